@@ -1,0 +1,49 @@
+// A compiled graph. Nothing of MLIR or LLVM shows in this header.
+#pragma once
+
+#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Support/ValueType.h"
+
+#include <memory>
+#include <span>
+
+namespace sparse_mlir {
+
+namespace runtime {
+class Observer;
+} // namespace runtime
+
+struct CompileOptions {
+  /// Without it, nothing is hoisted or fused.
+  bool optimize = true;
+  /// The function to compile; if empty, `main` or else the only public one.
+  std::string function;
+  /// Print on stderr why plans stay inside loops.
+  bool remarks = false;
+  /// Also compile the function's vector-Jacobian product.
+  bool withVjp = false;
+};
+
+class Executable {
+public:
+  using Values = std::vector<runtime::Ref<runtime::Object>>;
+
+  /// `graph` is source or the output of `--sparse-lower`, as text or bytecode, and `name` is its
+  /// file's name. Fails with a `runtime::LocatedError` that holds the first diagnostic.
+  static std::unique_ptr<Executable> compile(std::string_view graph, const std::string &name,
+                                             runtime::Context &context,
+                                             const CompileOptions &options);
+  virtual ~Executable() = default;
+
+  virtual const Signature &signature() const = 0;
+
+  /// Runs the function and waits for the device. An argument that the caller keeps no reference to
+  /// may be overwritten. Fails with a `runtime::LocatedError`.
+  virtual Values call(Values arguments, runtime::Observer *observer = nullptr) = 0;
+
+  /// Takes the arguments, then a cotangent for each real or complex result. Gives the results,
+  /// then the gradient of each real or complex argument. Needs `CompileOptions::withVjp`.
+  virtual Values callVjp(Values argumentsAndCotangents) = 0;
+};
+
+} // namespace sparse_mlir

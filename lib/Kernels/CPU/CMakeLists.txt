@@ -1,0 +1,10 @@
+sparse_add_objects(SparseCpuKernels SparseSupport PkgConfig::Highway Threads::Threads)
+target_link_libraries(SparseCpuKernels PRIVATE Eigen3::Eigen)
+# Highway includes each kernel file again, by its name, for each instruction set.
+target_include_directories(SparseCpuKernels PRIVATE .)
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  set(SPARSE_CPU_TARGETS "HWY_AVX2|HWY_AVX3" CACHE STRING "Highway targets beside the portable one")
+  target_compile_definitions(SparseCpuKernels PRIVATE
+    "HWY_DISABLED_TARGETS=(((1LL << 15) - 1) & ~(${SPARSE_CPU_TARGETS}))")
+endif()

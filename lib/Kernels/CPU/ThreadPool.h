@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sparse-mlir/Support/FunctionRef.h"
+
+#include <cstdint>
+#include <memory>
+
+namespace sparse_mlir::kernels::cpu {
+
+/// Deals tasks out to the caller and to helpers on Eigen's thread pool. Helpers start on first
+/// use, and again in a forked child. One thread calls `run` at a time.
+class ThreadPool {
+public:
+  explicit ThreadPool(int threads);
+  ~ThreadPool();
+
+  int threads() const { return threads_; }
+  void run(int64_t tasks, FunctionRef<void(int64_t, int)> body);
+
+  /// The cores that this process may use, by its affinity and its container's quota.
+  static int availableCores();
+
+private:
+  class Team;
+  void abandonTeamIfForked();
+
+  int threads_;
+  int forksSeen_ = 0;
+  std::unique_ptr<Team> team_;
+};
+
+} // namespace sparse_mlir::kernels::cpu

@@ -1,0 +1,138 @@
+#include "Launch.cuh"
+
+#include <cstring>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// A few bytes travel as a kernel's parameter, which is quicker than a copy and can be replayed.
+struct SmallBytes {
+  static constexpr int kCapacity = 128;
+  unsigned char bytes[kCapacity];
+};
+
+__global__ void storeSmall(unsigned char *to, const __grid_constant__ SmallBytes from) {
+  to[threadIdx.x] = from.bytes[threadIdx.x];
+}
+
+class DirectStream final : public CudaStream {
+public:
+  DirectStream(Workspace &workspace, int multiprocessors)
+      : CudaStream(workspace), multiprocessors_(multiprocessors) {
+    require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  }
+  ~DirectStream() override { cudaStreamDestroy(stream_); }
+
+  void upload(void *device, const void *host, int64_t bytes) override {
+    if (bytes > SmallBytes::kCapacity) {
+      require(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, direct()));
+    } else if (bytes > 0) {
+      SmallBytes small{};
+      std::memcpy(small.bytes, host, bytes);
+      launch(*this, storeSmall, blocks(1, static_cast<int>(bytes)),
+             static_cast<unsigned char *>(device), small);
+    }
+  }
+  void download(void *host, const void *device, int64_t bytes) override {
+    require(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, direct()));
+    synchronize();
+  }
+  void copy(void *to, const void *from, int64_t bytes) override {
+    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, direct()));
+  }
+  void setBytes(void *device, uint8_t byte, int64_t bytes) override {
+    require(cudaMemsetAsync(device, byte, bytes, direct()));
+  }
+  void synchronize() override { require(cudaStreamSynchronize(direct())); }
+
+  void enqueue(const void *kernel, const LaunchShape &shape,
+               std::span<const Parameter> parameters) override {
+    std::vector<void *> addresses;
+    for (Parameter parameter : parameters)
+      addresses.push_back(const_cast<std::byte *>(parameter.data()));
+    require(cudaLaunchKernel(kernel, shape.grid, shape.block, addresses.data(), shape.sharedBytes,
+                             stream_));
+  }
+  void enqueue(LibraryCall call, Parameter arguments) override { call(arguments.data(), stream_); }
+  cudaStream_t direct() override { return stream_; }
+  int multiprocessors() const override { return multiprocessors_; }
+
+private:
+  cudaStream_t stream_ = nullptr;
+  int multiprocessors_;
+};
+
+cudaDeviceProp propertiesOf(int ordinal) {
+  cudaDeviceProp properties;
+  require(cudaGetDeviceProperties(&properties, ordinal));
+  return properties;
+}
+
+std::string describeDevice(const cudaDeviceProp &properties) {
+  return concat(properties.name, ", ", formatBytes(static_cast<double>(properties.totalGlobalMem)));
+}
+
+class CudaBackend final : public Backend {
+public:
+  explicit CudaBackend(int ordinal) : ordinal_(ordinal), properties_(propertiesOf(ordinal)) {
+    if (properties_.major < 8)
+      fail(properties_.name, " has compute capability ", properties_.major, ".", properties_.minor,
+           ", and 8.0 is the least supported");
+  }
+
+  bool isHost() const override { return false; }
+  std::string description() const override { return describeDevice(properties_); }
+  int64_t memoryBytes() const override { return static_cast<int64_t>(properties_.totalGlobalMem); }
+
+  void *allocate(int64_t bytes) override {
+    void *data = nullptr;
+    if (cudaMalloc(&data, bytes) == cudaSuccess)
+      return data;
+    cudaGetLastError();
+    return nullptr;
+  }
+  void deallocate(void *data, int64_t) override { cudaFree(data); }
+
+  std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions) override {
+    require(cudaSetDevice(ordinal_));
+    return std::make_unique<DirectStream>(workspace, properties_.multiProcessorCount);
+  }
+  const KernelTable &kernelTable() const override { return cuda::kernelTable(); }
+
+private:
+  int ordinal_;
+  cudaDeviceProp properties_;
+};
+
+class CudaPlugin final : public Plugin {
+public:
+  int deviceCount() const override {
+    int count = 0;
+    if (cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
+      fail("no NVIDIA GPU with a working driver was found (", cudaGetErrorString(status), ")");
+    return count;
+  }
+  std::string describe(int ordinal) const override { return describeDevice(propertiesOf(ordinal)); }
+  std::unique_ptr<Backend> open(int ordinal) const override {
+    return std::make_unique<CudaBackend>(ordinal);
+  }
+};
+
+} // namespace
+
+void require(cudaError_t status) {
+  if (status != cudaSuccess)
+    fail("CUDA failed: ", cudaGetErrorString(status));
+}
+
+KernelTable &kernelTable() noexcept {
+  static KernelTable table;
+  return table;
+}
+
+extern "C" [[gnu::visibility("default")]] const Plugin *sparse_plugin() {
+  static const CudaPlugin plugin;
+  return &plugin;
+}
+
+} // namespace sparse_mlir::kernels::cuda

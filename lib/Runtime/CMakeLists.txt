@@ -1,0 +1,1 @@
+sparse_add_objects(SparseRuntime SparseSupport ${CMAKE_DL_LIBS})
