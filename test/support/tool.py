@@ -1,0 +1,83 @@
+"""Runs sparse-run as a user would."""
+
+import functools
+import os
+import shlex
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+from support import values
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+TOOL = Path(os.environ.get("SPARSE_RUN", CHECKOUT / "build" / "bin" / "sparse-run")).resolve()
+WRAPPER = shlex.split(os.environ.get("SPARSE_RUN_WRAPPER", ""))
+TIMEOUT_SECONDS = 300
+
+
+@functools.cache
+def list_devices():
+    """The first device of each kind, such as `["cpu", "cuda"]`."""
+    if not TOOL.is_file():
+        raise FileNotFoundError(f"{TOOL} is missing: run scripts/build, or set SPARSE_RUN")
+    listing = subprocess.run([TOOL, "--list-devices"], capture_output=True, text=True, check=True)
+    kinds = (line.split()[0].split(":")[0] for line in listing.stdout.splitlines())
+    return list(dict.fromkeys(kinds))
+
+
+class RunError(AssertionError):
+    """The tool did not exit with the status that the test expects."""
+
+
+@dataclass(frozen=True)
+class SparseRun:
+    """The tool, at work in one folder. File names are relative to that folder."""
+
+    folder: Path
+    device: str | None = None
+
+    def __call__(self, graph, *flags, env=None, stdin=None, status=0):
+        """Returns the finished process, after checking its exit status unless that is None.
+
+        `graph` is MLIR text, which goes to `graph.mlir`; or a Path; or None to pass no graph.
+        """
+        if isinstance(graph, str):
+            (self.folder / "graph.mlir").write_text(graph)
+            graph = "graph.mlir"
+        arguments = [graph, self.device and f"--device={self.device}", *flags]
+        done = subprocess.run(
+            [*WRAPPER, TOOL, *(str(argument) for argument in arguments if argument is not None)],
+            cwd=self.folder,
+            env=os.environ | (env or {}),
+            input=stdin or "",
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIMEOUT_SECONDS,
+            check=False,
+        )
+        if status is not None and done.returncode != status:
+            raise RunError(
+                f"exit status {done.returncode}, not {status}, in {self.folder}\n"
+                f"{done.stderr[:3000]}{done.stdout[:3000]}"
+            )
+        return done
+
+    def error(self, graph, *flags, env=None):
+        """Returns the message of a run that must fail cleanly."""
+        done = self(graph, *flags, env=env, status=1)
+        assert done.stderr.strip(), "the run failed without a message"
+        assert WRAPPER or not done.stdout
+        return done.stderr
+
+    def input_flags(self, inputs):
+        """Writes arrays and `Sparse` values to files, and returns the flags that pass them."""
+        paths = (values.save(self.folder / f"in{i}", value) for i, value in enumerate(inputs))
+        return [f"--input={path.name}" for path in paths]
+
+    def evaluate(self, graph, inputs, suffixes, *flags, env=None):
+        """Returns the results, which pass through files: `.npy` if dense, `.npz` if sparse."""
+        outputs = [f"out{i}{suffix}" for i, suffix in enumerate(suffixes)]
+        output_flags = [f"--output={name}" for name in outputs]
+        self(graph, *self.input_flags(inputs), *output_flags, *flags, env=env)
+        return [values.load(self.folder / name) for name in outputs]
