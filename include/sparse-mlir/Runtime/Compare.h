@@ -1,0 +1,13 @@
+#pragma once
+
+#include "sparse-mlir/Runtime/HostValue.h"
+
+namespace sparse_mlir::runtime {
+
+/// Describes the worst element with `|got - want| > atol + rtol * |want|`, or the shapes if they
+/// differ. Layouts and element types may differ; sparse values must be canonical, as `download`
+/// gives them. An absent entry is 0, an entry of a pattern is 1, and NaN equals NaN.
+std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
+                                        double rtol);
+
+} // namespace sparse_mlir::runtime
