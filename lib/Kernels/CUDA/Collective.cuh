@@ -1,0 +1,49 @@
+// Reductions across threads, in an order that the lane and warp numbers fix.
+#pragma once
+
+#include "Launch.cuh"
+#include "sparse-mlir/Kernels/Combine.h"
+
+namespace sparse_mlir::kernels::cuda {
+
+/// The value of the lane whose number differs by the bits of `distance`, for any type.
+template <class T>
+__device__ __forceinline__ T shuffleXor(T value, int distance, unsigned mask = kFullWarp) {
+  unsigned words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof(T));
+#pragma unroll
+  for (unsigned &word : words)
+    word = __shfl_xor_sync(mask, word, distance);
+  memcpy(&value, words, sizeof(T));
+  return value;
+}
+
+/// Reduces each aligned run of `width` lanes, a power of two, and gives all of them the result.
+/// Every lane in `mask` must call it.
+template <class T, class Combine>
+__device__ __forceinline__ T warpReduce(T value, Combine combine, int width = kWarpSize,
+                                        unsigned mask = kFullWarp) {
+#pragma unroll
+  for (int distance = kWarpSize / 2; distance > 0; distance /= 2)
+    if (distance < width)
+      value = combine(value, shuffleXor(value, distance, mask));
+  return value;
+}
+
+/// Gives every thread the result. The block is one-dimensional and made of whole warps, and all its
+/// threads must call it; they may call it again at once.
+template <class T, class Combine>
+__device__ __forceinline__ T blockReduce(T value, Combine combine) {
+  __shared__ T ofWarps[kWarpSize];
+  value = warpReduce(value, combine);
+  if (threadIdx.x % kWarpSize == 0)
+    ofWarps[threadIdx.x / kWarpSize] = value;
+  __syncthreads();
+  value = ofWarps[0];
+  for (unsigned warp = 1; warp < blockDim.x / kWarpSize; ++warp)
+    value = combine(value, ofWarps[warp]);
+  __syncthreads();
+  return value;
+}
+
+} // namespace sparse_mlir::kernels::cuda
