@@ -28,6 +28,8 @@ public:
   DType indexType() const { return columns_->dtype(); }
 
   const Ref<Tensor> &columns() const { return columns_; }
+  /// Whether it was made with offsets, which then cost nothing.
+  bool hasOffsets() const { return static_cast<bool>(offsets_); }
   /// Costs memory for every row, stored or not. Lives at least until the current op ends.
   Ref<Tensor> offsets(Context &context) const;
   /// Lives at least until the current op ends.

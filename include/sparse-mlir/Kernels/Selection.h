@@ -1,0 +1,51 @@
+#pragma once
+
+#include "sparse-mlir/Support/Scalar.h"
+
+#include <bit>
+
+namespace sparse_mlir::kernels {
+
+constexpr int kWordBits = 64;
+
+SPARSE_INLINE int countBits(uint64_t bits) {
+#ifdef __CUDA_ARCH__
+  return __popcll(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
+/// `count` is below `kWordBits`.
+SPARSE_INLINE uint64_t lowBits(uint64_t bits, uint64_t count) {
+  return bits & ((uint64_t{1} << count) - 1);
+}
+
+/// One bit for each of `kWordBits` positions, and how many bits are set in the words before.
+struct alignas(16) SelectionWord {
+  uint64_t bits;
+  int64_t rank;
+};
+
+/// The end, too, lies in a word. Its bit and those above are 0.
+constexpr int64_t selectionWords(int64_t size) { return size / kWordBits + 1; }
+
+/// `count` of the positions below `size`, at a quarter of a byte a position.
+struct SelectionView {
+  int64_t size;
+  int64_t count;
+  /// `[selectionWords(size)]`. Null, where a kernel allows it, for all positions.
+  SelectionWord *words;
+
+  SPARSE_INLINE bool contains(uint64_t position) const {
+    return (words[position / kWordBits].bits >> (position % kWordBits) & 1) != 0;
+  }
+
+  /// How many positions below this one, which may be `size`, are selected.
+  SPARSE_INLINE int64_t rank(uint64_t position) const {
+    SelectionWord word = words[position / kWordBits];
+    return word.rank + countBits(lowBits(word.bits, position % kWordBits));
+  }
+};
+
+} // namespace sparse_mlir::kernels

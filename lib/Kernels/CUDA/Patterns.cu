@@ -1,0 +1,135 @@
+// Pattern and sort kernels that are not common to all devices.
+#include "../Common/Patterns.h"
+#include "../Common/Sort.h"
+#include "Loops.cuh"
+#include "Pack.cuh"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+constexpr int kRowsTile = 4096;
+
+/// The first row of each tile, and the row of the last entry.
+template <class Index>
+__global__ void findTileRows(const Index *offsets, Index rowCount, Index nnz, Index *tileRows) {
+  if (int64_t tile = threadIndex(); tile <= ceilDiv(nnz, kRowsTile))
+    tileRows[tile] =
+        rowOf<Index>(offsets, std::min<int64_t>(tile * kRowsTile, nnz - 1), 0, rowCount - 1);
+}
+
+template <class Index>
+__global__ void expandOffsets(const Index *offsets, Index nnz, const Index *tileRows, Index *rows) {
+  constexpr int kWidth = kPackWidth<Index>;
+  Index row = tileRows[blockIdx.x];
+  Index lastRow = tileRows[blockIdx.x + 1];
+  Index begin = static_cast<Index>(blockIdx.x) * kRowsTile;
+  Index end = std::min<Index>(begin + kRowsTile, nnz);
+  for (Index first = begin + threadIdx.x * kWidth; first < end; first += kBlockSize * kWidth) {
+    Pack<Index> pack;
+#pragma unroll
+    for (int lane = 0; lane < kWidth; ++lane) {
+      if (row < lastRow && offsets[row + 1] <= first + lane) {
+        ++row;
+        if (row < lastRow && offsets[row + 1] <= first + lane)
+          row = rowOf<Index>(offsets, first + lane, row + 1, lastRow);
+      }
+      pack[lane] = row;
+    }
+    if (first + kWidth <= end) {
+      storePack(rows + first, pack);
+    } else {
+#pragma unroll
+      for (int lane = 0; lane < kWidth; ++lane)
+        if (first + lane < end)
+          rows[first + lane] = pack[lane];
+    }
+  }
+}
+
+/// A search for each row costs the same however the entries are spread.
+template <class Index>
+__global__ void compressRows(const Index *rows, Index nnz, Index rowCount, Index *offsets) {
+  if (int64_t row = threadIndex(); row <= rowCount)
+    offsets[row] = partitionPoint<Index>(0, nnz, [=](Index entry) { return rows[entry] < row; });
+}
+
+template <class Index>
+__global__ void takePayload(const Index *payload, const Index *order, int64_t count, Index *to) {
+  if (int64_t i = threadIndex(); i < count)
+    __stcs(to + i, payload[__ldcs(order + i)]);
+}
+
+/// Compares 16 bytes of two arrays of words.
+struct PackDiffers {
+  const int32_t *a;
+  const int32_t *b;
+  int64_t words;
+
+  __device__ bool operator()(int64_t pack) const {
+    int64_t first = pack * 4;
+    int differences = 0;
+    if (first + 4 <= words) {
+      Pack<int32_t> x = loadPack<4>(a + first);
+      Pack<int32_t> y = loadPack<4>(b + first);
+      for (int lane = 0; lane < 4; ++lane)
+        differences |= x[lane] ^ y[lane];
+    } else {
+      for (int64_t i = first; i < words; ++i)
+        differences |= a[i] ^ b[i];
+    }
+    return differences != 0;
+  }
+};
+
+struct Patterns final : CommonPatternKernels<Loops> {
+  void deriveRows(Stream &stream, const PatternView &pattern) const override {
+    if (pattern.nnz == 0)
+      return;
+    dispatch<IndexTypes>(pattern.rows.dtype, [&]<class Index>() {
+      int64_t tiles = ceilDiv(pattern.nnz, kRowsTile);
+      auto *tileRows = stream.scratch<Index>(tiles + 1);
+      launch(stream, findTileRows<Index>, threads(tiles + 1), pattern.offsets.as<Index>(),
+             pattern.rowCount, pattern.nnz, tileRows);
+      launch(stream, expandOffsets<Index>, blocks(tiles), pattern.offsets.as<Index>(), pattern.nnz,
+             tileRows, pattern.rows.as<Index>());
+    });
+  }
+
+  void deriveOffsets(Stream &stream, const PatternView &pattern) const override {
+    dispatch<IndexTypes>(pattern.rows.dtype, [&]<class Index>() {
+      launch(stream, compressRows<Index>, threads(pattern.rowCount + 1), pattern.rows.as<Index>(),
+             pattern.nnz, pattern.rowCount, pattern.offsets.as<Index>());
+    });
+  }
+
+  bool areEqual(Stream &stream, Array a, Array b, int64_t count) const override {
+    int64_t words = count * sizeOf(a.dtype) / 4;
+    return !Loops::any(stream, ceilDiv(words, 4),
+                       PackDiffers{a.as<int32_t>(), b.as<int32_t>(), words});
+  }
+};
+
+struct Sorts final : CommonSortKernels<Loops> {
+  void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
+             Array sortedPayload) const override {
+    dispatch<IndexTypes>(keys.dtype, [&]<class Index>() {
+      using Key = std::make_unsigned_t<Index>;
+      int64_t count = grouping.itemCount;
+      auto *sorted = stream.scratch<Index>(count);
+      auto *order = grouping.order.as<Index>();
+      Loops::sort(stream, keys.as<const Key>(), count, {0, bitsFor(grouping.groupCount)},
+                  reinterpret_cast<Key *>(sorted), order);
+      launch(stream, compressRows<Index>, threads(grouping.groupCount + 1), sorted, count,
+             grouping.groupCount, grouping.offsets.as<Index>());
+      if (payload)
+        launch(stream, takePayload<Index>, threads(count), payload.as<Index>(), order, count,
+               sortedPayload.as<Index>());
+    });
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Patterns)
+SPARSE_REGISTER_CUDA_KERNELS(Sorts)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

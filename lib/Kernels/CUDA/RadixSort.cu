@@ -1,0 +1,51 @@
+#include "Loops.cuh"
+
+#include <cub/device/device_radix_sort.cuh>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+template <class Key, class Index>
+struct SortPairs {
+  const Key *keys;
+  Key *sortedKeys;
+  const Index *items;
+  Index *order;
+  int64_t count;
+  BitRange bits;
+  void *room = nullptr;
+  size_t roomBytes = 0;
+
+  void operator()(cudaStream_t stream) {
+    require(cub::DeviceRadixSort::SortPairs(room, roomBytes, keys, sortedKeys, items, order,
+                                            static_cast<Index>(count), bits.begin, bits.end,
+                                            stream));
+  }
+};
+
+template <class Index>
+__global__ void countUp(Index *items, int64_t count) {
+  if (int64_t i = threadIndex(); i < count)
+    items[i] = static_cast<Index>(i);
+}
+
+} // namespace
+
+template <class Key, class Index>
+void Loops::sort(Stream &stream, const Key *keys, int64_t count, BitRange bits, Key *sortedKeys,
+                 Index *order) {
+  if (count == 0)
+    return;
+  Index *items = bits.begin == bits.end ? order : stream.scratch<Index>(count);
+  launch(stream, countUp<Index>, threads(count), items, count);
+  if (items == order)
+    stream.copy(sortedKeys, keys, count * static_cast<int64_t>(sizeof(Key)));
+  else
+    enqueueWithRoom(stream, SortPairs<Key, Index>{keys, sortedKeys, items, order, count, bits});
+}
+
+template void Loops::sort(Stream &, const uint32_t *, int64_t, BitRange, uint32_t *, int32_t *);
+template void Loops::sort(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int32_t *);
+template void Loops::sort(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int64_t *);
+
+} // namespace sparse_mlir::kernels::cuda

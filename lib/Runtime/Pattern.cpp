@@ -1,0 +1,57 @@
+#include "sparse-mlir/Runtime/Pattern.h"
+
+#include "PatternForms.h"
+#include "sparse-mlir/Kernels/Patterns.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::PatternKernels;
+
+/// The form that a pattern was not made with.
+class DerivedIndices final : public Plan {
+public:
+  explicit DerivedIndices(Ref<Tensor> indices) : indices(std::move(indices)) {}
+  int64_t bytes() const override { return indices->bytes(); }
+
+  const Ref<Tensor> indices;
+};
+
+template <class Derive>
+Ref<Tensor> derived(Context &context, const PlanKey &key, const Derive &derive) {
+  auto build = [&] { return make<DerivedIndices>(derive()); };
+  Ref<Tensor> indices = context.plans().get<DerivedIndices>(key, build)->indices;
+  context.keep(indices);
+  return indices;
+}
+
+} // namespace
+
+Ref<Tensor> Pattern::offsets(Context &context) const {
+  if (offsets_)
+    return offsets_;
+  return derived(context, {"offsets", this}, [&] {
+    // The largest row count leaves no room for one more, but fails for lack of memory as it is.
+    int64_t count = std::max(rowCount_, rowCount_ + 1);
+    PatternArrays arrays{shape_, context.allocate(indexType(), {count}), rows_, columns_};
+    context.kernels<PatternKernels>().deriveOffsets(context.stream(), arrays.view());
+    return arrays.offsets;
+  });
+}
+
+Ref<Tensor> Pattern::rows(Context &context) const {
+  if (rows_)
+    return rows_;
+  return derived(context, {"rows", this},
+                 [&] { return PatternArrays::of(context, *this, indexType(), false).rows; });
+}
+
+kernels::PatternView Pattern::withOffsets(Context &context) const {
+  return {rowCount_, columnCount(), nnz(), offsets(context)->array(), {}, columns_->array()};
+}
+
+kernels::PatternView Pattern::withRows(Context &context) const {
+  return {rowCount_, columnCount(), nnz(), {}, rows(context)->array(), columns_->array()};
+}
+
+} // namespace sparse_mlir::runtime
