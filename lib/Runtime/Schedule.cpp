@@ -1,17 +1,10 @@
 #include "sparse-mlir/Runtime/Schedule.h"
 
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Derived.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 namespace sparse_mlir::runtime {
 namespace {
-
-struct Schedule final : Plan {
-  explicit Schedule(Ref<Tensor> cuts) : cuts(std::move(cuts)) {}
-  int64_t bytes() const override { return cuts->bytes(); }
-
-  const Ref<Tensor> cuts;
-};
 
 kernels::ScheduleView scheduleOffsets(Context &context, const Structure &source,
                                       const Ref<Tensor> &offsets, int64_t entryCount,
@@ -20,14 +13,14 @@ kernels::ScheduleView scheduleOffsets(Context &context, const Structure &source,
   int64_t tileCount = ceilDiv(segmentCount + entryCount, tileSize);
   kernels::ScheduleView view{offsets->array(), segmentCount, entryCount,
                              tileSize,         tileCount,    nullptr};
-  auto schedule = context.plans().get<Schedule>({"schedule", &source, nullptr, {tileSize}}, [&] {
+  auto findCuts = [&] {
     Ref<Tensor> cuts = context.allocate(DType::I64, {tileCount + 1, 2});
     view.cuts = cuts->array().as<kernels::Cut>();
     context.kernels<kernels::ScheduleKernels>().findCuts(context.stream(), view);
-    return make<Schedule>(cuts);
-  });
-  view.cuts = schedule->cuts->array().as<kernels::Cut>();
-  context.keep(schedule);
+    return cuts;
+  };
+  PlanKey key{"schedule", &source, nullptr, {tileSize}};
+  view.cuts = derived(context, key, findCuts)->array().as<kernels::Cut>();
   return view;
 }
 

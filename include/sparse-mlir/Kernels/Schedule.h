@@ -1,8 +1,7 @@
 // Balanced work over segments: the rows of a pattern or the groups of a grouping.
 #pragma once
 
-#include "sparse-mlir/Kernels/Backend.h"
-#include "sparse-mlir/Support/Scalar.h"
+#include "sparse-mlir/Kernels/IndexArray.h"
 
 namespace sparse_mlir::kernels {
 
@@ -56,27 +55,26 @@ struct ScheduleView {
     int64_t segment = cuts[index].segment;
     if (cuts[index + 1].segment != segment || continuesSegment(index))
       return 0;
-    return (offset(segment + 1) + segment) / tileSize - index + 1;
+    return lastTileOf(segment) - index + 1;
   }
 
-  SPARSE_INLINE int64_t offset(int64_t segment) const {
-    return offsets.dtype == DType::I32 ? static_cast<const int32_t *>(offsets.data)[segment]
-                                       : static_cast<const int64_t *>(offsets.data)[segment];
+  /// The tiles with the first and the last chunk of a segment that is cut.
+  SPARSE_INLINE int64_t firstTileOf(int64_t segment) const {
+    return (offset(segment) + segment + tileSize - 1) / tileSize;
   }
+  SPARSE_INLINE int64_t lastTileOf(int64_t segment) const {
+    return (offset(segment + 1) + segment) / tileSize;
+  }
+
+  SPARSE_INLINE int64_t offset(int64_t segment) const { return IndexArray{offsets}[segment]; }
 
   /// What `cuts[index]` must hold.
   SPARSE_INLINE Cut findCut(int64_t index) const {
     if (index == tileCount)
       return {segmentCount, entryCount};
     int64_t step = index * tileSize;
-    int64_t segment = 0;
-    for (int64_t end = segmentCount; end - segment > 1;) {
-      int64_t middle = (segment + end) / 2;
-      if (offset(middle) + middle <= step)
-        segment = middle;
-      else
-        end = middle;
-    }
+    auto isReached = [&](int64_t next) { return offset(next) + next <= step; };
+    int64_t segment = partitionPoint(1, segmentCount, isReached) - 1;
     int64_t first = offset(segment);
     return {segment, first + (step - segment - first) / tileSize * tileSize};
   }
