@@ -44,4 +44,13 @@ struct Extreme {
 using Max = Extreme<true>;
 using Min = Extreme<false>;
 
+/// Whether `argmax` prefers `a` to `b`, wherever they stand.
+template <class T>
+SPARSE_INLINE bool beats(T a, T b) {
+  if constexpr (std::is_floating_point_v<T>)
+    return b < a || (std::isnan(a) && !std::isnan(b));
+  else
+    return b < a;
+}
+
 } // namespace sparse_mlir::kernels

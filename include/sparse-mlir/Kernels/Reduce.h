@@ -1,11 +1,24 @@
 // Reductions of dense tensors.
 #pragma once
 
+#include "sparse-mlir/Kernels/Combine.h"
 #include "sparse-mlir/Kernels/Map.h"
+#include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels {
 
 enum class Reduction : uint8_t { Sum, Max, Min };
+
+/// Calls `body<T, Combine>()`, if the reduction is defined for the element type.
+template <class Body>
+auto dispatchReduction(Reduction reduction, DType dtype, const Body &body) {
+  if (reduction == Reduction::Sum)
+    return dispatch(dtype, [&]<class T>() { return body.template operator()<T, Sum>(); });
+  return dispatch<OrderedTypes>(dtype, [&]<class T>() {
+    return reduction == Reduction::Max ? body.template operator()<T, Max>()
+                                       : body.template operator()<T, Min>();
+  });
+}
 
 /// A tensor seen around one axis, as `[outer, size, inner]`.
 struct AxisShape {

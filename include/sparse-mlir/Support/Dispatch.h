@@ -16,6 +16,7 @@ using FloatTypes = TypeList<Half, BFloat16, float, double>;
 using InexactTypes = TypeList<Half, BFloat16, float, double, Complex<float>, Complex<double>>;
 using OrderedTypes =
     TypeList<Half, BFloat16, float, double, Bool, int8_t, uint8_t, int16_t, int32_t, int64_t>;
+using IntegerTypes = TypeList<Bool, int8_t, uint8_t, int16_t, int32_t, int64_t>;
 using IndexTypes = TypeList<int32_t, int64_t>;
 
 /// Stands for any element of 16 bytes in a kernel that only moves data.

@@ -11,6 +11,10 @@ namespace sparse_mlir::kernels::cpu {
 /// Roughly the least work, in simple operations or elements moved, that repays another thread.
 constexpr int64_t kTaskWork = 1 << 15;
 
+/// An output this large would leave the caches before it is read again, so it is written around
+/// them, which spares reading its old contents.
+constexpr int64_t kStreamingBytes = int64_t{16} << 20;
+
 int threadCount(Stream &stream);
 
 /// Runs `body(task, thread)` for each task in `[0, tasks)`, in any order, with `thread` below

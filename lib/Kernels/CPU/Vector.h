@@ -8,6 +8,7 @@
 #define SPARSE_CPU_VECTOR_H
 #endif
 
+#include "Parallel.h"
 #include "sparse-mlir/Support/Scalar.h"
 
 #include <hwy/cache_control.h>
@@ -95,10 +96,6 @@ HWY_INLINE void storeNarrowFirst(hn::Vec<D> values, D d, T *to, int64_t count) {
     std::copy_n(lanes, std::min<int64_t>(count, std::ssize(lanes)), to);
   }
 }
-
-/// An output this large would leave the caches before it is read again, so it is written around
-/// them, which spares reading its old contents.
-constexpr int64_t kStreamingBytes = int64_t{16} << 20;
 
 /// `storeNarrow` around the caches; `to` is aligned to the vector. A task that streams ends with
 /// `hwy::FlushStream()`.
