@@ -1,0 +1,1 @@
+"""Times sparse-run and its peers side by side; docs/performance.md gives the method."""

@@ -1,0 +1,101 @@
+"""Times sparse-run and its peers side by side, and checks that their results agree."""
+
+import argparse
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+
+from bench.machine import Machine
+from bench.measure import Settings
+from bench.report import Report
+from bench.rows import all_rows, select
+from bench.supervisor import measure
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+SCRATCH_BYTES = 16 << 30
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    option = parser.add_argument
+    option("--device", choices=("cpu", "cuda"), default="cpu")
+    option("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
+    option(
+        "--rows",
+        nargs="+",
+        metavar="PATTERN",
+        help="such as 'matmul*'; default: all, but on a GPU not 'real/*'",
+    )
+    option("--graphs", nargs="+", metavar="NAME", help="other graphs, such as rmat14 or mesh20")
+    option("--list", action="store_true", help="name the rows and their workloads")
+    option("--json", type=Path, metavar="FILE", help="also write every figure here")
+    option(
+        "--data",
+        type=Path,
+        default=os.environ.get("SPARSE_DATA"),
+        metavar="FOLDER",
+        help="holds matrices/*.mtx and graphs/*/, for real/* and Cora; default: $SPARSE_DATA",
+    )
+    option("--ablate", action="store_true", help="time the GCN steps without each optimisation")
+    option("--compiled", action="store_true", help="add torch.compile to the peers")
+    option("--jobs", type=int, default=4, help="on a GPU, runs that may load or save at once")
+    option(
+        "--sparse-run",
+        type=Path,
+        default=os.environ.get("SPARSE_RUN", CHECKOUT / "build" / "bin" / "sparse-run"),
+        metavar="FILE",
+    )
+    return parser
+
+
+def _scratch_parent() -> Path | None:
+    memory = Path("/dev/shm")
+    return memory if memory.is_dir() and shutil.disk_usage(memory).free > SCRATCH_BYTES else None
+
+
+def main() -> int:
+    parser = _parser()
+    options = parser.parse_args()
+    if options.data and not options.data.is_dir():
+        parser.error(f"the data folder {options.data} does not exist")
+    if min(options.threads, options.jobs) < 1:
+        parser.error("--threads and --jobs must be at least 1")
+    is_gpu = options.device == "cuda"
+    rows = all_rows(options.device, options.graphs, options.data)
+    if options.list:
+        print(*(f"{row.name}: {' '.join(row.workloads)}" for row in rows), sep="\n")
+        return 0
+    try:
+        rows = select(rows, options.rows or [r.name for r in rows if not (is_gpu and r.is_real)])
+    except ValueError as error:
+        parser.error(str(error))
+    if not options.sparse_run.is_file():
+        parser.error(f"{options.sparse_run} is missing: run scripts/build")
+
+    # Being stopped must not leave gigabytes in memory.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    report = Report(rows, options.json)
+    with tempfile.TemporaryDirectory(
+        prefix="sparse-bench-", dir=_scratch_parent(), ignore_cleanup_errors=True
+    ) as scratch:
+        settings = Settings(
+            Machine(options.device, options.threads, Path(scratch)),
+            options.sparse_run.resolve(),
+            options.data,
+            options.jobs if is_gpu else 1,
+            options.compiled,
+            options.ablate,
+        )
+        try:
+            for message in measure(settings, rows):
+                report.add(message)
+        except RuntimeError as error:
+            sys.exit(f"error: {error}")
+    return 0 if report.finish() else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

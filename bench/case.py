@@ -1,0 +1,54 @@
+"""One row's work on one workload: our graph, its inputs, and the peers that do the same."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from torch import Tensor
+
+from bench.matrix import Matrix
+
+GRAPHS = Path(__file__).parent / "graphs"
+
+Call = Callable[[], Any]
+
+
+@dataclass(frozen=True)
+class Peer:
+    name: str
+    #: Does whatever the peer can keep for one pattern, and returns the call to repeat.
+    prepare: Callable[[], Call]
+    has_setup: bool = True
+    #: PyTorch or PyG as users call it.
+    is_eager: bool = False
+    #: Runs only on request, for torch.compile takes long.
+    is_compiled: bool = False
+
+
+def eager(name: str, call: Call) -> Peer:
+    return Peer(name, lambda: call, has_setup=False, is_eager=True)
+
+
+def plain(name: str, call: Call) -> Peer:
+    return Peer(name, lambda: call, has_setup=False)
+
+
+@dataclass(frozen=True)
+class Case:
+    graph: Path
+    #: A number is passed as a literal.
+    inputs: list[Matrix | Tensor | int]
+    #: The suffix of each result.
+    outputs: list[str]
+    #: The first that works gives the expected results.
+    peers: list[Peer]
+    #: The bytes that must move, if they bound the time.
+    floor_bytes: int | None = None
+    #: Other definitions for the graph's type aliases.
+    aliases: dict[str, str] = field(default_factory=dict)
+    #: Our expected results after those that the peers give.
+    further_results: tuple[Any, ...] = ()
+    #: One call of the graph does the work of this many calls of a peer.
+    steps: int = 1
+    tolerance: float = 1e-4

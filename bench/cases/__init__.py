@@ -1,0 +1,1 @@
+"""What each row runs, one module for each family of ops."""

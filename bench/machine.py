@@ -1,0 +1,102 @@
+"""The device under test: its clock, its bandwidth and its lock."""
+
+import contextlib
+import fcntl
+import functools
+import platform
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: str
+    threads: int
+    scratch: Path
+
+    def activate(self) -> None:
+        torch.set_default_dtype(torch.float32)
+        torch.set_float32_matmul_precision("highest")
+        # Beside a GPU the host only moves files, and leaves cores to the runs being timed.
+        torch.set_num_threads(max(1, self.threads // 2) if self.is_gpu else self.threads)
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.device == "cuda"
+
+    @property
+    def budget_ms(self) -> float:
+        """How long to keep repeating one measurement."""
+        return 40 if self.is_gpu else 400
+
+    @property
+    def lock_file(self) -> Path:
+        return self.scratch / "lock"
+
+    @contextlib.contextmanager
+    def alone(self) -> Iterator[None]:
+        """Keeps sparse-run from timing anything while this process computes."""
+        with self.lock_file.open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            yield
+            self.synchronize()
+
+    def synchronize(self) -> None:
+        if self.is_gpu:
+            torch.cuda.synchronize()
+
+    def release_memory(self) -> None:
+        if self.is_gpu:
+            torch.cuda.empty_cache()
+
+    def median_ms(self, call: Callable[[], object]) -> float:
+        """Times whole calls by the host's clock, as sparse-run does."""
+        samples: list[float] = []
+        spent = 0.0
+        self.synchronize()
+        while len(samples) < 200 and spent < self.budget_ms * (5 if len(samples) < 5 else 1):
+            start = time.perf_counter()
+            call()
+            self.synchronize()
+            samples.append(1e3 * (time.perf_counter() - start))
+            spent += samples[-1]
+        return statistics.median(samples)
+
+    def copy_bandwidth(self) -> float:
+        """Bytes read plus bytes written in a millisecond, by the faster way to copy."""
+        source = torch.rand(1 << (28 if self.is_gpu else 27), device=self.device)
+        target = source.clone()
+        times = [self.median_ms(lambda: target.copy_(source))]
+        if not self.is_gpu:
+            # memcpy bypasses the cache, which PyTorch's copy does not.
+            parts = [np.array_split(whole.numpy(), self.threads) for whole in (target, source)]
+            with ThreadPoolExecutor(self.threads) as pool:
+                times.append(self.median_ms(lambda: list(pool.map(np.copyto, *parts))))
+        return float(2 * source.nbytes / min(times))
+
+    def describe(self) -> str:
+        if self.is_gpu:
+            return str(torch.cuda.get_device_name())
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+        return f"{next(names, platform.machine())}, {self.threads} threads"
+
+    def transfer(self, target: torch.Tensor, source: torch.Tensor) -> None:
+        """Copies bytes between a mapped file and the device, with many threads on the file."""
+        if not self.is_gpu:
+            target.copy_(source)
+            return
+        step = len(self._staging)
+        for to, part in zip(target.split(step), source.split(step), strict=True):
+            to.copy_(self._staging[: len(part)].copy_(part))
+
+    @functools.cached_property
+    def _staging(self) -> torch.Tensor:
+        return torch.empty(1 << 27, dtype=torch.uint8, pin_memory=True)

@@ -1,0 +1,178 @@
+"""Times the peers, starts our runs, and checks that all agree."""
+
+import collections
+import contextlib
+import warnings
+import zlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch
+from torch import Tensor
+
+from bench.case import Case, Peer
+from bench.machine import Machine
+from bench.matrix import arrays_of, relative_error
+from bench.ours import Launcher, Run
+from bench.results import PeerTimes, Result, Times
+from bench.rows import Row
+from bench.workloads import Workload
+
+ABLATIONS = ("patterns", "rewrite", "hoist", "fuse", "reuse", "replay", "-O0")
+
+
+@dataclass(frozen=True)
+class Settings:
+    machine: Machine
+    tool: Path
+    data: Path | None
+    #: How many of our runs may load or save files at once.
+    jobs: int
+    with_compiled: bool
+    with_ablation: bool
+
+
+@dataclass(frozen=True)
+class Activity:
+    """What is about to run, and so what to blame for a crash."""
+
+    row: str
+    workload: str
+    peer: str | None = None
+
+
+@dataclass(frozen=True)
+class Hardware:
+    name: str
+    copy_gb_per_s: float
+
+
+Message = Hardware | Activity | Result
+
+
+@dataclass
+class _Pending:
+    result: Result
+    steps: int = 1
+    tolerance: float = 0
+    expected: list[Tensor] = field(default_factory=list)
+    #: By the optimisation that each leaves out.
+    runs: collections.deque[tuple[str, Run]] = field(default_factory=collections.deque)
+
+
+class Session:
+    def __init__(
+        self, settings: Settings, crashed: set[Activity], send: Callable[[Message], None]
+    ) -> None:
+        warnings.filterwarnings("ignore", message="Sparse (CSR|CSC|invariant)")
+        self._settings, self._crashed, self._send = settings, crashed, send
+        self._machine = machine = settings.machine
+        self._launcher = Launcher(machine, settings.tool)
+        self._queue: collections.deque[_Pending] = collections.deque()
+        machine.activate()
+        with machine.alone():
+            self._bandwidth = machine.copy_bandwidth()
+        send(Hardware(machine.describe(), self._bandwidth / 1e6))
+
+    def run(self, tasks: list[tuple[Row, str]]) -> None:
+        """Sends a result for each row and workload, in order."""
+        for row, workload in tasks:
+            pending = _Pending(Result(row.name, workload))
+            with self._surviving(pending.result):
+                self._start(row, pending)
+            self._queue.append(pending)
+            self._finish_all_but(self._settings.jobs - 1)
+        self._finish_all_but(0)
+
+    def _finish_all_but(self, count: int) -> None:
+        while len(self._queue) > count:
+            pending = self._queue.popleft()
+            self._collect(pending)
+            self._send(pending.result)
+
+    @contextlib.contextmanager
+    def _surviving(self, result: Result, peer: str | None = None) -> Iterator[None]:
+        """Turns an exception into a note on the result."""
+        self._send(Activity(result.row, result.workload, peer))
+        try:
+            yield
+        except Exception as error:
+            self._machine.synchronize()  # ends this process if the device is lost to it
+            result.problems.append(f"{peer + ': ' if peer else ''}{_one_line(error)}")
+        self._send(Activity(result.row, result.workload))
+
+    def _start(self, row: Row, pending: _Pending) -> None:
+        settings, result = self._settings, pending.result
+        with self._machine.alone():
+            torch.manual_seed(zlib.crc32(row.name.encode()))
+            case = row.build(Workload(result.workload, self._machine.device, settings.data))
+            pending.steps, pending.tolerance = case.steps, case.tolerance
+            for peer in case.peers:
+                if Activity(row.name, result.workload, peer.name) in self._crashed:
+                    result.problems.append(f"{peer.name}: crashed")
+                elif settings.with_compiled or not peer.is_compiled:
+                    with self._surviving(result, peer.name):
+                        self._time_peer(case, peer, pending)
+            if row.is_training:
+                self._machine.release_memory()
+        if case.peers and not result.peers:
+            raise RuntimeError("no peer worked")
+        if case.floor_bytes:
+            result.floor_ms = case.floor_bytes / self._bandwidth
+
+        calls = 1
+        if result.peers:
+            call_ms = case.steps * min(peer.warm_ms for peer in result.peers)
+            calls = max(
+                5 if case.steps > 1 else 15, min(int(self._machine.budget_ms / call_ms), 200)
+            )
+        ablations = ABLATIONS if settings.with_ablation and row.is_training else ()
+        for disabled in ("", *ablations):
+            self._collect(pending, leaving=settings.jobs - 1)
+            run = Run(self._launcher, case, 1 if disabled else calls, disabled)
+            pending.runs.append((disabled, run))
+
+    def _time_peer(self, case: Case, peer: Peer, pending: _Pending) -> None:
+        call = peer.prepare()
+        for _ in range(case.steps - 1):
+            call()
+        results = arrays_of(call())
+        if pending.expected:
+            _check(results, pending)
+        else:
+            pending.expected = [array.clone() for array in results] + arrays_of(
+                case.further_results
+            )
+        del results
+        cold = warm = self._machine.median_ms(call)
+        if peer.has_setup and not peer.is_compiled:
+            first = self._machine.median_ms(lambda: peer.prepare()())
+            cold = (first + (case.steps - 1) * warm) / case.steps
+        pending.result.peers.append(PeerTimes(cold, warm, peer.name, peer.is_eager))
+
+    def _collect(self, pending: _Pending, leaving: int = 0) -> None:
+        result = pending.result
+        while len(pending.runs) > leaving:
+            disabled, run = pending.runs.popleft()
+            with self._surviving(result):
+                report, results = run.finish()
+                with self._machine.alone():
+                    error = _check(results, pending)
+                times = Times(report["cold_ms"] / pending.steps, report["warm_ms"] / pending.steps)
+                if disabled:
+                    result.ablation_ms[disabled] = times.warm_ms
+                else:
+                    result.ours, result.report, result.relative_error = times, report, error
+
+
+def _check(results: list[Tensor], pending: _Pending) -> float:
+    error = relative_error(results, pending.expected)
+    if error > pending.tolerance:
+        first = pending.result.peers[0].name
+        raise ValueError(f"the result differs from that of {first} by {error:.2g}")
+    return error
+
+
+def _one_line(error: Exception) -> str:
+    return " ".join(f"{type(error).__name__}: {error}".split())[:500]

@@ -1,0 +1,1 @@
+"""The peers that take more than a line to call."""

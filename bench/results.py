@@ -1,0 +1,122 @@
+"""What was measured, and whether it meets the targets. Times are milliseconds for one step."""
+
+import statistics
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from bench.rows import Row
+
+COLD_ALLOWANCE = 1.2
+#: On a real matrix, a peer that is quicker than this sets no target.
+NEGLIGIBLE_MS = 0.02
+
+
+@dataclass(frozen=True)
+class Times:
+    cold_ms: float
+    warm_ms: float
+
+
+@dataclass(frozen=True)
+class PeerTimes(Times):
+    name: str
+    is_eager: bool
+
+
+@dataclass
+class Result:
+    """One row on one workload."""
+
+    row: str
+    workload: str
+    #: None if the run failed or gave a wrong result.
+    ours: Times | None = None
+    peers: list[PeerTimes] = field(default_factory=list)
+    floor_ms: float | None = None
+    relative_error: float | None = None
+    #: sparse-run's own report.
+    report: dict[str, float] = field(default_factory=dict)
+    #: Our warm time without each optimisation.
+    ablation_ms: dict[str, float] = field(default_factory=dict)
+    problems: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Ratios:
+    """Over a peer, higher is better; over the floor, lower."""
+
+    fastest: float | None
+    eager: float | None
+    floor: float | None
+    cold_fastest: float | None
+    cold_floor: float | None
+
+
+def time_of(row: Row, times: Times) -> float:
+    return times.cold_ms if row.timing == "cold" else times.warm_ms
+
+
+def fastest_peer(row: Row, peers: Iterable[PeerTimes]) -> PeerTimes | None:
+    return min(peers, key=lambda peer: time_of(row, peer), default=None)
+
+
+def ratios_of(row: Row, result: Result) -> Ratios | None:
+    if result.ours is None:
+        return None
+    ours, cold = time_of(row, result.ours), result.ours.cold_ms
+    fastest = fastest_peer(row, result.peers)
+    eager = fastest_peer(row, (peer for peer in result.peers if peer.is_eager))
+    return Ratios(
+        fastest=time_of(row, fastest) / ours if fastest else None,
+        eager=time_of(row, eager) / ours if eager else None,
+        floor=ours / result.floor_ms if result.floor_ms else None,
+        cold_fastest=min((peer.cold_ms / cold for peer in result.peers), default=None),
+        cold_floor=cold / result.floor_ms if result.floor_ms else None,
+    )
+
+
+def mean_ratios(row: Row, results: list[Result]) -> Ratios | None:
+    known = [ratios for result in results if (ratios := ratios_of(row, result))]
+    if len(known) < len(results):
+        return None
+    columns = zip(*(vars(ratios).values() for ratios in known), strict=True)
+    return Ratios(*(None if None in each else statistics.geometric_mean(each) for each in columns))
+
+
+def verdict(row: Row, results: list[Result]) -> str:
+    """`met`, `missed`, `missed cold` if only the bound on the cold time is, or `failed`."""
+    ratios = mean_ratios(row, results)
+    if ratios is None:
+        return "failed"
+    if row.target.limit_ms is not None:
+        slowest = max(result.report["compile_ms"] for result in results)
+        return "met" if slowest < row.target.limit_ms else "missed"
+    if row.is_real:
+        return "missed" if any(_loses(row, result) for result in results) else "met"
+    target = row.target
+    beats_peers = (
+        target.fastest is not None
+        and _at_least(ratios.fastest, target.fastest)
+        and (target.eager is None or _at_least(ratios.eager, target.eager))
+    )
+    if not beats_peers and not _at_most(ratios.floor, target.floor):
+        return "missed"
+    starts_quickly = _at_least(ratios.cold_fastest, 1 / COLD_ALLOWANCE) or _at_most(
+        ratios.cold_floor, target.floor
+    )
+    return "met" if row.timing != "both" or starts_quickly else "missed cold"
+
+
+def _loses(row: Row, result: Result) -> bool:
+    peer = fastest_peer(row, result.peers)
+    assert peer
+    assert result.ours
+    return NEGLIGIBLE_MS < time_of(row, peer) < time_of(row, result.ours)
+
+
+def _at_least(ratio: float | None, bound: float) -> bool:
+    return ratio is not None and ratio >= bound
+
+
+def _at_most(ratio: float | None, bound: float) -> bool:
+    return ratio is not None and ratio <= bound

@@ -1,0 +1,108 @@
+"""The rows of the benchmark, with their workloads and targets on each device."""
+
+import fnmatch
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from bench.case import Case
+from bench.cases import elementwise, products, structure, training
+from bench.workloads import Workload, real_files
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Target:
+    #: The least ratio over the fastest peer, and over the fastest eager one.
+    fastest: float | None = None
+    eager: float | None = None
+    #: A time within this factor of the floor is enough by itself.
+    floor: float = 1.2
+    limit_ms: float | None = None
+
+
+def gain(ratio: float) -> Target:
+    """From 3x on a target is over eager PyTorch or PyG, and no other peer may be faster."""
+    return Target(fastest=1, eager=ratio) if ratio >= 3 else Target(fastest=ratio)
+
+
+#: `both` is warm, with a bound on the cold time too.
+Timing = Literal["cold", "warm", "both", "compile"]
+
+
+@dataclass(frozen=True)
+class Row:
+    name: str
+    build: Callable[[Workload], Case]
+    timing: Timing
+    target: Target
+    workloads: tuple[str, ...]
+
+    @property
+    def is_real(self) -> bool:
+        """Then each workload must meet the target, and not only their mean."""
+        return self.name.startswith("real/")
+
+    @property
+    def is_training(self) -> bool:
+        return self.name.startswith("gcn")
+
+
+def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
+    def on(cpu: T, gpu: T) -> T:
+        return gpu if device == "cuda" else cpu
+
+    large = tuple(graphs or on(("rmat17", "mesh50"), ("rmat20", "mesh100")))
+    row = partial(Row, workloads=large)
+    rows = [
+        row("add_shared", elementwise.add_shared, "both", gain(on(4, 5))),
+        row("add_union", elementwise.add_union, "cold", on(gain(2), Target(1.5, eager=10))),
+        row("add_union_grad", elementwise.add_union_grad, "warm", gain(on(3, 20))),
+        row("full_like", elementwise.full_like, "both", Target(floor=1.2)),
+        Row("gather_grad", structure.gather_grad, "cold", gain(2), ("uniform", "power-law")),
+        Row(
+            "divide_grad",
+            elementwise.divide_grad,
+            "both",
+            Target(floor=on(1.3, 1.15)),
+            (on("32768x1024", "262144x1024"),),
+        ),
+        row("from_coo", structure.from_coo, "cold", gain(on(2, 3))),
+        row("transpose", structure.transpose, "cold", gain(on(2, 3))),
+        row("matmul_1", partial(products.matmul, 1), "both", gain(on(1.3, 1.2))),
+        *(
+            row(f"matmul_{k}", partial(products.matmul, k), "both", gain(1.5))
+            for k in (16, 64, 256)
+        ),
+        row("masked_matmul", products.masked_matmul, "both", gain(on(1.5, 2))),
+        row("matmul_grad", products.matmul_grad, "both", gain(4)),
+        row("softmax", products.softmax, "both", gain(on(15, 100))),
+    ]
+    real = tuple(real_files(data)) if data else ()
+    real_rows = [
+        replace(r, name=f"real/{r.name}", target=Target(fastest=1), workloads=real)
+        for r in rows
+        if r.workloads == large
+    ]
+    small = on(("cora",) if "cora" in real else (), ("rmat12",))
+    rows += [
+        row("gcn", partial(training.gcn, 5), "both", gain(3)),
+        Row("gcn_small", partial(training.gcn, 100), "both", gain(on(10, 20)), small),
+        Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
+    ]
+    return [r for r in rows + real_rows if r.workloads]
+
+
+def select(rows: list[Row], patterns: list[str]) -> list[Row]:
+    """The rows that match, in the order of the patterns."""
+    chosen: dict[str, Row] = {}
+    for pattern in patterns:
+        matches = {row.name: row for row in rows if fnmatch.fnmatch(row.name, pattern)}
+        if not matches:
+            names = ", ".join(row.name for row in rows)
+            raise ValueError(f"no row matches '{pattern}'; the rows are {names}")
+        chosen |= matches
+    return list(chosen.values())

@@ -1,0 +1,114 @@
+"""The inputs, generated on the device from fixed seeds or read from the data folder."""
+
+import functools
+import itertools
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import scipy.io
+import torch
+from torch import Tensor
+
+from bench.matrix import Matrix
+
+RMAT_LOG_EDGES = {12: 13, 17: 20, 20: 24}
+
+
+def real_files(data: Path) -> dict[str, Path]:
+    matrices = {path.name.partition(".")[0]: path for path in data.glob("matrices/*.mtx*")}
+    graphs = {path.parent.name: path for path in data.glob("graphs/*/adjacency.mtx")}
+    return dict(sorted((matrices | graphs).items()))
+
+
+@dataclass(frozen=True)
+class Workload:
+    name: str
+    device: str
+    data: Path | None
+
+    @property
+    def is_gpu(self) -> bool:
+        return self.device == "cuda"
+
+    @property
+    def matrix(self) -> Matrix:
+        """The pattern that `name` stands for, with random values."""
+        return _matrix(self)
+
+    @property
+    def samples(self) -> tuple[Matrix, Matrix]:
+        """Two independent two-thirds samples of the matrix."""
+        return _samples(self)
+
+    def normal(self, *shape: int) -> Tensor:
+        return torch.randn(shape, device=self.device)
+
+    def positive(self, *shape: int) -> Tensor:
+        """No sum of these is zero, which some peers would drop."""
+        return torch.rand(shape, device=self.device) + 0.5
+
+    def integers(self, bound: int, count: int) -> Tensor:
+        return torch.randint(bound, (count,), device=self.device)
+
+    def permutation(self, count: int) -> Tensor:
+        return torch.randperm(count, device=self.device)
+
+    def from_keys(self, shape: tuple[int, int], keys: Tensor) -> Matrix:
+        """The matrix that stores these ascending row-major positions."""
+        values = self.positive(len(keys))
+        return Matrix.from_sorted(shape, keys // shape[1], keys % shape[1], values)
+
+    def with_self_loops(self, nodes: int, keys: Tensor) -> Matrix:
+        loops = torch.arange(nodes, device=self.device) * (nodes + 1)
+        return self.from_keys((nodes, nodes), torch.cat([keys, loops]).unique())
+
+
+def _rmat(workload: Workload, scale: int) -> Matrix:
+    nodes, edges = 1 << scale, 1 << RMAT_LOG_EDGES.get(scale, scale + 3)
+    rows = columns = torch.zeros(edges, dtype=torch.int64, device=workload.device)
+    for _ in range(scale):
+        # The quadrants have the probabilities 0.57, 0.19, 0.19 and 0.05.
+        draw = torch.rand(edges, device=workload.device)
+        rows = 2 * rows + (draw >= 0.76)
+        columns = 2 * columns + (((draw >= 0.57) & (draw < 0.76)) | (draw >= 0.95))
+    ids = workload.permutation(nodes)
+    rows, columns = ids[rows], ids[columns]
+    keys = torch.cat([rows * nodes + columns, columns * nodes + rows])
+    return workload.with_self_loops(nodes, keys)
+
+
+def _mesh(workload: Workload, side: int) -> Matrix:
+    nodes = side**3
+    row = torch.arange(nodes, device=workload.device)[:, None]
+    steps = torch.tensor(list(itertools.product((-1, 0, 1), repeat=3)), device=workload.device)
+    column, inside = row, True
+    for stride, step in zip((side * side, side, 1), steps.T, strict=True):
+        neighbour = row // stride % side + step
+        inside = (neighbour >= 0) & (neighbour < side) & inside
+        column = column + stride * step
+    return workload.from_keys((nodes, nodes), (row * nodes + column)[inside])
+
+
+@functools.cache
+def _matrix(workload: Workload) -> Matrix:
+    torch.manual_seed(0)
+    if generated := re.fullmatch(r"(rmat|mesh)(\d+)", workload.name):
+        return (_rmat if generated[1] == "rmat" else _mesh)(workload, int(generated[2]))
+    files = real_files(workload.data) if workload.data else {}
+    if workload.name not in files:
+        raise ValueError(f"'{workload.name}' is not rmatS, meshN or a matrix in the data folder")
+    matrix = Matrix.from_scipy(scipy.io.mmread(files[workload.name]), workload.device)
+    return matrix.with_values(workload.positive(matrix.nnz))
+
+
+@functools.cache
+def _samples(workload: Workload) -> tuple[Matrix, Matrix]:
+    matrix = workload.matrix
+    torch.manual_seed(1)
+
+    def sample() -> Matrix:
+        kept = torch.rand(matrix.nnz, device=workload.device) < 2 / 3
+        return workload.from_keys(matrix.shape, matrix.keys[kept])
+
+    return sample(), sample()
