@@ -41,6 +41,12 @@ def _parser() -> argparse.ArgumentParser:
     )
     option("--ablate", action="store_true", help="time the GCN steps without each optimisation")
     option("--compiled", action="store_true", help="add torch.compile to the peers")
+    option(
+        "--budget",
+        type=int,
+        metavar="MS",
+        help="how long to repeat each measurement; default: 400, on a GPU 40",
+    )
     option("--jobs", type=int, default=4, help="on a GPU, runs that may load or save at once")
     option(
         "--sparse-run",
@@ -61,9 +67,10 @@ def main() -> int:
     options = parser.parse_args()
     if options.data and not options.data.is_dir():
         parser.error(f"the data folder {options.data} does not exist")
-    if min(options.threads, options.jobs) < 1:
-        parser.error("--threads and --jobs must be at least 1")
     is_gpu = options.device == "cuda"
+    budget_ms = options.budget or (40 if is_gpu else 400)
+    if min(options.threads, options.jobs, budget_ms) < 1:
+        parser.error("--threads, --jobs and --budget must be at least 1")
     rows = all_rows(options.device, options.graphs, options.data)
     if options.list:
         print(*(f"{row.name}: {' '.join(row.workloads)}" for row in rows), sep="\n")
@@ -82,7 +89,7 @@ def main() -> int:
         prefix="sparse-bench-", dir=_scratch_parent(), ignore_cleanup_errors=True
     ) as scratch:
         settings = Settings(
-            Machine(options.device, options.threads, Path(scratch)),
+            Machine(options.device, options.threads, budget_ms, Path(scratch)),
             options.sparse_run.resolve(),
             options.data,
             options.jobs if is_gpu else 1,

@@ -19,6 +19,8 @@ import torch
 class Machine:
     device: str
     threads: int
+    #: How long to keep repeating one measurement.
+    budget_ms: float
     scratch: Path
 
     def activate(self) -> None:
@@ -30,11 +32,6 @@ class Machine:
     @property
     def is_gpu(self) -> bool:
         return self.device == "cuda"
-
-    @property
-    def budget_ms(self) -> float:
-        """How long to keep repeating one measurement."""
-        return 40 if self.is_gpu else 400
 
     @property
     def lock_file(self) -> Path:
