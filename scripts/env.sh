@@ -22,7 +22,8 @@ find_toolchain() {
   if [[ -e $conda_prefix/installed ]]; then
     toolchain=$conda_prefix
   fi
-  export PATH=$venv/bin:$toolchain/bin:$PATH
+  # conda-forge keeps FileCheck in libexec.
+  export PATH=$venv/bin:$toolchain/bin:$toolchain/libexec/llvm:$PATH
 }
 
 find_toolchain
