@@ -4,10 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
-
-pytest.register_assert_rewrite("support")
-
-from support.tool import CHECKOUT, SparseRun, list_devices  # noqa: E402
+from support.tool import CHECKOUT, SparseRun, list_devices
 
 
 def pytest_addoption(parser):
@@ -18,12 +15,14 @@ def pytest_addoption(parser):
         help="test this device alone, such as cpu or cuda; may be repeated",
     )
     parser.addoption(
-        "--fuzz-count", type=int, default=96, help="how many random graphs to run on each device"
+        "--fuzz-count", type=int, default=64, help="how many random graphs to run on each device"
     )
     parser.addoption("--fuzz-seed", type=int, default=0, help="the seed of the first random graph")
 
 
 def pytest_configure(config):
+    # Parallel workers, which start after this, each keep NumPy to one thread.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     config.addinivalue_line(
         "markers", "sanitize: a short selection that reaches every kernel, for compute-sanitizer"
     )

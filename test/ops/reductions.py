@@ -1,0 +1,238 @@
+"""Reductions, softmax and cross entropy."""
+
+import numpy as np
+from support.values import Sparse
+
+from ops.operands import (
+    Domain,
+    blank,
+    coo,
+    crowded,
+    csr,
+    dense,
+    entries,
+    index,
+    literal,
+    scattered,
+    sparse,
+    tall,
+    wide,
+)
+from ops.record import ALL, FLOATS, INEXACT, ORDERED, Accuracy, Op, Refusal, Result, Sample, always
+from ops.reference import full, like, presence
+
+# An operand, and the `axes` to reduce it along.
+REDUCED = [
+    (dense(), [None]),
+    (dense(37), [None]),
+    (dense(5, 19), [None, [0], [-1]]),
+    (dense(2, 3, 4, 5), [[1], [0, 2], [3, 1], [1, 2]]),
+    (dense(0, 3), [[1]]),
+    (coo(5, 7), [None, [0], [1]]),
+    (csr(5, 7), [[0], [-1]]),
+    (sparse(29), [None]),
+    (sparse(3, 4, 5), [[0], [1], [2], [0, 2], [1, 2]]),
+    (sparse(5, 7, block=(3,)), [None, [1], [0], [2], [0, 2]]),
+    (blank(5, 7), [None, [1]]),
+    (sparse(0, 7), [[0], [1]]),
+    (dense(200_003), [None]),
+    (dense(3001, 67), [[0], [1]]),
+    (dense(3, 50_001), [[0], [1]]),
+    (dense(40_001, 3), [[0], [1]]),
+    (dense(20, 33, 150), [[0, 2], [1]]),
+    (wide(), [None, [0], [1]]),
+    (tall(), [[0]]),
+    (scattered(), [[1]]),
+    (sparse(20, 3000, block=(8,)), [[1]]),
+]
+
+NAN_ROWS = literal([[1, np.nan, 3], [-np.inf, -np.inf, -np.inf], [np.nan, np.inf, np.nan]])
+
+
+def reduction_samples():
+    samples = []
+    for operand, choices in REDUCED:
+        for axes in choices:
+            attributes = {} if axes is None else {"axes": axes}
+            if len(samples) % 3 == 2:
+                attributes["keep_dims"] = True
+            samples.append(Sample(operand, **attributes))
+    return [*samples, Sample(NAN_ROWS, axes=[1], types=FLOATS)]
+
+
+def widening(*pairs):
+    return [
+        Sample(x, result=Result(element=wider), types=(narrow,), axes=[1])
+        for narrow, wider in pairs
+        for x in (dense(3, 300), sparse(5, 700))
+    ]
+
+
+def total(x, axes=None, keep_dims=False):
+    return full(x).sum(axes and tuple(axes), keepdims=keep_dims)
+
+
+def mean(x, axes=None, keep_dims=False):
+    counts = total(presence(x), axes, keep_dims)
+    return total(x, axes, keep_dims) / (np.maximum(counts, 1) if isinstance(x, Sparse) else counts)
+
+
+def extreme(function, worst):
+    """`worst` is the sign of the value that loses to all others."""
+
+    def reference(x, axes=None, keep_dims=False):
+        values, stored = full(x), presence(x)
+        initial = worst * np.inf if values.dtype.kind == "f" else worst * (2**63 - 1)
+        found = function(values, axes and tuple(axes), None, keep_dims, initial, stored)
+        return np.where(total(stored, axes, keep_dims) > 0, found, 0)
+
+    return reference
+
+
+def log_softmax_values(x, axis):
+    if axis is None:
+        axis = x.sparse_rank - 1 if isinstance(x, Sparse) else -1
+    logits = np.where(presence(x), full(x), -np.inf)
+    largest = logits.max(axis, keepdims=True, initial=-np.inf)
+    shifted = logits - np.where(largest == -np.inf, 0, largest)
+    logs = shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
+    return np.where(largest == -np.inf, -np.inf, logs)
+
+
+def cross_entropy(logits, labels):
+    return -log_softmax_values(logits, -1)[np.arange(len(labels)), labels].sum() / len(labels)
+
+
+STEEP = literal([[1000, 1024, -1000], [-np.inf, 0, 1], [-30000, -30000, -30000]])
+
+SOFTMAX_SAMPLES = [
+    *(Sample(dense(3, width)) for width in (1, 2, 7, 16, 33, 130)),
+    Sample(dense(19)),
+    Sample(dense(5, 19), axis=0),
+    Sample(dense(3, 4, 5), axis=-2),
+    Sample(dense(0, 3)),
+    Sample(dense(3, 0)),
+    Sample(STEEP, differentiable=False),
+    Sample(coo(5, 7)),
+    Sample(csr(9, 70)),
+    Sample(sparse(5, 7), axis=0),
+    Sample(sparse(29)),
+    Sample(sparse(3, 4, 5)),
+    Sample(sparse(3, 4, 5), axis=1),
+    *(Sample(sparse(5, 7, block=(heads,))) for heads in (1, 3, 8, 17)),
+    Sample(sparse(5, 7, block=(3,)), axis=0),
+    Sample(sparse(5, 7, block=(3,)), axis=2),
+    Sample(blank(5, 7)),
+    Sample(sparse(0, 7)),
+    Sample(dense(15_001, 7)),
+    Sample(dense(300, 401)),
+    Sample(dense(3, 40_001)),
+    Sample(dense(3001, 40), axis=0),
+    *(Sample(x) for x in (wide(), crowded(), scattered(), sparse(20, 3000, block=(4,)))),
+    Sample(tall(), axis=0),
+]
+
+BAD_AXES = (
+    Refusal(Sample(dense(2, 3), axes=[2]), "tensor<?xf32>", ("ax", "2")),
+    Refusal(Sample(dense(2, 3), axes=[1, -1]), "tensor<?xf32>", ("ax",)),
+)
+NOTHING_TO_CHOOSE = (Refusal(Sample(dense(0, 3), axes=[0]), "tensor<?xf32>", ("0|empty",)),)
+
+RECORDS = [
+    Op(
+        "sum",
+        total,
+        ALL,
+        [
+            *reduction_samples(),
+            Sample(dense(0, 3), axes=[0]),
+            *widening(("i1", "i64"), ("i8", "i32"), ("ui8", "i64"), ("f16", "f32"), ("f32", "f64")),
+        ],
+        Accuracy.SUMMED,
+        refusals=BAD_AXES,
+    ),
+    Op(
+        "mean",
+        mean,
+        (*INEXACT, "i1"),
+        [
+            *reduction_samples(),
+            Sample(dense(0, 3), axes=[0]),
+            *widening(("bf16", "f32"), ("f32", "f64")),
+        ],
+        Accuracy.SUMMED,
+        element=lambda element: "f32" if element == "i1" else element,
+    ),
+    Op(
+        "max",
+        extreme(np.max, -1),
+        ORDERED,
+        reduction_samples(),
+        kinked=True,
+        refusals=NOTHING_TO_CHOOSE,
+    ),
+    Op(
+        "min",
+        extreme(np.min, 1),
+        ORDERED,
+        reduction_samples(),
+        kinked=True,
+        refusals=NOTHING_TO_CHOOSE,
+    ),
+    Op(
+        "argmax",
+        lambda x, axis: full(x).argmax(axis),
+        ORDERED,
+        [
+            Sample(dense(37), axis=0),
+            *(Sample(x, axis=a) for x in (dense(5, 19), sparse(5, 7)) for a in (0, -1)),
+            Sample(dense(3, 4, 5), axis=1),
+            Sample(dense(0, 3), axis=1),
+            Sample(NAN_ROWS, axis=1, types=FLOATS),
+            Sample(sparse(3, 4, 5), axis=1),
+            Sample(sparse(5, 7, block=(3,)), axis=1),
+            Sample(blank(5, 7), axis=1),
+            Sample(entries({(0, 0): -1, (0, 1): -2, (1, 1): 0}, (2, 3)), axis=1, types=FLOATS),
+            *(Sample(x, axis=a) for x in (dense(3001, 67), wide()) for a in (0, 1)),
+            Sample(dense(200_003), axis=0),
+        ],
+        domains=(Domain(integers=(-20, 20)),),
+        element=always("i64"),
+        refusals=(Refusal(Sample(dense(0, 3), axis=0), "tensor<?xi64>", ("0|empty",)),),
+    ),
+    Op(
+        "softmax",
+        lambda x, axis=None: like(x, np.exp(log_softmax_values(x, axis))),
+        FLOATS,
+        [*SOFTMAX_SAMPLES, Sample(literal([[-np.inf, -np.inf]]), differentiable=False)],
+        Accuracy.POINTWISE,
+        refusals=(Refusal(Sample(dense(3)), "tensor<?xi32>", ("i32",), "i32"),),
+    ),
+    Op(
+        "log_softmax",
+        lambda x, axis=None: like(x, log_softmax_values(x, axis)),
+        FLOATS,
+        SOFTMAX_SAMPLES,
+        Accuracy.SUMMED,
+    ),
+    Op(
+        "cross_entropy",
+        cross_entropy,
+        FLOATS,
+        [
+            *(
+                Sample(dense(rows, classes), index(rows, size=classes, wraps=False))
+                for rows, classes in [(1, 1), (5, 7), (9, 33), (0, 3), (15_001, 7), (70, 2001)]
+            ),
+            Sample(STEEP, literal([2, 1, 0], "i64"), differentiable=False),
+        ],
+        Accuracy.SUMMED,
+        refusals=(
+            Refusal(
+                Sample(dense(2, 7), literal([0, 7], "i64")), "tensor<f32>", ("7",), on_device=True
+            ),
+            Refusal(Sample(dense(2, 7), literal([-1, 0], "i32")), "tensor<f32>", ("-1",)),
+            Refusal(Sample(dense(2, 7), literal([0, 1, 1], "i64")), "tensor<f32>", ("2", "3")),
+        ),
+    ),
+]

@@ -1,0 +1,74 @@
+"""All records, and how they are dealt out to processes and configurations."""
+
+from dataclasses import dataclass
+
+import pytest
+from support.jobs import Mode
+
+from ops import arithmetic, elementwise, indexing, products, reductions, shapes, structure
+
+FAMILIES = [arithmetic, structure, shapes, indexing, reductions, products, elementwise]
+RECORDS = [record for family in FAMILIES for record in family.RECORDS]
+SAMPLES_IN_A_GROUP = 56
+
+
+@dataclass(frozen=True)
+class Configuration:
+    mode: Mode
+    # The share of dimensions that are static.
+    static: float
+
+
+POISON = {"SPARSE_DEBUG_MEMORY": "1"}
+WIDE = {"SPARSE_WIDE_INDICES": "1"}
+
+EVERYWHERE = [
+    Configuration(Mode("dynamic", (), POISON), static=0),
+    Configuration(Mode("O0_wide_static", ("-O0",), POISON | WIDE), static=1),
+]
+CPU_ONLY = [
+    Configuration(Mode("avx2_wide_mixed", (), WIDE | {"SPARSE_CPU_ISA": "avx2"}), static=0.5),
+    Configuration(Mode("portable_static", (), POISON | {"SPARSE_CPU_ISA": "portable"}), static=1),
+]
+
+
+each_configuration = pytest.mark.parametrize(
+    "configuration", EVERYWHERE + CPU_ONLY, ids=lambda each: each.mode.name
+)
+
+
+def configurations(device):
+    return EVERYWHERE + CPU_ONLY if device == "cpu" else EVERYWHERE
+
+
+def sample_count(records):
+    return sum(len(record.samples) for record in records)
+
+
+def groups():
+    """Yields each family with lists of its records that are worth starting a process for."""
+    for family in FAMILIES:
+        group = []
+        for done, record in enumerate(family.RECORDS, 1):
+            group.append(record)
+            rest = family.RECORDS[done:]
+            is_full = sample_count(group) >= SAMPLES_IN_A_GROUP
+            if not rest or (is_full and sample_count(rest) >= SAMPLES_IN_A_GROUP // 2):
+                yield family, group
+                group = []
+
+
+def group_id(group):
+    return "-".join(dict.fromkeys(record.name for record in group))
+
+
+def pytest_parameters():
+    """Of the generated kernels, which all index alike, the sanitizer sees one group."""
+    return [
+        pytest.param(
+            group,
+            id=group_id(group),
+            marks=[pytest.mark.sanitize] * (family is not elementwise or "pow" in group_id(group)),
+        )
+        for family, group in groups()
+    ]

@@ -1,0 +1,94 @@
+"""Runs every record. Element types take turns in a device's configurations; f32 is in all."""
+
+import re
+
+import pytest
+from support.jobs import run_jobs
+
+from ops.gradient import gradient_job
+from ops.instance import Instance
+from ops.record import INEXACT
+from ops.table import RECORDS, configurations, each_configuration, pytest_parameters
+
+each_group = pytest.mark.parametrize("group", pytest_parameters())
+
+# The order of derivative that each type is checked to, and in one of how many samples.
+DERIVATIVES = {
+    "f64": (2, 1),
+    "f32": (1, 1),
+    "complex<f64>": (2, 1),
+    "complex<f32>": (1, 3),
+    "f16": (1, 3),
+    "bf16": (1, 3),
+}
+
+
+def typed_samples(group):
+    """Yields each record, sample and element type, with a number that rotates through them."""
+    for op in group:
+        for row, sample in enumerate(op.samples):
+            for column, element in enumerate(op.types):
+                if element in sample.types:
+                    yield op, sample, element, row + column
+
+
+def has_turn(number, device, configuration, one_in=1):
+    choices = configurations(device)
+    return number % one_in == 0 and choices[number // one_in % len(choices)] == configuration
+
+
+@each_configuration
+@each_group
+def test_values(sparse_run, device, group, configuration):
+    jobs = [
+        Instance(op, sample, element, configuration.static).value_job()
+        for op, sample, element, number in typed_samples(group)
+        if element == "f32" or has_turn(number, device, configuration, 3 if sample.is_large else 1)
+    ]
+    run_jobs(sparse_run, jobs, configuration.mode)
+
+
+@each_configuration
+@each_group
+def test_derivatives(sparse_run, device, group, configuration):
+    jobs = []
+    for op, sample, element, number in typed_samples(group):
+        if element not in INEXACT or not (op.differentiable and sample.differentiable):
+            continue
+        order, one_in = DERIVATIVES[element]
+        if (sample.is_large and element != "f32") or (op.kinked and element.endswith("16")):
+            continue
+        if has_turn(number, device, configuration, one_in):
+            jobs.append(gradient_job(Instance(op, sample, element, configuration.static), order))
+    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
+
+
+def refusals(on_device):
+    return [
+        pytest.param(op, refusal, id=f"{op.name}-{number}")
+        for op in RECORDS
+        for number, refusal in enumerate(op.refusals)
+        if refusal.on_device == on_device
+    ]
+
+
+def check_refusal(sparse_run, op, refusal):
+    instance = Instance(op, refusal.sample, refusal.element, static=0)
+    text, _ = instance.function("main", [refusal.result_type])
+    message = sparse_run.error(text, *sparse_run.input_flags(instance.inputs))
+    place = re.search(r"graph\.mlir:2\b(:\d+)?(.*)", message)
+    assert place, message
+    for expression in refusal.message:
+        # A number has to stand alone: the 2 of f32 does not count.
+        assert re.search(rf"(?<![\dfi])({expression})(?!\d)", place[2]), message
+
+
+@pytest.mark.parametrize(("op", "refusal"), refusals(on_device=False))
+def test_refusal(sparse_run, op, refusal):
+    check_refusal(sparse_run, op, refusal)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(("op", "refusal"), refusals(on_device=True))
+def test_refusal_by_kernel(sparse_run, device, op, refusal):
+    check_refusal(sparse_run, op, refusal)
