@@ -2,30 +2,11 @@
 
 #include "PatternForms.h"
 #include "sparse-mlir/Kernels/Patterns.h"
+#include "sparse-mlir/Runtime/Derived.h"
 
 namespace sparse_mlir::runtime {
-namespace {
 
 using kernels::PatternKernels;
-
-/// The form that a pattern was not made with.
-class DerivedIndices final : public Plan {
-public:
-  explicit DerivedIndices(Ref<Tensor> indices) : indices(std::move(indices)) {}
-  int64_t bytes() const override { return indices->bytes(); }
-
-  const Ref<Tensor> indices;
-};
-
-template <class Derive>
-Ref<Tensor> derived(Context &context, const PlanKey &key, const Derive &derive) {
-  auto build = [&] { return make<DerivedIndices>(derive()); };
-  Ref<Tensor> indices = context.plans().get<DerivedIndices>(key, build)->indices;
-  context.keep(indices);
-  return indices;
-}
-
-} // namespace
 
 Ref<Tensor> Pattern::offsets(Context &context) const {
   if (offsets_)

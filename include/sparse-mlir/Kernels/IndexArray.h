@@ -10,6 +10,8 @@ namespace sparse_mlir::kernels {
 struct IndexArray {
   Array array;
 
+  SPARSE_INLINE IndexArray(Array array) : array(array) {}
+
   SPARSE_INLINE explicit operator bool() const { return array.data != nullptr; }
 
   SPARSE_INLINE int64_t operator[](int64_t position) const {

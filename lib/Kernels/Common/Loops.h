@@ -11,8 +11,7 @@
 //   report(check, position, value), setBits(word, bits)  for use in a body
 #pragma once
 
-#include "sparse-mlir/Kernels/Backend.h"
-#include "sparse-mlir/Support/Scalar.h"
+#include "sparse-mlir/Kernels/IndexArray.h"
 
 #include <bit>
 
@@ -32,40 +31,6 @@ struct BitRange {
 /// How many bits the indices into a dimension use.
 constexpr int bitsFor(int64_t size) {
   return size > 1 ? static_cast<int>(std::bit_width(static_cast<uint64_t>(size - 1))) : 0;
-}
-
-/// An array of either index type, for loops that gain little from an instance for each.
-class IndexArray {
-public:
-  explicit IndexArray(Array array) : data_(array.data), elementBytes_(sizeOf(array.dtype)) {}
-
-  SPARSE_INLINE explicit operator bool() const { return data_ != nullptr; }
-  SPARSE_INLINE int64_t operator[](int64_t i) const {
-    return elementBytes_ == 4 ? static_cast<int32_t *>(data_)[i] : static_cast<int64_t *>(data_)[i];
-  }
-  SPARSE_INLINE void set(int64_t i, int64_t value) const {
-    if (elementBytes_ == 4)
-      static_cast<int32_t *>(data_)[i] = static_cast<int32_t>(value);
-    else
-      static_cast<int64_t *>(data_)[i] = value;
-  }
-
-private:
-  void *data_;
-  int64_t elementBytes_;
-};
-
-/// The first place in `[begin, end)` where `isBefore` is false, or `end`. It must stay false.
-template <class Index, class Predicate>
-SPARSE_INLINE Index partitionPoint(Index begin, Index end, const Predicate &isBefore) {
-  while (begin < end) {
-    Index middle = begin + (end - begin) / 2;
-    if (isBefore(middle))
-      begin = middle + 1;
-    else
-      end = middle;
-  }
-  return begin;
 }
 
 /// The row that holds `entry`, which is known to be in `[firstRow, lastRow]`.

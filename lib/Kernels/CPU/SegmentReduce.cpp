@@ -1,0 +1,235 @@
+#include "sparse-mlir/Kernels/SegmentReduce.h"
+
+#include "Family.h"
+#include "Parallel.h"
+#include "Prefetch.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <bit>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "SegmentReduce.cpp"
+#include <hwy/foreach_target.h>
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr int kAnyWidth = 0;
+
+/// Reduces the segments of tiles, for one outer position. Rows of a width known here are held in
+/// registers.
+template <class T, class Combine, int kWidth>
+class TileReducer {
+public:
+  using Wide = Accumulator<T>;
+
+  TileReducer(const SegmentReduction &problem, int64_t outer, Wide *slots)
+      : problem_(problem), identity_(problem.reducer.identity<Wide>()),
+        values_(problem.values.as<T>() + outer * problem.itemCount * width()),
+        result_(problem.result.as<T>() + outer * problem.schedule.segmentCount * width()),
+        slots_(slots ? slots + outer * problem.schedule.tileCount * width() : nullptr) {}
+
+  HWY_INLINE void reduceTile(int64_t index) const {
+    Tile tile = problem_.schedule.tile(index);
+    bool isChunk = tile.startsWithChunk;
+    int64_t begin = tile.firstEntry;
+    for (int64_t segment = tile.firstSegment; segment < tile.endSegment; ++segment) {
+      int64_t end = std::min(problem_.schedule.offset(segment + 1), tile.endEntry);
+      if (isChunk || begin < end)
+        reduceSegment(begin, end, isChunk ? slots_ + index * width() : nullptr, segment);
+      else if (!problem_.accumulates)
+        std::memset(static_cast<void *>(result_ + segment * width()), 0, width() * sizeof(T));
+      begin = end;
+      isChunk = false;
+    }
+  }
+
+private:
+  /// How many columns are reduced in one pass.
+  static constexpr int64_t kColumns = kWidth == kAnyWidth ? 1024 : kWidth;
+
+  HWY_INLINE int64_t width() const { return kWidth == kAnyWidth ? problem_.width : kWidth; }
+
+  HWY_INLINE void reduceSegment(int64_t begin, int64_t end, Wide *slot, int64_t segment) const {
+    for (int64_t first = 0; first < width(); first += kColumns) {
+      int64_t columns = std::min(kColumns, width() - first);
+      Wide totals[kColumns];
+      for (int64_t column = 0; column < columns; ++column)
+        totals[column] = identity_;
+      int64_t entry = begin;
+      if constexpr (kWidth == 1)
+        entry = reduceInLanes(begin, end, totals[0]);
+      for (; entry < end; ++entry) {
+        const T *row = rowOf(entry, first);
+        for (int64_t column = 0; column < columns; ++column)
+          totals[column] = Combine()(totals[column], widen(row[column]));
+      }
+      T *target = result_ + segment * width() + first;
+      if (slot) {
+        for (int64_t column = 0; column < columns; ++column)
+          slot[first + column] = totals[column];
+      } else if (problem_.accumulates) {
+        for (int64_t column = 0; column < columns; ++column)
+          target[column] = narrow<T>(Sum()(widen(target[column]), totals[column]));
+      } else {
+        for (int64_t column = 0; column < columns; ++column)
+          target[column] = narrow<T>(totals[column]);
+      }
+    }
+  }
+
+  HWY_INLINE const T *rowOf(int64_t entry, int64_t firstColumn) const {
+    const T *values = values_ + firstColumn;
+    if (!problem_.order)
+      return values + entry * width();
+    int64_t rowBytes = width() * sizeof(T);
+    int64_t ahead = std::min(entry + prefetchDistance(rowBytes), problem_.schedule.entryCount - 1);
+    prefetchRow(values, problem_.order[ahead], rowBytes);
+    return values + problem_.order[entry] * width();
+  }
+
+  /// Breaks the chain of dependent steps along a single column. Returns the first entry left over.
+  HWY_INLINE int64_t reduceInLanes(int64_t entry, int64_t end, Wide &total) const {
+    constexpr int kLanes = 8;
+    if (end - entry < 2 * kLanes || problem_.order)
+      return entry;
+    Wide lanes[kLanes];
+    std::fill_n(lanes, kLanes, identity_);
+    for (; entry + kLanes <= end; entry += kLanes)
+      for (int lane = 0; lane < kLanes; ++lane)
+        lanes[lane] = Combine()(lanes[lane], widen(values_[entry + lane]));
+    for (Wide lane : lanes)
+      total = Combine()(total, lane);
+    return entry;
+  }
+
+  const SegmentReduction problem_;
+  const Wide identity_;
+  const T *const values_;
+  T *const result_;
+  Wide *const slots_;
+};
+
+template <class T>
+using TileFunction = void (*)(const SegmentReduction &, int64_t, int64_t, Accumulator<T> *);
+
+template <class T, class Combine, int kWidth>
+void reduceTile(const SegmentReduction &problem, int64_t outer, int64_t tile,
+                Accumulator<T> *slots) {
+  TileReducer<T, Combine, kWidth>(problem, outer, slots).reduceTile(tile);
+}
+
+template <class T, class Combine, int... kWidths>
+TileFunction<T> amongWidths(int64_t width) {
+  TileFunction<T> function = reduceTile<T, Combine, kAnyWidth>;
+  ((function = width == kWidths ? reduceTile<T, Combine, kWidths> : function), ...);
+  return function;
+}
+
+template <class T, class Combine>
+TileFunction<T> tileFunction(int64_t width) {
+  constexpr bool kIsSum = std::is_same_v<Combine, Sum>;
+  if constexpr (std::is_same_v<T, float> && kIsSum)
+    return amongWidths<T, Combine, 1, 4, 8, 16, 64>(width);
+  else if constexpr (std::is_same_v<T, float> || kIsSum)
+    return amongWidths<T, Combine, 1>(width);
+  else
+    return reduceTile<T, Combine, kAnyWidth>;
+}
+
+/// Adds up the slots of a segment that starts in `tile`, if it was cut.
+template <class T>
+void mergeChunks(const SegmentReduction &problem, int64_t outer, int64_t tile,
+                 const Accumulator<T> *slots) {
+  const ScheduleView &schedule = problem.schedule;
+  int64_t chunks = schedule.chunksFrom(tile);
+  if (chunks == 0)
+    return;
+  slots += (outer * schedule.tileCount + tile) * problem.width;
+  int64_t row = outer * schedule.segmentCount + schedule.cuts[tile].segment;
+  for (int64_t column = 0; column < problem.width; ++column) {
+    Accumulator<T> total = slots[column];
+    for (int64_t chunk = 1; chunk < chunks; ++chunk)
+      total = problem.reducer(total, slots[chunk * problem.width + column]);
+    problem.deliver(problem.result.as<T>()[row * problem.width + column], total);
+  }
+}
+
+/// Runs `body(outer, tile)` for all of them, given what one call costs.
+void forEachTile(Stream &stream, const SegmentReduction &problem, int64_t work,
+                 FunctionRef<void(int64_t, int64_t)> body) {
+  int64_t tiles = problem.schedule.tileCount;
+  parallelFor(stream, problem.outer * tiles, ceilDiv(kTaskWork, work),
+              [&](int64_t begin, int64_t end) {
+                for (int64_t index = begin; index < end; ++index)
+                  body(index / tiles, index % tiles);
+              });
+}
+
+template <class T>
+void reduceSegments(Stream &stream, const SegmentReduction &problem) {
+  const ScheduleView &schedule = problem.schedule;
+  TileFunction<T> function = tileFunction<T, Sum>(problem.width);
+  if (problem.reducer.reduction == Reduction::Max)
+    function = tileFunction<T, Max>(problem.width);
+  else if (problem.reducer.reduction == Reduction::Min)
+    function = tileFunction<T, Min>(problem.width);
+
+  int64_t slotCount = problem.outer * schedule.tileCount * problem.width;
+  auto *slots = problem.mayHaveChunks ? stream.scratch<Accumulator<T>>(slotCount) : nullptr;
+  int64_t steps = std::min(schedule.tileSize, schedule.entryCount + schedule.segmentCount);
+  forEachTile(stream, problem, steps * (2 + problem.width / 4),
+              [&](int64_t outer, int64_t tile) { function(problem, outer, tile, slots); });
+  if (problem.mayHaveChunks)
+    forEachTile(stream, problem, problem.width,
+                [&](int64_t outer, int64_t tile) { mergeChunks<T>(problem, outer, tile, slots); });
+}
+
+template <class T>
+void argmaxRows(Stream &stream, const PatternView &pattern, const T *values, int64_t width,
+                int64_t *columns) {
+  IndexArray offsets{pattern.offsets};
+  int64_t rowWork = (1 + pattern.nnz / pattern.rowCount) * width;
+  parallelFor(stream, pattern.rowCount, ceilDiv(kTaskWork, rowWork), [&](int64_t row, int64_t end) {
+    for (; row < end; ++row)
+      for (int64_t column = 0; column < width; ++column) {
+        Candidate<Accumulator<T>> best;
+        for (int64_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+          best = best.orBetter({widen(values[entry * width + column]), entry});
+        columns[row * width + column] = best.winningColumn(pattern, offsets[row], offsets[row + 1]);
+      }
+  });
+}
+
+struct Kernels final : SegmentReduceKernels {
+  int64_t tileSize(int64_t /*steps*/, int64_t /*outer*/, int64_t width) const override {
+    constexpr uint64_t kTileElements = 1 << 17;
+    return std::clamp<int64_t>(std::bit_floor(kTileElements / width), 32, 4096);
+  }
+
+  void reduce(Stream &stream, const SegmentReduction &problem) const override {
+    dispatch<OrderedTypes>(problem.values.dtype,
+                           [&]<class T>() { reduceSegments<T>(stream, problem); });
+  }
+
+  void argmax(Stream &stream, const PatternView &pattern, Array values, int64_t width,
+              int64_t *columns) const override {
+    dispatch<OrderedTypes>(values.dtype, [&]<class T>() {
+      argmaxRows(stream, pattern, values.as<T>(), width, columns);
+    });
+  }
+};
+
+} // namespace
+
+const KernelFamily *segmentReduceKernels() { return instanceOf<Kernels>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(SegmentReduceKernels, segmentReduceKernels)
+#endif

@@ -1,0 +1,142 @@
+// Between a pattern's values and a dense tensor that broadcasts to the pattern. Each entry has a
+// place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
+#include "Segments.h"
+#include "sparse-mlir/Kernels/SegmentReduce.h"
+#include "sparse-mlir/Runtime/Dense.h"
+#include "sparse-mlir/Runtime/Derived.h"
+#include "sparse-mlir/Runtime/Segments.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::GatherKernels;
+using kernels::Reduction;
+
+/// Fails unless each leading size of `dense` is the pattern's or 1.
+void requireBroadcast(const Shape &dense, const Pattern &pattern) {
+  const Shape &sparse = pattern.shape();
+  for (int axis = 0; axis < sparse.rank(); ++axis)
+    if (dense[axis] != sparse[axis] && dense[axis] != 1)
+      fail("the dense shape ", dense, " does not broadcast to the sparse shape ", sparse,
+           sparse[axis] == 1 ? "; a sparse dimension is never stretched" : "");
+}
+
+/// Whether the places in `shape` are the pattern's rows.
+bool hasPlaceForEachRow(const Pattern &pattern, const Shape &shape) {
+  return shape == pattern.shape().slice(0, pattern.rank() - 1) + Shape{1};
+}
+
+/// `shape` has more than one place.
+Ref<Tensor> placesIn(Context &context, const Pattern &pattern, const Shape &shape) {
+  if (shape == Shape{pattern.columnCount()}.padded(pattern.rank()))
+    return pattern.columns();
+  if (hasPlaceForEachRow(pattern, shape))
+    return pattern.rows(context);
+  return derived(context, {"places", &pattern, nullptr, shape}, [&] {
+    Ref<Tensor> places = context.allocate(context.indexTypeFor(shape.elements()), {pattern.nnz()});
+    context.kernels<GatherKernels>().findPlaces(context.stream(), pattern.withRows(context),
+                                                pattern.shape(), shape, places->array());
+    return places;
+  });
+}
+
+/// From the entries to their places in `dense`, which is not empty.
+kernels::RowMap mapInto(Context &context, const Pattern &pattern, const Tensor &dense) {
+  Shape shape = dense.shape().slice(0, pattern.rank());
+  int64_t size = shape.elements();
+  kernels::Array places = size > 1 ? placesIn(context, pattern, shape)->array() : kernels::Array();
+  return {places, 1, pattern.nnz(), size, dense.elements() / size};
+}
+
+Ref<Tensor> reduceAt(Context &context, const Pattern &pattern, const Tensor &values,
+                     const Shape &shape, Reduction reduction) {
+  Shape inner = denseShapeOf(pattern, values);
+  requireBroadcast(shape, pattern);
+  if (values.elements() == 0)
+    return context.zeros(values.dtype(), shape + inner);
+  if (shape == pattern.shape())
+    return densify(context, pattern, values);
+  int64_t places = shape.elements();
+  if (places == 1)
+    return reduceTo(context, values, Shape{1} + inner, reduction)->reshaped(shape + inner);
+
+  Ref<Tensor> result = context.allocate(values.dtype(), shape + inner);
+  Ref<Tensor> list = result->reshaped(Shape{places} + inner);
+  SegmentOptions options{.reduction = reduction};
+  if (hasPlaceForEachRow(pattern, shape)) {
+    options.longest = pattern.columnCount();
+    reduceSegments(context, pattern, values, *list, options);
+  } else {
+    auto group = [&] { return groupByKey(context, *placesIn(context, pattern, shape), places); };
+    auto groups = context.plans().get<Grouping>({"by place", &pattern, nullptr, shape}, group);
+    context.keep(groups);
+    reduceSegments(context, *groups, values, *list, options);
+  }
+  return result;
+}
+
+} // namespace
+
+Ref<Tensor> readAt(Context &context, const Pattern &pattern, const Tensor &dense) {
+  requireBroadcast(dense.shape(), pattern);
+  Ref<Tensor> values =
+      context.allocate(dense.dtype(), Shape{pattern.nnz()} + dense.shape().from(pattern.rank()));
+  if (values->elements() > 0)
+    context.kernels<GatherKernels>().gather(context.stream(), mapInto(context, pattern, dense),
+                                            dense.array(), values->array());
+  return values;
+}
+
+Ref<Tensor> densify(Context &context, const Pattern &pattern, const Tensor &values) {
+  Ref<Tensor> dense =
+      context.zeros(values.dtype(), pattern.shape() + denseShapeOf(pattern, values));
+  if (values.elements() > 0)
+    context.kernels<GatherKernels>().scatter(context.stream(), mapInto(context, pattern, *dense),
+                                             values.array(), dense->array());
+  return dense;
+}
+
+SPARSE_RUNTIME_OP(read_at) {
+  call.setResult(0, readAt(call.context(), call.pattern(0), call.tensor(1)));
+}
+
+SPARSE_RUNTIME_OP(densify) {
+  call.setResult(0, densify(call.context(), call.pattern(0), call.tensor(1)));
+}
+
+SPARSE_RUNTIME_OP(add_at) {
+  Context &context = call.context();
+  const Pattern &pattern = call.pattern(0);
+  const Tensor &values = call.tensor(1);
+  if (Shape shape = pattern.shape() + denseShapeOf(pattern, values); shape != call.shapeOf(2))
+    fail("the sparse shape ", shape, " and the dense shape ", call.shapeOf(2), " differ");
+  Ref<Tensor> result = writableOperand(call, 2);
+  if (values.elements() > 0)
+    scatterAdd(context, mapInto(context, pattern, *result), values, *result);
+  call.setResult(0, result);
+}
+
+SPARSE_RUNTIME_OP(reduce_at) {
+  std::string_view name = call.text("reduce", "sum");
+  Reduction extreme = name == "max" ? Reduction::Max : Reduction::Min;
+  call.setResult(0, reduceAt(call.context(), call.pattern(0), call.tensor(1), call.sizes(2),
+                             name == "sum" ? Reduction::Sum : extreme));
+}
+
+SPARSE_RUNTIME_OP(argmax_at) {
+  Context &context = call.context();
+  const Pattern &pattern = call.pattern(0);
+  const Tensor &values = call.tensor(1);
+  Shape inner = denseShapeOf(pattern, values);
+  if (pattern.columnCount() == 0)
+    fail("there is no maximum along a dimension of size 0");
+  Ref<Tensor> result =
+      context.allocate(DType::I64, pattern.shape().slice(0, pattern.rank() - 1) + inner);
+  if (result->elements() > 0)
+    call.kernels<kernels::SegmentReduceKernels>().argmax(
+        call.stream(), pattern.withOffsets(context), values.array(), inner.elements(),
+        result->array().as<int64_t>());
+  call.setResult(0, result);
+}
+
+} // namespace sparse_mlir::runtime
