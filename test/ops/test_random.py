@@ -71,7 +71,8 @@ def dropout_job(x, type_):
     text = f"""
     !value = {type_}
     func.func private @drop(%x: !value, %seed: tensor<i64>, %on: tensor<i1>) -> !value {{
-      %y = sparse.dropout %x, %seed, %on {{rate = 0.25}} : (!value, tensor<i64>, tensor<i1>) -> !value
+      %y = sparse.dropout %x, %seed, %on {{rate = 0.25}}
+          : (!value, tensor<i64>, tensor<i1>) -> !value
       return %y : !value
     }}
     func.func @main(%x: !value, %seed: tensor<i64>, %on: tensor<i1>, %off: tensor<i1>)

@@ -1,0 +1,1 @@
+"""Random graphs, run optimised and unoptimised against a NumPy interpreter."""

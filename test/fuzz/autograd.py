@@ -1,0 +1,128 @@
+"""Reverse-mode differentiation of NumPy arrays, to any order, with rounding errors on request."""
+
+import contextlib
+import itertools
+from contextvars import ContextVar
+
+import numpy as np
+
+ages = itertools.count()
+rounding = ContextVar("rounding", default=None)
+
+
+@contextlib.contextmanager
+def rounding_errors(rng, size):
+    """Gives every number a random relative error, to show how much rounding can matter."""
+    token = rounding.set(lambda data: data * (1 + size * rng.standard_normal(data.shape)))
+    try:
+        yield
+    finally:
+        rounding.reset(token)
+
+
+class Array:
+    """Each link is an operand, and a function from this array's gradient to the operand's."""
+
+    __array_ufunc__ = None  # NumPy then leaves mixed arithmetic to this class.
+
+    def __init__(self, data, *links):
+        self.data = np.asarray(data, np.float64)
+        if perturb := rounding.get():
+            self.data = np.asarray(perturb(self.data))
+        self.shape = self.data.shape
+        self.links = [link for link in links if isinstance(link[0], Array)]
+        self.age = next(ages)
+
+    def __add__(self, other):
+        return Array(
+            self.data + data_of(other),
+            (self, lambda g: g.sum_to(self.shape)),
+            (other, lambda g: g.sum_to(other.shape)),
+        )
+
+    def __mul__(self, other):
+        return Array(
+            self.data * data_of(other),
+            (self, lambda g: (g * other).sum_to(self.shape)),
+            (other, lambda g: (g * self).sum_to(other.shape)),
+        )
+
+    __radd__, __rmul__ = __add__, __mul__
+
+    def __sub__(self, other):
+        return self + other * -1
+
+    def __rsub__(self, other):
+        return self * -1 + other
+
+    def __pow__(self, exponent):
+        return self.map(lambda x: x**exponent, lambda x: exponent * x ** (exponent - 1))
+
+    def __matmul__(self, other):
+        return Array(
+            self.data @ other.data,
+            (self, lambda g: g @ other.transpose()),
+            (other, lambda g: self.transpose() @ g),
+        )
+
+    def map(self, function, derivative):
+        return Array(function(self.data), (self, lambda g: g * derivative(self)))
+
+    def transpose(self):
+        return Array(self.data.T, (self, Array.transpose))
+
+    def reshape(self, shape):
+        return Array(self.data.reshape(shape), (self, lambda g: g.reshape(self.shape)))
+
+    def sum_to(self, shape):
+        """Undoes a broadcast from `shape`."""
+        if shape == self.shape:
+            return self
+        padded = (1,) * (len(self.shape) - len(shape)) + shape
+        axes = tuple(axis for axis, size in enumerate(padded) if size == 1)
+        return Array(self.data.sum(axes).reshape(shape), (self, lambda g: g + np.zeros(self.shape)))
+
+    def copy(self):
+        return Array(self.data, (self, lambda g: g))
+
+
+def data_of(operand):
+    return operand.data if isinstance(operand, Array) else operand
+
+
+def gradients(loss, leaves):
+    """`leaves` must be made just before the computation of `loss`."""
+    oldest = min(leaf.age for leaf in leaves)
+    pending, found = {loss: Array(1.0)}, {}
+    while pending:
+        array = max(pending, key=lambda each: each.age)
+        found[array] = gradient = pending.pop(array)
+        for operand, pull_back in array.links:
+            if operand.age >= oldest:
+                share = pull_back(gradient)
+                pending[operand] = pending[operand] + share if operand in pending else share
+    return [found.get(leaf) or Array(np.zeros(leaf.shape)) for leaf in leaves]
+
+
+def exp(x):
+    return x.map(np.exp, exp)
+
+
+def log(x):
+    return x.map(np.log, lambda x: x**-1)
+
+
+def sin(x):
+    return x.map(np.sin, cos)
+
+
+def cos(x):
+    return x.map(np.cos, lambda x: sin(x) * -1)
+
+
+def tanh(x):
+    return x.map(np.tanh, lambda x: 1 - tanh(x) * tanh(x))
+
+
+def sigmoid(x):
+    return (exp(x * -1) + 1) ** -1

@@ -1,0 +1,206 @@
+"""Rules that add a few ops to a block. One that finds no fitting operands adds nothing."""
+
+import numpy as np
+
+from fuzz.block import INDEX, Variable
+
+SMOOTH = ["negate", "square", "sin", "cos", "tanh", "sigmoid", "softplus"]
+
+
+def is_matrix(x):
+    return len(x.shape) == 2
+
+
+def is_dense(x):
+    return not x.is_sparse
+
+
+def is_sparse(x):
+    return x.is_sparse
+
+
+def is_dense_matrix(x):
+    return is_matrix(x) and is_dense(x)
+
+
+def fit_together(x, y):
+    """They broadcast, and no sparse operand is stretched."""
+    pairs = zip(x.shape[::-1], y.shape[::-1], strict=False)
+    if any(a != b and 1 not in (a, b) for a, b in pairs):
+        return False
+    shape = np.broadcast_shapes(x.shape, y.shape)
+    return all(each.shape == shape for each in (x, y) if each.is_sparse)
+
+
+def number(block):
+    return block.random.choice([-1.5, -0.5, 0.0, 0.25, 1.0, 2.0])
+
+
+def sparse_layout(block):
+    return block.random.choice(["coo", "csr"])
+
+
+def positive(block, x):
+    return block.op("add", block.op("square", x), 0.5)
+
+
+def unary(block):
+    x, kind = block.pick(), block.random.random()
+    if kind < 0.6:
+        block.op(block.random.choice(SMOOTH), x)
+    elif kind < 0.75:
+        block.op(block.random.choice(["abs", "relu"]), x)
+    elif kind < 0.8:
+        block.op("leaky_relu", x, slope=0.25)
+    elif kind < 0.95:
+        block.op(block.random.choice(["log", "sqrt", "rsqrt"]), positive(block, x))
+    else:
+        block.op("stop_gradient", x)
+
+
+def arithmetic(block):
+    x = block.pick()
+    y = block.pick(lambda y: fit_together(x, y))
+    name = block.random.choice(["add", "add", "subtract", "multiply", "multiply", "divide"])
+    if name == "divide":
+        y = positive(block, block.op("to_dense", y, layout="dense") if y.is_sparse else y)
+    keeps_sparse = (x.is_sparse or y.is_sparse) and block.random.random() < 0.75
+    layout = sparse_layout(block) if keeps_sparse else "dense"
+    block.op(name, x, y, layout=layout, shape=np.broadcast_shapes(x.shape, y.shape))
+
+
+def with_number(block):
+    operands = block.random.sample([block.pick(), number(block)], 2)
+    block.op(block.random.choice(["add", "subtract", "multiply"]), *operands)
+
+
+def choice(block):
+    if x := block.pick(is_dense):
+        y = block.pick(lambda y: is_dense(y) and y != x and fit_together(x, y)) or block.constant(
+            ()
+        )
+        shape = np.broadcast_shapes(x.shape, y.shape)
+        if block.random.random() < 0.5:
+            block.op("maximum", x, y, shape=shape)
+            return
+        flags = block.module.variable("dense", shape, "i1")
+        block.op("compare", x, y, result=flags, predicate=block.random.choice(["lt", "gt"]))
+        block.op("select", flags, block.op("sin", x), y, layout="dense", shape=shape)
+
+
+def reduction(block):
+    if x := block.pick(lambda x: x.shape):
+        name = block.random.choice(["sum", "sum", "mean", "max"])
+        axis = block.random.choice([None, *range(len(x.shape))])
+        before, after = x.shape[:axis], x.shape[(axis or 0) + 1 :]
+        if axis is None:
+            block.op(name, x, layout="dense", shape=())
+        elif block.random.random() < 0.6:
+            block.op(
+                name, x, layout="dense", shape=(*before, 1, *after), axes=[axis], keep_dims=True
+            )
+        else:
+            block.op(name, x, layout="dense", shape=before + after, axes=[axis])
+
+
+def softmax(block):
+    if x := block.pick(is_matrix):
+        name = block.random.choice(["softmax", "log_softmax"])
+        block.op(name, x, axis=block.random.choice([0, 1, 1]))
+
+
+def product(block):
+    """Often with a bias and an activation, which the compiler may fold in."""
+    if not (a := block.pick(is_matrix)):
+        return
+    b = block.pick(
+        lambda b: is_matrix(b) and b.shape[0] == a.shape[1] and is_dense(a) | is_dense(b)
+    )
+    b = b or block.constant((a.shape[1], block.random.choice(block.module.sizes)))
+    attributes = {"reduce": "mean"} if a.is_sparse and block.random.random() < 0.2 else {}
+    y = block.op("matmul", a, b, layout="dense", shape=(a.shape[0], b.shape[1]), **attributes)
+    if block.random.random() < 0.4:
+        y = block.op("add", y, block.dense(block.random.choice([y.shape[1:], (1,)])))
+    if block.random.random() < 0.3:
+        block.op("relu", y)
+
+
+def masked_product(block):
+    if like := block.pick(is_sparse):
+        inner = block.random.choice(block.module.sizes)
+        a, b = block.dense((like.shape[0], inner)), block.dense((inner, like.shape[1]))
+        result = {"layout": like.layout, "shape": like.shape}
+        if block.random.random() < 0.4:
+            block.op("masked_matmul", a, b, like, **result)
+            return
+        whole = block.op("matmul", a, b, shape=like.shape)
+        if block.random.random() < 0.5:
+            whole = block.op("tanh", block.op("add", whole, block.dense((like.shape[0], 1))))
+        block.op(block.random.choice(["mask_as", "multiply"]), whole, like, **result)
+
+
+def masking(block):
+    if like := block.pick(is_sparse):
+        x = block.pick(lambda x: fit_together(x, like))
+        block.op("mask_as", x, like, layout=like.layout, shape=like.shape)
+
+
+def relayout(block):
+    if x := block.pick(is_sparse):
+        layout = block.random.choice(["dense", "dense", "coo", "csr"])
+        block.op("to_dense" if layout == "dense" else "convert", x, layout=layout)
+
+
+def transpose(block):
+    if x := block.pick(is_matrix):
+        block.op("transpose", x, shape=x.shape[::-1])
+
+
+def refill(block):
+    x = block.pick()
+    if x.is_sparse and block.random.random() < 0.5:
+        stored, bent = (
+            Variable(block.module.name(), f"tensor<?x{block.module.element}>") for _ in "ab"
+        )
+        block.op("cos", block.op("values", x, result=stored), result=bent)
+        block.op("with_values", x, bent)
+    else:
+        block.op("full_like", x, block.random.choice([number(block), block.dense(())]))
+
+
+def broadcast(block):
+    if x := block.pick(lambda x: is_dense(x) and len(x.shape) < 2):
+        shape = (block.random.choice(block.module.sizes), *(x.shape or block.module.sizes[:1]))
+        result = block.module.variable("dense", shape)
+        static = f"tensor<{shape[0]}x{shape[1]}x{block.module.element}>"
+        whole = block.op("broadcast", x, result=Variable(block.module.name(), static, None, shape))
+        line = f"{result.name} = tensor.cast {whole.name} : {static} to {result.type}"
+        block.add([line], lambda _, values: values.update({result: values[whole]}), (), [result])
+
+
+def indexing(block):
+    if x := block.pick(lambda x: is_dense_matrix(x) and x.shape[0] > 1):
+        name = block.random.choice(["gather", "gather", "gather_grad", "scatter_add"])
+        shape = (block.module.index_length, x.shape[1])
+        if name == "gather":
+            block.op(name, x, INDEX, shape=shape)
+        else:
+            block.op(name, x, INDEX, block.dense(shape))
+
+
+WEIGHTS = {
+    unary: 5,
+    arithmetic: 8,
+    with_number: 2,
+    choice: 1,
+    reduction: 3,
+    softmax: 1,
+    product: 3,
+    masked_product: 1.5,
+    masking: 1,
+    relayout: 1.5,
+    transpose: 2,
+    refill: 1,
+    broadcast: 0.7,
+    indexing: 1.5,
+}
