@@ -47,13 +47,16 @@ bool areEqual(Context &context, const Pattern &a, const Pattern &b);
 struct Selection {
   int64_t size = 0;
   int64_t count = 0;
-  /// Null for all positions.
+  /// May be null if `count` is 0 or `size`.
   Ref<Tensor> words = {};
 
   /// Uninitialised.
   static Selection allocate(Context &context, int64_t size, int64_t count = 0);
   /// Sets `count` from the words, and waits for the device.
   void readCount(Context &context);
+  bool isAll() const { return count == size; }
+  /// Without words that it does not need.
+  Selection simplified() const { return isAll() || count == 0 ? Selection{size, count} : *this; }
   kernels::SelectionView view() const {
     return {size, count, arrayOf(words).as<kernels::SelectionWord>()};
   }

@@ -34,17 +34,25 @@ constexpr int64_t selectionWords(int64_t size) { return size / kWordBits + 1; }
 struct SelectionView {
   int64_t size;
   int64_t count;
-  /// `[selectionWords(size)]`. Null, where a kernel allows it, for all positions.
+  /// `[selectionWords(size)]`. May be null if `count` is 0 or `size`.
   SelectionWord *words;
 
+  /// Without `words`, bits beyond the end may be set.
+  SPARSE_INLINE SelectionWord word(uint64_t index) const {
+    if (words)
+      return words[index];
+    return count == 0 ? SelectionWord{0, 0}
+                      : SelectionWord{~uint64_t{0}, static_cast<int64_t>(index * kWordBits)};
+  }
+
   SPARSE_INLINE bool contains(uint64_t position) const {
-    return (words[position / kWordBits].bits >> (position % kWordBits) & 1) != 0;
+    return (word(position / kWordBits).bits >> (position % kWordBits) & 1) != 0;
   }
 
   /// How many positions below this one, which may be `size`, are selected.
   SPARSE_INLINE int64_t rank(uint64_t position) const {
-    SelectionWord word = words[position / kWordBits];
-    return word.rank + countBits(lowBits(word.bits, position % kWordBits));
+    SelectionWord around = word(position / kWordBits);
+    return around.rank + countBits(lowBits(around.bits, position % kWordBits));
   }
 };
 

@@ -111,7 +111,6 @@ struct Loops {
     std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
   }
 
-private:
   /// One bit for each of `kWordBits` bytes that are 0 or 1.
   static uint64_t packFlags(const uint8_t *flags) {
     uint64_t bits = 0;

@@ -3,6 +3,7 @@
 #include "../Common/Sort.h"
 #include "Loops.cuh"
 #include "Pack.cuh"
+#include "RowCursor.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -20,21 +21,14 @@ __global__ void findTileRows(const Index *offsets, Index rowCount, Index nnz, In
 template <class Index>
 __global__ void expandOffsets(const Index *offsets, Index nnz, const Index *tileRows, Index *rows) {
   constexpr int kWidth = kPackWidth<Index>;
-  Index row = tileRows[blockIdx.x];
-  Index lastRow = tileRows[blockIdx.x + 1];
+  RowCursor<Index> cursor(offsets, tileRows[blockIdx.x], tileRows[blockIdx.x + 1]);
   Index begin = static_cast<Index>(blockIdx.x) * kRowsTile;
   Index end = std::min<Index>(begin + kRowsTile, nnz);
   for (Index first = begin + threadIdx.x * kWidth; first < end; first += kBlockSize * kWidth) {
     Pack<Index> pack;
 #pragma unroll
-    for (int lane = 0; lane < kWidth; ++lane) {
-      if (row < lastRow && offsets[row + 1] <= first + lane) {
-        ++row;
-        if (row < lastRow && offsets[row + 1] <= first + lane)
-          row = rowOf<Index>(offsets, first + lane, row + 1, lastRow);
-      }
-      pack[lane] = row;
-    }
+    for (int lane = 0; lane < kWidth; ++lane)
+      pack[lane] = cursor.rowAt(std::min<Index>(first + lane, end - 1));
     if (first + kWidth <= end) {
       storePack(rows + first, pack);
     } else {

@@ -36,14 +36,7 @@ constexpr int bitsFor(int64_t size) {
 /// The row that holds `entry`, which is known to be in `[firstRow, lastRow]`.
 template <class Index>
 SPARSE_INLINE Index rowOf(const Index *offsets, Index entry, Index firstRow, Index lastRow) {
-  while (firstRow < lastRow) {
-    Index middle = lastRow - (lastRow - firstRow) / 2;
-    if (offsets[middle] <= entry)
-      firstRow = middle;
-    else
-      lastRow = middle - 1;
-  }
-  return firstRow;
+  return partitionPoint(firstRow, lastRow, [=](Index row) { return offsets[row + 1] <= entry; });
 }
 
 } // namespace sparse_mlir::kernels
