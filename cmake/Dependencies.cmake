@@ -4,6 +4,11 @@ find_package(Threads REQUIRED)
 find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+find_package(ZLIB REQUIRED)
+# Debian's CMake package for libzip names programs that it does not install.
+pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
+find_package(FastFloat REQUIRED)
+find_package(nlohmann_json 3 REQUIRED)
 
 set(SPARSE_HAS_CUDA OFF)
 if(SPARSE_ENABLE_CUDA)

@@ -10,6 +10,13 @@ inline int64_t indexAt(const Tensor &indices, int64_t position) {
   return array.dtype == DType::I32 ? array.as<int32_t>()[position] : array.as<int64_t>()[position];
 }
 
+/// The type of the real and the imaginary part; a real type is its own.
+constexpr DType componentOf(DType dtype) {
+  if (!isComplex(dtype))
+    return dtype;
+  return dtype == DType::C32 ? DType::F32 : DType::F64;
+}
+
 /// The position in `shape` of the element that is `offset` elements from the first.
 Shape unravel(int64_t offset, const Shape &shape);
 

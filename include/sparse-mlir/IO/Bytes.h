@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sparse_mlir::io {
+
+/// The contents of a file, mapped or on the heap.
+class Bytes {
+public:
+  /// Reads a file, a pipe or, for `-`, the standard input. A failure does not name the file.
+  static Bytes ofFile(const std::string &path, int64_t memoryLimit);
+  /// Calls `produce` with room to fill, until it says that it has filled in nothing.
+  static Bytes collect(int64_t memoryLimit, const std::function<size_t(std::span<char>)> &produce);
+
+  std::string_view view() const { return {data_.get(), size_}; }
+
+private:
+  Bytes(std::shared_ptr<char> data, size_t size) : data_(std::move(data)), size_(size) {}
+
+  std::shared_ptr<char> data_;
+  size_t size_;
+};
+
+} // namespace sparse_mlir::io

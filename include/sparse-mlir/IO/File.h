@@ -1,0 +1,42 @@
+#pragma once
+
+#include "sparse-mlir/Support/Shape.h"
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace sparse_mlir::io {
+
+/// What an edge list or a table cannot say about itself.
+struct TextOptions {
+  std::optional<Shape> size;
+  /// The lowest index.
+  std::optional<int64_t> base;
+  /// Each edge also stands for its reverse.
+  bool symmetric = false;
+  int64_t skipRows = 0;
+  /// The columns to read, counted from 0; all of them if there is no count.
+  int64_t firstColumn = 0;
+  std::optional<int64_t> columnCount;
+  /// `.` or `,`; 0 leaves it to the contents.
+  char decimalMark = 0;
+  /// The number that an empty cell stands for. Without it, such a cell is an error.
+  std::string fill;
+
+  bool operator==(const TextOptions &) const = default;
+};
+
+/// Where a value comes from or goes to.
+struct File {
+  /// A path, `PATH:NAME` for one tensor of several, `-`, or for an input a literal.
+  std::string name;
+  /// Stands in for the suffix, such as `mtx` or `csv.gz`.
+  std::string format = {};
+  TextOptions options = {};
+};
+
+/// Reads sizes such as `3x4`.
+std::optional<Shape> parseShape(std::string_view text);
+
+} // namespace sparse_mlir::io

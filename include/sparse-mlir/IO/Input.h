@@ -1,0 +1,15 @@
+#pragma once
+
+#include "sparse-mlir/IO/File.h"
+#include "sparse-mlir/Runtime/HostValue.h"
+
+namespace sparse_mlir::io {
+
+/// Reads a file or a literal into a value that `runtime::upload` takes for `type`. It is dense or
+/// sparse as the file is. A failure names the file, and the line or the element.
+runtime::HostValue read(runtime::Context &host, const File &file, const ValueType &type);
+
+/// What messages call `file`.
+std::string nameOf(const File &file);
+
+} // namespace sparse_mlir::io

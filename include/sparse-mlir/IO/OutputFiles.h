@@ -1,0 +1,46 @@
+#pragma once
+
+#include "sparse-mlir/Support/FunctionRef.h"
+
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sparse_mlir::io {
+
+/// Takes the next bytes of a file.
+using Sink = FunctionRef<void(std::string_view)>;
+
+/// Files that are replaced together or not at all. Pipes, devices and `-`, the standard output,
+/// are streams: they are written in place, once the other files are complete.
+class OutputFiles {
+public:
+  using Content = std::function<void(Sink)>;
+
+  struct Destination {
+    /// As the user gave it.
+    std::string name;
+    /// With links followed.
+    std::string path;
+    bool isStream = false;
+    /// If the process has the stream open already.
+    int descriptor = -1;
+  };
+
+  /// Fails unless `name` can be written and no other output goes there. Changes nothing on disk.
+  Destination reserve(const std::string &name);
+  void add(Destination destination, Content content);
+  void commit();
+
+  /// From now on, a signal that ends the process first removes temporary files. To be called
+  /// before any thread is started.
+  static void cleanUpOnSignals();
+
+private:
+  std::set<std::string> reserved_;
+  std::vector<std::pair<Destination, Content>> pending_;
+};
+
+} // namespace sparse_mlir::io

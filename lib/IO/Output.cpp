@@ -1,0 +1,61 @@
+#include "sparse-mlir/IO/Output.h"
+
+#include "Formats.h"
+#include "Gzip.h"
+#include "WriteError.h"
+
+namespace sparse_mlir::io {
+
+ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
+                         std::span<const ValueType> types)
+    : outputs_(outputs) {
+  for (size_t index = 0; index < files.size(); ++index) {
+    const File &file = files[index];
+    std::pair<std::string, std::string> pathAndName = splitMember(file.name);
+    Target &target = targetFor(pathAndName.first, file);
+    whileWriting(file.name, [&] {
+      std::string name = pathAndName.second;
+      if (!name.empty() && !target.format->holdsSeveral)
+        fail("only .safetensors files take a name after ':'");
+      if (name.empty())
+        name = concat("result", index);
+      if (std::ranges::count(target.members, name, [](auto &member) { return member.first; }) > 0)
+        fail("another output has that name");
+      if (target.format->checkType)
+        target.format->checkType(types[index]);
+      target.members.emplace_back(name, index);
+    });
+  }
+}
+
+ValueWriter::Target &ValueWriter::targetFor(const std::string &path, const File &file) {
+  for (Target &target : targets_)
+    if (target.format->holdsSeveral && target.destination.name == path)
+      return target;
+  OutputFiles::Destination destination = outputs_.reserve(path);
+  return *whileWriting(file.name, [&] {
+    auto [format, isCompressed] = findSuffix(path, file.format);
+    if (!format && !destination.isStream)
+      fail("no format is given; ", listSuffixes());
+    targets_.push_back({destination, format ? format : &kLiteral, isCompressed, {}});
+    return &targets_.back();
+  });
+}
+
+void ValueWriter::add(Context &host, std::span<const HostValue> values) const {
+  for (const Target &target : targets_) {
+    std::vector<Member> members;
+    members.reserve(target.members.size());
+    for (const auto &[name, index] : target.members)
+      members.push_back({name, values[index]});
+    outputs_.add(target.destination, [&host, target, members](Sink file) {
+      auto write = [&](Sink sink) { target.format->write({host, sink, members}); };
+      if (target.isCompressed)
+        gzip(file, write);
+      else
+        write(file);
+    });
+  }
+}
+
+} // namespace sparse_mlir::io

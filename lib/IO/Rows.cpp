@@ -1,0 +1,216 @@
+#include "Rows.h"
+
+#include "Numbers.h"
+#include "Tasks.h"
+#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Support/Words.h"
+
+#include <charconv>
+#include <limits>
+
+namespace sparse_mlir::io {
+namespace {
+
+constexpr int64_t kNoBound = std::numeric_limits<int64_t>::max();
+
+/// Returns the end of up to 18 digits, which cannot overflow, or null if there are none.
+const char *parseDigits(const char *first, const char *last, int64_t &number) {
+  constexpr int64_t kMostDigits = std::numeric_limits<int64_t>::digits10;
+  const char *next = first;
+  last = first + std::min<int64_t>(last - first, kMostDigits);
+  for (number = 0; next != last && isDigit(*next); ++next)
+    number = 10 * number + (*next - '0');
+  return next == first ? nullptr : next;
+}
+
+/// A complex value that lies in two cells is stored as two real ones.
+ValueType typeOfCells(const RowLayout &layout, ValueType type) {
+  if (layout.splitsComplex)
+    type.dtype = runtime::componentOf(type.dtype);
+  return type;
+}
+
+class RowParser {
+public:
+  RowParser(const RowLayout &layout, const ValueType &type, const RowReader::Columns &columns)
+      : layout_(layout), type_(type), coords_(columns.coords->array()),
+        rowCount_(columns.coords->shape()[1]),
+        store_(typeOfCells(layout, type), columns.values->data()) {}
+
+  void parse(std::string_view line, int64_t row) {
+    line_ = line;
+    Cells cells(line, layout_.delimiter);
+    for (int64_t column = 0; column < layout_.skippedColumns; ++column)
+      take(cells);
+    for (int axis = 0; axis < layout_.sizes.rank(); ++axis) {
+      int64_t index = readIndex(cells, axis);
+      if (coords_.dtype == DType::I32)
+        coords_.as<int32_t>()[axis * rowCount_ + row] = static_cast<int32_t>(index);
+      else
+        coords_.as<int64_t>()[axis * rowCount_ + row] = index;
+    }
+    for (int64_t value = 0; value < layout_.valueCount; ++value) {
+      if (layout_.splitsComplex)
+        readParts(cells, row * layout_.valueCount + value);
+      else
+        readValue(cells, row * layout_.valueCount + value);
+    }
+    while (!layout_.ignoresRest && !cells.isAtEnd())
+      if (!cells.next().value_or("").empty())
+        failOnLength();
+  }
+
+private:
+  [[noreturn]] void failOnLength() const {
+    int64_t expected = layout_.skippedColumns + layout_.sizes.rank() +
+                       layout_.valueCount * (layout_.splitsComplex ? 2 : 1);
+    fail("expected ", counted(expected, "column"), ", found ",
+         splitCells(line_, layout_.delimiter).size(), " in ", quote(trim(line_)));
+  }
+
+  std::string_view take(Cells &cells) const {
+    std::optional<std::string_view> cell = cells.next();
+    if (!cell)
+      failOnLength();
+    return *cell;
+  }
+
+  std::string takeNumber(Cells &cells) const {
+    std::string_view cell = layout_.fill.empty() ? take(cells) : cells.next().value_or("");
+    if (!isMissing(cell))
+      return withDecimalPoint(cell, layout_.decimalMark);
+    if (layout_.fill.empty())
+      fail("a value is missing in ", quote(trim(line_)),
+           "; in a table or an edge list, --fill=NUMBER supplies it");
+    return std::string(layout_.fill);
+  }
+
+  int64_t readIndex(Cells &cells, int axis) const {
+    int64_t index = 0;
+    if (!cells.tryNext([&](auto first, auto last) { return parseDigits(first, last, index); }))
+      index = parseInteger(withDecimalPoint(take(cells), layout_.decimalMark), "the index");
+    int64_t size = layout_.sizes[axis];
+    if (index < layout_.base)
+      fail("the index ", index, " is out of range: indices start at ", layout_.base);
+    if (index - layout_.base >= size)
+      fail("the index ", index, " is out of range: dimension ", axis, " has size ", size,
+           ", and indices start at ", layout_.base);
+    return index - layout_.base;
+  }
+
+  void readValue(Cells &cells, int64_t element) const {
+    auto parsePlain = [&](auto first, auto last) {
+      return store_.parsePlain(first, last, element);
+    };
+    if (layout_.decimalMark != '.' || !cells.tryNext(parsePlain))
+      store_.parse(takeNumber(cells), element);
+  }
+
+  void readParts(Cells &cells, int64_t element) const {
+    if (isComplex(type_.dtype)) {
+      readValue(cells, 2 * element);
+      readValue(cells, 2 * element + 1);
+      return;
+    }
+    readValue(cells, element);
+    double imaginary = 0;
+    ElementStore({.dtype = DType::F64, .shape = {}}, &imaginary).parse(takeNumber(cells), 0);
+    if (imaginary != 0)
+      store_.store({0, imaginary}, element); // Fails unless the type is a pattern.
+  }
+
+  const RowLayout &layout_;
+  const ValueType &type_;
+  kernels::Array coords_;
+  int64_t rowCount_;
+  ElementStore store_;
+  std::string_view line_;
+};
+
+} // namespace
+
+RowReader::RowReader(runtime::Context &host, Lines body) : host_(host), body_(body) {
+  constexpr size_t kChunkBytes = 1 << 18;
+  std::vector<std::string_view> pieces;
+  for (std::string_view rest = body.rest(); !rest.empty();) {
+    pieces.push_back(rest.substr(0, std::min(rest.find('\n', kChunkBytes), rest.size()) + 1));
+    rest.remove_prefix(pieces.back().size());
+  }
+  std::vector<std::pair<int64_t, int64_t>> linesAndRows(pieces.size());
+  forEachTask(host, std::ssize(pieces), [&](int64_t piece) {
+    Lines lines(pieces[piece]);
+    int64_t rows = 0;
+    while (!lines.nextRow().empty())
+      ++rows;
+    linesAndRows[piece] = {lines.number(), rows};
+  });
+  int64_t linesBefore = body.number();
+  for (size_t piece = 0; piece < pieces.size(); ++piece) {
+    chunks_.push_back({Lines(pieces[piece], linesBefore), count_});
+    linesBefore += linesAndRows[piece].first;
+    count_ += linesAndRows[piece].second;
+  }
+}
+
+int64_t RowReader::lineOf(int64_t row) const {
+  if (chunks_.empty())
+    return body_.number();
+  Chunk chunk = *(std::ranges::upper_bound(chunks_, row, {}, &Chunk::firstRow) - 1);
+  for (int64_t passed = chunk.firstRow; passed <= row; ++passed)
+    chunk.lines.nextRow();
+  return chunk.lines.number();
+}
+
+RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type) const {
+  if (layout.decimalMark == 0)
+    layout.decimalMark = findDecimalMark(body_, layout.delimiter);
+  int64_t largest = 0;
+  for (int axis = 0; axis < layout.sizes.rank(); ++axis) {
+    if (layout.sizes[axis] == kAnySize)
+      layout.sizes[axis] = kNoBound;
+    largest = std::max(largest, layout.sizes[axis]);
+  }
+  Columns columns{host_.allocate(host_.indexTypeFor(largest), {layout.sizes.rank(), count_}),
+                  host_.allocate(type.dtype, {count_, layout.valueCount})};
+  forEachTask(host_, std::ssize(chunks_), [&](int64_t chunk) {
+    auto [lines, row] = chunks_[chunk];
+    RowParser parser(layout, type, columns);
+    try {
+      for (std::string_view line; !(line = lines.nextRow()).empty();)
+        parser.parse(line, row++);
+    } catch (const Error &error) {
+      throw LineError(lines.number(), error.what());
+    }
+  });
+  return columns;
+}
+
+void writeInPieces(runtime::Context &host, Sink sink, int64_t count,
+                   FunctionRef<void(std::string &, int64_t, int64_t)> append) {
+  constexpr int64_t kPiece = 1 << 13;
+  constexpr int64_t kPiecesAtOnce = 64;
+  std::vector<std::string> texts(kPiecesAtOnce);
+  for (int64_t first = 0; first < count; first += kPiece * kPiecesAtOnce) {
+    int64_t pieces = std::min(kPiecesAtOnce, ceilDiv(count - first, kPiece));
+    forEachTask(host, pieces, [&](int64_t piece) {
+      // On the stack, so that threads do not share its cache line.
+      std::string text = std::move(texts[piece]);
+      text.clear();
+      int64_t begin = first + piece * kPiece;
+      append(text, begin, std::min(count, begin + kPiece));
+      texts[piece] = std::move(text);
+    });
+    for (int64_t piece = 0; piece < pieces; ++piece)
+      sink(texts[piece]);
+  }
+}
+
+void appendIndices(std::string &text, const Shape &position, int64_t base, char delimiter) {
+  for (int64_t index : position) {
+    std::array<char, 24> digits;
+    text.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), index + base).ptr);
+    text += delimiter;
+  }
+}
+
+} // namespace sparse_mlir::io

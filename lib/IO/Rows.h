@@ -1,0 +1,62 @@
+// The body of every text format: rows of indices followed by values.
+#pragma once
+
+#include "Cells.h"
+#include "sparse-mlir/IO/OutputFiles.h"
+#include "sparse-mlir/Runtime/HostValue.h"
+
+namespace sparse_mlir::io {
+
+struct RowLayout {
+  char delimiter = kBlanks;
+  /// 0 leaves it to the contents.
+  char decimalMark = 0;
+  int64_t skippedColumns = 0;
+  /// The size of the dimension of each index, or `kAnySize`.
+  Shape sizes = {};
+  int64_t base = 0;
+  int64_t valueCount = 0;
+  /// A value is two cells: its real and its imaginary part.
+  bool splitsComplex = false;
+  bool ignoresRest = false;
+  /// What a missing value stands for; if empty, it is an error.
+  std::string_view fill = {};
+};
+
+/// Counts and parses rows, in parallel. Comments and blank lines may lie between them.
+class RowReader {
+public:
+  struct Columns {
+    /// `[indices, rows]`, from 0.
+    runtime::Ref<runtime::Tensor> coords;
+    /// `[rows, values]`.
+    runtime::Ref<runtime::Tensor> values;
+  };
+
+  RowReader(runtime::Context &host, Lines body);
+
+  int64_t count() const { return count_; }
+  /// The line of a row; for `count()`, the last line.
+  int64_t lineOf(int64_t row) const;
+  Columns parse(RowLayout layout, const ValueType &type) const;
+
+private:
+  struct Chunk {
+    Lines lines;
+    int64_t firstRow;
+  };
+
+  runtime::Context &host_;
+  Lines body_;
+  std::vector<Chunk> chunks_;
+  int64_t count_ = 0;
+};
+
+/// Writes the text that `append(text, begin, end)` makes for pieces of `[0, count)`, in parallel.
+void writeInPieces(runtime::Context &host, Sink sink, int64_t count,
+                   FunctionRef<void(std::string &, int64_t, int64_t)> append);
+
+/// Appends each coordinate plus `base`, with `delimiter` after it.
+void appendIndices(std::string &text, const Shape &position, int64_t base, char delimiter);
+
+} // namespace sparse_mlir::io
