@@ -1,0 +1,267 @@
+#include "Options.h"
+
+#include "sparse-mlir/Support/Words.h"
+
+#include <charconv>
+#include <cmath>
+#include <limits>
+
+namespace sparse_mlir::driver {
+namespace {
+
+using Text = std::string_view;
+
+[[noreturn]] void failOnValue(Text expected, Text found) {
+  fail("expected ", expected, ", found '", printable(found), "'");
+}
+
+template <class T>
+std::optional<T> parseWhole(Text text) {
+  T number = 0;
+  auto [stop, status] = std::from_chars(text.begin(), text.end(), number);
+  return status == std::errc() && stop == text.end() ? std::optional(number) : std::nullopt;
+}
+
+int64_t parseCount(Text text, int64_t least, int64_t most = std::numeric_limits<int32_t>::max()) {
+  std::optional<int64_t> count = parseWhole<int64_t>(text);
+  if (!count || *count < least || *count > most)
+    failOnValue(concat("an integer from ", least, " to ", most), text);
+  return *count;
+}
+
+double parseTolerance(Text text) {
+  std::optional<double> tolerance = parseWhole<double>(text);
+  if (!tolerance || !(*tolerance >= 0))
+    failOnValue("a number that is not negative", text);
+  return *tolerance;
+}
+
+/// Such as `512M`, `1.5g` or `2GiB`, in powers of 1024.
+int64_t parseBytes(Text text) {
+  constexpr Text kUnits = "KMGT";
+  constexpr double kMost = 0x1p62;
+  size_t letters = std::min(text.find_first_of("KMGTBkmgtb"), text.size());
+  double bytes = parseWhole<double>(text.substr(0, letters)).value_or(0);
+  std::string unit(text.substr(letters));
+  std::ranges::transform(unit, unit.begin(), [](uint8_t letter) { return std::toupper(letter); });
+  if (size_t power = kUnits.find(unit[0]); power != Text::npos) {
+    bytes = std::ldexp(bytes, static_cast<int>(10 * (power + 1)));
+    unit.erase(0, unit.ends_with("IB") ? 2 : 1);
+  }
+  if (!(bytes >= 1 && bytes <= kMost) || (!unit.empty() && unit != "B"))
+    failOnValue("a size such as 512M or 2G", text);
+  return static_cast<int64_t>(bytes);
+}
+
+class Parser {
+public:
+  Options options;
+
+  void addFile(std::vector<io::File> &list, Text name) {
+    list.push_back({std::string(name)});
+    lastList_ = &list;
+  }
+
+  io::File &lastFile() const {
+    if (!lastList_)
+      fail("it must follow the file that it describes");
+    return lastList_->back();
+  }
+
+  io::TextOptions &lastInput() const {
+    if (lastList_ == &options.outputs)
+      fail("it must follow an --input or --expected-output, not an --output");
+    return lastFile().options;
+  }
+
+private:
+  std::vector<io::File> *lastList_ = nullptr;
+};
+
+void setSize(Parser &parser, Text text) {
+  parser.lastInput().size = io::parseShape(text);
+  if (!parser.lastInput().size)
+    failOnValue("sizes such as 100x100", text);
+}
+
+void setColumns(Parser &parser, Text text) {
+  size_t dash = text.find('-');
+  int64_t first = parseCount(text.substr(0, dash), 1);
+  int64_t last = dash == Text::npos ? first : parseCount(text.substr(dash + 1), first);
+  parser.lastInput().firstColumn = first - 1;
+  parser.lastInput().columnCount = last - first + 1;
+}
+
+void setDecimalMark(Parser &parser, Text text) {
+  if (text != "." && text != ",")
+    failOnValue("'.' or ','", text);
+  parser.lastInput().decimalMark = text[0];
+}
+
+void setProfile(Parser &parser, Text text) {
+  parser.options.profile = true;
+  parser.options.trace = text;
+}
+
+void setUnoptimized(Parser &parser, Text) {
+  parser.options.compile.optimize = false;
+  parser.options.stream.replay = false;
+}
+
+struct Flag {
+  Text name;
+  /// As the help shows it: empty if there is no value, and in brackets if it is optional.
+  Text value;
+  Text help;
+  void (*apply)(Parser &, Text);
+  /// A heading before this flag in the help.
+  Text section = {};
+};
+
+constexpr int64_t kMostThreads = 1024;
+
+constexpr Flag kFlags[] = {
+    {"--function", "=NAME", "The function to run; default: main, or the only public one",
+     [](Parser &p, Text v) { p.options.compile.function = v.substr(v.starts_with('@') ? 1 : 0); },
+     "Arguments and results"},
+    {"--input", "=FILE|LITERAL", "One for each argument, in order",
+     [](Parser &p, Text v) { p.addFile(p.options.inputs, v); }},
+    {"--output", "=FILE", "One for each result; without any, results are printed",
+     [](Parser &p, Text v) { p.addFile(p.options.outputs, v); }},
+    {"--expected-output", "=FILE|LITERAL", "One for each result; a mismatch is a failure",
+     [](Parser &p, Text v) { p.addFile(p.options.expectedOutputs, v); }},
+    {"--atol", "=NUMBER", "Absolute tolerance; default: by element type",
+     [](Parser &p, Text v) { p.options.atol = parseTolerance(v); }},
+    {"--rtol", "=NUMBER", "Relative tolerance; default: by element type",
+     [](Parser &p, Text v) { p.options.rtol = parseTolerance(v); }},
+
+    {"--format", "=SUFFIX", "Stands in for the suffix, such as mtx or csv.gz",
+     [](Parser &p, Text v) { p.lastFile().format = v; }, "About the file named just before"},
+    {"--size", "=ROWSxCOLUMNS", "The shape of an edge list or a table", setSize},
+    {"--base", "=N", "The lowest index of an edge list; default: 0",
+     [](Parser &p, Text v) { p.lastInput().base = parseCount(v, 0); }},
+    {"--symmetric", "", "Each edge also stands for its reverse",
+     [](Parser &p, Text) { p.lastInput().symmetric = true; }},
+    {"--skip-rows", "=N", "Pass over the first N lines",
+     [](Parser &p, Text v) { p.lastInput().skipRows = parseCount(v, 0); }},
+    {"--columns", "=FIRST-LAST", "Read only these columns, counted from 1", setColumns},
+    {"--decimal", "=MARK", "The decimal mark, '.' or ','", setDecimalMark},
+    {"--fill", "=NUMBER", "What a missing value stands for",
+     [](Parser &p, Text v) { p.lastInput().fill = v; }},
+
+    {"--device", "=cpu|cuda[:N]", "Default: cpu", [](Parser &p, Text v) { p.options.device = v; },
+     "Running"},
+    {"--list-devices", "", "List the devices that can be used",
+     [](Parser &p, Text) { p.options.action = Options::Action::ListDevices; }},
+    {"--threads", "=N", "Default: all cores",
+     [](Parser &p, Text v) {
+       p.options.stream.threads = static_cast<int>(parseCount(v, 1, kMostThreads));
+     }},
+    {"--memory-limit", "=SIZE", "Such as 2G; default: all that the device has",
+     [](Parser &p, Text v) { p.options.memoryLimit = parseBytes(v); }},
+    {"-O0", "", "No hoisting, fusion or replay", setUnoptimized},
+
+    {"--check-grad", "", "Compare the function's gradients with finite differences",
+     [](Parser &p, Text) { p.options.compile.withVjp = true; }, "Checking and measuring"},
+    {"--benchmark", "=N", "Time N cold and N warm calls",
+     [](Parser &p, Text v) { p.options.benchmarkCalls = parseCount(v, 1); }},
+    {"--report", "=FILE", "Write the benchmark's figures as JSON",
+     [](Parser &p, Text v) { p.options.report = v; }},
+    {"--benchmark-lock", "=FILE", "Hold a lock on FILE during the benchmark's calls",
+     [](Parser &p, Text v) { p.options.benchmarkLock = v; }},
+    {"--profile", "[=TRACE.json]", "Time and memory by source line; also as a Chrome trace",
+     setProfile},
+    {"--remarks", "", "Say why plans stay inside loops",
+     [](Parser &p, Text) { p.options.compile.remarks = true; }},
+
+    {"--help", "", "Show this text",
+     [](Parser &p, Text) { p.options.action = Options::Action::Help; }, "Other"},
+    {"--version", "", "Show the version",
+     [](Parser &p, Text) { p.options.action = Options::Action::Version; }},
+};
+
+const Flag &findFlag(Text name) {
+  std::vector<std::string> names;
+  for (const Flag &flag : kFlags) {
+    if (flag.name == (name == "-h" ? "--help" : name))
+      return flag;
+    names.emplace_back(flag.name);
+  }
+  std::string hint = suggestion(name, names);
+  fail("unknown flag '", printable(name), "'", hint.empty() ? "; see --help" : hint);
+}
+
+void apply(const Flag &flag, std::optional<Text> value, Parser &parser) {
+  try {
+    if (value && flag.value.empty())
+      fail("it takes no value");
+    if (value ? value->empty() : flag.value.starts_with('='))
+      fail("it needs a value, as in ", flag.name, flag.value);
+    flag.apply(parser, value.value_or(""));
+  } catch (const Error &error) {
+    fail(flag.name, ": ", error.what());
+  }
+}
+
+void checkCombination(const Options &options) {
+  if (options.graph.empty())
+    fail("no graph is given; usage: sparse-run GRAPH [FLAGS], or see --help");
+  if (options.benchmarkCalls == 0 && !(options.report + options.benchmarkLock).empty())
+    fail(options.report.empty() ? "--benchmark-lock" : "--report", " needs --benchmark=N");
+  if ((options.atol || options.rtol) && options.expectedOutputs.empty())
+    fail("--atol and --rtol need --expected-output");
+  int64_t readers = (options.graph == "-" ? 1 : 0) +
+                    std::ranges::count(options.inputs, "-", &io::File::name) +
+                    std::ranges::count(options.expectedOutputs, "-", &io::File::name);
+  if (readers > 1)
+    fail("the standard input, '-', can be read only once, but it is named ", readers, " times");
+}
+
+} // namespace
+
+Options parseOptions(std::span<const std::string> arguments) {
+  Parser parser;
+  bool flagsHaveEnded = false;
+  for (size_t next = 0; next < arguments.size();) {
+    Text argument = arguments[next++];
+    if (argument == "--" && !flagsHaveEnded) {
+      flagsHaveEnded = true;
+    } else if (argument.size() > 1 && argument[0] == '-' && !flagsHaveEnded) {
+      size_t equals = argument.find('=');
+      const Flag &flag = findFlag(argument.substr(0, equals));
+      std::optional<Text> value;
+      if (equals != Text::npos)
+        value = argument.substr(equals + 1);
+      else if (flag.value.starts_with('=') && next < arguments.size() &&
+               !arguments[next].starts_with("--"))
+        value = arguments[next++];
+      apply(flag, value, parser);
+    } else if (parser.options.graph.empty()) {
+      parser.options.graph = argument;
+    } else {
+      fail("expected one graph, found '", printable(parser.options.graph), "' and '",
+           printable(argument), "'; pass data with --input");
+    }
+  }
+  if (parser.options.action == Options::Action::Run)
+    checkCombination(parser.options);
+  return std::move(parser.options);
+}
+
+std::string helpText() {
+  constexpr size_t kHelpColumn = 34;
+  std::string text = "Usage: sparse-run GRAPH [FLAGS]\n\n"
+                     "Runs a graph, as source or as sparse-opt lowered it; '-' is stdin.\n"
+                     "Files: .mtx .npy .npz .csv .tsv .txt .tns .safetensors, also with .gz.\n"
+                     "Literals: 0.5   [[1, 2], [3, 4]]   2x3{(0, 1): 5, (1, 2): 7}\n";
+  for (const Flag &flag : kFlags) {
+    if (!flag.section.empty())
+      text += concat("\n", flag.section, ":\n");
+    std::string usage = concat("  ", flag.name, flag.value);
+    usage.resize(kHelpColumn, ' ');
+    text += concat(usage, flag.help, "\n");
+  }
+  return text;
+}
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "sparse-mlir/Execution/Executable.h"
+#include "sparse-mlir/IO/File.h"
+
+namespace sparse_mlir::driver {
+
+struct Options {
+  enum class Action : uint8_t { Run, Help, Version, ListDevices };
+
+  Action action = Action::Run;
+  std::string graph;
+  CompileOptions compile;
+
+  std::vector<io::File> inputs, outputs, expectedOutputs;
+  std::optional<double> atol, rtol;
+
+  std::string device = "cpu";
+  kernels::StreamOptions stream;
+  std::optional<int64_t> memoryLimit;
+
+  /// 0 for a single run.
+  int64_t benchmarkCalls = 0;
+  std::string report, benchmarkLock;
+  bool profile = false;
+  std::string trace;
+};
+
+Options parseOptions(std::span<const std::string> arguments);
+std::string helpText();
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,257 @@
+#include "sparse-mlir/Driver/Run.h"
+
+#include "Benchmark.h"
+#include "CheckGradients.h"
+#include "Options.h"
+#include "Profile.h"
+#include "sparse-mlir/IO/Bytes.h"
+#include "sparse-mlir/IO/Input.h"
+#include "sparse-mlir/IO/Output.h"
+#include "sparse-mlir/Runtime/Compare.h"
+#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Support/Words.h"
+
+#include <fcntl.h>
+#include <iostream>
+#include <limits>
+#include <unistd.h>
+
+namespace sparse_mlir::driver {
+namespace {
+
+using namespace runtime;
+using Destination = io::OutputFiles::Destination;
+
+/// Runs `body`, and puts `place` before the message of a failure.
+template <class Body>
+auto about(const std::string &place, const Body &body) {
+  try {
+    return body();
+  } catch (const Error &error) {
+    fail(place, ": ", error.what());
+  }
+}
+
+void checkCounts(const Options &options, const Signature &signature) {
+  auto check = [&](std::string_view flag, size_t given, size_t needed, std::string_view noun) {
+    if (given != needed)
+      fail("expected ", counted(static_cast<int64_t>(needed), concat(flag, " flag")),
+           ", one for each ", noun, ", found ", given, "; the function is ", signature);
+  };
+  check("--input", options.inputs.size(), signature.arguments.size(), "argument");
+  if (!options.outputs.empty())
+    check("--output", options.outputs.size(), signature.results.size(), "result");
+  if (!options.expectedOutputs.empty())
+    check("--expected-output", options.expectedOutputs.size(), signature.results.size(), "result");
+}
+
+/// Absolute and relative alike: a few roundings of the type.
+double defaultTolerance(DType dtype) {
+  constexpr std::array kTolerances = {1e-3, 1.6e-2, 1e-5, 1e-9};
+  return isInteger(dtype) ? 0 : kTolerances[static_cast<int>(componentOf(dtype))];
+}
+
+Device &openDevice(const Options &options) {
+  Device &device = Device::open(options.device);
+  if (options.memoryLimit)
+    device.setMemoryLimit(*options.memoryLimit);
+  return device;
+}
+
+/// One run of a graph, from its text to its outputs.
+class Session {
+public:
+  explicit Session(const Options &options)
+      : options_(options), context_(openDevice(options), options.stream),
+        host_(context_.device().backend().isHost()
+                  ? context_
+                  : separateHost_.emplace(Device::open("cpu"), options.stream)) {}
+
+  void run() {
+    Stopwatch compiling;
+    compile();
+    double compileTime = compiling.milliseconds();
+    checkCounts(options_, signature());
+
+    io::ValueWriter writer(outputs_, options_.outputs, signature().results);
+    bool printsResults = options_.outputs.empty() && !signature().results.empty();
+    std::optional<Destination> printed = reserve(printsResults ? "-" : "");
+    std::optional<Destination> report = reserve(options_.report);
+    std::optional<Destination> trace = reserve(options_.trace);
+
+    Stopwatch loading;
+    Executable::Values arguments = loadArguments();
+    double loadTime = loading.milliseconds();
+    std::vector<HostValue> expected = loadExpected();
+
+    // Shown at the end, so that a failure's message stands alone.
+    std::string notes;
+    if (options_.compile.withVjp)
+      notes += checkGradients(*executable_, context_, host_, arguments);
+    Executable::Values results;
+    if (options_.benchmarkCalls > 0) {
+      BenchmarkReport figures = benchmark(*executable_, context_, arguments, options_, results);
+      figures.compile = compileTime;
+      figures.load = loadTime;
+      if (report)
+        outputs_.add(*report, [figures](io::Sink sink) { sink(figures.json()); });
+      else
+        notes += figures.summary();
+    }
+    Profile profile(context_.device().allocator(), trace.has_value());
+    if (options_.benchmarkCalls == 0 || options_.profile) {
+      results.clear();
+      results = executable_->call(std::move(arguments), options_.profile ? &profile : nullptr);
+    }
+    if (options_.profile)
+      notes += profile.table();
+    if (trace)
+      outputs_.add(*trace, [&](io::Sink sink) { profile.writeTrace(sink); });
+
+    std::vector<HostValue> values = fetch(results);
+    compare(values, expected);
+    writer.add(host_, values);
+    if (printed)
+      outputs_.add(*printed, [&](io::Sink sink) { print(values, sink); });
+    outputs_.commit();
+    std::cerr << notes;
+  }
+
+private:
+  const Signature &signature() const { return executable_->signature(); }
+
+  std::optional<Destination> reserve(const std::string &name) {
+    return name.empty() ? std::nullopt : std::optional(outputs_.reserve(name));
+  }
+
+  void compile() {
+    std::string name = options_.graph == "-" ? "<stdin>" : options_.graph;
+    io::Bytes graph = about(printable(name), [&] {
+      return io::Bytes::ofFile(options_.graph, host_.device().backend().memoryBytes());
+    });
+    executable_ = Executable::compile(graph.view(), name, context_, options_.compile);
+  }
+
+  Executable::Values loadArguments() {
+    Executable::Values arguments;
+    for (const io::File &file : options_.inputs) {
+      const ValueType &type = signature().arguments[arguments.size()];
+      arguments.push_back(about(concat("input ", arguments.size() + 1), [&] {
+        HostValue value = io::read(host_, file, type);
+        return about(io::nameOf(file), [&] { return upload(context_, value, type); });
+      }));
+    }
+    return arguments;
+  }
+
+  /// Each stays dense or sparse as its file is, so that no entry is lost or filled in.
+  std::vector<HostValue> loadExpected() {
+    std::vector<HostValue> values;
+    for (const io::File &file : options_.expectedOutputs) {
+      ValueType type = signature().results[values.size()];
+      values.push_back(about(concat("expected output ", values.size() + 1), [&] {
+        HostValue value = io::read(host_, file, type);
+        type.layout = value.layout;
+        type.denseDims = value.denseDims();
+        type.isPattern = !value.values;
+        return about(io::nameOf(file),
+                     [&] { return download(host_, host_, *upload(host_, value, type), type); });
+      }));
+    }
+    return values;
+  }
+
+  std::vector<HostValue> fetch(const Executable::Values &results) {
+    std::vector<HostValue> values;
+    for (const Ref<Object> &result : results)
+      values.push_back(about(concat("result ", values.size() + 1), [&] {
+        return download(context_, host_, *result, signature().results[values.size()]);
+      }));
+    return values;
+  }
+
+  void compare(std::span<const HostValue> values, std::span<const HostValue> expected) const {
+    std::string mismatches;
+    for (size_t index = 0; index < expected.size(); ++index) {
+      double tolerance = defaultTolerance(signature().results[index].dtype);
+      if (auto mismatch =
+              findMismatch(values[index], expected[index], options_.atol.value_or(tolerance),
+                           options_.rtol.value_or(tolerance)))
+        mismatches +=
+            concat(mismatches.empty() ? "" : "\n  and ", "result ", index + 1, " does not match ",
+                   io::nameOf(options_.expectedOutputs[index]), ": ", *mismatch);
+    }
+    if (!mismatches.empty())
+      fail(mismatches);
+  }
+
+  /// Only a terminal gets less than everything.
+  static void print(std::span<const HostValue> values, io::Sink sink) {
+    constexpr int64_t kElementsOnTerminal = 1000;
+    int64_t most =
+        isatty(STDOUT_FILENO) != 0 ? kElementsOnTerminal : std::numeric_limits<int64_t>::max();
+    for (const HostValue &value : values)
+      sink(format(value, most) + "\n");
+  }
+
+  const Options &options_;
+  Context context_;
+  std::optional<Context> separateHost_;
+  Context &host_;
+  std::unique_ptr<Executable> executable_;
+  io::OutputFiles outputs_;
+};
+
+void printText(const std::string &text) {
+  io::OutputFiles outputs;
+  outputs.add(outputs.reserve("-"), [&](io::Sink sink) { sink(text); });
+  outputs.commit();
+}
+
+std::string deviceList() {
+  std::string text;
+  for (const auto &[name, description] : Device::list())
+    text += concat(name, "  ", description, "\n");
+  return text;
+}
+
+/// Or a file that is opened later would take the place of a closed standard stream.
+void occupyClosedStreams() {
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0)
+      open("/dev/null", O_RDONLY);
+}
+
+void perform(const Options &options) {
+  switch (options.action) {
+  case Options::Action::Run:
+    return Session(options).run();
+  case Options::Action::Help:
+    return printText(helpText());
+  case Options::Action::Version:
+    return printText("sparse-run " SPARSE_VERSION "\n");
+  case Options::Action::ListDevices:
+    return printText(deviceList());
+  }
+}
+
+} // namespace
+
+int runMain(const std::vector<std::string> &arguments) {
+  try {
+    occupyClosedStreams();
+    io::OutputFiles::cleanUpOnSignals();
+    perform(parseOptions(arguments));
+    return 0;
+  } catch (const LocatedError &error) {
+    std::cerr << error.what() << "\n";
+  } catch (const std::bad_alloc &) {
+    std::cerr << "sparse-run: error: out of memory on the host\n";
+  } catch (const std::exception &error) {
+    std::cerr << "sparse-run: error: " << error.what() << "\n";
+  }
+  return 1;
+}
+
+} // namespace sparse_mlir::driver

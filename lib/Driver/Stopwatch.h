@@ -1,0 +1,19 @@
+#pragma once
+
+#include <chrono>
+
+namespace sparse_mlir::driver {
+
+class Stopwatch {
+public:
+  /// Since it was made.
+  double milliseconds() const {
+    return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
+  }
+
+private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,5 @@
+#include "sparse-mlir/Driver/Run.h"
+
+int main(int count, char **arguments) {
+  return sparse_mlir::driver::runMain({arguments + 1, arguments + count});
+}
