@@ -46,4 +46,18 @@ __device__ __forceinline__ T blockReduce(T value, Combine combine) {
   return value;
 }
 
+/// Whether this block is the last of `blockCount` to get here, and so sees what the others wrote;
+/// all its threads must call it. `arrivals` starts at 0 and is left at 0. A device runs one stream
+/// at a time, so a global variable will do.
+__device__ __forceinline__ bool isLastToArrive(unsigned *arrivals, unsigned blockCount) {
+  __syncthreads();
+  bool isLast = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    isLast = atomicInc(arrivals, blockCount - 1) == blockCount - 1;
+    __threadfence();
+  }
+  return __syncthreads_or(isLast);
+}
+
 } // namespace sparse_mlir::kernels::cuda

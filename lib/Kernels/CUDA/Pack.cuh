@@ -39,6 +39,31 @@ __device__ __forceinline__ void storePack(T *to, Pack<T, Width> pack) {
   *reinterpret_cast<Word *>(to) = bitCast<Word>(pack);
 }
 
+/// `loadPack` of a pack of any size, if all its elements are `valid`. Otherwise the last valid one
+/// is repeated.
+template <int Width, class T>
+__device__ __forceinline__ Pack<T, Width> loadPackFirst(const T *from, int valid) {
+  if constexpr (sizeof(T) * Width <= 16)
+    if (valid == Width)
+      return loadPack<Width>(from);
+  Pack<T, Width> pack;
+#pragma unroll
+  for (int lane = 0; lane < Width; ++lane)
+    pack[lane] = from[min(lane, valid - 1)];
+  return pack;
+}
+
+template <int Width, class T>
+__device__ __forceinline__ void storePackFirst(T *to, Pack<T, Width> pack, int valid) {
+  if constexpr (sizeof(T) * Width <= 16)
+    if (valid == Width)
+      return storePack(to, pack);
+#pragma unroll
+  for (int lane = 0; lane < Width; ++lane)
+    if (lane < valid)
+      to[lane] = pack[lane];
+}
+
 /// For data that is read once, and should not push reused data out of the caches.
 template <int Width, class T>
 __device__ __forceinline__ Pack<T, Width> loadPackOnce(const T *from) {

@@ -1,0 +1,244 @@
+// A team of threads, part of a warp or a whole block, takes each slice along the axis.
+#include "Collective.cuh"
+#include "Loops.cuh"
+#include "sparse-mlir/Kernels/DenseSoftmax.h"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// How many of its elements a thread keeps in registers; it reads any others again.
+constexpr int kHeld = 8;
+
+struct Teams {
+  explicit Teams(AxisShape shape) : shape(shape), slices(shape.outer * shape.inner) {
+    // Neighbouring slices of an outer axis are read together by teams of one, if there are enough.
+    constexpr int64_t kEnoughThreads = 1 << 16;
+    constexpr int64_t kLongestShare = 512;
+    int64_t size = ceilDiv(shape.size, kHeld);
+    if (shape.inner > 1)
+      size = std::min(size, std::max(kEnoughThreads / slices, ceilDiv(shape.size, kLongestShare)));
+    sizeBits = bitsFor(size > 4 * kWarpSize ? kBlockSize : std::min<int64_t>(size, kWarpSize));
+    blockCount = ceilDiv(slices, kBlockSize >> sizeBits);
+  }
+
+  AxisShape shape;
+  int64_t slices;
+  /// A team has `1 << sizeBits` threads.
+  int64_t sizeBits;
+  int64_t blockCount;
+};
+
+/// A thread's view of its team's slice. A team beyond the last slice has an empty one.
+struct Slice {
+  __device__ Slice(const Teams &teams, int64_t block)
+      : teamSize(1 << teams.sizeBits), member(threadIdx.x & (teamSize - 1)),
+        index((block * kBlockSize + threadIdx.x) >> teams.sizeBits),
+        size(index < teams.slices ? teams.shape.size : 0), stride(teams.shape.inner) {
+    int64_t column = stride == 1 ? 0 : index % stride;
+    start = (index - column) * size + column;
+  }
+
+  template <class T, class Combine>
+  __device__ T reduce(T value, Combine combine) const {
+    return teamSize > kWarpSize ? blockReduce(value, combine)
+                                : warpReduce(value, combine, teamSize);
+  }
+
+  int teamSize;
+  int member;
+  int64_t index;
+  int64_t size;
+  int64_t stride;
+  int64_t start;
+};
+
+/// A thread's elements of a slice of `Count` tensors.
+template <class T, int Count = 1>
+class Share {
+public:
+  using Values = std::array<Accumulator<T>, Count>;
+
+  __device__ Share(const Slice &slice, std::array<const T *, Count> tensors)
+      : slice_(slice), tensors_(tensors) {
+#pragma unroll
+    for (int k = 0; k < kHeld; ++k)
+      if (int position = slice.member + k * slice.teamSize; position < slice.size)
+        held_[k] = load(position);
+  }
+
+  /// Calls `body(element, values)`, where `element` is an offset into the tensors.
+  template <class Body>
+  __device__ __forceinline__ void forEach(const Body &body) const {
+#pragma unroll
+    for (int k = 0; k < kHeld; ++k)
+      if (int position = slice_.member + k * slice_.teamSize; position < slice_.size)
+        body(elementAt(position), held_[k]);
+    for (int64_t position = slice_.member + kHeld * slice_.teamSize; position < slice_.size;
+         position += slice_.teamSize)
+      body(elementAt(position), load(position));
+  }
+
+private:
+  __device__ int64_t elementAt(int64_t position) const {
+    return slice_.start + position * slice_.stride;
+  }
+
+  __device__ Values load(int64_t position) const {
+    Values values;
+#pragma unroll
+    for (int k = 0; k < Count; ++k)
+      values[k] = widen(tensors_[k][elementAt(position)]);
+    return values;
+  }
+
+  Slice slice_;
+  std::array<const T *, Count> tensors_;
+  Values held_[kHeld];
+};
+
+/// A slice's maximum and sum of exponentials: for one of only -Inf, a finite number and 1.
+template <class T>
+struct Normalizer {
+  using Real = Accumulator<T>;
+
+  __device__ __forceinline__ Normalizer(const Slice &slice, const Share<T> &share) {
+    // A NaN spreads through the sum.
+    auto larger = [](Real a, Real b) { return fmax(a, b); };
+    share.forEach([&](int64_t, auto x) { maximum = larger(maximum, x[0]); });
+    maximum = slice.reduce(maximum, larger);
+    share.forEach([&](int64_t, auto x) { sum += exp(x[0] - maximum); });
+    sum = slice.reduce(sum, Sum());
+    sum = sum == 0 ? 1 : sum;
+  }
+
+  Real maximum = std::numeric_limits<Real>::lowest();
+  Real sum = 0;
+};
+
+template <class T>
+__global__ void __launch_bounds__(kBlockSize)
+    softmaxOfSlices(const T *x, Teams teams, bool isLog, T *result) {
+  Slice slice(teams, blockIdx.x);
+  Share<T> share(slice, {x});
+  Normalizer<T> normalizer(slice, share);
+  auto factor = isLog ? log(normalizer.sum) : 1 / normalizer.sum;
+  share.forEach([&](int64_t element, auto value) {
+    auto shifted = value[0] - normalizer.maximum;
+    result[element] = narrow<T>(isLog ? shifted - factor : exp(shifted) * factor);
+  });
+}
+
+template <class T>
+__global__ void __launch_bounds__(kBlockSize)
+    softmaxGradOfSlices(const T *out, const T *dout, Teams teams, bool isLog, T *result) {
+  Slice slice(teams, blockIdx.x);
+  Share<T, 2> share(slice, {out, dout});
+  Accumulator<T> sum = 0;
+  share.forEach([&](int64_t, auto values) { sum += isLog ? values[1] : values[0] * values[1]; });
+  sum = slice.reduce(sum, Sum());
+  share.forEach([&](int64_t element, auto values) {
+    auto [value, incoming] = values;
+    result[element] = narrow<T>(isLog ? incoming - exp(value) * sum : value * (incoming - sum));
+  });
+}
+
+/// Where the logit of the slice's label is, or -1 if there is none.
+__device__ int64_t labelledElement(const Slice &slice, IndexArray labels, Check check) {
+  if (slice.size == 0)
+    return -1;
+  int64_t label = labels[slice.index];
+  if (label >= 0 && label < slice.size)
+    return slice.start + label;
+  if (slice.member == 0)
+    report(check, slice.index, label);
+  return -1;
+}
+
+__device__ unsigned lossArrivals;
+
+template <class T>
+__global__ void __launch_bounds__(kBlockSize)
+    meanLoss(const T *logits, IndexArray labels, Teams teams, Check check, Accumulator<T> *partials,
+             T *loss) {
+  Accumulator<T> total = 0;
+  for (int64_t block = blockIdx.x; block < teams.blockCount; block += gridDim.x) {
+    Slice slice(teams, block);
+    Share<T> share(slice, {logits});
+    int64_t labelled = labelledElement(slice, labels, check);
+    Normalizer<T> normalizer(slice, share);
+    if (slice.member == 0 && labelled >= 0)
+      total += normalizer.maximum - widen(logits[labelled]) + log(normalizer.sum);
+  }
+  total = blockReduce(total, Sum());
+  if (threadIdx.x == 0)
+    partials[blockIdx.x] = total;
+  if (!isLastToArrive(&lossArrivals, gridDim.x))
+    return;
+  total = 0;
+  for (unsigned block = threadIdx.x; block < gridDim.x; block += kBlockSize)
+    total += partials[block];
+  total = blockReduce(total, Sum());
+  if (threadIdx.x == 0)
+    *loss = narrow<T>(total / teams.slices);
+}
+
+template <class T>
+__global__ void __launch_bounds__(kBlockSize)
+    lossGradient(const T *logits, IndexArray labels, Teams teams, Check check, const T *dloss,
+                 T *result) {
+  Slice slice(teams, blockIdx.x);
+  Share<T> share(slice, {logits});
+  auto incoming = widen(*dloss);
+  int64_t labelled = labelledElement(slice, labels, check);
+  Normalizer<T> normalizer(slice, share);
+  auto scale = incoming / (normalizer.sum * teams.slices);
+  share.forEach([&](int64_t element, auto logit) {
+    auto weight = exp(logit[0] - normalizer.maximum) - (element == labelled ? normalizer.sum : 0);
+    result[element] = narrow<T>(weight * scale);
+  });
+}
+
+struct Kernels final : DenseSoftmaxKernels {
+  void softmax(Stream &stream, Array x, AxisShape shape, bool log, Array result) const override {
+    Teams teams(shape);
+    dispatch<FloatTypes>(x.dtype, [&]<class T>() {
+      launch(stream, softmaxOfSlices<T>, blocks(teams.blockCount), x.as<T>(), teams, log,
+             result.as<T>());
+    });
+  }
+
+  void softmaxGrad(Stream &stream, Array out, Array dout, AxisShape shape, bool log,
+                   Array result) const override {
+    Teams teams(shape);
+    dispatch<FloatTypes>(out.dtype, [&]<class T>() {
+      launch(stream, softmaxGradOfSlices<T>, blocks(teams.blockCount), out.as<T>(), dout.as<T>(),
+             teams, log, result.as<T>());
+    });
+  }
+
+  void crossEntropy(Stream &stream, const CrossEntropyProblem &problem, Array loss) const override {
+    constexpr int64_t kMostBlocks = 4096;
+    Teams teams({problem.rows, problem.classes, 1});
+    int64_t blockCount = std::min(teams.blockCount, kMostBlocks);
+    dispatch<FloatTypes>(loss.dtype, [&]<class T>() {
+      launch(stream, meanLoss<T>, blocks(blockCount), problem.logits.as<T>(),
+             IndexArray(problem.labels), teams, problem.check,
+             stream.scratch<Accumulator<T>>(blockCount), loss.as<T>());
+    });
+  }
+
+  void crossEntropyGrad(Stream &stream, const CrossEntropyProblem &problem, Array dloss,
+                        Array result) const override {
+    Teams teams({problem.rows, problem.classes, 1});
+    dispatch<FloatTypes>(result.dtype, [&]<class T>() {
+      launch(stream, lossGradient<T>, blocks(teams.blockCount), problem.logits.as<T>(),
+             IndexArray(problem.labels), teams, problem.check, dloss.as<T>(), result.as<T>());
+    });
+  }
+};
+
+} // namespace
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace sparse_mlir::kernels::cuda
