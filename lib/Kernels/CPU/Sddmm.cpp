@@ -1,0 +1,42 @@
+#include "Family.h"
+#include "Parallel.h"
+#include "SparseProducts.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+template <class T>
+void multiplyPlainly(const SddmmProblem &problem, int64_t firstEntry, int64_t endEntry) {
+  const RowShape &shape = problem.shape;
+  for (int64_t entry = firstEntry; entry < endEntry; ++entry) {
+    int64_t row = IndexArray{problem.pattern.rows}[entry];
+    int64_t column = IndexArray{problem.pattern.columns}[entry] + problem.rhs.firstRowFor(row);
+    for (int64_t head = 0; head < shape.heads; ++head) {
+      Accumulator<T> sum{};
+      for (int64_t copy = 0; copy < shape.copies; ++copy) {
+        const T *lhs = problem.lhsRow<T>(copy, row) + head * shape.features;
+        const T *rhs = problem.rhsRow<T>(copy, column) + head * shape.features;
+        for (int64_t feature = 0; feature < shape.features; ++feature)
+          sum = sum + widen(lhs[feature]) * widen(rhs[feature]);
+      }
+      problem.result.as<T>()[entry * shape.heads + head] = narrow<T>(sum);
+    }
+  }
+}
+
+struct Kernels final : SddmmKernels {
+  void multiply(Stream &stream, const SddmmProblem &problem) const override {
+    SddmmKernel kernel = vectorKernelFor(problem);
+    if (!kernel)
+      kernel = dispatch(problem.result.dtype, []<class T>() { return &multiplyPlainly<T>; });
+    int64_t entryWork = problem.shape.copies * (4 + problem.shape.width() / 4);
+    parallelFor(stream, problem.pattern.nnz, roundUp(ceilDiv(kTaskWork, entryWork), 16),
+                [&](int64_t begin, int64_t end) { kernel(problem, begin, end); });
+  }
+};
+
+[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+
+} // namespace
+} // namespace sparse_mlir::kernels::cpu

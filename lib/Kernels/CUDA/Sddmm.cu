@@ -1,0 +1,119 @@
+// A group of lanes takes as many entries as it has lanes. All its lanes work on each dot product,
+// and one exchange at the end leaves each lane with the sum for its own entry.
+#include "sparse-mlir/Kernels/Sddmm.h"
+
+#include "Collective.cuh"
+#include "Pack.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// The sum of `sums[k]` over a group's lanes, in its lane `k`.
+template <class A, int Lanes>
+__device__ __forceinline__ A transposeAndSum(A (&sums)[Lanes]) {
+#pragma unroll
+  for (int half = Lanes / 2; half > 0; half /= 2) {
+    bool isUpper = (threadIdx.x & half) != 0;
+#pragma unroll
+    for (int k = 0; k < half; ++k) {
+      A kept = isUpper ? sums[k + half] : sums[k];
+      A sent = isUpper ? sums[k] : sums[k + half];
+      sums[k] = Sum()(kept, shuffleXor(sent, half));
+    }
+  }
+  return sums[0];
+}
+
+/// Neighbouring blocks take the heads of the same entries. `Index` holds any row of an operand.
+template <class T, int Width, int Lanes, class Index>
+__global__ void __launch_bounds__(kBlockSize)
+    multiplyRows(const __grid_constant__ SddmmProblem problem) {
+  using A = Accumulator<T>;
+  const PatternView &pattern = problem.pattern;
+  auto heads = static_cast<unsigned>(problem.shape.heads);
+  auto features = static_cast<Index>(problem.shape.features);
+  auto width = static_cast<Index>(problem.shape.width());
+  unsigned head = blockIdx.x % heads;
+  int64_t entry = int64_t{blockIdx.x / heads} * kBlockSize + threadIdx.x;
+
+  // Lanes past the end repeat the last entry, for they have to take part in the exchanges.
+  auto ownRow = static_cast<Index>(IndexArray{pattern.rows}[min(entry, pattern.nnz - 1)]);
+  auto ownColumn = static_cast<Index>(IndexArray{pattern.columns}[min(entry, pattern.nnz - 1)] +
+                                      problem.rhs.firstRowFor(ownRow));
+  Index rows[Lanes];
+  Index columns[Lanes];
+#pragma unroll
+  for (int k = 0; k < Lanes; ++k) {
+    rows[k] = __shfl_sync(kFullWarp, ownRow, k, Lanes);
+    columns[k] = __shfl_sync(kFullWarp, ownColumn, k, Lanes);
+  }
+
+  A sums[Lanes] = {};
+  const T *lhs = static_cast<const T *>(problem.lhs) + head * features;
+  const T *rhs = static_cast<const T *>(problem.rhs.data) + head * features;
+  for (int64_t copy = 0; copy < problem.shape.copies; ++copy) {
+#pragma unroll 1
+    for (Index feature = threadIdx.x % Lanes * Width; feature < features;
+         feature += Lanes * Width) {
+      Pack<T, Width> gathered[Lanes];
+#pragma unroll
+      for (int k = 0; k < Lanes; ++k)
+        gathered[k] = loadPack<Width>(rhs + feature + int64_t{columns[k]} * width);
+      Pack<T, Width> row;
+#pragma unroll
+      for (int k = 0; k < Lanes; ++k) {
+        if (k == 0 || rows[k] != rows[k - 1])
+          row = loadPack<Width>(lhs + feature + int64_t{rows[k]} * width);
+#pragma unroll
+        for (int lane = 0; lane < Width; ++lane)
+          sums[k] = Sum()(sums[k], static_cast<A>(widen(row[lane]) * widen(gathered[k][lane])));
+      }
+    }
+    lhs += pattern.rowCount * width;
+    rhs += problem.rhs.rowCount * width;
+  }
+  A sum = transposeAndSum(sums);
+  if (entry < pattern.nnz)
+    static_cast<T *>(problem.result.data)[entry * heads + head] = narrow<T>(sum);
+}
+
+template <class T, int Width>
+auto tunedKernel(int64_t features) {
+  constexpr int kWideLanes = 8;
+  if (features <= 2 * Width)
+    return multiplyRows<T, Width, 1, int32_t>;
+  return features <= 4 * Width ? multiplyRows<T, Width, 4, int32_t>
+                               : multiplyRows<T, Width, kWideLanes, int32_t>;
+}
+
+template <class T>
+auto kernelFor(const SddmmProblem &problem) {
+  int64_t features = problem.shape.features;
+  if constexpr (kIsFloat<T>) {
+    if (std::max({problem.pattern.rowCount, problem.rhs.rowCount, problem.shape.width()}) <
+        INT_MAX / 2) {
+      if (features % kPackWidth<T> == 0)
+        return tunedKernel<T, kPackWidth<T>>(features);
+      if constexpr (kIsHalf<T>)
+        if (features % 4 == 0)
+          return tunedKernel<T, 4>(features);
+      return tunedKernel<T, 1>(features);
+    }
+  }
+  return multiplyRows<T, 1, 4, int64_t>;
+}
+
+struct Kernels final : SddmmKernels {
+  void multiply(Stream &stream, const SddmmProblem &problem) const override {
+    dispatch(problem.result.dtype, [&]<class T>() {
+      launch(stream, kernelFor<T>(problem),
+             blocks(ceilDiv(problem.pattern.nnz, kBlockSize) * problem.shape.heads), problem);
+    });
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

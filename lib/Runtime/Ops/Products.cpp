@@ -1,0 +1,48 @@
+#include "Products.h"
+
+#include "sparse-mlir/Runtime/Dense.h"
+
+namespace sparse_mlir::runtime {
+
+DenseRows::DenseRows(const Shape &shape, int headRank)
+    : batch(shape.slice(0, shape.rank() - headRank - 2)), rows(shape[batch.rank()]),
+      heads(shape.slice(batch.rank() + 1, shape.rank() - 1)), features(shape.back()) {}
+
+Shape batchOf(const Pattern &pattern) { return pattern.shape().slice(0, pattern.rank() - 2); }
+
+std::optional<Shape> commonBatch(const Pattern &pattern, const Shape &denseBatch) {
+  Shape members = batchOf(pattern);
+  std::optional<Shape> batch = tryBroadcast(members, denseBatch);
+  if (batch && batch->from(batch->rank() - members.rank()) != members)
+    return std::nullopt;
+  return batch;
+}
+
+kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
+                                         const Tensor &dense, const DenseRows &parts,
+                                         const Shape &batch) {
+  int copyRank = batch.rank() - batchOf(pattern).rank();
+  Shape members = parts.batch.padded(batch.rank()).from(copyRank);
+  bool isShared = members.elements() == 1;
+  if (!isShared)
+    members = batchOf(pattern);
+  Ref<Tensor> stretched = broadcastTo(
+      context, dense, batch.slice(0, copyRank) + members + dense.shape().from(parts.batch.rank()));
+  context.keep(stretched);
+  return {stretched->data(), members.elements() * parts.rows, pattern.shape()[pattern.rank() - 2],
+          isShared ? 0 : parts.rows};
+}
+
+kernels::Epilogue epilogueOf(const Call &call, int biasIndex, const Shape &resultShape) {
+  if (biasIndex >= call.operandCount())
+    return {nullptr, call.flag("relu")};
+  const Tensor &bias = call.tensor(biasIndex);
+  if (bias.elements() != 1 && bias.elements() != resultShape.back())
+    fail("the shapes ", resultShape, " and ", bias.shape(), " of the product and its bias do not ",
+         "broadcast");
+  Ref<Tensor> stretched = broadcastTo(call.context(), bias, {resultShape.back()});
+  call.context().keep(stretched);
+  return {stretched->data(), call.flag("relu")};
+}
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,36 @@
+// What the ops that multiply matrices share.
+#pragma once
+
+#include "sparse-mlir/Kernels/Epilogue.h"
+#include "sparse-mlir/Kernels/ProductOperand.h"
+#include "sparse-mlir/Runtime/Call.h"
+
+namespace sparse_mlir::runtime {
+
+/// The shape of a dense operand of a sparse product: `[batch..., rows, heads..., features]`.
+struct DenseRows {
+  DenseRows(const Shape &shape, int headRank);
+
+  Shape batch;
+  int64_t rows;
+  Shape heads;
+  int64_t features;
+};
+
+/// The dimensions of a pattern before its last two.
+Shape batchOf(const Pattern &pattern);
+
+/// `pattern`'s batch after any further dimensions of `denseBatch`; or nothing if the two do not
+/// broadcast, or only by stretching the pattern.
+std::optional<Shape> commonBatch(const Pattern &pattern, const Shape &denseBatch);
+
+/// `dense`, whose shape is `parts`, as `pattern`'s columns see it under their common `batch`. It is
+/// copied only if some but not all of its batch stretches. Valid until the current op ends.
+kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
+                                         const Tensor &dense, const DenseRows &parts,
+                                         const Shape &batch);
+
+/// From the call's `relu` flag, and its operand `biasIndex` if there is one.
+kernels::Epilogue epilogueOf(const Call &call, int biasIndex, const Shape &resultShape);
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,121 @@
+// Sparse times dense, and the plan for the gradient of its `max` and `min`.
+#include "Products.h"
+#include "sparse-mlir/Kernels/Winners.h"
+#include "sparse-mlir/Runtime/Pieces.h"
+#include "sparse-mlir/Runtime/Schedule.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::RowReduction;
+
+RowReduction reductionOf(const Call &call) {
+  std::string_view name = call.text("reduce", "sum");
+  if (name == "sum")
+    return RowReduction::Sum;
+  if (name == "mean")
+    return RowReduction::Mean;
+  return name == "max" ? RowReduction::Max : RowReduction::Min;
+}
+
+/// The first three operands of a call, with their sizes checked.
+class Operands {
+public:
+  explicit Operands(const Call &call)
+      : call_(call), pattern_(call.pattern(0)), values_(call.tensor(1)), dense_(call.tensor(2)),
+        parts_(dense_.shape(), values_.rank() - 1) {
+    if (values_.shape()[0] != pattern_.nnz())
+      fail("there are ", values_.shape()[0], " values for ", pattern_.nnz(), " stored entries");
+    if (parts_.rows != pattern_.columnCount())
+      refuse(concat("the inner sizes ", pattern_.columnCount(), " and ", parts_.rows, " differ"));
+    if (parts_.heads != values_.shape().from(1))
+      refuse(concat("the heads ", values_.shape().from(1), " and ", parts_.heads, " differ"));
+    if (!tryBroadcast(batchOf(pattern_), parts_.batch))
+      refuse("the batches do not broadcast");
+    std::optional<Shape> batch = commonBatch(pattern_, parts_.batch);
+    if (!batch)
+      refuse("a sparse dimension is never stretched");
+    batch_ = *batch;
+  }
+
+  Shape resultShape() const {
+    return batch_ + Shape{pattern_.shape()[pattern_.rank() - 2]} + parts_.heads +
+           Shape{parts_.features};
+  }
+
+  /// Only for a result that is not empty.
+  kernels::SpmmProblem problem(kernels::Epilogue epilogue, void *result) const {
+    int64_t copies = batch_.elements() / batchOf(pattern_).elements();
+    return {pattern_.withOffsets(call_.context()),
+            values_.array(),
+            gatheredOperand(call_.context(), pattern_, dense_, parts_, batch_),
+            {copies, parts_.heads.elements(), parts_.features},
+            reductionOf(call_),
+            epilogue,
+            result};
+  }
+
+private:
+  [[noreturn]] void refuse(std::string_view cause) const {
+    fail("cannot multiply sparse ", pattern_.shape() + values_.shape().from(1), " by dense ",
+         dense_.shape(), ": ", cause);
+  }
+
+  const Call &call_;
+  const Pattern &pattern_;
+  const Tensor &values_;
+  const Tensor &dense_;
+  DenseRows parts_;
+  Shape batch_;
+};
+
+} // namespace
+
+SPARSE_RUNTIME_OP(spmm) {
+  Context &context = call.context();
+  Operands operands(call);
+  kernels::Epilogue epilogue = epilogueOf(call, 3, operands.resultShape());
+  Ref<Tensor> result = context.allocate(call.tensor(2).dtype(), operands.resultShape());
+  if (result->elements() > 0) {
+    const auto &family = call.kernels<kernels::SpmmKernels>();
+    kernels::SpmmProblem problem = operands.problem(epilogue, result->data());
+    kernels::SpmmNeeds needs = family.needs(problem);
+    kernels::SpmmWork work{scheduleOf(context, call.pattern(0), needs.tileSize), {}};
+    if (needs.pieces)
+      work.pieces = piecesOf(context, call.pattern(0), work.schedule);
+    family.multiply(call.stream(), problem, work);
+  }
+  call.setResult(0, result);
+}
+
+/// Groups `keys` by value, leaving out those that are `groupCount`.
+static Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCount) {
+  Ref<Grouping> all = groupByKey(context, keys, groupCount + 1);
+  DType indexType = all->offsets->dtype();
+  int64_t word = 0;
+  context.download(&word, all->offsets->array().as<char>() + groupCount * sizeOf(indexType),
+                   sizeOf(indexType));
+  int64_t memberCount = kernels::IndexArray{{&word, indexType}}[0];
+  auto leading = [&](const Ref<Tensor> &array, int64_t count) {
+    return array ? make<Tensor>(indexType, Shape{count}, array->buffer()) : Ref<Tensor>();
+  };
+  return make<Grouping>(keys.shape(), groupCount, memberCount,
+                        leading(all->offsets, groupCount + 1), leading(all->order, memberCount));
+}
+
+SPARSE_RUNTIME_OP(plan_winners) {
+  Context &context = call.context();
+  Operands operands(call);
+  const int64_t groupCounts[] = {call.tensor(1).elements(), call.tensor(2).elements()};
+  DType keyType = context.indexTypeFor(std::ranges::max(groupCounts));
+  const Ref<Tensor> keys[] = {context.allocate(keyType, operands.resultShape()),
+                              context.allocate(keyType, operands.resultShape())};
+  if (keys[0]->elements() > 0)
+    call.kernels<kernels::WinnerKernels>().find(call.stream(), operands.problem({}, nullptr),
+                                                keys[0]->array(), keys[1]->array());
+  for (int index : {0, 1})
+    if (call.wants(index))
+      call.setResult(index, groupWinners(context, *keys[index], groupCounts[index]));
+}
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,55 @@
+#include "sparse-mlir/Runtime/Pieces.h"
+
+#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Grouping.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::PieceKernels;
+
+/// A device runs this many pieces all at once, so their order does not matter.
+constexpr int64_t kUnsortedPieces = 1 << 15;
+
+struct Pieces final : Plan {
+  Pieces(Ref<Tensor> storage, int64_t leadingCount)
+      : storage(std::move(storage)), leadingCount(leadingCount) {}
+  int64_t bytes() const override { return storage->bytes(); }
+
+  const Ref<Tensor> storage;
+  const int64_t leadingCount;
+};
+
+Ref<Pieces> listPieces(Context &context, const kernels::ScheduleView &schedule) {
+  const auto &family = context.kernels<PieceKernels>();
+  int64_t count = schedule.tileCount + schedule.segmentCount;
+  int64_t leadingCount = schedule.tileCount;
+  Ref<Grouping> byClass;
+  if (count > kUnsortedPieces) {
+    Ref<Tensor> classes = context.allocate(DType::I32, {count});
+    family.classify(context.stream(), schedule, classes->array().as<int32_t>());
+    byClass = groupByKey(context, *classes, PieceKernels::kClassCount);
+    int64_t hostOffsets[PieceKernels::kClassCount + 1];
+    byClass->offsets->download(context, hostOffsets);
+    kernels::IndexArray offsets{{hostOffsets, byClass->offsets->dtype()}};
+    leadingCount = offsets[1];
+    count = offsets[PieceKernels::kClassCount - 1];
+  }
+  Ref<Tensor> storage = context.allocate(DType::UI8, {count, sizeof(kernels::Piece)});
+  family.list(context.stream(), schedule, byClass ? byClass->view().order : kernels::Array(), count,
+              storage->array().as<kernels::Piece>());
+  return make<Pieces>(storage, leadingCount);
+}
+
+} // namespace
+
+kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
+                            const kernels::ScheduleView &schedule) {
+  auto pieces = context.plans().get<Pieces>({"pieces", &pattern, nullptr, {schedule.tileSize}},
+                                            [&] { return listPieces(context, schedule); });
+  context.keep(pieces);
+  return {pieces->storage->array().as<kernels::Piece>(), pieces->storage->shape()[0],
+          pieces->leadingCount};
+}
+
+} // namespace sparse_mlir::runtime
