@@ -6,48 +6,91 @@
 
 #include <numeric>
 
-namespace sparse_mlir::kernels::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Rearrange.cpp"
+#include <hwy/foreach_target.h>
+
+#include "Vector.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-/// Copies `rows` by `columns` elements. Writing goes along a row, and the cache lines that it reads
-/// serve the next rows too.
-template <class T>
-void transposeTile(const T *from, int64_t fromStride, T *to, int64_t toStride, int64_t rows,
-                   int64_t columns) {
-  for (int64_t row = 0; row < rows; ++row) {
-    if (fromStride == 1) {
-      std::memcpy(to + row * toStride, from + row, columns * sizeof(T));
-      continue;
-    }
-    for (int64_t column = 0; column < columns; ++column)
-      std::memcpy(to + row * toStride + column, from + column * fromStride + row, sizeof(T));
-  }
-}
+/// A tile of the result is this wide, or wider if it has few rows.
+constexpr int64_t kTileWidth = 64;
+/// How much of each of its columns a tile reads; shorter runs defeat the hardware's prefetching.
+constexpr int64_t kRunBytes = 1024;
+constexpr int64_t kLineBytes = 64;
 
 template <class T>
-void transposeTiles(Stream &stream, const T *input, const Transposition &transposition, T *result) {
-  constexpr int64_t kTileSide = 32;
-  const Transposition::Dimension &row = transposition.row;
-  const Transposition::Dimension &column = transposition.column;
-  // A thin matrix gets long tiles.
-  int64_t width = std::min(row.size, kTileSide * kTileSide / std::min(column.size, kTileSide));
-  int64_t height = std::min(column.size, kTileSide * kTileSide / width);
-  int64_t across = ceilDiv(row.size, width);
-  int64_t tiles = across * ceilDiv(column.size, height);
-  parallelFor(stream, transposition.matrixCount * tiles, ceilDiv(kTaskWork, width * height),
-              [&](int64_t begin, int64_t end) {
-                for (int64_t tile = begin; tile < end; ++tile) {
-                  Transposition::Offsets offsets = transposition.offsetsOf(tile / tiles);
-                  int64_t top = tile % tiles / across * height;
-                  int64_t left = tile % across * width;
-                  transposeTile(input + offsets.input + left * row.inputStride + top,
-                                row.inputStride,
-                                result + offsets.result + top * column.resultStride + left,
-                                column.resultStride, std::min(height, column.size - top),
-                                std::min(width, row.size - left));
-                }
-              });
-}
+class Transposer {
+public:
+  Transposer(const Transposition &transposition, Array input, Array result)
+      : transposition_(transposition), row_(transposition.row), column_(transposition.column),
+        input_(input.as<T>()), result_(result.as<T>()), height_(std::min(column_.size, kRun)),
+        width_(std::min(row_.size, height_ < kLine ? kLongestRow : kTileWidth)),
+        across_(ceilDiv(row_.size, width_)), tiles_(across_ * ceilDiv(column_.size, height_)),
+        streams_(width_ * kSize >= 4 * kLineBytes &&
+                 transposition.matrixCount * row_.size * column_.size * kSize >= kStreamingBytes) {}
+
+  void run(Stream &stream) const {
+    parallelFor(stream, transposition_.matrixCount * tiles_, ceilDiv(kTaskWork, width_ * height_),
+                [&](int64_t begin, int64_t end) {
+                  for (int64_t tile = begin; tile < end; ++tile)
+                    moveTile(tile);
+                  hwy::FlushStream();
+                });
+  }
+
+private:
+  static constexpr int64_t kSize = sizeof(T);
+  static constexpr int64_t kRun = kRunBytes / kSize;
+  static constexpr int64_t kLine = kLineBytes / kSize;
+  static constexpr int64_t kLongestRow = 4 * kTileWidth;
+
+  void moveTile(int64_t tile) const {
+    Transposition::Offsets offsets = transposition_.offsetsOf(tile / tiles_);
+    int64_t top = tile % tiles_ / across_ * height_;
+    int64_t left = tile % across_ * width_;
+    int64_t rows = std::min(height_, column_.size - top);
+    int64_t columns = std::min(width_, row_.size - left);
+    int64_t stride = row_.inputStride;
+    const T *from = input_ + offsets.input + left * stride + top;
+    T *to = result_ + offsets.result + top * column_.resultStride + left;
+
+    // Columns that lie far apart may all fall into one set of the cache; their copies do not.
+    std::array<T, kTileWidth *(kRun + kLine)> copies;
+    if (height_ >= kLine && stride > 4 * kLine) {
+      for (int64_t column = 0; column < columns; ++column)
+        std::memcpy(&copies[column * (kRun + kLine)], from + column * stride, rows * kSize);
+      from = copies.data();
+      stride = kRun + kLine;
+    }
+    std::array<T, kLongestRow> staged;
+    for (int64_t row = 0; row < rows; ++row, ++from, to += column_.resultStride) {
+      T *target = streams_ ? staged.data() : to;
+      if (stride == 1)
+        std::memcpy(target, from, columns * kSize);
+      else
+        for (int64_t column = 0; column < columns; ++column)
+          std::memcpy(target + column, from + column * stride, kSize);
+      if (streams_)
+        streamBytes(to, target, columns * kSize);
+    }
+  }
+
+  const Transposition &transposition_;
+  Transposition::Dimension row_;
+  Transposition::Dimension column_;
+  const T *input_;
+  T *result_;
+  int64_t height_;
+  int64_t width_;
+  int64_t across_;
+  /// In each matrix.
+  int64_t tiles_;
+  bool streams_;
+};
 
 struct Kernels final : RearrangeKernels {
   void broadcast(Stream &stream, const TensorView &input, const TensorView &result) const override {
@@ -56,9 +99,8 @@ struct Kernels final : RearrangeKernels {
 
   void transpose(Stream &stream, Array input, const Transposition &transposition,
                  Array result) const override {
-    dispatchSize(sizeOf(input.dtype), [&]<class T>() {
-      transposeTiles(stream, input.as<T>(), transposition, result.as<T>());
-    });
+    dispatchSize(sizeOf(input.dtype),
+                 [&]<class T>() { Transposer<T>(transposition, input, result).run(stream); });
   }
 
   void iota(Stream &stream, int64_t *result, int64_t count) const override {
@@ -68,7 +110,13 @@ struct Kernels final : RearrangeKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
-
 } // namespace
-} // namespace sparse_mlir::kernels::cpu
+
+const KernelFamily *rearrangeKernels() { return instanceOf<Kernels>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(RearrangeKernels, rearrangeKernels)
+#endif
