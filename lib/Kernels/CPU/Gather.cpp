@@ -44,6 +44,8 @@ void gatherUnits(Stream &stream, const RowMap &map, const Unit *table, Unit *lis
   forEachRun(stream, map, [&](int64_t outer, int64_t begin, int64_t end) {
     const int64_t size = map.size;
     const auto *indices = map.index.array.as<const Index>();
+    // For small units or a table in the cache, the processor's own look-ahead is enough.
+    const bool prefetches = sizeof(Unit) == 16 && size * sizeof(Unit) > kStreamingBytes / 2;
     const Unit *from = table + outer * size;
     Unit *to = list + outer * map.count;
     if (!indices) {
@@ -51,6 +53,8 @@ void gatherUnits(Stream &stream, const RowMap &map, const Unit *table, Unit *lis
       return;
     }
     for (int64_t position = begin; position < end; ++position) {
+      if (prefetches)
+        prefetchRow(from, indices[std::min(position + prefetchDistance(16), end - 1)], 16);
       int64_t row = indices[position];
       if (HWY_LIKELY(static_cast<uint64_t>(row) < static_cast<uint64_t>(size))) {
         to[position] = from[row];

@@ -12,7 +12,7 @@ constexpr int64_t kPrefetchedBytes = 512;
 
 /// How many rows ahead to ask, so as to keep the memory system busy.
 constexpr int64_t prefetchDistance(int64_t rowBytes) {
-  constexpr int64_t kBytesInFlight = 2048;
+  constexpr int64_t kBytesInFlight = 4096;
   return kBytesInFlight / std::clamp(rowBytes, kCacheLine, kPrefetchedBytes);
 }
 

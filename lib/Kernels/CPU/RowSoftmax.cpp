@@ -29,6 +29,28 @@ int64_t slabWidthFor(int64_t width) {
   return std::min<int64_t>(std::bit_ceil<uint64_t>(width), hn::Lanes(hn::ScalableTag<Wide>()));
 }
 
+/// Asks for the memory that the copies after the arithmetic will need: the tile's results, and the
+/// next tile's operands.
+struct Lookahead {
+  uintptr_t values, gradient, result;
+  int64_t elementBytes;
+
+  Lookahead(const RowSoftmax &problem, const Tile &tile)
+      : elementBytes(sizeOf(problem.values.dtype)) {
+    auto address = [&](Array array, int64_t entry) {
+      return reinterpret_cast<uintptr_t>(array.data) + entry * problem.width * elementBytes;
+    };
+    values = address(problem.values, tile.endEntry);
+    gradient = problem.gradient ? address(problem.gradient, tile.endEntry) : values;
+    result = address(problem.result, tile.firstEntry);
+  }
+
+  HWY_INLINE void fetch(int element) const {
+    for (uintptr_t first : {values, gradient, result})
+      __builtin_prefetch(reinterpret_cast<const void *>(first + element * elementBytes), 0, 2);
+  }
+};
+
 /// The arithmetic on one slab of one tile, in the accumulator type.
 template <class Wide>
 class Window {
@@ -56,8 +78,9 @@ public:
 
   /// If the first row is a chunk, `chunk` takes its totals; or with `isMerged` gives its row's.
   Window(const RowSoftmax &problem, const Tile &tile, Totals *chunk, bool isMerged)
-      : slabWidth_(slabWidthFor<Wide>(problem.width)), isLog_(problem.isLog), chunk_(chunk),
-        isMerged_(isMerged), rowCount_(tile.endSegment - tile.firstSegment) {
+      : lookahead_(problem, tile), slabWidth_(slabWidthFor<Wide>(problem.width)),
+        isLog_(problem.isLog), chunk_(chunk), isMerged_(isMerged),
+        rowCount_(tile.endSegment - tile.firstSegment) {
     for (int row = 0; row < rowCount_; ++row) {
       int64_t end = std::min(problem.schedule.offset(tile.firstSegment + row + 1), tile.endEntry);
       ends_[row] = static_cast<uint16_t>((end - tile.firstEntry) * slabWidth_);
@@ -78,7 +101,11 @@ public:
       for (int at = begin; at < end; at += kLanes)
         hn::StoreU(hn::Sub(hn::LoadU(d, values + at), max), d, shifted + at);
     });
-    exponentiate(shifted, values);
+    const Lookahead lookahead = lookahead_;
+    for (int at = 0, end = ends_[rowCount_ - 1]; at < end; at += kLanes) {
+      lookahead.fetch(at);
+      hn::Store(exponentialOfNonPositive(d, hn::Load(d, shifted + at)), d, values + at);
+    }
     forEachRow([&](int begin, int end, Totals *totals) HWY_ATTR {
       Vector sum = reduce<false>(values, begin, end, hn::Zero(d), totals ? totals->sum : nullptr);
       sum = hn::IfThenElse(hn::Eq(sum, hn::Zero(d)), hn::Set(d, 1), sum);
@@ -97,18 +124,22 @@ public:
   /// From `values` and `gradients` to `results`.
   void differentiate() {
     Tag d;
-    if (isLog_)
-      exponentiate(values, values);
-    else
-      for (int at = 0; at < ends_[rowCount_ - 1]; at += kLanes)
-        hn::Store(hn::Mul(hn::Load(d, values + at), hn::Load(d, gradients + at)), d,
-                  products_ + at);
-    const Wide *terms = isLog_ ? gradients : products_;
+    alignas(64) Wide products[kCapacity];
+    const Lookahead lookahead = lookahead_;
+    for (int at = 0, end = ends_[rowCount_ - 1]; at < end; at += kLanes) {
+      Vector value = hn::Load(d, values + at);
+      if (isLog_)
+        hn::Store(exponential(d, value), d, values + at);
+      else
+        hn::Store(hn::Mul(value, hn::Load(d, gradients + at)), d, products + at);
+    }
+    const Wide *terms = isLog_ ? gradients : products;
     if (chunk_ && !isMerged_)
       hn::StoreU(hn::Zero(d), d, chunk_->max);
     forEachRow([&](int begin, int end, Totals *totals) HWY_ATTR {
       Vector sum = reduce<false>(terms, begin, end, hn::Zero(d), totals ? totals->sum : nullptr);
       for (int at = begin; at < end; at += kLanes) {
+        lookahead.fetch(at);
         Vector weight = hn::LoadU(d, values + at);
         Vector gradient = hn::LoadU(d, gradients + at);
         hn::StoreU(isLog_ ? hn::Sub(gradient, hn::Mul(weight, sum))
@@ -161,13 +192,7 @@ private:
     return total;
   }
 
-  void exponentiate(const Wide *from, Wide *to) const {
-    Tag d;
-    for (int at = 0, end = ends_[rowCount_ - 1]; at < end; at += kLanes)
-      hn::Store(exponential(d, hn::Load(d, from + at)), d, to + at);
-  }
-
-  alignas(64) Wide products_[kCapacity];
+  const Lookahead lookahead_;
   const int64_t slabWidth_;
   const bool isLog_;
   Totals *const chunk_;

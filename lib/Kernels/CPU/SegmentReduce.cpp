@@ -11,13 +11,14 @@
 #define HWY_TARGET_INCLUDE "SegmentReduce.cpp"
 #include <hwy/foreach_target.h>
 
-#include <hwy/highway.h>
+#include "Vector.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr int kAnyWidth = 0;
+constexpr int64_t kLargestTile = 4096;
 
 /// Reduces the segments of tiles, for one outer position. Rows of a width known here are held in
 /// registers.
@@ -26,25 +27,32 @@ class TileReducer {
 public:
   using Wide = Accumulator<T>;
 
-  TileReducer(const SegmentReduction &problem, int64_t outer, Wide *slots)
-      : problem_(problem), identity_(problem.reducer.identity<Wide>()),
+  TileReducer(const SegmentReduction &problem, int64_t outer, const Tile &tile)
+      : problem_(problem), tile_(tile), identity_(problem.reducer.identity<Wide>()),
         values_(problem.values.as<T>() + outer * problem.itemCount * width()),
         result_(problem.result.as<T>() + outer * problem.schedule.segmentCount * width()),
-        slots_(slots ? slots + outer * problem.schedule.tileCount * width() : nullptr) {}
+        streams_(width() * sizeof(T) % kCacheLine == 0 &&
+                 problem.outer * problem.schedule.segmentCount * width() >=
+                     kStreamingBytes / int64_t{sizeof(T)}) {}
 
-  HWY_INLINE void reduceTile(int64_t index) const {
-    Tile tile = problem_.schedule.tile(index);
-    bool isChunk = tile.startsWithChunk;
-    int64_t begin = tile.firstEntry;
-    for (int64_t segment = tile.firstSegment; segment < tile.endSegment; ++segment) {
-      int64_t end = std::min(problem_.schedule.offset(segment + 1), tile.endEntry);
-      if (isChunk || begin < end)
-        reduceSegment(begin, end, isChunk ? slots_ + index * width() : nullptr, segment);
+  /// `slot` is for the tile's chunk, and null if it has none.
+  HWY_INLINE void run(Wide *slot) {
+    T gathered[kWidth == 1 ? 2 * kLargestTile : 1];
+    if constexpr (kWidth == 1)
+      values_ = contiguous(gathered);
+    int64_t begin = tile_.firstEntry;
+    for (int64_t segment = tile_.firstSegment; segment < tile_.endSegment; ++segment) {
+      int64_t end = std::min(problem_.schedule.offset(segment + 1), tile_.endEntry);
+      T *target = result_ + segment * width();
+      if (slot || begin < end)
+        reduceSegment(begin, end, slot, target);
       else if (!problem_.accumulates)
-        std::memset(static_cast<void *>(result_ + segment * width()), 0, width() * sizeof(T));
+        std::memset(static_cast<void *>(target), 0, width() * sizeof(T));
       begin = end;
-      isChunk = false;
+      slot = nullptr;
     }
+    if (streams_)
+      hwy::FlushStream();
   }
 
 private:
@@ -53,32 +61,52 @@ private:
 
   HWY_INLINE int64_t width() const { return kWidth == kAnyWidth ? problem_.width : kWidth; }
 
-  HWY_INLINE void reduceSegment(int64_t begin, int64_t end, Wide *slot, int64_t segment) const {
+  /// The tile's entries of a single column. A loop that only gathers has the most loads in flight.
+  HWY_INLINE const T *contiguous(T *buffer) const {
+    if (!problem_.order)
+      return values_ + tile_.firstEntry;
+    for (int64_t entry = tile_.firstEntry; entry < tile_.endEntry; ++entry)
+      buffer[entry - tile_.firstEntry] = values_[problem_.order[entry]];
+    return buffer;
+  }
+
+  HWY_INLINE void reduceSegment(int64_t begin, int64_t end, Wide *slot, T *target) const {
     for (int64_t first = 0; first < width(); first += kColumns) {
       int64_t columns = std::min(kColumns, width() - first);
       Wide totals[kColumns];
-      for (int64_t column = 0; column < columns; ++column)
-        totals[column] = identity_;
-      int64_t entry = begin;
-      if constexpr (kWidth == 1)
-        entry = reduceInLanes(begin, end, totals[0]);
-      for (; entry < end; ++entry) {
-        const T *row = rowOf(entry, first);
-        for (int64_t column = 0; column < columns; ++column)
-          totals[column] = Combine()(totals[column], widen(row[column]));
-      }
-      T *target = result_ + segment * width() + first;
-      if (slot) {
-        for (int64_t column = 0; column < columns; ++column)
-          slot[first + column] = totals[column];
-      } else if (problem_.accumulates) {
-        for (int64_t column = 0; column < columns; ++column)
-          target[column] = narrow<T>(Sum()(widen(target[column]), totals[column]));
+      if constexpr (kWidth == 1) {
+        totals[0] = reduceRun(values_ + (begin - tile_.firstEntry), end - begin);
       } else {
-        for (int64_t column = 0; column < columns; ++column)
-          target[column] = narrow<T>(totals[column]);
+        std::fill_n(totals, columns, identity_);
+        for (int64_t entry = begin; entry < end; ++entry) {
+          const T *row = rowOf(entry, first);
+          for (int64_t column = 0; column < columns; ++column)
+            totals[column] = Combine()(totals[column], widen(row[column]));
+        }
+      }
+      if (HWY_UNLIKELY(slot))
+        std::copy_n(totals, columns, slot + first);
+      else
+        deliver(totals, columns, target + first);
+    }
+  }
+
+  HWY_INLINE void deliver(const Wide *totals, int64_t columns, T *target) const {
+    if (problem_.accumulates) {
+      for (int64_t column = 0; column < columns; ++column)
+        target[column] = narrow<T>(Sum()(widen(target[column]), totals[column]));
+      return;
+    }
+    if constexpr (std::is_floating_point_v<T> && kColumns * sizeof(T) >= kCacheLine) {
+      if (streams_) {
+        WideTag<T> d;
+        for (int64_t column = 0; column < columns; column += hn::Lanes(d))
+          streamNarrow(hn::LoadU(d, totals + column), d, target + column);
+        return;
       }
     }
+    for (int64_t column = 0; column < columns; ++column)
+      target[column] = narrow<T>(totals[column]);
   }
 
   HWY_INLINE const T *rowOf(int64_t entry, int64_t firstColumn) const {
@@ -91,35 +119,44 @@ private:
     return values + problem_.order[entry] * width();
   }
 
-  /// Breaks the chain of dependent steps along a single column. Returns the first entry left over.
-  HWY_INLINE int64_t reduceInLanes(int64_t entry, int64_t end, Wide &total) const {
+  /// Lanes break the chain of dependent steps along a long run.
+  HWY_INLINE Wide reduceRun(const T *run, int64_t length) const {
     constexpr int kLanes = 8;
-    if (end - entry < 2 * kLanes || problem_.order)
-      return entry;
-    Wide lanes[kLanes];
-    std::fill_n(lanes, kLanes, identity_);
-    for (; entry + kLanes <= end; entry += kLanes)
-      for (int lane = 0; lane < kLanes; ++lane)
-        lanes[lane] = Combine()(lanes[lane], widen(values_[entry + lane]));
-    for (Wide lane : lanes)
-      total = Combine()(total, lane);
-    return entry;
+    if (length == 1)
+      return widen(*run);
+    Wide total = identity_;
+    if (length >= 2 * kLanes) {
+      Wide lanes[kLanes];
+      std::fill_n(lanes, kLanes, identity_);
+      for (; length >= kLanes; length -= kLanes, run += kLanes)
+        for (int lane = 0; lane < kLanes; ++lane)
+          lanes[lane] = Combine()(lanes[lane], widen(run[lane]));
+      for (Wide lane : lanes)
+        total = Combine()(total, lane);
+    }
+    for (; length > 0; --length)
+      total = Combine()(total, widen(*run++));
+    return total;
   }
 
   const SegmentReduction problem_;
+  const Tile tile_;
   const Wide identity_;
-  const T *const values_;
+  const T *values_;
   T *const result_;
-  Wide *const slots_;
+  const bool streams_;
 };
 
 template <class T>
 using TileFunction = void (*)(const SegmentReduction &, int64_t, int64_t, Accumulator<T> *);
 
 template <class T, class Combine, int kWidth>
-void reduceTile(const SegmentReduction &problem, int64_t outer, int64_t tile,
+void reduceTile(const SegmentReduction &problem, int64_t outer, int64_t index,
                 Accumulator<T> *slots) {
-  TileReducer<T, Combine, kWidth>(problem, outer, slots).reduceTile(tile);
+  Tile tile = problem.schedule.tile(index);
+  int64_t slot = (outer * problem.schedule.tileCount + index) * problem.width;
+  TileReducer<T, Combine, kWidth>(problem, outer, tile)
+      .run(tile.startsWithChunk ? slots + slot : nullptr);
 }
 
 template <class T, class Combine, int... kWidths>
@@ -207,7 +244,7 @@ void argmaxRows(Stream &stream, const PatternView &pattern, const T *values, int
 struct Kernels final : SegmentReduceKernels {
   int64_t tileSize(int64_t /*steps*/, int64_t /*outer*/, int64_t width) const override {
     constexpr uint64_t kTileElements = 1 << 17;
-    return std::clamp<int64_t>(std::bit_floor(kTileElements / width), 32, 4096);
+    return std::clamp<int64_t>(std::bit_floor(kTileElements / width), 32, kLargestTile);
   }
 
   void reduce(Stream &stream, const SegmentReduction &problem) const override {

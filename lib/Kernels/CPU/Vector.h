@@ -17,6 +17,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <numbers>
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
@@ -133,6 +134,30 @@ HWY_INLINE hn::Vec<D> exponential(D d, hn::Vec<D> x) {
   auto isLive = hn::Gt(x, hn::Neg(limit));
   auto result = hn::Exp(d, hn::IfThenElseZero(isLive, hn::Min(x, limit)));
   return hn::IfThenElse(isLive, result, hn::IfThenElseZero(hn::IsNaN(x), x));
+}
+
+/// `exponential` in a third of the steps, for `x <= 0` or NaN, as in a softmax. An `f32` result
+/// that would be subnormal may be 0.
+template <class D>
+HWY_INLINE hn::Vec<D> exponentialOfNonPositive(D d, hn::Vec<D> x) {
+  if constexpr (sizeof(hn::TFromD<D>) != 4) {
+    return exponential(d, x);
+  } else {
+    auto all = [d](float value) HWY_ATTR { return hn::Set(d, value); };
+    x = hn::IfThenElse(hn::Lt(x, all(-88)), all(-88), x);
+    // Adding this rounds x / ln 2 to an integer n, and leaves the exponent of 2^n in the low bits.
+    auto magic = all(0x1.8p23F + 127);
+    auto biased = hn::MulAdd(x, all(std::numbers::log2e_v<float>), magic);
+    auto power = hn::BitCast(d, hn::ShiftLeft<23>(hn::BitCast(hn::RebindToUnsigned<D>(), biased)));
+    auto n = hn::Sub(biased, magic);
+    auto rest = hn::MulAdd(n, all(-1.42860677e-6F), hn::MulAdd(n, all(-0.693145752F), x));
+    // A minimax polynomial on [-ln 2 / 2, ln 2 / 2].
+    auto square = hn::Mul(rest, rest);
+    auto low = hn::MulAdd(rest, all(0.1666652F), all(0.49999994F));
+    auto high = hn::MulAdd(rest, all(0.008368781F), all(0.041668393F));
+    high = hn::MulAdd(square, all(0.0013814465F), high);
+    return hn::MulAdd(hn::MulAdd(hn::MulAdd(high, square, low), square, rest), power, power);
+  }
 }
 
 /// `log` of any `f32` or `f64`, to 4 ULP: -Inf for 0, Inf for Inf, NaN for NaN and below 0.
