@@ -29,7 +29,7 @@ Ref<Pieces> listPieces(Context &context, const kernels::ScheduleView &schedule) 
     Ref<Tensor> classes = context.allocate(DType::I32, {count});
     family.classify(context.stream(), schedule, classes->array().as<int32_t>());
     byClass = groupByKey(context, *classes, PieceKernels::kClassCount);
-    int64_t hostOffsets[PieceKernels::kClassCount + 1];
+    alignas(int64_t) std::byte hostOffsets[(PieceKernels::kClassCount + 1) * sizeof(int64_t)];
     byClass->offsets->download(context, hostOffsets);
     kernels::IndexArray offsets{{hostOffsets, byClass->offsets->dtype()}};
     leadingCount = offsets[1];

@@ -3,7 +3,7 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-using Winners = CommonWinnerKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Winners)
+using Kernels = CommonWinnerKernels<Loops>;
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
 
 } // namespace sparse_mlir::kernels::cuda

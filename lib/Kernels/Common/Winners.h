@@ -35,25 +35,25 @@ SPARSE_INLINE int64_t winnerOf(const SpmmProblem &problem, int64_t row, int64_t 
 }
 
 template <class Loops, class T>
-void findWinners(Stream &stream, const SpmmProblem &problem, IndexArray ofValues,
-                 IndexArray ofDense) {
+void findWinners(Stream &stream, const SpmmProblem &problem, const Winners &winners) {
   const RowShape shape = problem.shape;
   const PatternView pattern = problem.pattern;
   auto find = [=] SPARSE_DEVICE(int64_t element) {
     int64_t position = element % shape.width();
-    int64_t row = element / shape.width() % pattern.rowCount;
+    int64_t resultRow = element / shape.width();
+    int64_t row = resultRow % pattern.rowCount;
     int64_t head = position / shape.features;
-    const T *dense =
-        problem.denseFor<T>(element / shape.width() / pattern.rowCount, row) + position;
-    int64_t winner = winnerOf(problem, row, head, dense);
+    int64_t winner = winnerOf(problem, row, head,
+                              problem.denseFor<T>(resultRow / pattern.rowCount, row) + position);
     if (winner < 0) {
-      ofValues.set(element, pattern.nnz * shape.heads);
-      ofDense.set(element, shape.copies * problem.dense.rowCount * shape.width());
-    } else {
-      ofValues.set(element, winner * shape.heads + head);
-      ofDense.set(element, dense - static_cast<const T *>(problem.dense.data) +
-                               IndexArray{pattern.columns}[winner] * shape.width());
+      winners.ofValues.set(element, pattern.nnz * shape.heads);
+      winners.ofDense.set(element, winners.denseElements);
+      return;
     }
+    int64_t member = winners.denseMembers[resultRow / problem.dense.patternRowsPerMember];
+    int64_t denseRow = member * pattern.columnCount + IndexArray{pattern.columns}[winner];
+    winners.ofValues.set(element, winner * shape.heads + head);
+    winners.ofDense.set(element, denseRow * shape.width() + position);
   };
   Loops::forEach(stream, shape.copies * pattern.rowCount * shape.width(), find,
                  pattern.nnz / pattern.rowCount + 1);
@@ -61,11 +61,9 @@ void findWinners(Stream &stream, const SpmmProblem &problem, IndexArray ofValues
 
 template <class Loops>
 struct CommonWinnerKernels final : WinnerKernels {
-  void find(Stream &stream, const SpmmProblem &problem, Array ofValues,
-            Array ofDense) const override {
-    dispatch<OrderedTypes>(problem.values.dtype, [&]<class T>() {
-      findWinners<Loops, T>(stream, problem, IndexArray{ofValues}, IndexArray{ofDense});
-    });
+  void find(Stream &stream, const SpmmProblem &problem, const Winners &winners) const override {
+    dispatch<OrderedTypes>(problem.values.dtype,
+                           [&]<class T>() { findWinners<Loops, T>(stream, problem, winners); });
   }
 };
 

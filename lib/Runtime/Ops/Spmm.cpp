@@ -1,8 +1,11 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
 #include "Products.h"
 #include "sparse-mlir/Kernels/Winners.h"
+#include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Pieces.h"
 #include "sparse-mlir/Runtime/Schedule.h"
+
+#include <numeric>
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -55,6 +58,15 @@ public:
             result};
   }
 
+  /// For each member of the result's batch, the number of the dense operand's.
+  Ref<Tensor> denseMembers() const {
+    std::vector<int64_t> numbers(parts_.batch.elements());
+    std::iota(numbers.begin(), numbers.end(), 0);
+    Context &context = call_.context();
+    return broadcastTo(context, *Tensor::upload(context, DType::I64, parts_.batch, numbers.data()),
+                       batch_);
+  }
+
 private:
   [[noreturn]] void refuse(std::string_view cause) const {
     fail("cannot multiply sparse ", pattern_.shape() + values_.shape().from(1), " by dense ",
@@ -68,6 +80,21 @@ private:
   DenseRows parts_;
   Shape batch_;
 };
+
+/// Groups `keys` by value, leaving out those that are `groupCount`.
+Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCount) {
+  Ref<Grouping> all = groupByKey(context, keys, groupCount + 1);
+  DType indexType = all->offsets->dtype();
+  alignas(int64_t) std::byte word[sizeof(int64_t)];
+  context.download(word, all->offsets->array().as<char>() + groupCount * sizeOf(indexType),
+                   sizeOf(indexType));
+  int64_t memberCount = kernels::IndexArray{{word, indexType}}[0];
+  auto leading = [&](const Ref<Tensor> &array, int64_t count) {
+    return array ? make<Tensor>(indexType, Shape{count}, array->buffer()) : Ref<Tensor>();
+  };
+  return make<Grouping>(keys.shape(), groupCount, memberCount,
+                        leading(all->offsets, groupCount + 1), leading(all->order, memberCount));
+}
 
 } // namespace
 
@@ -88,21 +115,6 @@ SPARSE_RUNTIME_OP(spmm) {
   call.setResult(0, result);
 }
 
-/// Groups `keys` by value, leaving out those that are `groupCount`.
-static Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCount) {
-  Ref<Grouping> all = groupByKey(context, keys, groupCount + 1);
-  DType indexType = all->offsets->dtype();
-  int64_t word = 0;
-  context.download(&word, all->offsets->array().as<char>() + groupCount * sizeOf(indexType),
-                   sizeOf(indexType));
-  int64_t memberCount = kernels::IndexArray{{&word, indexType}}[0];
-  auto leading = [&](const Ref<Tensor> &array, int64_t count) {
-    return array ? make<Tensor>(indexType, Shape{count}, array->buffer()) : Ref<Tensor>();
-  };
-  return make<Grouping>(keys.shape(), groupCount, memberCount,
-                        leading(all->offsets, groupCount + 1), leading(all->order, memberCount));
-}
-
 SPARSE_RUNTIME_OP(plan_winners) {
   Context &context = call.context();
   Operands operands(call);
@@ -110,9 +122,12 @@ SPARSE_RUNTIME_OP(plan_winners) {
   DType keyType = context.indexTypeFor(std::ranges::max(groupCounts));
   const Ref<Tensor> keys[] = {context.allocate(keyType, operands.resultShape()),
                               context.allocate(keyType, operands.resultShape())};
-  if (keys[0]->elements() > 0)
-    call.kernels<kernels::WinnerKernels>().find(call.stream(), operands.problem({}, nullptr),
-                                                keys[0]->array(), keys[1]->array());
+  if (keys[0]->elements() > 0) {
+    Ref<Tensor> members = operands.denseMembers();
+    call.kernels<kernels::WinnerKernels>().find(
+        call.stream(), operands.problem({}, nullptr),
+        {{keys[0]->array()}, {keys[1]->array()}, members->array().as<int64_t>(), groupCounts[1]});
+  }
   for (int index : {0, 1})
     if (call.wants(index))
       call.setResult(index, groupWinners(context, *keys[index], groupCounts[index]));
