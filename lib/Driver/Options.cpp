@@ -84,12 +84,21 @@ void setSize(Parser &parser, Text text) {
     failOnValue("sizes such as 100x100", text);
 }
 
-void setColumns(Parser &parser, Text text) {
-  size_t dash = text.find('-');
-  int64_t first = parseCount(text.substr(0, dash), 1);
-  int64_t last = dash == Text::npos ? first : parseCount(text.substr(dash + 1), first);
-  parser.lastInput().firstColumn = first - 1;
-  parser.lastInput().columnCount = last - first + 1;
+/// Such as `1-2,5`.
+void setColumns(Parser &parser, Text list) {
+  constexpr int64_t kMostColumns = 1 << 20;
+  std::vector<size_t> columns;
+  for (size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
+    end = std::min(list.find(',', start), list.size());
+    Text range = list.substr(start, end - start);
+    size_t dash = range.find('-');
+    int64_t first = parseCount(range.substr(0, dash), 1, kMostColumns);
+    int64_t last =
+        dash == Text::npos ? first : parseCount(range.substr(dash + 1), first, kMostColumns);
+    for (int64_t column = first; column <= last; ++column)
+      columns.push_back(column - 1);
+  }
+  parser.lastInput().columns = columns;
 }
 
 void setDecimalMark(Parser &parser, Text text) {
@@ -144,7 +153,7 @@ constexpr Flag kFlags[] = {
      [](Parser &p, Text) { p.lastInput().symmetric = true; }},
     {"--skip-rows", "=N", "Pass over the first N lines",
      [](Parser &p, Text v) { p.lastInput().skipRows = parseCount(v, 0); }},
-    {"--columns", "=FIRST-LAST", "Read only these columns, counted from 1", setColumns},
+    {"--columns", "=LIST", "Read only these columns, such as 1-2,5", setColumns},
     {"--decimal", "=MARK", "The decimal mark, '.' or ','", setDecimalMark},
     {"--fill", "=NUMBER", "What a missing value stands for",
      [](Parser &p, Text v) { p.lastInput().fill = v; }},

@@ -42,7 +42,8 @@ std::optional<long double> parseReal(std::string_view text, DType dtype) {
 /// In lower case, with ASCII's minus and without Fortran's exponent letter.
 std::string respell(std::string_view text) {
   constexpr std::string_view kMinusSign = "\xE2\x88\x92";
-  if (text.starts_with('(') && text.ends_with(')'))
+  // Only around a complex number: accountants write -5 as (5).
+  if (text.starts_with('(') && (text.ends_with("j)") || text.ends_with("i)")))
     text = trim(text.substr(1, text.size() - 2));
   std::string plain = lowercase(text);
   std::ranges::replace(plain, 'd', 'e');
@@ -89,6 +90,14 @@ T toInteger(long double number) {
   return T(static_cast<Integer>(integer));
 }
 
+/// Rounding the result again, to a half type, is the same as rounding once.
+float roundToOdd(long double number) {
+  auto nearest = static_cast<float>(number);
+  if (nearest == number || bitCast<uint32_t>(nearest) % 2 == 1)
+    return nearest;
+  return std::nexttoward(nearest, number);
+}
+
 template <class T>
 T toElement(Exact number) {
   if constexpr (kIsComplex<T>) {
@@ -97,10 +106,10 @@ T toElement(Exact number) {
   } else {
     if (number.im != 0)
       fail("the imaginary part ", show(number.im), " would be lost in ", kDTypeOf<T>);
-    if constexpr (std::is_same_v<T, Half>)
-      return bitCast<Half>(static_cast<_Float16>(static_cast<double>(number.re)));
+    if constexpr (kIsHalf<T>)
+      return T(roundToOdd(number.re));
     else if constexpr (kIsFloat<T>)
-      return narrow<T>(static_cast<Accumulator<T>>(number.re));
+      return static_cast<T>(number.re);
     else
       return toInteger<T>(number.re);
   }

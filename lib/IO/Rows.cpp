@@ -39,9 +39,7 @@ public:
 
   void parse(std::string_view line, int64_t row) {
     line_ = line;
-    Cells cells(line, layout_.delimiter);
-    for (int64_t column = 0; column < layout_.skippedColumns; ++column)
-      take(cells);
+    Cells cells = layout_.columns.empty() ? Cells(line, layout_.delimiter) : pickColumns();
     for (int axis = 0; axis < layout_.sizes.rank(); ++axis) {
       int64_t index = readIndex(cells, axis);
       if (coords_.dtype == DType::I32)
@@ -57,13 +55,32 @@ public:
     }
     while (!layout_.ignoresRest && !cells.isAtEnd())
       if (!cells.next().value_or("").empty())
-        failOnLength();
+        failOnLength(cellCount());
   }
 
 private:
-  [[noreturn]] void failOnLength() const {
-    int64_t expected = layout_.skippedColumns + layout_.sizes.rank() +
-                       layout_.valueCount * (layout_.splitsComplex ? 2 : 1);
+  Cells pickColumns() {
+    constexpr char kDelimiter = '\t';
+    allCells_.clear();
+    Cells cells(line_, layout_.delimiter);
+    while (std::optional<std::string_view> cell = cells.next())
+      allCells_.push_back(*cell);
+    picked_.clear();
+    for (size_t column : layout_.columns) {
+      if (column < allCells_.size())
+        picked_ += allCells_[column];
+      else if (layout_.fill.empty())
+        failOnLength(static_cast<int64_t>(column) + 1);
+      picked_ += kDelimiter;
+    }
+    return {picked_, kDelimiter};
+  }
+
+  int64_t cellCount() const {
+    return layout_.sizes.rank() + layout_.valueCount * (layout_.splitsComplex ? 2 : 1);
+  }
+
+  [[noreturn]] void failOnLength(int64_t expected) const {
     fail("expected ", counted(expected, "column"), ", found ",
          splitCells(line_, layout_.delimiter).size(), " in ", quote(trim(line_)));
   }
@@ -71,7 +88,7 @@ private:
   std::string_view take(Cells &cells) const {
     std::optional<std::string_view> cell = cells.next();
     if (!cell)
-      failOnLength();
+      failOnLength(cellCount());
     return *cell;
   }
 
@@ -125,6 +142,8 @@ private:
   int64_t rowCount_;
   ElementStore store_;
   std::string_view line_;
+  std::vector<std::string_view> allCells_;
+  std::string picked_;
 };
 
 } // namespace

@@ -11,7 +11,8 @@ struct RowLayout {
   char delimiter = kBlanks;
   /// 0 leaves it to the contents.
   char decimalMark = 0;
-  int64_t skippedColumns = 0;
+  /// The columns to read, in this order; if empty, all of them.
+  std::vector<size_t> columns = {};
   /// The size of the dimension of each index, or `kAnySize`.
   Shape sizes = {};
   int64_t base = 0;

@@ -34,13 +34,15 @@ char delimiterOf(std::string_view row, const TextOptions &options) {
 /// Counts the kinds of cell among the chosen columns of a row.
 struct Census {
   int64_t cells = 0, numbers = 0, words = 0;
+  /// Before the first word.
+  int64_t leadingNumbers = 0;
 
   Census(std::string_view row, char delimiter, const TextOptions &options) {
     std::vector<std::string_view> all = splitCells(row, delimiter);
-    cells = std::max<int64_t>(std::ssize(all) - options.firstColumn, 0);
-    cells = std::min(cells, options.columnCount.value_or(cells));
-    for (int64_t column = 0; column < cells; ++column) {
-      std::string cell(all[options.firstColumn + column]);
+    cells = options.columns.empty() ? std::ssize(all) : std::ssize(options.columns);
+    for (int64_t index = 0; index < cells; ++index) {
+      size_t column = options.columns.empty() ? index : options.columns[index];
+      std::string cell(column < all.size() ? all[column] : "");
       std::erase(cell, ',');
       // `1.2.3` is a number gone wrong, not a title.
       bool hasNumerals = std::ranges::any_of(cell, isDigit) &&
@@ -49,6 +51,8 @@ struct Census {
         ++numbers;
       else if (!isMissing(cell))
         ++words;
+      if (words == 0)
+        leadingNumbers = numbers;
     }
   }
 };
@@ -73,21 +77,39 @@ std::string_view skipHeader(Lines &lines, std::string_view model, char delimiter
     Lines after = lines;
     std::string_view line = after.nextRow();
     Census census(line, delimiter, options);
-    if (census.words == 0 || (census.cells == width && census.numbers >= census.words))
+    if (census.words == 0 || census.leadingNumbers >= 2 || census.numbers > census.words ||
+        (census.cells == width && census.numbers == census.words))
       return header;
     header = line;
     lines = after;
   }
 }
 
-/// The first row's, unless it ends in empty cells that later rows fill.
-int64_t countColumns(Lines lines, char delimiter, bool mayBeRagged) {
+/// The first row's, unless it ends in empty cells that the header or later rows fill.
+size_t countColumns(Lines lines, char delimiter, size_t names, bool mayBeRagged) {
   std::string_view first = lines.nextRow();
   size_t count = splitCells(first, delimiter).size();
-  if (mayBeRagged || trim(first).ends_with(delimiter))
-    for (int row = 0; row < kSampleRows; ++row)
-      count = std::max(count, splitCells(lines.nextRow(), delimiter).size());
-  return static_cast<int64_t>(count);
+  char last = first[first.find_last_not_of(" \r")];
+  if (!mayBeRagged && last != delimiter && last != '\t')
+    return count;
+  if (names == count + 1 && delimiter != kBlanks)
+    count = names;
+  for (int row = 0; row < kSampleRows; ++row)
+    count = std::max(count, splitCells(lines.nextRow(), delimiter).size());
+  return count;
+}
+
+/// For a text without a row of numbers.
+void checkIsEmpty(Lines &lines, bool hasSize) {
+  std::string_view first = lines.nextRow();
+  if (!Lines(lines).nextRow().empty())
+    throw LineError(lines.number(),
+                    concat("found no row of numbers alone, here ", quote(trim(first)),
+                           " or below; --columns=LIST leaves other columns out"));
+  if (!hasSize)
+    fail("the file holds no row of numbers",
+         first.empty() ? "" : concat(", only ", quote(trim(first))),
+         "; if it is meant to be empty, give its size with --size");
 }
 
 /// One more than the highest index in each dimension.
@@ -122,31 +144,24 @@ Sheet findSheet(Lines lines, const TextOptions &options) {
     sheet.body.next();
   std::string_view model = findModelRow(sheet.body, options);
   if (model.empty()) {
-    lines = sheet.body;
-    std::string_view first = lines.nextRow();
-    std::string_view second = Lines(lines).nextRow();
-    if (!second.empty() || (!first.empty() && !sheet.size))
-      throw LineError(lines.number(),
-                      concat("found no row of numbers alone, here ", quote(trim(first)),
-                             " or below; --columns=FIRST-LAST leaves other columns out"));
-    if (!sheet.size)
-      fail("the file holds no rows; if it is meant to be empty, give its size with --size");
-    sheet.body = lines;
+    checkIsEmpty(sheet.body, sheet.size.has_value());
     return sheet;
   }
 
   char delimiter = delimiterOf(model, options);
   std::vector<std::string_view> header =
       splitCells(skipHeader(sheet.body, model, delimiter, options), delimiter);
-  int64_t width = countColumns(sheet.body, delimiter, !options.fill.empty());
+  size_t width = countColumns(sheet.body, delimiter, header.size(), !options.fill.empty());
+  std::vector<size_t> columns = options.columns;
   // pandas leaves the column of row labels without a name.
-  bool hasLabels = std::ssize(header) == width && header[0].empty() && !options.columnCount;
+  if (columns.empty() && header.size() == width && header[0].empty())
+    for (size_t column = 1; column < width; ++column)
+      columns.push_back(column);
+  sheet.columnCount = static_cast<int64_t>(columns.empty() ? width : columns.size());
   sheet.layout = {.delimiter = delimiter,
                   .decimalMark = options.decimalMark,
-                  .skippedColumns = hasLabels ? 1 : options.firstColumn,
-                  .ignoresRest = options.columnCount.has_value(),
+                  .columns = columns,
                   .fill = options.fill};
-  sheet.columnCount = options.columnCount.value_or(width - sheet.layout.skippedColumns);
   return sheet;
 }
 
@@ -163,15 +178,14 @@ HostValue readEntries(const Reading &reading, Sheet sheet, int rank, int64_t bas
   layout.sizes = shape.slice(0, rank);
   layout.base = reading.options.base.value_or(base);
   layout.valueCount = hasValues ? block.elements() : 0;
-  layout.ignoresRest |= type.isPattern;
+  layout.ignoresRest = type.isPattern;
 
   RowReader rows(reading.host, sheet.body);
   if (rows.count() > 0 && !type.isPattern && sheet.columnCount - rank != layout.valueCount)
     throw LineError(rows.lineOf(0),
                     concat("expected ", rank, " indices and ", block.rank() > 0 ? "" : "at most ",
                            counted(block.elements(), "value"), " in a row, found ",
-                           counted(sheet.columnCount, "column"),
-                           "; --columns=FIRST-LAST picks some"));
+                           counted(sheet.columnCount, "column"), "; --columns=LIST picks some"));
   auto [coords, values] = rows.parse(layout, type);
   HostValue value = cooValue(shape, coords,
                              hasValues ? values->reshaped(Shape{rows.count()} + block)

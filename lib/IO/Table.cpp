@@ -18,11 +18,47 @@ HostValue readTable(const Reading &reading, Sheet sheet) {
   return denseValue(values->reshaped(*sheet.size));
 }
 
+/// The columns of an edge list whose header names them as graph tools do, or else none.
+std::vector<size_t> findNamedColumns(Lines lines, bool needsValues) {
+  constexpr int kRowsOfTitles = 4;
+  for (int row = 0; row < kRowsOfTitles; ++row) {
+    std::string line = lowercase(lines.nextRow());
+    char delimiter = findDelimiter(line);
+    std::vector<std::string_view> names = splitCells(line, delimiter);
+    auto find = [&](std::initializer_list<std::string_view> choices) -> size_t {
+      return std::ranges::find_first_of(names, choices) - names.begin();
+    };
+    size_t source = find({"source", "src", "from", "row"});
+    size_t target = find({"target", "dst", "to", "col", "column"});
+    size_t value = find({"weight", "value", "data"});
+    // A title may hold such words too, but it does not line up with the row below.
+    bool isTitle =
+        delimiter == kBlanks && splitCells(Lines(lines).nextRow(), kBlanks).size() != names.size();
+    if (std::max(source, target) == names.size() || isTitle)
+      continue;
+    if (source == 0 && target == 1 && names.size() <= 3)
+      break;
+    if (!needsValues || names.size() == 2)
+      return {source, target};
+    if (value < names.size())
+      return {source, target, value};
+    if (!names[0].empty())
+      throw LineError(lines.number(), "the header does not say which column holds the values; "
+                                      "name the columns to read with --columns=LIST");
+  }
+  return {};
+}
+
 HostValue read(const Reading &reading) {
-  Sheet sheet = findSheet(Lines(reading.bytes), reading.options);
-  if (reading.type.isSparse())
-    return readEntries(reading, sheet, reading.type.sparseRank(), 0);
-  return readTable(reading, sheet);
+  const ValueType &type = reading.type;
+  Lines lines(reading.bytes);
+  TextOptions options = reading.options;
+  if (!type.isSparse())
+    return readTable(reading, findSheet(lines, options));
+  if (type.shape.rank() == 2 && type.denseDims == 0 && options.columns.empty() &&
+      options.skipRows == 0)
+    options.columns = findNamedColumns(lines, !type.isPattern);
+  return readEntries(reading, findSheet(lines, options), type.sparseRank(), 0);
 }
 
 /// A vector is a column. Leading dimensions beyond a matrix's run down the rows.

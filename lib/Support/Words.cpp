@@ -15,7 +15,7 @@ namespace {
 size_t printableLength(std::string_view text) {
   auto lead = static_cast<uint8_t>(text[0]);
   if (lead < 0x80)
-    return lead >= ' ' && lead != 0x7F ? 1 : 0;
+    return (lead >= ' ' && lead != 0x7F) || lead == '\t' ? 1 : 0;
   size_t length = std::countl_one(lead);
   if (lead < 0xC2 || lead > 0xF4 || length > text.size())
     return 0;

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace sparse_mlir::io {
 
@@ -16,9 +17,8 @@ struct TextOptions {
   /// Each edge also stands for its reverse.
   bool symmetric = false;
   int64_t skipRows = 0;
-  /// The columns to read, counted from 0; all of them if there is no count.
-  int64_t firstColumn = 0;
-  std::optional<int64_t> columnCount;
+  /// The columns to read, counted from 0; if empty, all of them.
+  std::vector<size_t> columns;
   /// `.` or `,`; 0 leaves it to the contents.
   char decimalMark = 0;
   /// The number that an empty cell stands for. Without it, such a cell is an error.
