@@ -24,6 +24,10 @@ struct Larger {
   }
 };
 
+/// The error of the hardware's `exp` grows with `x - max` no faster than that of the difference.
+__device__ __forceinline__ float weightOf(float shifted) { return __expf(shifted); }
+__device__ __forceinline__ double weightOf(double shifted) { return exp(shifted); }
+
 /// From `x - max`, or unless `isLog` its `exp`, to the result.
 template <class Wide>
 struct Normalizer {
@@ -52,7 +56,7 @@ public:
   using Wide = Accumulator<T>;
 
   __device__ TileColumn(const RowSoftmax &problem, const Tile &tile, Slabs slabs)
-      : problem_(problem), slabs_(slabs), start_(tile.firstEntry * problem.width + slabs.column()) {
+      : problem_(problem), slabs_(slabs), start_(tile.firstEntry * slabs.columns + slabs.column()) {
   }
 
   /// Runs `use(element, value, gradient)` on the block's elements in `[first, end)`.
@@ -79,7 +83,7 @@ public:
 
 private:
   __device__ T &at(Array array, int entry) const {
-    return (static_cast<T *>(array.data) + start_)[entry * problem_.width];
+    return (static_cast<T *>(array.data) + start_)[entry * slabs_.columns];
   }
 
   const RowSoftmax &problem_;
@@ -92,19 +96,17 @@ template <int kTeam, class Wide>
 __device__ __forceinline__ Totals<Wide> normalizeRow(Wide *elements, Share share, Slabs slabs,
                                                      bool isLog) {
   Totals<Wide> totals;
-  for (int element = share.first; element < share.end; element += kTeam)
-    totals.max = fmax(totals.max, elements[element]);
+  share.forEach<kTeam>([&](int element) { totals.max = fmax(totals.max, elements[element]); });
   totals.max = reduceColumnsOfTeam<kTeam>(totals.max, Larger(), slabs);
-  for (int element = share.first; element < share.end; element += kTeam) {
+  share.forEach<kTeam>([&](int element) {
     Wide shifted = elements[element] - totals.max;
-    Wide weight = exp(shifted);
+    Wide weight = weightOf(shifted);
     elements[element] = isLog ? shifted : weight;
     totals.sum += weight;
-  }
+  });
   totals.sum = reduceColumnsOfTeam<kTeam>(totals.sum, Sum(), slabs);
   Normalizer<Wide> normalize(totals.sum, isLog);
-  for (int element = share.first; element < share.end; element += kTeam)
-    elements[element] = normalize(elements[element]);
+  share.forEach<kTeam>([&](int element) { elements[element] = normalize(elements[element]); });
   return totals;
 }
 
@@ -112,20 +114,20 @@ __device__ __forceinline__ Totals<Wide> normalizeRow(Wide *elements, Share share
 template <int kTeam, class Wide>
 __device__ __forceinline__ Totals<Wide> spreadSum(Wide *elements, Share share, Slabs slabs) {
   Totals<Wide> totals;
-  for (int element = share.first; element < share.end; element += kTeam)
-    totals.sum += elements[element];
+  share.forEach<kTeam>([&](int element) { totals.sum += elements[element]; });
   totals.sum = reduceColumnsOfTeam<kTeam>(totals.sum, Sum(), slabs);
-  for (int element = share.first; element < share.end; element += kTeam)
-    elements[element] = totals.sum;
+  share.forEach<kTeam>([&](int element) { elements[element] = totals.sum; });
   return totals;
 }
 
 /// A block for each tile and slab.
-template <class T, bool kIsGradient>
+template <class T, bool kIsGradient, int kColumns>
 __global__ void __launch_bounds__(kBlockSize)
     runWholeRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
                  Totals<Accumulator<T>> *slots) {
   using Wide = Accumulator<T>;
+  if constexpr (kColumns != kAnyColumns)
+    slabs = Slabs::of(kColumns);
   __shared__ StagedTile<Wide> staged;
   Tile tile = problem.schedule.tile(slabs.block());
   TileColumn<T, kIsGradient> column(problem, tile, slabs);
@@ -142,7 +144,7 @@ __global__ void __launch_bounds__(kBlockSize)
                               ? spreadSum<kTeam>(staged.elements, share, slabs)
                               : normalizeRow<kTeam>(staged.elements, share, slabs, problem.isLog);
     if (share.segment == 0 && tile.startsWithChunk && share.leads && !slabs.isPadding())
-      slots[slabs.block() * problem.width + slabs.column()] = totals;
+      slots[slabs.block() * slabs.columns + slabs.column()] = totals;
   });
   __syncthreads();
 
@@ -180,11 +182,13 @@ __device__ Totals<Wide> mergeChunks(const ScheduleView &schedule, int64_t row, S
 
 /// Each block merges a row's slots for itself, which spares a launch. It takes several tiles, so
 /// that a huge row is not merged once for each of its chunks.
-template <class T, bool kIsGradient>
+template <class T, bool kIsGradient, int kColumns>
 __global__ void __launch_bounds__(kBlockSize)
     runChunks(const __grid_constant__ RowSoftmax problem, Slabs slabs,
               const Totals<Accumulator<T>> *slots) {
   using Wide = Accumulator<T>;
+  if constexpr (kColumns != kAnyColumns)
+    slabs = Slabs::of(kColumns);
   const ScheduleView &schedule = problem.schedule;
   int64_t mergedRow = -1;
   Totals<Wide> totals;
@@ -202,7 +206,7 @@ __global__ void __launch_bounds__(kBlockSize)
     column.read(0, entries << slabs.shift, [&](int element, Wide value, Wide gradient) {
       Wide shifted = value - totals.max;
       column.write(element, kIsGradient ? gradientOf(value, gradient, totals.sum, problem.isLog)
-                                        : normalize(problem.isLog ? shifted : exp(shifted)));
+                                        : normalize(problem.isLog ? shifted : weightOf(shifted)));
     });
   }
 }
@@ -213,10 +217,13 @@ void runRows(Stream &stream, const RowSoftmax &problem) {
   int64_t tiles = problem.schedule.tileCount;
   Slabs slabs = Slabs::of(problem.width);
   auto *slots = stream.scratch<Totals<Accumulator<T>>>(tiles * problem.width);
-  launch(stream, runWholeRows<T, kIsGradient>, blocks(tiles * slabs.count), problem, slabs, slots);
-  if (problem.mayHaveChunks)
-    launch(stream, runChunks<T, kIsGradient>, blocks(std::min(tiles, kChunkBlocks) * slabs.count),
-           problem, slabs, slots);
+  dispatchColumns<T>(problem.width, [&]<int kColumns>() {
+    launch(stream, runWholeRows<T, kIsGradient, kColumns>, blocks(tiles * slabs.count), problem,
+           slabs, slots);
+    if (problem.mayHaveChunks)
+      launch(stream, runChunks<T, kIsGradient, kColumns>,
+             blocks(std::min(tiles, kChunkBlocks) * slabs.count), problem, slabs, slots);
+  });
 }
 
 struct Kernels final : RowSoftmaxKernels {

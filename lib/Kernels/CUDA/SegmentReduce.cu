@@ -6,6 +6,8 @@
 #include "StagedTile.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
+#include <bit>
+
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
@@ -27,12 +29,18 @@ struct Column {
   }
 };
 
-/// A block for each tile and slab.
-template <class T>
+/// A block for each tile and slab. With known columns, only for sums with no outer dimension.
+template <class T, int kColumns>
 __global__ void __launch_bounds__(kBlockSize)
-    reduceNarrow(SegmentReduction problem, Slabs slabs, bool laneEach, Accumulator<T> *slots) {
+    reduceNarrow(SegmentReduction problem, Slabs slabs, bool areShort, Accumulator<T> *slots) {
   using Wide = Accumulator<T>;
   __shared__ StagedTile<Wide> staged;
+  if constexpr (kColumns != kAnyColumns) {
+    slabs = Slabs::of(kColumns);
+    problem.outer = 1;
+    problem.width = kColumns;
+    problem.reducer = {Reduction::Sum};
+  }
   Tile tile = problem.schedule.tile(slabs.block());
   Column<T> column(problem, slabs.column());
   staged.stageSegments(problem.schedule, tile, slabs);
@@ -51,9 +59,8 @@ __global__ void __launch_bounds__(kBlockSize)
 
   auto reduce = [&]<int kTeam>(Share share) {
     Wide total = problem.reducer.identity<Wide>();
-#pragma unroll 1
-    for (int element = share.first; element < share.end; element += kTeam)
-      total = problem.reducer(total, staged.elements[element]);
+    share.forEach<kTeam>(
+        [&](int element) { total = problem.reducer(total, staged.elements[element]); });
     total = reduceColumnsOfTeam<kTeam>(total, problem.reducer, slabs);
     if (!share.leads || slabs.isPadding())
       return;
@@ -65,7 +72,7 @@ __global__ void __launch_bounds__(kBlockSize)
     else if (!problem.accumulates)
       target = T{};
   };
-  if (laneEach)
+  if (slabs.columns == 1 && areShort)
     staged.template forEachSegment<1>(tile, slabs, reduce);
   else
     staged.template forEachSegment<kSmallTeam>(tile, slabs, reduce);
@@ -224,9 +231,12 @@ void reduceSegments(Stream &stream, const SegmentReduction &problem) {
     launchWide<T, kIsFloat<T> && sizeof(T) <= 4 ? 4 : 1>(stream, problem, slots);
   } else {
     Slabs slabs = Slabs::of(columns);
-    bool laneEach = columns == 1 && schedule.entryCount < kSmallTeam * schedule.segmentCount;
-    launch(stream, reduceNarrow<T>, blocks(schedule.tileCount * slabs.count), problem, slabs,
-           laneEach, slots);
+    bool areShort = schedule.entryCount < kSmallTeam * schedule.segmentCount;
+    bool isPlain = problem.outer == 1 && problem.reducer.reduction == Reduction::Sum;
+    dispatchColumns<T>(isPlain ? columns : kAnyColumns, [&]<int kColumns>() {
+      launch(stream, reduceNarrow<T, kColumns>, blocks(schedule.tileCount * slabs.count), problem,
+             slabs, areShort, slots);
+    });
   }
   if (problem.mayHaveChunks) {
     constexpr int kSectorColumns = 8;

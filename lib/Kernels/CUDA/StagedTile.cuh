@@ -7,8 +7,6 @@
 #include "IndexBatch.cuh"
 #include "sparse-mlir/Kernels/Schedule.h"
 
-#include <bit>
-
 namespace sparse_mlir::kernels::cuda {
 
 /// The elements of an average tile.
@@ -24,8 +22,10 @@ struct Slabs {
   int shift;
   unsigned count;
 
-  static Slabs of(int64_t columns, int widest = kSmallTeam) {
-    int shift = std::bit_width<unsigned>(std::min<int64_t>(columns, widest) - 1);
+  SPARSE_INLINE static constexpr Slabs of(int64_t columns, int widest = kSmallTeam) {
+    int shift = 0;
+    while (1 << shift < widest && 1 << shift < columns)
+      ++shift;
     return {columns, shift, static_cast<unsigned>(ceilDiv(columns, 1 << shift))};
   }
 
@@ -41,6 +41,21 @@ private:
     return (int64_t{blockIdx.x % count} << shift) + (threadIdx.x & (width() - 1));
   }
 };
+
+constexpr int kAnyColumns = 0;
+
+/// Runs `body<columns>()` if that is a usual count, which spares `f32` kernels most of their
+/// address arithmetic; or else `body<kAnyColumns>()`.
+template <class T, class Body>
+void dispatchColumns(int64_t columns, Body body) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (columns == 1)
+      return body.template operator()<1>();
+    if (columns == 4)
+      return body.template operator()<4>();
+  }
+  body.template operator()<kAnyColumns>();
+}
 
 /// Gives each lane the total of its column among `kTeam` lanes. The whole warp must call it.
 template <int kTeam, class T, class Combine>
@@ -91,6 +106,14 @@ struct Share {
   int end = 0;
   /// Whether this is the lane that speaks for its column.
   bool leads = false;
+
+  /// Unrolling would only make the small teams of a warp part ways more often.
+  template <int kTeam, class Body>
+  __device__ __forceinline__ void forEach(Body body) const {
+#pragma unroll(kTeam == kWarpSize ? 4 : 1)
+    for (int element = first; element < end; element += kTeam)
+      body(element);
+  }
 };
 
 /// Lives in shared memory.
