@@ -26,19 +26,34 @@ PatternArrays permuted(Context &context, const Pattern &pattern, const Shape &pe
   return entries;
 }
 
-/// Entries of one new row differ in one old dimension alone, along which they already rise. So a
-/// stable sort by row is all it takes.
+Ref<Grouping> reordering(int64_t count, Ref<Tensor> order) {
+  return make<Grouping>(Shape{count}, count, count, Ref<Tensor>(), std::move(order));
+}
+
 GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &permutation) {
+  int64_t nnz = pattern.nnz();
+  if (std::ranges::is_sorted(permutation))
+    return {reordering(nnz, {}), &pattern};
   PatternArrays entries = permuted(context, pattern, permutation);
   kernels::PatternView view = entries.view();
   kernels::Stream &stream = context.stream();
-  int64_t nnz = view.nnz;
+  const auto &sorts = context.kernels<SortKernels>();
   constexpr int64_t kMostRowsPerEntry = 8;
   bool withOffsets = view.rowCount / kMostRowsPerEntry <= nnz;
+  Ref<Tensor> order = context.allocate(view.indexType(), {nnz});
+
+  // A symmetric pattern is its own transpose, and so shares all its plans with it.
+  if (withOffsets && pattern.rank() == 2 && view.rowCount == view.columnCount) {
+    kernels::PatternView square = pattern.withOffsets(context);
+    square.rows = view.columns;
+    if (sorts.findMirrors(stream, square, order->array()))
+      return {reordering(nnz, order), &pattern};
+  }
+
+  // Entries of one new row differ in one old dimension alone, along which they already rise. So a
+  // stable sort by row is all it takes.
   PatternArrays sorted =
       PatternArrays::allocate(context, entries.shape, nnz, view.indexType(), withOffsets);
-  Ref<Tensor> order = context.allocate(view.indexType(), {nnz});
-  const auto &sorts = context.kernels<SortKernels>();
   if (withOffsets) {
     sorts.group(stream, view.rows,
                 {nnz, view.rowCount, nnz, sorted.offsets->array(), order->array()}, view.columns,
@@ -48,11 +63,7 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
     stream.copy(sorted.columns->data(), view.columns.data, sorted.columns->bytes());
     sorts.sort(stream, sorted.view(), false, order->array());
   }
-  // A symmetric pattern then shares all its plans with its transpose.
-  Ref<Pattern> result = sorted.finish();
-  if (areEqual(context, pattern, *result))
-    result = &pattern;
-  return {make<Grouping>(Shape{nnz}, nnz, nnz, Ref<Tensor>(), order), result};
+  return {reordering(nnz, order), sorted.finish()};
 }
 
 } // namespace
@@ -64,12 +75,7 @@ GroupedPattern transpose(Context &context, Pattern &pattern, const Shape &permut
   Ref<Structure> result = context.plans().find(patternKey);
   if (order && result)
     return {static_cast<Grouping *>(order.get()), static_cast<Pattern *>(result.get())};
-  int64_t nnz = pattern.nnz();
-  GroupedPattern built =
-      std::ranges::is_sorted(permutation)
-          ? GroupedPattern{make<Grouping>(Shape{nnz}, nnz, nnz, Ref<Tensor>(), Ref<Tensor>()),
-                           &pattern}
-          : buildTranspose(context, pattern, permutation);
+  GroupedPattern built = buildTranspose(context, pattern, permutation);
   context.plans().insert(orderKey, built.grouping);
   context.plans().insert(patternKey, built.pattern);
   return built;

@@ -14,6 +14,10 @@ struct SortKernels : KernelFamily {
   virtual void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
                      Array sortedPayload) const = 0;
 
+  /// Whether a square pattern, with both offsets and rows, is symmetric. If so, `mirrors` gets each
+  /// entry's image across the diagonal. Waits for the device.
+  virtual bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const = 0;
+
   // Below, `entries` has rows and columns, in any order and with repeats.
 
   /// Whether no entry is below the one before, nor, if `strictly`, equal to it. Without rows,

@@ -12,13 +12,13 @@ namespace sparse_mlir::kernels::cpu {
 
 /// A task copies the body, so that the compiler can keep what it captures in registers.
 struct Loops {
+  /// `work` is that for each of `count`.
   template <class Body>
-  static void forEachRun(Stream &stream, int64_t count, const Body &body) {
-    parallelFor(stream, count, kTaskWork,
+  static void forEachRun(Stream &stream, int64_t count, const Body &body, int64_t work = 1) {
+    parallelFor(stream, count, ceilDiv(kTaskWork, work),
                 [&](int64_t begin, int64_t end) { Body{body}(begin, end); });
   }
 
-  /// `work` is that of one call of `body`.
   template <class Body>
   static void forEach(Stream &stream, int64_t count, const Body &body, int64_t work = 1) {
     parallelFor(stream, count, ceilDiv(kTaskWork, work), [&](int64_t begin, int64_t end) {
@@ -76,15 +76,17 @@ struct Loops {
   }
 
   template <class T>
+  static void scanSerially(T *first, T *last, T sum) {
+    for (; first < last; ++first)
+      sum += std::exchange(*first, sum);
+  }
+
+  template <class T>
   static void scan(Stream &stream, T *values, int64_t count) {
     constexpr int64_t kGrain = 4 * kTaskWork;
-    auto scanRun = [](T *first, T *last, T sum) {
-      for (; first < last; ++first)
-        sum += std::exchange(*first, sum);
-    };
     int64_t runs = ceilDiv(count, kGrain);
     if (runs <= 2)
-      return scanRun(values, values + count, 0);
+      return scanSerially<T>(values, values + count, 0);
     T *sums = stream.scratch<T>(runs);
     parallelFor(stream, count, kGrain, [&](int64_t begin, int64_t end) {
       T sum = 0;
@@ -92,16 +94,16 @@ struct Loops {
         sum += values[i];
       sums[begin / kGrain] = sum;
     });
-    scanRun(sums, sums + runs, 0);
+    scanSerially<T>(sums, sums + runs, 0);
     parallelFor(stream, count, kGrain, [&](int64_t begin, int64_t end) {
-      scanRun(values + begin, values + end, sums[begin / kGrain]);
+      scanSerially<T>(values + begin, values + end, sums[begin / kGrain]);
     });
   }
 
-  /// For `uint32_t` keys with `int32_t`, and `uint64_t` keys with either index type.
-  template <class Key, class Index>
-  static void sort(Stream &stream, const Key *keys, int64_t count, BitRange bits, Key *sortedKeys,
-                   Index *order);
+  /// Defined in RadixSort.h.
+  template <class Key, class Index, class KeyOf, class Take>
+  static void sort(Stream &stream, int64_t count, BitRange bits, const KeyOf &keyOf, Index *order,
+                   const Take &take);
 
   static void report(Check check, int64_t position, int64_t value) {
     cpu::report(check, position, value);
@@ -111,13 +113,13 @@ struct Loops {
     std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
   }
 
-  /// One bit for each of `kWordBits` bytes that are 0 or 1.
-  static uint64_t packFlags(const uint8_t *flags) {
+  /// One bit for each of `kWordBits` bytes: their bit `which`.
+  static uint64_t packFlags(const uint8_t *flags, int which = 0) {
     uint64_t bits = 0;
     for (int first = 0; first < kWordBits; first += 8) {
       uint64_t bytes = 0;
       std::memcpy(&bytes, flags + first, 8);
-      bits |= bytes * 0x0102040810204080 >> 56 << first;
+      bits |= (bytes >> which & 0x0101010101010101) * 0x0102040810204080 >> 56 << first;
     }
     return bits;
   }

@@ -21,12 +21,6 @@ constexpr int kTileSteps = 4096;
 constexpr int kParts = 4;
 constexpr int kPartSteps = kTileSteps / kParts;
 
-/// For each distinct entry, 1 if a side has it and else 0.
-struct Flags {
-  alignas(64) uint8_t a[kTileSteps + kWordBits];
-  alignas(64) uint8_t b[kTileSteps + kWordBits];
-};
-
 template <class Index>
 void loadPositions(const MergeSide<Index> &side, Index row, Index begin, Index end,
                    Position<Index> *HWY_RESTRICT positions) {
@@ -45,24 +39,40 @@ struct Cursor {
   const Position<Index> *a;
   const Position<Index> *b;
 
-  HWY_INLINE void step(Flags &flags, int64_t place) {
-    bool takesA = a->key() <= b->key();
-    bool takesB = b->key() <= a->key();
-    flags.a[place] = takesA;
-    flags.b[place] = takesB;
+  /// Passes the next distinct entry. Bit 0 of the result says that `a` has it, and bit 1 `b`.
+  HWY_INLINE uint8_t step() {
+    size_t takesA = a->key() <= b->key();
+    size_t takesB = b->key() <= a->key();
     a += takesA;
     b += takesB;
+    return takesA + 2 * takesB;
   }
 
   int64_t leastStepsTo(const Cursor &end) const { return std::max(end.a - a, end.b - b); }
 };
 
-/// Returns the number of distinct entries.
+template <class Index>
+using Parts = std::array<Cursor<Index>, kParts>;
+
+/// Not inlined, because it needs every register.
+template <class Index>
+HWY_NOINLINE Parts<Index> stepTogether(Parts<Index> cursors, uint8_t *sides, int64_t steps) {
+  auto [first, second, third, fourth] = cursors;
+  for (const uint8_t *end = sides + steps; sides < end; ++sides) {
+    sides[0] = first.step();
+    sides[kPartSteps] = second.step();
+    sides[2 * kPartSteps] = third.step();
+    sides[3 * kPartSteps] = fourth.step();
+  }
+  return {first, second, third, fourth};
+}
+
+/// Notes the sides of each distinct entry, and returns their number.
 template <class Index>
 int mergePositions(const Position<Index> *a, int countA, const Position<Index> *b, int countB,
-                   Flags &flags) {
-  Cursor<Index> cursors[kParts] = {{a, b}};
-  Cursor<Index> ends[kParts];
+                   uint8_t *sides) {
+  Parts<Index> cursors = {{{a, b}}};
+  Parts<Index> ends;
   for (int part = 0; part < kParts; ++part) {
     auto split =
         splitPositions(std::min((part + 1) * kPartSteps, countA + countB), a, countA, b, countB);
@@ -72,34 +82,25 @@ int mergePositions(const Position<Index> *a, int countA, const Position<Index> *
   }
 
   int64_t together = 0;
-  for (int64_t steps = kPartSteps; steps >= kParts;) {
+  for (int64_t steps = kPartSteps; steps >= kParts; together += steps) {
     for (int part = 0; part < kParts; ++part)
       steps = std::min(steps, cursors[part].leastStepsTo(ends[part]));
-    auto [first, second, third, fourth] = cursors;
-    for (int64_t end = together + steps; together < end; ++together) {
-      first.step(flags, together);
-      second.step(flags, together + kPartSteps);
-      third.step(flags, together + 2 * kPartSteps);
-      fourth.step(flags, together + 3 * kPartSteps);
-    }
-    std::ranges::copy(std::array{first, second, third, fourth}, cursors);
+    cursors = stepTogether(cursors, sides + together, steps);
   }
 
   int size = 0;
   for (int part = 0; part < kParts; ++part) {
-    std::memmove(flags.a + size, flags.a + part * kPartSteps, together);
-    std::memmove(flags.b + size, flags.b + part * kPartSteps, together);
+    std::memmove(sides + size, sides + part * kPartSteps, together);
     size += static_cast<int>(together);
     for (Cursor<Index> cursor = cursors[part]; cursor.leastStepsTo(ends[part]) > 0;)
-      cursor.step(flags, size++);
+      sides[size++] = cursor.step();
   }
   return size;
 }
 
-void storeWords(uint8_t *flags, int size, int64_t rank, SelectionWord *words) {
-  std::fill_n(flags + size, kWordBits, 0);
+void storeWords(const uint8_t *sides, int side, int size, int64_t rank, SelectionWord *words) {
   for (int first = 0; first <= kTileSteps; first += kWordBits) {
-    uint64_t bits = first < size ? Loops::packFlags(flags + first) : 0;
+    uint64_t bits = first < size ? Loops::packFlags(sides + first, side) : 0;
     *words++ = {bits, rank};
     rank += countBits(bits);
   }
@@ -114,12 +115,13 @@ void mergeTile(const MergeTiles<Index> &tiles, int64_t tile) {
   Position<Index> positions[kTileSteps + 3];
   loadPositions(tiles.a, row, begin.a, end.a, positions);
   loadPositions(tiles.b, row, begin.b, end.b, positions + countA + 1);
-  Flags flags;
-  int size = mergePositions(positions, countA, positions + countA + 1, countB, flags);
+  uint8_t sides[kTileSteps + kWordBits];
+  int size = mergePositions(positions, countA, positions + countA + 1, countB, sides);
+  std::fill_n(sides + size, kWordBits, 0);
   tiles.sizes[tile] = size;
   int64_t firstWord = tile * selectionWords(kTileSteps);
-  storeWords(flags.a, size, begin.a, tiles.a.tileWords + firstWord);
-  storeWords(flags.b, size, begin.b, tiles.b.tileWords + firstWord);
+  storeWords(sides, 0, size, begin.a, tiles.a.tileWords + firstWord);
+  storeWords(sides, 1, size, begin.b, tiles.b.tileWords + firstWord);
 }
 
 struct Device : Loops {

@@ -1,7 +1,7 @@
 #include "../Common/Sort.h"
 
 #include "Family.h"
-#include "Loops.h"
+#include "RadixSort.h"
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
@@ -24,48 +24,78 @@ void scatterItems(const Index *keys, int64_t begin, int64_t end, Index *cursors,
   }
 }
 
-/// Each task counts the keys of its own run of items, which gives every item its final place.
 template <class Index>
-void countingSort(Stream &stream, const Index *keys, const GroupingView &grouping,
-                  const Index *payload, Index *sortedPayload) {
-  int64_t count = grouping.itemCount;
-  int64_t groups = grouping.groupCount;
-  auto *offsets = grouping.offsets.as<Index>();
-  auto *order = grouping.order.as<Index>();
-  int64_t tasks =
-      std::clamp<int64_t>(count / std::max(kTaskWork, groups / 2), 1, threadCount(stream));
-  auto *cursors = stream.scratch<Index>(tasks * groups);
+void groupItems(Stream &stream, const Index *keys, const GroupingView &grouping,
+                const Index *payload, Index *sortedPayload) {
+  auto keyOf = [=](int64_t item) { return keys[item]; };
+  auto scatter = payload ? scatterItems<Index, true> : scatterItems<Index, false>;
+  CountingSort(stream, grouping.itemCount, grouping.groupCount, keyOf, grouping.offsets.as<Index>())
+      .finish([&](int64_t begin, int64_t end, Index *cursors) {
+        scatter(keys, begin, end, cursors, grouping.order.as<Index>(), payload, sortedPayload);
+      });
+}
 
-  parallelTasks(stream, tasks, [=](int64_t task, int) {
-    Index *counts = cursors + task * groups;
-    std::fill_n(counts, groups, 0);
-    for (int64_t item = count * task / tasks, end = count * (task + 1) / tasks; item < end; ++item)
-      ++counts[keys[item]];
+/// If the pattern is symmetric, the place that a transpose gives an entry is that of its mirror
+/// image. So the order is written front to back, and nothing is scattered.
+template <class Index>
+bool placeAtMirrors(Stream &stream, const PatternView &pattern, Index *order) {
+  const Index *offsets = pattern.offsets.as<Index>();
+  const Index *rows = pattern.rows.as<Index>();
+  const Index *columns = pattern.columns.as<Index>();
+  auto *starts = stream.scratch<Index>(pattern.rowCount + 1);
+  auto columnOf = [=](int64_t entry) { return columns[entry]; };
+  CountingSort sort(stream, pattern.nnz, pattern.rowCount, columnOf, starts);
+  if (!std::equal(starts, starts + pattern.rowCount, offsets))
+    return false;
+
+  // It is enough that each entry below the diagonal has its image, and that as many lie above.
+  std::atomic<bool> isMissing = false;
+  std::atomic<int64_t> surplus = 0;
+  sort.finish([&](int64_t begin, int64_t end, Index *cursors) {
+    constexpr int64_t kBatch = 1024;
+    Index differences = 0;
+    Index below = 0;
+    for (int64_t first = begin; first < end; first += kBatch) {
+      int64_t last = std::min(first + kBatch, end);
+      for (int64_t entry = first; entry < last; ++entry)
+        order[entry] = cursors[columns[entry]]++;
+      for (int64_t entry = first; entry < last; ++entry)
+        below += (columns[entry] < rows[entry] ? 1 : 0) - (columns[entry] > rows[entry] ? 1 : 0);
+      for (int64_t entry = first; entry < last; ++entry) {
+        Index isBelow = columns[entry] < rows[entry] ? -1 : 0;
+        differences |= (columns[order[entry] & isBelow] ^ rows[entry]) & isBelow;
+      }
+    }
+    surplus += below;
+    if (differences != 0)
+      isMissing = true;
   });
-  parallelFor(stream, groups, kTaskWork, [=](int64_t begin, int64_t end) {
-    std::fill(offsets + begin, offsets + end, 0);
-    for (Index *counts = cursors; counts < cursors + tasks * groups; counts += groups)
-      for (int64_t group = begin; group < end; ++group)
-        offsets[group] += std::exchange(counts[group], Index{offsets[group]});
-  });
-  offsets[groups] = 0;
-  Loops::scan(stream, offsets, groups + 1);
-  parallelTasks(stream, tasks, [=](int64_t task, int) {
-    Index *own = cursors + task * groups;
-    for (int64_t group = 0; group < groups; ++group)
-      own[group] += offsets[group];
-    auto scatter = payload ? scatterItems<Index, true> : scatterItems<Index, false>;
-    scatter(keys, count * task / tasks, count * (task + 1) / tasks, own, order, payload,
-            sortedPayload);
-  });
+  return !isMissing && surplus == 0;
+}
+
+/// A few searches rule out most patterns that are not symmetric.
+template <class Index>
+bool looksSymmetric(const PatternView &pattern) {
+  constexpr int64_t kSamples = 32;
+  for (int64_t entry = 0; entry < pattern.nnz; entry += ceilDiv(pattern.nnz, kSamples))
+    if (findEntry(pattern.offsets.as<Index>(), pattern.columns.as<Index>(),
+                  pattern.columns.as<Index>()[entry], pattern.rows.as<Index>()[entry]) < 0)
+      return false;
+  return true;
 }
 
 struct Kernels final : CommonSortKernels<Loops> {
   void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
              Array sortedPayload) const override {
     dispatch<IndexTypes>(keys.dtype, [&]<class Index>() {
-      countingSort(stream, keys.as<const Index>(), grouping, payload.as<const Index>(),
-                   sortedPayload.as<Index>());
+      groupItems(stream, keys.as<const Index>(), grouping, payload.as<const Index>(),
+                 sortedPayload.as<Index>());
+    });
+  }
+
+  bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const override {
+    return dispatch<IndexTypes>(mirrors.dtype, [&]<class Index>() {
+      return looksSymmetric<Index>(pattern) && placeAtMirrors(stream, pattern, mirrors.as<Index>());
     });
   }
 };

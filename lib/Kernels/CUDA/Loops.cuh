@@ -25,6 +25,18 @@ __global__ void runSelected(SelectionView selection, const __grid_constant__ Bod
     body(selection.rank(i), i);
 }
 
+template <class Key, class KeyOf>
+__global__ void makeKeys(int64_t count, const __grid_constant__ KeyOf keyOf, Key *keys) {
+  if (int64_t i = threadIndex(); i < count)
+    keys[i] = keyOf(i);
+}
+
+template <class Key, class Take>
+__global__ void takeKeys(int64_t count, const __grid_constant__ Take take, const Key *keys) {
+  if (int64_t i = threadIndex(); i < count)
+    take(i, keys[i]);
+}
+
 constexpr int kSearchUnroll = 4;
 
 /// A thread stops at its own first find.
@@ -59,6 +71,12 @@ __global__ void fillWords(int64_t count, const __grid_constant__ Predicate predi
   }
 }
 
+/// For a kernel that strides: `count` threads, or as many as can run at once.
+inline LaunchShape residentThreads(Stream &stream, int64_t count) {
+  constexpr int64_t kMostPerMultiprocessor = 2048;
+  return threads(std::min(count, kMostPerMultiprocessor * of(stream).multiprocessors()));
+}
+
 /// Runs a call of CUB, which first only sets its `roomBytes` and then works in its `room`.
 template <class Call>
 void enqueueWithRoom(Stream &stream, Call call) {
@@ -79,7 +97,7 @@ struct Loops {
   }
 
   template <class Body>
-  static void forEachRun(Stream &stream, int64_t count, const Body &body) {
+  static void forEachRun(Stream &stream, int64_t count, const Body &body, int64_t /*work*/ = 1) {
     launch(stream, runEachRun<Body>, threads(count), count, body);
   }
 
@@ -92,12 +110,10 @@ struct Loops {
   static bool any(Stream &stream, int64_t count, const Predicate &predicate) {
     if (count <= 0)
       return false;
-    constexpr int kResidentBlocks = 8;
-    int64_t blockCount = std::min<int64_t>(ceilDiv(count, kBlockSize * kSearchUnroll),
-                                           kResidentBlocks * of(stream).multiprocessors());
     int *found = stream.scratch<int>(1);
     stream.setBytes(found, 0, sizeof(int));
-    launch(stream, findAny<Predicate>, blocks(blockCount), count, predicate, found);
+    launch(stream, findAny<Predicate>, residentThreads(stream, ceilDiv(count, kSearchUnroll)),
+           count, predicate, found);
     return stream.read(found) != 0;
   }
 
@@ -115,10 +131,20 @@ struct Loops {
   template <class T>
   static void scan(Stream &stream, T *values, int64_t count);
 
+  template <class Key, class Index, class KeyOf, class Take>
+  static void sort(Stream &stream, int64_t count, BitRange bits, const KeyOf &keyOf, Index *order,
+                   const Take &take) {
+    auto *keys = stream.scratch<Key>(count);
+    auto *sorted = stream.scratch<Key>(count);
+    launch(stream, makeKeys<Key, KeyOf>, threads(count), count, keyOf, keys);
+    sortKeys(stream, keys, count, bits, sorted, order);
+    launch(stream, takeKeys<Key, Take>, threads(count), count, take, sorted);
+  }
+
   /// For `uint32_t` keys with `int32_t`, and `uint64_t` keys with either index type.
   template <class Key, class Index>
-  static void sort(Stream &stream, const Key *keys, int64_t count, BitRange bits, Key *sortedKeys,
-                   Index *order);
+  static void sortKeys(Stream &stream, const Key *keys, int64_t count, BitRange bits,
+                       Key *sortedKeys, Index *order);
 
   __device__ static void report(Check check, int64_t position, int64_t value) {
     cuda::report(check, position, value);

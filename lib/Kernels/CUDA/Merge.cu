@@ -1,6 +1,6 @@
 #include "../Common/Merge.h"
 #include "Loops.cuh"
-#include "RowCursor.cuh"
+#include "Rows.cuh"
 
 #include <cub/block/block_scan.cuh>
 

@@ -1,9 +1,7 @@
-// Pattern and sort kernels that are not common to all devices.
 #include "../Common/Patterns.h"
-#include "../Common/Sort.h"
 #include "Loops.cuh"
 #include "Pack.cuh"
-#include "RowCursor.cuh"
+#include "Rows.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -40,19 +38,6 @@ __global__ void expandOffsets(const Index *offsets, Index nnz, const Index *tile
   }
 }
 
-/// A search for each row costs the same however the entries are spread.
-template <class Index>
-__global__ void compressRows(const Index *rows, Index nnz, Index rowCount, Index *offsets) {
-  if (int64_t row = threadIndex(); row <= rowCount)
-    offsets[row] = partitionPoint<Index>(0, nnz, [=](Index entry) { return rows[entry] < row; });
-}
-
-template <class Index>
-__global__ void takePayload(const Index *payload, const Index *order, int64_t count, Index *to) {
-  if (int64_t i = threadIndex(); i < count)
-    __stcs(to + i, payload[__ldcs(order + i)]);
-}
-
 /// Compares 16 bytes of two arrays of words.
 struct PackDiffers {
   const int32_t *a;
@@ -75,7 +60,7 @@ struct PackDiffers {
   }
 };
 
-struct Patterns final : CommonPatternKernels<Loops> {
+struct Kernels final : CommonPatternKernels<Loops> {
   void deriveRows(Stream &stream, const PatternView &pattern) const override {
     if (pattern.nnz == 0)
       return;
@@ -103,27 +88,7 @@ struct Patterns final : CommonPatternKernels<Loops> {
   }
 };
 
-struct Sorts final : CommonSortKernels<Loops> {
-  void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
-             Array sortedPayload) const override {
-    dispatch<IndexTypes>(keys.dtype, [&]<class Index>() {
-      using Key = std::make_unsigned_t<Index>;
-      int64_t count = grouping.itemCount;
-      auto *sorted = stream.scratch<Index>(count);
-      auto *order = grouping.order.as<Index>();
-      Loops::sort(stream, keys.as<const Key>(), count, {0, bitsFor(grouping.groupCount)},
-                  reinterpret_cast<Key *>(sorted), order);
-      launch(stream, compressRows<Index>, threads(grouping.groupCount + 1), sorted, count,
-             grouping.groupCount, grouping.offsets.as<Index>());
-      if (payload)
-        launch(stream, takePayload<Index>, threads(count), payload.as<Index>(), order, count,
-               sortedPayload.as<Index>());
-    });
-  }
-};
-
-SPARSE_REGISTER_CUDA_KERNELS(Patterns)
-SPARSE_REGISTER_CUDA_KERNELS(Sorts)
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

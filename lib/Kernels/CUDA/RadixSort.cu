@@ -32,8 +32,8 @@ __global__ void countUp(Index *items, int64_t count) {
 } // namespace
 
 template <class Key, class Index>
-void Loops::sort(Stream &stream, const Key *keys, int64_t count, BitRange bits, Key *sortedKeys,
-                 Index *order) {
+void Loops::sortKeys(Stream &stream, const Key *keys, int64_t count, BitRange bits, Key *sortedKeys,
+                     Index *order) {
   if (count == 0)
     return;
   Index *items = bits.begin == bits.end ? order : stream.scratch<Index>(count);
@@ -44,8 +44,8 @@ void Loops::sort(Stream &stream, const Key *keys, int64_t count, BitRange bits, 
     enqueueWithRoom(stream, SortPairs<Key, Index>{keys, sortedKeys, items, order, count, bits});
 }
 
-template void Loops::sort(Stream &, const uint32_t *, int64_t, BitRange, uint32_t *, int32_t *);
-template void Loops::sort(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int32_t *);
-template void Loops::sort(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int64_t *);
+template void Loops::sortKeys(Stream &, const uint32_t *, int64_t, BitRange, uint32_t *, int32_t *);
+template void Loops::sortKeys(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int32_t *);
+template void Loops::sortKeys(Stream &, const uint64_t *, int64_t, BitRange, uint64_t *, int64_t *);
 
 } // namespace sparse_mlir::kernels::cuda

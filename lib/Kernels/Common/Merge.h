@@ -141,15 +141,18 @@ struct CommonMergeKernels final : MergeKernels {
     Device::scan(stream, tiles.sizes, count + 1);
 
     int64_t size = stream.read(tiles.sizes + count);
-    auto join = [=] SPARSE_DEVICE(int64_t word) {
+    auto join = [=] SPARSE_DEVICE(int64_t begin, int64_t end) {
       const Index *starts = tiles.sizes;
-      int64_t first = word * kWordBits;
-      int64_t tile = rowOf<Index>(starts, first, 0, count - 1);
-      int64_t left = tile + 1 < count ? starts[tile + 1] - first : kWordBits;
-      inA[word] = wordFrom(tiles.a.tileWords + tile * kTileWords, first - starts[tile], left);
-      inB[word] = wordFrom(tiles.b.tileWords + tile * kTileWords, first - starts[tile], left);
+      int64_t tile = rowOf<Index>(starts, begin * kWordBits, 0, count - 1);
+      for (int64_t word = begin; word < end; ++word) {
+        int64_t first = word * kWordBits;
+        int64_t left = tile + 1 < count ? starts[tile + 1] - first : kWordBits + 1;
+        inA[word] = wordFrom(tiles.a.tileWords + tile * kTileWords, first - starts[tile], left);
+        inB[word] = wordFrom(tiles.b.tileWords + tile * kTileWords, first - starts[tile], left);
+        tile += left <= kWordBits ? 1 : 0;
+      }
     };
-    Device::forEach(stream, selectionWords(size), join, kSearchWork);
+    Device::forEachRun(stream, selectionWords(size), join, kSearchWork / 4);
     return size;
   }
 

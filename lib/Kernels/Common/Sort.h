@@ -42,37 +42,38 @@ struct CommonSortKernels : SortKernels {
   static void sortPacked(Stream &stream, const PatternView &entries, bool byColumn, Index *order) {
     Index *rows = entries.rows.as<Index>();
     Index *columns = entries.columns.as<Index>();
-    Key *keys = stream.scratch<Key>(entries.nnz);
-    Key *sorted = stream.scratch<Key>(entries.nnz);
     int shift = bitsFor(entries.columnCount);
-    Loops::forEach(stream, entries.nnz, [=] SPARSE_DEVICE(int64_t i) {
-      keys[i] = static_cast<Key>(rows[i]) << shift | static_cast<Key>(columns[i]);
-    });
-    Loops::sort(stream, keys, entries.nnz,
-                {byColumn ? 0 : shift, shift + bitsFor(entries.rowCount)}, sorted, order);
-    Loops::forEach(stream, entries.nnz, [=] SPARSE_DEVICE(int64_t i) {
-      Key key = sorted[i];
+    auto pack = [=] SPARSE_DEVICE(int64_t i) {
+      return static_cast<Key>(rows[i]) << shift | static_cast<Key>(columns[i]);
+    };
+    auto unpack = [=] SPARSE_DEVICE(int64_t i, Key key) {
       rows[i] = static_cast<Index>(key >> shift);
       columns[i] = static_cast<Index>(key & ((Key{1} << shift) - 1));
-    });
+    };
+    BitRange bits{byColumn ? 0 : shift, shift + bitsFor(entries.rowCount)};
+    Loops::template sort<Key>(stream, entries.nnz, bits, pack, order, unpack);
   }
 
   static void sortTwice(Stream &stream, const PatternView &entries, int64_t *order) {
     int64_t count = entries.nnz;
     auto *rows = entries.rows.as<uint64_t>();
     auto *columns = entries.columns.as<uint64_t>();
-    auto *rowsByColumn = stream.scratch<uint64_t>(count);
     auto *sortedColumns = stream.scratch<uint64_t>(count);
     auto *columnOrder = stream.scratch<int64_t>(count);
-    Loops::sort(stream, columns, count, {0, bitsFor(entries.columnCount)}, sortedColumns,
-                columnOrder);
-    Loops::forEach(stream, count,
-                   [=] SPARSE_DEVICE(int64_t i) { rowsByColumn[i] = rows[columnOrder[i]]; });
-    Loops::sort(stream, rowsByColumn, count, {0, bitsFor(entries.rowCount)}, rows, order);
+    sortWords(stream, columns, nullptr, count, entries.columnCount, columnOrder, sortedColumns);
+    sortWords(stream, rows, columnOrder, count, entries.rowCount, order, rows);
     Loops::forEach(stream, count, [=] SPARSE_DEVICE(int64_t i) {
       columns[i] = sortedColumns[order[i]];
       order[i] = columnOrder[order[i]];
     });
+  }
+
+  /// Sorts `keys`, which are below `bound`, as read at `places` unless that is null.
+  static void sortWords(Stream &stream, const uint64_t *keys, const int64_t *places, int64_t count,
+                        int64_t bound, int64_t *order, uint64_t *sorted) {
+    auto keyOf = [=] SPARSE_DEVICE(int64_t i) { return keys[places ? places[i] : i]; };
+    auto take = [=] SPARSE_DEVICE(int64_t i, uint64_t key) { sorted[i] = key; };
+    Loops::template sort<uint64_t>(stream, count, {0, bitsFor(bound)}, keyOf, order, take);
   }
 
   void selectFirsts(Stream &stream, const PatternView &entries,

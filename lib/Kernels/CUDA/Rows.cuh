@@ -1,6 +1,7 @@
+// From offsets to rows and back.
 #pragma once
 
-#include "../Common/Loops.h"
+#include "Loops.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 
@@ -28,5 +29,12 @@ private:
   Index row_;
   Index rowEnd_;
 };
+
+/// A search for each row costs the same however the entries are spread.
+template <class Index>
+__global__ void compressRows(const Index *rows, Index nnz, Index rowCount, Index *offsets) {
+  if (int64_t row = threadIndex(); row <= rowCount)
+    offsets[row] = partitionPoint<Index>(0, nnz, [=](Index entry) { return rows[entry] < row; });
+}
 
 } // namespace sparse_mlir::kernels::cuda
