@@ -4,6 +4,7 @@
 
 #include "Family.h"
 #include "Loops.h"
+#include "Prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Realign.cpp"
@@ -169,7 +170,7 @@ void combineRun(Combination combination, SelectedValues lhs, SelectedValues rhs,
     hwy::FlushStream();
 }
 
-constexpr int64_t kPackedRun = 2048;
+constexpr int64_t kPackedRun = 1024;
 
 /// At most `kPackedRun` positions.
 template <class T>
@@ -178,12 +179,17 @@ void packRun(const T *values, SelectedValues side, int64_t begin, int64_t end, b
     return;
   alignas(64) T buffer[kPackedRun];
   T tail[kWordBits] = {};
-  T *packed = buffer;
-  for (int64_t first = begin; first < end; first += kWordBits)
-    packed = packWord(side.selection.word(first / kWordBits).bits,
-                      padded(values + first, end - first, tail), packed);
   int64_t rank = side.selection.rank(begin);
   T *to = static_cast<T *>(side.data) + rank;
+  T *packed = buffer;
+  for (int64_t first = begin; first < end; first += kWordBits) {
+    // Memory would idle while this loop runs.
+    prefetchRow(values, (first + kPackedRun) / kWordBits, kWordBits * sizeof(T));
+    if (!streams)
+      prefetchRow(to + (packed - buffer), 0, kWordBits * sizeof(T));
+    packed = packWord(side.selection.word(first / kWordBits).bits,
+                      padded(values + first, end - first, tail), packed);
+  }
   int64_t bytes = (side.selection.rank(end) - rank) * sizeof(T);
   if (streams)
     streamBytes(to, buffer, bytes);
