@@ -9,6 +9,9 @@ namespace sparse_mlir::runtime {
 /// Shares `x`'s memory if nothing stretches. Fails with both shapes if `x` does not broadcast.
 Ref<Tensor> broadcastTo(Context &context, const Tensor &x, const Shape &shape);
 
+/// For the attribute `reduce`: "sum", "max" or "min".
+kernels::Reduction reductionNamed(std::string_view name);
+
 /// Reduces along the dimensions in which `shape` broadcasts to `x`'s. Shares `x`'s memory if there
 /// is nothing to reduce.
 Ref<Tensor> reduceTo(Context &context, const Tensor &x, const Shape &shape,

@@ -21,6 +21,9 @@ constexpr int64_t prefetchDistance(int64_t rowBytes) {
   uintptr_t first = reinterpret_cast<uintptr_t>(table) + static_cast<uintptr_t>(row * rowBytes);
   for (int64_t byte = 0; byte < std::min(rowBytes, kPrefetchedBytes); byte += kCacheLine)
     __builtin_prefetch(reinterpret_cast<const void *>(first + byte));
+  // Such a row may reach into one more line.
+  if (rowBytes % kCacheLine != 0 && (rowBytes & (rowBytes - 1)) != 0 && rowBytes < kPrefetchedBytes)
+    __builtin_prefetch(reinterpret_cast<const void *>(first + rowBytes - 1));
 }
 
 } // namespace sparse_mlir::kernels::cpu

@@ -117,10 +117,9 @@ SPARSE_RUNTIME_OP(add_at) {
 }
 
 SPARSE_RUNTIME_OP(reduce_at) {
-  std::string_view name = call.text("reduce", "sum");
-  Reduction extreme = name == "max" ? Reduction::Max : Reduction::Min;
-  call.setResult(0, reduceAt(call.context(), call.pattern(0), call.tensor(1), call.sizes(2),
-                             name == "sum" ? Reduction::Sum : extreme));
+  Reduction reduction = reductionNamed(call.text("reduce", "sum"));
+  call.setResult(
+      0, reduceAt(call.context(), call.pattern(0), call.tensor(1), call.sizes(2), reduction));
 }
 
 SPARSE_RUNTIME_OP(argmax_at) {

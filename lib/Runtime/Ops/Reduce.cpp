@@ -24,11 +24,14 @@ Ref<Tensor> reduceTo(Context &context, const Tensor &x, const Shape &shape, Redu
   return result;
 }
 
+Reduction reductionNamed(std::string_view name) {
+  if (name == "sum")
+    return Reduction::Sum;
+  return name == "max" ? Reduction::Max : Reduction::Min;
+}
+
 SPARSE_RUNTIME_OP(reduce_to) {
-  std::string_view name = call.text("reduce", "sum");
-  Reduction reduction = Reduction::Sum;
-  if (name != "sum")
-    reduction = name == "max" ? Reduction::Max : Reduction::Min;
+  Reduction reduction = reductionNamed(call.text("reduce", "sum"));
   call.setResult(0, reduceTo(call.context(), call.tensor(0), call.sizes(1), reduction));
 }
 
