@@ -227,8 +227,9 @@ void writeInPieces(runtime::Context &host, Sink sink, int64_t count,
 void appendIndices(std::string &text, const Shape &position, int64_t base, char delimiter) {
   for (int64_t index : position) {
     std::array<char, 24> digits;
-    text.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), index + base).ptr);
-    text += delimiter;
+    char *end = std::to_chars(digits.begin(), digits.end() - 1, index + base).ptr;
+    *end++ = delimiter;
+    text += std::string_view(digits.begin(), end);
   }
 }
 

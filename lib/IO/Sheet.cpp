@@ -154,7 +154,7 @@ Sheet findSheet(Lines lines, const TextOptions &options) {
   size_t width = countColumns(sheet.body, delimiter, header.size(), !options.fill.empty());
   std::vector<size_t> columns = options.columns;
   // pandas leaves the column of row labels without a name.
-  if (columns.empty() && header.size() == width && header[0].empty())
+  if (columns.empty() && width > 1 && header.size() == width && header[0].empty())
     for (size_t column = 1; column < width; ++column)
       columns.push_back(column);
   sheet.columnCount = static_cast<int64_t>(columns.empty() ? width : columns.size());

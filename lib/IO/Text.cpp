@@ -40,7 +40,8 @@ bool isRow(std::string_view line) {
   if (!line.empty() && isDigit(line[0]))
     return true;
   line = trim(line);
-  return !startsComment(line) && line.find_first_not_of(" \t,;|\"") != std::string_view::npos;
+  size_t first = line.find_first_not_of(" \t,;|\"");
+  return first != std::string_view::npos && !startsComment(line.substr(first));
 }
 
 } // namespace

@@ -41,7 +41,8 @@ void appendNumber(std::string &text, T number) {
     text += "nan"; // Its sign differs between devices and means nothing.
   } else {
     Digits digits;
-    text.append(digits.begin(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+    char *end = std::to_chars(digits.begin(), digits.end(), number).ptr;
+    text += std::string_view(digits.begin(), end);
   }
 }
 

@@ -10,7 +10,7 @@ CLEAN = "0,2,1.5\n3,1,-1234.25\n"
 VARIANTS = [
     CLEAN,
     "\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(),
-    "# from, to\n\n" + CLEAN.replace("\n", " # note\n,,\n"),
+    "# from, to\n\n" + CLEAN.replace("\n", " # note\n,,\n,,# more\n"),
     "Table 7 of 2024\nsep=,\nfrom,to,weight (kg)\n" + CLEAN,
     CLEAN.replace(",", "\t"),
     "  0   2\t1.5\n 3 1 -1234.25 \n",
