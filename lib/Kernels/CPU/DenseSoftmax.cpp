@@ -37,7 +37,7 @@ HWY_INLINE auto divisor(const auto &at, int k) {
 /// `x, max` to `exp(x - max)`, once or twice.
 template <class T, int kOutputs>
 void exponentialStep(const Cursor<2, kOutputs> &at) {
-  auto value = exponential(BlockTag<T>(), shifted<T>(at));
+  auto value = exponentialOfNonPositive(BlockTag<T>(), shifted<T>(at));
   for (int k = 0; k < kOutputs; ++k)
     Wide<T>::store(at, k, value);
 }
