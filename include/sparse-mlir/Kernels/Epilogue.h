@@ -11,7 +11,7 @@ struct Epilogue {
   /// Keeps NaN. Not for complex elements.
   bool relu;
 
-  bool isEmpty() const { return !bias && !relu; }
+  SPARSE_INLINE bool isEmpty() const { return !bias && !relu; }
 
   template <class T>
   SPARSE_INLINE T apply(Accumulator<T> value, int64_t position) const {

@@ -7,14 +7,31 @@
 namespace sparse_mlir::kernels {
 
 /// A whole row, or one of the chunks that a schedule cuts a long row into.
-struct alignas(16) Piece {
+class alignas(16) Piece {
+public:
   enum Kind : uint8_t { Unused, Row, Chunk };
 
-  uint64_t firstEntry : 48;
-  uint64_t length : 16;
+  Piece() = default;
+  SPARSE_INLINE Piece(Kind kind, int64_t owner, int64_t firstEntry, int64_t endEntry)
+      : ownerAndKind_(owner << kKindBits | kind),
+        entryAndLength_(firstEntry << kLengthBits | (endEntry - firstEntry)) {}
+
+  SPARSE_INLINE int kind() const {
+    return static_cast<int>(ownerAndKind_) & ((1 << kKindBits) - 1);
+  }
   /// The number of the row, or of the chunk's tile.
-  uint64_t owner : 62;
-  uint64_t kind : 2;
+  SPARSE_INLINE int64_t owner() const { return ownerAndKind_ >> kKindBits; }
+  SPARSE_INLINE int64_t firstEntry() const { return entryAndLength_ >> kLengthBits; }
+  SPARSE_INLINE int length() const {
+    return static_cast<int>(entryAndLength_) & ((1 << kLengthBits) - 1);
+  }
+
+private:
+  static constexpr int kKindBits = 2;
+  static constexpr int kLengthBits = 16;
+
+  int64_t ownerAndKind_ = 0;
+  int64_t entryAndLength_ = 0;
 };
 
 struct PieceList {

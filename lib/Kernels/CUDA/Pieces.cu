@@ -5,18 +5,13 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-__device__ Piece makePiece(Piece::Kind kind, int64_t owner, int64_t first, int64_t end) {
-  return {static_cast<uint64_t>(first), static_cast<uint64_t>(end - first),
-          static_cast<uint64_t>(owner), kind};
-}
-
 __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
   if (index < schedule.tileCount) {
     Tile tile = schedule.tile(index);
     if (!tile.startsWithChunk)
       return {};
-    return makePiece(Piece::Chunk, index, tile.firstEntry,
-                     min(schedule.offset(tile.firstSegment + 1), tile.endEntry));
+    return Piece(Piece::Chunk, index, tile.firstEntry,
+                 min(schedule.offset(tile.firstSegment + 1), tile.endEntry));
   }
   int64_t row = index - schedule.tileCount;
   int64_t first = schedule.offset(row);
@@ -25,7 +20,7 @@ __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
   if (end - first >= schedule.tileSize &&
       roundUp(first + row, schedule.tileSize) + schedule.tileSize <= end + row)
     return {};
-  return makePiece(Piece::Row, row, first, end);
+  return Piece(Piece::Row, row, first, end);
 }
 
 /// Classes are powers of two: finer ones would pull apart the neighbouring rows of a mesh, which
@@ -36,10 +31,10 @@ __global__ void classifyCandidates(ScheduleView schedule, int32_t *classes) {
   if (index >= schedule.tileCount + schedule.segmentCount)
     return;
   Piece piece = candidate(schedule, index);
-  int doublings = 32 - __clz(max(static_cast<int>(piece.length) - 1, 0) / 4);
-  if (piece.kind == Piece::Unused)
+  int doublings = 32 - __clz(max(piece.length() - 1, 0) / 4);
+  if (piece.kind() == Piece::Unused)
     classes[index] = kUnused;
-  else if (piece.kind == Piece::Chunk && !schedule.continuesSegment(index))
+  else if (piece.kind() == Piece::Chunk && !schedule.continuesSegment(index))
     classes[index] = 0;
   else
     classes[index] = max(kUnused - 1 - doublings, 1);

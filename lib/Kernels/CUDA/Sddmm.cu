@@ -3,11 +3,13 @@
 #include "sparse-mlir/Kernels/Sddmm.h"
 
 #include "Collective.cuh"
-#include "Pack.cuh"
+#include "ProductLoads.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
+
+constexpr int kLeastResidentBlocks = 3;
 
 /// The sum of `sums[k]` over a group's lanes, in its lane `k`.
 template <class A, int Lanes>
@@ -25,9 +27,30 @@ __device__ __forceinline__ A transposeAndSum(A (&sums)[Lanes]) {
   return sums[0];
 }
 
+template <int Width, class T, int Lanes, class Index>
+__device__ __forceinline__ void
+addProducts(Accumulator<T> (&sums)[Lanes], const T *lhs, const Index (&rows)[Lanes], const T *rhs,
+            const Index (&columns)[Lanes], Index rowBytes, unsigned busyLanes) {
+  Pack<T, Width> gathered[Lanes];
+  Pack<T, Width> row = loadPack<Width>(rowAddress(lhs, rows[0], rowBytes));
+#pragma unroll
+  for (int k = 0; k < Lanes; ++k)
+    gathered[k] = loadPack<Width>(rowAddress(rhs, columns[k], rowBytes));
+  // Or else the compiler saves registers by waiting for each gather before it starts the next.
+  __syncwarp(busyLanes);
+#pragma unroll
+  for (int k = 0; k < Lanes; ++k) {
+    if (k > 0 && rows[k] != rows[k - 1])
+      row = loadPack<Width>(rowAddress(lhs, rows[k], rowBytes));
+#pragma unroll
+    for (int lane = 0; lane < Width; ++lane)
+      sums[k] = sums[k] + widen(row[lane]) * widen(gathered[k][lane]);
+  }
+}
+
 /// Neighbouring blocks take the heads of the same entries. `Index` holds any row of an operand.
 template <class T, int Width, int Lanes, class Index>
-__global__ void __launch_bounds__(kBlockSize)
+__global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
     multiplyRows(const __grid_constant__ SddmmProblem problem) {
   using A = Accumulator<T>;
   const PatternView &pattern = problem.pattern;
@@ -54,21 +77,12 @@ __global__ void __launch_bounds__(kBlockSize)
   const T *rhs = static_cast<const T *>(problem.rhs.data) + head * features;
   for (int64_t copy = 0; copy < problem.shape.copies; ++copy) {
 #pragma unroll 1
-    for (Index feature = threadIdx.x % Lanes * Width; feature < features;
-         feature += Lanes * Width) {
-      Pack<T, Width> gathered[Lanes];
-#pragma unroll
-      for (int k = 0; k < Lanes; ++k)
-        gathered[k] = loadPack<Width>(rhs + feature + int64_t{columns[k]} * width);
-      Pack<T, Width> row;
-#pragma unroll
-      for (int k = 0; k < Lanes; ++k) {
-        if (k == 0 || rows[k] != rows[k - 1])
-          row = loadPack<Width>(lhs + feature + int64_t{rows[k]} * width);
-#pragma unroll
-        for (int lane = 0; lane < Width; ++lane)
-          sums[k] = Sum()(sums[k], static_cast<A>(widen(row[lane]) * widen(gathered[k][lane])));
-      }
+    for (Index first = 0; first < features; first += Lanes * Width) {
+      Index feature = first + threadIdx.x % Lanes * Width;
+      unsigned busy = __ballot_sync(kFullWarp, feature < features);
+      if (feature < features)
+        addProducts<Width>(sums, lhs + feature, rows, rhs + feature, columns,
+                           static_cast<Index>(width * sizeof(T)), busy);
     }
     lhs += pattern.rowCount * width;
     rhs += problem.rhs.rowCount * width;
@@ -92,7 +106,7 @@ auto kernelFor(const SddmmProblem &problem) {
   int64_t features = problem.shape.features;
   if constexpr (kIsFloat<T>) {
     if (std::max({problem.pattern.rowCount, problem.rhs.rowCount, problem.shape.width()}) <
-        INT_MAX / 2) {
+        INT_MAX / 16) {
       if (features % kPackWidth<T> == 0)
         return tunedKernel<T, kPackWidth<T>>(features);
       if constexpr (kIsHalf<T>)

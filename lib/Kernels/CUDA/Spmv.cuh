@@ -9,6 +9,7 @@
 namespace sparse_mlir::kernels::cuda::spmv {
 
 constexpr int kThreads = 128;
+constexpr int kLeastResidentBlocks = 12;
 constexpr int kEntriesPerThread = 8;
 constexpr int kTileSize = kThreads * kEntriesPerThread;
 constexpr int kLanesPerRow = 2;
@@ -25,7 +26,9 @@ template <class T>
 __device__ __forceinline__ void multiplyEntries(const int32_t *columns, const T *values,
                                                 const T *vector, int count,
                                                 Accumulator<T> *products) {
-  for (int first = threadIdx.x; first < count; first += kTileSize) {
+#pragma unroll 1
+  for (int base = 0; base < count; base += kTileSize) {
+    int first = base + threadIdx.x;
     int32_t column[kEntriesPerThread];
     T value[kEntriesPerThread];
     T gathered[kEntriesPerThread];
@@ -35,9 +38,12 @@ __device__ __forceinline__ void multiplyEntries(const int32_t *columns, const T 
       column[step] = loadPackOnce<1>(columns + entry)[0];
       value[step] = loadPackOnce<1>(values + entry)[0];
     }
+    // Without these the compiler saves registers by waiting for each load before it starts more.
+    __syncwarp();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
       gathered[step] = vector[column[step]];
+    __syncwarp();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
       products[first + step * kThreads] = widen(value[step]) * widen(gathered[step]);
@@ -71,7 +77,7 @@ __device__ __forceinline__ A sumRows(const A *products, Span span) {
 
 /// For sums and means of floats, with 32-bit indices and one vector.
 template <class T>
-__global__ void __launch_bounds__(kThreads)
+__global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
     multiplyTiles(const __grid_constant__ SpmmProblem problem,
                   const __grid_constant__ ScheduleView schedule, Accumulator<T> *chunkResults) {
   constexpr int kRowsPerPass = kThreads / kLanesPerRow;

@@ -1,0 +1,49 @@
+// Loads for the inner loops of sparse products, in which every instruction counts.
+#pragma once
+
+#include "Pack.cuh"
+
+namespace sparse_mlir::kernels::cuda {
+
+/// For data that the kernel does not write.
+template <int Width, class T>
+__device__ __forceinline__ Pack<T, Width> loadPackReadOnly(const T *from) {
+  using Word = detail::Word<sizeof(T) * Width>;
+  return bitCast<Pack<T, Width>>(__ldg(reinterpret_cast<const Word *>(from)));
+}
+
+/// Like `loadPackReadOnly`, for any number of bytes.
+template <int Count, class T>
+__device__ __forceinline__ Pack<T, Count> loadRun(const T *from) {
+  constexpr int kWidth = Count < kPackWidth<T> ? Count : kPackWidth<T>;
+  Pack<T, Count> run;
+#pragma unroll
+  for (int first = 0; first < Count; first += kWidth) {
+    Pack<T, kWidth> pack = loadPackReadOnly<kWidth>(from + first);
+#pragma unroll
+    for (int k = 0; k < kWidth; ++k)
+      run[first + k] = pack[k];
+  }
+  return run;
+}
+
+/// Keeps the compiler from taking the sum behind `address` apart and redoing it at every use.
+template <class T>
+__device__ __forceinline__ const T *settled(const T *address) {
+  auto bits = reinterpret_cast<uintptr_t>(address);
+  asm("" : "+l"(bits));
+  return reinterpret_cast<const T *>(bits);
+}
+
+/// `first`, moved down by `row` rows of a matrix. In bytes it takes half the instructions.
+template <class T, class Index>
+__device__ __forceinline__ const T *rowAddress(const T *first, Index row, Index rowBytes) {
+  int64_t offset;
+  if constexpr (sizeof(Index) == 4)
+    asm("mul.wide.u32 %0, %1, %2;" : "=l"(offset) : "r"(row), "r"(rowBytes));
+  else
+    offset = row * rowBytes;
+  return reinterpret_cast<const T *>(reinterpret_cast<const char *>(first) + offset);
+}
+
+} // namespace sparse_mlir::kernels::cuda

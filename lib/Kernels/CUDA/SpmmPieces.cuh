@@ -1,0 +1,156 @@
+// Sparse times several dense columns. Each piece of a row gets a few lanes, and each lane holds
+// packs of the result in registers. Lanes never exchange data, so a piece may have any number.
+#pragma once
+
+#include "Launch.cuh"
+#include "ProductLoads.cuh"
+#include "sparse-mlir/Kernels/Spmm.h"
+
+namespace sparse_mlir::kernels::cuda::pieces {
+
+constexpr int kThreads = 256;
+constexpr int kLeastResidentBlocks = 4;
+/// How many entries a lane takes at a time.
+constexpr int kStep = 4;
+/// How many lanes a piece has if each holds more than one pack.
+constexpr int kLanesOfManyPacks = 8;
+
+/// What one lane gathers and combines: `Packs` packs, a row of lanes apart, within one head.
+template <class T, int Width, int Packs>
+struct Lane {
+  using A = Accumulator<T>;
+  struct Gathered {
+    Pack<T, Width> packs[Packs];
+  };
+
+  RowReduction reduction;
+  Pack<A, Width> combined[Packs];
+
+  __device__ __forceinline__ explicit Lane(RowReduction reduction) : reduction(reduction) {
+#pragma unroll
+    for (int element = 0; element < Packs * Width; ++element)
+      combined[element / Width][element % Width] = identityOf<A>(reduction);
+  }
+
+  __device__ __forceinline__ static Gathered gather(const T *from) {
+    Gathered gathered;
+#pragma unroll
+    for (int pack = 0; pack < Packs; ++pack)
+      gathered.packs[pack] = loadPackReadOnly<Width>(from + pack * kLanesOfManyPacks * Width);
+    return gathered;
+  }
+
+  __device__ __forceinline__ void add(T value, const Gathered &gathered) {
+#pragma unroll
+    for (int pack = 0; pack < Packs; ++pack)
+#pragma unroll
+      for (int k = 0; k < Width; ++k)
+        combined[pack][k] =
+            combine<A>(reduction, combined[pack][k], widen(value) * widen(gathered.packs[pack][k]));
+  }
+};
+
+/// Takes entries `[first, end)` by aligned runs of `kStep`, all of which lie within the pattern.
+/// Asks for the next run's columns while it waits for the rows of this one.
+template <bool kHasHeads, class T, class Lane>
+__device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, int first, int end,
+                                        int head, const T *dense, int rowBytes) {
+  const auto *columns = static_cast<const int32_t *>(problem.pattern.columns.data);
+  const T *values = static_cast<const T *>(problem.values.data);
+  [[maybe_unused]] auto heads = static_cast<int32_t>(problem.shape.heads);
+  int base = first & -kStep;
+  Pack<int32_t, kStep> next = loadRun<kStep>(columns + base);
+#pragma unroll 1
+  for (; base < end; base += kStep) {
+    auto isInside = [&](int step) {
+      return static_cast<unsigned>(base - first + step) < static_cast<unsigned>(end - first);
+    };
+    typename Lane::Gathered gathered[kStep];
+#pragma unroll
+    for (int step = 0; step < kStep; ++step)
+      if (isInside(step))
+        gathered[step] = Lane::gather(rowAddress(dense, next[step], rowBytes));
+    if (base + kStep < end)
+      next = loadRun<kStep>(columns + base + kStep);
+    Pack<T, kStep> factors;
+    if constexpr (!kHasHeads)
+      factors = loadRun<kStep>(values + base);
+    else
+#pragma unroll
+      for (int step = 0; step < kStep; ++step)
+        factors[step] = *rowAddress(values + head, base + step, heads * int32_t{sizeof(T)});
+#pragma unroll
+    for (int step = 0; step < kStep; ++step)
+      if (isInside(step))
+        lane.add(factors[step], gathered[step]);
+  }
+}
+
+/// Where a launch starts, since a grid may be too small for all slabs or copies.
+struct Origin {
+  int64_t slab;
+  int64_t copy;
+};
+
+/// A block is lanes by pieces, and the grid is blocks by slabs of columns by copies. It takes all
+/// pieces for one slab before the next, so that the rows it gathers most often stay in L2. With a
+/// 64-bit `Index` the pattern may have either index type.
+template <class T, int Width, int Packs, class Index, bool kAdds>
+__global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
+    multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
+             Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
+  constexpr bool kIsNarrow = std::is_same_v<Index, int32_t>;
+  int64_t index = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
+  Index position =
+      (static_cast<Index>(origin.slab + blockIdx.y) * blockDim.x * Packs + threadIdx.x) * Width;
+  if (index >= list.count || position >= static_cast<Index>(chunks.width))
+    return;
+  Piece piece = list.pieces[index];
+  if (piece.kind() == Piece::Unused)
+    return;
+  int64_t copy = origin.copy + blockIdx.z;
+  int64_t row = piece.owner();
+  const T *dense = static_cast<const T *>(problem.dense.data);
+  if (copy != 0 || problem.dense.rowsPerMember != 0)
+    dense = problem.denseFor<T>(copy, piece.kind() == Piece::Chunk ? cuts[row].segment : row);
+  dense = settled(dense + position);
+  auto features = static_cast<Index>(problem.shape.features);
+  Index head = position < features ? 0 : position / features;
+
+  Lane<T, Width, Packs> lane(kAdds ? RowReduction::Sum : problem.reduction);
+  Index entry = piece.firstEntry();
+  Index end = entry + piece.length();
+  if constexpr (kIsNarrow) {
+    if (int endOfRuns = min(end, static_cast<int>(problem.pattern.nnz) & -kStep);
+        entry < endOfRuns) {
+      if (problem.shape.heads == 1)
+        addRuns<false>(lane, problem, entry, endOfRuns, head, dense, rowBytes);
+      else
+        addRuns<true>(lane, problem, entry, endOfRuns, head, dense, rowBytes);
+      entry = endOfRuns;
+    }
+  }
+#pragma unroll(kIsNarrow ? 1 : kStep)
+  for (; entry < end; ++entry)
+    lane.add(static_cast<const T *>(problem.values.data)[entry * problem.shape.heads + head],
+             lane.gather(rowAddress(
+                 dense, static_cast<Index>(IndexArray{problem.pattern.columns}[entry]), rowBytes)));
+
+#pragma unroll
+  for (int pack = 0; pack < Packs; ++pack, position += kLanesOfManyPacks * Width) {
+    auto combined = lane.combined[pack];
+    if (piece.kind() == Piece::Chunk) {
+      *reinterpret_cast<decltype(combined) *>(chunks.of(copy, row) + position) = combined;
+      continue;
+    }
+    Pack<T, Width> finished = narrowPack<T>(combined);
+    if (problem.reduction != RowReduction::Sum || !problem.epilogue.isEmpty())
+#pragma unroll
+      for (int k = 0; k < Width; ++k)
+        finished[k] =
+            problem.finish<T>(combined[k], piece.length(), position - head * features + k);
+    streamPack(problem.resultRow<T>(copy, row) + position, finished);
+  }
+}
+
+} // namespace sparse_mlir::kernels::cuda::pieces
