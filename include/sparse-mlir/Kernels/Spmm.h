@@ -51,6 +51,12 @@ struct SpmmProblem {
   Epilogue epilogue;
   void *result;
 
+  /// Whether all rows of a copy add their products with one column of floats.
+  bool isSumWithVector() const {
+    return shape.width() == 1 && dense.rowsPerMember == 0 && adds(reduction) &&
+           isFloat(values.dtype);
+  }
+
   /// Row 0 of what a row of the pattern gathers from.
   template <class T>
   SPARSE_INLINE const T *denseFor(int64_t copy, int64_t row) const {

@@ -1,35 +1,49 @@
 // The product of two blocks on one thread, which is what `Gemm.cpp` cuts its work into.
 #pragma once
 
-#include <cstdint>
+#include "sparse-mlir/Support/DType.h"
 
 namespace sparse_mlir::kernels::cpu {
 
-/// No block has a longer side.
+/// No block is deeper, unless it is a real product with a vector.
 constexpr int64_t kBlockSide = 256;
 
-/// `[rows, depth] x [depth, columns]`, in an accumulator type. Strides are between rows.
+/// Strides are in elements, and one of them is 1.
+struct BlockOperand {
+  const void *data;
+  int64_t rowStride;
+  int64_t columnStride;
+};
+
+/// `[rows, depth] x [depth, columns]`, in an accumulator type.
 struct BlockProduct {
   int64_t rows;
   int64_t columns;
   int64_t depth;
-  const void *lhs;
-  int64_t lhsStride;
-  const void *rhs;
-  int64_t rhsStride;
+  BlockOperand lhs;
+  BlockOperand rhs;
   void *result;
   int64_t resultStride;
   /// Whether the product is added to what the result holds.
   bool accumulates;
+  /// Aligned, with room for `panelElements`, or for the vector in such a product.
+  void *scratch;
 };
 
-using BlockKernel = void (*)(const BlockProduct &product);
+/// Enough for `rhs` in whole vectors, twice over if it is complex.
+constexpr int64_t panelElements(int64_t depth, int64_t columns) {
+  return 2 * depth * (columns + 16);
+}
 
-struct EigenKernels {
-  BlockKernel f32, f64, c32, c64;
+struct BlockKernel {
+  void (*multiply)(const BlockProduct &product);
+  /// If not, both operands must be row-major.
+  bool takesTransposes;
 };
 
-/// `EigenProduct.cpp`, as compiled for each instruction set.
-extern const EigenKernels kEigenPortable, kEigenAvx2, kEigenAvx512;
+/// For `f32`, `f64` and the complex types, on any processor.
+BlockKernel eigenKernel(DType dtype);
+/// The best for this processor, for the same types.
+BlockKernel blockKernel(DType dtype);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -11,7 +11,7 @@
 #define HWY_TARGET_INCLUDE "Gemm.cpp"
 #include <hwy/foreach_target.h>
 
-#include "VectorEpilogue.h"
+#include "ProductVectors.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
@@ -25,8 +25,8 @@ void multiplyIntegers(const BlockProduct &product) {
     if (!product.accumulates)
       std::fill_n(result, columns, A{});
     for (int64_t k = 0; k < product.depth; ++k) {
-      A factor = static_cast<const A *>(product.lhs)[row * product.lhsStride + k];
-      const A *rhs = static_cast<const A *>(product.rhs) + k * product.rhsStride;
+      A factor = static_cast<const A *>(product.lhs.data)[row * product.lhs.rowStride + k];
+      const A *rhs = static_cast<const A *>(product.rhs.data) + k * product.rhs.rowStride;
       for (int64_t column = 0; column < columns; ++column)
         result[column] = result[column] + factor * rhs[column];
     }
@@ -34,77 +34,89 @@ void multiplyIntegers(const BlockProduct &product) {
 }
 
 template <class A>
-BlockKernel blockKernel() {
-#if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX3
-  const EigenKernels &eigen = kEigenAvx512;
-#elif HWY_ARCH_X86_64 && HWY_TARGET == HWY_AVX2
-  const EigenKernels &eigen = kEigenAvx2;
-#else
-  const EigenKernels &eigen = kEigenPortable;
-#endif
-  if constexpr (kIsFloat<A>)
-    return sizeof(A) == 4 ? eigen.f32 : eigen.f64;
-  else if constexpr (kIsComplex<A>)
-    return sizeof(A) == 8 ? eigen.c32 : eigen.c64;
+BlockKernel kernelOfType() {
+  if constexpr (isInteger(kDTypeOf<A>))
+    return {multiplyIntegers<A>, false};
   else
-    return multiplyIntegers<A>;
+    return blockKernel(kDTypeOf<A>);
 }
 
 /// The sides of the blocks, and how many there are along each.
 struct Blocking {
-  explicit Blocking(const GemmProblem &problem)
-      : rows(std::min(problem.rows, kBlockSide)), columns(std::min(problem.columns, kBlockSide)),
-        depth(std::min(problem.depth, kBlockSide)), across(ceilDiv(problem.columns, columns)) {
+  explicit Blocking(const GemmProblem &problem) {
+    // A product with a vector is bound by memory, which wants long contiguous runs of the matrix.
+    constexpr int64_t kLongRun = 16 * kBlockSide;
+    constexpr int64_t kFewRuns = 32;
+    if ((problem.rows == 1 || problem.columns == 1) && isFloat(problem.result.dtype)) {
+      isVector = true;
+      bool runsAlongDepth =
+          problem.rows == 1 ? problem.rhs.rowStride == 1 : problem.lhs.columnStride == 1;
+      rows = columns =
+          runsAlongDepth ? std::max(kFewRuns, kTaskWork / (problem.depth + 1)) : kLongRun;
+      depth = runsAlongDepth ? kLongRun : 2 * kFewRuns;
+    }
+    rows = std::min(rows, problem.rows);
+    columns = std::min(columns, problem.columns);
+    depth = std::clamp<int64_t>(problem.depth, 1, depth);
+    across = ceilDiv(problem.columns, columns);
+
     constexpr int64_t kEnoughTasks = 64;
-    constexpr int64_t kFewestRows = 64;
+    constexpr int64_t kFewestRows = 66;
+    constexpr int64_t kMostRows = 4 * kBlockSide;
     auto blocks = [&] { return problem.batch * ceilDiv(problem.rows, rows) * across; };
-    int64_t depthBlocks = std::max<int64_t>(ceilDiv(problem.depth, kBlockSide), 1);
+    int64_t depthBlocks = std::max<int64_t>(ceilDiv(problem.depth, depth), 1);
     int64_t wantedParts = std::clamp<int64_t>(kEnoughTasks / blocks(), 1, ceilDiv(depthBlocks, 2));
-    partDepth = ceilDiv(depthBlocks, wantedParts) * kBlockSide;
-    parts = ceilDiv(depthBlocks * kBlockSide, partDepth);
-    if (blocks() * parts < kEnoughTasks / 4)
+    partDepth = ceilDiv(depthBlocks, wantedParts) * depth;
+    parts = ceilDiv(depthBlocks * depth, partDepth);
+    // Tall blocks pack `rhs` less often.
+    if (!isVector && blocks() >= kEnoughTasks * kMostRows / kBlockSide)
+      rows = std::min(problem.rows, kMostRows);
+    else if (!isVector && blocks() * parts < kEnoughTasks / 8)
       rows = std::min(rows, kFewestRows);
     down = ceilDiv(problem.rows, rows);
   }
 
-  int64_t rows, columns, depth;
+  bool isVector = false;
+  int64_t rows = kBlockSide, columns = kBlockSide, depth = kBlockSide;
   int64_t across, down;
   int64_t parts, partDepth;
 };
 
-template <class A>
-struct Rows {
-  const A *data;
-  int64_t stride;
-};
-
-/// A block as rows of the accumulator type: in place if it is that already, or else in `buffer`.
+/// Copies `[rows, columns]` into contiguous rows of the accumulator type.
 template <class T>
-Rows<Accumulator<T>> asRows(const T *block, const GemmOperand &operand, int64_t rows,
-                            int64_t columns, Accumulator<T> *buffer) {
-  bool isRowMajor = operand.columnStride == 1 || columns == 1;
-  if constexpr (!kIsHalf<T>) {
-    if (isRowMajor)
-      return {block, operand.rowStride};
-  } else if (isRowMajor) {
-    WideTag<T> d;
-    for (int64_t row = 0; row < rows; ++row) {
-      const T *from = block + row * operand.rowStride;
-      int64_t column = 0;
-      for (int64_t lanes = hn::Lanes(d); column + lanes <= columns; column += lanes)
-        hn::StoreU(loadWide(d, from + column), d, buffer + row * columns + column);
-      for (; column < columns; ++column)
-        buffer[row * columns + column] = widen(from[column]);
-    }
-    return {buffer, columns};
+void widenRows(const T *from, int64_t stride, int64_t rows, int64_t columns, Accumulator<T> *to) {
+  WideTag<T> d;
+  for (int64_t row = 0; row < rows; ++row, from += stride, to += columns) {
+    int64_t column = 0;
+    for (int64_t lanes = hn::Lanes(d); column + lanes <= columns; column += lanes)
+      hn::StoreU(loadWide(d, from + column), d, to + column);
+    for (; column < columns; ++column)
+      to[column] = widen(from[column]);
   }
-  // Few enough columns at a time that their cache lines last from one row to the next.
-  constexpr int64_t kStrip = 8;
-  for (int64_t first = 0; first < columns; first += kStrip)
-    for (int64_t row = 0; row < rows; ++row)
-      for (int64_t column = first; column < std::min(first + kStrip, columns); ++column)
-        buffer[row * columns + column] = widen(block[column * operand.columnStride + row]);
-  return {buffer, columns};
+}
+
+/// A block as a kernel takes it: in place if it can, or else in `buffer`.
+template <class T>
+BlockOperand prepare(const T *block, const GemmOperand &operand, int64_t rows, int64_t columns,
+                     bool mayBeTransposed, Accumulator<T> *buffer) {
+  if (operand.columnStride != 1 && !mayBeTransposed) {
+    // Few enough columns at a time that their cache lines last from one row to the next.
+    constexpr int64_t kStrip = 8;
+    for (int64_t first = 0; first < columns; first += kStrip)
+      for (int64_t row = 0; row < rows; ++row)
+        for (int64_t column = first; column < std::min(first + kStrip, columns); ++column)
+          buffer[row * columns + column] = widen(block[column * operand.columnStride + row]);
+    return {buffer, columns, 1};
+  }
+  if constexpr (!kIsHalf<T>) {
+    return {block, operand.rowStride, operand.columnStride};
+  } else if (operand.columnStride == 1) {
+    widenRows(block, operand.rowStride, rows, columns, buffer);
+    return {buffer, columns, 1};
+  } else {
+    widenRows(block, operand.columnStride, columns, rows, buffer);
+    return {buffer, 1, rows};
+  }
 }
 
 /// Applies the epilogue to `count` sums from `column` on. They may be the result's own memory.
@@ -128,10 +140,14 @@ class Multiplication {
 public:
   Multiplication(Stream &stream, const GemmProblem &problem)
       : stream_(stream), problem_(problem), blocking_(problem),
-        elements_(problem.batch * problem.rows * problem.columns),
-        lhsRoom_(roomFor(blocking_.rows * blocking_.depth)),
-        rhsRoom_(roomFor(blocking_.depth * blocking_.columns)),
-        threadRoom_(lhsRoom_ + rhsRoom_ + roomFor(blocking_.rows * blocking_.columns)),
+        elements_(problem.batch * problem.rows * problem.columns), kernel_(kernelOfType<A>()),
+        lhsRoom_(roomToConvert(blocking_.rows * blocking_.depth)),
+        rhsRoom_(roomToConvert(blocking_.depth * blocking_.columns)),
+        resultRoom_(roomToConvert(blocking_.rows * blocking_.columns)),
+        threadRoom_(lhsRoom_ + rhsRoom_ + resultRoom_ +
+                    roomFor(blocking_.isVector
+                                ? blocking_.depth
+                                : panelElements(blocking_.depth, blocking_.columns))),
         buffers_(stream.scratch<A>(threadCount(stream) * threadRoom_)),
         parts_(blocking_.parts > 1 ? stream.scratch<A>(blocking_.parts * elements_) : nullptr) {}
 
@@ -151,8 +167,12 @@ public:
   }
 
 private:
-  /// Keeps every thread's buffers aligned alike, for Eigen's order of sums may depend on that.
+  /// Keeps all buffers aligned.
   static int64_t roomFor(int64_t elements) { return roundUp(elements, Backend::kAlignment); }
+
+  int64_t roomToConvert(int64_t elements) const {
+    return kIsHalf<T> || !kernel_.takesTransposes ? roomFor(elements) : 0;
+  }
 
   static const T *at(const GemmOperand &operand, int64_t member, int64_t row, int64_t column) {
     return static_cast<const T *>(operand.data) + member * operand.batchStride +
@@ -170,6 +190,7 @@ private:
     BlockProduct product{};
     product.rows = std::min(blocking_.rows, problem_.rows - row);
     product.columns = std::min(blocking_.columns, problem_.columns - column);
+    product.scratch = buffer + lhsRoom_ + rhsRoom_ + resultRoom_;
     product.result = result;
     product.resultStride = problem_.columns;
     if (parts_) {
@@ -183,15 +204,11 @@ private:
     int64_t end = std::min(problem_.depth, first + blocking_.partDepth);
     do {
       product.depth = std::min(blocking_.depth, end - first);
-      Rows lhs = asRows(at(problem_.lhs, member, row, first), problem_.lhs, product.rows,
-                        product.depth, buffer);
-      Rows rhs = asRows(at(problem_.rhs, member, first, column), problem_.rhs, product.depth,
-                        product.columns, buffer + lhsRoom_);
-      product.lhs = lhs.data;
-      product.lhsStride = lhs.stride;
-      product.rhs = rhs.data;
-      product.rhsStride = rhs.stride;
-      blockKernel<A>()(product);
+      product.lhs = prepare(at(problem_.lhs, member, row, first), problem_.lhs, product.rows,
+                            product.depth, kernel_.takesTransposes, buffer);
+      product.rhs = prepare(at(problem_.rhs, member, first, column), problem_.rhs, product.depth,
+                            product.columns, kernel_.takesTransposes, buffer + lhsRoom_);
+      kernel_.multiply(product);
       product.accumulates = true;
       first += product.depth;
     } while (first < end);
@@ -218,7 +235,8 @@ private:
   const GemmProblem &problem_;
   const Blocking blocking_;
   const int64_t elements_;
-  const int64_t lhsRoom_, rhsRoom_, threadRoom_;
+  const BlockKernel kernel_;
+  const int64_t lhsRoom_, rhsRoom_, resultRoom_, threadRoom_;
   A *const buffers_;
   A *const parts_;
 };

@@ -27,11 +27,13 @@ void multiplyPlainly(const SddmmProblem &problem, int64_t firstEntry, int64_t en
 
 struct Kernels final : SddmmKernels {
   void multiply(Stream &stream, const SddmmProblem &problem) const override {
-    SddmmKernel kernel = vectorKernelFor(problem);
+    SddmmKernel kernel =
+        problem.pattern.indexType() == DType::I32 ? vectorSddmmKernel(problem) : nullptr;
     if (!kernel)
       kernel = dispatch(problem.result.dtype, []<class T>() { return &multiplyPlainly<T>; });
     int64_t entryWork = problem.shape.copies * (4 + problem.shape.width() / 4);
-    parallelFor(stream, problem.pattern.nnz, roundUp(ceilDiv(kTaskWork, entryWork), 16),
+    int64_t grain = std::min(roundUp(ceilDiv(kTaskWork, entryWork), 16), kLargestSddmmTask);
+    parallelFor(stream, problem.pattern.nnz, grain,
                 [&](int64_t begin, int64_t end) { kernel(problem, begin, end); });
   }
 };

@@ -1,4 +1,5 @@
 // Four entries go together, so that their sums do not wait for one another and end in one vector.
+#include "Prefetch.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -6,104 +7,107 @@
 #define HWY_TARGET_INCLUDE "SddmmVector.cpp"
 #include <hwy/foreach_target.h>
 
-#include "Vector.h"
+#include "ProductVectors.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int kGroup = 4;
+/// How many entries ahead rows are prefetched.
+constexpr int kAhead = 12;
 
-/// Adds halves until `kGroup` lanes are left.
-template <class D>
-HWY_INLINE auto fold(D /*d*/, hn::Vec<D> sums) {
-  if constexpr (hn::MaxLanes(D()) == kGroup) {
-    return sums;
-  } else {
-    hn::Half<D> half;
-    return fold(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
-  }
-}
-
-/// The sums of neighbouring lanes: those of `low`, then those of `high`.
-template <class D>
-HWY_INLINE hn::Vec<D> addPairs(D d, hn::Vec<D> low, hn::Vec<D> high) {
-  return hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low));
-}
-
-/// Adds the products of `features` elements, at least a vector's worth, to each sum.
+/// Adds the products of `features` elements, at least a vector's worth, to each sum. The rows of
+/// the group are at offsets from `lhs` and `rhs`.
 template <bool kIsOneRow, class D, class T>
-HWY_INLINE void addProducts(D d, const T *const (&lhs)[kGroup], const T *const (&rhs)[kGroup],
-                            int64_t lhsOffset, int64_t rhsOffset, int64_t features,
+HWY_INLINE void addProducts(D d, const T *lhs, const int64_t (&rows)[kGroup], const T *rhs,
+                            const int64_t (&columns)[kGroup], int64_t features,
                             hn::Vec<D> (&sums)[kGroup]) {
   constexpr int64_t kLanes = hn::MaxLanes(D());
+  auto sumWith = [&](int k, int64_t feature) HWY_ATTR {
+    return hn::MulAdd(loadWide(d, lhs + rows[kIsOneRow ? 0 : k] + feature),
+                      loadWide(d, rhs + columns[k] + feature), sums[k]);
+  };
   int64_t feature = 0;
-  for (; feature + kLanes <= features; feature += kLanes)
+#pragma GCC unroll 1
+  do {
 #pragma GCC unroll 4
     for (int k = 0; k < kGroup; ++k)
-      sums[k] = hn::MulAdd(loadWide(d, lhs[kIsOneRow ? 0 : k] + lhsOffset + feature),
-                           loadWide(d, rhs[k] + rhsOffset + feature), sums[k]);
+      sums[k] = sumWith(k, feature);
+    feature += kLanes;
+  } while (feature + kLanes <= features);
   if (feature == features)
     return;
   // The last vector overlaps the one before it, and leaves the lanes they share alone.
-  int64_t last = features - kLanes;
-  auto isDone = hn::FirstN(d, feature - last);
+  auto isDone = hn::FirstN(d, feature + kLanes - features);
 #pragma GCC unroll 4
   for (int k = 0; k < kGroup; ++k)
-    sums[k] = hn::IfThenElse(isDone, sums[k],
-                             hn::MulAdd(loadWide(d, lhs[k] + lhsOffset + last),
-                                        loadWide(d, rhs[k] + rhsOffset + last), sums[k]));
+    sums[k] = hn::IfThenElse(isDone, sums[k], sumWith(k, features - kLanes));
+}
+
+/// One head of `count` entries, a multiple of `kGroup`, into contiguous `results`. `kIsSimple` is
+/// for a problem without batches.
+template <class D, bool kIsSimple, class T>
+HWY_NOINLINE void multiplyGroups(const SddmmProblem &problem, int64_t head, const int32_t *rows,
+                                 const int32_t *columns, int64_t count, int64_t prefetchEnd,
+                                 T *results) {
+  constexpr D d;
+  constexpr hn::CappedTag<Accumulator<T>, kGroup> group;
+  const int64_t features = problem.shape.features;
+  const int64_t width = problem.shape.width();
+  const T *lhs = problem.lhsRow<T>(0, 0) + head * features;
+  const T *rhs = problem.rhsRow<T>(0, 0) + head * features;
+  for (int64_t first = 0; first < count; first += kGroup) {
+    if (first < prefetchEnd)
+      for (int k = 0; k < kGroup; ++k)
+        prefetchRow(rhs + columns[first + kAhead + k] * width, 0, features * sizeof(T));
+    int64_t lhsRows[kGroup];
+    int64_t rhsRows[kGroup];
+#pragma GCC unroll 4
+    for (int k = 0; k < kGroup; ++k) {
+      lhsRows[k] = rows[first + k] * width;
+      rhsRows[k] =
+          (columns[first + k] + (kIsSimple ? 0 : problem.rhs.firstRowFor(rows[first + k]))) * width;
+    }
+    hn::Vec<D> sums[kGroup] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+    if (kIsSimple && rows[first] == rows[first + kGroup - 1])
+      addProducts<true>(d, lhs, lhsRows, rhs, rhsRows, features, sums);
+    else
+      for (int64_t copy = 0; copy < (kIsSimple ? 1 : problem.shape.copies); ++copy)
+        addProducts<false>(d, lhs + copy * problem.pattern.rowCount * width, lhsRows,
+                           rhs + copy * problem.rhs.rowCount * width, rhsRows, features, sums);
+    storeNarrow(sumEach(d, sums), group, results + first);
+  }
 }
 
 template <class T, class D>
-void multiplyEntries(const SddmmProblem &shared, int64_t firstEntry, int64_t endEntry) {
-  constexpr D d;
-  constexpr hn::CappedTag<Accumulator<T>, kGroup> group;
-  // A copy, so that stores to the result do not make the compiler read it again.
-  const SddmmProblem problem = shared;
-  const RowShape &shape = problem.shape;
-  const auto *rows = problem.pattern.rows.as<int32_t>();
-  const auto *columns = problem.pattern.columns.as<int32_t>();
-  int64_t rowBytes = shape.width() * sizeof(T);
+void multiplyEntries(const SddmmProblem &problem, int64_t firstEntry, int64_t endEntry) {
+  const auto *rows = problem.pattern.rows.as<int32_t>() + firstEntry;
+  const auto *columns = problem.pattern.columns.as<int32_t>() + firstEntry;
+  int64_t heads = problem.shape.heads;
+  int64_t count = endEntry - firstEntry;
+  int64_t grouped = count - count % kGroup;
   int64_t prefetchEnd =
-      needsPrefetch(problem.rhs, rowBytes) ? problem.pattern.nnz - kPrefetchDistance : 0;
-  constexpr int64_t kMostPrefetchedBytes = 512;
+      needsPrefetch(problem.pattern, firstEntry, endEntry, problem.shape.width() * sizeof(T))
+          ? problem.pattern.nnz - firstEntry - kAhead - kGroup
+          : 0;
+  bool isSimple = problem.shape.copies == 1 && problem.rhs.rowsPerMember == 0;
+  auto multiply = isSimple ? multiplyGroups<D, true, T> : multiplyGroups<D, false, T>;
 
-  for (int64_t first = firstEntry; first < endEntry; first += kGroup) {
-    const T *lhs[kGroup];
-    const T *rhs[kGroup];
-#pragma GCC unroll 4
-    for (int k = 0; k < kGroup; ++k) {
-      int64_t entry = std::min(first + k, endEntry - 1);
-      const T *member = problem.rhsRow<T>(0, problem.rhs.firstRowFor(rows[entry]));
-      lhs[k] = problem.lhsRow<T>(0, rows[entry]);
-      rhs[k] = member + columns[entry] * shape.width();
-      if (entry < prefetchEnd)
-        prefetchBytes(member + columns[entry + kPrefetchDistance] * shape.width(),
-                      std::min(rowBytes, kMostPrefetchedBytes), rowBytes % 64 == 0);
-    }
-    for (int64_t head = 0; head < shape.heads; ++head) {
-      hn::Vec<D> sums[kGroup] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
-      for (int64_t copy = 0; copy < shape.copies; ++copy) {
-        int64_t lhsOffset = copy * problem.pattern.rowCount * shape.width() + head * shape.features;
-        int64_t rhsOffset = copy * problem.rhs.rowCount * shape.width() + head * shape.features;
-        if (lhs[0] == lhs[kGroup - 1])
-          addProducts<true>(d, lhs, rhs, lhsOffset, rhsOffset, shape.features, sums);
-        else
-          addProducts<false>(d, lhs, rhs, lhsOffset, rhsOffset, shape.features, sums);
-      }
-      auto totals = addPairs(group, addPairs(group, fold(d, sums[0]), fold(d, sums[1])),
-                             addPairs(group, fold(d, sums[2]), fold(d, sums[3])));
-      T *result = problem.result.as<T>() + first * shape.heads + head;
-      if (shape.heads == 1 && first + kGroup <= endEntry) {
-        storeNarrow(totals, group, result);
-        continue;
-      }
-      T narrowed[kGroup];
-      storeNarrow(totals, group, narrowed);
-      for (int64_t k = 0; k < std::min<int64_t>(kGroup, endEntry - first); ++k)
-        result[k * shape.heads] = narrowed[k];
-    }
+  // The last group repeats its last entry.
+  int32_t lastRows[kGroup];
+  int32_t lastColumns[kGroup];
+  for (int k = 0; k < kGroup; ++k) {
+    lastRows[k] = rows[std::min(grouped + k, count - 1)];
+    lastColumns[k] = columns[std::min(grouped + k, count - 1)];
+  }
+  T *result = problem.result.as<T>() + firstEntry * heads;
+  T ofHead[kLargestSddmmTask + kGroup];
+  for (int64_t head = 0; head < heads; ++head) {
+    multiply(problem, head, rows, columns, grouped, prefetchEnd, heads == 1 ? result : ofHead);
+    if (grouped < count)
+      multiply(problem, head, lastRows, lastColumns, kGroup, 0, ofHead + grouped);
+    for (int64_t entry = heads == 1 ? grouped : 0; entry < count; ++entry)
+      result[entry * heads + head] = ofHead[entry];
   }
 }
 
@@ -120,7 +124,7 @@ SddmmKernel widestKernel(int64_t features) {
 } // namespace
 
 SddmmKernel sddmmKernel(const SddmmProblem &problem) {
-  if (problem.pattern.indexType() != DType::I32 || !isFloat(problem.result.dtype))
+  if (!isFloat(problem.result.dtype))
     return nullptr;
   return dispatch<FloatTypes>(problem.result.dtype,
                               [&]<class T>() { return widestKernel<T>(problem.shape.features); });
@@ -133,7 +137,7 @@ HWY_AFTER_NAMESPACE();
 namespace sparse_mlir::kernels::cpu {
 
 HWY_EXPORT(sddmmKernel);
-SddmmKernel vectorKernelFor(const SddmmProblem &problem) {
+SddmmKernel vectorSddmmKernel(const SddmmProblem &problem) {
   return HWY_DYNAMIC_DISPATCH(sddmmKernel)(problem);
 }
 

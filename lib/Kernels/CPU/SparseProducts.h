@@ -5,9 +5,12 @@
 #include "sparse-mlir/Kernels/Sddmm.h"
 #include "sparse-mlir/Kernels/Spmm.h"
 
+#include <algorithm>
+
 namespace sparse_mlir::kernels::cpu {
 
 constexpr int64_t kLargestSpmmTile = 2048;
+constexpr int64_t kLargestSddmmTask = 4096;
 
 struct SpmmTask {
   Tile tile;
@@ -19,26 +22,26 @@ struct SpmmTask {
 using SpmmKernel = void (*)(const SpmmProblem &problem, const SpmmTask &task);
 using SddmmKernel = void (*)(const SddmmProblem &problem, int64_t firstEntry, int64_t endEntry);
 
-/// Null if there is none for this problem and processor.
-SpmmKernel vectorKernelFor(const SpmmProblem &problem);
-SddmmKernel vectorKernelFor(const SddmmProblem &problem);
+/// These are for 32-bit indices, and null if the processor or the problem has none.
+SpmmKernel vectorSpmmKernel(const SpmmProblem &problem);
+/// For sums and means with one dense column, which all rows share.
+SpmmKernel vectorSpmvKernel(DType dtype);
+SddmmKernel vectorSddmmKernel(const SddmmProblem &problem);
 
-/// How many entries ahead a kernel asks for the rows that it will gather.
-constexpr int64_t kPrefetchDistance = 12;
-
-/// Whether a gathered operand is too large for a core's own caches.
-inline bool needsPrefetch(const GatheredOperand &operand, int64_t rowBytes) {
-  return operand.rowCount * rowBytes > 512 << 10;
-}
-
-/// Asks for every cache line of `[data, data + bytes)`.
-[[gnu::always_inline]] inline void prefetchBytes(const void *data, int64_t bytes,
-                                                 bool startsOnLine) {
-  constexpr int64_t kLine = 64;
-  for (int64_t offset = 0; offset < bytes; offset += kLine)
-    __builtin_prefetch(static_cast<const char *>(data) + offset);
-  if (!startsOnLine)
-    __builtin_prefetch(static_cast<const char *>(data) + bytes - 1);
+/// Whether entries `[first, end)` should ask early for the rows they gather. That only costs time
+/// if the operand fits a core's own caches, or if columns come in runs, as those of a mesh do: then
+/// the hardware sees them coming.
+inline bool needsPrefetch(const PatternView &pattern, int64_t first, int64_t end,
+                          int64_t rowBytes) {
+  constexpr int64_t kCachedBytes = 512 << 10;
+  constexpr int64_t kSample = 32;
+  if (pattern.columnCount * rowBytes <= kCachedBytes)
+    return false;
+  const auto *columns = pattern.columns.as<int32_t>();
+  int adjacent = 0;
+  for (int64_t entry = first + 1; entry < std::min(end, first + kSample); ++entry)
+    adjacent += columns[entry] == columns[entry - 1] + 1 ? 1 : 0;
+  return adjacent < kSample / 4;
 }
 
 } // namespace sparse_mlir::kernels::cpu

@@ -74,6 +74,13 @@ void combineChunks(const SpmmProblem &problem, const ScheduleView &schedule, int
   }
 }
 
+SpmmKernel vectorKernel(const SpmmProblem &problem) {
+  if (problem.pattern.indexType() != DType::I32)
+    return nullptr;
+  return problem.isSumWithVector() ? vectorSpmvKernel(problem.values.dtype)
+                                   : vectorSpmmKernel(problem);
+}
+
 struct Kernels final : SpmmKernels {
   SpmmNeeds needs(const SpmmProblem &problem) const override {
     constexpr int64_t kTileProducts = 1 << 18;
@@ -86,7 +93,7 @@ struct Kernels final : SpmmKernels {
     dispatch(problem.values.dtype, [&]<class T>() {
       const ScheduleView &schedule = work.schedule;
       auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, problem.shape, schedule.tileCount);
-      SpmmKernel kernel = vectorKernelFor(problem);
+      SpmmKernel kernel = vectorKernel(problem);
       if (!kernel)
         kernel = multiplyPlainly<T>;
       int64_t tileWork = schedule.tileSize * (2 + problem.shape.width() / 4);

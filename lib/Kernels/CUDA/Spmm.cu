@@ -66,8 +66,7 @@ bool isNarrow(const SpmmProblem &problem) {
 }
 
 bool isSpmv(const SpmmProblem &problem) {
-  return problem.shape.copies * problem.shape.width() == 1 && problem.dense.rowsPerMember == 0 &&
-         isFloat(problem.values.dtype) && adds(problem.reduction) && isNarrow(problem);
+  return problem.isSumWithVector() && problem.shape.copies == 1 && isNarrow(problem);
 }
 
 template <class T>
