@@ -11,7 +11,6 @@ def Sparse_Dialect : Dialect {
   let cppNamespace = "::sparse_mlir::compiler";
   let summary = "Sparse and dense tensor ops, and their gradients";
   let useDefaultTypePrinterParser = 1;
-  let hasOperationAttrVerify = 1;
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
   let extraClassDeclaration = [{
     /// Each family of ops is compiled, and so registered, in a file of its own.
@@ -146,6 +145,7 @@ class Sparse_Op<string mnemonic, list<Trait> traits>
       printSparseOp(printer, getOperation(), }] # typedOperands # [{);
     }
   }] # definitions;
+  // `GraphBuilder` makes ops by name, so the many default builders would only slow the build.
   let skipDefaultBuilders = 1;
   let builders = [OpBuilder<(ins "::mlir::TypeRange":$types, "::mlir::ValueRange":$values), [{
     $_state.addTypes(types);
@@ -153,10 +153,21 @@ class Sparse_Op<string mnemonic, list<Trait> traits>
   }]>];
 }
 
-// An op without effects. It may fail, so it is not speculatable, but it goes if nothing uses it.
-class Sparse_ValueOp<string mnemonic, list<Trait> traits = []>
-    : Sparse_Op<mnemonic, traits # [NoMemoryEffect]> {
+// An op that users write. `check` is a C++ expression over `op` that `fail`s with what to change.
+class Sparse_CheckedOp<string mnemonic, string check, list<Trait> traits>
+    : Sparse_Op<mnemonic, traits> {
   let hasVerifier = 1;
+  let definitions = [{
+    ::mlir::LogicalResult $cppClass::verify() {
+      return runCheck(*this, [op = *this]() mutable { }] # check # [{; });
+    }
+  }];
+}
+
+// It has no effects. It may fail, so it is not speculatable, but it goes if nothing uses it.
+class Sparse_ValueOp<string mnemonic, string check = "check(op)", list<Trait> traits = []>
+    : Sparse_CheckedOp<mnemonic, check, traits # [NoMemoryEffect]> {
+  let results = (outs AnyValue:$result);
 }
 
 #endif

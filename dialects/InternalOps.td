@@ -1,0 +1,104 @@
+// What the passes need beside plans and kernels.
+include "Base.td"
+
+class Sparse_InternalOp<string mnemonic> : Sparse_Op<mnemonic, [NoMemoryEffect]>;
+
+def ConstantOp : Sparse_InternalOp<"constant"> {
+  let summary = "`arith.constant`, with `?` for its sizes";
+  let arguments = (ins ElementsAttr:$value);
+  let results = (outs Dense:$result);
+}
+
+def BoxOp : Sparse_InternalOp<"box"> {
+  let summary = "`tensor.from_elements`, with `?` for its sizes";
+  let arguments = (ins Variadic<AnyType>:$elements, I64ArrayAttr:$shape);
+  let results = (outs Dense:$result);
+}
+
+def RefineOp : Sparse_InternalOp<"refine"> {
+  let summary = "The operand under another type, if it has the sizes that a type declared";
+  let description = "A size of -1 stands for `?`.";
+  let arguments = (ins Shaped:$input, I64ArrayAttr:$sizes);
+  let results = (outs Shaped:$result);
+}
+
+def MakeShapeOp : Sparse_InternalOp<"make_shape"> {
+  let summary = "Sizes put together on the host";
+  let description = [{
+    Starts from `sizes`. Each triple `(i, source, j)` of `picks` then sets size `i`, if that is 1,
+    to element `j` of that source. So several picks for one size broadcast; the op whose shape this
+    is checks that they fit.
+  }];
+  let arguments = (ins Variadic<CountOrSizes>:$sources, I64ArrayAttr:$sizes, I64ArrayAttr:$picks);
+  let results = (outs CountOrSizes:$result);
+}
+
+def CountElementsOp : Sparse_InternalOp<"count_elements"> {
+  let summary = "The product of sizes";
+  let arguments = (ins Sizes:$shape);
+  let results = (outs Count:$result);
+}
+
+def CheckShapeOp : Sparse_InternalOp<"check_shape"> {
+  let summary = "The operand, if it has the shape; `what` names it in the error";
+  let arguments = (ins Shaped:$input, Sizes:$shape, StrAttr:$what);
+  let results = (outs Shaped:$result);
+}
+
+def CheckFitsOp : Sparse_InternalOp<"check_fits"> {
+  let summary = "The tensor, if its leading dimensions broadcast to the pattern's";
+  let arguments = (ins Dense:$input, Positions:$pattern);
+  let results = (outs Dense:$result);
+}
+
+def TapeNewOp : Sparse_InternalOp<"tape.new"> {
+  let summary = "An empty tape";
+  let results = (outs Sparse_TapeType:$result);
+}
+
+def TapePushOp : Sparse_InternalOp<"tape.push"> {
+  let summary = "A tape with one more frame, which refers to the values and copies nothing";
+  let arguments = (ins Sparse_TapeType:$tape, Variadic<AnyType>:$values);
+  let results = (outs Sparse_TapeType:$result);
+}
+
+def TapePopOp : Sparse_InternalOp<"tape.pop"> {
+  let summary = "A tape without its last frame, and that frame's values";
+  let arguments = (ins Sparse_TapeType:$tape);
+  let results = (outs Sparse_TapeType:$rest, Variadic<AnyType>:$values);
+}
+
+def TapeZerosOp : Sparse_InternalOp<"tape.zeros"> {
+  let summary = "The zero cotangent of a tape";
+  let description = "Each frame has zeros for the real and complex tensors and the tapes of the operand's.";
+  let arguments = (ins Sparse_TapeType:$tape);
+  let results = (outs Sparse_TapeType:$result);
+}
+
+def FusedOp : Op<Sparse_Dialect, "fused", [NoMemoryEffect, IsolatedFromAbove, Strict]> {
+  let summary = "Elementwise ops that become one generated kernel";
+  let description = [{
+    The body holds elementwise ops, rank-0 constants, `broadcast`s of its arguments, and sums
+    (`reduce_to`) that only the `yield` uses. Its arguments are the operands.
+  }];
+  let arguments = (ins Variadic<Dense>:$inputs);
+  let results = (outs Variadic<Dense>:$outputs);
+  let regions = (region SizedRegion<1>:$body);
+  let assemblyFormat = "$inputs attr-dict `:` functional-type($inputs, $outputs) $body";
+}
+
+def YieldOp : Op<Sparse_Dialect, "yield", [NoMemoryEffect, Terminator, HasParent<"FusedOp">]> {
+  let summary = "The results of `fused`";
+  let arguments = (ins Variadic<Dense>:$values);
+  let assemblyFormat = "$values attr-dict `:` type($values)";
+}
+
+def RetainOp : Sparse_Op<"retain", []> {
+  let summary = "Counts one more reference";
+  let arguments = (ins AnyType:$input);
+}
+
+def ReleaseOp : Sparse_Op<"release", []> {
+  let summary = "Gives up a reference";
+  let arguments = (ins AnyType:$input);
+}

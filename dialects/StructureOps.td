@@ -1,0 +1,128 @@
+// Making sparse values, taking them apart, and changing shapes.
+include "Base.td"
+
+def FromCooOp : Sparse_ValueOp<"from_coo"> {
+  let summary = "A sparse value from coordinates";
+  let description = [{
+    `coords` is `[sparse rank, nnz]`, in any order; duplicates add up. `shape` includes the dense
+    dimensions.
+  }];
+  let arguments = (ins Indices:$coords, Dense:$values, Sizes:$shape);
+  let results = (outs SparseValue:$result);
+}
+
+def FromCsrOp : Sparse_ValueOp<"from_csr"> {
+  let summary = "A sparse value from compressed rows";
+  let description = "Columns may be unsorted and repeat. A batch's `offsets` run once through all its rows.";
+  let arguments = (ins Indices:$offsets, Indices:$columns, Dense:$values, Sizes:$shape);
+  let results = (outs SparseValue:$result);
+}
+
+def FromDenseOp : Sparse_ValueOp<"from_dense", "checkSameValue(op)"> {
+  let summary = "Stores the non-zeros, or for a hybrid the blocks that hold one";
+  let arguments = (ins Dense:$input);
+  let results = (outs SparseValue:$result);
+}
+
+def ToDenseOp : Sparse_ValueOp<"to_dense", "checkSameValue(op)"> {
+  let summary = "Fills in zeros";
+  let arguments = (ins AnyValue:$input);
+  let results = (outs Dense:$result);
+}
+
+def ConvertOp : Sparse_ValueOp<"convert", "checkSameValue(op)"> {
+  let summary = "Changes between COO and CSR";
+  let arguments = (ins SparseOrPattern:$input);
+  let results = (outs SparseOrPattern:$result);
+}
+
+def ValuesOp : Sparse_ValueOp<"values"> {
+  let summary = "The stored values, `[nnz, dense dimensions...]`, in row-major order";
+  let arguments = (ins SparseValue:$input);
+  let results = (outs Dense:$result);
+}
+
+def IndicesOp : Sparse_ValueOp<"indices"> {
+  let summary = "The stored positions, `[sparse rank, nnz]` of `i64`";
+  let arguments = (ins SparseOrPattern:$input);
+  let results = (outs Dense:$result);
+}
+
+def NnzOp : Sparse_Op<"nnz", [NoMemoryEffect]> {
+  let summary = "The number of stored entries";
+  let arguments = (ins SparseOrPattern:$input);
+  let results = (outs Count:$result);
+}
+
+def PatternOp : Sparse_ValueOp<"pattern"> {
+  let summary = "The stored positions, without the values";
+  let arguments = (ins SparseOrPattern:$input);
+  let results = (outs Positions:$result);
+}
+
+def WithValuesOp : Sparse_ValueOp<"with_values"> {
+  let summary = "The pattern of `like` with new values";
+  let arguments = (ins SparseOrPattern:$like, Dense:$values);
+  let results = (outs SparseValue:$result);
+}
+
+def FullLikeOp : Sparse_ValueOp<"full_like"> {
+  let summary = "The shape and pattern of `x`, with every stored value set";
+  let description = "The rank-0 value is converted as by `cast`. A value of 0 keeps the pattern.";
+  let takesNumbers = 1;
+  let arguments = (ins Shaped:$like, Optional<Dense>:$value, OptionalAttr<ArrayAttr>:$literals);
+}
+
+def MaskAsOp : Sparse_ValueOp<"mask_as"> {
+  let summary = "`x` read at the pattern of `like`";
+  let description = "A dense `x` is broadcast to the result's shape.";
+  let arguments = (ins AnyValue:$input, SparseOrPattern:$like);
+}
+
+def ShapeOp : Sparse_ValueOp<"shape"> {
+  let summary = "All sizes";
+  let arguments = (ins Shaped:$input);
+  let results = (outs Sizes:$result);
+}
+
+def DimOp : Sparse_ValueOp<"dim"> {
+  let summary = "One size";
+  let arguments = (ins Shaped:$input, Integer<0>:$axis);
+  let results = (outs Count:$result);
+}
+
+def TransposeOp : Sparse_ValueOp<"transpose"> {
+  let summary = "Permutes dimensions";
+  let description = [{
+    Dimension `i` of the result is dimension `permutation[i]`. By default the last two sparse
+    dimensions swap, or a tensor's last two. Sparse and dense dimensions do not mix.
+  }];
+  let arguments = (ins Shaped:$input, OptionalAttr<I64ArrayAttr>:$permutation);
+  let results = (outs Shaped:$result);
+}
+
+def ReshapeOp : Sparse_ValueOp<"reshape"> {
+  let summary = "The same elements in another shape";
+  let description = "No sizes are needed if the result has at most one `?`. One size may be -1.";
+  let arguments = (ins Dense:$input, Variadic<CountOrSizes>:$sizes);
+  let results = (outs Dense:$result);
+}
+
+def BroadcastOp : Sparse_ValueOp<"broadcast"> {
+  let summary = "Stretches a tensor to a shape";
+  let arguments = (ins Dense:$input, Variadic<CountOrSizes>:$sizes);
+  let results = (outs Dense:$result);
+}
+
+def EyeOp : Sparse_ValueOp<"eye"> {
+  let summary = "The identity matrix, dense or sparse";
+  let typedOperands = 0;
+  let arguments = (ins Variadic<CountOrSizes>:$sizes);
+}
+
+def IotaOp : Sparse_ValueOp<"iota"> {
+  let summary = "Counts from 0 along an axis";
+  let typedOperands = 0;
+  let arguments = (ins Variadic<CountOrSizes>:$sizes, Integer<0>:$axis);
+  let results = (outs Dense:$result);
+}

@@ -1,0 +1,31 @@
+// What the generated definitions of an op family need.
+#pragma once
+
+#include "Checks.h"
+#include "sparse-mlir/Dialect/Dialect.h"
+
+#include "mlir/IR/Builders.h"
+
+namespace sparse_mlir::compiler {
+
+/// Name the specialisations of `SparseDialect::addFamily`.
+namespace family {
+struct Elementwise;
+struct Structure;
+struct Math;
+struct Control;
+struct Plan;
+struct Kernel;
+struct Internal;
+} // namespace family
+
+/// See the fields of `Sparse_Op` in `Base.td`.
+struct Syntax {
+  unsigned typedOperands;
+  bool takesNumbers;
+};
+
+ParseResult parseSparseOp(OpAsmParser &parser, OperationState &state, Syntax syntax);
+void printSparseOp(OpAsmPrinter &printer, Operation *op, unsigned typedOperands);
+
+} // namespace sparse_mlir::compiler
