@@ -1,0 +1,50 @@
+#pragma once
+
+#include "sparse-mlir/Transforms/FlowAnalysis.h"
+
+namespace sparse_mlir::compiler {
+
+/// A size that nothing more is known about.
+struct SizeAtom {
+  enum class Kind : uint8_t { Dimension, Element, Entries };
+  /// Dimension `index` of `value`, element `index` of the sizes `value`, or a pattern's nnz.
+  Kind kind;
+  Value value;
+  int64_t index;
+
+  bool operator==(const SizeAtom &) const = default;
+};
+
+/// A constant, or else what some atoms broadcast to.
+struct Extent {
+  int64_t constant = 1;
+  SmallVector<SizeAtom, 1> atoms = {};
+
+  bool is(int64_t size) const { return atoms.empty() && constant == size; }
+  /// Whether the two are surely equal.
+  bool operator==(const Extent &other) const;
+};
+using Extents = SmallVector<Extent, 4>;
+
+/// Knows the sizes of tensors and patterns in split form, given that no op fails.
+class SizeAnalysis final : public FlowAnalysis<Extents> {
+public:
+  /// What a count, or a tensor of `length` sizes, holds.
+  Extents contents(Value sizes, int length);
+  /// Builds `extents` from their atoms.
+  static Value materialize(GraphBuilder &builder, const Extents &extents, int rank);
+
+private:
+  bool tracks(Type type) const override { return isDense(type) || isPattern(type); }
+  Extents infer(Value value) override;
+  Extents merge(const Extents &a, const Extents &b, Value target, Operation *owner) override;
+  Extents opaque(Value value) override;
+
+  std::optional<Extents> inferDense(Operation *op, Value result);
+  std::optional<Extents> inferSparse(Operation *op, Value result);
+  Extents itemsOf(Value grouping);
+  Extents groupsOf(Value grouping);
+  Extent entriesOf(Value pattern);
+};
+
+} // namespace sparse_mlir::compiler

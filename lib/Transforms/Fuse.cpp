@@ -1,0 +1,208 @@
+#include "sparse-mlir/Transforms/Passes.h"
+#include "sparse-mlir/Transforms/SizeAnalysis.h"
+
+#include "mlir/IR/IRMapping.h"
+
+#include <deque>
+
+namespace sparse_mlir::compiler {
+
+#define GEN_PASS_DEF_SPARSEFUSE
+#include "sparse-mlir/Dialect/Passes.h.inc"
+
+namespace {
+
+/// Bounds on a kernel: its parameters must fit a CUDA launch, and it must compile quickly.
+constexpr size_t kMostOperands = 24;
+constexpr size_t kMostOps = 96;
+
+/// Ops in block order that become one kernel, at the place of the last.
+struct Group {
+  SmallVector<Operation *> ops;
+};
+
+/// It can fail on its data, which generated kernels cannot report.
+bool isIntegerDivision(Operation *op) {
+  return isa<DivideOp>(op) && !isInexact(op->getResultTypes()[0]);
+}
+
+bool isSum(Operation *op) {
+  auto reduction = dyn_cast<ReduceToOp>(op);
+  return reduction && reduction.getReduce() == "sum";
+}
+
+class Fuser {
+public:
+  explicit Fuser(bool chains) : chains_(chains) {}
+
+  void run(func::FuncOp function) {
+    sizes_.analyze(function);
+    forEachOp(function, [&](Operation *op) {
+      if ((op->hasTrait<Elementwise>() && !isIntegerDivision(op)) || isSum(op))
+        absorbProducers(op);
+    });
+    // The sizes are still needed to tell which broadcasts to copy, so erasing waits.
+    SmallVector<Operation *> replaced;
+    for (const Group &group : groups_)
+      if (needsGenerating(group)) {
+        outline(group);
+        llvm::append_range(replaced, llvm::reverse(group.ops));
+      }
+    for (Operation *op : replaced)
+      op->erase();
+  }
+
+private:
+  void absorbProducers(Operation *op) {
+    Group &group = groups_.emplace_back(Group{{op}});
+    groupOf_[op] = &group;
+    for (Value operand : op->getOperands()) {
+      isFree(operand.getDefiningOp());
+      Group *producer = groupOf_.lookup(operand.getDefiningOp());
+      if (!chains_ || !producer || producer == &group || !mayJoin(*producer, operand, op, group))
+        continue;
+      for (Operation *member : producer->ops)
+        groupOf_[member] = &group;
+      group.ops.append(std::exchange(producer->ops, {}));
+      llvm::sort(group.ops, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+    }
+  }
+
+  bool mayJoin(const Group &producer, Value operand, Operation *consumer, const Group &group) {
+    Operation *source = operand.getDefiningOp();
+    if (source->getBlock() != consumer->getBlock() || isSum(source) ||
+        source->hasAttr(kSpeculative) != consumer->hasAttr(kSpeculative))
+      return false;
+    if (isSum(consumer) ? !surelyReduces(consumer) : isStretched(operand, consumer->getResult(0)))
+      return false;
+    // The producers move down to the consumer, so nothing else may need them before it.
+    for (const Group *side : {&producer, &group})
+      for (Operation *member : side->ops)
+        for (Operation *user : member->getUsers()) {
+          Group *home = groupOf_.lookup(user);
+          bool isMember = home == &producer || home == &group;
+          if (isMember
+                  ? isSum(member)
+                  : !consumer->isBeforeInBlock(consumer->getBlock()->findAncestorOpInBlock(*user)))
+            return false;
+        }
+    Group both{llvm::to_vector(llvm::concat<Operation *const>(producer.ops, group.ops))};
+    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= kMostOperands;
+  }
+
+  /// Computing a smaller operand again for each element of the result would be a loss.
+  bool isStretched(Value operand, Value result) {
+    return rankOf(operand) != rankOf(result) ||
+           llvm::any_of(llvm::zip(sizes_.of(operand), sizes_.of(result)), [](auto pair) {
+             return std::get<0>(pair).is(1) && !std::get<1>(pair).is(1);
+           });
+  }
+
+  /// A sum that may turn out to have nothing to do is free on its own.
+  bool surelyReduces(Operation *sum) { return isStretched(sum->getResult(0), sum->getOperand(0)); }
+
+  /// A rank-0 constant, or a broadcast that cannot fail: every kernel that reads it has a copy.
+  bool isFree(Operation *op) {
+    if (!op || !chains_)
+      return false;
+    auto [entry, isNew] =
+        isFree_.try_emplace(op, isa<ConstantOp>(op) && rankOf(op->getResult(0)) == 0);
+    if (isNew && isa<BroadcastOp>(op)) {
+      Extents from = sizes_.of(op->getOperand(0));
+      Extents to = sizes_.of(op->getResult(0));
+      entry->second =
+          llvm::all_of(llvm::zip(llvm::reverse(from), llvm::reverse(to)), [](auto pair) {
+            return std::get<0>(pair).is(1) || std::get<0>(pair) == std::get<1>(pair);
+          });
+    }
+    return entry->second;
+  }
+
+  struct Contents {
+    SetVector<Operation *> ops;
+    SetVector<Value> inputs;
+    SmallVector<Value> outputs;
+
+    size_t operandCount() const { return inputs.size() + outputs.size(); }
+  };
+
+  void addWithOperands(Operation *op, Contents &contents) {
+    for (OpOperand &operand : op->getOpOperands()) {
+      Operation *source = operand.get().getDefiningOp();
+      bool isShape = isa<BroadcastOp, ReduceToOp>(op) && operand.getOperandNumber() == 1;
+      if (!isShape && isFree(source))
+        addWithOperands(source, contents);
+      else if (isShape || !contents.ops.contains(source))
+        contents.inputs.insert(operand.get());
+    }
+    contents.ops.insert(op);
+  }
+
+  Contents contentsOf(const Group &group) {
+    Contents contents;
+    for (Operation *op : group.ops)
+      addWithOperands(op, contents);
+    for (Operation *op : group.ops)
+      if (op->use_empty() || llvm::any_of(op->getUsers(), [&](Operation *user) {
+            return !contents.ops.contains(user);
+          }))
+        contents.outputs.push_back(op->getResult(0));
+    return contents;
+  }
+
+  /// On their own, these have hand-written kernels.
+  bool needsGenerating(const Group &group) {
+    if (group.ops.size() != 1)
+      return !group.ops.empty();
+    Operation *op = group.ops[0];
+    bool readsBroadcast = llvm::any_of(op->getOperands(), [&](Value operand) {
+      return operand.getDefiningOp<BroadcastOp>() && isFree(operand.getDefiningOp());
+    });
+    return !isSum(op) && (!isa<AddOp, DivideOp>(op) || readsBroadcast);
+  }
+
+  void outline(const Group &group) {
+    Contents contents = contentsOf(group);
+    Operation *last = group.ops.back();
+    ValueRange inputs = contents.inputs.getArrayRef();
+    OperationState state(last->getLoc(), FusedOp::getOperationName(), inputs,
+                         ValueRange(contents.outputs).getTypes());
+    if (last->hasAttr(kSpeculative))
+      state.addAttribute(kSpeculative, UnitAttr::get(last->getContext()));
+    state.addRegion();
+    GraphBuilder builder(last);
+    Operation *fused = builder.create(state);
+    Block *body = builder.createBlock(&fused->getRegion(0), {}, inputs.getTypes(),
+                                      SmallVector<Location>(inputs.size(), last->getLoc()));
+    IRMapping mapping;
+    mapping.map(inputs, body->getArguments());
+    for (Operation *op : contents.ops)
+      builder.clone(*op, mapping)->removeDiscardableAttr(kSpeculative);
+    builder.build<YieldOp>({}, llvm::map_to_vector(contents.outputs, [&](Value output) {
+                             return mapping.lookup(output);
+                           }));
+    for (auto [output, result] : llvm::zip(contents.outputs, fused->getResults()))
+      output.replaceUsesWithIf(
+          result, [&](OpOperand &use) { return !llvm::is_contained(group.ops, use.getOwner()); });
+  }
+
+  bool chains_;
+  SizeAnalysis sizes_;
+  std::deque<Group> groups_;
+  DenseMap<Operation *, Group *> groupOf_;
+  DenseMap<Operation *, bool> isFree_;
+};
+
+struct FusePass : impl::SparseFuseBase<FusePass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(splitPatterns(getOperation())))
+      return signalPassFailure();
+    Fuser(chains).run(getOperation());
+    eraseDeadCode(getOperation());
+  }
+};
+
+} // namespace
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,98 @@
+#include "PatternAnalysis.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+/// Forms can grow exponentially; a larger one is given up on.
+constexpr size_t kMostTerms = 64;
+
+bool hasTermAround(const PatternForm &form, const std::set<int> &term) {
+  return llvm::any_of(
+      form, [&](const std::set<int> &other) { return std::ranges::includes(term, other); });
+}
+
+void addTerm(PatternForm &form, const std::set<int> &term) {
+  if (hasTermAround(form, term))
+    return;
+  std::erase_if(form,
+                [&](const std::set<int> &other) { return std::ranges::includes(other, term); });
+  form.insert(term);
+}
+
+PatternForm unite(PatternForm a, const PatternForm &b) {
+  for (const std::set<int> &term : b)
+    addTerm(a, term);
+  return a;
+}
+
+PatternForm intersect(const PatternForm &a, const PatternForm &b) {
+  PatternForm result;
+  for (const std::set<int> &left : a)
+    for (std::set<int> term : b) {
+      term.insert(left.begin(), left.end());
+      addTerm(result, term);
+    }
+  return result;
+}
+
+} // namespace
+
+bool PatternAnalysis::isInside(const PatternForm &a, const PatternForm &b) {
+  return llvm::all_of(a, [&](const std::set<int> &term) { return hasTermAround(b, term); });
+}
+
+PatternForm PatternAnalysis::opaque(Value value) {
+  auto [entry, isNew] = byValue_.try_emplace(value, atoms_.size());
+  if (isNew)
+    atoms_.push_back({value});
+  return {{entry->second}};
+}
+
+PatternForm PatternAnalysis::transposeOf(const PatternForm &form,
+                                         std::vector<int64_t> permutation) {
+  if (form.size() == 1 && form.begin()->size() == 1)
+    if (Atom inner = atoms_[*form.begin()->begin()]; !inner.value) {
+      for (int64_t &axis : permutation)
+        axis = inner.permutation[axis];
+      return transposeOf(inner.transposed, permutation);
+    }
+  if (llvm::is_sorted(permutation))
+    return form;
+  auto [entry, isNew] = byTranspose_.try_emplace({form, permutation}, atoms_.size());
+  if (isNew)
+    atoms_.push_back({{}, form, permutation});
+  return {{entry->second}};
+}
+
+PatternForm PatternAnalysis::infer(Value value) {
+  Operation *op = ownerOf(value);
+  auto operand = [&](unsigned index) { return of(op->getOperand(index)); };
+  PatternForm form;
+  if (isa<RefineOp, CheckShapeOp>(op)) {
+    form = operand(0);
+  } else if (isa<PlanUnionOp>(op)) {
+    form = unite(operand(0), operand(1));
+  } else if (isa<PlanIntersectOp>(op)) {
+    form = intersect(operand(0), operand(1));
+  } else if (auto transpose = dyn_cast<PlanTransposeOp>(op)) {
+    SmallVector<int64_t> permutation = toIntegers(transpose.getPermutation());
+    form = transposeOf(operand(0), {permutation.begin(), permutation.end()});
+  }
+  return form.empty() || form.size() > kMostTerms ? opaque(value) : form;
+}
+
+bool PatternAnalysis::mentionsInside(const PatternForm &form, Operation *op) const {
+  return llvm::any_of(form, [&](const std::set<int> &term) {
+    return llvm::any_of(term, [&](int index) {
+      const Atom &atom = atoms_[index];
+      return atom.value ? isDefinedIn(atom.value, op) : mentionsInside(atom.transposed, op);
+    });
+  });
+}
+
+PatternForm PatternAnalysis::merge(const PatternForm &a, const PatternForm &b, Value target,
+                                   Operation *owner) {
+  return a == b && !mentionsInside(a, owner) ? a : opaque(target);
+}
+
+} // namespace sparse_mlir::compiler
