@@ -1,0 +1,74 @@
+#include "Pullback.h"
+
+#include "sparse-mlir/Autodiff/Rules.h"
+#include "sparse-mlir/Support/Error.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+#include "sparse-mlir/Dialect/Interfaces.cpp.inc"
+
+namespace sparse_mlir::compiler {
+
+void registerGradientRules(DialectRegistry &registry) {
+  // Loading the dialect loads `arith` and `tensor` first.
+  registry.addExtension(+[](MLIRContext *context, SparseDialect *) {
+    attachElementwiseRules(*context);
+    attachLinearRules(*context);
+    attachNonlinearRules(*context);
+    attachScalarRules(*context);
+  });
+}
+
+Pullback::Pullback(Operation *function, ValueRange inputs, ValueRange outputs)
+    : GraphBuilder(function->getRegion(0).front().getTerminator()), function_(function),
+      active_(findActiveValues(function, inputs, outputs)) {
+  sizes_.analyze(function);
+}
+
+Pullback::~Pullback() {
+  for (Operation *op : replaced_)
+    op->destroy();
+}
+
+Value Pullback::cotangentOrZeros(Value value) {
+  if (Value known = cotangent(value))
+    return known;
+  Type type = value.getType();
+  if (isa<TapeType>(type))
+    return make<TapeZerosOp>(type, value);
+  Value zero = constant(0.0, elementOf(type));
+  if (isSparse(type))
+    value = make<ValuesOp>(tensorType(1 + describe(type).denseDims, value), value);
+  return isObject(type) ? broadcast(zero, sizesOf(value)) : zero;
+}
+
+void Pullback::accumulate(Value value, Value more) {
+  Value known = cotangent(value);
+  cotangents_[value] = known ? map<AddOp>({known, more}) : more;
+}
+
+Value Pullback::conjugate(Value tensor) {
+  return isComplex(describe(tensor).dtype) ? map<ConjOp>(tensor) : tensor;
+}
+
+void Pullback::reverse(Block &block) {
+  auto ops = llvm::to_vector(llvm::make_pointer_range(block.without_terminator()));
+  for (Operation *op : llvm::reverse(ops)) {
+    if (llvm::none_of(op->getResults(), [&](Value result) { return cotangent(result); }))
+      continue;
+    location = op->getLoc();
+    if (isLoop(op))
+      reverseLoop(op);
+    else if (isa<scf::IfOp>(op))
+      reverseBranch(op);
+    else if (auto differentiable = dyn_cast<DifferentiableOp>(op))
+      differentiable.pullBack(*this);
+    else if (isa<func::CallOp>(op))
+      fail("is recursive or too large to inline, and so cannot be differentiated; use a loop");
+    else
+      fail("has no gradient rule; use sparse.stop_gradient if no gradient should flow through it");
+  }
+}
+
+} // namespace sparse_mlir::compiler
