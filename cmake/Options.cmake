@@ -27,7 +27,7 @@ check_linker_flag(CXX -fuse-ld=lld SPARSE_HAS_LLD)
 if(SPARSE_HAS_LLD)
   add_link_options($<$<LINK_LANGUAGE:CXX>:-fuse-ld=lld>)
 endif()
-add_link_options(LINKER:--gc-sections)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed)
 
 # Integers wrap, and a product and a sum become one instruction only where a kernel asks for it, so
 # that vector code and its scalar tail round alike.

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "sparse-mlir/Runtime/Abi.h"
+#include "sparse-mlir/Runtime/Call.h"
+#include "sparse-mlir/Runtime/Observer.h"
+#include "sparse-mlir/Support/FunctionRef.h"
+
+namespace sparse_mlir::runtime {
+
+/// What a compiled module needs beside its code, for one device.
+struct Program {
+  std::vector<Site> sites;
+  std::vector<kernels::GeneratedKernel> kernels;
+  /// By site: the tensor of a `constant`, once it has been reached.
+  std::vector<Ref<Tensor>> constants;
+};
+
+/// The functions of the ABI, by name.
+const std::vector<std::pair<const char *, void *>> &abiSymbols();
+
+/// One call of a public function.
+class Run {
+public:
+  Run(Context &context, Program &program, Observer *observer)
+      : context_(context), program_(program), observer_(observer) {}
+
+  /// Waits for the device. Fails with a `LocatedError`.
+  std::vector<Ref<Object>> call(EntryPoint entry, std::vector<Ref<Object>> arguments,
+                                size_t resultCount);
+
+  Context &context() const { return context_; }
+  Program &program() const { return program_; }
+
+  void invoke(OpBody body, const Site &site, Object **slots) noexcept;
+  /// Runs `work` on behalf of `site` unless the run has failed, and keeps the error if it fails.
+  void attempt(const Site &site, FunctionRef<void()> work) noexcept;
+  bool proceed() noexcept;
+  bool enter(const Site &site) noexcept;
+  void leave() noexcept { --depth_; }
+  /// Fails with the error that `object` carries, if it does.
+  static void requireValue(const Object &object);
+
+private:
+  /// The message, if `work` fails.
+  std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
+  void speculate(OpBody body, const Call &call);
+
+  Context &context_;
+  Program &program_;
+  Observer *observer_;
+  std::optional<std::string> error_;
+  int depth_ = 0;
+  int64_t iterations_ = 0;
+};
+
+/// The result of a speculative op that failed.
+class Failure final : public Object {
+public:
+  explicit Failure(std::string message) : Object(Kind::Failure), message(std::move(message)) {}
+  const std::string message;
+};
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,76 @@
+#include "sparse-mlir/Execution/Pipeline.h"
+
+#include "sparse-mlir/Autodiff/Rules.h"
+#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/Support/Optimizations.h"
+
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Transforms/Passes.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+#define GEN_PASS_REGISTRATION
+#include "sparse-mlir/Dialect/Passes.h.inc"
+
+struct LowerOptions : PassPipelineOptions<LowerOptions> {
+  Option<std::string> device{*this, "device", llvm::cl::desc("cpu or cuda"), llvm::cl::init("cpu")};
+  Option<bool> optimize{*this, "optimize", llvm::cl::desc("Hoist and fuse"), llvm::cl::init(true)};
+  Option<bool> remarks{*this, "remarks", llvm::cl::desc("Say why a plan stays in its loop")};
+};
+
+} // namespace
+
+void registerDialects(DialectRegistry &registry) {
+  registry.insert<SparseDialect, arith::ArithDialect, func::FuncDialect, scf::SCFDialect,
+                  tensor::TensorDialect, LLVM::LLVMDialect>();
+  registerGradientRules(registry);
+}
+
+void registerPasses() {
+  registerSparsePasses();
+  registerPass([] { return createCanonicalizerPass(); });
+  registerPass([] { return createCSEPass(); });
+  registerPass([] { return createSymbolDCEPass(); });
+  PassPipelineRegistration<LowerOptions>(
+      "sparse-lower", "Lower a graph to calls of the runtime, for sparse-run",
+      [](OpPassManager &manager, const LowerOptions &options) {
+        buildPipeline(manager, {options.device, options.optimize, options.remarks});
+      });
+}
+
+void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
+  auto isOn = [&](std::string_view name) { return options.optimize && !isDisabled(name); };
+  auto add = [&](std::unique_ptr<Pass> pass) {
+    manager.addNestedPass<func::FuncOp>(std::move(pass));
+  };
+
+  manager.addPass(createSparseInline());
+  manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns")}));
+  add(createSparseSplit());
+  if (isOn("rewrite"))
+    add(createSparseAvoidDense());
+  if (isOn("patterns"))
+    add(createSparseFoldPatterns());
+  if (isOn("hoist"))
+    add(createSparseHoist({options.remarks}));
+  if (isOn("fuse"))
+    add(createSparseFuseEpilogues());
+  add(createSparseFuse({isOn("fuse")}));
+  add(createSparsePlanMemory({isOn("reuse")}));
+  manager.addPass(createSparseToRuntime({options.device}));
+  manager.addPass(createSCFToControlFlowPass());
+  manager.addPass(createArithToLLVMConversionPass());
+  manager.addPass(createConvertFuncToLLVMPass());
+  manager.addPass(createConvertControlFlowToLLVMPass());
+  manager.addPass(createReconcileUnrealizedCastsPass());
+}
+
+} // namespace sparse_mlir::compiler

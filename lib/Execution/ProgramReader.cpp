@@ -1,0 +1,106 @@
+#include "ProgramReader.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+template <class T>
+T expect(Attribute attribute) {
+  auto typed = dyn_cast_or_null<T>(attribute);
+  if (!typed)
+    fail("the attribute ", kProgram.str(), " is damaged; lower the graph again");
+  return typed;
+}
+
+Attribute field(Attribute record, StringRef name) {
+  return expect<DictionaryAttr>(record).get(name);
+}
+std::string text(Attribute attribute) { return expect<StringAttr>(attribute).str(); }
+int64_t integer(Attribute attribute) {
+  return expect<IntegerAttr>(attribute).getValue().getSExtValue();
+}
+
+/// An absent list is empty.
+template <class Convert>
+auto list(Attribute attribute, Convert convert) {
+  std::vector<decltype(convert(attribute))> converted;
+  if (attribute)
+    for (Attribute element : expect<ArrayAttr>(attribute))
+      converted.push_back(convert(element));
+  return converted;
+}
+
+runtime::Site::Attribute readAttribute(Attribute attribute) {
+  if (isa<UnitAttr>(attribute))
+    return int64_t{1};
+  if (isa<IntegerAttr>(attribute))
+    return integer(attribute);
+  if (isa<FloatAttr>(attribute))
+    return toDouble(attribute);
+  if (isa<StringAttr>(attribute))
+    return text(attribute);
+  if (llvm::any_of(expect<ArrayAttr>(attribute), llvm::IsaPred<StringAttr>))
+    return list(attribute, text);
+  return list(attribute, integer);
+}
+
+runtime::Site readSite(Attribute record) {
+  runtime::Site site;
+  site.location = text(field(record, "location"));
+  site.callee = text(field(record, "callee"));
+  site.sourceOp = text(field(record, "op"));
+  if (!StringRef(site.sourceOp).contains('.'))
+    site.sourceOp.insert(0, "sparse.");
+  site.consumes =
+      list(field(record, "consumes"), [](Attribute flag) { return integer(flag) != 0; });
+  site.results = list(field(record, "results"), [](Attribute type) {
+    return tryDescribe(expect<TypeAttr>(type).getValue()).value_or(ValueType());
+  });
+  std::vector<int64_t> unused = list(field(record, "unused"), integer);
+  for (int64_t result = 0; result < std::ssize(site.results); ++result)
+    site.isUsed.push_back(!llvm::is_contained(unused, result));
+  site.isSpeculative = field(record, "speculative") != nullptr;
+  if (Attribute attributes = field(record, "attributes"))
+    for (NamedAttribute attribute : expect<DictionaryAttr>(attributes))
+      site.attributes.emplace_back(attribute.getName().str(), readAttribute(attribute.getValue()));
+  return site;
+}
+
+LoweredProgram::Entry readEntry(Attribute record) {
+  auto type = dyn_cast<FunctionType>(expect<TypeAttr>(field(record, "type")).getValue());
+  if (!type)
+    expect<TypeAttr>({});
+  Signature signature{text(field(record, "name")), text(field(record, "location")), {}, {}};
+  for (Type argument : type.getInputs())
+    signature.arguments.push_back(describe(argument));
+  for (Type result : type.getResults())
+    signature.results.push_back(describe(result));
+  return {signature, text(field(record, "symbol"))};
+}
+
+} // namespace
+
+LoweredProgram readProgram(ModuleOp module, StringRef device) {
+  Attribute record = module->getAttr(kProgram);
+  if (int64_t abi = integer(field(record, "abi")); abi != runtime::kAbiVersion)
+    fail("the graph was lowered for version ", abi, " of the runtime, and this is version ",
+         runtime::kAbiVersion, "; lower its source again");
+  LoweredProgram lowered;
+  lowered.entries = list(field(record, "entries"), readEntry);
+  lowered.program.sites = list(field(record, "sites"), readSite);
+  lowered.program.constants.resize(lowered.program.sites.size());
+  lowered.program.kernels = list(field(record, "kernels"), [&](Attribute source) {
+    if (std::string target = text(field(record, "device")); target != device)
+      fail("the graph was lowered for ", target,
+           "; lower it with --sparse-lower=device=", device.str());
+    kernels::GeneratedKernel kernel;
+    kernel.summedOutputs = integer(field(source, "summed"));
+    kernel.rank = static_cast<int>(integer(field(source, "rank")));
+    kernel.entryName = kKernelName;
+    (device == "cpu" ? lowered.hostKernels.emplace_back() : kernel.ptx) =
+        text(field(source, "code"));
+    return kernel;
+  });
+  return lowered;
+}
+
+} // namespace sparse_mlir::compiler

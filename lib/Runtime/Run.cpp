@@ -1,0 +1,122 @@
+#include "sparse-mlir/Runtime/Run.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+void runChecked(OpBody body, const Call &call) {
+  for (int index = 0; index < call.operandCount(); ++index)
+    Run::requireValue(call.operand(index));
+  body(call);
+}
+
+} // namespace
+
+void Run::requireValue(const Object &object) {
+  if (object.kind() == Object::Kind::Failure)
+    throw LocatedError(static_cast<const Failure &>(object).message);
+}
+
+std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> arguments,
+                                   size_t resultCount) {
+  std::vector<Object *> slots(arguments.size() + resultCount);
+  std::ranges::transform(arguments, slots.begin(), &Ref<Object>::detach);
+  entry(this, slots.data());
+  std::vector<Ref<Object>> results(resultCount);
+  std::transform(slots.end() - static_cast<ptrdiff_t>(resultCount), slots.end(), results.begin(),
+                 Ref<Object>::adopt);
+
+  // Bad data that a kernel has reported came before whatever the host has failed on since.
+  context_.stream().endRepeatable();
+  context_.synchronize();
+  if (error_)
+    throw LocatedError(*error_);
+  for (const Ref<Object> &result : results) {
+    requireValue(*result);
+    if (result->kind() == Object::Kind::Tensor)
+      static_cast<Tensor &>(*result).materialize(context_);
+  }
+  return results;
+}
+
+std::optional<std::string> Run::errorOf(const Site *site, FunctionRef<void()> work) noexcept {
+  std::optional<std::string> message;
+  auto located = [&](const char *cause) {
+    return site ? site->describe(cause) : concat("error: ", cause);
+  };
+  context_.beginOp(site);
+  try {
+    work();
+  } catch (const LocatedError &error) {
+    message = error.what();
+  } catch (const std::bad_alloc &) {
+    message = located("out of memory on the host");
+  } catch (const std::exception &error) {
+    message = located(error.what());
+  }
+  context_.endOp();
+  return message;
+}
+
+void Run::attempt(const Site &site, FunctionRef<void()> work) noexcept {
+  if (!error_)
+    error_ = errorOf(&site, work);
+}
+
+void Run::speculate(OpBody body, const Call &call) {
+  context_.raiseFaults();
+  std::optional<std::string> message = errorOf(&call.site(), [&] {
+    runChecked(body, call);
+    context_.raiseFaults();
+  });
+  for (size_t index = 0; message && index < call.site().results.size(); ++index)
+    call.setResult(static_cast<int>(index), make<Failure>(*message));
+}
+
+void Run::invoke(OpBody body, const Site &site, Object **slots) noexcept {
+  Call call(*this, context_, site, slots);
+  std::span results(slots + call.operandCount(), site.results.size());
+  std::ranges::fill(results, nullptr);
+  attempt(site, [&] {
+    if (observer_) {
+      context_.synchronize();
+      observer_->before(site);
+    }
+    if (site.isSpeculative)
+      speculate(body, call);
+    else
+      runChecked(body, call);
+    if (context_.device().backend().isHost())
+      context_.raiseFaults();
+    if (observer_) {
+      context_.synchronize();
+      observer_->after(site);
+    }
+  });
+  for (int index = 0; index < call.operandCount(); ++index)
+    if (site.consumes[index])
+      sparse_rt_release(slots[index]);
+}
+
+bool Run::proceed() noexcept {
+  // A long loop must not run to its end on bad data, nor wait for the device every time.
+  constexpr int64_t kIterationsBetweenChecks = 1024;
+  if (!error_)
+    error_ = errorOf(nullptr, [&] {
+      context_.stream().endRepeatable();
+      if (++iterations_ % kIterationsBetweenChecks == 0)
+        context_.raiseFaults();
+    });
+  return !error_;
+}
+
+bool Run::enter(const Site &site) noexcept {
+  constexpr int kDeepestCall = 1000;
+  attempt(site, [&] {
+    if (depth_ == kDeepestCall)
+      fail("calls are nested more than ", kDeepestCall, " deep; use a loop");
+    ++depth_;
+  });
+  return !error_;
+}
+
+} // namespace sparse_mlir::runtime

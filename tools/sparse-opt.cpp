@@ -1,0 +1,53 @@
+#include "sparse-mlir/Execution/Nesting.h"
+#include "sparse-mlir/Execution/Pipeline.h"
+#include "sparse-mlir/Support/Error.h"
+
+#include "mlir/Support/FileUtilities.h"
+#include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/raw_ostream.h"
+
+#include <csignal>
+
+using namespace sparse_mlir;
+
+namespace {
+
+/// Unlike MLIR's own driver, this leaves an existing output file as it is unless the passes
+/// succeed.
+bool optimize(const std::string &input, const std::string &output,
+              mlir::DialectRegistry &registry) {
+  std::string problem;
+  std::unique_ptr<llvm::MemoryBuffer> graph = mlir::openInputFile(input, &problem);
+  if (!graph)
+    fail("sparse-opt: error: ", problem);
+  compiler::requireShallowNesting(graph->getBuffer(), input);
+  std::string result;
+  llvm::raw_string_ostream stream(result);
+  if (failed(mlir::MlirOptMain(stream, std::move(graph), registry,
+                               mlir::MlirOptMainConfig::createFromCLOptions())))
+    return false;
+  if (llvm::Error error = llvm::writeToOutput(output, [&](llvm::raw_ostream &file) {
+        file << result;
+        return llvm::Error::success();
+      }))
+    fail("sparse-opt: error: cannot write ", llvm::toString(std::move(error)));
+  return true;
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  std::signal(SIGPIPE, SIG_IGN);
+  mlir::DialectRegistry registry;
+  compiler::registerDialects(registry);
+  compiler::registerPasses();
+  auto [input, output] = mlir::registerAndParseCLIOptions(argc, argv, "sparse-opt", registry);
+  try {
+    return optimize(input, output, registry) ? 0 : 1;
+  } catch (const std::exception &error) {
+    llvm::errs() << error.what() << '\n';
+    return 1;
+  }
+}
