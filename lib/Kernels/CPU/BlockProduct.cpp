@@ -110,6 +110,11 @@ void multiplyPanels(const BlockProduct &product, Matrix<T> lhs) {
   constexpr hn::CappedTag<T, 8> part;
   constexpr int64_t kPackedRows = 8;
   HWY_ALIGN T packed[kBlockSide * kPackedRows];
+  // With `lhs` transposed the product is mostly deep, so each panel prefetches some of the next
+  // block.
+  int64_t nextDepth = product.depth;
+  int64_t depthPerPanel =
+      ceilDiv(product.depth, ceilDiv(product.rows, kStripRows) * ceilDiv(product.columns, kWidth));
   for (int64_t row = 0; row < product.rows; row += kStripRows) {
     int64_t rows = std::min<int64_t>(kStripRows, product.rows - row);
     Matrix<T> strip{lhs.at(row, 0), lhs.rowStride, lhs.columnStride};
@@ -125,11 +130,17 @@ void multiplyPanels(const BlockProduct &product, Matrix<T> lhs) {
         prefetchRow(lhs.at(next, 0), 0, product.depth * sizeof(T));
     }
     T *result = static_cast<T *>(product.result) + row * product.resultStride;
-    for (int64_t column = 0; column < product.columns; column += kWidth)
+    for (int64_t column = 0; column < product.columns; column += kWidth) {
+      if (lhs.columnStride != 1)
+        for (int64_t end = nextDepth + depthPerPanel; nextDepth < end; ++nextDepth) {
+          prefetchRow(lhs.at(0, nextDepth), 0, product.rows * sizeof(T));
+          prefetchRow(Matrix<T>::of(product.rhs).at(nextDepth, 0), 0, product.columns * sizeof(T));
+        }
       multiplyPanel(strip, static_cast<const T *>(product.scratch) + column * product.depth,
                     product.depth,
                     Target<T>{result + column, product.resultStride, rows,
                               std::min(kWidth, product.columns - column), product.accumulates});
+    }
   }
 }
 

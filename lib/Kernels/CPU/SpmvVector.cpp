@@ -1,5 +1,6 @@
 // Sparse times one dense column: all products of a tile first, in a loop that ignores rows, and
-// then the sums of the rows, of which the short ones take no branch.
+// then the sums of the rows, of which the short ones take no branch. To keep memory busy
+// throughout, the first part prefetches the next tile's columns and the second its values.
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -28,19 +29,25 @@ HWY_INLINE void multiplyEntries(const int32_t *columns, const T *values, const T
   Tag<A> d;
   int64_t entry = 0;
   for (; entry + kLanes<A> <= count; entry += kLanes<A>) {
+    __builtin_prefetch(columns + count + entry);
     T gathered[kLanes<A>];
 #pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes<A>; ++lane)
-      gathered[lane] = vector[columns[entry + lane]];
+    for (int lane = 0; lane < kLanes<A>; lane += 2) {
+      // The loop is bound by its loads, so columns come two at a time.
+      uint64_t pair = 0;
+      std::memcpy(&pair, columns + entry + lane, sizeof(pair));
+      gathered[lane] = vector[static_cast<uint32_t>(pair)];
+      gathered[lane + 1] = vector[pair >> 32];
+    }
     hn::Store(hn::Mul(loadWide(d, values + entry), loadWide(d, gathered)), d, products + entry);
   }
   for (; entry < count; ++entry)
     products[entry] = widen(values[entry]) * widen(vector[columns[entry]]);
 }
 
-/// Lanes that add up to the sum of `[first, end)`. Reads up to two vectors past the end.
+/// Lanes that add up to the sum of `count` elements. Reads up to two vectors past them.
 template <class A>
-HWY_INLINE hn::Vec<Tag<A>> sumInLanes(const A *first, const A *end) {
+HWY_INLINE hn::Vec<Tag<A>> sumInLanes(const A *first, int64_t count) {
   constexpr int kStep = 2 * kLanes<A>;
   using Bits = hwy::MakeUnsigned<A>;
   static constexpr auto kOnesThenZeros = [] {
@@ -51,9 +58,9 @@ HWY_INLINE hn::Vec<Tag<A>> sumInLanes(const A *first, const A *end) {
   Tag<A> d;
   auto sum = hn::Zero(d);
 #pragma GCC unroll 1
-  for (; first + kStep < end; first += kStep)
+  for (; count > kStep; count -= kStep, first += kStep)
     sum = hn::Add(sum, hn::Add(hn::LoadU(d, first), hn::LoadU(d, first + kLanes<A>)));
-  const Bits *masks = kOnesThenZeros.data() + kStep - (end - first);
+  const Bits *masks = kOnesThenZeros.data() + kStep - count;
   auto rest = [&](int offset) HWY_ATTR {
     return hn::And(hn::LoadU(d, first + offset),
                    hn::BitCast(d, hn::LoadU(hn::RebindToUnsigned<Tag<A>>(), masks + offset)));
@@ -78,35 +85,31 @@ void multiplyTile(const SpmmProblem &problem, const SpmmTask &task) {
 
   int64_t row = tile.firstSegment;
   int64_t first = tile.firstEntry;
+  const A *next = products;
   auto takeUpTo = [&](int64_t end) HWY_ATTR {
-    return sumInLanes(products + (std::exchange(first, end) - tile.firstEntry),
-                      products + (end - tile.firstEntry));
+    int64_t length = end - std::exchange(first, end);
+    return sumInLanes(std::exchange(next, next + length), length);
   };
+  auto total = [&](hn::Vec<Tag<A>> lanes)
+                   HWY_ATTR { return hn::GetLane(hn::SumOfLanes(d, lanes)); };
   if (tile.startsWithChunk)
     *static_cast<A *>(task.chunkResult) =
-        hn::GetLane(hn::SumOfLanes(d, takeUpTo(std::min<int64_t>(ends[row++], tile.endEntry))));
+        total(takeUpTo(std::min<int64_t>(ends[row++], tile.endEntry)));
 
-  bool finishes = problem.reduction == RowReduction::Mean || !problem.epilogue.isEmpty();
-  hn::CappedTag<A, kGroup> group;
-  for (int64_t prefetched = tile.endEntry; row < tile.endSegment; row += kGroup) {
-    // Asking for the next tile keeps memory busy during the sums.
-    for (; prefetched < first + count; prefetched += 64 / sizeof(A)) {
-      __builtin_prefetch(columns + prefetched);
-      __builtin_prefetch(values + prefetched);
-    }
-    hn::Vec<Tag<A>> sums[kGroup];
+  if (problem.reduction == RowReduction::Sum && problem.epilogue.isEmpty()) {
+    int64_t prefetched = first;
+    for (; row + kGroup <= tile.endSegment; row += kGroup) {
+      hn::Vec<Tag<A>> sums[kGroup];
 #pragma GCC unroll 4
-    for (int k = 0; k < kGroup; ++k)
-      sums[k] = takeUpTo(ends[std::min(row + k, tile.endSegment - 1)]);
-    if (!finishes && row + kGroup <= tile.endSegment) {
-      storeNarrow(sumEach(d, sums), group, result + row);
-      continue;
+      for (int k = 0; k < kGroup; ++k)
+        sums[k] = takeUpTo(ends[row + k]);
+      storeNarrow(sumEach(d, sums), hn::CappedTag<A, kGroup>(), result + row);
+      for (; prefetched < first; prefetched += 64 / sizeof(T))
+        __builtin_prefetch(values + count + prefetched);
     }
-    A totals[kGroup];
-    hn::StoreU(sumEach(d, sums), group, totals);
-    for (int64_t k = 0; k < std::min<int64_t>(kGroup, tile.endSegment - row); ++k)
-      result[row + k] = problem.finish<T>(totals[k], ends[row + k] - ends[row + k - 1], 0);
   }
+  for (; row < tile.endSegment; ++row)
+    result[row] = problem.finish<T>(total(takeUpTo(ends[row])), ends[row] - ends[row - 1], 0);
 }
 
 } // namespace
