@@ -43,6 +43,8 @@ class Pairing:
     def __init__(self, instance, results):
         self.instance = instance
         self.masks = [presence(result) for result in results]
+        # Shorter steps cross fewer kinks, at the price of more rounding.
+        self.steps = STEPS | {2: STEPS[2] / 10} if instance.op.kinked else STEPS
 
     def terms(self, arguments):
         count = len(self.instance.inputs)
@@ -62,10 +64,10 @@ def check_gradients(rng, pairing, function, order, inputs, wrt, gradients):
     # A gradient that cancels to 0 still holds the rounding errors of its terms.
     cotangents = arguments[len(pairing.instance.inputs) :]
     slack = tolerance * sum(np.linalg.norm(stored(each).ravel()) for each in cotangents)
-    slack += 1e-15 * np.linalg.norm(pairing.terms(arguments)) / STEPS[order] ** order
+    slack += 1e-15 * np.linalg.norm(pairing.terms(arguments)) / pairing.steps[order] ** order
     for position, gradient in zip(wrt, gradients, strict=True):
         direction = random_direction(rng, inputs[position])
-        want = slope(function, {position: direction}, STEPS[order])(arguments)
+        want = slope(function, {position: direction}, pairing.steps[order])(arguments)
         try:
             assert_gradient(gradient, inputs[position], direction, want, tolerance, slack)
         except AssertionError as error:
@@ -110,7 +112,7 @@ def gradient_job(instance, order):
 
     def check_second(found):
         check_gradients(rng, pairing, pairing, 1, inputs, wrt, found[: len(wrt)])
-        first = slope(pairing, weights, STEPS[2])
+        first = slope(pairing, weights, pairing.steps[2])
         check_gradients(rng, pairing, first, 2, inputs, second_wrt, found[len(wrt) :])
 
     text = op_text + first_text + second_text
