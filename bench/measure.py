@@ -130,7 +130,7 @@ class Session:
         ablations = ABLATIONS if settings.with_ablation and row.is_training else ()
         for disabled in ("", *ablations):
             self._collect(pending, leaving=settings.jobs - 1)
-            run = Run(self._launcher, case, 1 if disabled else calls, disabled)
+            run = Run(self._launcher, case, 3 if disabled else calls, disabled)
             pending.runs.append((disabled, run))
 
     def _time_peer(self, case: Case, peer: Peer, pending: _Pending) -> None:

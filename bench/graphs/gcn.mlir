@@ -18,9 +18,9 @@ func.func private @normalize(%a: !graph) -> !graph {
 }
 
 func.func private @propagate(%a: !graph, %x: !matrix, %row: !matrix) -> !matrix {
-  %bias = sparse.reshape %row : (!matrix) -> !vector
+  %bias = tensor.cast %row : !matrix to tensor<1x?xf32>
   %sum = sparse.matmul %a, %x : (!graph, !matrix) -> !matrix
-  %y = sparse.add %sum, %bias : (!matrix, !vector) -> !matrix
+  %y = sparse.add %sum, %bias : (!matrix, tensor<1x?xf32>) -> !matrix
   return %y : !matrix
 }
 
