@@ -24,10 +24,11 @@ def in_a_loop(body):
       }}
       return %loss : !scalar
     }}
-    func.func @main(%x: !vector, %index: tensor<?xi64>, %count: tensor<i64>) -> !vector {{
+    func.func @main(%x: !vector, %index: tensor<?xi64>, %count: tensor<i64>)
+        -> (!scalar, !vector) {{
       %loss, %dx = sparse.grad @f(%x, %index, %count) {{wrt = [0]}}
           : (!vector, tensor<?xi64>, tensor<i64>) -> (!scalar, !vector)
-      return %dx : !vector
+      return %loss, %dx : !scalar, !vector
     }}"""
 
 

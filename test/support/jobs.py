@@ -4,8 +4,10 @@ import bisect
 import itertools
 import re
 import shlex
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import pytest
 
@@ -92,9 +94,11 @@ class Pack:
 
     def evaluate(self, sparse_run, mode):
         """A list of results for each job."""
-        results = iter(
-            sparse_run.evaluate(self.text, self.inputs, self.suffixes, *mode.flags, env=mode.env)
-        )
+        # The thousands of files go at once, before they cost any time on a disk.
+        with tempfile.TemporaryDirectory(dir=sparse_run.folder) as folder:
+            tool = replace(sparse_run, folder=Path(folder))
+            found = tool.evaluate(self.text, self.inputs, self.suffixes, *mode.flags, env=mode.env)
+        results = iter(found)
         return [list(itertools.islice(results, count)) for count in self.result_counts]
 
     def blame(self, message):
