@@ -67,7 +67,9 @@ void Allocator::recycle(void *data, int64_t capacity) {
     backend_.deallocate(data, capacity);
     return;
   }
-  cached_[capacity].push_back(data);
+  std::vector<void *> &blocks = cached_[capacity];
+  blocks.push_back(data);
+  std::ranges::push_heap(blocks, std::greater());
   cachedBytes_ += capacity;
 }
 
@@ -75,6 +77,8 @@ void *Allocator::takeCached(int64_t capacity) {
   auto found = cached_.find(capacity);
   if (found == cached_.end() || found->second.empty())
     return nullptr;
+  // Always the lowest address, so that each iteration of a loop gets the blocks that the last got.
+  std::ranges::pop_heap(found->second, std::greater());
   void *data = found->second.back();
   found->second.pop_back();
   cachedBytes_ -= capacity;

@@ -1,4 +1,6 @@
 #include "Launch.cuh"
+#include "LaunchQueue.h"
+#include "sparse-mlir/Support/Optimizations.h"
 
 #include <cstring>
 
@@ -15,13 +17,23 @@ __global__ void storeSmall(unsigned char *to, const __grid_constant__ SmallBytes
   to[threadIdx.x] = from.bytes[threadIdx.x];
 }
 
-class DirectStream final : public CudaStream {
-public:
-  DirectStream(Workspace &workspace, int multiprocessors)
-      : CudaStream(workspace), multiprocessors_(multiprocessors) {
-    require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+/// The arguments of a copy, or with no `from` of a fill, in words so that they have no padding.
+struct Transfer {
+  void *to;
+  const void *from;
+  int64_t byte, bytes;
+
+  static void run(const void *arguments, cudaStream_t stream) {
+    const auto &[to, from, byte, bytes] = *static_cast<const Transfer *>(arguments);
+    require(from ? cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream)
+                 : cudaMemsetAsync(to, static_cast<int>(byte), bytes, stream));
   }
-  ~DirectStream() override { cudaStreamDestroy(stream_); }
+};
+
+class QueuedStream final : public CudaStream {
+public:
+  QueuedStream(Workspace &workspace, int multiprocessors, bool replays)
+      : CudaStream(workspace), queue_(replays), multiprocessors_(multiprocessors) {}
 
   void upload(void *device, const void *host, int64_t bytes) override {
     if (bytes > SmallBytes::kCapacity) {
@@ -37,28 +49,31 @@ public:
     require(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, direct()));
     synchronize();
   }
-  void copy(void *to, const void *from, int64_t bytes) override {
-    require(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, direct()));
-  }
+  void copy(void *to, const void *from, int64_t bytes) override { transfer({to, from, 0, bytes}); }
   void setBytes(void *device, uint8_t byte, int64_t bytes) override {
-    require(cudaMemsetAsync(device, byte, bytes, direct()));
+    transfer({device, nullptr, byte, bytes});
   }
   void synchronize() override { require(cudaStreamSynchronize(direct())); }
+  void endRepeatable() override { queue_.flush(); }
 
   void enqueue(const void *kernel, const LaunchShape &shape,
                std::span<const Parameter> parameters) override {
-    std::vector<void *> addresses;
-    for (Parameter parameter : parameters)
-      addresses.push_back(const_cast<std::byte *>(parameter.data()));
-    require(cudaLaunchKernel(kernel, shape.grid, shape.block, addresses.data(), shape.sharedBytes,
-                             stream_));
+    queue_.add(kernel, shape, parameters);
   }
-  void enqueue(LibraryCall call, Parameter arguments) override { call(arguments.data(), stream_); }
-  cudaStream_t direct() override { return stream_; }
+  void enqueue(LibraryCall call, Parameter arguments) override { queue_.add(call, arguments); }
+  cudaStream_t direct() override {
+    queue_.flush();
+    return queue_.stream();
+  }
   int multiprocessors() const override { return multiprocessors_; }
 
 private:
-  cudaStream_t stream_ = nullptr;
+  void transfer(const Transfer &work) {
+    if (work.bytes > 0)
+      queue_.add(Transfer::run, std::as_bytes(std::span(&work, 1)));
+  }
+
+  LaunchQueue queue_;
   int multiprocessors_;
 };
 
@@ -91,11 +106,15 @@ public:
     cudaGetLastError();
     return nullptr;
   }
-  void deallocate(void *data, int64_t) override { cudaFree(data); }
+  void deallocate(void *data, int64_t) override {
+    LaunchQueue::forgetAll();
+    cudaFree(data);
+  }
 
-  std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions) override {
+  std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions options) override {
     require(cudaSetDevice(ordinal_));
-    return std::make_unique<DirectStream>(workspace, properties_.multiProcessorCount);
+    return std::make_unique<QueuedStream>(workspace, properties_.multiProcessorCount,
+                                          options.replay && !isDisabled("replay"));
   }
   const KernelTable &kernelTable() const override { return cuda::kernelTable(); }
 

@@ -1,5 +1,5 @@
 // Launches generated PTX. `CudaKernel.cpp` in the compiler describes its parameters.
-#include "Stream.h"
+#include "LaunchQueue.h"
 #include "sparse-mlir/Kernels/Reduce.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
@@ -71,7 +71,10 @@ void loadKernel(GeneratedKernel &kernel) {
   require(
       cudaLibraryLoadData(&library, kernel.ptx.c_str(), nullptr, nullptr, 0, nullptr, nullptr, 0));
   require(cudaLibraryGetKernel(&entry, library, kernel.entryName.c_str()));
-  kernel.loaded = std::shared_ptr<void>(entry, [library](void *) { cudaLibraryUnload(library); });
+  kernel.loaded = std::shared_ptr<void>(entry, [library](void *) {
+    LaunchQueue::forgetAll();
+    cudaLibraryUnload(library);
+  });
   // The driver would otherwise put off compiling it until its first launch.
   require(cudaFuncGetAttributes(&attributes, entry));
 }

@@ -1,0 +1,193 @@
+#include "LaunchQueue.h"
+
+#include "sparse-mlir/Support/Arithmetic.h"
+
+#include <algorithm>
+#include <cstring>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// A shorter run is no faster as a graph.
+constexpr size_t kFewestSteps = 6;
+constexpr size_t kMostSteps = 4096;
+constexpr size_t kMostRuns = 16;
+constexpr size_t kMostGraphs = 4;
+
+cudaGraphNode_t lastCapturedNode(cudaStream_t stream) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  const cudaGraphNode_t *nodes = nullptr;
+  size_t count = 0;
+#if CUDART_VERSION >= 13000
+  require(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, nullptr, &count));
+#else
+  require(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &count));
+#endif
+  return nodes[0];
+}
+
+std::vector<LaunchQueue *> &queuesOfThisThread() {
+  thread_local std::vector<LaunchQueue *> queues;
+  return queues;
+}
+
+} // namespace
+
+LaunchQueue::LaunchQueue(bool replays) : replays_(replays) {
+  require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
+  queuesOfThisThread().push_back(this);
+}
+
+LaunchQueue::~LaunchQueue() {
+  std::erase(queuesOfThisThread(), this);
+  cudaStreamDestroy(stream_);
+}
+
+void LaunchQueue::add(const void *kernel, const LaunchShape &shape,
+                      std::span<const Parameter> parameters) {
+  const auto &[grid, block, sharedBytes] = shape;
+  add({kernel, nullptr, {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes}},
+      parameters);
+}
+
+void LaunchQueue::add(CudaStream::LibraryCall call, Parameter arguments) {
+  add({nullptr, call}, {&arguments, 1});
+}
+
+void LaunchQueue::add(Step step, std::span<const Parameter> parameters) {
+  step.begin = parameters_.size();
+  step.firstOffset = offsets_.size();
+  for (Parameter parameter : parameters) {
+    offsets_.push_back(parameters_.size());
+    parameters_.insert(parameters_.end(), parameter.begin(), parameter.end());
+    parameters_.resize(roundUp(std::ssize(parameters_), alignof(std::max_align_t)));
+  }
+  step.end = parameters_.size();
+  bool followsAny = false;
+  for (KnownRun &run : known_) {
+    run.isFollowed &= steps_.size() < run.steps.size() && run.steps[steps_.size()] == step;
+    followsAny |= run.isFollowed;
+  }
+  steps_.push_back(step);
+  if (!followsAny)
+    submitPending();
+  if (steps_.size() == kMostSteps)
+    flush();
+}
+
+void LaunchQueue::flush() {
+  if (steps_.empty())
+    return;
+  auto run = std::ranges::find_if(known_, [&](const KnownRun &candidate) {
+    return candidate.isFollowed && candidate.steps.size() == steps_.size();
+  });
+  if (run != known_.end()) {
+    known_.splice(known_.begin(), known_, run);
+    if (replay(*run))
+      submitted_ = steps_.size();
+  } else if (replays_ && steps_.size() >= kFewestSteps) {
+    known_.push_front({steps_});
+    if (known_.size() > kMostRuns)
+      known_.pop_back();
+  }
+  submitPending();
+  steps_.clear();
+  parameters_.clear();
+  offsets_.clear();
+  submitted_ = 0;
+  for (KnownRun &known : known_)
+    known.isFollowed = true;
+}
+
+void LaunchQueue::forgetAll() noexcept {
+  for (LaunchQueue *queue : queuesOfThisThread()) {
+    queue->known_.clear();
+    try {
+      queue->submitPending();
+    } catch (const std::exception &) {
+      continue; // The launch is still pending, and fails again where that can be reported.
+    }
+  }
+}
+
+void LaunchQueue::submitPending() {
+  for (; submitted_ < steps_.size(); ++submitted_)
+    submit(submitted_);
+}
+
+cudaKernelNodeParams LaunchQueue::nodeParameters(size_t index) {
+  const Step &step = steps_[index];
+  addresses_.clear();
+  for (size_t next = step.firstOffset; next < offsets_.size() && offsets_[next] < step.end; ++next)
+    addresses_.push_back(&parameters_[offsets_[next]]);
+  const auto &shape = step.shape;
+  return {const_cast<void *>(step.kernel),
+          dim3(shape[0], shape[1], shape[2]),
+          dim3(shape[3], shape[4], shape[5]),
+          shape[6],
+          addresses_.data(),
+          nullptr};
+}
+
+void LaunchQueue::submit(size_t index) {
+  if (const Step &step = steps_[index]; step.call)
+    return step.call(&parameters_[step.begin], stream_);
+  cudaKernelNodeParams launch = nodeParameters(index);
+  require(cudaLaunchKernel(launch.func, launch.gridDim, launch.blockDim, launch.kernelParams,
+                           launch.sharedMemBytes, stream_));
+}
+
+bool LaunchQueue::differs(const Graph &graph, const Step &step) const {
+  return std::memcmp(&graph.parameters[step.begin], &parameters_[step.begin],
+                     step.end - step.begin) != 0;
+}
+
+bool LaunchQueue::replay(KnownRun &run) {
+  // A kernel's parameters can be changed in a graph, and a library's cannot.
+  Graph *closest = nullptr;
+  size_t fewest = steps_.size();
+  for (Graph &graph : run.graphs) {
+    size_t changes = 0;
+    for (const Step &step : steps_)
+      if (differs(graph, step))
+        changes += step.call ? steps_.size() : 1;
+    if (changes < fewest)
+      std::tie(closest, fewest) = std::pair(&graph, changes);
+  }
+  if (fewest > std::max<size_t>(2, steps_.size() / 8) && run.graphs.size() < kMostGraphs)
+    closest = &run.graphs.emplace_back(capture());
+  if (!closest)
+    return false;
+  for (size_t index = 0; index < steps_.size(); ++index)
+    if (differs(*closest, steps_[index])) {
+      cudaKernelNodeParams changed = nodeParameters(index);
+      require(cudaGraphExecKernelNodeSetParams(closest->executable.get(), closest->nodes[index],
+                                               &changed));
+    }
+  closest->parameters = parameters_;
+  require(cudaGraphLaunch(closest->executable.get(), stream_));
+  return true;
+}
+
+LaunchQueue::Graph LaunchQueue::capture() {
+  Graph graph{{}, {}, {}, parameters_};
+  cudaGraph_t source = nullptr;
+  require(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+  try {
+    for (size_t index = 0; index < steps_.size(); ++index) {
+      submit(index);
+      graph.nodes.push_back(steps_[index].kernel ? lastCapturedNode(stream_) : nullptr);
+    }
+  } catch (...) {
+    cudaStreamEndCapture(stream_, &source);
+    throw;
+  }
+  require(cudaStreamEndCapture(stream_, &source));
+  graph.source = {source, cudaGraphDestroy};
+  cudaGraphExec_t executable = nullptr;
+  require(cudaGraphInstantiate(&executable, source));
+  graph.executable = {executable, cudaGraphExecDestroy};
+  return graph;
+}
+
+} // namespace sparse_mlir::kernels::cuda

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "Stream.h"
+
+#include <array>
+#include <list>
+
+namespace sparse_mlir::kernels::cuda {
+
+/// Launches a run of kernels that has been seen before as one CUDA graph.
+///
+/// The host code of a loop runs in every iteration, so nothing has to be proved about it: launches
+/// are held back for as long as they follow a known run, and go out one by one if they leave it.
+class LaunchQueue {
+public:
+  explicit LaunchQueue(bool replays);
+  LaunchQueue(const LaunchQueue &) = delete;
+  ~LaunchQueue();
+
+  cudaStream_t stream() const { return stream_; }
+  void add(const void *kernel, const LaunchShape &shape, std::span<const Parameter> parameters);
+  void add(CudaStream::LibraryCall call, Parameter arguments);
+  /// Ends the current run, and puts all of it on the stream.
+  void flush();
+  /// Submits what this thread's queues hold back and drops their graphs, all of which may refer to
+  /// memory or kernels that are about to go.
+  static void forgetAll() noexcept;
+
+private:
+  /// What makes two launches the same step of a run; their parameters may differ.
+  struct Step {
+    const void *kernel = nullptr;
+    CudaStream::LibraryCall call = nullptr;
+    std::array<unsigned, 7> shape = {};
+    /// Its bytes in a run's parameters, and its first entry in `offsets_`.
+    size_t begin = 0, end = 0, firstOffset = 0;
+
+    bool operator==(const Step &) const = default;
+  };
+  /// One address of a loop's buffers often alternates with another, so a run has a few graphs.
+  struct Graph {
+    std::shared_ptr<CUgraph_st> source;
+    std::shared_ptr<CUgraphExec_st> executable;
+    std::vector<cudaGraphNode_t> nodes;
+    std::vector<std::byte> parameters;
+  };
+  struct KnownRun {
+    std::vector<Step> steps;
+    std::vector<Graph> graphs = {};
+    /// Whether the current run is a prefix of it.
+    bool isFollowed = true;
+  };
+
+  void add(Step step, std::span<const Parameter> parameters);
+  void submitPending();
+  void submit(size_t index);
+  cudaKernelNodeParams nodeParameters(size_t index);
+  bool differs(const Graph &graph, const Step &step) const;
+  /// False if the run is better launched step by step.
+  bool replay(KnownRun &run);
+  Graph capture();
+
+  cudaStream_t stream_ = nullptr;
+  bool replays_;
+  /// The most recently used is first.
+  std::list<KnownRun> known_;
+  std::vector<Step> steps_;
+  std::vector<std::byte> parameters_;
+  std::vector<size_t> offsets_;
+  std::vector<void *> addresses_;
+  size_t submitted_ = 0;
+};
+
+} // namespace sparse_mlir::kernels::cuda
