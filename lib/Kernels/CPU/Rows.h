@@ -10,7 +10,7 @@ namespace sparse_mlir::kernels::cpu {
 template <class Index>
 SPARSE_INLINE void fillRows(const Index *offsets, Index row, Index begin, Index end, Index *rows) {
   // Writing past a row's end, over what later rows will write again, spares most rows a loop.
-  constexpr Index kStride = 32;
+  constexpr Index kStride = 16;
   Index count = end - begin;
   for (Index done = 0; done < count; ++row) {
     Index rowEnd = std::min(offsets[row + 1], end) - begin;

@@ -8,10 +8,11 @@ namespace {
 
 template <class Index, bool kHasPayload>
 void scatterItems(const Index *keys, int64_t begin, int64_t end, Index *cursors, Index *order,
-                  const Index *payload, Index *sortedPayload) {
+                  const Index *payload, Index *sortedPayload, bool prefetches) {
   constexpr int64_t kAhead = 16;
+  int64_t prefetchEnd = prefetches ? end - kAhead : 0;
   for (int64_t item = begin; item < end; ++item) {
-    if (item + kAhead < end) {
+    if (item < prefetchEnd) {
       Index later = cursors[keys[item + kAhead]];
       __builtin_prefetch(order + later, 1);
       if constexpr (kHasPayload)
@@ -28,10 +29,13 @@ template <class Index>
 void groupItems(Stream &stream, const Index *keys, const GroupingView &grouping,
                 const Index *payload, Index *sortedPayload) {
   auto keyOf = [=](int64_t item) { return keys[item]; };
+  // Each group is being written at one line, and this many lines stay in the cache.
+  constexpr int64_t kCachedGroups = 4096;
   auto scatter = payload ? scatterItems<Index, true> : scatterItems<Index, false>;
   CountingSort(stream, grouping.itemCount, grouping.groupCount, keyOf, grouping.offsets.as<Index>())
       .finish([&](int64_t begin, int64_t end, Index *cursors) {
-        scatter(keys, begin, end, cursors, grouping.order.as<Index>(), payload, sortedPayload);
+        scatter(keys, begin, end, cursors, grouping.order.as<Index>(), payload, sortedPayload,
+                grouping.groupCount > kCachedGroups);
       });
 }
 
@@ -48,29 +52,18 @@ bool placeAtMirrors(Stream &stream, const PatternView &pattern, Index *order) {
   if (!std::equal(starts, starts + pattern.rowCount, offsets))
     return false;
 
-  // It is enough that each entry below the diagonal has its image, and that as many lie above.
   std::atomic<bool> isMissing = false;
-  std::atomic<int64_t> surplus = 0;
-  sort.finish([&](int64_t begin, int64_t end, Index *cursors) {
-    constexpr int64_t kBatch = 1024;
+  sort.finish([=, &isMissing](int64_t begin, int64_t end, Index *cursors) {
     Index differences = 0;
-    Index below = 0;
-    for (int64_t first = begin; first < end; first += kBatch) {
-      int64_t last = std::min(first + kBatch, end);
-      for (int64_t entry = first; entry < last; ++entry)
-        order[entry] = cursors[columns[entry]]++;
-      for (int64_t entry = first; entry < last; ++entry)
-        below += (columns[entry] < rows[entry] ? 1 : 0) - (columns[entry] > rows[entry] ? 1 : 0);
-      for (int64_t entry = first; entry < last; ++entry) {
-        Index isBelow = columns[entry] < rows[entry] ? -1 : 0;
-        differences |= (columns[order[entry] & isBelow] ^ rows[entry]) & isBelow;
-      }
+    for (int64_t entry = begin; entry < end; ++entry) {
+      Index image = cursors[columns[entry]]++;
+      order[entry] = image;
+      differences |= columns[image] ^ rows[entry];
     }
-    surplus += below;
     if (differences != 0)
       isMissing = true;
   });
-  return !isMissing && surplus == 0;
+  return !isMissing;
 }
 
 /// A few searches rule out most patterns that are not symmetric.
