@@ -53,6 +53,18 @@ struct Verdict {
   double step;
 };
 
+struct Tally {
+  int64_t compared = 0, skipped = 0;
+  /// Those of the compared that prove little.
+  int64_t rough = 0;
+
+  std::string summary() const {
+    return concat("The gradients agree with finite differences at ", counted(compared, "value"),
+                  rough > 0 ? concat(", though rounding or kinks blur ", rough, " of them") : "",
+                  skipped > 0 ? concat("; ", skipped, " more could not be measured") : "", ".\n");
+  }
+};
+
 double finiteOrZero(double number) { return std::isfinite(number) ? number : 0; }
 
 /// Of the coarsest real or complex type in the signature.
@@ -76,8 +88,10 @@ public:
     double uncertainty = 0;
   };
 
-  ArgumentCheck(const Objective &objective, int argument, double epsilon, std::mt19937_64 &random)
-      : objective_(objective), random_(random), epsilon_(epsilon), step_(std::cbrt(epsilon)),
+  ArgumentCheck(const Objective &objective, int argument, double epsilon, std::mt19937_64 &random,
+                Tally &tally)
+      : objective_(objective), random_(random), tally_(tally), epsilon_(epsilon),
+        step_(std::cbrt(epsilon)),
         origin_(objective.differentiate(argument, objective.valuesOf(argument))),
         size_(std::ssize(origin_.values)) {
     for (double value : origin_.values)
@@ -85,8 +99,6 @@ public:
     if (typical_ == 0)
       typical_ = 1;
   }
-
-  int64_t compared = 0, skipped = 0;
 
   std::optional<Fault> run() {
     for (int64_t component : sample())
@@ -142,11 +154,12 @@ private:
     double change = 0, changedSquares = 0, largest = 0;
     for (size_t index = 0; index < results->size(); ++index) {
       double before = point.results[index], after = (*results)[index];
-      largest = std::max(largest, std::abs(finiteOrZero(before)));
-      if (before == after || (std::isnan(before) && std::isnan(after)))
+      double weight = objective_.cotangents()[index];
+      if (weight == 0)
         continue;
-      change += objective_.cotangents()[index] * (after - before);
-      changedSquares += after * after;
+      change += weight * (after - before);
+      changedSquares += after == before ? 0 : after * after;
+      largest = std::max(largest, std::abs(before));
     }
     for (int64_t at = move.first; at < move.first + std::ssize(move.offsets); ++at)
       change -= finiteOrZero(point.gradient[at] * (values[at] - point.values[at]));
@@ -173,7 +186,7 @@ private:
     for (int64_t index = 0; index < std::ssize(move.offsets); ++index)
       scale =
           std::hypot(scale, finiteOrZero(point.gradient[move.first + index]) * move.offsets[index]);
-    return Deviation{error, 2 * (std::abs(third) + std::abs(fourth)) + noise, scale};
+    return Deviation{error, 4 * (std::abs(third) + std::abs(fourth)) + noise, scale};
   }
 
   /// The function may vary on the scale of the argument, of this one value, or of 1.
@@ -191,6 +204,9 @@ private:
   std::optional<Verdict> judge(const Point &point, int64_t component) const {
     constexpr double kClose = 0.02;
     double analytic = point.gradient[component];
+    // Beside a result that is not finite, such a gradient is no fault.
+    if (!std::isfinite(analytic) && std::ranges::count(objective_.cotangents(), 0) > 0)
+      return std::nullopt;
     std::optional<Verdict> best;
     for (double step : stepsFor(point.values[component])) {
       std::optional<Deviation> found = measure(point, {component, {step}});
@@ -209,16 +225,24 @@ private:
   }
 
   std::optional<Fault> checkComponent(int64_t component) {
+    constexpr double kRough = 0.25;
+    constexpr int kConfirmations = 2;
+    double analytic = origin_.gradient[component];
     std::optional<Verdict> verdict = judge(origin_, component);
-    ++(verdict ? compared : skipped);
-    if (!verdict || verdict->agrees)
+    ++(verdict ? tally_.compared : tally_.skipped);
+    if (!verdict)
       return std::nullopt;
-    for (double side : {1, -1}) {
+    bool isFlat = analytic == 0 && verdict->numeric == 0;
+    if (!verdict->agrees || (!isFlat && verdict->uncertainty > kRough * std::abs(analytic)))
+      ++tally_.rough;
+    if (verdict->agrees)
+      return std::nullopt;
+    int confirmations = 0;
+    for (double side : {1, -1, 2, -2}) {
       std::optional<Point> point = pointAway({component, {verdict->step}}, side);
       std::optional<Verdict> second = point ? judge(*point, component) : std::nullopt;
-      if (second && !second->agrees)
-        return Fault{component, origin_.gradient[component], verdict->numeric,
-                     verdict->uncertainty};
+      if (second && !second->agrees && ++confirmations == kConfirmations)
+        return Fault{component, analytic, verdict->numeric, verdict->uncertainty};
     }
     return std::nullopt;
   }
@@ -257,7 +281,7 @@ private:
     Deviation total{};
     for (int direction = 0; point && direction < kDirections; ++direction) {
       Deviation found = measure(*point, randomMove(step)).value_or(Deviation{});
-      total = {total.error + std::abs(found.error), total.uncertainty + 2 * found.uncertainty,
+      total = {total.error + std::abs(found.error), total.uncertainty + found.uncertainty,
                total.scale + found.scale};
     }
     return total.exceeds(std::max(kTolerance, step_));
@@ -265,6 +289,7 @@ private:
 
   const Objective &objective_;
   std::mt19937_64 &random_;
+  Tally &tally_;
   const double epsilon_;
   /// Relative to a value; also the relative tolerance.
   const double step_;
@@ -303,25 +328,25 @@ std::string checkGradients(Executable &executable, runtime::Context &context,
   // NOLINTNEXTLINE(bugprone-random-generator-seed): a check must give the same verdict each time.
   std::mt19937_64 random(0);
   Objective objective(executable, context, host, arguments, random);
-  int64_t compared = 0, skipped = 0;
+  const Components &cotangents = objective.cotangents();
+  if (!cotangents.empty() && std::ranges::count(cotangents, 0) == std::ssize(cotangents))
+    fail("--check-grad could compare nothing: no result of @", signature.name, " is finite");
+  Tally tally;
   for (int argument = 0; argument < std::ssize(arguments); ++argument) {
     const ValueType &type = signature.arguments[argument];
     if (!isDifferentiable(type))
       continue;
-    ArgumentCheck check(objective, argument, epsilonOf(signature), random);
+    ArgumentCheck check(objective, argument, epsilonOf(signature), random, tally);
     if (std::optional<ArgumentCheck::Fault> fault = check.run())
       throw runtime::LocatedError(
           concat(signature.location, ": error: the gradient of @", signature.name, " for argument ",
                  argument + 1, " (", type, ") is wrong",
                  describe(*fault, download(context, host, *arguments[argument], type))));
-    compared += check.compared;
-    skipped += check.skipped;
   }
-  if (compared == 0 && skipped > 0)
+  if (tally.compared == 0 && tally.skipped > 0)
     fail("--check-grad could compare nothing: near these inputs, @", signature.name,
          " fails, is not finite or changes its pattern");
-  return concat("The gradients agree with finite differences at ", counted(compared, "value"),
-                skipped > 0 ? concat("; ", skipped, " more could not be measured") : "", ".\n");
+  return tally.summary();
 }
 
 } // namespace sparse_mlir::driver

@@ -32,11 +32,13 @@ Objective::Objective(Executable &executable, Context &context, Context &host,
   for (size_t result = 0; result < results_.size(); ++result) {
     if (!isDifferentiable(signature_.results[result]))
       continue;
-    // None is near 0, which would hide an element; and every element type holds them exactly.
-    Components weights(componentCount(tensorOf(*results_[result])));
+    // Every element type holds these exactly, and none is so small as to hide an element.
+    Components weights;
+    append(weights, *results_[result]);
     for (double &weight : weights) {
       uint64_t bits = random();
-      weight = static_cast<double>(32 + bits % 64) / (bits >> 63 != 0 ? 64 : -64);
+      double drawn = static_cast<double>(32 + bits % 64) / (bits >> 63 != 0 ? 64 : -64);
+      weight = std::isfinite(weight) ? drawn : 0;
     }
     cotangentValues_.push_back(like(*results_[result], weights));
     cotangents_.insert(cotangents_.end(), weights.begin(), weights.end());

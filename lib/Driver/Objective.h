@@ -27,6 +27,7 @@ public:
   Objective(Executable &executable, runtime::Context &context, runtime::Context &host,
             Executable::Values arguments, std::mt19937_64 &random);
 
+  /// 0 for the results that are not finite at the given arguments, and only for those.
   const Components &cotangents() const { return cotangents_; }
   Components valuesOf(int argument) const;
   /// Rounds to the argument's element type.
