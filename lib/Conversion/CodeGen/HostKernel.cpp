@@ -6,6 +6,7 @@
 
 #include "llvm/IR/Module.h"
 
+#include <limits>
 #include <numbers>
 
 namespace sparse_mlir::compiler {
@@ -25,6 +26,11 @@ public:
       Real y = call(choose(isLarge, 0.5 * x, x));
       return choose(isLarge, 2 * y * abs(y), y).value;
     }
+    if (name == "exp" && x.isDouble()) {
+      Mask isLarge = x >= 709;
+      Real y = call(choose(isLarge, 0.5 * x, x));
+      return choose(isLarge, y * y, y).value;
+    }
     if (name == "asinh" || name == "acosh") {
       Mask isLarge = (name == "asinh" ? abs(x) : x) >= 0x1p60;
       Real y = call(choose(isLarge, copySign(0.5 * sqrt(abs(x)), x), x));
@@ -35,10 +41,32 @@ public:
       Real y = call(choose(isLarge, sqrt(x), x));
       return choose(isLarge, 2 * y, y).value;
     }
+    if (name == "pow" && x.isDouble())
+      return power(x, x.with(operands[1]));
     return callLibrary(name, operands);
   }
 
 private:
+  /// No test of the operands is cheap, so a power that overflows is tried again as a square.
+  llvm::Value *power(Real x, Real y) {
+    Real direct = x.with(callLibrary("pow", {x.value, y.value}));
+    Mask overflows = abs(direct) >= std::numeric_limits<double>::infinity();
+    llvm::BasicBlock *before = GetInsertBlock();
+    auto *again = llvm::BasicBlock::Create(getContext(), "", before->getParent());
+    auto *after = llvm::BasicBlock::Create(getContext(), "", before->getParent());
+    CreateCondBr(CreateOrReduce(overflows), again, after);
+    SetInsertPoint(again);
+    Real root = x.with(callLibrary("pow", {abs(x).value, (0.5 * y).value}));
+    Real square = choose(isZero(-1 + y), x, copySign(root * root, direct));
+    Real mended = choose(CreateAnd(overflows, root >= 2), square, direct);
+    CreateBr(after);
+    SetInsertPoint(after);
+    llvm::PHINode *result = CreatePHI(direct.value->getType(), 2);
+    result->addIncoming(direct.value, before);
+    result->addIncoming(mended.value, again);
+    return result;
+  }
+
   llvm::Value *callLibrary(StringRef name, ArrayRef<llvm::Value *> operands) {
     llvm::Type *type = operands[0]->getType();
     SmallVector<llvm::Type *> parameters(operands.size(), type);

@@ -212,9 +212,17 @@ Splitter::Results splitDivideGrad(Splitter &splitter, DivideGradOp op, const Ope
   }
   // Where the quotient was computed: at x's entries, else at a sparse result's, else everywhere.
   Parts at = x.isSparse() ? x : out.isSparse() ? y : Parts();
+  // As in the dense kernel, the terms of a sum are not rounded to 16 bits.
+  Type element = x.element();
+  Type wide = element.isF16() || element.isBF16() ? splitter.getF32Type() : element;
   auto read = [&](const Parts &parts) {
-    return at.isSparse() ? splitter.readAt(parts, at.pattern, at.denseDims())
-                         : splitter.toDense(parts);
+    return splitter.convert(at.isSparse() ? splitter.readAt(parts, at.pattern, at.denseDims())
+                                          : splitter.toDense(parts),
+                            wide);
+  };
+  auto gradientFor = [&](const Parts &operand, Value terms) {
+    Parts gradient = project(splitter, {at.pattern, terms}, operand);
+    return Parts{gradient.pattern, splitter.convert(gradient.values, element)};
   };
   Value divisor = read(y);
   Value incoming = read(checked(splitter, dout, operands, "dout"));
@@ -222,7 +230,7 @@ Splitter::Results splitDivideGrad(Splitter &splitter, DivideGradOp op, const Ope
   Value dx = splitter.map<DivideOp>({incoming, splitter.map<ConjOp>(divisor)});
   Value dy =
       splitter.map<MultiplyOp>({splitter.map<NegateOp>(incoming), splitter.map<ConjOp>(ratio)});
-  return {project(splitter, {at.pattern, dx}, x), project(splitter, {at.pattern, dy}, y)};
+  return {gradientFor(x, dx), gradientFor(y, dy)};
 }
 
 } // namespace
