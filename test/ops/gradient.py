@@ -46,14 +46,12 @@ class Pairing:
         # Shorter steps cross fewer kinks, at the price of more rounding.
         self.steps = STEPS | {2: STEPS[2] / 10} if instance.op.kinked else STEPS
 
-    def terms(self, arguments):
+    def __call__(self, arguments):
+        """Its terms: their differences are more accurate than those of their sum."""
         count = len(self.instance.inputs)
         results = self.instance.used(self.instance.evaluate(arguments[:count]))
         pairs = zip(self.masks, arguments[count:], results, strict=True)
         return np.concatenate([(np.conj(full(c)[m]) * full(y)[m]).real for m, c, y in pairs])
-
-    def __call__(self, arguments):
-        return self.terms(arguments).sum()
 
 
 def check_gradients(rng, pairing, function, order, inputs, wrt, gradients):
@@ -64,10 +62,10 @@ def check_gradients(rng, pairing, function, order, inputs, wrt, gradients):
     # A gradient that cancels to 0 still holds the rounding errors of its terms.
     cotangents = arguments[len(pairing.instance.inputs) :]
     slack = tolerance * sum(np.linalg.norm(stored(each).ravel()) for each in cotangents)
-    slack += 1e-15 * np.linalg.norm(pairing.terms(arguments)) / pairing.steps[order] ** order
+    slack += 1e-15 * np.linalg.norm(pairing(arguments)) / pairing.steps[order] ** order
     for position, gradient in zip(wrt, gradients, strict=True):
         direction = random_direction(rng, inputs[position])
-        want = slope(function, {position: direction}, pairing.steps[order])(arguments)
+        want = slope(function, {position: direction}, pairing.steps[order])(arguments).sum()
         try:
             assert_gradient(gradient, inputs[position], direction, want, tolerance, slack)
         except AssertionError as error:

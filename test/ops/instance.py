@@ -20,9 +20,10 @@ def tolerances(accuracy, want, size):
         return 0.0, 0.0
     # Types of 16 bits compute in f32, so only their last roundings count.
     working = min(unit, epsilon(DTYPES["f32"]))
-    if accuracy is Accuracy.POINTWISE:
+    if accuracy is not Accuracy.SUMMED:
+        summing = np.sqrt(max(want.shape)) if accuracy is Accuracy.NORMALISED else 0
         smallest = 2.0**-24 if want.dtype == np.float16 else 0.0
-        return unit + 8 * working, smallest
+        return unit + (8 + summing) * working, smallest
     magnitudes = np.abs(widen(stored(want)))
     scale = magnitudes.max(initial=1.0, where=np.isfinite(magnitudes))
     return 2 * unit, working * (16 + np.sqrt(size)) * scale

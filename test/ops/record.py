@@ -25,6 +25,7 @@ LARGE_SIZE = 10_000
 class Accuracy(Enum):
     EXACT = auto()  # The reference, rounded once.
     POINTWISE = auto()  # A few units in the last place of each value.
+    NORMALISED = auto()  # The same, and the error of one sum along a dimension.
     SUMMED = auto()  # A few units in the last place of the largest, more for long sums.
 
 

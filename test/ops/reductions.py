@@ -205,7 +205,7 @@ RECORDS = [
         lambda x, axis=None: like(x, np.exp(log_softmax_values(x, axis))),
         FLOATS,
         [*SOFTMAX_SAMPLES, Sample(literal([[-np.inf, -np.inf]]), differentiable=False)],
-        Accuracy.POINTWISE,
+        Accuracy.NORMALISED,
         refusals=(Refusal(Sample(dense(3)), "tensor<?xi32>", ("i32",), "i32"),),
     ),
     Op(

@@ -30,6 +30,7 @@ def unary_points(rng, dtype):
         2 ** rng.uniform(-30, 30, POINTS),
         *(rng.uniform(0, high, POINTS) for high in (1, 4, 25, 1.2 * overflow)),
         overflow + rng.uniform(-1, 1, POINTS),
+        overflow - 2 ** rng.uniform(-40, 0, POINTS),
         1 + rng.choice([-1, 1], POINTS) * 2 ** rng.uniform(-limits.nmant, -1, POINTS),
         np.pi / 2 * np.arange(1, POINTS),
     ]
