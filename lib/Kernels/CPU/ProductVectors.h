@@ -24,6 +24,7 @@ HWY_INLINE hn::Vec<D> applyEpilogue(D d, Epilogue epilogue, hn::Vec<D> values, i
 /// How many sums are finished together.
 constexpr int kGroup = 4;
 
+#if HWY_TARGET != HWY_SCALAR
 /// Adds halves until `kGroup` lanes are left.
 template <class D>
 HWY_INLINE auto fold(D /*d*/, hn::Vec<D> sums) {
@@ -48,6 +49,7 @@ HWY_INLINE auto sumEach(D d, const hn::Vec<D> (&sums)[kGroup]) {
   return addPairs(group, addPairs(group, fold(d, sums[0]), fold(d, sums[1])),
                   addPairs(group, fold(d, sums[2]), fold(d, sums[3])));
 }
+#endif
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
