@@ -46,7 +46,7 @@ REDUCED = [
     (sparse(20, 3000, block=(8,)), [[1]]),
 ]
 
-NAN_ROWS = literal([[1, np.nan, 3], [-np.inf, -np.inf, -np.inf], [np.nan, np.inf, np.nan]])
+NAN_ROWS = literal([[1, np.nan, 3], [-np.inf] * 3, [np.inf] * 3, [np.nan, np.inf, np.nan]])
 
 
 def reduction_samples():

@@ -28,6 +28,8 @@ HWY_INLINE hn::TFromD<D> combineLanes(D d, hn::Vec<D> values) {
     return hn::GetLane(hn::SumOfLanes(d, values));
   else if (!hn::AllFalse(d, hn::IsNaN(values)))
     return std::numeric_limits<hn::TFromD<D>>::quiet_NaN();
+  else if (hn::AllTrue(d, hn::Eq(values, hn::Set(d, hn::GetLane(values)))))
+    return hn::GetLane(values); // Highway's emulation makes the extreme of equal infinities finite.
   else if constexpr (std::is_same_v<Combine, Max>)
     return hn::GetLane(hn::MaxOfLanes(d, values));
   else
