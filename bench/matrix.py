@@ -87,6 +87,7 @@ def arrays_of(result: Any) -> list[Tensor]:
     if tensor.layout == torch.sparse_csr:
         return [tensor.crow_indices(), tensor.col_indices(), tensor.values()]
     if tensor.layout == torch.sparse_coo:
+        tensor = tensor.coalesce()
         rows, columns = tensor.indices()
         return arrays_of(Matrix.from_sorted(tensor.shape, rows, columns, tensor.values()))
     return [tensor]

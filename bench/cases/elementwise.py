@@ -26,7 +26,8 @@ def _union_keys(a: Matrix, b: Matrix) -> Tensor:
 def add_shared(workload: Workload) -> Case:
     a = workload.matrix
     b = a.with_values(workload.positive(a.nnz))
-    peers = _add_peers(workload, a, b)
+    # On a GPU this only joins the two lists of entries, and leaves their sorting to a later op.
+    peers = [*_add_peers(workload, a, b), eager("PyTorch COO, uncoalesced", lambda: a.coo + b.coo)]
     return Case(GRAPHS / "add_shared.mlir", [a, b.values], [".npz"], peers, 3 * a.values.nbytes)
 
 

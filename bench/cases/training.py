@@ -130,8 +130,8 @@ def gcn(steps: int, workload: Workload) -> Case:
         ],
         aliases={"features": "!sparse.csr<?x?xf32>"} if isinstance(model.features, Matrix) else {},
         steps=steps,
-        # Training magnifies rounding: two peers' weights drift 2% apart in 100 steps.
-        tolerance=1e-3 * steps,
+        # Training magnifies rounding: right runs' weights drift up to 5% apart in 100 steps.
+        tolerance=2e-3 * steps,
     )
 
 
