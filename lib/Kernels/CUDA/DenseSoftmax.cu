@@ -17,6 +17,8 @@ struct Teams {
     int64_t size = ceilDiv(shape.size, kHeld);
     if (shape.inner > 1)
       size = std::min(size, std::max(kEnoughThreads / slices, ceilDiv(shape.size, kLongestShare)));
+    else if (shape.size > 2)
+      size = std::max<int64_t>(size, 2); // A lone thread would write a sector in many pieces.
     sizeBits = bitsFor(size > 4 * kWarpSize ? kBlockSize : std::min<int64_t>(size, kWarpSize));
     blockCount = ceilDiv(slices, kBlockSize >> sizeBits);
   }
@@ -31,7 +33,7 @@ struct Teams {
 /// A thread's view of its team's slice. A team beyond the last slice has an empty one.
 struct Slice {
   __device__ Slice(const Teams &teams, int64_t block)
-      : teamSize(1 << teams.sizeBits), member(threadIdx.x & (teamSize - 1)),
+      : teamBits(teams.sizeBits), teamSize(1 << teamBits), member(threadIdx.x & (teamSize - 1)),
         index((block * kBlockSize + threadIdx.x) >> teams.sizeBits),
         size(index < teams.slices ? teams.shape.size : 0), stride(teams.shape.inner) {
     int64_t column = stride == 1 ? 0 : index % stride;
@@ -44,6 +46,7 @@ struct Slice {
                                 : warpReduce(value, combine, teamSize);
   }
 
+  int teamBits;
   int teamSize;
   int member;
   int64_t index;
@@ -59,11 +62,14 @@ public:
   using Values = std::array<Accumulator<T>, Count>;
 
   __device__ Share(const Slice &slice, std::array<const T *, Count> tensors)
-      : slice_(slice), tensors_(tensors) {
+      : tensors_(tensors), first_(slice.start + slice.member * slice.stride),
+        step_(slice.teamSize * slice.stride),
+        count_((slice.size - slice.member + slice.teamSize - 1) >> slice.teamBits),
+        heldCount_(count_ < kHeld ? count_ : kHeld) {
 #pragma unroll
     for (int k = 0; k < kHeld; ++k)
-      if (int position = slice.member + k * slice.teamSize; position < slice.size)
-        held_[k] = load(position);
+      if (k < heldCount_)
+        held_[k] = load(first_ + k * step_);
   }
 
   /// Calls `body(element, values)`, where `element` is an offset into the tensors.
@@ -71,28 +77,26 @@ public:
   __device__ __forceinline__ void forEach(const Body &body) const {
 #pragma unroll
     for (int k = 0; k < kHeld; ++k)
-      if (int position = slice_.member + k * slice_.teamSize; position < slice_.size)
-        body(elementAt(position), held_[k]);
-    for (int64_t position = slice_.member + kHeld * slice_.teamSize; position < slice_.size;
-         position += slice_.teamSize)
-      body(elementAt(position), load(position));
+      if (k < heldCount_)
+        body(first_ + k * step_, held_[k]);
+    for (int64_t k = kHeld; k < count_; ++k)
+      body(first_ + k * step_, load(first_ + k * step_));
   }
 
 private:
-  __device__ int64_t elementAt(int64_t position) const {
-    return slice_.start + position * slice_.stride;
-  }
-
-  __device__ Values load(int64_t position) const {
+  __device__ Values load(int64_t element) const {
     Values values;
 #pragma unroll
     for (int k = 0; k < Count; ++k)
-      values[k] = widen(tensors_[k][elementAt(position)]);
+      values[k] = widen(tensors_[k][element]);
     return values;
   }
 
-  Slice slice_;
   std::array<const T *, Count> tensors_;
+  int64_t first_;
+  int64_t step_;
+  int64_t count_;
+  int heldCount_;
   Values held_[kHeld];
 };
 

@@ -72,7 +72,7 @@ constexpr int kTermWidth = kIsFloat<T> ? kPackWidth<Accumulator<T>> : 1;
 static __device__ unsigned tileArrivals[AxisSchedule::kEnoughBlocks / 2];
 
 template <int Width, class Terms, class Combine, class Sink>
-__global__ void __launch_bounds__(AxisSchedule::kThreads, 3)
+__global__ void __launch_bounds__(AxisSchedule::kThreads, 2)
     reduceTiles(const __grid_constant__ Terms terms, const AxisSchedule schedule,
                 Pack<typename Terms::Value, Width> *partials, const Sink sink) {
   using Value = typename Terms::Value;
