@@ -12,6 +12,9 @@ constexpr int kTileThreads = 128;
 constexpr int kThreadSteps = 15;
 constexpr int kTileSteps = kTileThreads * kThreadSteps;
 constexpr int kTileWords = selectionWords(kTileSteps);
+/// Searches wait for memory, so registers are given up for as many blocks as shared memory allows.
+template <class Index>
+constexpr int kResidentTiles = 48 / sizeof(Index);
 
 /// Calls `store(slot, index)` for the indices of `a` and then, a slot further on, those of `b`.
 template <class Index, class Store>
@@ -59,7 +62,8 @@ __device__ void storeWords(const unsigned *halves, int64_t rank, SelectionWord *
 }
 
 template <class Index>
-__global__ void __launch_bounds__(kTileThreads) mergeTile(MergeTiles<Index> tiles) {
+__global__ void __launch_bounds__(kTileThreads, kResidentTiles<Index>)
+    mergeTile(MergeTiles<Index> tiles) {
   using Scan = cub::BlockScan<int, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
   __shared__ Position<Index> positions[kTileSteps + 3];
   __shared__ unsigned halves[2][2 * kWarpSize];

@@ -23,10 +23,15 @@ struct SortPairs {
   }
 };
 
+constexpr int kThreadItems = 4;
+
 template <class Index>
 __global__ void countUp(Index *items, int64_t count) {
-  if (int64_t i = threadIndex(); i < count)
-    items[i] = static_cast<Index>(i);
+  int64_t first = int64_t{blockIdx.x} * kBlockSize * kThreadItems + threadIdx.x;
+#pragma unroll
+  for (int step = 0; step < kThreadItems; ++step)
+    if (int64_t i = first + step * kBlockSize; i < count)
+      items[i] = static_cast<Index>(i);
 }
 
 } // namespace
@@ -37,7 +42,7 @@ void Loops::sortKeys(Stream &stream, const Key *keys, int64_t count, BitRange bi
   if (count == 0)
     return;
   Index *items = bits.begin == bits.end ? order : stream.scratch<Index>(count);
-  launch(stream, countUp<Index>, threads(count), items, count);
+  launch(stream, countUp<Index>, threads(ceilDiv(count, kThreadItems)), items, count);
   if (items == order)
     stream.copy(sortedKeys, keys, count * static_cast<int64_t>(sizeof(Key)));
   else
