@@ -1,9 +1,11 @@
 #include "Archive.h"
 
 #include "Npy.h"
+#include "Tasks.h"
 #include "Text.h"
 
 #include <zip.h>
+#include <zlib.h>
 
 namespace sparse_mlir::io {
 namespace {
@@ -33,28 +35,36 @@ zip_t *openArchive(const Source &source, int flags) {
   return archive;
 }
 
-RawArray readMember(runtime::Context &host, zip_t *archive, const std::string &path) {
-  zip_stat_t status;
-  std::unique_ptr<zip_file_t, int (*)(zip_file_t *)> file(zip_fopen(archive, path.c_str(), 0),
-                                                          zip_fclose);
-  if (!file || zip_stat(archive, path.c_str(), 0, &status) != 0)
-    fail(zip_strerror(archive));
-  auto readSome = [&](char *to, int64_t count) {
-    int64_t got = zip_fread(file.get(), to, std::min(count, kLargestRead));
-    if (got < 0)
-      fail("it is damaged: ", zip_file_strerror(file.get()));
-    return got;
-  };
-  auto size = static_cast<int64_t>(std::min<uint64_t>(status.size, INT64_MAX));
+uint32_t checksumOf(runtime::Context &host, std::string_view bytes) {
+  auto pieceAt = [&](int64_t piece) { return bytes.substr(piece * kLargestRead, kLargestRead); };
+  std::vector<uLong> sums(ceilDiv(std::ssize(bytes), kLargestRead));
+  forEachTask(host, std::ssize(sums), [&](int64_t piece) {
+    std::string_view part = pieceAt(piece);
+    sums[piece] = crc32_z(0, reinterpret_cast<const Bytef *>(part.data()), part.size());
+  });
+  uLong sum = 0;
+  for (int64_t piece = 0; piece < std::ssize(sums); ++piece)
+    sum = crc32_combine(sum, sums[piece], std::ssize(pieceAt(piece)));
+  return sum;
+}
+
+int64_t readSome(zip_file_t *file, char *to, int64_t count) {
+  int64_t got = zip_fread(file, to, std::min(count, kLargestRead));
+  if (got < 0)
+    fail("it is damaged: ", zip_file_strerror(file));
+  return got;
+}
+
+RawArray unpack(runtime::Context &host, zip_file_t *file, int64_t size) {
   RawArray array = readNpyArray(host, size, [&](void *to, int64_t count) {
     for (int64_t done = 0, got = 0; done < count; done += got) {
-      got = readSome(static_cast<char *>(to) + done, count - done);
+      got = readSome(file, static_cast<char *>(to) + done, count - done);
       if (got == 0)
         fail("it is cut off");
     }
   });
   // The checksum is compared only at the end.
-  if (char surplus = 0; readSome(&surplus, 1) > 0)
+  if (char surplus = 0; readSome(file, &surplus, 1) > 0)
     fail("it is longer than its header says");
   return array;
 }
@@ -79,7 +89,8 @@ void addMember(zip_t *archive, const ArchiveMember &member, std::string_view hea
 } // namespace
 
 ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes)
-    : host_(host), archive_(openArchive(sourceOf(bytes), ZIP_RDONLY), zip_discard) {
+    : host_(host), bytes_(bytes), source_(sourceOf(bytes)),
+      archive_(openArchive(source_, ZIP_RDONLY), zip_discard) {
   for (int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
     const char *path = zip_get_name(archive_.get(), index, 0);
     if (std::string_view name = path ? path : ""; name.ends_with(kSuffix))
@@ -87,11 +98,31 @@ ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes)
   }
 }
 
+RawArray ArchiveReader::readMember(const std::string &path) const {
+  zip_stat_t status;
+  std::unique_ptr<zip_file_t, int (*)(zip_file_t *)> file(
+      zip_fopen(archive_.get(), path.c_str(), 0), zip_fclose);
+  if (!file || zip_stat(archive_.get(), path.c_str(), 0, &status) != 0)
+    fail(zip_strerror(archive_.get()));
+  if (status.comp_method != ZIP_CM_STORE)
+    return unpack(host_, file.get(),
+                  static_cast<int64_t>(std::min<uint64_t>(status.size, INT64_MAX)));
+
+  // A stored member is checked and copied on all threads. Reading a byte shows where it lies.
+  char first = 0;
+  int64_t got = readSome(file.get(), &first, 1);
+  size_t start = std::min<size_t>(zip_source_tell(source_.get()) - got, bytes_.size());
+  std::string_view member = bytes_.substr(start, status.size);
+  if (checksumOf(host_, member) != status.crc)
+    fail("it is damaged: the checksum is wrong");
+  return readNpyArray(host_, member);
+}
+
 RawArray ArchiveReader::read(const std::string &name) const {
   if (!contains(name))
     fail("the array ", quote(name), " is missing");
   try {
-    return readMember(host_, archive_.get(), concat(name, kSuffix));
+    return readMember(concat(name, kSuffix));
   } catch (const Error &error) {
     fail("the array ", quote(name), ": ", error.what());
   }

@@ -5,6 +5,7 @@
 #include "sparse-mlir/IO/OutputFiles.h"
 
 struct zip;
+struct zip_source;
 
 namespace sparse_mlir::io {
 
@@ -19,7 +20,11 @@ public:
   RawArray read(const std::string &name) const;
 
 private:
+  RawArray readMember(const std::string &path) const;
+
   runtime::Context &host_;
+  std::string_view bytes_;
+  std::unique_ptr<zip_source, void (*)(zip_source *)> source_;
   std::unique_ptr<zip, void (*)(zip *)> archive_;
   std::vector<std::string> names_;
 };

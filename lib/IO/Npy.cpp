@@ -57,12 +57,7 @@ Shape parseTuple(std::string_view text) {
 }
 
 HostValue read(const Reading &reading) {
-  const char *next = reading.bytes.data();
-  RawArray array =
-      readNpyArray(reading.host, std::ssize(reading.bytes), [&](void *to, int64_t count) {
-        reading.host.stream().copy(to, next, count);
-        next += count;
-      });
+  RawArray array = readNpyArray(reading.host, reading.bytes);
   return denseValue(toElements(reading.host, array, reading.type));
 }
 
@@ -113,6 +108,13 @@ RawArray readNpyArray(Context &host, int64_t size, FunctionRef<void(void *, int6
   array.storage = host.allocate(DType::UI8, {array.bytes()});
   take(array.storage->data(), array.bytes());
   return array;
+}
+
+RawArray readNpyArray(Context &host, std::string_view bytes) {
+  return readNpyArray(host, std::ssize(bytes), [&](void *to, int64_t count) {
+    host.stream().copy(to, bytes.data(), count);
+    bytes.remove_prefix(count);
+  });
 }
 
 std::string npyHeader(RawType type, const Shape &shape) {

@@ -10,6 +10,8 @@ namespace sparse_mlir::io {
 RawArray readNpyArray(runtime::Context &host, int64_t size,
                       FunctionRef<void(void *, int64_t)> take);
 
+RawArray readNpyArray(runtime::Context &host, std::string_view bytes);
+
 /// All that comes before the elements of a little-endian, row-major array.
 std::string npyHeader(RawType type, const Shape &shape);
 

@@ -89,6 +89,15 @@ def test_npz_in_every_format(sparse_run, monkeypatch):
         assert_same(got, want, job)
 
 
+def test_a_long_stored_member_is_checked_in_pieces(sparse_run):
+    array = np.random.default_rng(0).normal(size=(700, 500))
+    path = sparse_run.folder / "a.npz"
+    np.savez(path, array)
+    assert_same(read_all(sparse_run, [(path, MATRIX)])[0], array)
+    path.write_bytes(path.read_bytes().replace(array[400, 0].tobytes(), bytes(8)))
+    assert "the checksum is wrong" in refusal(sparse_run, path, MATRIX)
+
+
 def test_a_name_picks_one_of_several_tensors(sparse_run):
     first, second = np.eye(2), np.array([[1.5, -2, 3]], DTYPES["bf16"])
     np.savez(sparse_run.folder / "one.npz", first)
