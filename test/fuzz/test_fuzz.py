@@ -5,7 +5,7 @@ from support.jobs import OPTIMISED, UNOPTIMISED, run_jobs
 
 from fuzz.generator import random_job
 
-GRAPHS_IN_A_PROCESS = 16
+GRAPHS_IN_A_PROCESS = 32
 
 
 def pytest_generate_tests(metafunc):

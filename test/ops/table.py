@@ -9,7 +9,7 @@ from ops import arithmetic, elementwise, indexing, products, reductions, shapes,
 
 FAMILIES = [arithmetic, structure, shapes, indexing, reductions, products, elementwise]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]
-SAMPLES_IN_A_GROUP = 56
+SAMPLES_IN_A_GROUP = 110
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ import pytest
 from support import graph
 from support.tool import TOOL, WRAPPER, RunError
 
-JOBS_IN_A_PROCESS = 400
+JOBS_IN_A_PROCESS = 1000
 # After a failed run the other jobs run again, this often at most.
 RETRIES = 0 if WRAPPER else 12
 FAILURES_SHOWN = 12
