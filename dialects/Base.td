@@ -164,6 +164,12 @@ class Sparse_CheckedOp<string mnemonic, string check, list<Trait> traits>
   }];
 }
 
+// An op that passes write, and so one whose errors need not teach. `rule` is a C++ condition on
+// `f`, the `Form` of `Checks.h`, that keeps a hand-written one from misleading its kernel.
+class Sparse_LoweredOp<string mnemonic, string rule, list<Trait> traits = []>
+    : Sparse_CheckedOp<mnemonic, "[[maybe_unused]] Form f{op}; requireForm(" # rule # ")",
+                       traits # [NoMemoryEffect]>;
+
 // It has no effects. It may fail, so it is not speculatable, but it goes if nothing uses it.
 class Sparse_ValueOp<string mnemonic, string check = "check(op)", list<Trait> traits = []>
     : Sparse_CheckedOp<mnemonic, check, traits # [NoMemoryEffect]> {

@@ -7,6 +7,8 @@ class Sparse_DerivativeOp<string mnemonic>
   let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$inputs,
                        OptionalAttr<I64ArrayAttr>:$wrt);
   let results = (outs Variadic<AnyType>:$outputs);
+  // For the op reference.
+  string operandNames = "@function(%arguments...)";
   let assemblyFormat = "$callee `(` $inputs `)` attr-dict `:` functional-type($inputs, $outputs)";
 }
 

@@ -6,6 +6,8 @@ class Sparse_ElementwiseOp<string mnemonic, int arity, string domain, string wha
     : Sparse_ValueOp<mnemonic, "checkElementwise(op, " # arity # ", Domain::" # domain #
                      ", Yields::" # yields # ")", [ElementwiseOp]> {
   let summary = what;
+  // For the op reference.
+  string operandNames = !if(!eq(arity, 3), "%condition, ", "") # !if(!eq(arity, 1), "%x", "%x, %y");
   let takesNumbers = !gt(arity, 1);
   let arguments = !con((ins Variadic<AnyValue>:$inputs), attributes);
 }

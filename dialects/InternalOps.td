@@ -1,28 +1,26 @@
 // What the passes need beside plans and kernels.
 include "Base.td"
 
-class Sparse_InternalOp<string mnemonic> : Sparse_Op<mnemonic, [NoMemoryEffect]>;
-
-def ConstantOp : Sparse_InternalOp<"constant"> {
+def ConstantOp : Sparse_LoweredOp<"constant", "isWellFormed(op)"> {
   let summary = "`arith.constant`, with `?` for its sizes";
   let arguments = (ins ElementsAttr:$value);
   let results = (outs Dense:$result);
 }
 
-def BoxOp : Sparse_InternalOp<"box"> {
+def BoxOp : Sparse_LoweredOp<"box", "isWellFormed(op)"> {
   let summary = "`tensor.from_elements`, with `?` for its sizes";
   let arguments = (ins Variadic<AnyType>:$elements, I64ArrayAttr:$shape);
   let results = (outs Dense:$result);
 }
 
-def RefineOp : Sparse_InternalOp<"refine"> {
+def RefineOp : Sparse_LoweredOp<"refine", "isWellFormed(op)"> {
   let summary = "The operand under another type, if it has the sizes that a type declared";
   let description = "A size of -1 stands for `?`.";
   let arguments = (ins Shaped:$input, I64ArrayAttr:$sizes);
   let results = (outs Shaped:$result);
 }
 
-def MakeShapeOp : Sparse_InternalOp<"make_shape"> {
+def MakeShapeOp : Sparse_LoweredOp<"make_shape", "isWellFormed(op)"> {
   let summary = "Sizes put together on the host";
   let description = [{
     Starts from `sizes`. Each triple `(i, source, j)` of `picks` then sets size `i`, if that is 1,
@@ -33,42 +31,42 @@ def MakeShapeOp : Sparse_InternalOp<"make_shape"> {
   let results = (outs CountOrSizes:$result);
 }
 
-def CountElementsOp : Sparse_InternalOp<"count_elements"> {
+def CountElementsOp : Sparse_LoweredOp<"count_elements", "true"> {
   let summary = "The product of sizes";
   let arguments = (ins Sizes:$shape);
   let results = (outs Count:$result);
 }
 
-def CheckShapeOp : Sparse_InternalOp<"check_shape"> {
+def CheckShapeOp : Sparse_LoweredOp<"check_shape", "op.getType() == op.getInput().getType()"> {
   let summary = "The operand, if it has the shape; `what` names it in the error";
   let arguments = (ins Shaped:$input, Sizes:$shape, StrAttr:$what);
   let results = (outs Shaped:$result);
 }
 
-def CheckFitsOp : Sparse_InternalOp<"check_fits"> {
+def CheckFitsOp : Sparse_LoweredOp<"check_fits", "f.alike({0}) && f.in(0) >= f.in(1)"> {
   let summary = "The tensor, if its leading dimensions broadcast to the pattern's";
   let arguments = (ins Dense:$input, Positions:$pattern);
   let results = (outs Dense:$result);
 }
 
-def TapeNewOp : Sparse_InternalOp<"tape.new"> {
+def TapeNewOp : Sparse_LoweredOp<"tape.new", "true"> {
   let summary = "An empty tape";
   let results = (outs Sparse_TapeType:$result);
 }
 
-def TapePushOp : Sparse_InternalOp<"tape.push"> {
+def TapePushOp : Sparse_LoweredOp<"tape.push", "llvm::all_of(op->getOperandTypes(), isObject)"> {
   let summary = "A tape with one more frame, which refers to the values and copies nothing";
   let arguments = (ins Sparse_TapeType:$tape, Variadic<AnyType>:$values);
   let results = (outs Sparse_TapeType:$result);
 }
 
-def TapePopOp : Sparse_InternalOp<"tape.pop"> {
+def TapePopOp : Sparse_LoweredOp<"tape.pop", "llvm::all_of(op->getResultTypes(), isObject)"> {
   let summary = "A tape without its last frame, and that frame's values";
   let arguments = (ins Sparse_TapeType:$tape);
   let results = (outs Sparse_TapeType:$rest, Variadic<AnyType>:$values);
 }
 
-def TapeZerosOp : Sparse_InternalOp<"tape.zeros"> {
+def TapeZerosOp : Sparse_LoweredOp<"tape.zeros", "true"> {
   let summary = "The zero cotangent of a tape";
   let description = "Each frame has zeros for the real and complex tensors and the tapes of the operand's.";
   let arguments = (ins Sparse_TapeType:$tape);

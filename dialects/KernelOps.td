@@ -3,11 +3,11 @@
 // negative here.
 include "Base.td"
 
-class Sparse_KernelOp<string mnemonic> : Sparse_Op<mnemonic, [NoMemoryEffect]> {
+class Sparse_KernelOp<string mnemonic, string rule> : Sparse_LoweredOp<mnemonic, rule> {
   let results = (outs Dense:$result);
 }
 
-def RealignOp : Sparse_KernelOp<"realign"> {
+def RealignOp : Sparse_KernelOp<"realign", "f.alike({1})"> {
   let summary = "Reads the values of one pattern at another";
   let description = [{
     From the plan's `from` to its `to`, or back with `reverse`. An entry with no match gets 0.
@@ -15,7 +15,7 @@ def RealignOp : Sparse_KernelOp<"realign"> {
   let arguments = (ins Alignment:$plan, Dense:$values, UnitAttr:$reverse);
 }
 
-def MergeAddOp : Sparse_KernelOp<"merge_add"> {
+def MergeAddOp : Sparse_KernelOp<"merge_add", "f.alike({2, 3})"> {
   let summary = "Adds the values of two patterns at a third";
   let description = [{
     `realign(lhsPlan, lhs) + realign(rhsPlan, rhs)` in one pass, or `-` with `subtract`. Both plans
@@ -25,14 +25,15 @@ def MergeAddOp : Sparse_KernelOp<"merge_add"> {
                        UnitAttr:$subtract);
 }
 
-def MergeSplitOp : Sparse_KernelOp<"merge_split"> {
+def MergeSplitOp : Sparse_KernelOp<"merge_split", "f.alike({2})"> {
   let summary = "The gradient of `merge_add`";
   let description = "A reverse `realign` by each plan, in one pass. An unused result is not computed.";
   let arguments = (ins Alignment:$lhsPlan, Alignment:$rhsPlan, Dense:$values);
   let results = (outs Dense:$lhs, Dense:$rhs);
 }
 
-def GroupSumOp : Sparse_KernelOp<"group_sum"> {
+def GroupSumOp : Sparse_KernelOp<"group_sum",
+    "f.share({1, 2}) && f.hasAxisBelow(f.out()) && f.out() <= f.in(1) + 1"> {
   let summary = "Adds up the items of each group";
   let description = [{
     `[outer..., items..., inner...]` to `[outer..., groups, inner...]`, where `axis` is the number
@@ -42,7 +43,8 @@ def GroupSumOp : Sparse_KernelOp<"group_sum"> {
   let arguments = (ins Grouping:$plan, Dense:$values, Optional<Dense>:$base, Integer<0>:$axis);
 }
 
-def GroupSpreadOp : Sparse_KernelOp<"group_spread"> {
+def GroupSpreadOp : Sparse_KernelOp<"group_spread",
+    "f.share({1}) && f.hasAxisBelow(f.in(1)) && f.in(1) <= f.out() + 1"> {
   let summary = "Gives each item its group's value: the gradient of `group_sum`";
   let description = [{
     `[outer..., groups, inner...]` to `[outer..., items..., inner...]`. An item in no group gets 0.
@@ -50,7 +52,8 @@ def GroupSpreadOp : Sparse_KernelOp<"group_spread"> {
   let arguments = (ins Grouping:$plan, Dense:$values, Integer<0>:$axis);
 }
 
-def ReadAtOp : Sparse_KernelOp<"read_at"> {
+def ReadAtOp : Sparse_KernelOp<"read_at",
+    "f.share({1}) && f.out() >= 1 && f.out() == f.in(1) - f.in(0) + 1"> {
   let summary = "Reads a tensor at a pattern's positions";
   let description = [{
     The leading dimensions of `dense`, one for each of the pattern's, have the pattern's size or
@@ -59,12 +62,14 @@ def ReadAtOp : Sparse_KernelOp<"read_at"> {
   let arguments = (ins Positions:$pattern, Dense:$dense);
 }
 
-def DensifyOp : Sparse_KernelOp<"densify"> {
+def DensifyOp : Sparse_KernelOp<"densify",
+    "f.share({1}) && f.in(1) >= 1 && f.out() == f.in(0) + f.in(1) - 1"> {
   let summary = "Fills in zeros around stored values";
   let arguments = (ins Positions:$pattern, Dense:$values);
 }
 
-def AddAtOp : Sparse_KernelOp<"add_at"> {
+def AddAtOp : Sparse_KernelOp<"add_at",
+    "f.share({1}) && f.alike({2}) && f.in(1) >= 1 && f.out() == f.in(0) + f.in(1) - 1"> {
   let summary = "Adds stored values to a tensor";
   let description = [{
     `base` has the shape that `densify` would give. If nothing else needs it, it is updated in
@@ -73,7 +78,8 @@ def AddAtOp : Sparse_KernelOp<"add_at"> {
   let arguments = (ins Positions:$pattern, Dense:$values, Dense:$base);
 }
 
-def ReduceAtOp : Sparse_KernelOp<"reduce_at"> {
+def ReduceAtOp : Sparse_KernelOp<"reduce_at",
+    "f.share({1}) && f.in(1) >= 1 && f.out() == f.in(0) + f.in(1) - 1"> {
   let summary = "Reduces stored values along sparse dimensions: the gradient of `read_at`";
   let description = [{
     `shape` has one size for each dimension of the pattern: the pattern's, or 1 to reduce along it.
@@ -84,13 +90,17 @@ def ReduceAtOp : Sparse_KernelOp<"reduce_at"> {
                        Choice<["sum", "max", "min"]>:$reduce);
 }
 
-def ArgmaxAtOp : Sparse_KernelOp<"argmax_at"> {
+def ArgmaxAtOp : Sparse_KernelOp<"argmax_at",
+    "f.in(1) >= 1 && f.out() == f.in(0) + f.in(1) - 2 && describe(op.getType()).dtype == "
+    "DType::I64"> {
   let summary = "`argmax` along a pattern's last dimension, absent entries being 0";
   let description = "The result is `i64`, of the pattern's other dimensions and then the dense ones.";
   let arguments = (ins Positions:$pattern, Dense:$values);
 }
 
-def SpmmOp : Sparse_KernelOp<"spmm"> {
+def SpmmOp : Sparse_KernelOp<"spmm",
+    "f.share({1, 2, 3}) && f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1) && f.out() == "
+    "std::max(f.in(0) + f.in(1) - 1, f.in(2))"> {
   let summary = "Sparse times dense";
   let description = [{
     A pattern `[batch..., n, m]` with values `[nnz, heads...]`, times `[batch..., m, heads..., F]`,
@@ -104,7 +114,8 @@ def SpmmOp : Sparse_KernelOp<"spmm"> {
                        Choice<["sum", "mean", "max", "min"]>:$reduce, UnitAttr:$relu);
 }
 
-def SddmmOp : Sparse_KernelOp<"sddmm"> {
+def SddmmOp : Sparse_KernelOp<"sddmm",
+    "f.share({1, 2}) && f.in(0) >= 2 && f.out() >= 1 && std::min(f.in(1), f.in(2)) > f.out()"> {
   let summary = "Dot products of rows, at a pattern's positions";
   let description = [{
     For a pattern `[batch..., n, m]`, `lhs` is `[batch..., n, heads..., F]`, `rhs` is
@@ -114,7 +125,7 @@ def SddmmOp : Sparse_KernelOp<"sddmm"> {
   let arguments = (ins Positions:$pattern, Dense:$lhs, Dense:$rhs);
 }
 
-def RowSoftmaxOp : Sparse_KernelOp<"row_softmax"> {
+def RowSoftmaxOp : Sparse_KernelOp<"row_softmax", "f.alike({1})"> {
   let summary = "`softmax`, or with `log` `log_softmax`, along a pattern's last dimension";
   let description = [{
     Each position of the dense dimensions is on its own. A row of only -Inf gives 0, or with `log`
@@ -123,13 +134,15 @@ def RowSoftmaxOp : Sparse_KernelOp<"row_softmax"> {
   let arguments = (ins Positions:$pattern, Dense:$values, UnitAttr:$log);
 }
 
-def RowSoftmaxGradOp : Sparse_KernelOp<"row_softmax_grad"> {
+def RowSoftmaxGradOp : Sparse_KernelOp<"row_softmax_grad", "f.alike({1, 2})"> {
   let summary = "The gradient of `row_softmax`, from its result";
   let description = "`out * (dout - sum(dout * out))`, or with `log` `dout - exp(out) * sum(dout)`.";
   let arguments = (ins Positions:$pattern, Dense:$out, Dense:$dout, UnitAttr:$log);
 }
 
-def GemmOp : Sparse_KernelOp<"gemm"> {
+def GemmOp : Sparse_KernelOp<"gemm",
+    "f.share({0, 1, 2}) && std::min(f.in(0), f.in(1)) >= 2 && f.out() == std::max(f.in(0), "
+    "f.in(1))"> {
   let summary = "Dense times dense";
   let description = [{
     Both operands have rank 2 or more, and their batches broadcast. A flag swaps an operand's last
@@ -139,7 +152,7 @@ def GemmOp : Sparse_KernelOp<"gemm"> {
                        UnitAttr:$transpose_rhs, UnitAttr:$relu);
 }
 
-def ReduceToOp : Sparse_KernelOp<"reduce_to"> {
+def ReduceToOp : Sparse_KernelOp<"reduce_to", "f.share({0}) && f.out() <= f.in(0)"> {
   let summary = "Reduces a tensor to a shape that broadcasts to its own";
   let description = [{
     With nothing to reduce, the result is the operand's own memory. A NaN wins `max` and `min`,
@@ -148,12 +161,13 @@ def ReduceToOp : Sparse_KernelOp<"reduce_to"> {
   let arguments = (ins Dense:$input, Sizes:$shape, Choice<["sum", "max", "min"]>:$reduce);
 }
 
-def SoftmaxGradOp : Sparse_KernelOp<"softmax_grad"> {
+def SoftmaxGradOp : Sparse_KernelOp<"softmax_grad", "f.alike({0, 1}) && f.hasAxisBelow(f.out())"> {
   let summary = "`row_softmax_grad` along an axis of a tensor";
   let arguments = (ins Dense:$out, Dense:$dout, Integer<0>:$axis, UnitAttr:$log);
 }
 
-def CrossEntropyGradOp : Sparse_KernelOp<"cross_entropy_grad"> {
+def CrossEntropyGradOp : Sparse_KernelOp<"cross_entropy_grad",
+    "f.alike({0}) && f.share({2}) && f.out() == 2 && f.in(1) == 1 && f.in(2) == 0"> {
   let summary = "The gradient of `cross_entropy`";
   let description = "`(softmax(logits) - one_hot(labels)) * dout / N`, with the same checks.";
   let arguments = (ins Dense:$logits, Indices:$labels, Dense:$dout);

@@ -47,6 +47,10 @@ def SparseFuseEpilogues : Sparse_FunctionPass<"fuse-epilogues"> {
   let summary = "Fold a bias and a relu into the product before them";
 }
 
+def SparseRecompute : Sparse_FunctionPass<"recompute"> {
+  let summary = "Compute a cheap elementwise value again, instead of keeping it for a late use";
+}
+
 def SparseFuse : Sparse_FunctionPass<"fuse"> {
   let summary = "Gather elementwise ops into regions that each become one kernel";
   let options = [

@@ -3,9 +3,10 @@
 // boundary.
 include "Base.td"
 
-class Sparse_PlanOp<string mnemonic> : Sparse_Op<"plan." # mnemonic, [NoMemoryEffect, PlanOp]>;
+class Sparse_PlanOp<string mnemonic, string rule>
+    : Sparse_LoweredOp<"plan." # mnemonic, rule, [PlanOp]>;
 
-def PlanUnionOp : Sparse_PlanOp<"union"> {
+def PlanUnionOp : Sparse_PlanOp<"union", "f.in(0) == f.out() && f.in(1) == f.out()"> {
   let summary = "The positions stored in either pattern";
   let description = [{
     Fails, giving both shapes, unless they are equal. A result equal to an operand is that same
@@ -16,21 +17,23 @@ def PlanUnionOp : Sparse_PlanOp<"union"> {
   let results = (outs Positions:$result);
 }
 
-def PlanIntersectOp : Sparse_PlanOp<"intersect"> {
+def PlanIntersectOp : Sparse_PlanOp<"intersect", "f.in(0) == f.out() && f.in(1) == f.out()"> {
   let summary = "The positions stored in both patterns";
   let description = "In all else like `plan.union`.";
   let arguments = (ins Positions:$lhs, Positions:$rhs);
   let results = (outs Positions:$result);
 }
 
-def PlanAlignOp : Sparse_PlanOp<"align"> {
+def PlanAlignOp : Sparse_PlanOp<"align", "f.in(0) == f.in(1)"> {
   let summary = "Matches the entries of two patterns";
   let description = "Neither need contain the other. Fails, giving both shapes, unless they are equal.";
   let arguments = (ins Positions:$from, Positions:$to);
   let results = (outs Alignment:$plan);
 }
 
-def PlanTransposeOp : Sparse_PlanOp<"transpose"> {
+def PlanTransposeOp : Sparse_PlanOp<"transpose",
+    "f.in(0) == f.out(1) && std::ranges::is_permutation(toIntegers(op.getPermutation()), "
+    "permutationOf(op))"> {
   let summary = "Permutes the dimensions of a pattern";
   let description = [{
     Dimension `i` of the result is dimension `permutation[i]` of the operand. The plan's items are
@@ -40,14 +43,14 @@ def PlanTransposeOp : Sparse_PlanOp<"transpose"> {
   let results = (outs Grouping:$plan, Positions:$result);
 }
 
-def PlanRepeatOp : Sparse_PlanOp<"repeat"> {
+def PlanRepeatOp : Sparse_PlanOp<"repeat", "f.out() > f.in(0)"> {
   let summary = "One pattern for each member of a batch";
   let description = "The result's shape is `batch`, then the pattern's.";
   let arguments = (ins Positions:$pattern, Sizes:$batch);
   let results = (outs Positions:$result);
 }
 
-def PlanFromCooOp : Sparse_PlanOp<"from_coo"> {
+def PlanFromCooOp : Sparse_PlanOp<"from_coo", "f.in(0) == 2"> {
   let summary = "Sorts coordinates and finds their repeats";
   let description = [{
     `coords` is `[rank, count]`. Fails on a coordinate outside `shape`. The plan's items are the
@@ -57,7 +60,7 @@ def PlanFromCooOp : Sparse_PlanOp<"from_coo"> {
   let results = (outs Grouping:$plan, Positions:$result);
 }
 
-def PlanFromCsrOp : Sparse_PlanOp<"from_csr"> {
+def PlanFromCsrOp : Sparse_PlanOp<"from_csr", "f.in(0) == 1 && f.in(1) == 1 && f.out(1) >= 2"> {
   let summary = "Checks compressed rows, sorts them and finds their repeats";
   let description = [{
     `offsets` starts at 0, never falls, ends at the length of `columns` and runs once through all
@@ -67,7 +70,7 @@ def PlanFromCsrOp : Sparse_PlanOp<"from_csr"> {
   let results = (outs Grouping:$plan, Positions:$result);
 }
 
-def PlanNonzerosOp : Sparse_PlanOp<"nonzeros"> {
+def PlanNonzerosOp : Sparse_PlanOp<"nonzeros", "f.out() <= f.in(0)"> {
   let summary = "Where a tensor is not zero";
   let description = [{
     The result has the tensor's leading dimensions, and stores a position if any element of the
@@ -77,7 +80,7 @@ def PlanNonzerosOp : Sparse_PlanOp<"nonzeros"> {
   let results = (outs Positions:$result);
 }
 
-def PlanGroupOp : Sparse_PlanOp<"group"> {
+def PlanGroupOp : Sparse_PlanOp<"group", "true"> {
   let summary = "Sorts an index by the place it points to";
   let description = [{
     The items are the elements of `index`, in its shape, and there are `size` groups. An index
@@ -87,7 +90,8 @@ def PlanGroupOp : Sparse_PlanOp<"group"> {
   let results = (outs Grouping:$plan);
 }
 
-def PlanWinnersOp : Sparse_PlanOp<"winners"> {
+def PlanWinnersOp : Sparse_PlanOp<"winners",
+    "f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1) && f.share({2}, op.getValues())"> {
   let summary = "Which product each element of a `max` or `min` `spmm` comes from";
   let description = [{
     The first of equal products wins. The items of both plans are the elements of the `spmm`'s

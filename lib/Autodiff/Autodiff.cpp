@@ -128,7 +128,6 @@ private:
     }
     if (failed(splitPatterns(function)))
       return failure();
-    simplify(function);
     isFinished_[function] = true;
     return success();
   }

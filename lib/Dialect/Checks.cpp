@@ -107,6 +107,23 @@ void requireSizes(Operation *op, ValueRange sizes) {
          "but has ", sizes.size(), " sizes");
 }
 
+bool Form::share(std::initializer_list<unsigned> operands, Value reference) const {
+  DType dtype = describe(reference ? reference : op->getResult(0)).dtype;
+  return llvm::all_of(operands, [&](unsigned operand) {
+    return operand >= op->getNumOperands() || describe(op->getOperand(operand)).dtype == dtype;
+  });
+}
+
+bool Form::alike(std::initializer_list<unsigned> operands) const {
+  return out() >= 1 && llvm::all_equal(op->getResultTypes()) && share(operands) &&
+         llvm::all_of(operands, [&](unsigned operand) { return in(operand) == out(); });
+}
+
+void requireForm(bool holds) {
+  if (!holds)
+    fail("has operands or results of the wrong rank or element type");
+}
+
 void checkSameValue(Operation *op) {
   ValueType input = describe(op->getOperand(0));
   ValueType result = describe(op->getResult(0));

@@ -29,6 +29,22 @@ ValueType broadcastOperands(Operation *op, ValueRange operands);
 /// One count for each `?` of the result, or one shape.
 void requireSizes(Operation *op, ValueRange sizes);
 
+/// The ranks and element types of an op that passes write.
+struct Form {
+  Operation *op;
+
+  int in(unsigned operand) const { return rankOf(op->getOperand(operand)); }
+  int out(unsigned result = 0) const { return rankOf(op->getResult(result)); }
+  /// Whether those of `operands` that are there have the element type of `reference`, by default
+  /// the first result.
+  bool share(std::initializer_list<unsigned> operands, Value reference = {}) const;
+  /// Whether these operands and all results have one rank, at least 1, and one element type.
+  bool alike(std::initializer_list<unsigned> operands) const;
+  bool hasAxisBelow(int bound) const { return axisOf(op, 0) >= 0 && axisOf(op, 0) < bound; }
+};
+
+void requireForm(bool holds);
+
 /// The result is the operand, perhaps in another layout.
 void checkSameValue(Operation *op);
 

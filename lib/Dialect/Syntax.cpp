@@ -1,7 +1,7 @@
 // The one way that ops are written: `operands {attributes} : types`.
 #include "Family.h"
 
-#include "llvm/Support/Format.h"
+#include <charconv>
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -100,6 +100,15 @@ ParseResult parseAttributes(OpAsmParser &parser, OperationState &state) {
   });
 }
 
+/// The shortest text that reads back as `number`, with the point that MLIR's lexer needs.
+std::string spell(double number) {
+  std::array<char, 32> digits{};
+  std::string text(digits.data(), std::to_chars(digits.begin(), digits.end(), number).ptr);
+  if (text.find('.') == std::string::npos)
+    text.insert(std::min(text.find('e'), text.size()), ".0");
+  return text;
+}
+
 /// The operand types that one type stands for.
 SmallVector<Type> impliedTypes(OperationName name, Type type, unsigned count,
                                unsigned typedOperands) {
@@ -147,8 +156,7 @@ void printSparseOp(OpAsmPrinter &printer, Operation *op, unsigned typedOperands)
     else if (auto integer = dyn_cast<IntegerAttr>(cast<Attribute>(operand)))
       printer << integer.getInt();
     else
-      // Seventeen digits, and never the hexadecimal form that MLIR falls back on.
-      printer.getStream() << llvm::format("%#.17g", toDouble(cast<Attribute>(operand)));
+      printer << spell(toDouble(cast<Attribute>(operand)));
   });
   printer.printOptionalAttrDict(op->getAttrDictionary().getValue(), {"literals"});
   printer << " : ";

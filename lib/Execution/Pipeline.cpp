@@ -53,16 +53,19 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   };
 
   manager.addPass(createSparseInline());
+  // It splits every function, whether or not there is anything to differentiate.
   manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns")}));
-  add(createSparseSplit());
+  add(createSparseSimplify());
   if (isOn("rewrite"))
     add(createSparseAvoidDense());
   if (isOn("patterns"))
     add(createSparseFoldPatterns());
+  if (isOn("fuse"))
+    add(createSparseFuseEpilogues());
   if (isOn("hoist"))
     add(createSparseHoist({options.remarks}));
   if (isOn("fuse"))
-    add(createSparseFuseEpilogues());
+    add(createSparseRecompute());
   add(createSparseFuse({isOn("fuse")}));
   add(createSparsePlanMemory({isOn("reuse")}));
   manager.addPass(createSparseToRuntime({options.device}));

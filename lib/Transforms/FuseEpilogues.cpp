@@ -14,7 +14,7 @@ Operation *openProduct(Value value, Operation *consumer) {
   // A half type would be rounded once less than without the fold.
   bool isOpen = isa_and_nonnull<SpmmOp, GemmOp>(product) && value.hasOneUse() &&
                 product->getBlock() == consumer->getBlock() && !product->hasAttr("relu") &&
-                product->hasAttr(kSpeculative) == consumer->hasAttr(kSpeculative) &&
+                !consumer->hasAttr(kSpeculative) &&
                 (describe(value).dtype == DType::F32 || describe(value).dtype == DType::F64);
   return isOpen ? product : nullptr;
 }
@@ -25,14 +25,30 @@ void absorb(Operation *product, Operation *consumer) {
   consumer->dropAllReferences();
 }
 
+/// Whether `bias` is one row, of no higher rank than `product`.
+bool isRow(Value bias, Value product, SizeAnalysis &sizes) {
+  Extents extents = sizes.of(bias);
+  return !extents.empty() && rankOf(bias) <= rankOf(product) &&
+         llvm::all_of(ArrayRef(extents).drop_back(), [](const Extent &size) { return size.is(1); });
+}
+
 bool foldBias(AddOp add, SizeAnalysis &sizes) {
   for (unsigned side : {0U, 1U}) {
     Operation *product = openProduct(add->getOperand(side), add);
     Value bias = add->getOperand(1 - side);
-    if (!product || product->getNumOperands() > (isa<SpmmOp>(product) ? 3 : 2) ||
-        rankOf(bias) != 1 || !(sizes.of(bias)[0] == sizes.of(product->getResult(0)).back()))
+    unsigned factors = isa_and_nonnull<SpmmOp>(product) ? 3 : 2;
+    if (!product || product->getNumOperands() > factors ||
+        !isRow(bias, product->getResult(0), sizes))
       continue;
-    product->insertOperands(product->getNumOperands(), bias);
+    // Either width may turn out to be 1. Otherwise these broadcasts do nothing.
+    GraphBuilder builder(add);
+    OpOperand &factor = product->getOpOperand(factors - 1);
+    SizeList factorSizes = builder.sizesOf(factor.get());
+    Size &columns = factorSizes[factorSizes.size() - (product->hasAttr("transpose_rhs") ? 2 : 1)];
+    Size length = builder.sizesOf(bias).back();
+    columns = builder.join(columns, length)[0];
+    factor.set(builder.broadcast(factor.get(), factorSizes));
+    product->insertOperands(factors, builder.broadcast(builder.reshape(bias, length), columns));
     absorb(product, add);
     return true;
   }
@@ -48,20 +64,26 @@ bool foldRelu(ReluOp relu) {
   return product != nullptr;
 }
 
+bool foldEpilogues(func::FuncOp function) {
+  SizeAnalysis sizes;
+  sizes.analyze(function);
+  SmallVector<Operation *> folded;
+  forEachOp(function, [&](Operation *op) {
+    if ((isa<AddOp>(op) && foldBias(cast<AddOp>(op), sizes)) ||
+        (isa<ReluOp>(op) && foldRelu(cast<ReluOp>(op))))
+      folded.push_back(op);
+  });
+  for (Operation *op : folded)
+    op->erase();
+  return !folded.empty();
+}
+
 struct FuseEpiloguesPass : impl::SparseFuseEpiloguesBase<FuseEpiloguesPass> {
   void runOnOperation() override {
     if (failed(splitPatterns(getOperation())))
       return signalPassFailure();
-    SizeAnalysis sizes;
-    sizes.analyze(getOperation());
-    SmallVector<Operation *> folded;
-    forEachOp(getOperation(), [&](Operation *op) {
-      if ((isa<AddOp>(op) && foldBias(cast<AddOp>(op), sizes)) ||
-          (isa<ReluOp>(op) && foldRelu(cast<ReluOp>(op))))
-        folded.push_back(op);
-    });
-    for (Operation *op : folded)
-      op->erase();
+    if (foldEpilogues(getOperation()))
+      simplify(getOperation());
   }
 };
 

@@ -19,7 +19,7 @@ public:
 
   Value fold(Operation *op) {
     return TypeSwitch<Operation *, Value>(op)
-        .Case<RefineOp, PatternOp, ValuesOp, TransposeOp, GemmOp, CheckFitsOp>(
+        .Case<RefineOp, PatternOp, ValuesOp, TransposeOp, GemmOp, MultiplyOp, CheckFitsOp>(
             [&](auto op) { return fold(op); })
         .Case<ReshapeOp, BroadcastOp, ReduceToOp, CheckShapeOp>(
             [&](auto) { return foldResize(op); })
@@ -53,6 +53,17 @@ private:
   Value fold(ValuesOp op) {
     auto made = op.getInput().getDefiningOp<WithValuesOp>();
     return made ? made.getValues() : Value();
+  }
+
+  /// Every gradient starts as a product with 1.
+  Value fold(MultiplyOp op) {
+    for (unsigned side : {0U, 1U})
+      if (auto factor = op->getOperand(side).getDefiningOp<ConstantOp>();
+          factor && rankOf(factor) == 0)
+        if (auto real = dyn_cast<DenseFPElementsAttr>(factor.getValue());
+            real && real.getSplatValue<APFloat>().isExactlyValue(1))
+          return op->getOperand(1 - side);
+    return {};
   }
 
   Value fold(CheckFitsOp op) {

@@ -155,8 +155,16 @@ MaybeExtents SizeAnalysis::inferDense(Operation *op, Value result) {
     return operand(0);
   if (isa<DivideGradOp>(op))
     return operand(cast<OpResult>(result).getResultNumber());
-  if (isa<ReshapeOp, BroadcastOp, ReduceToOp, CheckShapeOp, IotaOp, RandomUniformOp,
-          RandomNormalOp>(op))
+  if (isa<ReshapeOp>(op)) {
+    // A size that the user computed may be -1, and then says nothing.
+    Extents extents = contents(op->getOperand(1), rankOf(result));
+    for (auto [extent, own] : llvm::zip(extents, opaque(result)))
+      if (llvm::any_of(extent.atoms,
+                       [](SizeAtom atom) { return atom.kind == SizeAtom::Kind::Element; }))
+        extent = own;
+    return extents;
+  }
+  if (isa<BroadcastOp, ReduceToOp, CheckShapeOp, IotaOp, RandomUniformOp, RandomNormalOp>(op))
     return contents(op->getOperands().back(), rankOf(result));
   auto constants = [&](std::span<const int64_t> sizes, Extents extents) {
     applyConstants(extents, sizes);

@@ -1,6 +1,5 @@
 """Runs the graphs of `--fuzz-count` seeds, from `--fuzz-seed` on."""
 
-
 from support.jobs import OPTIMISED, UNOPTIMISED, run_jobs
 
 from fuzz.generator import random_job

@@ -40,8 +40,7 @@ void requireSupportedTypes(TypeRange types) {
 struct SplitPass : impl::SparseSplitBase<SplitPass> {
   void runOnOperation() override {
     if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    simplify(getOperation());
+      signalPassFailure();
   }
 };
 
@@ -63,6 +62,7 @@ LogicalResult splitPatterns(func::FuncOp function) {
   try {
     splitter.rewrite(function);
     function->setAttr(kSplit, splitter.getUnitAttr());
+    simplify(function);
     return success();
   } catch (const Error &error) {
     return reportAt(splitter.location, error.what());

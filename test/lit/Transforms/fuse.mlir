@@ -1,0 +1,48 @@
+// RUN: sparse-opt %s --sparse-split --sparse-fuse | FileCheck %s
+// RUN: sparse-opt %s --sparse-split --sparse-fuse=chains=false | FileCheck %s --check-prefix=APART
+
+!dense = tensor<?x?xf32>
+
+// CHECK-LABEL: @chain_with_a_sum
+// CHECK: :2 = sparse.fused
+// CHECK: sparse.subtract
+// CHECK-NEXT: sparse.square
+// CHECK-NEXT: sparse.reduce_to
+// CHECK-NEXT: sparse.yield
+// APART-LABEL: @chain_with_a_sum
+// APART-COUNT-2: sparse.fused
+func.func @chain_with_a_sum(%x: !dense, %mean: tensor<?xf32>) -> (!dense, tensor<?xf32>) {
+  %centred = sparse.subtract %x, %mean : (!dense, tensor<?xf32>) -> !dense
+  %squares = sparse.square %centred : !dense
+  %sums = sparse.sum %squares {axes = [0]} : (!dense) -> tensor<?xf32>
+  return %centred, %sums : !dense, tensor<?xf32>
+}
+
+// The exponential is taken once for each row, not for each element.
+// CHECK-LABEL: @smaller_operand
+// CHECK: sparse.exp
+// CHECK-NEXT: sparse.yield
+func.func @smaller_operand(%x: !dense, %scale: tensor<?x1xf32>) -> !dense {
+  %factor = sparse.exp %scale : tensor<?x1xf32>
+  %y = sparse.multiply %x, %factor : (!dense, tensor<?x1xf32>) -> !dense
+  return %y : !dense
+}
+
+// CHECK-LABEL: @needed_in_between
+// CHECK: sparse.fused
+// CHECK: sparse.gemm
+// CHECK: sparse.fused
+func.func @needed_in_between(%x: !dense) -> !dense {
+  %y = sparse.tanh %x : !dense
+  %product = sparse.matmul %y, %y : !dense
+  %z = sparse.multiply %product, %y : !dense
+  return %z : !dense
+}
+
+// CHECK-LABEL: @hand_written
+// CHECK-NOT: sparse.fused
+func.func @hand_written(%x: tensor<?xi32>) -> tensor<?xi32> {
+  %sum = sparse.add %x, %x : tensor<?xi32>
+  %quotient = sparse.divide %sum, %x : tensor<?xi32>
+  return %quotient : tensor<?xi32>
+}

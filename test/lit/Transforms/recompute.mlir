@@ -1,0 +1,38 @@
+// RUN: sparse-opt %s --sparse-split --sparse-recompute | FileCheck %s
+
+!dense = tensor<?x?xf32>
+
+// Only `x` has to outlive the product.
+// CHECK-LABEL: @cheap
+// CHECK: sparse.gemm
+// CHECK-NEXT: %[[AGAIN:.*]] = sparse.square %arg0
+// CHECK-NEXT: sparse.multiply %{{.*}}, %[[AGAIN]]
+func.func @cheap(%x: !dense) -> !dense {
+  %y = sparse.square %x : !dense
+  %product = sparse.matmul %y, %y : !dense
+  %z = sparse.multiply %product, %y : !dense
+  %w = sparse.add %z, %x : !dense
+  return %w : !dense
+}
+
+// CHECK-LABEL: @dear
+// CHECK: sparse.gemm
+// CHECK-NOT: sparse.tanh
+func.func @dear(%x: !dense) -> !dense {
+  %y = sparse.tanh %x : !dense
+  %product = sparse.matmul %y, %y : !dense
+  %z = sparse.multiply %product, %y : !dense
+  %w = sparse.add %z, %x : !dense
+  return %w : !dense
+}
+
+// Keeping `x` instead of `y` would save nothing.
+// CHECK-LABEL: @operand_is_dead
+// CHECK: sparse.gemm
+// CHECK-NOT: sparse.square
+func.func @operand_is_dead(%x: !dense) -> !dense {
+  %y = sparse.square %x : !dense
+  %product = sparse.matmul %y, %y : !dense
+  %z = sparse.multiply %product, %y : !dense
+  return %z : !dense
+}
