@@ -13,7 +13,7 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 /// Which kernel cuBLAS picks, and so the order of its sums, depends on the size of its workspace.
-constexpr int64_t kWorkspaceBytes = 16 << 20;
+constexpr int64_t kWorkspaceBytes = 32 << 20;
 
 void *openLibrary() {
   std::string name = concat("libcublas.so.", CUBLAS_VER_MAJOR);
@@ -52,23 +52,15 @@ public:
     cuda::require(cudaGetDevice(&device));
     std::scoped_lock lock(mutex_);
     cublasHandle_t &handle = handles_[device];
-    if (!handle) {
+    if (!handle)
       require(create(&handle));
-      // The default mode has no TF32; this keeps partial sums of half types in `f32` as well.
-      require(setMathMode(handle, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
-    }
     return handle;
   }
 
-  using Gemm = cublasStatus_t(cublasHandle_t, cublasOperation_t, cublasOperation_t, int64_t,
-                              int64_t, int64_t, const void *, const void *, cudaDataType, int64_t,
-                              long long, const void *, cudaDataType, int64_t, long long,
-                              const void *, void *, cudaDataType, int64_t, long long, int64_t,
-                              cublasComputeType_t, cublasGemmAlgo_t);
-  Gemm *const gemm = find<Gemm>("cublasGemmStridedBatchedEx_64");
-
 #define SPARSE_CUBLAS_FUNCTION(member, name)                                                       \
   decltype(name) *const member = find<decltype(name)>(#name)
+  SPARSE_CUBLAS_FUNCTION(gemm, cublasGemmEx_64);
+  SPARSE_CUBLAS_FUNCTION(batchedGemm, cublasGemmStridedBatchedEx_64);
   SPARSE_CUBLAS_FUNCTION(create, cublasCreate_v2);
   SPARSE_CUBLAS_FUNCTION(describe, cublasGetStatusString);
   SPARSE_CUBLAS_FUNCTION(setMathMode, cublasSetMathMode);
@@ -138,12 +130,22 @@ void launchGemm(const void *bytes, cudaStream_t stream) {
   const Cublas &cublas = Cublas::get();
   cublas.require(cublas.setStream(call.handle, stream));
   cublas.require(cublas.setWorkspace(call.handle, call.workspace, kWorkspaceBytes));
-  cublas.require(
-      cublas.gemm(call.handle, rhs.operation, lhs.operation, call.columns, call.rows, call.depth,
-                  scalar(1), call.rhs.data, type, rhs.leadingSize, call.rhs.batchStride,
-                  call.lhs.data, type, lhs.leadingSize, call.lhs.batchStride, scalar(0),
-                  call.result, type, call.columns, call.rows * call.columns, call.batch,
-                  isDouble ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F, CUBLAS_GEMM_DEFAULT));
+  // Neither mode uses TF32; the first keeps partial sums in `f32` as well.
+  cublas.require(cublas.setMathMode(call.handle,
+                                    isHalf(dtype) ? CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION
+                                                  : CUBLAS_DEFAULT_MATH));
+  cublasComputeType_t precision = isDouble ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+  if (call.batch == 1)
+    cublas.require(cublas.gemm(call.handle, rhs.operation, lhs.operation, call.columns, call.rows,
+                               call.depth, scalar(1), call.rhs.data, type, rhs.leadingSize,
+                               call.lhs.data, type, lhs.leadingSize, scalar(0), call.result, type,
+                               call.columns, precision, CUBLAS_GEMM_DEFAULT));
+  else
+    cublas.require(cublas.batchedGemm(
+        call.handle, rhs.operation, lhs.operation, call.columns, call.rows, call.depth, scalar(1),
+        call.rhs.data, type, rhs.leadingSize, call.rhs.batchStride, call.lhs.data, type,
+        lhs.leadingSize, call.lhs.batchStride, scalar(0), call.result, type, call.columns,
+        call.rows * call.columns, call.batch, precision, CUBLAS_GEMM_DEFAULT));
 }
 
 } // namespace

@@ -97,8 +97,11 @@ auto tunedKernel(int64_t features) {
   constexpr int kWideLanes = 8;
   if (features <= 2 * Width)
     return multiplyRows<T, Width, 1, int32_t>;
-  return features <= 4 * Width ? multiplyRows<T, Width, 4, int32_t>
-                               : multiplyRows<T, Width, kWideLanes, int32_t>;
+  // Wide groups read whole cache lines, unless they would leave many lanes idle.
+  int64_t packs = features / Width;
+  return roundUp(packs, 4) < roundUp(packs, kWideLanes) && packs < 3 * kWideLanes
+             ? multiplyRows<T, Width, 4, int32_t>
+             : multiplyRows<T, Width, kWideLanes, int32_t>;
 }
 
 template <class T>

@@ -42,11 +42,10 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem,
 template <class T, int Width, int Packs, class Index, bool kAdds>
 void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                   ChunkResults<Accumulator<T>> chunks) {
-  constexpr int kSlabLanes = 16;
+  constexpr int kSlabLanes = Packs == 1 ? 32 : 16;
   constexpr int64_t kGridSide = 65535;
   int64_t allLanes = problem.shape.width() / Width / Packs;
-  int64_t mostLanes = allLanes % kSlabLanes == 0 ? kSlabLanes : kWarpSize;
-  int64_t slabs = ceilDiv(allLanes, Packs > 1 ? pieces::kLanesOfManyPacks : mostLanes);
+  int64_t slabs = ceilDiv(allLanes, kSlabLanes);
   int64_t lanes = ceilDiv(allLanes, slabs);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
   shape.block = dim3(lanes, pieces::kThreads / lanes);
@@ -73,6 +72,9 @@ template <class T>
 auto pieceLauncher(const SpmmProblem &problem) {
   auto fits = [&](int width) { return isNarrow(problem) && problem.shape.features % width == 0; };
   if constexpr (kIsFloat<T>) {
+    if constexpr (!kIsHalf<T>)
+      if (adds(problem.reduction) && fits(2 * pieces::kLineLanes * kPackWidth<T>))
+        return launchPieces<T, kPackWidth<T>, 2, int32_t, true>;
     if (adds(problem.reduction) && fits(kPackWidth<T>))
       return launchPieces<T, kPackWidth<T>, 1, int32_t, true>;
     if constexpr (kIsHalf<T>)
@@ -93,9 +95,9 @@ struct Kernels final : SpmmKernels {
       return {spmv::kTileSize, false};
     // The longest piece must not outlast the rest of the work, but each chunk costs a row of
     // memory.
-    constexpr int64_t kLargestTile = 256;
+    constexpr int64_t kLargestTile = 512;
     int64_t tileSize = 16;
-    while (tileSize < kLargestTile && tileSize * tileSize * 512 < problem.pattern.nnz)
+    while (tileSize < kLargestTile && tileSize * tileSize * 256 < problem.pattern.nnz)
       tileSize *= 2;
     return {tileSize, true};
   }

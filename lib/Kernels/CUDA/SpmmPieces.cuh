@@ -9,13 +9,12 @@
 namespace sparse_mlir::kernels::cuda::pieces {
 
 constexpr int kThreads = 256;
-constexpr int kLeastResidentBlocks = 4;
 /// How many entries a lane takes at a time.
 constexpr int kStep = 4;
-/// How many lanes a piece has if each holds more than one pack.
-constexpr int kLanesOfManyPacks = 8;
+/// So many neighbouring lanes read one cache line. A lane's packs lie in consecutive lines.
+constexpr int kLineLanes = 8;
 
-/// What one lane gathers and combines: `Packs` packs, a row of lanes apart, within one head.
+/// What one lane gathers and combines: `Packs` packs within one head.
 template <class T, int Width, int Packs>
 struct Lane {
   using A = Accumulator<T>;
@@ -36,7 +35,7 @@ struct Lane {
     Gathered gathered;
 #pragma unroll
     for (int pack = 0; pack < Packs; ++pack)
-      gathered.packs[pack] = loadPackReadOnly<Width>(from + pack * kLanesOfManyPacks * Width);
+      gathered.packs[pack] = loadPackReadOnly<Width>(from + pack * kLineLanes * Width);
     return gathered;
   }
 
@@ -96,13 +95,13 @@ struct Origin {
 /// pieces for one slab before the next, so that the rows it gathers most often stay in L2. With a
 /// 64-bit `Index` the pattern may have either index type.
 template <class T, int Width, int Packs, class Index, bool kAdds>
-__global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
+__global__ void __launch_bounds__(kThreads, Packs == 1 ? 4 : 3)
     multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
              Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
   constexpr bool kIsNarrow = std::is_same_v<Index, int32_t>;
   int64_t index = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
-  Index position =
-      (static_cast<Index>(origin.slab + blockIdx.y) * blockDim.x * Packs + threadIdx.x) * Width;
+  Index place = static_cast<Index>(origin.slab + blockIdx.y) * blockDim.x + threadIdx.x;
+  Index position = (place + (place & -kLineLanes) * (Packs - 1)) * Width;
   if (index >= list.count || position >= static_cast<Index>(chunks.width))
     return;
   Piece piece = list.pieces[index];
@@ -137,7 +136,7 @@ __global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
                  dense, static_cast<Index>(IndexArray{problem.pattern.columns}[entry]), rowBytes)));
 
 #pragma unroll
-  for (int pack = 0; pack < Packs; ++pack, position += kLanesOfManyPacks * Width) {
+  for (int pack = 0; pack < Packs; ++pack, position += kLineLanes * Width) {
     auto combined = lane.combined[pack];
     if (piece.kind() == Piece::Chunk) {
       *reinterpret_cast<decltype(combined) *>(chunks.of(copy, row) + position) = combined;
