@@ -43,12 +43,12 @@ Term extremumShare(Term g, Term mine, StringRef loses, Term other) {
 }
 
 Term powerGradient(Term g, Term x, Term y, Term z, bool ofBase) {
-  if (ofBase) {
-    // The exponent is made harmless first, so that a higher derivative meets no infinity.
-    Term isConstant = compare(y, "eq", 0);
+  // An operand is made harmless first, so that a higher derivative meets no infinity.
+  Term isConstant = compare(y, "eq", 0);
+  if (ofBase)
     return g * conj(y * apply<PowOp>(x, choose(isConstant, y, -1 + y)));
-  }
-  return g * conj(z * apply<LogOp>(choose(compare(z, "eq", 0), x.constant(1), x)));
+  Term isFlat = compare(choose(isConstant, x, z), "eq", 0);
+  return g * conj(z * apply<LogOp>(choose(isFlat, x.constant(1), x)));
 }
 
 Term absGradient(Term g, Term x, Term y) {

@@ -202,7 +202,33 @@ def an_absent_factor_beats_infinity():
     a, x = csr({(0, 0): 2, (1, 0): 3}), f32([[1, 2], [INF, np.nan]])
     yield op_case("matmul", [a, x], [f32([[2, 4], [3, 6]])])
     yield op_case("multiply", [a, csr({(0, 0): 4, (0, 1): INF})], [csr({(0, 0): 8})])
+    da = csr({(0, 0): 1})
+    dout, dx = f32([[1, INF], [np.nan, INF]]), f32([[2, 0], [0, 0]])
+    yield vjp_case(
+        "multiply", [csr({(0, 0): 2}), f32([[1, INF], [INF, INF]])], dx, dout, {0: da, 1: dx}
+    )
     yield op_case("divide", [a, csr({(0, 0): 4})], [csr({(0, 0): 0.5, (1, 0): INF})])
+
+
+def kinks_and_ties_have_the_gradients_of_pytorch():
+    zero, one = f32([0]), f32([1])
+    for name, attributes, slope in [
+        ("abs", {}, 0),
+        ("relu", {}, 0),
+        ("leaky_relu", {"slope": 0.5}, 0.5),
+    ]:
+        yield vjp_case(name, [zero], zero, one, {0: slope * one}, attributes)
+    yield vjp_case("maximum", [one, one], one, one, {0: one / 2, 1: one / 2})
+    yield vjp_case("max", [f32([2, 1, 2, 2])], f32(2), f32(3), {0: f32([1, 0, 1, 1])})
+    x = csr({(0, 0): 0, (1, 0): 5, (1, 1): 5})
+    dx = x.with_values(f32([1, 0.5, 0.5]))
+    yield vjp_case("min", [x], f32([0, 5]), f32([1, 1]), {0: dx}, {"axes": [1]})
+    zeros = f32([0, 0])
+    yield vjp_case("pow", [zeros, f32([0, 2])], f32([1, 0]), f32([1, 1]), {0: zeros, 1: zeros})
+    origin = np.zeros(1, np.complex64)
+    yield vjp_case("abs", [origin], zero, one, {0: origin})
+    chosen = [np.array([True]), one, f32([np.nan])]
+    yield vjp_case("select", chosen, one, f32([INF]), {1: f32([INF]), 2: zero})
 
 
 def linear_keys_pass_32_bits():
@@ -255,6 +281,7 @@ CASES = [
     complex_division_conjugates_and_does_not_overflow,
     a_zero_divisor_over_an_empty_column_is_harmless,
     an_absent_factor_beats_infinity,
+    kinks_and_ties_have_the_gradients_of_pytorch,
     linear_keys_pass_32_bits,
     members_of_a_batch_differ_in_their_counts,
 ]
