@@ -95,7 +95,7 @@ HWY_INLINE void packPanels(int64_t depth, int64_t columns, T *panels, const Load
   constexpr int64_t kWidth = kPanelVectors * kLanes<T>;
   for (int64_t k = 0; k < depth; ++k) {
     for (int64_t column = 0; column < columns; column += kLanes<T>) {
-      int64_t first = column & -kWidth;
+      int64_t first = column / kWidth * kWidth;
       int64_t width = std::min(kWidth, roundUp(columns - first, kLanes<T>));
       hn::Store(load(k, column, std::min(kLanes<T>, columns - column)), hn::ScalableTag<T>(),
                 panels + first * depth + k * width + column - first);

@@ -83,9 +83,13 @@ SpmmKernel vectorKernel(const SpmmProblem &problem) {
 
 struct Kernels final : SpmmKernels {
   SpmmNeeds needs(const SpmmProblem &problem) const override {
+    // Smaller tiles cut more rows, so they are only for a small pattern with much work in each
+    // entry.
     constexpr int64_t kTileProducts = 1 << 18;
-    int64_t entries =
-        std::clamp<int64_t>(kTileProducts / problem.shape.width(), 64, kLargestSpmmTile);
+    constexpr int64_t kEnoughTiles = 32;
+    int64_t entries = std::clamp<int64_t>(
+        std::max(kTileProducts / problem.shape.width(), problem.pattern.nnz / kEnoughTiles), 64,
+        kLargestSpmmTile);
     return {static_cast<int64_t>(std::bit_floor<uint64_t>(entries)), false};
   }
 

@@ -22,7 +22,25 @@ using Tag = hn::CappedTag<A, 8>;
 template <class A>
 constexpr int kLanes = hn::MaxLanes(Tag<A>());
 
-/// Gather instructions are no faster than these loads, and on some processors much slower.
+template <class D, class T>
+HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const int32_t *columns) {
+  // Without AVX-512 the instruction is slower than single loads.
+  if constexpr (HWY_MAX_BYTES >= 64 && std::is_same_v<T, float>) {
+    return hn::GatherIndex(d, vector, hn::LoadU(hn::RebindToSigned<D>(), columns));
+  } else {
+    T gathered[hn::MaxLanes(D())];
+#pragma GCC unroll 8
+    for (size_t lane = 0; lane < hn::MaxLanes(D()); lane += 2) {
+      // The loop is bound by its loads, so columns come two at a time.
+      uint64_t pair = 0;
+      std::memcpy(&pair, columns + lane, sizeof(pair));
+      gathered[lane] = vector[static_cast<uint32_t>(pair)];
+      gathered[lane + 1] = vector[pair >> 32];
+    }
+    return loadWide(d, gathered);
+  }
+}
+
 template <class T, class A>
 HWY_INLINE void multiplyEntries(const int32_t *columns, const T *values, const T *vector,
                                 int64_t count, A *products) {
@@ -30,16 +48,8 @@ HWY_INLINE void multiplyEntries(const int32_t *columns, const T *values, const T
   int64_t entry = 0;
   for (; entry + kLanes<A> <= count; entry += kLanes<A>) {
     __builtin_prefetch(columns + count + entry);
-    T gathered[kLanes<A>];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < kLanes<A>; lane += 2) {
-      // The loop is bound by its loads, so columns come two at a time.
-      uint64_t pair = 0;
-      std::memcpy(&pair, columns + entry + lane, sizeof(pair));
-      gathered[lane] = vector[static_cast<uint32_t>(pair)];
-      gathered[lane + 1] = vector[pair >> 32];
-    }
-    hn::Store(hn::Mul(loadWide(d, values + entry), loadWide(d, gathered)), d, products + entry);
+    hn::Store(hn::Mul(loadWide(d, values + entry), gather(d, vector, columns + entry)), d,
+              products + entry);
   }
   for (; entry < count; ++entry)
     products[entry] = widen(values[entry]) * widen(vector[columns[entry]]);
