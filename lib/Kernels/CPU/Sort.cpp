@@ -57,8 +57,10 @@ bool placeAtMirrors(Stream &stream, const PatternView &pattern, Index *order) {
     Index differences = 0;
     for (int64_t entry = begin; entry < end; ++entry) {
       Index image = cursors[columns[entry]]++;
-      order[entry] = image;
+      // Large arrays agree in their low address bits. On the diagonal, a load after the store would
+      // pass for one of the same place, which costs some processors hundreds of cycles.
       differences |= columns[image] ^ rows[entry];
+      order[entry] = image;
     }
     if (differences != 0)
       isMissing = true;
