@@ -119,12 +119,45 @@ private:
       return;
     }
     int64_t whole = count / kBlockLanes * kBlockLanes;
-    if (whole > 0)
+    if (plan_.runsInStrips)
+      runStrips(whole);
+    else if (whole > 0)
       plan_.block(tiles_.data(), masks_.data(), tiles_.data() + plan_.inputCount, whole);
     if (whole < count)
       runRaggedEnd(whole, count - whole);
     for (size_t k = plan_.inputCount; k < operandCount_; ++k)
       finish(plan_.operands[k], tiles_[k], count);
+  }
+
+  /// Takes turns to fetch, compute and stream, so that reading and writing memory overlap.
+  void runStrips(int64_t count) {
+    constexpr int64_t kStrip = 128;
+    constexpr int64_t kAheadBytes = 2048;
+    constexpr int64_t kLineBytes = 64;
+    std::array<void *, MapPlan::kMaxOperands> strips;
+    for (int64_t first = 0; first < count; first += kStrip) {
+      int64_t size = std::min(kStrip, count - first);
+      for (size_t k = 0; k < operandCount_; ++k) {
+        const MapOperand &operand = plan_.operands[k];
+        int64_t offset = operand.access == Access::Splat ? 0 : first * operand.elementBytes;
+        strips[k] = static_cast<std::byte *>(tiles_[k]) + offset;
+        if (operand.access != Access::Direct || operand.elements < plan_.shape.elements())
+          continue;
+        uintptr_t ahead = reinterpret_cast<uintptr_t>(strips[k]) + kAheadBytes;
+        for (int64_t line = 0; line < size * operand.elementBytes; line += kLineBytes)
+          __builtin_prefetch(reinterpret_cast<const void *>(ahead + line));
+      }
+      plan_.block(strips.data(), masks_.data(), strips.data() + plan_.inputCount, size);
+      for (size_t k = plan_.inputCount; k < operandCount_; ++k)
+        if (plan_.operands[k].access == Access::Streamed)
+          stream(plan_.operands[k], tiles_[k], first, first + size);
+    }
+  }
+
+  void stream(const MapOperand &output, const void *tile, int64_t begin, int64_t end) const {
+    int64_t offset = begin * output.elementBytes;
+    streamBytes(addressOf(output) + offset, static_cast<const std::byte *>(tile) + offset,
+                (end - begin) * output.elementBytes);
   }
 
   /// Operands that are used where they lie have no room for a whole group, and use their slots.
@@ -199,7 +232,7 @@ private:
     if (output.access == Access::Reduced) {
       reduce(output, values, count);
     } else if (output.access == Access::Streamed) {
-      streamBytes(addressOf(output), values, count * output.elementBytes);
+      stream(output, values, plan_.runsInStrips ? count / kBlockLanes * kBlockLanes : 0, count);
     } else if (output.access == Access::Narrowed) {
       dispatch<TypeList<Half, BFloat16>>(output.dtype, [&]<class T>() {
         narrowArray(reinterpret_cast<T *>(addressOf(output)), static_cast<const float *>(values),

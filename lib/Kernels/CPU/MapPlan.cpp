@@ -22,6 +22,16 @@ static_assert(MapPlan::kScratchBytes >=
               kStagedBytes + MapPlan::kMaxOperands *
                                  (kBlockLanes * sizeOf(DType::C64) + 2 * MapPlan::kSlotSlack));
 
+/// Software prefetches between streaming stores gain a tenth on a Xeon, and lose as much on an
+/// EPYC.
+bool gainsFromStrips() {
+#ifdef __x86_64__
+  return __builtin_cpu_is("intel");
+#else
+  return false;
+#endif
+}
+
 } // namespace
 
 MapPlan::MapPlan(const MapKernel &kernel, const MapProblem &problem)
@@ -43,6 +53,9 @@ MapPlan::MapPlan(const MapKernel &kernel, const MapProblem &problem)
   }
 
   chooseTile();
+  // Strips that began within a cache line would write many lines in two parts.
+  bool hasWholeLines =
+      step * inner % kBlockLanes == 0 && (split == 0 || shape[split] * inner % kBlockLanes == 0);
   int64_t used = 0;
   for (size_t k = 0; k < count; ++k) {
     MapOperand &operand = operands[k];
@@ -51,6 +64,8 @@ MapPlan::MapPlan(const MapKernel &kernel, const MapProblem &problem)
     int64_t lanes = holdsTile ? roundUp(step * inner, kBlockLanes) : kBlockLanes;
     operand.slot = used;
     used += roundUp(lanes * operand.elementBytes, kSlotSlack) + kSlotSlack;
+    if (operand.access == Access::Streamed)
+      runsInStrips = block && hasWholeLines && gainsFromStrips();
     if (operand.access == Access::Reduced)
       operand.fold = foldOf(kernel.reduction, accumulatorOf(operand.dtype));
   }

@@ -66,6 +66,8 @@ struct MapPlan {
   /// A box's size in each dimension.
   Coordinates box;
   int64_t boxCount = 1;
+  /// Whether the block function gets a tile in short strips. It changes no result.
+  bool runsInStrips = false;
 
 private:
   void chooseTile();
