@@ -1,9 +1,13 @@
-// Whole rows are read once and written once. The chunks of a long row leave their totals in slots,
-// `[tiles, width]`, and are read again when those are all there.
+// A row is held in the registers of a few lanes, a warp or a block, so it is read once and written
+// once. The chunks of a longer row leave their totals in slots, `[tiles, width]`, and are read
+// again when those are all there.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
-#include "StagedTile.cuh"
+#include "IndexBatch.cuh"
+#include "Slabs.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
+
+#include <numbers>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -25,10 +29,14 @@ struct Larger {
 };
 
 /// The error of the hardware's `exp` grows with `x - max` no faster than that of the difference.
-__device__ __forceinline__ float weightOf(float shifted) { return __expf(shifted); }
+__device__ __forceinline__ float weightOf(float shifted) {
+  float weight;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(shifted * std::numbers::log2e_v<float>));
+  return weight;
+}
 __device__ __forceinline__ double weightOf(double shifted) { return exp(shifted); }
 
-/// From `x - max`, or unless `isLog` its `exp`, to the result.
+/// From the `exp` of `x - max`, or with `isLog` that difference itself, to the result.
 template <class Wide>
 struct Normalizer {
   Wide scale = 1, offset = 0;
@@ -44,119 +52,199 @@ struct Normalizer {
   __device__ Wide operator()(Wide value) const { return fma(value, scale, offset); }
 };
 
-template <class Wide>
-__device__ Wide gradientOf(Wide value, Wide gradient, Wide sum, bool isLog) {
-  return isLog ? gradient - exp(value) * sum : value * (gradient - sum);
-}
+/// The most elements of a row that a thread holds.
+constexpr int kMaxSteps = 2 * kTileElements / kBlockSize;
 
-/// This thread's column of a tile's operands and result.
-template <class T, bool kIsGradient>
-class TileColumn {
+/// One thread's elements of a row that `kTeam` threads share. They make all calls together, as do
+/// the teams of one warp.
+template <class T, bool kIsGradient, int kTeam>
+class HeldRow {
 public:
   using Wide = Accumulator<T>;
 
-  __device__ TileColumn(const RowSoftmax &problem, const Tile &tile, Slabs slabs)
-      : problem_(problem), slabs_(slabs), start_(tile.firstEntry * slabs.columns + slabs.column()) {
-  }
-
-  /// Runs `use(element, value, gradient)` on the block's elements in `[first, end)`.
-  template <class Use>
-  __device__ __forceinline__ void read(int first, int end, Use use) const {
-    struct Operands {
-      T value, gradient;
-    };
-    auto load = [&](const int (&entries)[kLoadBatch], Operands(&loaded)[kLoadBatch]) {
-#pragma unroll
-      for (int k = 0; k < kLoadBatch; ++k)
-        loaded[k] = {at(problem_.values, entries[k]),
-                     kIsGradient ? at(problem_.gradient, entries[k]) : T{}};
-    };
-    forEachLoaded<Operands>(first, end, slabs_.shift, load, [&](int element, Operands operands) {
-      use(element, widen(operands.value), widen(operands.gradient));
+  __device__ __forceinline__ HeldRow(const RowSoftmax &problem, Slabs slabs, int64_t firstEntry,
+                                     int entries)
+      : problem_(problem), slabs_(slabs), stride_((kTeam >> slabs.shift) * slabs.columns) {
+    int lane = threadIdx.x % kTeam;
+    start_ = (firstEntry + (lane >> slabs.shift)) * slabs.columns + slabs.column();
+    remaining_ = (entries << slabs.shift) - lane;
+    longest_ = entries << slabs.shift;
+    if constexpr (kTeam < kWarpSize)
+      longest_ = __reduce_max_sync(kFullWarp, longest_);
+    constexpr Wide kAbsent = kIsGradient ? 0 : -std::numeric_limits<Wide>::infinity();
+    forEachStep([&](int step) {
+      values_[step] = holds(step) ? widen(at(problem.values, step)) : kAbsent;
+      if constexpr (kIsGradient)
+        gradients_[step] = holds(step) ? widen(at(problem.gradient, step)) : kAbsent;
     });
   }
 
-  __device__ void write(int element, Wide result) const {
-    if (!slabs_.isPadding())
-      at(problem_.result, element >> slabs_.shift) = narrow<T>(result);
+  /// Also does what `weigh` does.
+  __device__ __forceinline__ Totals<Wide> findTotals() {
+    Totals<Wide> totals;
+    if constexpr (!kIsGradient) {
+      forEachStep([&](int step) { totals.max = fmax(totals.max, values_[step]); });
+      totals.max = reduce(totals.max, Larger());
+    }
+    totals.sum = reduce(weigh(totals.max), Sum());
+    return totals;
+  }
+
+  /// Prepares `write`, and returns this thread's part of the sum.
+  __device__ __forceinline__ Wide weigh(Wide max) {
+    Wide sum = 0;
+    forEachStep([&](int step) {
+      Wide value = values_[step];
+      if constexpr (kIsGradient) {
+        sum += gradients_[step] * (problem_.isLog ? 1 : value);
+      } else {
+        Wide weight = weightOf(value - max);
+        values_[step] = problem_.isLog ? value - max : weight;
+        sum += weight;
+      }
+    });
+    return sum;
+  }
+
+  __device__ __forceinline__ void write(Wide sum) {
+    if (slabs_.isPadding())
+      return;
+    auto writeEach = [&](auto resultOf) {
+      forEachStep([&](int step) {
+        if (T result = narrow<T>(resultOf(step)); holds(step))
+          at(problem_.result, step) = result;
+      });
+    };
+    if constexpr (!kIsGradient) {
+      Normalizer<Wide> normalize(sum, problem_.isLog);
+      writeEach([&](int step) { return normalize(values_[step]); });
+    } else if (problem_.isLog) {
+      writeEach([&](int step) { return gradients_[step] - weightOf(values_[step]) * sum; });
+    } else {
+      writeEach([&](int step) { return values_[step] * (gradients_[step] - sum); });
+    }
   }
 
 private:
-  __device__ T &at(Array array, int entry) const {
-    return (static_cast<T *>(array.data) + start_)[entry * slabs_.columns];
+  template <class Body>
+  __device__ __forceinline__ void forEachStep(Body body) const {
+    constexpr int kStepsPerBranch = 4;
+#pragma unroll
+    for (int step = 0; step < kMaxSteps; ++step) {
+      if (step > 0 && step % kStepsPerBranch == 0 && step * kTeam >= longest_)
+        break;
+      body(step);
+    }
+  }
+
+  template <class Combine>
+  __device__ __forceinline__ Wide reduce(Wide value, Combine combine) const {
+    if constexpr (kTeam == kBlockSize)
+      return reduceColumnsOfBlock(value, combine, slabs_);
+    else
+      return reduceColumnsOfTeam<kTeam>(value, combine, slabs_);
+  }
+
+  __device__ bool holds(int step) const { return step * kTeam < remaining_; }
+  __device__ T &at(Array array, int step) const {
+    return (static_cast<T *>(array.data) + start_)[step * stride_];
   }
 
   const RowSoftmax &problem_;
   const Slabs slabs_;
-  const int64_t start_;
+  const int64_t stride_;
+  int64_t start_;
+  int remaining_, longest_;
+  Wide values_[kMaxSteps], gradients_[kMaxSteps];
 };
 
-/// Turns a row's values into its results.
-template <int kTeam, class Wide>
-__device__ __forceinline__ Totals<Wide> normalizeRow(Wide *elements, Share share, Slabs slabs,
-                                                     bool isLog) {
-  Totals<Wide> totals;
-  share.forEach<kTeam>([&](int element) { totals.max = fmax(totals.max, elements[element]); });
-  totals.max = reduceColumnsOfTeam<kTeam>(totals.max, Larger(), slabs);
-  share.forEach<kTeam>([&](int element) {
-    Wide shifted = elements[element] - totals.max;
-    Wide weight = weightOf(shifted);
-    elements[element] = isLog ? shifted : weight;
-    totals.sum += weight;
-  });
-  totals.sum = reduceColumnsOfTeam<kTeam>(totals.sum, Sum(), slabs);
-  Normalizer<Wide> normalize(totals.sum, isLog);
-  share.forEach<kTeam>([&](int element) { elements[element] = normalize(elements[element]); });
-  return totals;
+/// Entries of a tile, counted from its first.
+struct Run {
+  uint16_t first, count;
+  bool isChunk;
+};
+
+/// The rows that are too long for teams of `kTeam`. Lives in shared memory.
+template <int kTeam>
+struct LongRows {
+  Run runs[kBlockSize / kTeam];
+  int count;
+
+  __device__ static bool holds(Run run, Slabs slabs) {
+    return run.count << slabs.shift > kMaxSteps * kTeam;
+  }
+  __device__ void add(Run run) { runs[atomicAdd(&count, 1)] = run; }
+};
+
+/// Starts all of a tile on its way, as its rows are read in several turns.
+template <class T>
+__device__ void prefetchTile(Array array, const Tile &tile, Slabs slabs) {
+  constexpr int kLineElements = 128 / sizeof(T);
+  int64_t element = tile.firstEntry * slabs.columns + threadIdx.x * kLineElements;
+  if (slabs.count == 1 && element < tile.endEntry * slabs.columns)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const T *>(array.data) + element));
 }
 
-/// Replaces each element of a row by their sum.
-template <int kTeam, class Wide>
-__device__ __forceinline__ Totals<Wide> spreadSum(Wide *elements, Share share, Slabs slabs) {
-  Totals<Wide> totals;
-  share.forEach<kTeam>([&](int element) { totals.sum += elements[element]; });
-  totals.sum = reduceColumnsOfTeam<kTeam>(totals.sum, Sum(), slabs);
-  share.forEach<kTeam>([&](int element) { elements[element] = totals.sum; });
-  return totals;
+/// The blocks to fit on a multiprocessor. The kernels wait for memory, so as many as the registers
+/// allow; only `f32` has known columns.
+constexpr int residentBlocks(int columns, bool isGradient) {
+  if (columns == kAnyColumns)
+    return 3;
+  return isGradient ? 5 : 6;
 }
 
 /// A block for each tile and slab.
 template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize)
+__global__ void __launch_bounds__(kBlockSize, residentBlocks(kColumns, kIsGradient))
     runWholeRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
                  Totals<Accumulator<T>> *slots) {
-  using Wide = Accumulator<T>;
+  constexpr int kTeam = kColumns == 1 ? kSmallTeam : 2 * kSmallTeam;
   if constexpr (kColumns != kAnyColumns)
     slabs = Slabs::of(kColumns);
-  __shared__ StagedTile<Wide> staged;
-  Tile tile = problem.schedule.tile(slabs.block());
-  TileColumn<T, kIsGradient> column(problem, tile, slabs);
-  int end = (tile.endEntry - tile.firstEntry) << slabs.shift;
-  staged.stageSegments(problem.schedule, tile, slabs);
-  column.read(0, end, [&](int element, Wide value, Wide gradient) {
-    if constexpr (kIsGradient)
-      value = problem.isLog ? gradient : value * gradient;
-    staged.elements[element] = value;
-  });
-
-  staged.template forEachSegment<kSmallTeam>(tile, slabs, [&]<int kTeam>(Share share) {
-    Totals<Wide> totals = kIsGradient
-                              ? spreadSum<kTeam>(staged.elements, share, slabs)
-                              : normalizeRow<kTeam>(staged.elements, share, slabs, problem.isLog);
-    if (share.segment == 0 && tile.startsWithChunk && share.leads && !slabs.isPadding())
-      slots[slabs.block() * slabs.columns + slabs.column()] = totals;
-  });
+  __shared__ LongRows<kTeam> forWarps;
+  __shared__ LongRows<kWarpSize> forBlock;
+  if (threadIdx.x == 0)
+    forWarps.count = forBlock.count = 0;
   __syncthreads();
+  Tile tile = problem.schedule.tile(slabs.block());
+  prefetchTile<T>(problem.values, tile, slabs);
+  if constexpr (kIsGradient)
+    prefetchTile<T>(problem.gradient, tile, slabs);
 
-  int first = tile.startsWithChunk ? staged.endOf(0) : 0;
-  if constexpr (kIsGradient) {
-    column.read(first, end, [&](int element, Wide value, Wide gradient) {
-      column.write(element, gradientOf(value, gradient, staged.elements[element], problem.isLog));
-    });
-  } else {
-    for (int element = first + threadIdx.x; element < end; element += kBlockSize)
-      column.write(element, staged.elements[element]);
+  auto finish = [&]<int kThreads>(Run run) {
+    HeldRow<T, kIsGradient, kThreads> row(problem, slabs, tile.firstEntry + run.first, run.count);
+    auto totals = row.findTotals();
+    if (!run.isChunk)
+      row.write(totals.sum);
+    else if (threadIdx.x % kThreads < slabs.width() && !slabs.isPadding())
+      slots[slabs.block() * slabs.columns + slabs.column()] = totals;
+  };
+
+  int rows = tile.endSegment - tile.firstSegment;
+  int lane = threadIdx.x % kWarpSize;
+  for (int base = (threadIdx.x - lane) / kTeam; base < rows; base += kBlockSize / kTeam) {
+    int row = base + lane / kTeam;
+    int64_t bounds[] = {tile.firstSegment + std::min(row, rows),
+                        tile.firstSegment + std::min(row + 1, rows)};
+    lookUp(problem.schedule.offsets, bounds);
+    int first = std::clamp(bounds[0], tile.firstEntry, tile.endEntry) - tile.firstEntry;
+    int end = std::min(bounds[1], tile.endEntry) - tile.firstEntry;
+    Run run{static_cast<uint16_t>(first), static_cast<uint16_t>(end - first),
+            row == 0 && tile.startsWithChunk};
+    if (forWarps.holds(run, slabs)) {
+      if (lane % kTeam == 0 && forBlock.holds(run, slabs))
+        forBlock.add(run);
+      else if (lane % kTeam == 0)
+        forWarps.add(run);
+      run = {};
+    }
+    finish.template operator()<kTeam>(run);
   }
+  __syncthreads();
+  for (int index = threadIdx.x / kWarpSize; index < forWarps.count; index += kBlockSize / kWarpSize)
+    finish.template operator()<kWarpSize>(forWarps.runs[index]);
+  for (int index = 0; index < forBlock.count; ++index)
+    finish.template operator()<kBlockSize>(forBlock.runs[index]);
 }
 
 template <bool kIsGradient, class Wide>
@@ -183,7 +271,7 @@ __device__ Totals<Wide> mergeChunks(const ScheduleView &schedule, int64_t row, S
 /// Each block merges a row's slots for itself, which spares a launch. It takes several tiles, so
 /// that a huge row is not merged once for each of its chunks.
 template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize)
+__global__ void __launch_bounds__(kBlockSize, residentBlocks(kColumns, kIsGradient) - 1)
     runChunks(const __grid_constant__ RowSoftmax problem, Slabs slabs,
               const Totals<Accumulator<T>> *slots) {
   using Wide = Accumulator<T>;
@@ -197,17 +285,13 @@ __global__ void __launch_bounds__(kBlockSize)
     Tile tile = schedule.tile(index);
     if (!tile.startsWithChunk)
       continue;
+    int entries = std::min(schedule.offset(tile.firstSegment + 1), tile.endEntry) - tile.firstEntry;
+    HeldRow<T, kIsGradient, kBlockSize> chunk(problem, slabs, tile.firstEntry, entries);
     if (tile.firstSegment != mergedRow)
       totals = mergeChunks<kIsGradient>(schedule, tile.firstSegment, slabs, slots);
     mergedRow = tile.firstSegment;
-    int entries = std::min(schedule.offset(mergedRow + 1), tile.endEntry) - tile.firstEntry;
-    Normalizer<Wide> normalize(totals.sum, problem.isLog);
-    TileColumn<T, kIsGradient> column(problem, tile, slabs);
-    column.read(0, entries << slabs.shift, [&](int element, Wide value, Wide gradient) {
-      Wide shifted = value - totals.max;
-      column.write(element, kIsGradient ? gradientOf(value, gradient, totals.sum, problem.isLog)
-                                        : normalize(problem.isLog ? shifted : weightOf(shifted)));
-    });
+    chunk.weigh(totals.max);
+    chunk.write(totals.sum);
   }
 }
 
