@@ -22,6 +22,11 @@ using Tag = hn::CappedTag<A, 8>;
 template <class A>
 constexpr int kLanes = hn::MaxLanes(Tag<A>());
 
+/// The first level is left to the vector.
+[[maybe_unused]] HWY_INLINE void prefetchToSecondLevel(const void *address) {
+  __builtin_prefetch(address, 0, 2);
+}
+
 template <class D, class T>
 HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const int32_t *columns) {
   // Without AVX-512 the instruction is slower than single loads.
@@ -47,7 +52,7 @@ HWY_INLINE void multiplyEntries(const int32_t *columns, const T *values, const T
   Tag<A> d;
   int64_t entry = 0;
   for (; entry + kLanes<A> <= count; entry += kLanes<A>) {
-    __builtin_prefetch(columns + count + entry);
+    prefetchToSecondLevel(columns + count + entry);
     hn::Store(hn::Mul(loadWide(d, values + entry), gather(d, vector, columns + entry)), d,
               products + entry);
   }
@@ -115,7 +120,7 @@ void multiplyTile(const SpmmProblem &problem, const SpmmTask &task) {
         sums[k] = takeUpTo(ends[row + k]);
       storeNarrow(sumEach(d, sums), hn::CappedTag<A, kGroup>(), result + row);
       for (; prefetched < first; prefetched += 64 / sizeof(T))
-        __builtin_prefetch(values + count + prefetched);
+        prefetchToSecondLevel(values + count + prefetched);
     }
   }
   for (; row < tile.endSegment; ++row)

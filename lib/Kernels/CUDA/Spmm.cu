@@ -25,27 +25,41 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem,
     tile = piece.owner();
   }
   int64_t count = isChunk ? schedule.chunksFrom(tile) : 0;
+  int64_t row = count > 0 ? schedule.cuts[tile].segment : 0;
+  int64_t length = count > 0 ? schedule.offset(row + 1) - schedule.offset(row) : 0;
 
+  // Loads go in batches, for the time is that of waiting for them.
+  constexpr int kBatch = 64 / std::max<int>(sizeof(A), 4);
   auto combineTwo = [&](A a, A b) { return combine(problem.reduction, a, b); };
-  A combined = identityOf<A>(problem.reduction);
-#pragma unroll 8
-  for (int64_t chunk = threadIdx.x % lanes; chunk < count; chunk += lanes)
-    combined = combineTwo(combined, chunks.of(copy, tile + chunk)[position]);
+  const A identity = identityOf<A>(problem.reduction);
+  A combined = identity;
+  for (int64_t first = threadIdx.x % lanes; first < count; first += kBatch * lanes) {
+    const A *next = chunks.of(copy, tile + first) + position;
+    A batch[kBatch];
+#pragma unroll
+    for (int step = 0; step < kBatch; ++step, next += lanes * chunks.width)
+      batch[step] = first + step * lanes < count ? *next : identity;
+    if (adds(problem.reduction))
+      for (A partial : batch)
+        combined = Sum()(combined, partial);
+    else
+      for (A partial : batch)
+        combined = combineTwo(combined, partial);
+  }
   combined = warpReduce(combined, combineTwo, lanes);
-  if (count == 0 || threadIdx.x % lanes != 0)
-    return;
-  int64_t row = schedule.cuts[tile].segment;
-  problem.resultRow<T>(copy, row)[position] = problem.finish<T>(
-      combined, schedule.offset(row + 1) - schedule.offset(row), position % problem.shape.features);
+  if (count > 0 && threadIdx.x % lanes == 0)
+    problem.resultRow<T>(copy, row)[position] =
+        problem.finish<T>(combined, length, position % problem.shape.features);
 }
 
 template <class T, int Width, int Packs, class Index, bool kAdds>
 void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                   ChunkResults<Accumulator<T>> chunks) {
-  constexpr int kSlabLanes = Packs == 1 ? 32 : 16;
   constexpr int64_t kGridSide = 65535;
   int64_t allLanes = problem.shape.width() / Width / Packs;
-  int64_t slabs = ceilDiv(allLanes, kSlabLanes);
+  // Narrow slabs pay for reading the pattern more often only if some rows are gathered very often.
+  bool hasHubs = work.pieces.leadingCount > 0;
+  int64_t slabs = ceilDiv(allLanes, Packs > 1 && hasHubs ? kWarpSize / 2 : kWarpSize);
   int64_t lanes = ceilDiv(allLanes, slabs);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
   shape.block = dim3(lanes, pieces::kThreads / lanes);
@@ -118,7 +132,7 @@ struct Kernels final : SpmmKernels {
       else if constexpr (kIsFloat<T>)
         launch(stream, spmv::multiplyTiles<T>, blocks(tileCount, spmv::kThreads), problem,
                work.schedule, chunks.data);
-      int lanes = shape.width() < 8 ? 8 : 1;
+      int lanes = shape.width() < 8 ? 4 : 1;
       launch(stream, combineChunks<T>,
              threads(shape.copies * list.leadingCount * shape.width() * lanes), problem,
              work.schedule, list, lanes, chunks);
