@@ -9,7 +9,19 @@ void runChecked(OpBody body, const Call &call) {
   body(call);
 }
 
+const void *memoryOf(const Object *object) {
+  if (!object || object->kind() != Object::Kind::Tensor)
+    return nullptr;
+  const Ref<Buffer> &buffer = static_cast<const Tensor *>(object)->buffer();
+  return buffer ? buffer->data() : nullptr;
+}
+
 } // namespace
+
+Run::Run(Context &context, Program &program, Observer *observer)
+    : context_(context), program_(program), observer_(observer),
+      hints_(static_cast<const kernels::OverlapHints *>(
+          context.device().backend().kernelTable().find(kernels::OverlapHints::kName))) {}
 
 void Run::requireValue(const Object &object) {
   if (object.kind() == Object::Kind::Failure)
@@ -72,6 +84,25 @@ void Run::speculate(OpBody body, const Call &call) {
     call.setResult(static_cast<int>(index), make<Failure>(*message));
 }
 
+void Run::execute(OpBody body, const Call &call, std::span<Object *> results) {
+  if (hints_) {
+    readOnly_.clear();
+    for (int index = 0; index < call.operandCount(); ++index)
+      readOnly_.push_back(memoryOf(&call.operand(index)));
+    hints_->beginOp(call.stream());
+  }
+  if (call.site().isSpeculative)
+    speculate(body, call);
+  else
+    runChecked(body, call);
+  if (hints_) {
+    // An op writes to an operand only to make a result of it.
+    for (const Object *result : results)
+      std::erase(readOnly_, memoryOf(result));
+    hints_->endOp(call.stream(), readOnly_);
+  }
+}
+
 void Run::invoke(OpBody body, const Site &site, Object **slots) noexcept {
   Call call(*this, context_, site, slots);
   std::span results(slots + call.operandCount(), site.results.size());
@@ -81,10 +112,7 @@ void Run::invoke(OpBody body, const Site &site, Object **slots) noexcept {
       context_.synchronize();
       observer_->before(site);
     }
-    if (site.isSpeculative)
-      speculate(body, call);
-    else
-      runChecked(body, call);
+    execute(body, call, results);
     if (context_.device().backend().isHost())
       context_.raiseFaults();
     if (observer_) {

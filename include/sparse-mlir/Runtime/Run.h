@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sparse-mlir/Kernels/Overlap.h"
 #include "sparse-mlir/Runtime/Abi.h"
 #include "sparse-mlir/Runtime/Call.h"
 #include "sparse-mlir/Runtime/Observer.h"
@@ -21,8 +22,7 @@ const std::vector<std::pair<const char *, void *>> &abiSymbols();
 /// One call of a public function.
 class Run {
 public:
-  Run(Context &context, Program &program, Observer *observer)
-      : context_(context), program_(program), observer_(observer) {}
+  Run(Context &context, Program &program, Observer *observer);
 
   /// Waits for the device. Fails with a `LocatedError`.
   std::vector<Ref<Object>> call(EntryPoint entry, std::vector<Ref<Object>> arguments,
@@ -43,11 +43,15 @@ public:
 private:
   /// The message, if `work` fails.
   std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
+  void execute(OpBody body, const Call &call, std::span<Object *> results);
   void speculate(OpBody body, const Call &call);
 
   Context &context_;
   Program &program_;
   Observer *observer_;
+  /// Null if the device runs everything in order.
+  const kernels::OverlapHints *hints_;
+  std::vector<const void *> readOnly_;
   std::optional<std::string> error_;
   int depth_ = 0;
   int64_t iterations_ = 0;

@@ -1,6 +1,7 @@
+#include "Hazards.h"
 #include "Launch.cuh"
 #include "LaunchQueue.h"
-#include "sparse-mlir/Support/Optimizations.h"
+#include "sparse-mlir/Kernels/Overlap.h"
 
 #include <cstring>
 
@@ -66,6 +67,7 @@ public:
     return queue_.stream();
   }
   int multiprocessors() const override { return multiprocessors_; }
+  LaunchQueue &queue() { return queue_; }
 
 private:
   void transfer(const Transfer &work) {
@@ -76,6 +78,17 @@ private:
   LaunchQueue queue_;
   int multiprocessors_;
 };
+
+struct Hints final : OverlapHints {
+  void beginOp(Stream &stream) const override {
+    static_cast<QueuedStream &>(stream).queue().beginOp();
+  }
+  void endOp(Stream &stream, std::span<const void *const> readOnly) const override {
+    static_cast<QueuedStream &>(stream).queue().endOp(readOnly);
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Hints)
 
 cudaDeviceProp propertiesOf(int ordinal) {
   cudaDeviceProp properties;
@@ -101,20 +114,23 @@ public:
 
   void *allocate(int64_t bytes) override {
     void *data = nullptr;
-    if (cudaMalloc(&data, bytes) == cudaSuccess)
+    if (cudaMalloc(&data, bytes) == cudaSuccess) {
+      addBlock(data, bytes);
       return data;
+    }
     cudaGetLastError();
     return nullptr;
   }
   void deallocate(void *data, int64_t) override {
     LaunchQueue::forgetAll();
+    removeBlock(data);
     cudaFree(data);
   }
 
   std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions options) override {
     require(cudaSetDevice(ordinal_));
     return std::make_unique<QueuedStream>(workspace, properties_.multiProcessorCount,
-                                          options.replay && !isDisabled("replay"));
+                                          options.replay);
   }
   const KernelTable &kernelTable() const override { return cuda::kernelTable(); }
 

@@ -1,6 +1,8 @@
 #include "LaunchQueue.h"
 
+#include "Hazards.h"
 #include "sparse-mlir/Support/Arithmetic.h"
+#include "sparse-mlir/Support/Optimizations.h"
 
 #include <algorithm>
 #include <cstring>
@@ -12,9 +14,12 @@ namespace {
 constexpr size_t kFewestSteps = 6;
 constexpr size_t kMostSteps = 4096;
 constexpr size_t kMostRuns = 16;
-constexpr size_t kMostGraphs = 4;
+constexpr size_t kMostGraphs = 12;
 
-cudaGraphNode_t lastCapturedNode(cudaStream_t stream) {
+using Nodes = std::vector<cudaGraphNode_t>;
+
+/// The nodes that the next captured launch would wait for.
+Nodes lastCaptured(cudaStream_t stream) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   const cudaGraphNode_t *nodes = nullptr;
   size_t count = 0;
@@ -23,7 +28,17 @@ cudaGraphNode_t lastCapturedNode(cudaStream_t stream) {
 #else
   require(cudaStreamGetCaptureInfo(stream, &status, nullptr, nullptr, &nodes, &count));
 #endif
-  return nodes[0];
+  return {nodes, nodes + count};
+}
+
+void captureAfter(cudaStream_t stream, Nodes nodes) {
+#if CUDART_VERSION >= 13000
+  require(cudaStreamUpdateCaptureDependencies(stream, nodes.data(), nullptr, nodes.size(),
+                                              cudaStreamSetCaptureDependencies));
+#else
+  require(cudaStreamUpdateCaptureDependencies(stream, nodes.data(), nodes.size(),
+                                              cudaStreamSetCaptureDependencies));
+#endif
 }
 
 std::vector<LaunchQueue *> &queuesOfThisThread() {
@@ -33,7 +48,8 @@ std::vector<LaunchQueue *> &queuesOfThisThread() {
 
 } // namespace
 
-LaunchQueue::LaunchQueue(bool replays) : replays_(replays) {
+LaunchQueue::LaunchQueue(bool replays)
+    : replays_(replays && !isDisabled("replay")), overlaps_(!isDisabled("overlap")) {
   require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
   queuesOfThisThread().push_back(this);
 }
@@ -69,10 +85,19 @@ void LaunchQueue::add(Step step, std::span<const Parameter> parameters) {
     followsAny |= run.isFollowed;
   }
   steps_.push_back(step);
+  readOnlyRanges_.emplace_back(0, 0);
   if (!followsAny)
     submitPending();
   if (steps_.size() == kMostSteps)
     flush();
+}
+
+void LaunchQueue::endOp(std::span<const void *const> readOnly) {
+  if (firstOfOp_ == steps_.size())
+    return;
+  for (size_t index = firstOfOp_; index < steps_.size(); ++index)
+    readOnlyRanges_[index] = {readOnly_.size(), readOnly.size()};
+  readOnly_.insert(readOnly_.end(), readOnly.begin(), readOnly.end());
 }
 
 void LaunchQueue::flush() {
@@ -94,7 +119,9 @@ void LaunchQueue::flush() {
   steps_.clear();
   parameters_.clear();
   offsets_.clear();
-  submitted_ = 0;
+  readOnlyRanges_.clear();
+  readOnly_.clear();
+  submitted_ = firstOfOp_ = 0;
   for (KnownRun &known : known_)
     known.isFollowed = true;
 }
@@ -142,20 +169,26 @@ bool LaunchQueue::differs(const Graph &graph, const Step &step) const {
                      step.end - step.begin) != 0;
 }
 
-bool LaunchQueue::replay(KnownRun &run) {
+bool LaunchQueue::canUpdate(const Graph &graph, const Step &step) const {
   // A kernel's parameters can be changed in a graph, and a library's cannot.
+  return step.kernel &&
+         !(graph.overlaps && differInAddresses(step.in(graph.parameters), step.in(parameters_)));
+}
+
+bool LaunchQueue::replay(KnownRun &run) {
   Graph *closest = nullptr;
   size_t fewest = steps_.size();
   for (Graph &graph : run.graphs) {
     size_t changes = 0;
     for (const Step &step : steps_)
       if (differs(graph, step))
-        changes += step.call ? steps_.size() : 1;
+        changes += canUpdate(graph, step) ? 1 : steps_.size();
     if (changes < fewest)
       std::tie(closest, fewest) = std::pair(&graph, changes);
   }
-  if (fewest > std::max<size_t>(2, steps_.size() / 8) && run.graphs.size() < kMostGraphs)
-    closest = &run.graphs.emplace_back(capture());
+  // If addresses never settle, the last graph is one in plain order, which takes any.
+  if (fewest > std::max<size_t>(2, steps_.size() / 2) && run.graphs.size() < kMostGraphs)
+    closest = &run.graphs.emplace_back(capture(overlaps_ && run.graphs.size() + 1 < kMostGraphs));
   if (!closest)
     return false;
   for (size_t index = 0; index < steps_.size(); ++index)
@@ -169,15 +202,30 @@ bool LaunchQueue::replay(KnownRun &run) {
   return true;
 }
 
-LaunchQueue::Graph LaunchQueue::capture() {
-  Graph graph{{}, {}, {}, parameters_};
+void LaunchQueue::captureSteps(Graph &graph) {
+  Hazards hazards;
+  std::vector<Nodes> ends;
+  for (size_t index = 0; index < steps_.size(); ++index) {
+    if (graph.overlaps) {
+      auto [first, count] = readOnlyRanges_[index];
+      std::set<cudaGraphNode_t> before;
+      for (size_t earlier :
+           hazards.add(steps_[index].in(parameters_), std::span(readOnly_).subspan(first, count)))
+        before.insert(ends[earlier].begin(), ends[earlier].end());
+      captureAfter(stream_, {before.begin(), before.end()});
+    }
+    submit(index);
+    ends.push_back(lastCaptured(stream_));
+    graph.nodes.push_back(steps_[index].kernel ? ends.back()[0] : nullptr);
+  }
+}
+
+LaunchQueue::Graph LaunchQueue::capture(bool overlaps) {
+  Graph graph{{}, {}, {}, parameters_, overlaps};
   cudaGraph_t source = nullptr;
   require(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
   try {
-    for (size_t index = 0; index < steps_.size(); ++index) {
-      submit(index);
-      graph.nodes.push_back(steps_[index].kernel ? lastCapturedNode(stream_) : nullptr);
-    }
+    captureSteps(graph);
   } catch (...) {
     cudaStreamEndCapture(stream_, &source);
     throw;

@@ -11,6 +11,7 @@ namespace sparse_mlir::kernels::cuda {
 ///
 /// The host code of a loop runs in every iteration, so nothing has to be proved about it: launches
 /// are held back for as long as they follow a known run, and go out one by one if they leave it.
+/// In a graph, launches that do not depend on each other run side by side.
 class LaunchQueue {
 public:
   explicit LaunchQueue(bool replays);
@@ -20,6 +21,9 @@ public:
   cudaStream_t stream() const { return stream_; }
   void add(const void *kernel, const LaunchShape &shape, std::span<const Parameter> parameters);
   void add(CudaStream::LibraryCall call, Parameter arguments);
+  /// See `OverlapHints`.
+  void beginOp() { firstOfOp_ = steps_.size(); }
+  void endOp(std::span<const void *const> readOnly);
   /// Ends the current run, and puts all of it on the stream.
   void flush();
   /// Submits what this thread's queues hold back and drops their graphs, all of which may refer to
@@ -35,6 +39,7 @@ private:
     /// Its bytes in a run's parameters, and its first entry in `offsets_`.
     size_t begin = 0, end = 0, firstOffset = 0;
 
+    Parameter in(Parameter all) const { return all.subspan(begin, end - begin); }
     bool operator==(const Step &) const = default;
   };
   /// One address of a loop's buffers often alternates with another, so a run has a few graphs.
@@ -43,6 +48,8 @@ private:
     std::shared_ptr<CUgraphExec_st> executable;
     std::vector<cudaGraphNode_t> nodes;
     std::vector<std::byte> parameters;
+    /// Its order then holds only for the addresses that it was made with.
+    bool overlaps = false;
   };
   struct KnownRun {
     std::vector<Step> steps;
@@ -56,19 +63,25 @@ private:
   void submit(size_t index);
   cudaKernelNodeParams nodeParameters(size_t index);
   bool differs(const Graph &graph, const Step &step) const;
+  bool canUpdate(const Graph &graph, const Step &step) const;
   /// False if the run is better launched step by step.
   bool replay(KnownRun &run);
-  Graph capture();
+  Graph capture(bool overlaps);
+  void captureSteps(Graph &graph);
 
   cudaStream_t stream_ = nullptr;
-  bool replays_;
+  bool replays_, overlaps_;
   /// The most recently used is first.
   std::list<KnownRun> known_;
   std::vector<Step> steps_;
   std::vector<std::byte> parameters_;
   std::vector<size_t> offsets_;
   std::vector<void *> addresses_;
+  /// For each step, the range of `readOnly_` that lists what it does not write.
+  std::vector<std::pair<size_t, size_t>> readOnlyRanges_;
+  std::vector<const void *> readOnly_;
   size_t submitted_ = 0;
+  size_t firstOfOp_ = 0;
 };
 
 } // namespace sparse_mlir::kernels::cuda
