@@ -19,7 +19,7 @@ from bench.results import PeerTimes, Result, Times
 from bench.rows import Row
 from bench.workloads import Workload
 
-ABLATIONS = ("patterns", "rewrite", "hoist", "fuse", "reuse", "replay", "-O0")
+ABLATIONS = ("patterns", "rewrite", "hoist", "fuse", "reuse", "replay", "overlap", "-O0")
 
 
 @dataclass(frozen=True)

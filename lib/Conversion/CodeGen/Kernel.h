@@ -36,7 +36,7 @@ public:
     int64_t lhs, rhs;
   };
 
-  SmallVector<Lanes, 4> emit(Target &target, ArrayRef<Lanes> inputs) const;
+  SmallVector<Lanes, 4> emit(Target &target, ArrayRef<Lanes> values) const;
 
   SmallVector<Input> inputs;
   SmallVector<Output> outputs;

@@ -47,8 +47,8 @@ __device__ __forceinline__ T blockReduce(T value, Combine combine) {
 }
 
 /// Whether this block is the last of `blockCount` to get here, and so sees what the others wrote;
-/// all its threads must call it. `arrivals` starts at 0 and is left at 0. A device runs one stream
-/// at a time, so a global variable will do.
+/// all its threads must call it. `arrivals` starts at 0 and is left at 0. It may be a global
+/// variable, passed through `addressOfGlobal`.
 __device__ __forceinline__ bool isLastToArrive(unsigned *arrivals, unsigned blockCount) {
   __syncthreads();
   bool isLast = false;

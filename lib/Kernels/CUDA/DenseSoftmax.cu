@@ -1,5 +1,6 @@
 // A team of threads, part of a warp or a whole block, takes each slice along the axis.
 #include "Collective.cuh"
+#include "Hazards.h"
 #include "Loops.cuh"
 #include "sparse-mlir/Kernels/DenseSoftmax.h"
 
@@ -163,7 +164,7 @@ __device__ unsigned lossArrivals;
 template <class T>
 __global__ void __launch_bounds__(kBlockSize)
     meanLoss(const T *logits, IndexArray labels, Teams teams, Check check, Accumulator<T> *partials,
-             T *loss) {
+             unsigned *arrivals, T *loss) {
   Accumulator<T> total = 0;
   for (int64_t block = blockIdx.x; block < teams.blockCount; block += gridDim.x) {
     Slice slice(teams, block);
@@ -176,7 +177,7 @@ __global__ void __launch_bounds__(kBlockSize)
   total = blockReduce(total, Sum());
   if (threadIdx.x == 0)
     partials[blockIdx.x] = total;
-  if (!isLastToArrive(&lossArrivals, gridDim.x))
+  if (!isLastToArrive(arrivals, gridDim.x))
     return;
   total = 0;
   for (unsigned block = threadIdx.x; block < gridDim.x; block += kBlockSize)
@@ -227,7 +228,8 @@ struct Kernels final : DenseSoftmaxKernels {
     dispatch<FloatTypes>(loss.dtype, [&]<class T>() {
       launch(stream, meanLoss<T>, blocks(blockCount), problem.logits.as<T>(),
              IndexArray(problem.labels), teams, problem.check,
-             stream.scratch<Accumulator<T>>(blockCount), loss.as<T>());
+             stream.scratch<Accumulator<T>>(blockCount),
+             static_cast<unsigned *>(addressOfGlobal(&lossArrivals)), loss.as<T>());
     });
   }
 

@@ -130,6 +130,7 @@ struct Kernels final : GeneratedKernels {
     }
 
     std::vector<Parameter> parameters;
+    parameters.reserve(words.size());
     for (const int64_t &word : words)
       parameters.push_back(std::as_bytes(std::span(&word, 1)));
     auto grid = static_cast<unsigned>(ceilDiv(threads, kThreadsInBlock));

@@ -42,6 +42,13 @@ void removeBlock(const void *start) {
   blocks().ranges.erase(reinterpret_cast<uintptr_t>(start));
 }
 
+void *addressOfGlobal(const void *symbol) {
+  void *address = nullptr;
+  require(cudaGetSymbolAddress(&address, symbol));
+  addBlock(address, 1);
+  return address;
+}
+
 bool differInAddresses(Parameter a, Parameter b) {
   for (size_t offset = 0; offset < a.size(); offset += sizeof(void *))
     if (std::memcmp(&a[offset], &b[offset], sizeof(void *)) != 0 &&

@@ -11,6 +11,9 @@ namespace sparse_mlir::kernels::cuda {
 /// Every block of device memory is made known here, for as long as it lives.
 void addBlock(const void *start, int64_t bytes);
 void removeBlock(const void *start);
+/// The address of a `__device__` variable. A kernel must get one as a parameter, so that the
+/// launches which share it do not overlap.
+void *addressOfGlobal(const void *symbol);
 /// Whether the two differ in a word that points into a block in either.
 bool differInAddresses(Parameter a, Parameter b);
 

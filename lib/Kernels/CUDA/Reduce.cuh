@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Collective.cuh"
+#include "Hazards.h"
 #include "Pack.cuh"
 #include "sparse-mlir/Kernels/Reduce.h"
 
@@ -74,7 +75,7 @@ static __device__ unsigned tileArrivals[AxisSchedule::kEnoughBlocks / 2];
 template <int Width, class Terms, class Combine, class Sink>
 __global__ void __launch_bounds__(AxisSchedule::kThreads, 2)
     reduceTiles(const __grid_constant__ Terms terms, const AxisSchedule schedule,
-                Pack<typename Terms::Value, Width> *partials, const Sink sink) {
+                Pack<typename Terms::Value, Width> *partials, unsigned *arrivals, const Sink sink) {
   using Value = typename Terms::Value;
   using Values = Pack<Value, Width>;
   __shared__ Values ofThreads[AxisSchedule::kThreads];
@@ -120,7 +121,7 @@ __global__ void __launch_bounds__(AxisSchedule::kThreads, 2)
     int64_t places = shape.outer * shape.inner;
     if (isActive && y == 0)
       partials[blockIdx.y * places + place] = total;
-    if (!isLastToArrive(&tileArrivals[blockIdx.x], gridDim.y))
+    if (!isLastToArrive(&arrivals[blockIdx.x], gridDim.y))
       return;
     reduceRows(0, gridDim.y, [&](int64_t split) { return partials[split * places + place]; });
   }
@@ -151,10 +152,12 @@ void reduceAxis(Stream &stream, const Terms &terms, AxisShape shape, Sink sink) 
   if (schedule.splits > 1)
     partials = stream.scratch<Pack<typename Terms::Value, Widest>>(schedule.splits * shape.outer *
                                                                    schedule.shape.inner);
+  auto *arrivals = static_cast<unsigned *>(partials ? addressOfGlobal(&tileArrivals) : nullptr);
   LaunchShape grid = blocks(schedule.tiles(),
                             roundUp(schedule.width * schedule.height * schedule.depth, kWarpSize));
   grid.grid.y = schedule.splits;
-  launch(stream, reduceTiles<Widest, Terms, Combine, Sink>, grid, terms, schedule, partials, sink);
+  launch(stream, reduceTiles<Widest, Terms, Combine, Sink>, grid, terms, schedule, partials,
+         arrivals, sink);
 }
 
 } // namespace sparse_mlir::kernels::cuda
