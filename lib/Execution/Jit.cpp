@@ -3,6 +3,7 @@
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Runtime/Run.h"
 #include "sparse-mlir/Support/Environment.h"
+#include "sparse-mlir/Support/Scalar.h"
 
 #include "mlir/IR/Threading.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
@@ -30,6 +31,13 @@ template <class T>
 T require(llvm::Expected<T> value) {
   require(value.takeError());
   return std::move(*value);
+}
+
+/// For scalar `arith` on `bf16`, whose helpers libgcc has only from GCC 13 on. The result is in the
+/// low half of a floating-point register.
+template <class Real>
+float truncateToBFloat16(Real number) {
+  return bitCast<float>(uint32_t{BFloat16(static_cast<float>(number)).bits});
 }
 
 std::string kernelSymbol(size_t index) { return concat(kKernelName.str(), ".", index); }
@@ -92,7 +100,10 @@ Jit::Jit(ModuleOp module, std::span<const std::string> kernels) {
   // A failed lookup says what is wrong, once.
   jit_->getExecutionSession().setErrorReporter(llvm::consumeError);
   orc::SymbolMap symbols;
-  for (auto [name, address] : runtime::abiSymbols())
+  auto table = runtime::abiSymbols();
+  table.emplace_back("__truncsfbf2", reinterpret_cast<void *>(truncateToBFloat16<float>));
+  table.emplace_back("__truncdfbf2", reinterpret_cast<void *>(truncateToBFloat16<double>));
+  for (auto [name, address] : table)
     symbols[jit_->mangleAndIntern(name)] = {orc::ExecutorAddr::fromPtr(address),
                                             llvm::JITSymbolFlags::Exported};
   require(jit_->getMainJITDylib().define(orc::absoluteSymbols(std::move(symbols))));
