@@ -7,12 +7,35 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
+constexpr int kFillPacks = 2;
+
+/// A fill is so short that reading a broadcast's many parameters would show in its time.
+template <class T>
+__global__ void __launch_bounds__(kBlockSize) fill(const T *value, int64_t count, T *result) {
+  constexpr int kWidth = kPackWidth<T>;
+  Pack<T, kWidth> pack;
+#pragma unroll
+  for (int lane = 0; lane < kWidth; ++lane)
+    pack[lane] = *value;
+#pragma unroll
+  for (int step = 0; step < kFillPacks; ++step) {
+    int64_t first = ((int64_t{blockIdx.x} * kFillPacks + step) * kBlockSize + threadIdx.x) * kWidth;
+    if (first < count)
+      storePackFirst(result + first, pack,
+                     count - first < kWidth ? static_cast<int>(count - first) : kWidth);
+  }
+}
+
 template <class T>
 void broadcastElements(Stream &stream, const TensorView &input, const TensorView &result) {
   constexpr int kWidth = kPackWidth<T>;
-  BroadcastReader<T> reader(input, result.shape);
+  int64_t count = result.shape.elements();
   T *to = result.array.as<T>();
-  forEachPack<kWidth>(stream, result.shape.elements(), [=] __device__(int64_t first, int valid) {
+  if (input.shape.elements() == 1)
+    return launch(stream, fill<T>, threads(ceilDiv(count, kWidth * kFillPacks)),
+                  input.array.as<T>(), count, to);
+  BroadcastReader<T> reader(input, result.shape);
+  forEachPack<kWidth>(stream, count, [=] __device__(int64_t first, int valid) {
     storePackFirst(to + first, reader.template read<kWidth>(first, valid), valid);
   });
 }
