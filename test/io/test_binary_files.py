@@ -62,9 +62,13 @@ def test_floats_are_rounded_as_numpy_rounds_them(sparse_run):
     np.save(sparse_run.folder / "a.npy", numbers)
     names = ["f16", "bf16", "f32"]
     results = read_all(sparse_run, [("a.npy", f"tensor<?x?x{name}>") for name in names])
+    # Older versions of ml_dtypes round twice, by way of f32.
+    fraction, exponent = np.frexp(numbers)
+    eight_bits = np.ldexp(np.round(fraction * 256), exponent - 8)
     for name, got in zip(names, results, strict=True):
+        exact = eight_bits if name == "bf16" else numbers
         with np.errstate(over="ignore"):
-            assert_same(got, numbers.astype(DTYPES[name]).astype(got.dtype), name)
+            assert_same(got, exact.astype(DTYPES[name]).astype(got.dtype), name)
 
 
 def test_npz_in_every_format(sparse_run, monkeypatch):

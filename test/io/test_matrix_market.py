@@ -53,7 +53,7 @@ def test_variants_give_the_clean_result(sparse_run):
     }
     for name, data in {"clean.mtx": CLEAN.encode(), **variants}.items():
         (sparse_run.folder / name).write_bytes(data)
-    want = from_scipy(scipy.io.mmread(sparse_run.folder / "clean.mtx"))
+    want = from_scipy(scipy.io.mmread(sparse_run.folder / "clean.mtx", spmatrix=False))
     results = read_all(sparse_run, [(name, CSR) for name in variants])
     for name, got in zip(variants, results, strict=True):
         assert_same(got, want, name)

@@ -37,7 +37,7 @@ def read_with_scipy(path):
         return from_scipy(scipy.sparse.load_npz(path))
     if path.name.startswith(("vector", "overflow")):
         path = as_scipy_takes_it(path.read_text())
-    value = scipy.io.mmread(path)
+    value = scipy.io.mmread(path, spmatrix=False)
     return from_scipy(value) if scipy.sparse.issparse(value) else value
 
 

@@ -111,11 +111,11 @@ def test_scipy_and_numpy_read_what_is_written(sparse_run):
     for path, layout in [(csr, "csr"), (coo, "coo")]:
         assert scipy.sparse.load_npz(path).format == layout
         assert_same(from_scipy(scipy.sparse.load_npz(path)), from_scipy(matrix))
-    assert_same(from_scipy(scipy.io.mmread(market)), from_scipy(matrix))
+    assert_same(from_scipy(scipy.io.mmread(market, spmatrix=False)), from_scipy(matrix))
     assert_same(from_scipy(scipy.sparse.load_npz(cube_npz)), from_scipy(cube))
     entries = from_scipy(cube)
     assert_same(np.loadtxt(cube_tns), np.vstack([entries.coords + 1, entries.values]).T)
-    assert_same(scipy.io.mmread(array), table)
+    assert_same(scipy.io.mmread(array, spmatrix=False), table)
     assert_same(np.loadtxt(gzip.decompress(csv.read_bytes()).splitlines(), delimiter=","), table)
     assert_same(scipy.sparse.load_npz(nonzeros).toarray(), table)
     assert_same(np.load(filled), cube.toarray())
