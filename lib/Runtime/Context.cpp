@@ -65,7 +65,6 @@ void *Context::borrow(int64_t bytes) {
 }
 
 kernels::Check Context::check(FaultMessage message, int64_t bound) {
-  ++checksMade_;
   // A loop makes the same checks again, and they keep their ids so that its launches repeat.
   PendingCheck check{site_, message, bound};
   auto position = std::ranges::find(checks_, check) - checks_.begin();

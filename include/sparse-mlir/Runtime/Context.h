@@ -55,8 +55,6 @@ public:
   }
   /// Fails if a kernel has reported bad data; waits for the device only if one might have.
   void raiseFaults();
-  /// Counts calls of `check`, to tell whether an op made one.
-  uint64_t checksMade() const { return checksMade_; }
 
 private:
   struct PendingCheck {
@@ -76,7 +74,6 @@ private:
   std::vector<Ref<Object>> kept_;
   Ref<Tensor> fault_;
   std::vector<PendingCheck> checks_;
-  uint64_t checksMade_ = 0;
 };
 
 } // namespace sparse_mlir::runtime
