@@ -93,4 +93,11 @@ void Allocator::releaseCache() {
   cachedBytes_ = 0;
 }
 
+Buffer::~Buffer() {
+  if (owner_)
+    owner_->recycle(data_, capacity_);
+  else if (lender_.release)
+    lender_.release(lender_.state);
+}
+
 } // namespace sparse_mlir::runtime

@@ -5,6 +5,7 @@
 #include <charconv>
 #include <dlfcn.h>
 #include <filesystem>
+#include <pthread.h>
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -42,7 +43,20 @@ std::unique_ptr<kernels::Backend> openBackend(std::string_view kind, int ordinal
 
 Device::Device(std::string kind, std::unique_ptr<kernels::Backend> backend)
     : kind_(std::move(kind)), backend_(std::move(backend)), allocator_(*backend_),
-      plans_(planCapacity(allocator_.limit())) {}
+      plans_(planCapacity(allocator_.limit())) {
+  if (backend_->isHost())
+    holdLocksAcrossFork();
+}
+
+void Device::holdLocksAcrossFork() {
+  // There is one CPU device, and it is never destroyed.
+  static Device *const host = this;
+  auto unlock = [] {
+    host->allocator_.mutex_.unlock();
+    host->plans_.mutex_.unlock();
+  };
+  pthread_atfork([] { std::lock(host->plans_.mutex_, host->allocator_.mutex_); }, unlock, unlock);
+}
 
 Device &Device::open(std::string_view name) {
   std::string kind(name.substr(0, name.find(':')));

@@ -22,6 +22,21 @@ Ref<Tensor> Tensor::upload(Context &context, DType dtype, const Shape &shape, co
   return tensor;
 }
 
+Ref<Tensor> Tensor::borrow(Context &context, DType dtype, const Shape &shape, const void *data,
+                           Buffer::Lender lender) {
+  // GPU kernels load this many bytes at once.
+  constexpr int64_t kWidestLoad = 16;
+  auto borrowed = make<Tensor>(dtype, shape, Ref<Buffer>());
+  borrowed->buffer_ = make<Buffer>(lender, data, borrowed->bytes());
+  int64_t alignment = context.device().backend().isHost() ? sizeOf(dtype) : kWidestLoad;
+  if (data && reinterpret_cast<uintptr_t>(data) % alignment == 0)
+    return borrowed;
+  Ref<Tensor> copy = context.allocate(dtype, shape);
+  context.stream().copy(copy->data(), data, copy->bytes());
+  context.stream().synchronize();
+  return copy;
+}
+
 Ref<Tensor> Tensor::reshaped(const Shape &shape) const {
   auto tensor = make<Tensor>(dtype_, shape, buffer_);
   tensor->known_ = known_;

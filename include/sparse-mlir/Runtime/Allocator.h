@@ -37,6 +37,7 @@ public:
 
 private:
   friend class Buffer;
+  friend class Device;
   void recycle(void *data, int64_t capacity);
   void *takeCached(int64_t capacity);
   void releaseCache();
@@ -53,15 +54,28 @@ private:
 /// Device memory. Its address is never null, even for no bytes.
 class Buffer final : public Object {
 public:
+  /// Whoever lends memory. `release`, if there is one, gets `state` when the memory is of no more
+  /// use, on any thread.
+  struct Lender {
+    void (*release)(void *state) = nullptr;
+    void *state = nullptr;
+  };
+
   Buffer(Allocator &owner, void *data, int64_t capacity)
-      : Object(Kind::Buffer), owner_(owner), data_(data), capacity_(capacity) {}
-  ~Buffer() override { owner_.recycle(data_, capacity_); }
+      : Object(Kind::Buffer), owner_(&owner), data_(data), capacity_(capacity) {}
+  /// Borrowed memory, which is never written.
+  Buffer(Lender lender, const void *data, int64_t capacity)
+      : Object(Kind::Buffer), lender_(lender), data_(const_cast<void *>(data)),
+        capacity_(capacity) {}
+  ~Buffer() override;
 
   void *data() const { return data_; }
   int64_t capacity() const { return capacity_; }
+  bool isBorrowed() const { return owner_ == nullptr; }
 
 private:
-  Allocator &owner_;
+  Allocator *owner_ = nullptr;
+  Lender lender_ = {};
   void *data_;
   int64_t capacity_;
 };

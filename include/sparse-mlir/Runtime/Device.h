@@ -28,6 +28,9 @@ public:
   void setMemoryLimit(int64_t bytes);
 
 private:
+  /// A child of `fork` must not inherit a lock that another thread holds.
+  void holdLocksAcrossFork();
+
   std::string kind_;
   std::unique_ptr<kernels::Backend> backend_;
   Allocator allocator_;

@@ -69,6 +69,7 @@ public:
   void setCapacity(int64_t bytes) { capacity_ = bytes; }
 
 private:
+  friend class Device;
   friend class Structure;
 
   struct Name {

@@ -20,6 +20,11 @@ public:
   static Ref<Tensor> ofIntegers(const Shape &integers, int rank);
   /// Copies from the host.
   static Ref<Tensor> upload(Context &context, DType dtype, const Shape &shape, const void *host);
+  /// Reads the caller's memory, which is on the device of `context`, where it lies; copies it only
+  /// if kernels need it better aligned. The caller keeps the result until the calls that take it
+  /// have returned, as a device may read it later than its last op.
+  static Ref<Tensor> borrow(Context &context, DType dtype, const Shape &shape, const void *data,
+                            Buffer::Lender lender = {});
 
   DType dtype() const { return dtype_; }
   const Shape &shape() const { return shape_; }
@@ -35,7 +40,9 @@ public:
   /// The same memory under another shape with as many elements.
   Ref<Tensor> reshaped(const Shape &shape) const;
   /// Whether the holder of the one reference may overwrite the memory.
-  bool isExclusive() const { return !isShared() && buffer_ && !buffer_->isShared(); }
+  bool isExclusive() const {
+    return !isShared() && buffer_ && !buffer_->isShared() && !buffer_->isBorrowed();
+  }
   /// Gives a tensor made by `ofIntegers` its memory.
   void materialize(Context &context);
   /// Copies to the host; waits for the device unless the host knows the contents.
