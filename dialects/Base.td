@@ -67,6 +67,15 @@ def Sparse_GroupingType : Sparse_Type<"Grouping", "grouping"> {
   let description = "Items, numbered in row-major order, sorted stably into numbered groups.";
 }
 
+def Sparse_PlanType : Sparse_Type<"Plan", "plan"> {
+  let summary = "plan";
+  let description = [{
+    A plan that only one family of ops reads, such as `!sparse.plan<"neighbours">`.
+  }];
+  let parameters = (ins StringRefParameter<>:$kind);
+  let assemblyFormat = "`<` $kind `>`";
+}
+
 def Sparse_TapeType : Sparse_Type<"Tape", "tape"> {
   let summary = "tape";
   let description = "A stack of the values that a backward pass needs from a loop or a branch.";
@@ -89,6 +98,9 @@ def CountOrSizes : AnyTypeOf<[Count, Sizes], "tensor<i64> or a 1-D tensor of i64
 defvar Positions = Sparse_PatternType;
 defvar Alignment = Sparse_AlignmentType;
 defvar Grouping = Sparse_GroupingType;
+class Plan<string kind>
+    : Type<CPred<"$_self == ::sparse_mlir::compiler::PlanType::get($_self.getContext(), \"" #
+                 kind # "\")">, "a " # kind # " plan">;
 
 def IntegerValue : Attr<I64Attr.predicate, "an integer"> {
   let storageType = "::mlir::IntegerAttr";
@@ -169,6 +181,9 @@ class Sparse_CheckedOp<string mnemonic, string check, list<Trait> traits>
 class Sparse_LoweredOp<string mnemonic, string rule, list<Trait> traits = []>
     : Sparse_CheckedOp<mnemonic, "[[maybe_unused]] Form f{op}; requireForm(" # rule # ")",
                        traits # [NoMemoryEffect]>;
+
+class Sparse_PlanOp<string mnemonic, string rule>
+    : Sparse_LoweredOp<"plan." # mnemonic, rule, [PlanOp]>;
 
 // It has no effects. It may fail, so it is not speculatable, but it goes if nothing uses it.
 class Sparse_ValueOp<string mnemonic, string check = "check(op)", list<Trait> traits = []>

@@ -25,19 +25,21 @@ def GatherOp : Sparse_ValueOp<"gather"> {
   let summary = "NumPy's `take`";
   let description = [{
     An index in `[-size, 0)` wraps, and one outside `[-size, size)` is an error. An `[N, 1]` index
-    counts as `[N]` if the result's rank says so.
+    counts as `[N]` if the result's rank says so. A sparse `x` gives the chosen rows or columns.
   }];
-  let arguments = (ins Dense:$input, Indices:$index, Integer<0>:$axis);
-  let results = (outs Dense:$result);
+  let arguments = (ins AnyValue:$input, Indices:$index, Integer<0>:$axis);
 }
 
 class Sparse_ScatterOp<string mnemonic> : Sparse_ValueOp<mnemonic, "checkScatter(op)"> {
-  let arguments = (ins Dense:$input, Indices:$index, Dense:$updates, Integer<0>:$axis);
-  let results = (outs Dense:$result);
+  let arguments = (ins AnyValue:$input, Indices:$index, AnyValue:$updates, Integer<0>:$axis);
 }
 
 def GatherGradOp : Sparse_ScatterOp<"gather_grad"> {
   let summary = "Adds `dout` into zeros shaped like `x`, at the index";
+  let description = [{
+    A hybrid COO result holds only the touched rows (axis 0). For a sparse `x` the result has its
+    pattern.
+  }];
 }
 
 def ScatterAddOp : Sparse_ScatterOp<"scatter_add"> {
@@ -49,9 +51,9 @@ class Sparse_ReductionOp<string mnemonic, string what, string domain, bit widens
                                !if(widens, "true", "false") # ")"> {
   let summary = what;
   let description = "No `axes` means all. Of a sparse operand it sees the stored entries, and a " #
-      "slice with none gives 0." # !if(widens, " It adds in the result's type, which may be wider.", "");
+      "slice with none gives 0, or no entry in a sparse result." #
+      !if(widens, " It adds in the result's type, which may be wider.", "");
   let arguments = (ins AnyValue:$input, OptionalAttr<I64ArrayAttr>:$axes, UnitAttr:$keep_dims);
-  let results = (outs Dense:$result);
 }
 
 def SumOp : Sparse_ReductionOp<"sum", "Sum", "All", 1>;
@@ -87,9 +89,10 @@ def CrossEntropyOp : Sparse_ValueOp<"cross_entropy"> {
 def MatmulOp : Sparse_ValueOp<"matmul"> {
   let summary = "Matrix product";
   let description = [{
-    Of matrices, vectors and batches, one of which may be sparse. For sparse times dense, `reduce`
-    is over stored entries, and the dense dimensions of a hybrid are heads:
-    `[n, m, H] x [m, H, F] -> [n, H, F]`.
+    Of matrices, vectors and batches, in any mix of sparse and dense. For sparse times dense,
+    `reduce` is over stored entries, and the dense dimensions of a hybrid are heads:
+    `[n, m, H] x [m, H, F] -> [n, H, F]`. Sparse times sparse stores every position that a pair of
+    stored entries reaches.
   }];
   let arguments = (ins AnyValue:$lhs, AnyValue:$rhs, Choice<["sum", "mean", "max", "min"]>:$reduce);
 }

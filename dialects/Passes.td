@@ -28,13 +28,19 @@ def SparseAvoidDense : Sparse_FunctionPass<"avoid-dense"> {
   let summary = "Compute only the stored entries of what is masked, and keep products sparse";
 }
 
+def SparseFuseAttention : Sparse_FunctionPass<"fuse-attention"> {
+  let summary = "Turn scores, a softmax and a product on one pattern into one attention kernel";
+}
+
 def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
   let summary = "Expand sparse.grad and sparse.vjp";
   let options = [
     Option<"avoidDense", "avoid-dense", "bool", "true",
            "Run --sparse-avoid-dense on a function before differentiating it">,
     Option<"foldPatterns", "fold-patterns", "bool", "true",
-           "Run --sparse-fold-patterns on a function before differentiating it">
+           "Run --sparse-fold-patterns on a function before differentiating it">,
+    Option<"fuseAttention", "fuse-attention", "bool", "true",
+           "Run --sparse-fuse-attention on a function before differentiating it">
   ];
 }
 
@@ -70,4 +76,9 @@ def SparseToRuntime : Pass<"sparse-to-runtime", "::mlir::ModuleOp"> {
   let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
                            "::mlir::arith::ArithDialect"];
   let options = [Option<"device", "device", "std::string", "\"cpu\"", "cpu or cuda">];
+}
+
+def SparseDraw : Sparse_ModulePass<"draw"> {
+  let summary = "Write the graph of ops as Graphviz, with work on patterns coloured apart";
+  let options = [Option<"file", "file", "std::string", "\"\"", "Where to, instead of the output">];
 }

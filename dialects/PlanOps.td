@@ -3,9 +3,6 @@
 // boundary.
 include "Base.td"
 
-class Sparse_PlanOp<string mnemonic, string rule>
-    : Sparse_LoweredOp<"plan." # mnemonic, rule, [PlanOp]>;
-
 def PlanUnionOp : Sparse_PlanOp<"union", "f.in(0) == f.out() && f.in(1) == f.out()"> {
   let summary = "The positions stored in either pattern";
   let description = [{

@@ -103,15 +103,17 @@ def TransposeOp : Sparse_ValueOp<"transpose"> {
 
 def ReshapeOp : Sparse_ValueOp<"reshape"> {
   let summary = "The same elements in another shape";
-  let description = "No sizes are needed if the result has at most one `?`. One size may be -1.";
-  let arguments = (ins Dense:$input, Variadic<CountOrSizes>:$sizes);
-  let results = (outs Dense:$result);
+  let description = [{
+    No sizes are needed if the result has at most one `?`. One size may be -1. Of a sparse value,
+    the sparse and the dense dimensions are each reshaped among themselves.
+  }];
+  let arguments = (ins AnyValue:$input, Variadic<CountOrSizes>:$sizes);
 }
 
 def BroadcastOp : Sparse_ValueOp<"broadcast"> {
-  let summary = "Stretches a tensor to a shape";
-  let arguments = (ins Dense:$input, Variadic<CountOrSizes>:$sizes);
-  let results = (outs Dense:$result);
+  let summary = "Stretches a value to a shape";
+  let description = "A sparse value's entries are stored again in every copy.";
+  let arguments = (ins AnyValue:$input, Variadic<CountOrSizes>:$sizes);
 }
 
 def EyeOp : Sparse_ValueOp<"eye"> {

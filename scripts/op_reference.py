@@ -12,6 +12,10 @@ FAMILIES = {
     "Elementwise": "Elementwise ops",
     "Structure": "Structure and shapes",
     "Math": "Indexing, reductions, products and random numbers",
+    "Selection": "Choosing and joining entries",
+    "Attention": "Attention",
+    "Solve": "Linear systems",
+    "Convolution": "Point clouds",
     "Control": "Gradients and inspection",
 }
 HEAD = """# Ops
@@ -48,9 +52,9 @@ def main() -> None:
     for family, title in FAMILIES.items():
         records = load(family)
         print(f"\n## {title}\n\n| Op | Meaning |\n|---|---|")
-        for op in sorted(
-            (records[name] for name in records["!instanceof"]["Op"]), key=lambda op: op["opName"]
-        ):
+        known = records["!instanceof"]
+        written_by_users = set(known["Op"]) - set(known["Sparse_LoweredOp"])
+        for op in sorted((records[name] for name in written_by_users), key=lambda op: op["opName"]):
             meaning = " ".join(f"{op['summary']}. {op['description']}".split()).replace("|", "\\|")
             print(f"| `{usage(op, records)}` | {meaning} |")
 

@@ -16,6 +16,11 @@ void registerGradientRules(DialectRegistry &registry) {
     attachElementwiseRules(*context);
     attachLinearRules(*context);
     attachNonlinearRules(*context);
+    attachAttentionRules(*context);
+    attachSpgemmRules(*context);
+    attachSolveRules(*context);
+    attachConvolutionRules(*context);
+    attachSelectionRules(*context);
     attachScalarRules(*context);
   });
 }

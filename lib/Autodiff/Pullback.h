@@ -85,6 +85,11 @@ void attachRule(MLIRContext &context) {
 void attachElementwiseRules(MLIRContext &context);
 void attachLinearRules(MLIRContext &context);
 void attachNonlinearRules(MLIRContext &context);
+void attachAttentionRules(MLIRContext &context);
+void attachSpgemmRules(MLIRContext &context);
+void attachSolveRules(MLIRContext &context);
+void attachConvolutionRules(MLIRContext &context);
+void attachSelectionRules(MLIRContext &context);
 void attachScalarRules(MLIRContext &context);
 
 } // namespace sparse_mlir::compiler

@@ -31,6 +31,11 @@ void SparseDialect::initialize() {
   addFamily<family::Plan>();
   addFamily<family::Kernel>();
   addFamily<family::Internal>();
+  addFamily<family::Attention>();
+  addFamily<family::Spgemm>();
+  addFamily<family::Solve>();
+  addFamily<family::Convolution>();
+  addFamily<family::Selection>();
 }
 
 LogicalResult verifyStrictly(Operation *op) {
@@ -40,7 +45,7 @@ LogicalResult verifyStrictly(Operation *op) {
   return runCheck(op, [&] {
     for (TypeRange types : {TypeRange(op->getOperands()), TypeRange(op->getResults())})
       for (Type type : types)
-        if (!isa<AlignmentType, GroupingType, TapeType>(type))
+        if (!isa<AlignmentType, GroupingType, PlanType, TapeType>(type))
           describe(type);
   });
 }

@@ -17,6 +17,11 @@ struct Control;
 struct Plan;
 struct Kernel;
 struct Internal;
+struct Attention;
+struct Spgemm;
+struct Solve;
+struct Convolution;
+struct Selection;
 } // namespace family
 
 /// See the fields of `Sparse_Op` in `Base.td`.

@@ -54,12 +54,14 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
 
   manager.addPass(createSparseInline());
   // It splits every function, whether or not there is anything to differentiate.
-  manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns")}));
+  manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns"), isOn("attention")}));
   add(createSparseSimplify());
   if (isOn("rewrite"))
     add(createSparseAvoidDense());
   if (isOn("patterns"))
     add(createSparseFoldPatterns());
+  if (isOn("attention"))
+    add(createSparseFuseAttention());
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
   if (isOn("hoist"))

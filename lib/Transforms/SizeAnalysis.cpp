@@ -11,31 +11,13 @@ using MaybeExtents = std::optional<Extents>;
 
 Extent atom(SizeAtom::Kind kind, Value value, int64_t index) { return {1, {{kind, value, index}}}; }
 
-Extents operator+(Extents a, ArrayRef<Extent> b) {
-  llvm::append_range(a, b);
-  return a;
-}
-
-Extents slice(const Extents &extents, size_t first, size_t last = Shape::kCapacity) {
-  return {extents.begin() + first, extents.begin() + std::min(last, extents.size())};
-}
-
-Extent join(Extent a, const Extent &b) {
+Extent joinOne(Extent a, const Extent &b) {
   if (a.constant != 1 || b.constant != 1)
     return a.constant != 1 ? a : b;
   for (const SizeAtom &other : b.atoms)
     if (!llvm::is_contained(a.atoms, other))
       a.atoms.push_back(other);
   return a;
-}
-
-Extents join(const Extents &a, const Extents &b) {
-  if (a.size() < b.size())
-    return join(b, a);
-  Extents joined = a;
-  for (auto [extent, other] : llvm::zip(llvm::reverse(joined), llvm::reverse(b)))
-    extent = join(extent, other);
-  return joined;
 }
 
 Extents permuted(const Extents &extents, ArrayAttr permutation) {
@@ -52,6 +34,29 @@ void applyConstants(Extents &extents, std::span<const int64_t> sizes) {
 }
 
 } // namespace
+
+Extents operator+(Extents a, ArrayRef<Extent> b) {
+  llvm::append_range(a, b);
+  return a;
+}
+
+Extents slice(const Extents &extents, size_t first, size_t last) {
+  return {extents.begin() + first, extents.begin() + std::min(last, extents.size())};
+}
+
+Extents join(const Extents &a, const Extents &b) {
+  if (a.size() < b.size())
+    return join(b, a);
+  Extents joined = a;
+  for (auto [extent, other] : llvm::zip(llvm::reverse(joined), llvm::reverse(b)))
+    extent = joinOne(extent, other);
+  return joined;
+}
+
+SizeAnalysis::RuleTable &SizeAnalysis::rules() {
+  static RuleTable table;
+  return table;
+}
 
 bool Extent::operator==(const Extent &other) const {
   return constant == other.constant && std::ranges::is_permutation(atoms, other.atoms);
@@ -80,6 +85,9 @@ Extents SizeAnalysis::infer(Value value) {
   MaybeExtents extents = op ? inferDense(op, value) : std::nullopt;
   if (op && !extents)
     extents = inferSparse(op, value);
+  if (auto rule = op ? rules().find(op->getName().getTypeID()) : rules().end();
+      rule != rules().end())
+    extents = rule->second(*this, cast<OpResult>(value));
   if (!extents || extents->size() != own.size())
     return own;
   for (auto [extent, fallback] : llvm::zip(*extents, own))
@@ -107,7 +115,7 @@ Extents SizeAnalysis::contents(Value sizes, int length) {
     for (size_t pick = 0; pick + 2 < picks.size(); pick += 3) {
       int index = static_cast<int>(picks[pick + 2]);
       Extent picked = contents(made.getOperand(picks[pick + 1]), index + 1)[index];
-      extents[picks[pick]] = join(extents[picks[pick]], picked);
+      extents[picks[pick]] = joinOne(extents[picks[pick]], picked);
     }
   }
   while (std::ssize(extents) < length)

@@ -1,3 +1,4 @@
+// The families that most passes need. The others are included where they are used.
 #pragma once
 
 #include "sparse-mlir/Dialect/ControlOps.h"

@@ -25,6 +25,7 @@ void simplify(func::FuncOp function);
 void shareEqualOps(func::FuncOp function);
 void foldPatterns(func::FuncOp function);
 void avoidDense(func::FuncOp function);
+void fuseAttention(func::FuncOp function);
 /// Erases ops, and values carried by loops and branches, that no effect or result depends on.
 void eraseDeadCode(func::FuncOp function);
 

@@ -26,15 +26,34 @@ struct Extent {
 };
 using Extents = SmallVector<Extent, 4>;
 
+Extents operator+(Extents a, ArrayRef<Extent> b);
+Extents slice(const Extents &extents, size_t first, size_t last = Shape::kCapacity);
+/// What the two broadcast to.
+Extents join(const Extents &a, const Extents &b);
+
 /// Knows the sizes of tensors and patterns in split form, given that no op fails.
 class SizeAnalysis final : public FlowAnalysis<Extents> {
 public:
+  /// Makes `rule(analysis, op, result number)` give the `Extents` of the results of `Ops`. It gives
+  /// an empty list if it knows nothing, and the constant -1 for one size that it does not know.
+  template <class... Ops, class Rule>
+  static void addRule(Rule rule) {
+    ((rules()[TypeID::get<Ops>()] = [rule](SizeAnalysis &sizes, OpResult result) -> Extents {
+       return rule(sizes, cast<Ops>(result.getOwner()), result.getResultNumber());
+     }),
+     ...);
+  }
+
+  Extent entriesOf(Value pattern);
   /// What a count, or a tensor of `length` sizes, holds.
   Extents contents(Value sizes, int length);
   /// Builds `extents` from their atoms.
   static Value materialize(GraphBuilder &builder, const Extents &extents, int rank);
 
 private:
+  using RuleTable = DenseMap<TypeID, std::function<Extents(SizeAnalysis &, OpResult)>>;
+  static RuleTable &rules();
+
   bool tracks(Type type) const override { return isDense(type) || isPattern(type); }
   Extents infer(Value value) override;
   Extents merge(const Extents &a, const Extents &b, Value target, Operation *owner) override;
@@ -44,7 +63,6 @@ private:
   std::optional<Extents> inferSparse(Operation *op, Value result);
   Extents itemsOf(Value grouping);
   Extents groupsOf(Value grouping);
-  Extent entriesOf(Value pattern);
 };
 
 } // namespace sparse_mlir::compiler

@@ -47,16 +47,21 @@ struct SplitPass : impl::SparseSplitBase<SplitPass> {
 } // namespace
 
 LogicalResult splitPatterns(func::FuncOp function) {
-  if (function->hasAttr(kSplit))
-    return success();
   static std::once_flag once;
   std::call_once(once, [] {
     addElementwiseRules();
     addStructureRules();
     addReductionRules();
     addProductRules();
+    addAttentionRules();
+    addSpgemmRules();
+    addSolveRules();
+    addConvolutionRules();
+    addSelectionRules();
     addUpstreamRules();
   });
+  if (function->hasAttr(kSplit))
+    return success();
   Splitter splitter(function);
   splitter.location = namedLocation(function);
   try {

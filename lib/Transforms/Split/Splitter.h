@@ -82,6 +82,11 @@ void addElementwiseRules();
 void addStructureRules();
 void addReductionRules();
 void addProductRules();
+void addAttentionRules();
+void addSpgemmRules();
+void addSolveRules();
+void addConvolutionRules();
+void addSelectionRules();
 void addUpstreamRules();
 
 } // namespace sparse_mlir::compiler

@@ -1,0 +1,2 @@
+// Attention over the entries of a pattern.
+include "Base.td"

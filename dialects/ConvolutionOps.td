@@ -1,0 +1,2 @@
+// Convolution, pooling and normalisation of point clouds.
+include "Base.td"

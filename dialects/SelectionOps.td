@@ -1,0 +1,2 @@
+// Choosing, joining and renumbering entries.
+include "Base.td"

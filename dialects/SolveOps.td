@@ -1,0 +1,2 @@
+// Linear systems.
+include "Base.td"

@@ -1,0 +1,2 @@
+// Products of two sparse matrices.
+include "Base.td"

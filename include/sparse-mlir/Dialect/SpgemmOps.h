@@ -1,0 +1,6 @@
+#pragma once
+
+#include "sparse-mlir/Dialect/Dialect.h"
+
+#define GET_OP_CLASSES
+#include "sparse-mlir/Dialect/SpgemmOps.h.inc"

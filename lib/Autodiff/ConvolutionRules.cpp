@@ -1,0 +1,7 @@
+#include "Pullback.h"
+
+namespace sparse_mlir::compiler {
+
+void attachConvolutionRules(MLIRContext &) {}
+
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,7 @@
+#include "Splitter.h"
+
+namespace sparse_mlir::compiler {
+
+void addSolveRules() {}
+
+} // namespace sparse_mlir::compiler
