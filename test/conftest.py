@@ -18,6 +18,7 @@ def pytest_addoption(parser):
         "--fuzz-count", type=int, default=64, help="how many random graphs to run on each device"
     )
     parser.addoption("--fuzz-seed", type=int, default=0, help="the seed of the first random graph")
+    parser.addoption("--huge", action="store_true", help="also test more than 2^31 stored entries")
 
 
 def pytest_configure(config):
