@@ -169,6 +169,8 @@ constexpr Flag kFlags[] = {
     {"--memory-limit", "=SIZE", "Such as 2G; default: all that the device has",
      [](Parser &p, Text v) { p.options.memoryLimit = parseBytes(v); }},
     {"-O0", "", "No hoisting, fusion or replay", setUnoptimized},
+    {"--batch", "", "Run each line of stdin, a JSON list of arguments, in one process",
+     [](Parser &p, Text) { p.options.action = Options::Action::Batch; }},
 
     {"--check-grad", "", "Compare the function's gradients with finite differences",
      [](Parser &p, Text) { p.options.compile.withVjp = true; }, "Checking and measuring"},
@@ -219,14 +221,16 @@ void checkCombination(const Options &options) {
     fail(options.report.empty() ? "--benchmark-lock" : "--report", " needs --benchmark=N");
   if ((options.atol || options.rtol) && options.expectedOutputs.empty())
     fail("--atol and --rtol need --expected-output");
-  int64_t readers = (options.graph == "-" ? 1 : 0) +
-                    std::ranges::count(options.inputs, "-", &io::File::name) +
-                    std::ranges::count(options.expectedOutputs, "-", &io::File::name);
-  if (readers > 1)
+  if (int64_t readers = options.readersOfStandardInput(); readers > 1)
     fail("the standard input, '-', can be read only once, but it is named ", readers, " times");
 }
 
 } // namespace
+
+int64_t Options::readersOfStandardInput() const {
+  return (graph == "-" ? 1 : 0) + std::ranges::count(inputs, "-", &io::File::name) +
+         std::ranges::count(expectedOutputs, "-", &io::File::name);
+}
 
 Options parseOptions(std::span<const std::string> arguments) {
   Parser parser;
@@ -254,6 +258,8 @@ Options parseOptions(std::span<const std::string> arguments) {
   }
   if (parser.options.action == Options::Action::Run)
     checkCombination(parser.options);
+  if (parser.options.action == Options::Action::Batch && arguments.size() > 1)
+    fail("--batch takes no other arguments; they belong in the lines of the batch");
   return std::move(parser.options);
 }
 

@@ -6,7 +6,7 @@
 namespace sparse_mlir::driver {
 
 struct Options {
-  enum class Action : uint8_t { Run, Help, Version, ListDevices };
+  enum class Action : uint8_t { Run, Batch, Help, Version, ListDevices };
 
   Action action = Action::Run;
   std::string graph;
@@ -24,6 +24,8 @@ struct Options {
   std::string report, benchmarkLock;
   bool profile = false;
   std::string trace;
+
+  int64_t readersOfStandardInput() const;
 };
 
 Options parseOptions(std::span<const std::string> arguments);

@@ -1,5 +1,6 @@
 #include "sparse-mlir/Driver/Run.h"
 
+#include "Batch.h"
 #include "Benchmark.h"
 #include "CheckGradients.h"
 #include "Options.h"
@@ -227,6 +228,11 @@ void perform(const Options &options) {
   switch (options.action) {
   case Options::Action::Run:
     return Session(options).run();
+  case Options::Action::Batch:
+    return forEachRunOfBatch([](const Options &run) {
+      Session(run).run();
+      printText("done\n");
+    });
   case Options::Action::Help:
     return printText(helpText());
   case Options::Action::Version:

@@ -30,6 +30,15 @@ def test_the_graph_or_an_input_may_be_piped(sparse_run):
         )
 
 
+def test_a_batch_runs_its_lines_until_one_fails(sparse_run):
+    (sparse_run.folder / "add.mlir").write_text(ADD)
+    good = json.dumps(["add.mlir", *INPUTS])
+    for bad, message in [("[1]", "expected a JSON list"), ('["-"]', "the standard input")]:
+        done = sparse_run(None, "--batch", stdin="\n".join([good, good, bad, good]), status=1)
+        assert done.stdout == f"{SUM}\ndone\n" * 2
+        assert f"line 3 of the batch: {message}" in done.stderr
+
+
 def test_a_function_is_chosen_by_name(sparse_run):
     graph = ADD + identity("tensor<i8>").replace("main", "other")
     assert sparse_run(graph, "--function=other", "--input", "-3").stdout == "-3\n"
