@@ -27,7 +27,7 @@ def _parser() -> argparse.ArgumentParser:
         "--rows",
         nargs="+",
         metavar="PATTERN",
-        help="such as 'matmul*'; default: all, but on a GPU not 'real/*'",
+        help="such as 'matmul*'; default: all but 'extra/*'",
     )
     option("--graphs", nargs="+", metavar="NAME", help="other graphs, such as rmat14 or mesh20")
     option("--list", action="store_true", help="name the rows and their workloads")
@@ -37,7 +37,7 @@ def _parser() -> argparse.ArgumentParser:
         type=Path,
         default=os.environ.get("SPARSE_DATA"),
         metavar="FOLDER",
-        help="holds matrices/*.mtx and graphs/*/, for real/* and Cora; default: $SPARSE_DATA",
+        help="holds matrices/, pruned/ and graphs/, for real/* and Cora; default: $SPARSE_DATA",
     )
     option("--ablate", action="store_true", help="time the GCN steps without each optimisation")
     option("--compiled", action="store_true", help="add torch.compile to the peers")
@@ -76,7 +76,7 @@ def main() -> int:
         print(*(f"{row.name}: {' '.join(row.workloads)}" for row in rows), sep="\n")
         return 0
     try:
-        rows = select(rows, options.rows or [r.name for r in rows if not (is_gpu and r.is_real)])
+        rows = select(rows, options.rows or [r.name for r in rows if not r.is_extra])
     except ValueError as error:
         parser.error(str(error))
     if not options.sparse_run.is_file():

@@ -1,10 +1,12 @@
 """One row's work on one workload: our graph, its inputs, and the peers that do the same."""
 
+import functools
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from bench.matrix import Matrix
@@ -32,6 +34,13 @@ def eager(name: str, call: Call) -> Peer:
 
 def plain(name: str, call: Call) -> Peer:
     return Peer(name, lambda: call, has_setup=False)
+
+
+def compiled(name: str, function: Callable[..., Any], *arguments: Any) -> Peer:
+    def prepare() -> Call:
+        return functools.partial(torch.compile(function, dynamic=False), *arguments)
+
+    return Peer(name, prepare, has_setup=False, is_compiled=True)
 
 
 @dataclass(frozen=True)

@@ -13,15 +13,19 @@ from torch import Tensor
 from bench.machine import Machine
 from bench.matrix import Matrix
 
-TYPES = {"float32": torch.float32, "int32": torch.int32, "int64": torch.int64}
+
+def _storable(tensor: Tensor) -> Tensor:
+    """NumPy has no `bf16`."""
+    return tensor.float() if tensor.dtype == torch.bfloat16 else tensor
 
 
 def save(machine: Machine, stem: Path, value: Matrix | Tensor) -> Path:
     if isinstance(value, Matrix):
         arrays = {"indptr": value.offsets, "indices": value.columns, "data": value.values}
-        on_host = {name: array.cpu().numpy() for name, array in arrays.items()}
+        on_host = {name: _storable(array).cpu().numpy() for name, array in arrays.items()}
         np.savez(stem.with_suffix(".npz"), format=b"csr", shape=value.shape, **on_host)
         return stem.with_suffix(".npz")
+    value = _storable(value)
     dtype = str(value.dtype).removeprefix("torch.")
     mapped = np.lib.format.open_memmap(stem.with_suffix(".npy"), "w+", dtype, tuple(value.shape))
     machine.transfer(_host_bytes(mapped), _device_bytes(value))
@@ -51,7 +55,7 @@ def _member(path: Path, name: str) -> NDArray[Any]:
 
 
 def _upload(machine: Machine, array: NDArray[Any]) -> Tensor:
-    tensor = torch.empty(array.shape, dtype=TYPES[array.dtype.name], device=machine.device)
+    tensor = torch.empty(array.shape, dtype=getattr(torch, array.dtype.name), device=machine.device)
     machine.transfer(_device_bytes(tensor), _host_bytes(array))
     return tensor
 

@@ -100,7 +100,8 @@ def relative_error(got: list[Tensor], expected: list[Tensor]) -> float:
         if array.shape != reference.shape:
             return math.inf
         if reference.is_floating_point():
-            error = float((array - reference).norm() / reference.norm())
+            wide = reference.to(torch.promote_types(reference.dtype, torch.float32))
+            error = float((array - wide).norm() / wide.norm())
         else:
             error = math.inf if bool((array != reference).any()) else 0.0
         worst = max(worst, math.inf if math.isnan(error) else error)

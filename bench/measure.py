@@ -2,6 +2,7 @@
 
 import collections
 import contextlib
+import time
 import warnings
 import zlib
 from collections.abc import Callable, Iterator
@@ -79,7 +80,7 @@ class Session:
         """Sends a result for each row and workload, in order."""
         for row, workload in tasks:
             pending = _Pending(Result(row.name, workload))
-            with self._surviving(pending.result):
+            with _counting_seconds(pending.result), self._surviving(pending.result):
                 self._start(row, pending)
             self._queue.append(pending)
             self._finish_all_but(self._settings.jobs - 1)
@@ -88,7 +89,8 @@ class Session:
     def _finish_all_but(self, count: int) -> None:
         while len(self._queue) > count:
             pending = self._queue.popleft()
-            self._collect(pending)
+            with _counting_seconds(pending.result):
+                self._collect(pending)
             self._send(pending.result)
 
     @contextlib.contextmanager
@@ -164,6 +166,13 @@ class Session:
                     result.ablation_ms[disabled] = times.warm_ms
                 else:
                     result.ours, result.report, result.relative_error = times, report, error
+
+
+@contextlib.contextmanager
+def _counting_seconds(result: Result) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    result.seconds += time.perf_counter() - start
 
 
 def _check(results: list[Tensor], pending: _Pending) -> float:

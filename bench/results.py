@@ -39,6 +39,8 @@ class Result:
     #: Our warm time without each optimisation.
     ablation_ms: dict[str, float] = field(default_factory=dict)
     problems: list[str] = field(default_factory=list)
+    #: How long the benchmark itself was busy with it.
+    seconds: float = 0
 
 
 @dataclass(frozen=True)

@@ -47,8 +47,29 @@ class Row:
         return self.name.startswith("real/")
 
     @property
+    def is_extra(self) -> bool:
+        return self.name.startswith("extra/")
+
+    @property
     def is_training(self) -> bool:
         return self.name.startswith("gcn")
+
+
+def _extra_rows(large: tuple[str, ...], uneven: tuple[str, ...]) -> list[Row]:
+    """Other widths, element types and kinds of pattern, on which no peer should be faster."""
+    matmul, masked_matmul = products.matmul, products.masked_matmul
+    rows: list[tuple[str, Callable[[Workload], Case], tuple[str, ...]]] = [
+        *((f"matmul_{k}", partial(matmul, k), large) for k in (7, 40, 100)),
+        *(
+            (f"matmul_64_{t}", partial(matmul, 64, element=t), large)
+            for t in ("f16", "bf16", "f64")
+        ),
+        *((f"masked_matmul_{k}", partial(masked_matmul, width=k), large) for k in (7, 100)),
+        *((f"uneven_matmul_{k}", partial(matmul, k), uneven) for k in (1, 64)),
+        ("uneven_masked_matmul", masked_matmul, uneven),
+        ("uneven_softmax", products.softmax, uneven),
+    ]
+    return [Row(f"extra/{name}", build, "both", gain(1), on) for name, build, on in rows]
 
 
 def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
@@ -93,6 +114,8 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         Row("gcn_small", partial(training.gcn, 100), "both", gain(on(10, 20)), small),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
+    uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
+    rows += _extra_rows(large, tuple(graphs or uneven))
     return [r for r in rows + real_rows if r.workloads]
 
 

@@ -16,7 +16,8 @@ RMAT_LOG_EDGES = {12: 13, 17: 20, 20: 24}
 
 
 def real_files(data: Path) -> dict[str, Path]:
-    matrices = {path.name.partition(".")[0]: path for path in data.glob("matrices/*.mtx*")}
+    paths = (path for folder in ("matrices", "pruned") for path in data.glob(f"{folder}/*.mtx*"))
+    matrices = {path.name.partition(".")[0]: path for path in paths}
     graphs = {path.parent.name: path for path in data.glob("graphs/*/adjacency.mtx")}
     return dict(sorted((matrices | graphs).items()))
 
@@ -90,14 +91,41 @@ def _mesh(workload: Workload, side: int) -> Matrix:
     return workload.from_keys((nodes, nodes), (row * nodes + column)[inside])
 
 
+def _hubs(workload: Workload, scale: int) -> Matrix:
+    """Eight full rows among rows of four random entries."""
+    nodes = 1 << scale
+    every = torch.arange(nodes, device=workload.device)
+    full = (workload.integers(nodes, 8)[:, None] * nodes + every).flatten()
+    short = every.repeat(4) * nodes + workload.integers(nodes, 4 * nodes)
+    return workload.from_keys((nodes, nodes), torch.cat([full, short]).unique())
+
+
+def _hollow(workload: Workload, scale: int) -> Matrix:
+    """One row in 16 has about 32 random entries, and the others are empty."""
+    nodes = 1 << scale
+    rows = workload.permutation(nodes)[: nodes // 16].repeat(32)
+    keys = rows * nodes + workload.integers(nodes, len(rows))
+    return workload.from_keys((nodes, nodes), keys.unique())
+
+
+def _pruned(workload: Workload, side: int) -> Matrix:
+    """A layer's weights, of which a random tenth is kept."""
+    is_kept = torch.rand(side * side, device=workload.device) < 0.1
+    return workload.from_keys((side, side), is_kept.nonzero().flatten())
+
+
+GENERATORS = {"rmat": _rmat, "mesh": _mesh, "hubs": _hubs, "hollow": _hollow, "pruned": _pruned}
+
+
 @functools.cache
 def _matrix(workload: Workload) -> Matrix:
     torch.manual_seed(0)
-    if generated := re.fullmatch(r"(rmat|mesh)(\d+)", workload.name):
-        return (_rmat if generated[1] == "rmat" else _mesh)(workload, int(generated[2]))
+    if generated := re.fullmatch(rf"({'|'.join(GENERATORS)})(\d+)", workload.name):
+        return GENERATORS[generated[1]](workload, int(generated[2]))
     files = real_files(workload.data) if workload.data else {}
     if workload.name not in files:
-        raise ValueError(f"'{workload.name}' is not rmatS, meshN or a matrix in the data folder")
+        known = ", ".join(f"{name}N" for name in GENERATORS)
+        raise ValueError(f"'{workload.name}' is not {known} or a matrix in the data folder")
     matrix = Matrix.from_scipy(scipy.io.mmread(files[workload.name]), workload.device)
     return matrix.with_values(workload.positive(matrix.nnz))
 

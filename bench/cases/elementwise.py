@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from bench.case import GRAPHS, Call, Case, Peer, eager, plain
+from bench.case import GRAPHS, Case, Peer, compiled, eager, plain
 from bench.matrix import Matrix
 from bench.peers import cusparse
 from bench.workloads import Workload
@@ -69,13 +69,8 @@ def divide_grad(workload: Workload) -> Case:
     rows, columns = map(int, workload.name.split("x"))
     y = workload.positive(columns)
     out, dout = workload.normal(rows, columns), workload.normal(rows, columns)
-
-    def compiled() -> Call:
-        gradients = torch.compile(_divide_gradients)
-        return lambda: gradients(y, out, dout)
-
     peers = [
         eager("PyTorch", lambda: _divide_gradients(y, out, dout)),
-        Peer("PyTorch compiled", compiled, has_setup=False, is_compiled=True),
+        compiled("PyTorch compiled", _divide_gradients, y, out, dout),
     ]
     return Case(GRAPHS / "divide_grad.mlir", [y, out, dout], [".npy"] * 2, peers, 3 * out.nbytes)

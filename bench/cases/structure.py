@@ -5,7 +5,7 @@ import scipy.sparse
 import torch
 from torch import Tensor
 
-from bench.case import GRAPHS, Case, Peer, eager, plain
+from bench.case import GRAPHS, Case, Peer, compiled, eager, plain
 from bench.peers import cusparse
 from bench.workloads import Workload
 
@@ -31,6 +31,7 @@ def gather_grad(workload: Workload) -> Case:
             "PyTorch embedding",
             lambda: torch.ops.aten.embedding_dense_backward(dout, index, size, -1, False),
         ),
+        compiled("PyTorch compiled", lambda: torch.zeros_like(x).index_add(0, index, dout)),
     ]
     if not workload.is_gpu:
         selection = np.ones(count, np.float32), index.numpy(), np.arange(count + 1)

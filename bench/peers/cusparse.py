@@ -13,12 +13,19 @@ from bench.peers.native import Library
 
 # From cusparse.h.
 AS_IS, TRANSPOSED = 0, 1
-INDEX_32, FROM_ZERO, F32, ROW_MAJOR = 2, 0, 0, 2
+INDEX_32, FROM_ZERO, ROW_MAJOR = 2, 0, 2
+TYPES = {torch.float32: 0, torch.float64: 1, torch.float16: 2, torch.bfloat16: 14}
+F32 = TYPES[torch.float32]
 NUMERIC, CSR2CSC_ALG1, SDDMM_DEFAULT = 1, 1, 0
-SPMV_ALGORITHMS = {"ALG1": 2, "ALG2": 3}
-SPMM_ALGORITHMS = {"ALG2": 6, "ALG3": 12}
+SPMV_ALGORITHMS = {"CSR ALG1": 2, "CSR ALG2": 3, "COO ALG1": 1, "COO ALG2": 4, "SELL": 5}
+SPMM_ALGORITHMS = {"CSR ALG1": 4, "CSR ALG2": 6, "CSR ALG3": 12, "COO ALG4": 5}
+
+SLICE_ROWS = 32
+#: Sliced ELL is tried if its padding leaves it smaller than this many times the entries.
+MOST_PADDING = 2
 
 ONE, ZERO = ctypes.pointer(ctypes.c_float(1)), ctypes.pointer(ctypes.c_float(0))
+WIDE_ONE, WIDE_ZERO = ctypes.pointer(ctypes.c_double(1)), ctypes.pointer(ctypes.c_double(0))
 
 
 @functools.cache
@@ -48,14 +55,42 @@ def _workspace(query: str, *arguments: Any) -> Tensor:
 
 def _sparse(a: Matrix) -> ctypes.c_void_p:
     arrays = (*a.shape, a.nnz, a.offsets, a.columns, a.values)
-    types = (INDEX_32, INDEX_32, FROM_ZERO, F32)
+    types = (INDEX_32, INDEX_32, FROM_ZERO, TYPES[a.values.dtype])
     return _library().create("cusparseCreateCsr", "cusparseDestroySpMat", *arrays, *types)
 
 
+def _coordinates(a: Matrix) -> ctypes.c_void_p:
+    rows = _indices(a.nnz)
+    _bind("cusparseXcsr2coo", a.offsets, a.nnz, a.shape[0], rows, FROM_ZERO)()
+    arrays = (*a.shape, a.nnz, rows, a.columns, a.values)
+    types = (INDEX_32, FROM_ZERO, TYPES[a.values.dtype])
+    return _library().create("cusparseCreateCoo", "cusparseDestroySpMat", *arrays, *types)
+
+
+def _slice_offsets(a: Matrix) -> Tensor:
+    lengths = torch.nn.functional.pad(a.offsets.diff(), (0, -a.shape[0] % SLICE_ROWS))
+    sizes = lengths.view(-1, SLICE_ROWS).amax(1) * SLICE_ROWS
+    return torch.nn.functional.pad(sizes.cumsum(0), (1, 0))
+
+
+def _sliced(a: Matrix) -> ctypes.c_void_p:
+    """Each slice of rows is stored column by column."""
+    offsets, rows = _slice_offsets(a), a.coordinates[0]
+    size = int(offsets[-1])
+    steps = torch.arange(a.nnz, device="cuda") - a.offsets[rows]
+    places = offsets[rows // SLICE_ROWS] + steps * SLICE_ROWS + rows % SLICE_ROWS
+    columns, values = _indices(size).fill_(-1), a.values.new_zeros(size)
+    columns[places], values[places] = a.columns, a.values
+    arrays = (*a.shape, a.nnz, size, SLICE_ROWS, offsets.int(), columns, values)
+    types = (INDEX_32, INDEX_32, FROM_ZERO, TYPES[a.values.dtype])
+    return _library().create("cusparseCreateSlicedEll", "cusparseDestroySpMat", *arrays, *types)
+
+
 def _dense(x: Tensor) -> ctypes.c_void_p:
+    dtype = TYPES[x.dtype]
     if x.ndim == 1:
-        return _library().create("cusparseCreateDnVec", "cusparseDestroyDnVec", len(x), x, F32)
-    layout = (*x.shape, x.shape[1], x, F32, ROW_MAJOR)
+        return _library().create("cusparseCreateDnVec", "cusparseDestroyDnVec", len(x), x, dtype)
+    layout = (*x.shape, x.shape[1], x, dtype, ROW_MAJOR)
     return _library().create("cusparseCreateDnMat", "cusparseDestroyDnMat", *layout)
 
 
@@ -65,16 +100,23 @@ def _preprocessed(function: str, *arguments: Any, result: Any) -> Call:
     return _bind(function, *arguments, workspace, result=result)
 
 
-def matmul_algorithms(x: Tensor) -> dict[str, int]:
-    return SPMV_ALGORITHMS if x.ndim == 1 else SPMM_ALGORITHMS
+def matmul_algorithms(a: Matrix, x: Tensor) -> list[str]:
+    if x.ndim > 1:
+        return list(SPMM_ALGORITHMS)
+    is_regular = int(_slice_offsets(a)[-1]) < MOST_PADDING * a.nnz
+    return [name for name in SPMV_ALGORITHMS if name != "SELL" or is_regular]
 
 
-def matmul(a: Matrix, x: Tensor, algorithm: int) -> Call:
+def matmul(a: Matrix, x: Tensor, algorithm: str) -> Call:
     y = x.new_empty(a.shape[0], *x.shape[1:])
-    operands = (ONE, _sparse(a), _dense(x), ZERO, _dense(y), F32, algorithm)
+    matrix = {"CSR": _sparse, "COO": _coordinates, "SELL": _sliced}[algorithm.split()[0]](a)
+    is_wide = x.dtype == torch.float64
+    one, zero, sums = (WIDE_ONE, WIDE_ZERO, TYPES[x.dtype]) if is_wide else (ONE, ZERO, F32)
+    operands = (one, matrix, _dense(x), zero, _dense(y), sums)
     if x.ndim == 1:
-        return _preprocessed("cusparseSpMV", AS_IS, *operands, result=y)
-    return _preprocessed("cusparseSpMM", AS_IS, AS_IS, *operands, result=y)
+        return _preprocessed("cusparseSpMV", AS_IS, *operands, SPMV_ALGORITHMS[algorithm], result=y)
+    number = SPMM_ALGORITHMS[algorithm]
+    return _preprocessed("cusparseSpMM", AS_IS, AS_IS, *operands, number, result=y)
 
 
 def masked_matmul(x: Tensor, y: Tensor, mask: Matrix) -> Call:

@@ -4,6 +4,7 @@ import importlib.util
 import json
 import subprocess
 import sys
+from xml.etree import ElementTree
 
 import pytest
 from support.tool import CHECKOUT, TOOL
@@ -42,9 +43,24 @@ def test_results_agree(tmp_path):
 @pytest.mark.slow
 def test_wrong_result_fails_only_its_row(tmp_path):
     wrong = tmp_path / "wrong"
-    wrong.write_text(f'#!/bin/sh\nsed -i s/sparse.add/sparse.subtract/ "$1"\nexec "{TOOL}" "$@"\n')
+    wrong.write_text(f"""#!/bin/sh
+        while read -r line; do
+            sed -i s/sparse.add/sparse.subtract/ "$(echo "$line" | cut -d '"' -f 2)"
+            echo "$line" | "{TOOL}" --batch
+        done""")
     wrong.chmod(0o755)
     status, (add, transpose) = benchmark(tmp_path, wrong, "--rows", "add_union", "transpose")
     assert (status, add["verdict"]) == (1, "failed")
     assert "differs" in add["workloads"][0]["problems"][0]
     assert transpose["verdict"] != "failed"
+
+
+def test_chart_shows_losses_and_failures_with_names_as_text(tmp_path):
+    ratios = {"a<b": {"fastest": 0.5, "eager": 2}, "quick": {"fastest": 3}, "broken": None}
+    rows = [{"name": n, "ratios": r, "workloads": [{"peers": [{}]}]} for n, r in ratios.items()]
+    run, chart = tmp_path / "run.json", tmp_path / "chart.svg"
+    run.write_text(json.dumps({"hardware": {"name": "A & B"}, "rows": rows}))
+    command = [sys.executable, "-m", "bench.chart", run, run, f"--output={chart}"]
+    subprocess.run(command, cwd=CHECKOUT, check=True)
+    texts = [element.text for element in ElementTree.parse(chart).iterfind(".//{*}text")]
+    assert [texts.count(text) for text in ("A & B", *ratios, "0.5x", "3x", "failed")] == [2] * 7
