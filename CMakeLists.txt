@@ -3,10 +3,12 @@ project(sparse-mlir VERSION 0.1.0 LANGUAGES C CXX)
 
 option(SPARSE_BUILD_COMPILER "Build the compiler and the tools, which need MLIR" ON)
 option(SPARSE_ENABLE_CUDA "Build the CUDA plugin if nvcc is found" ON)
+option(SPARSE_SANITIZE "Build with ASan and UBSan, and with clang the libFuzzer targets" OFF)
 option(SPARSE_WERROR "Treat warnings as errors" OFF)
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)
+include(Sanitizers)
 include(Dependencies)
 
 add_subdirectory(lib/Support)
@@ -27,4 +29,5 @@ if(SPARSE_BUILD_COMPILER)
   add_subdirectory(lib/Execution)
   add_subdirectory(tools)
   add_subdirectory(test/lit)
+  add_subdirectory(test/libfuzzer)
 endif()

@@ -27,3 +27,15 @@ find_toolchain() {
 }
 
 find_toolchain
+
+# Builds into build-sanitize, and sets what its programs need to be checked closely.
+build_with_sanitizers() {
+  export SPARSE_BUILD_DIR=build-sanitize
+  # Each buffer is a block of its own, of the exact size.
+  export SPARSE_DEBUG_MEMORY=1
+  # MLIR's archives are built without ASan, and would trip over what its headers poison.
+  export ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0:allocator_may_return_null=1:exitcode=99
+  export UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
+  "$root/scripts/build" -DSPARSE_SANITIZE=ON -DSPARSE_ENABLE_CUDA=OFF
+  find_toolchain
+}

@@ -19,14 +19,14 @@ HostValue readAs(const Format &format, const Reading &reading) {
 }
 
 /// Contents that leave no doubt count for more than the suffix.
-HostValue readFile(Context &host, const File &file, const ValueType &type) {
+HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
+                        const ValueType &type) {
   auto [path, member] = splitMember(file.name);
-  int64_t memoryLimit = host.device().allocator().limit();
-  Bytes bytes = Bytes::ofFile(path, memoryLimit);
+  std::optional<Bytes> unpacked;
   // The length that a safetensors file starts with may look like gzip's mark.
-  if (isGzip(bytes.view()) && !recognize(bytes.view()))
-    bytes = gunzip(bytes.view(), memoryLimit);
-  Reading reading{host, bytes.view(), type, file.options, member};
+  if (isGzip(bytes) && !recognize(bytes))
+    unpacked = gunzip(bytes, host.device().allocator().limit());
+  Reading reading{host, unpacked ? unpacked->view() : bytes, type, file.options, member};
   if (reading.bytes.empty() && !file.options.size)
     fail("the file is empty");
   const Format *format = recognize(reading.bytes);
@@ -58,11 +58,17 @@ HostValue fit(Context &host, HostValue value, const ValueType &type) {
 
 } // namespace
 
+HostValue readContents(Context &host, std::string_view bytes, const File &file,
+                       const ValueType &type) {
+  return fit(host, readAnyFormat(host, bytes, file, type), type);
+}
+
 HostValue read(Context &host, const File &file, const ValueType &type) {
   try {
     if (isLiteral(file.name))
       return fit(host, readAs(kLiteral, {host, file.name, type, file.options, {}}), type);
-    return fit(host, readFile(host, file, type), type);
+    Bytes bytes = Bytes::ofFile(splitMember(file.name).first, host.device().allocator().limit());
+    return readContents(host, bytes.view(), file, type);
   } catch (const LineError &error) {
     fail(nameOf(file), ":", error.line, ": ", error.what());
   } catch (const Error &error) {

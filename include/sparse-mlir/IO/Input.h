@@ -9,6 +9,10 @@ namespace sparse_mlir::io {
 /// sparse as the file is. A failure names the file, and the line or the element.
 runtime::HostValue read(runtime::Context &host, const File &file, const ValueType &type);
 
+/// The same for the bytes of `file`, already in memory. A failure does not name the file.
+runtime::HostValue readContents(runtime::Context &host, std::string_view bytes, const File &file,
+                                const ValueType &type);
+
 /// What messages call `file`.
 std::string nameOf(const File &file);
 
