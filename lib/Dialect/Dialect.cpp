@@ -1,4 +1,5 @@
 #include "Family.h"
+#include "sparse-mlir/Support/Words.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -9,15 +10,14 @@ namespace sparse_mlir::compiler {
 namespace {
 
 LogicalResult refuseAttribute(Operation *op, StringRef name) {
-  SmallVector<StringRef> known;
+  std::vector<std::string> known;
   for (StringAttr candidate : op->getName().getAttributeNames())
     if (candidate != "literals" && candidate != "callee")
-      known.push_back(candidate);
-  InFlightDiagnostic error = op->emitOpError("has no attribute '") << name << "'; ";
-  for (StringRef candidate : known)
-    if (candidate.edit_distance(name) <= 2)
-      return error << "did you mean '" << candidate << "'?";
-  return error << "it takes " << (known.empty() ? "none" : llvm::join(known, ", "));
+      known.push_back(candidate.str());
+  std::string hint = suggestion(name, known);
+  if (hint.empty())
+    hint = "; it takes " + (known.empty() ? "none" : llvm::join(known, ", "));
+  return op->emitOpError("has no attribute '") << name << "'" << hint;
 }
 
 } // namespace

@@ -1,13 +1,10 @@
 #include "sparse-mlir/Execution/Executable.h"
 
+#include "Frontend.h"
 #include "Jit.h"
 #include "ProgramReader.h"
-#include "sparse-mlir/Execution/Nesting.h"
-#include "sparse-mlir/Execution/Pipeline.h"
+#include "sparse-mlir/Support/Words.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
-
-#include "mlir/Parser/Parser.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace sparse_mlir {
 namespace compiler {
@@ -15,42 +12,6 @@ namespace {
 
 /// No name in a graph's text has a space, unless it is quoted.
 constexpr llvm::StringLiteral kVjpName = "vjp of the entry";
-
-/// Keeps the first error, and passes remarks on.
-class Diagnostics {
-public:
-  explicit Diagnostics(MLIRContext &context)
-      : handler_(&context, [this](Diagnostic &diagnostic) { record(diagnostic); }) {}
-
-  void require(bool succeeded) const {
-    if (!succeeded)
-      throw runtime::LocatedError(error_);
-  }
-
-private:
-  void record(Diagnostic &diagnostic) {
-    std::string place = describeLocation(diagnostic.getLocation());
-    if (diagnostic.getSeverity() == DiagnosticSeverity::Remark)
-      llvm::errs() << place << ": remark: " << diagnostic.str() << '\n';
-    else if (diagnostic.getSeverity() == DiagnosticSeverity::Error && error_.empty())
-      error_ = concat(place, ": error: ", diagnostic.str(), suggestOp(diagnostic));
-  }
-
-  static std::string suggestOp(Diagnostic &diagnostic) {
-    std::string message = diagnostic.str();
-    if (!StringRef(message).contains("is unknown"))
-      return "";
-    StringRef written = StringRef(message).split('\'').second.split('\'').first;
-    auto known = diagnostic.getLocation().getContext()->getRegisteredOperations();
-    auto distance = [&](OperationName name) { return name.getStringRef().edit_distance(written); };
-    const auto *best = llvm::min_element(
-        known, [&](OperationName a, OperationName b) { return distance(a) < distance(b); });
-    return distance(*best) <= 2 ? concat("; did you mean '", best->getStringRef().str(), "'?") : "";
-  }
-
-  std::string error_;
-  ScopedDiagnosticHandler handler_;
-};
 
 size_t chooseFunction(ArrayRef<std::string> names, const std::string &wanted) {
   StringRef name = wanted.empty() ? "main" : StringRef(wanted).ltrim('@');
@@ -60,9 +21,8 @@ size_t chooseFunction(ArrayRef<std::string> names, const std::string &wanted) {
     return 0;
   if (names.empty())
     fail("the graph has no public function");
-  for (const std::string &candidate : names)
-    if (!wanted.empty() && name.edit_distance(candidate) <= 2)
-      fail("the graph has no public function @", name.str(), "; did you mean @", candidate, "?");
+  if (std::string hint = suggestion(name, names); !wanted.empty() && !hint.empty())
+    fail("the graph has no public function @", name.str(), hint);
   fail("the graph has no public function @", name.str(), "; choose one of @",
        llvm::join(names, ", @"), " with --function");
 }
@@ -165,36 +125,16 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
                                                 runtime::Context &context,
                                                 const CompileOptions &options) {
   using namespace compiler;
-  try {
-    requireShallowNesting(graph, name);
-  } catch (const Error &error) {
-    throw runtime::LocatedError(error.what());
-  }
-  DialectRegistry registry;
-  registerDialects(registry);
-  MLIRContext mlir(registry);
-  Diagnostics diagnostics(mlir);
-  llvm::SourceMgr sources;
-  StringRef source(graph);
-  source.consume_front("\xEF\xBB\xBF");
-  sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(source, name), {});
-  OwningOpRef<ModuleOp> module = parseSourceFile<ModuleOp>(sources, &mlir);
-  diagnostics.require(static_cast<bool>(module));
-
-  try {
-    if (!module.get()->hasAttr(kProgram)) {
-      keepOnlyEntry(*module, options);
-      PassManager passes(&mlir);
-      passes.enableVerifier(false);
-      buildPipeline(passes, {context.device().kind(), options.optimize, options.remarks});
-      diagnostics.require(succeeded(passes.run(*module)));
+  ParsedGraph parsed(graph, name);
+  std::unique_ptr<Executable> executable;
+  parsed.locating([&] {
+    if (!parsed.isLowered()) {
+      keepOnlyEntry(parsed.module(), options);
+      parsed.lower({context.device().kind(), options.optimize, options.remarks});
     }
-    return std::make_unique<JitExecutable>(*module, context, options);
-  } catch (const runtime::LocatedError &) {
-    throw;
-  } catch (const Error &error) {
-    throw runtime::LocatedError(concat(name, ": error: ", error.what()));
-  }
+    executable = std::make_unique<JitExecutable>(parsed.module(), context, options);
+  });
+  return executable;
 }
 
 } // namespace sparse_mlir

@@ -32,7 +32,7 @@ Context &host() {
 ValueType chooseType(uint8_t form, uint8_t element) {
   constexpr std::array kLayouts = {Layout::Dense, Layout::Coo, Layout::Csr, Layout::Dense};
   constexpr std::array kElements = {DType::F64, DType::F32, DType::F16, DType::BF16,
-                                    DType::I1,  DType::I8,  DType::UI8,  DType::I16,
+                                    DType::I1,  DType::I8,  DType::UI8, DType::I16,
                                     DType::I32, DType::I64, DType::C32, DType::C64};
   ValueType type;
   type.layout = kLayouts[form & 3];
@@ -127,7 +127,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
   // A copy, so that a read past its end is seen.
   std::vector<char> bytes(data, data + size - 3);
-  if (std::string_view listing(bytes.data(), bytes.size()); suffix() == "npz" && listing.starts_with("<>"))
+  if (std::string_view listing(bytes.data(), bytes.size());
+      suffix() == "npz" && listing.starts_with("<>"))
     bytes = zipped(listing);
   ValueType type = chooseType(data[size - 3], data[size - 2]);
   io::File file{"input", suffix(), chooseOptions(data[size - 1])};

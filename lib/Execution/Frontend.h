@@ -1,0 +1,31 @@
+#pragma once
+
+#include "sparse-mlir/Execution/Pipeline.h"
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace sparse_mlir::compiler {
+
+/// A graph on its way from text or bytecode to the LLVM dialect. A failure is a
+/// `runtime::LocatedError` with the first diagnostic; remarks go to stderr.
+class ParsedGraph {
+public:
+  ParsedGraph(std::string_view graph, std::string name);
+
+  mlir::ModuleOp module() const { return *module_; }
+  bool isLowered() const;
+  void lower(const PipelineOptions &options);
+  /// Runs `work`, and names the file in a failure that has no place yet.
+  void locating(llvm::function_ref<void()> work) const;
+
+private:
+  void record(mlir::Diagnostic &diagnostic);
+  void require(bool succeeded) const;
+
+  std::string name_;
+  std::string error_;
+  mlir::MLIRContext context_;
+  mlir::OwningOpRef<mlir::ModuleOp> module_;
+};
+
+} // namespace sparse_mlir::compiler
