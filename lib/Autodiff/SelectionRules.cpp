@@ -1,7 +1,48 @@
-#include "Pullback.h"
+#include "Term.h"
+#include "sparse-mlir/Dialect/SelectionOps.h"
 
 namespace sparse_mlir::compiler {
+namespace {
 
-void attachSelectionRules(MLIRContext &) {}
+Value readRange(Pullback &pullback, Value whole, Value range, int64_t axis, int64_t step) {
+  return pullback.make<ReadRangeOp>(
+      whole.getType(), {whole, range},
+      {pullback.integer("axis", axis), pullback.integer("step", step)});
+}
+
+void readRangeRule(ReadRangeOp op, Pullback &pullback) {
+  pullback.add(op.getInput(), [&] {
+    Value size = pullback.count(pullback.sizesOf(op.getInput())[op.getAxis()]);
+    return pullback.make<FillRangeOp>(
+        op.getType(), {incoming(pullback, op).value, op.getRange(), size},
+        {pullback.integer("axis", op.getAxis()), pullback.integer("step", op.getStep())});
+  });
+}
+
+void fillRangeRule(FillRangeOp op, Pullback &pullback) {
+  pullback.add(op.getInput(), [&] {
+    return readRange(pullback, incoming(pullback, op), op.getRange(), op.getAxis(), op.getStep());
+  });
+}
+
+void joinRule(JoinOp op, Pullback &pullback) {
+  Value first = pullback.count(Size(0));
+  for (Value part : op.getParts()) {
+    Size size = pullback.sizesOf(part)[op.getAxis()];
+    pullback.add(part, [&] {
+      return readRange(pullback, incoming(pullback, op), pullback.shape({Size(first, 0), size}),
+                       op.getAxis(), 1);
+    });
+    first = pullback.make<AddSizesOp>(first.getType(), {first, pullback.count(size)});
+  }
+}
+
+} // namespace
+
+void attachSelectionRules(MLIRContext &context) {
+  attachRule<readRangeRule, ReadRangeOp>(context);
+  attachRule<fillRangeRule, FillRangeOp>(context);
+  attachRule<joinRule, JoinOp>(context);
+}
 
 } // namespace sparse_mlir::compiler

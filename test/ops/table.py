@@ -5,9 +5,18 @@ from dataclasses import dataclass
 import pytest
 from support.jobs import Mode
 
-from ops import arithmetic, elementwise, indexing, products, reductions, shapes, structure
+from ops import (
+    arithmetic,
+    elementwise,
+    indexing,
+    products,
+    reductions,
+    selection,
+    shapes,
+    structure,
+)
 
-FAMILIES = [arithmetic, structure, shapes, indexing, reductions, products, elementwise]
+FAMILIES = [arithmetic, structure, shapes, selection, indexing, reductions, products, elementwise]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]
 SAMPLES_IN_A_GROUP = 110
 
