@@ -7,6 +7,7 @@ from support.jobs import Mode
 
 from ops import (
     arithmetic,
+    convolution,
     elementwise,
     indexing,
     products,
@@ -16,7 +17,17 @@ from ops import (
     structure,
 )
 
-FAMILIES = [arithmetic, structure, shapes, selection, indexing, reductions, products, elementwise]
+FAMILIES = [
+    arithmetic,
+    structure,
+    shapes,
+    selection,
+    indexing,
+    reductions,
+    products,
+    convolution,
+    elementwise,
+]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]
 SAMPLES_IN_A_GROUP = 110
 

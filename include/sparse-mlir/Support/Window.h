@@ -1,0 +1,58 @@
+// The geometry of a convolution or a pooling, for verifiers and the runtime alike. Any size may be
+// `kAnySize`, and is then not checked.
+#pragma once
+
+#include "sparse-mlir/Support/Shape.h"
+
+namespace sparse_mlir {
+
+constexpr int kMostWindowAxes = 3;
+
+struct WindowAxis {
+  int64_t size = 1;
+  int64_t stride = 1;
+  int64_t dilation = 1;
+  /// The padding.
+  int64_t before = 0;
+  int64_t after = 0;
+};
+
+/// An op's attributes. Each list has a number for each axis, one for all, or none for the default;
+/// `padding` may also have a pair for each axis.
+struct Sliding {
+  std::span<const int64_t> strides = {};
+  std::span<const int64_t> padding = {};
+  std::span<const int64_t> dilations = {};
+  /// Pads so that the result has the input's shape.
+  bool isCentred = false;
+};
+
+/// Slides over all dimensions of a grid but the first. Its *taps* are its positions, in row-major
+/// order.
+class Window {
+public:
+  /// `sizes` has a number for each axis, or one for all. Fails on anything out of range.
+  Window(int rank, std::span<const int64_t> sizes, const Sliding &sliding);
+
+  std::span<const WindowAxis> axes() const { return {axes_.data(), static_cast<size_t>(rank_)}; }
+  Shape sizes() const;
+  /// All its numbers, to tell it from another window.
+  Shape parameters() const;
+  /// Whether a site sees another through a tap just if that sees it through the opposite tap.
+  bool isSymmetric() const;
+
+  /// `grid` with the padding.
+  Shape padded(const Shape &grid) const;
+  /// The grid of the places that the window takes. Fails if there is no room for it.
+  Shape placesIn(const Shape &grid) const;
+
+private:
+  int rank_;
+  bool isCentred_;
+  std::array<WindowAxis, kMostWindowAxes> axes_;
+};
+
+/// Fails unless `weights`, `[window..., inputs / groups, outputs]`, suit so many input channels.
+void requireChannels(int64_t inputs, const Shape &weights, int64_t groups);
+
+} // namespace sparse_mlir

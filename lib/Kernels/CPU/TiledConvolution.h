@@ -1,0 +1,15 @@
+// The convolutions for which `isTiled` holds.
+#pragma once
+
+#include "sparse-mlir/Kernels/Convolution.h"
+
+namespace sparse_mlir::kernels::cpu {
+
+struct ConvolutionTiles {
+  static constexpr bool kNeedsSortedTable = false;
+
+  static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem);
+  static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem);
+};
+
+} // namespace sparse_mlir::kernels::cpu

@@ -1,0 +1,168 @@
+// Convolutions that are no matrix products worth the name: those with many narrow groups, down to
+// depthwise ones. They serve complex numbers too.
+#pragma once
+
+#include "ChannelRuns.h"
+#include "sparse-mlir/Kernels/Convolution.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels {
+
+/// Whether a device's own kernels, which multiply tiles, are to be used.
+constexpr bool isTiled(DType dtype, const Channels &channels) {
+  return isFloat(dtype) && (channels.groups == 1 || channels.in * channels.out >= 16);
+}
+
+/// What the neighbour `source` adds to one channel of a target.
+template <class T>
+SPARSE_INLINE Accumulator<T> termOf(const ConvolveProblem &problem, int64_t tap, int64_t source,
+                                    int64_t channel) {
+  const Channels &channels = problem.channels;
+  int64_t group = channel / channels.out;
+  const T *values =
+      static_cast<const T *>(problem.values) + source * channels.allIn() + group * channels.in;
+  const T *weights = problem.weights.at<T>(tap, group, 0, channel - group * channels.out);
+  Accumulator<T> sum{};
+  for (int64_t in = 0; in < channels.in; ++in)
+    sum = sum + widen(values[in]) * widen(weights[in * problem.weights.inStride]);
+  return sum;
+}
+
+template <class T>
+struct ConvolveRun {
+  ConvolveProblem problem;
+
+  SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
+    const Channels &channels = problem.channels;
+    Accumulator<T> sums[kChannelRun] = {};
+    for (int64_t tap = 0; tap < problem.table.taps; ++tap) {
+      int32_t source = problem.table.ofTap(tap)[target];
+      if (source < 0)
+        continue;
+      if (channels.in == 1 && channels.out == 1) {
+        const T *values = static_cast<const T *>(problem.values) + source * channels.groups + first;
+        const T *weights = problem.weights.at<T>(tap, first, 0, 0);
+        for (int lane = 0; lane < count; ++lane)
+          sums[lane] = sums[lane] + widen(values[lane]) * widen(weights[lane]);
+      } else {
+        for (int lane = 0; lane < count; ++lane)
+          sums[lane] = sums[lane] + termOf<T>(problem, tap, source, first + lane);
+      }
+    }
+    T *result = static_cast<T *>(problem.result) + target * channels.allOut() + first;
+    for (int lane = 0; lane < count; ++lane)
+      result[lane] = narrow<T>(sums[lane]);
+  }
+};
+
+/// The sums of `correlate` over parts of the targets: `[parts, taps, in, groups, pitch]`.
+template <class T>
+struct PartialWeights {
+  PartialWeights(Stream &stream, const CorrelateProblem &problem, int64_t parts, int64_t pitch)
+      : parts(parts), taps(problem.table.taps), in(problem.channels.in),
+        groups(problem.channels.groups), pitch(pitch),
+        data(stream.scratch<Accumulator<T>>(parts * partSize())) {}
+
+  SPARSE_INLINE int64_t rowSize() const { return groups * pitch; }
+  SPARSE_INLINE int64_t partSize() const { return taps * in * rowSize(); }
+  SPARSE_INLINE Accumulator<T> *at(int64_t part, int64_t tap, int64_t row, int64_t group) const {
+    return data + ((part * taps + tap) * in + row) * rowSize() + group * pitch;
+  }
+
+  int64_t parts, taps, in, groups, pitch;
+  Accumulator<T> *data;
+};
+
+/// Adds the parts in their order.
+template <class Loops, class T>
+void addParts(Stream &stream, const CorrelateProblem &problem, const PartialWeights<T> &partials) {
+  int64_t out = problem.channels.out;
+  T *result = static_cast<T *>(problem.result);
+  auto add = [=] SPARSE_DEVICE(int64_t element) {
+    const Accumulator<T> *first = partials.data + element / out * partials.pitch + element % out;
+    Accumulator<T> sum{};
+    for (int64_t part = 0; part < partials.parts; ++part)
+      sum = sum + first[part * partials.partSize()];
+    result[element] = narrow<T>(sum);
+  };
+  Loops::forEach(stream, partials.taps * partials.in * partials.groups * out, add, partials.parts);
+}
+
+/// Its rows are those of the partial sums.
+template <class T>
+struct CorrelateRun {
+  CorrelateProblem problem;
+  PartialWeights<T> partials;
+  int64_t partTargets;
+
+  SPARSE_INLINE void operator()(int64_t row, int64_t first, int count) const {
+    const Channels &channels = problem.channels;
+    const int32_t *sources = problem.table.ofTap(row / channels.in % partials.taps);
+    int64_t begin = row / channels.in / partials.taps * partTargets;
+    int64_t end = std::min(begin + partTargets, problem.table.targetCount);
+    int64_t inputs[kChannelRun];
+    for (int lane = 0; lane < count; ++lane)
+      inputs[lane] = (first + lane) / channels.out * channels.in + row % channels.in;
+
+    Accumulator<T> sums[kChannelRun] = {};
+    for (int64_t target = begin; target < end; ++target) {
+      if (sources[target] < 0)
+        continue;
+      const T *lhs = static_cast<const T *>(problem.atSources) + sources[target] * channels.allIn();
+      const T *rhs = static_cast<const T *>(problem.atTargets) + target * channels.allOut() + first;
+      for (int lane = 0; lane < count; ++lane)
+        sums[lane] = sums[lane] + widen(lhs[inputs[lane]]) * widen(rhs[lane]);
+    }
+    for (int lane = 0; lane < count; ++lane)
+      partials.data[row * channels.allOut() + first + lane] = sums[lane];
+  }
+};
+
+template <class Loops>
+void convolvePlainly(Stream &stream, DType dtype, const ConvolveProblem &problem) {
+  dispatch<InexactTypes>(dtype, [&]<class T>() {
+    forEachChannelRun<Loops>(stream, problem.table.targetCount, problem.channels.allOut(),
+                             problem.table.taps * problem.channels.in, ConvolveRun<T>{problem});
+  });
+}
+
+template <class Loops>
+void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &problem) {
+  constexpr int64_t kFewestTargets = 256;
+  constexpr int64_t kMostSums = 1 << 21;
+  const Channels &channels = problem.channels;
+  int64_t rows = problem.table.taps * channels.in;
+  int64_t mostParts = ceilDiv(kMostSums, rows * channels.allOut());
+  int64_t partTargets = std::max(kFewestTargets, ceilDiv(problem.table.targetCount, mostParts));
+  dispatch<InexactTypes>(dtype, [&]<class T>() {
+    PartialWeights<T> partials(stream, problem, ceilDiv(problem.table.targetCount, partTargets),
+                               channels.out);
+    forEachChannelRun<Loops>(stream, partials.parts * rows, channels.allOut(), partTargets,
+                             CorrelateRun<T>{problem, partials, partTargets});
+    addParts<Loops>(stream, problem, partials);
+  });
+}
+
+/// `Tiles` has a device's own static `convolve` and `correlate`, and `kNeedsSortedTable`.
+template <class Loops, class Tiles>
+struct CommonConvolutionKernels final : ConvolutionKernels {
+  bool needsSortedTable(DType dtype, const Channels &channels) const override {
+    return Tiles::kNeedsSortedTable && isTiled(dtype, channels);
+  }
+
+  void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const override {
+    if (isTiled(dtype, problem.channels))
+      Tiles::convolve(stream, dtype, problem);
+    else
+      convolvePlainly<Loops>(stream, dtype, problem);
+  }
+
+  void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) const override {
+    if (isTiled(dtype, problem.channels))
+      Tiles::correlate(stream, dtype, problem);
+    else
+      correlatePlainly<Loops>(stream, dtype, problem);
+  }
+};
+
+} // namespace sparse_mlir::kernels
