@@ -106,6 +106,18 @@ def hub_columns(rng, shape):
     return hub_rows(rng, shape[::-1]).T
 
 
+def diagonals(*offsets):
+    """Full diagonals, as a stencil has, among which a few rows are random, empty or full."""
+
+    def make(rng, shape):
+        mask = np.isin(np.arange(shape[1]) - np.arange(shape[0])[:, None], offsets)
+        for row in rng.integers(shape[0], size=shape[0] // 150):
+            mask[row] = rng.random(shape[1]) < rng.choice([0, 0.01, 0.01, 0.01, 0.01, 1])
+        return mask
+
+    return make
+
+
 def sparse(*shape, block=(), fill=None, layout=None, pattern=None):
     """A sparse value with dense dimensions `block`, in either layout unless one is given.
 

@@ -9,6 +9,7 @@ from ops.operands import (
     crowded,
     csr,
     dense,
+    diagonals,
     entries,
     hub_rows,
     literal,
@@ -95,6 +96,11 @@ SPARSE_TIMES_DENSE = [
     Sample(sparse(5, 7), dense(7, 0)),
     Sample(wide(), dense(4000)),
     Sample(scattered(), dense(20)),
+    Sample(sparse(700, 2100, fill=diagonals(*range(-40, 50, 7))), dense(2100), types=FLOATS),
+    *(
+        Sample(sparse(43, 50, fill=diagonals(*range(count))), dense(2, 50, 1), types=FLOATS)
+        for count in (1, 3, 4, 6)
+    ),
     Sample(wide(), dense(4000, 7)),
     *(Sample(wide(), dense(4000, width), types=INEXACT) for width in (16, 64, 256)),
     Sample(tall(), dense(150, 33), types=INEXACT),
@@ -148,6 +154,7 @@ REDUCING = [
     for a, b in [
         *((sparse(9, 11), dense(11, width)) for width in (1, 3, 16, 33)),
         (sparse(5, 7), dense(7)),
+        (sparse(23, 30, fill=diagonals(0, 1, 5)), dense(30)),
         (sparse(3, 4, 5), dense(3, 5, 6)),
         (sparse(4, 5), dense(2, 5, 6)),
         (sparse(5, 7, block=(3,)), dense(7, 3, 4)),

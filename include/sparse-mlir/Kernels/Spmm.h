@@ -84,12 +84,15 @@ struct SpmmProblem {
 struct SpmmNeeds {
   int64_t tileSize;
   bool pieces;
+  bool bands = false;
 };
 
 struct SpmmWork {
   ScheduleView schedule;
   /// Only if asked for.
   PieceList pieces;
+  /// See `BandKernels`. Only if asked for, and if the pattern has many.
+  const uint8_t *bands = nullptr;
 };
 
 /// The results of chunks, `[copies, tiles, width]`, until they are combined in the order of tiles.

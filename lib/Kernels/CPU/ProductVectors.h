@@ -21,33 +21,65 @@ HWY_INLINE hn::Vec<D> applyEpilogue(D d, Epilogue epilogue, hn::Vec<D> values, i
   return epilogue.relu ? hn::IfThenZeroElse(hn::Lt(values, hn::Zero(d)), values) : values;
 }
 
+/// Lanes that combine to the total of `count` elements. They are read `kStep` at a time, so a short
+/// run takes no branch, and up to that many past its end must be readable.
+template <int kStep, class D, class Combine>
+HWY_INLINE hn::Vec<D> reduceInLanes(D d, const hn::TFromD<D> *first, int64_t count,
+                                    hn::Vec<D> identity, Combine combine) {
+  constexpr int kLanes = hn::MaxLanes(D());
+  static_assert(kStep == kLanes || kStep == 2 * kLanes);
+  auto step = [&](const auto &load) HWY_ATTR {
+    return kStep == kLanes ? load(0) : combine(load(0), load(kStep - kLanes));
+  };
+  auto total = identity;
+#pragma GCC unroll 1
+  for (; count > kStep; count -= kStep, first += kStep)
+    total = combine(total, step([&](int at) HWY_ATTR { return hn::LoadU(d, first + at); }));
+  hn::RebindToSigned<D> indices;
+  return combine(total, step([&](int at) HWY_ATTR {
+                   auto isInside = hn::Lt(hn::Iota(indices, at), hn::Set(indices, count));
+                   return hn::IfThenElse(hn::RebindMask(d, isInside), hn::LoadU(d, first + at),
+                                         identity);
+                 }));
+}
+
 /// How many sums are finished together.
 constexpr int kGroup = 4;
 
 #if HWY_TARGET != HWY_SCALAR
-/// Adds halves until `kGroup` lanes are left.
-template <class D>
-HWY_INLINE auto fold(D /*d*/, hn::Vec<D> sums) {
+/// Combines halves until `kGroup` lanes are left.
+template <class D, class Combine>
+HWY_INLINE auto fold(D /*d*/, hn::Vec<D> lanes, Combine combine) {
   if constexpr (hn::MaxLanes(D()) == kGroup) {
-    return sums;
+    return lanes;
   } else {
     hn::Half<D> half;
-    return fold(half, hn::Add(hn::LowerHalf(half, sums), hn::UpperHalf(half, sums)));
+    return fold(half, combine(hn::LowerHalf(half, lanes), hn::UpperHalf(half, lanes)), combine);
   }
 }
 
-/// The sums of neighbouring lanes: those of `low`, then those of `high`.
-template <class D>
-HWY_INLINE hn::Vec<D> addPairs(D d, hn::Vec<D> low, hn::Vec<D> high) {
-  return hn::Add(hn::ConcatEven(d, high, low), hn::ConcatOdd(d, high, low));
+/// Lane `k` of the result combines the lanes of `parts[k]`.
+template <class D, class Combine>
+HWY_INLINE auto combineEach(D d, const hn::Vec<D> (&parts)[kGroup], Combine combine) {
+  if constexpr (sizeof(hn::TFromD<D>) == 4) {
+    // Shuffles within 16 bytes are the cheapest.
+    auto merge = [&](hn::Vec<D> a, hn::Vec<D> b) HWY_ATTR {
+      return combine(hn::InterleaveLower(d, a, b), hn::InterleaveUpper(d, a, b));
+    };
+    return fold(d, merge(merge(parts[0], parts[2]), merge(parts[1], parts[3])), combine);
+  } else {
+    hn::CappedTag<hn::TFromD<D>, kGroup> group;
+    auto merge = [&](auto low, auto high) HWY_ATTR {
+      return combine(hn::ConcatEven(group, high, low), hn::ConcatOdd(group, high, low));
+    };
+    auto part = [&](int k) HWY_ATTR { return fold(d, parts[k], combine); };
+    return merge(merge(part(0), part(1)), merge(part(2), part(3)));
+  }
 }
 
-/// Lane `k` of the result is the sum of the lanes of `sums[k]`.
 template <class D>
 HWY_INLINE auto sumEach(D d, const hn::Vec<D> (&sums)[kGroup]) {
-  hn::CappedTag<hn::TFromD<D>, kGroup> group;
-  return addPairs(group, addPairs(group, fold(d, sums[0]), fold(d, sums[1])),
-                  addPairs(group, fold(d, sums[2]), fold(d, sums[3])));
+  return combineEach(d, sums, [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
 }
 #endif
 

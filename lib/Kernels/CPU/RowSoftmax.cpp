@@ -1,5 +1,6 @@
 // A tile is copied into padded buffers, in which a row is read and written as whole vectors: each
-// row overwrites what the one before spilled into it. `exp` runs over the tile, across its rows.
+// row overwrites what the one before spilled into it. Each step is a loop of its own over the
+// tile, so that no row waits for its own total, and `exp` and the division run across rows.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
 #include "Family.h"
@@ -8,12 +9,13 @@
 
 #include <bit>
 #include <span>
+#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "RowSoftmax.cpp"
 #include <hwy/foreach_target.h>
 
-#include "Vector.h"
+#include "ProductVectors.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
@@ -45,7 +47,7 @@ struct Lookahead {
     result = address(problem.result, tile.firstEntry);
   }
 
-  HWY_INLINE void fetch(int element) const {
+  HWY_INLINE void fetch(int64_t element) const {
     for (uintptr_t first : {values, gradient, result})
       __builtin_prefetch(reinterpret_cast<const void *>(first + element * elementBytes), 0, 2);
   }
@@ -80,126 +82,159 @@ public:
   Window(const RowSoftmax &problem, const Tile &tile, Totals *chunk, bool isMerged)
       : lookahead_(problem, tile), slabWidth_(slabWidthFor<Wide>(problem.width)),
         isLog_(problem.isLog), chunk_(chunk), isMerged_(isMerged),
-        rowCount_(tile.endSegment - tile.firstSegment) {
-    for (int row = 0; row < rowCount_; ++row) {
-      int64_t end = std::min(problem.schedule.offset(tile.firstSegment + row + 1), tile.endEntry);
-      ends_[row] = static_cast<uint16_t>((end - tile.firstEntry) * slabWidth_);
-    }
+        rowCount_(tile.endSegment - tile.firstSegment),
+        size_((tile.endEntry - tile.firstEntry) * slabWidth_) {
+    const IndexArray offsets = problem.schedule.offsets;
+    const int shift = std::countr_zero<unsigned>(slabWidth_);
+    starts_[0] = 0;
+    for (int64_t row = 1, rows = rowCount_, first = tile.firstSegment; row < rows; ++row)
+      starts_[row] = static_cast<uint16_t>(offsets[first + row] - tile.firstEntry) << shift;
+    std::fill_n(starts_ + rowCount_, kGroup, size_);
   }
 
   int64_t slabWidth() const { return slabWidth_; }
-  int64_t firstRowLength() const { return ends_[0] / slabWidth_; }
+  int64_t firstRowLength() const { return starts_[1] / slabWidth_; }
 
   /// From `values` to `results`.
   void softmax() {
     Tag d;
     Wide *shifted = gradients;
     // A finite floor under the maximum spares a row of only -Inf the difference of two infinities.
-    Vector lowest = hn::Set(d, std::numeric_limits<Wide>::lowest());
-    forEachRow([&](int begin, int end, Totals *totals) HWY_ATTR {
-      Vector max = reduce<true>(values, begin, end, lowest, totals ? totals->max : nullptr);
-      for (int at = begin; at < end; at += kLanes)
-        hn::StoreU(hn::Sub(hn::LoadU(d, values + at), max), d, shifted + at);
+    reduceRows(values, std::numeric_limits<Wide>::lowest(), chunk_ ? chunk_->max : nullptr,
+               [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); });
+    mapRows(shifted, [&](int64_t at, Vector max)
+                         HWY_ATTR { return hn::Sub(hn::LoadU(d, values + at), max); });
+    mapTile(values, [&](int64_t at) HWY_ATTR {
+      return exponentialOfNonPositive(d, hn::Load(d, shifted + at));
     });
-    const Lookahead lookahead = lookahead_;
-    for (int at = 0, end = ends_[rowCount_ - 1]; at < end; at += kLanes) {
-      lookahead.fetch(at);
-      hn::Store(exponentialOfNonPositive(d, hn::Load(d, shifted + at)), d, values + at);
-    }
-    forEachRow([&](int begin, int end, Totals *totals) HWY_ATTR {
-      Vector sum = reduce<false>(values, begin, end, hn::Zero(d), totals ? totals->sum : nullptr);
+    sumRows(values);
+    for (int at = 0, end = rowCount_ * slabWidth_; at < end; at += kLanes) {
+      Vector sum = hn::Load(d, totals_ + at);
       sum = hn::IfThenElse(hn::Eq(sum, hn::Zero(d)), hn::Set(d, 1), sum);
-      if (isLog_) {
-        Vector offset = logarithm(d, sum);
-        for (int at = begin; at < end; at += kLanes)
-          hn::StoreU(hn::Sub(hn::LoadU(d, shifted + at), offset), d, results + at);
-      } else {
-        Vector scale = hn::Div(hn::Set(d, 1), sum);
-        for (int at = begin; at < end; at += kLanes)
-          hn::StoreU(hn::Mul(hn::LoadU(d, values + at), scale), d, results + at);
-      }
-    });
+      hn::Store(isLog_ ? logarithm(d, sum) : hn::Div(hn::Set(d, 1), sum), d, totals_ + at);
+    }
+    if (isLog_)
+      mapRows(results, [&](int64_t at, Vector offset)
+                           HWY_ATTR { return hn::Sub(hn::LoadU(d, shifted + at), offset); });
+    else
+      mapRows(results, [&](int64_t at, Vector scale)
+                           HWY_ATTR { return hn::Mul(hn::LoadU(d, values + at), scale); });
   }
 
   /// From `values` and `gradients` to `results`.
   void differentiate() {
     Tag d;
-    alignas(64) Wide products[kCapacity];
-    const Lookahead lookahead = lookahead_;
-    for (int at = 0, end = ends_[rowCount_ - 1]; at < end; at += kLanes) {
-      Vector value = hn::Load(d, values + at);
-      if (isLog_)
-        hn::Store(exponential(d, value), d, values + at);
-      else
-        hn::Store(hn::Mul(value, hn::Load(d, gradients + at)), d, products + at);
-    }
-    const Wide *terms = isLog_ ? gradients : products;
+    auto value = [&](int64_t at) HWY_ATTR { return hn::LoadU(d, values + at); };
+    auto gradient = [&](int64_t at) HWY_ATTR { return hn::LoadU(d, gradients + at); };
     if (chunk_ && !isMerged_)
       hn::StoreU(hn::Zero(d), d, chunk_->max);
-    forEachRow([&](int begin, int end, Totals *totals) HWY_ATTR {
-      Vector sum = reduce<false>(terms, begin, end, hn::Zero(d), totals ? totals->sum : nullptr);
-      for (int at = begin; at < end; at += kLanes) {
-        lookahead.fetch(at);
-        Vector weight = hn::LoadU(d, values + at);
-        Vector gradient = hn::LoadU(d, gradients + at);
-        hn::StoreU(isLog_ ? hn::Sub(gradient, hn::Mul(weight, sum))
-                          : hn::Mul(weight, hn::Sub(gradient, sum)),
-                   d, results + at);
-      }
-    });
+    if (isLog_) {
+      mapTile(values, [&](int64_t at) HWY_ATTR { return exponential(d, value(at)); });
+      sumRows(gradients);
+      mapRows(results, [&](int64_t at, Vector sum)
+                           HWY_ATTR { return hn::Sub(gradient(at), hn::Mul(value(at), sum)); });
+    } else {
+      mapTile(results, [&](int64_t at) HWY_ATTR { return hn::Mul(value(at), gradient(at)); });
+      sumRows(results);
+      mapRows(results, [&](int64_t at, Vector sum)
+                           HWY_ATTR { return hn::Mul(value(at), hn::Sub(gradient(at), sum)); });
+    }
   }
 
-  static constexpr int64_t kCapacity = 2 * kTileElements + 2 * kLanes;
+  /// The padding also keeps a load from one buffer and a store to the next apart in their low
+  /// address bits, by which processors guess whether they overlap.
+  static constexpr int64_t kCapacity = 2 * kTileElements + 1280 / sizeof(Wide);
   alignas(64) Wide values[kCapacity];
   alignas(64) Wide gradients[kCapacity];
   alignas(64) Wide results[kCapacity];
 
 private:
+  /// Rows go by in steps of this many elements, so that a short one takes no branch.
+  static constexpr int kStep = kLanes < 16 ? 2 * kLanes : kLanes;
+
+  /// Fills `to` with `body(at)`, whatever the rows.
   template <class Body>
-  HWY_INLINE void forEachRow(const Body &body) {
-    Totals *totals = chunk_;
-    for (int row = 0, begin = 0, rows = rowCount_; row < rows; ++row) {
-      int end = ends_[row];
-      body(begin, end, totals);
-      begin = end;
-      totals = nullptr;
+  HWY_INLINE void mapTile(Wide *to, const Body &body) {
+    const Lookahead lookahead = lookahead_;
+    for (int64_t at = 0, end = size_; at < end; at += kStep) {
+      lookahead.fetch(at);
+      for (int part = 0; part < kStep; part += kLanes)
+        hn::Store(body(at + part), Tag(), to + at + part);
     }
   }
 
-  /// Gives each lane the total of its column; `ofChunk` is null for a whole row.
-  template <bool kIsMax>
-  HWY_INLINE Vector reduce(const Wide *terms, int begin, int end, Vector identity,
-                           Wide *ofChunk) const {
+  /// Fills `to` with `body(at, total)`, where each lane has the total of its row and column.
+  template <class Body>
+  HWY_INLINE void mapRows(Wide *to, const Body &body) {
     Tag d;
     hn::RebindToSigned<Tag> indices;
-    if (HWY_UNLIKELY(ofChunk && isMerged_))
-      return hn::LoadU(d, ofChunk);
-    auto combine = [](Vector a, Vector b)
-                       HWY_ATTR { return kIsMax ? hn::Max(a, b) : hn::Add(a, b); };
-    Vector total = identity;
-    for (; begin + kLanes < end; begin += kLanes)
-      total = combine(total, hn::LoadU(d, terms + begin));
-    Vector last = hn::IfThenElse(hn::FirstN(d, end - begin), hn::LoadU(d, terms + begin), identity);
-    total = combine(total, last);
-    for (int64_t distance = kLanes / 2; distance > 0; distance /= 2) {
-      if (distance < slabWidth_)
-        break;
-      auto partners = hn::Xor(hn::Iota(indices, 0), hn::Set(indices, distance));
-      total = combine(total, hn::TableLookupLanes(total, hn::IndicesFromVec(d, partners)));
+    const int width = slabWidth_;
+    auto columns =
+        hn::IndicesFromVec(d, hn::And(hn::Iota(indices, 0), hn::Set(indices, width - 1)));
+    for (int64_t row = 0, rows = rowCount_, end = 0; row < rows; ++row) {
+      Vector total = width == 1
+                         ? hn::Set(d, totals_[row])
+                         : hn::TableLookupLanes(hn::LoadU(d, totals_ + row * width), columns);
+      int64_t at = std::exchange(end, starts_[row + 1]);
+#pragma GCC unroll 1
+      do {
+        for (int part = 0; part < kStep; part += kLanes)
+          hn::StoreU(body(at + part, total), d, to + at + part);
+      } while ((at += kStep) < end);
     }
-    if (HWY_UNLIKELY(ofChunk))
-      hn::StoreU(total, d, ofChunk);
-    return total;
+  }
+
+  void sumRows(const Wide *terms) {
+    reduceRows(terms, 0, chunk_ ? chunk_->sum : nullptr,
+               [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
+  }
+
+  /// Fills `totals_`. `ofChunk` is null if the first row is whole.
+  template <class Combine>
+  HWY_INLINE void reduceRows(const Wide *terms, Wide identity, Wide *ofChunk, Combine combine) {
+    Tag d;
+    hn::RebindToSigned<Tag> indices;
+    auto inLanes = [&](int64_t row) HWY_ATTR {
+      return reduceInLanes<kStep>(d, terms + starts_[row], starts_[row + 1] - starts_[row],
+                                  hn::Set(d, identity), combine);
+    };
+    const int64_t rows = rowCount_;
+    const int width = slabWidth_;
+    int64_t row = 0;
+#if HWY_TARGET != HWY_SCALAR
+    if constexpr (kLanes >= kGroup)
+      for (; width == 1 && row < rows; row += kGroup)
+        hn::Store(combineEach(d,
+                              {inLanes(row), inLanes(row + 1), inLanes(row + 2), inLanes(row + 3)},
+                              combine),
+                  hn::CappedTag<Wide, kGroup>(), totals_ + row);
+#endif
+    for (; row < rows; ++row) {
+      Vector total = inLanes(row);
+      for (int distance = kLanes / 2; distance > 0 && distance >= width; distance /= 2) {
+        auto partners = hn::Xor(hn::Iota(indices, 0), hn::Set(indices, distance));
+        total = combine(total, hn::TableLookupLanes(total, hn::IndicesFromVec(d, partners)));
+      }
+      hn::StoreU(total, d, totals_ + row * width);
+    }
+    if (ofChunk && isMerged_)
+      std::copy_n(ofChunk, width, totals_);
+    else if (ofChunk)
+      for (int lane = 0; lane < kLanes; ++lane)
+        ofChunk[lane] = totals_[lane & (width - 1)];
   }
 
   const Lookahead lookahead_;
-  const int64_t slabWidth_;
+  const int slabWidth_;
   const bool isLog_;
   Totals *const chunk_;
   const bool isMerged_;
   const int rowCount_;
-  /// Where each row ends in the buffers.
-  uint16_t ends_[2 * kTileElements];
+  const int size_;
+  /// A slab's width of them for each row.
+  alignas(64) Wide totals_[kCapacity];
+  /// Where each row starts in the buffers. Empty rows fill the last group.
+  uint16_t starts_[2 * kTileElements + kGroup];
 };
 
 /// One slab of a run of entries: `entries` rows of `columns` elements, `stride` apart.

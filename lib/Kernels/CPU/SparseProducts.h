@@ -2,6 +2,7 @@
 // kernels for floats with 32-bit indices.
 #pragma once
 
+#include "sparse-mlir/Kernels/Bands.h"
 #include "sparse-mlir/Kernels/Sddmm.h"
 #include "sparse-mlir/Kernels/Spmm.h"
 
@@ -17,6 +18,8 @@ struct SpmmTask {
   int64_t copy;
   /// A row of accumulators, for the chunk that the tile may start with.
   void *chunkResult;
+  /// See `BandKernels`; may be null.
+  const uint8_t *bands;
 };
 
 using SpmmKernel = void (*)(const SpmmProblem &problem, const SpmmTask &task);

@@ -90,7 +90,8 @@ struct Kernels final : SpmmKernels {
     int64_t entries = std::clamp<int64_t>(
         std::max(kTileProducts / problem.shape.width(), problem.pattern.nnz / kEnoughTiles), 64,
         kLargestSpmmTile);
-    return {static_cast<int64_t>(std::bit_floor<uint64_t>(entries)), false};
+    return {static_cast<int64_t>(std::bit_floor<uint64_t>(entries)), false,
+            problem.isSumWithVector() && vectorKernel(problem) != nullptr};
   }
 
   void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
@@ -106,7 +107,8 @@ struct Kernels final : SpmmKernels {
                     for (int64_t index = begin; index < end; ++index) {
                       int64_t copy = index / schedule.tileCount;
                       int64_t tile = index % schedule.tileCount;
-                      kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile)});
+                      kernel(problem,
+                             {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands});
                     }
                   });
       for (int64_t copy = 0; copy < problem.shape.copies; ++copy)

@@ -1,6 +1,7 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
 #include "Products.h"
 #include "sparse-mlir/Kernels/Winners.h"
+#include "sparse-mlir/Runtime/Bands.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Pieces.h"
 #include "sparse-mlir/Runtime/Schedule.h"
@@ -110,6 +111,8 @@ SPARSE_RUNTIME_OP(spmm) {
     kernels::SpmmWork work{scheduleOf(context, call.pattern(0), needs.tileSize), {}};
     if (needs.pieces)
       work.pieces = piecesOf(context, call.pattern(0), work.schedule);
+    if (needs.bands)
+      work.bands = bandsOf(context, call.pattern(0));
     family.multiply(call.stream(), problem, work);
   }
   call.setResult(0, result);
