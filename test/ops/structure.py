@@ -19,6 +19,7 @@ from ops.operands import (
     sizes,
     sparse,
     tall,
+    uniform,
     wide,
 )
 from ops.record import (
@@ -297,6 +298,7 @@ RECORDS = [
         ALL,
         [
             *(Sample(x) for x in [*MATRICES, tall(), crowded()]),
+            Sample(sparse(300, 2500, fill=uniform(0.1)), types=("f32",)),
             Sample(coo(5, 7), result=CSR),
             Sample(sparse(3, 4, 5), permutation=[2, 0, 1]),
             Sample(sparse(3, 4, 5), permutation=[1, 0, 2]),
