@@ -1,5 +1,6 @@
 #include "ThreadPool.h"
 
+#include "HeadStart.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 #include <unsupported/Eigen/CXX11/ThreadPool>
@@ -27,6 +28,19 @@ void relax(int &spins) {
 #endif
 }
 
+/// Linux often wakes a thread on its waker's core, above all in a virtual machine, and leaves it
+/// there for many milliseconds, although another core is idle.
+void leaveCore(int core, int threads) {
+  cpu_set_t allowed;
+  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof(allowed), &allowed) != 0 ||
+      CPU_COUNT(&allowed) < threads)
+    return;
+  cpu_set_t others = allowed;
+  CPU_CLR(core, &others);
+  sched_setaffinity(0, sizeof(others), &others);
+  sched_setaffinity(0, sizeof(allowed), &allowed);
+}
+
 } // namespace
 
 class ThreadPool::Team {
@@ -41,23 +55,35 @@ public:
       shares_[thread].end = ceilDiv(tasks * (thread + 1), threads);
     }
     body_ = &body;
+    helpersWait_.store(headStart_.isGiven(), std::memory_order_relaxed);
+    callersCore_.store(sched_getcpu(), std::memory_order_relaxed);
     ++job_;
-    for (int64_t missing = std::min(tasks, threads) - 1 - awake_; missing > 0; --missing) {
-      ++awake_;
-      pool_.Schedule([this] { help(); });
-    }
+    wake(std::min(tasks, threads) - 1 - awake_);
     work(0);
     ++job_;
     for (int spins = 0; working_ > 0;)
       relax(spins);
+    headStart_.countJob(tasks);
   }
 
 private:
+  using Clock = HeadStart::Clock;
+
   /// A thread starts on its own run of tasks, so that it meets the data it touched in the last op.
   struct alignas(64) Share {
     std::atomic<int64_t> next = 0;
     int64_t end = 0;
   };
+
+  void wake(int64_t helpers) {
+    for (int64_t helper = 0; helper < helpers; ++helper) {
+      ++awake_;
+      pool_.Schedule([this] { help(); });
+    }
+    // One that woke on this core must run in order to leave it.
+    if (helpers > 0)
+      std::this_thread::yield();
+  }
 
   void work(int thread) {
     for (size_t turn = 0; turn < shares_.size(); ++turn) {
@@ -68,35 +94,46 @@ private:
     }
   }
 
+  void join(uint64_t job) {
+    ++working_;
+    if (job_ == job)
+      work(pool_.CurrentThreadId() + 1);
+    --working_;
+  }
+
   /// Waking a thread takes longer than a small op, so a helper waits a while for the next job.
   void help() {
     constexpr std::chrono::microseconds kPatience(300);
-    using Clock = std::chrono::steady_clock;
     uint64_t done = 0;
     int spins = 0;
     for (auto deadline = Clock::now() + kPatience; !stopping_ && Clock::now() < deadline;) {
+      leaveCore(callersCore_.load(std::memory_order_relaxed), static_cast<int>(shares_.size()));
       uint64_t job = job_;
       if (job % 2 == 0 || job == done) {
         relax(spins);
         continue;
       }
-      ++working_;
+      if (helpersWait_.load(std::memory_order_relaxed))
+        for (auto end = Clock::now() + HeadStart::kLength; job_ == job && Clock::now() < end;)
+          relax(spins);
       if (job_ == job)
-        work(pool_.CurrentThreadId() + 1);
-      --working_;
+        join(job);
       done = job;
       deadline = Clock::now() + kPatience;
     }
     --awake_;
   }
 
-  std::vector<Share> shares_;
-  const FunctionRef<void(int64_t, int)> *body_ = nullptr;
-  /// Odd while a job is open.
-  std::atomic<uint64_t> job_ = 0;
-  std::atomic<int> working_ = 0;
-  std::atomic<int> awake_ = 0;
+  HeadStart headStart_;
+  /// Odd while a job is open. Idle helpers spin on this cache line, so they never write to it.
+  alignas(64) std::atomic<uint64_t> job_ = 0;
+  std::atomic<int> callersCore_ = -1;
+  std::atomic<bool> helpersWait_ = false;
   std::atomic<bool> stopping_ = false;
+  const FunctionRef<void(int64_t, int)> *body_ = nullptr;
+  std::vector<Share> shares_;
+  alignas(64) std::atomic<int> working_ = 0;
+  std::atomic<int> awake_ = 0;
   /// Last, so that its threads end before the rest goes.
   Eigen::ThreadPool pool_;
 };
