@@ -2,20 +2,15 @@
 
 import argparse
 import os
-import shutil
-import signal
 import sys
-import tempfile
 from pathlib import Path
 
-from bench.machine import Machine
+from bench.machine import Machine, scratch_folder
 from bench.measure import Settings
+from bench.ours import DEFAULT_TOOL
 from bench.report import Report
 from bench.rows import all_rows, select
 from bench.supervisor import measure
-
-CHECKOUT = Path(__file__).resolve().parents[1]
-SCRATCH_BYTES = 16 << 30
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -48,18 +43,8 @@ def _parser() -> argparse.ArgumentParser:
         help="how long to repeat each measurement; default: 400, on a GPU 40",
     )
     option("--jobs", type=int, default=4, help="on a GPU, runs that may load or save at once")
-    option(
-        "--sparse-run",
-        type=Path,
-        default=os.environ.get("SPARSE_RUN", CHECKOUT / "build" / "bin" / "sparse-run"),
-        metavar="FILE",
-    )
+    option("--sparse-run", type=Path, default=DEFAULT_TOOL, metavar="FILE")
     return parser
-
-
-def _scratch_parent() -> Path | None:
-    memory = Path("/dev/shm")
-    return memory if memory.is_dir() and shutil.disk_usage(memory).free > SCRATCH_BYTES else None
 
 
 def main() -> int:
@@ -82,14 +67,10 @@ def main() -> int:
     if not options.sparse_run.is_file():
         parser.error(f"{options.sparse_run} is missing: run scripts/build")
 
-    # Being stopped must not leave gigabytes in memory.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     report = Report(rows, options.json)
-    with tempfile.TemporaryDirectory(
-        prefix="sparse-bench-", dir=_scratch_parent(), ignore_cleanup_errors=True
-    ) as scratch:
+    with scratch_folder() as scratch:
         settings = Settings(
-            Machine(options.device, options.threads, budget_ms, Path(scratch)),
+            Machine(options.device, options.threads, budget_ms, scratch),
             options.sparse_run.resolve(),
             options.data,
             options.jobs if is_gpu else 1,

@@ -4,7 +4,11 @@ import contextlib
 import fcntl
 import functools
 import platform
+import shutil
+import signal
 import statistics
+import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +17,21 @@ from pathlib import Path
 
 import numpy as np
 import torch
+
+SCRATCH_BYTES = 16 << 30
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """In memory if there is room."""
+    # Being stopped must not leave gigabytes there.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    memory = Path("/dev/shm")
+    has_room = memory.is_dir() and shutil.disk_usage(memory).free > SCRATCH_BYTES
+    with tempfile.TemporaryDirectory(
+        prefix="sparse-bench-", dir=memory if has_room else None, ignore_cleanup_errors=True
+    ) as folder:
+        yield Path(folder)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from bench.case import Case
 from bench.machine import Machine
 from bench.matrix import Matrix
 
+DEFAULT_TOOL = os.environ.get("SPARSE_RUN", Path(__file__).parents[1] / "build/bin/sparse-run")
 TIMEOUT_SECONDS = 600
 #: A process that may hold more memory than this gets no further run.
 KEPT_BYTES = {"cpu": 1 << 28, "cuda": 1 << 32}
@@ -61,14 +62,14 @@ class _Process:
 class Launcher:
     def __init__(self, machine: Machine, tool: Path) -> None:
         self.machine = machine
-        self._tool = tool
+        self.tool = tool
         self._folder = Path(tempfile.mkdtemp(dir=machine.scratch))
         self._matrices: weakref.WeakKeyDictionary[Matrix, Path] = weakref.WeakKeyDictionary()
         self._numbers = itertools.count()
         self._idle: list[_Process] = []
 
     def take_process(self, disabled: str) -> _Process:
-        return self._idle.pop() if self._idle and not disabled else _Process(self._tool, disabled)
+        return self._idle.pop() if self._idle and not disabled else _Process(self.tool, disabled)
 
     def return_process(self, process: _Process) -> None:
         if process.disabled or process.used_bytes > KEPT_BYTES[self.machine.device]:

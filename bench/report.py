@@ -36,7 +36,7 @@ class Report:
             self._hardware = message
             versions = ", ".join(f"{name} {version}" for name, version in self._versions.items())
             print(f"{message.name}; copies at {message.copy_gb_per_s:.0f} GB/s; {versions}\n")
-            _print_header(*COLUMNS)
+            print_header(*COLUMNS)
         if self._json_file:
             partial = self._json_file.with_name(f"{self._json_file.name}.partial")
             partial.write_text(json.dumps(self._as_json(), indent=1) + "\n")
@@ -47,11 +47,11 @@ class Report:
         results = [result for group in self._results.values() for result in group]
         if ablated := [result for result in results if result.ablation_ms]:
             print("\nOur step without each optimisation, in ms:\n")
-            _print_header("Row", "Workload", "With all", *ABLATIONS)
+            print_header("Row", "Workload", "With all", *ABLATIONS)
             for result in ablated:
                 with_all = result.ours.warm_ms if result.ours else None
                 times = with_all, *map(result.ablation_ms.get, ABLATIONS)
-                _print_line(result.row, result.workload, *map(_number, times))
+                print_line(result.row, result.workload, *map(number, times))
         return all(result.ours for result in results)
 
     def _add_result(self, result: Result) -> None:
@@ -60,12 +60,12 @@ class Report:
         cells = row.name, result.workload, *_times(row, result), *_ratios(ratios_of(row, result))
         notes = [problem.replace("|", "/") for problem in result.problems]
         if len(row.workloads) == 1:
-            _print_line(*cells, _target(row.target), "; ".join([verdict(row, results), *notes]))
+            print_line(*cells, _target(row.target), "; ".join([verdict(row, results), *notes]))
             return
-        _print_line(*cells, "", "; ".join(notes))
+        print_line(*cells, "", "; ".join(notes))
         if len(results) == len(row.workloads):
             means = "", "", "", *_ratios(mean_ratios(row, results))
-            _print_line(row.name, "**mean**", *means, _target(row.target), verdict(row, results))
+            print_line(row.name, "**mean**", *means, _target(row.target), verdict(row, results))
 
     def _as_json(self) -> dict[str, Any]:
         rows = []
@@ -89,19 +89,19 @@ class Report:
 
 def _times(row: Row, result: Result) -> tuple[str, str, str]:
     if row.timing == "compile":
-        return _number(result.report.get("compile_ms")), "", ""
+        return number(result.report.get("compile_ms")), "", ""
     ours, peer = result.ours, fastest_peer(row, result.peers)
     return (
-        _number(time_of(row, ours)) if ours else "",
-        _number(ours.cold_ms) if ours else "",
-        f"{_number(time_of(row, peer))} {peer.name}" if peer else "",
+        number(time_of(row, ours)) if ours else "",
+        number(ours.cold_ms) if ours else "",
+        f"{number(time_of(row, peer))} {peer.name}" if peer else "",
     )
 
 
 def _ratios(ratios: Ratios | None) -> list[str]:
     if ratios is None:
         return [""] * 4
-    return [_number(r) for r in (ratios.fastest, ratios.eager, ratios.cold_fastest, ratios.floor)]
+    return [number(r) for r in (ratios.fastest, ratios.eager, ratios.cold_fastest, ratios.floor)]
 
 
 def _target(target: Target) -> str:
@@ -112,16 +112,16 @@ def _target(target: Target) -> str:
     return f"{target.fastest:g}x" + (f", {target.eager:g}x eager" if target.eager else "")
 
 
-def _number(value: float | None) -> str:
+def number(value: float | None) -> str:
     if value is None:
         return ""
     return f"{value:.0f}" if value >= 100 else f"{value:.3g}"
 
 
-def _print_header(*names: str) -> None:
-    _print_line(*names)
-    _print_line(*["---"] * len(names))
+def print_header(*names: str) -> None:
+    print_line(*names)
+    print_line(*["---"] * len(names))
 
 
-def _print_line(*cells: str) -> None:
+def print_line(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)

@@ -64,3 +64,16 @@ def test_chart_shows_losses_and_failures_with_names_as_text(tmp_path):
     subprocess.run(command, cwd=CHECKOUT, check=True)
     texts = [element.text for element in ElementTree.parse(chart).iterfind(".//{*}text")]
     assert [texts.count(text) for text in ("A & B", *ratios, "0.5x", "3x", "failed")] == [2] * 7
+
+
+@needs_peers
+@pytest.mark.slow
+def test_scaling_prints_its_tables():
+    tables = ["threads", "entries", "reading"]
+    flags = ["--graphs", "mesh5", "mesh10", "--rows=softmax", "--threads=3", f"--sparse-run={TOOL}"]
+    command = [sys.executable, "-m", "bench.scaling", *tables, *flags]
+    printed = subprocess.check_output(command, cwd=CHECKOUT, text=True)
+    assert "| Gain of 2 | Gain of 3 |" in printed
+    # The meshes have 13^3 and 28^3 entries.
+    assert printed.count("| 9.99 |") >= 2
+    assert "| mesh10 | 21952 |" in printed
