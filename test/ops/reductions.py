@@ -16,6 +16,7 @@ from ops.operands import (
     scattered,
     sparse,
     tall,
+    uniform,
     wide,
 )
 from ops.record import ALL, FLOATS, INEXACT, ORDERED, Accuracy, Op, Refusal, Result, Sample, always
@@ -130,6 +131,7 @@ SOFTMAX_SAMPLES = [
     Sample(dense(3001, 40), axis=0),
     *(Sample(x) for x in (wide(), crowded(), scattered(), sparse(20, 3000, block=(4,)))),
     Sample(tall(), axis=0),
+    *(Sample(sparse(3, 9000, block=block, fill=uniform(0.7))) for block in ((), (2,))),
 ]
 
 BAD_AXES = (

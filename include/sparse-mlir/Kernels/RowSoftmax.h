@@ -1,7 +1,7 @@
 // Softmax over the stored entries of each row, and its gradient.
 #pragma once
 
-#include "sparse-mlir/Kernels/Schedule.h"
+#include "sparse-mlir/Kernels/Chunks.h"
 
 namespace sparse_mlir::kernels {
 
@@ -18,6 +18,8 @@ struct RowSoftmax {
   bool isLog;
   /// False if no row can be long enough to be cut.
   bool mayHaveChunks;
+  /// Not listed on the host.
+  ChunkList chunks;
 };
 
 struct RowSoftmaxKernels : KernelFamily {

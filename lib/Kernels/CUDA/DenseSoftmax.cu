@@ -1,6 +1,7 @@
 // A team of threads, part of a warp or a whole block, takes each slice along the axis.
 #include "Collective.cuh"
 #include "Hazards.h"
+#include "LongSoftmax.h"
 #include "Loops.cuh"
 #include "sparse-mlir/Kernels/DenseSoftmax.h"
 
@@ -22,6 +23,16 @@ struct Teams {
       size = std::max<int64_t>(size, 2); // A lone thread would write a sector in many pieces.
     sizeBits = bitsFor(size > 4 * kWarpSize ? kBlockSize : std::min<int64_t>(size, kWarpSize));
     blockCount = ceilDiv(slices, kBlockSize >> sizeBits);
+  }
+
+  /// Whether they read across memory, or leave most of the device idle, for longer than a further
+  /// launch takes.
+  bool areTooSlow() const {
+    constexpr int64_t kLarge = 1 << 16;
+    constexpr int64_t kLongSlice = 1 << 14;
+    constexpr int64_t kEnoughBlocks = 512;
+    return (shape.inner > 1 && sizeBits > 2 && slices * shape.size >= kLarge) ||
+           (shape.size >= kLongSlice && blockCount < kEnoughBlocks);
   }
 
   AxisShape shape;
@@ -206,6 +217,8 @@ __global__ void __launch_bounds__(kBlockSize)
 struct Kernels final : DenseSoftmaxKernels {
   void softmax(Stream &stream, Array x, AxisShape shape, bool log, Array result) const override {
     Teams teams(shape);
+    if (teams.areTooSlow())
+      return softmaxOfLongAxis(stream, x, shape, log, result);
     dispatch<FloatTypes>(x.dtype, [&]<class T>() {
       launch(stream, softmaxOfSlices<T>, blocks(teams.blockCount), x.as<T>(), teams, log,
              result.as<T>());
@@ -215,6 +228,8 @@ struct Kernels final : DenseSoftmaxKernels {
   void softmaxGrad(Stream &stream, Array out, Array dout, AxisShape shape, bool log,
                    Array result) const override {
     Teams teams(shape);
+    if (teams.areTooSlow())
+      return softmaxGradOfLongAxis(stream, out, dout, shape, log, result);
     dispatch<FloatTypes>(out.dtype, [&]<class T>() {
       launch(stream, softmaxGradOfSlices<T>, blocks(teams.blockCount), out.as<T>(), dout.as<T>(),
              teams, log, result.as<T>());

@@ -1,260 +1,169 @@
-// A row is held in the registers of a few lanes, a warp or a block, so it is read once and written
-// once. The chunks of a longer row leave their totals in slots, `[tiles, width]`, and are read
-// again when those are all there.
+// A block holds a tile in registers, so that it is read once and written once. The chunks of a long
+// row leave their totals in slots, `[tiles, width]`, and are read again when those are all there.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
-#include "IndexBatch.cuh"
-#include "Slabs.cuh"
+#include "RowTotals.cuh"
+#include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
-
-#include <numbers>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// What a row, or a chunk of it, comes to. The gradient has only a sum.
-template <class Wide>
-struct Totals {
-  /// A finite floor under the maximum spares a row of only -Inf the difference of two infinities.
-  Wide max = std::numeric_limits<Wide>::lowest();
-  Wide sum = 0;
-};
-
-/// Passes over a NaN, which reaches the row through its sum.
-struct Larger {
-  template <class Wide>
-  __device__ Wide operator()(Wide a, Wide b) const {
-    return fmax(a, b);
-  }
-};
-
-/// The error of the hardware's `exp` grows with `x - max` no faster than that of the difference.
-__device__ __forceinline__ float weightOf(float shifted) {
-  float weight;
-  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(shifted * std::numbers::log2e_v<float>));
-  return weight;
+/// Within an ulp, for the sums of weights: they are at least 1.
+__device__ __forceinline__ float reciprocalOf(float sum) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(sum));
+  return sum;
 }
-__device__ __forceinline__ double weightOf(double shifted) { return exp(shifted); }
+__device__ __forceinline__ double reciprocalOf(double sum) { return 1 / sum; }
+
+template <class Body>
+__device__ __forceinline__ void forEachStep(Body body) {
+#pragma unroll
+  for (int step = 0; step < kRunLength; ++step)
+    body(step);
+}
 
 /// From the `exp` of `x - max`, or with `isLog` that difference itself, to the result.
-template <class Wide>
-struct Normalizer {
-  Wide scale = 1, offset = 0;
+template <class Wide, class SumAt>
+__device__ __forceinline__ void normalize(Wide (&values)[kRunLength], bool isLog, SumAt sumAt) {
+  auto divisorAt = [&](int step) { return sumAt(step) == 0 ? 1 : sumAt(step); };
+  if (isLog)
+    forEachStep([&](int step) { values[step] -= log(divisorAt(step)); });
+  else
+    forEachStep([&](int step) { values[step] *= reciprocalOf(divisorAt(step)); });
+}
 
-  __device__ Normalizer(Wide sum, bool isLog) {
-    if (sum == 0)
-      return;
-    if (isLog)
-      offset = -log(sum);
-    else
-      scale = 1 / sum;
-  }
-  __device__ Wide operator()(Wide value) const { return fma(value, scale, offset); }
-};
+/// From the incoming `gradients` to the outgoing ones.
+template <class Wide, class SumAt>
+__device__ __forceinline__ void passBack(Wide (&gradients)[kRunLength],
+                                         const Wide (&results)[kRunLength], bool isLog,
+                                         SumAt sumAt) {
+  if (isLog)
+    forEachStep([&](int step) { gradients[step] -= weightOf(results[step]) * sumAt(step); });
+  else
+    forEachStep(
+        [&](int step) { gradients[step] = results[step] * (gradients[step] - sumAt(step)); });
+}
 
-/// The most elements of a row that a thread holds.
-constexpr int kMaxSteps = 2 * kTileElements / kBlockSize;
-
-/// One thread's elements of a row that `kTeam` threads share. They make all calls together, as do
-/// the teams of one warp.
-template <class T, bool kIsGradient, int kTeam>
-class HeldRow {
+/// A thread's stripes of the entries from `origin` on, of which `[first, end)` are moved.
+template <class T>
+class Stripes {
 public:
   using Wide = Accumulator<T>;
 
-  __device__ __forceinline__ HeldRow(const RowSoftmax &problem, Slabs slabs, int64_t firstEntry,
-                                     int entries)
-      : problem_(problem), slabs_(slabs), stride_((kTeam >> slabs.shift) * slabs.columns) {
-    int lane = threadIdx.x % kTeam;
-    start_ = (firstEntry + (lane >> slabs.shift)) * slabs.columns + slabs.column();
-    remaining_ = (entries << slabs.shift) - lane;
-    longest_ = entries << slabs.shift;
-    if constexpr (kTeam < kWarpSize)
-      longest_ = __reduce_max_sync(kFullWarp, longest_);
-    constexpr Wide kAbsent = kIsGradient ? 0 : -std::numeric_limits<Wide>::infinity();
+  __device__ Stripes(Slabs slabs, int64_t origin)
+      : shift_(slabs.shift), isPadding_(slabs.isPadding()),
+        element_(threadIdx.x / kWarpSize * kWarpElements + threadIdx.x % kWarpSize),
+        start_((origin + (element_ >> shift_)) * slabs.columns + slabs.column()),
+        stride_((kWarpSize >> shift_) * slabs.columns) {}
+
+  /// `first` is within the first stripe.
+  __device__ __forceinline__ void load(Array array, int first, int end,
+                                       Wide (&values)[kRunLength]) const {
+    const T *from = static_cast<const T *>(array.data) + start_;
     forEachStep([&](int step) {
-      values_[step] = holds(step) ? widen(at(problem.values, step)) : kAbsent;
-      if constexpr (kIsGradient)
-        gradients_[step] = holds(step) ? widen(at(problem.gradient, step)) : kAbsent;
+      values[step] = holds(step, step == 0 ? first : 0, end) ? widen(from[step * stride_]) : 0;
     });
   }
 
-  /// Also does what `weigh` does.
-  __device__ __forceinline__ Totals<Wide> findTotals() {
-    Totals<Wide> totals;
-    if constexpr (!kIsGradient) {
-      forEachStep([&](int step) { totals.max = fmax(totals.max, values_[step]); });
-      totals.max = reduce(totals.max, Larger());
-    }
-    totals.sum = reduce(weigh(totals.max), Sum());
-    return totals;
-  }
-
-  /// Prepares `write`, and returns this thread's part of the sum.
-  __device__ __forceinline__ Wide weigh(Wide max) {
-    Wide sum = 0;
-    forEachStep([&](int step) {
-      Wide value = values_[step];
-      if constexpr (kIsGradient) {
-        sum += gradients_[step] * (problem_.isLog ? 1 : value);
-      } else {
-        Wide weight = weightOf(value - max);
-        values_[step] = problem_.isLog ? value - max : weight;
-        sum += weight;
-      }
-    });
-    return sum;
-  }
-
-  __device__ __forceinline__ void write(Wide sum) {
-    if (slabs_.isPadding())
-      return;
-    auto writeEach = [&](auto resultOf) {
+  __device__ __forceinline__ void store(Array array, int first, int end,
+                                        const Wide (&values)[kRunLength]) const {
+    T *to = static_cast<T *>(array.data) + start_;
+    if (!isPadding_)
       forEachStep([&](int step) {
-        if (T result = narrow<T>(resultOf(step)); holds(step))
-          at(problem_.result, step) = result;
+        if (T value = narrow<T>(values[step]); holds(step, first, end))
+          to[step * stride_] = value;
       });
-    };
-    if constexpr (!kIsGradient) {
-      Normalizer<Wide> normalize(sum, problem_.isLog);
-      writeEach([&](int step) { return normalize(values_[step]); });
-    } else if (problem_.isLog) {
-      writeEach([&](int step) { return gradients_[step] - weightOf(values_[step]) * sum; });
-    } else {
-      writeEach([&](int step) { return values_[step] * (gradients_[step] - sum); });
-    }
   }
 
 private:
-  template <class Body>
-  __device__ __forceinline__ void forEachStep(Body body) const {
-    constexpr int kStepsPerBranch = 4;
-#pragma unroll
-    for (int step = 0; step < kMaxSteps; ++step) {
-      if (step > 0 && step % kStepsPerBranch == 0 && step * kTeam >= longest_)
-        break;
-      body(step);
-    }
+  __device__ bool holds(int step, int first, int end) const {
+    return static_cast<unsigned>(element_ - (first << shift_) + step * kWarpSize) <
+           static_cast<unsigned>((end - first) << shift_);
   }
 
-  template <class Combine>
-  __device__ __forceinline__ Wide reduce(Wide value, Combine combine) const {
-    if constexpr (kTeam == kBlockSize)
-      return reduceColumnsOfBlock(value, combine, slabs_);
-    else
-      return reduceColumnsOfTeam<kTeam>(value, combine, slabs_);
-  }
-
-  __device__ bool holds(int step) const { return step * kTeam < remaining_; }
-  __device__ T &at(Array array, int step) const {
-    return (static_cast<T *>(array.data) + start_)[step * stride_];
-  }
-
-  const RowSoftmax &problem_;
-  const Slabs slabs_;
-  const int64_t stride_;
-  int64_t start_;
-  int remaining_, longest_;
-  Wide values_[kMaxSteps], gradients_[kMaxSteps];
+  const int shift_;
+  const bool isPadding_;
+  const int element_;
+  const int64_t start_, stride_;
 };
 
-/// Entries of a tile, counted from its first.
-struct Run {
-  uint16_t first, count;
-  bool isChunk;
-};
-
-/// The rows that are too long for teams of `kTeam`. Lives in shared memory.
-template <int kTeam>
-struct LongRows {
-  Run runs[kBlockSize / kTeam];
-  int count;
-
-  __device__ static bool holds(Run run, Slabs slabs) {
-    return run.count << slabs.shift > kMaxSteps * kTeam;
-  }
-  __device__ void add(Run run) { runs[atomicAdd(&count, 1)] = run; }
-};
-
-/// Starts all of a tile on its way, as its rows are read in several turns.
+/// The kernels wait for memory, so as many blocks as the registers allow.
 template <class T>
-__device__ void prefetchTile(Array array, const Tile &tile, Slabs slabs) {
-  constexpr int kLineElements = 128 / sizeof(T);
-  int64_t element = tile.firstEntry * slabs.columns + threadIdx.x * kLineElements;
-  if (slabs.count == 1 && element < tile.endEntry * slabs.columns)
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(static_cast<const T *>(array.data) + element));
-}
-
-/// The blocks to fit on a multiprocessor. The kernels wait for memory, so as many as the registers
-/// allow; only `f32` has known columns.
-constexpr int residentBlocks(int columns, bool isGradient) {
-  if (columns == kAnyColumns)
-    return 3;
-  return isGradient ? 5 : 6;
+constexpr int residentBlocks(bool isGradient) {
+  return sizeof(T) > 4 ? 2 : isGradient ? 3 : 4;
 }
 
 /// A block for each tile and slab.
 template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize, residentBlocks(kColumns, kIsGradient))
+__global__ void __launch_bounds__(kBlockSize, residentBlocks<T>(kIsGradient))
     runWholeRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
                  Totals<Accumulator<T>> *slots) {
-  constexpr int kTeam = kColumns == 1 ? kSmallTeam : 2 * kSmallTeam;
+  using Wide = Accumulator<T>;
+  constexpr int kRowsPerWarp = 8 * kWarpSize;
+  __shared__ RunExchange<Wide> exchange;
+  __shared__ WarpEdges<Wide> ofMaxima, ofSums;
   if constexpr (kColumns != kAnyColumns)
     slabs = Slabs::of(kColumns);
-  __shared__ LongRows<kTeam> forWarps;
-  __shared__ LongRows<kWarpSize> forBlock;
-  if (threadIdx.x == 0)
-    forWarps.count = forBlock.count = 0;
-  __syncthreads();
-  Tile tile = problem.schedule.tile(slabs.block());
-  prefetchTile<T>(problem.values, tile, slabs);
-  if constexpr (kIsGradient)
-    prefetchTile<T>(problem.gradient, tile, slabs);
-
-  auto finish = [&]<int kThreads>(Run run) {
-    HeldRow<T, kIsGradient, kThreads> row(problem, slabs, tile.firstEntry + run.first, run.count);
-    auto totals = row.findTotals();
-    if (!run.isChunk)
-      row.write(totals.sum);
-    else if (threadIdx.x % kThreads < slabs.width() && !slabs.isPadding())
-      slots[slabs.block() * slabs.columns + slabs.column()] = totals;
-  };
-
+  const Tile tile = problem.schedule.tile(slabs.block());
+  // Stripes start at whole cache lines, but a chunk's totals must come to the first threads.
+  int lead = tile.startsWithChunk ? 0 : tile.firstEntry & ((kWarpSize >> slabs.shift) - 1);
+  int64_t origin = tile.firstEntry - lead;
+  int end = tile.endEntry - origin;
   int rows = tile.endSegment - tile.firstSegment;
-  int lane = threadIdx.x % kWarpSize;
-  for (int base = (threadIdx.x - lane) / kTeam; base < rows; base += kBlockSize / kTeam) {
-    int row = base + lane / kTeam;
-    int64_t bounds[] = {tile.firstSegment + std::min(row, rows),
-                        tile.firstSegment + std::min(row + 1, rows)};
-    lookUp(problem.schedule.offsets, bounds);
-    int first = std::clamp(bounds[0], tile.firstEntry, tile.endEntry) - tile.firstEntry;
-    int end = std::min(bounds[1], tile.endEntry) - tile.firstEntry;
-    Run run{static_cast<uint16_t>(first), static_cast<uint16_t>(end - first),
-            row == 0 && tile.startsWithChunk};
-    if (forWarps.holds(run, slabs)) {
-      if (lane % kTeam == 0 && forBlock.holds(run, slabs))
-        forBlock.add(run);
-      else if (lane % kTeam == 0)
-        forWarps.add(run);
-      run = {};
-    }
-    finish.template operator()<kTeam>(run);
+  int warps = max(((end << slabs.shift) + kWarpElements - 1) / kWarpElements,
+                  min(rows / kRowsPerWarp + 1, kBlockSize / kWarpSize));
+  if (threadIdx.x >= warps * kWarpSize)
+    return;
+
+  Stripes<T> stripes(slabs, origin);
+  Wide values[kRunLength], totals[kRunLength];
+  stripes.load(problem.values, lead, end, values);
+  int first = lead;
+  if (tile.startsWithChunk)
+    first = min(problem.schedule.offset(tile.firstSegment + 1), tile.endEntry) - origin;
+  auto chunk = Totals<Wide>::ofNothing();
+  if constexpr (kIsGradient) {
+    Wide gradients[kRunLength];
+    stripes.load(problem.gradient, lead, end, gradients);
+    RowEnds ends(problem.schedule, tile, origin, slabs, warps);
+    forEachStep(
+        [&](int step) { totals[step] = gradients[step] * (problem.isLog ? 1 : values[step]); });
+    exchange.toRuns(totals, slabs);
+    ends.spreadTotals(totals, Sum(), ofSums);
+    chunk.sum = totals[0];
+    exchange.toStripes(totals, slabs);
+    passBack(gradients, values, problem.isLog, [&](int step) { return totals[step]; });
+    stripes.store(problem.result, first, end, gradients);
+  } else {
+    RowEnds ends(problem.schedule, tile, origin, slabs, warps);
+    exchange.toRuns(values, slabs);
+    forEachStep([&](int step) { totals[step] = values[step]; });
+    ends.spreadTotals(totals, Larger(), ofMaxima);
+    chunk.max = totals[0];
+    forEachStep([&](int step) {
+      Wide shifted = values[step] - totals[step];
+      totals[step] = weightOf(shifted);
+      values[step] = problem.isLog ? shifted : totals[step];
+    });
+    ends.spreadTotals(totals, Sum(), ofSums);
+    chunk.sum = totals[0];
+    normalize(values, problem.isLog, [&](int step) { return totals[step]; });
+    exchange.toStripes(values, slabs);
+    stripes.store(problem.result, first, end, values);
   }
-  __syncthreads();
-  for (int index = threadIdx.x / kWarpSize; index < forWarps.count; index += kBlockSize / kWarpSize)
-    finish.template operator()<kWarpSize>(forWarps.runs[index]);
-  for (int index = 0; index < forBlock.count; ++index)
-    finish.template operator()<kBlockSize>(forBlock.runs[index]);
+  if (tile.startsWithChunk && threadIdx.x < slabs.width() && !slabs.isPadding())
+    slots[slabs.block() * slabs.columns + slabs.column()] =
+        first > 0 ? chunk : Totals<Wide>::ofNothing();
 }
 
 template <bool kIsGradient, class Wide>
-__device__ Totals<Wide> mergeChunks(const ScheduleView &schedule, int64_t row, Slabs slabs,
-                                    const Totals<Wide> *slots) {
-  int64_t first = schedule.firstTileOf(row) + (threadIdx.x >> slabs.shift);
-  int64_t last = schedule.lastTileOf(row);
+__device__ Totals<Wide> mergeChunks(const Chunk &own, Slabs slabs, const Totals<Wide> *slots) {
+  int64_t first = own.firstTile + (threadIdx.x >> slabs.shift);
+  int64_t last = own.lastTile;
   int step = kBlockSize >> slabs.shift;
   slots += slabs.column();
-  Totals<Wide> totals;
+  auto totals = Totals<Wide>::ofNothing();
   if constexpr (!kIsGradient) {
     for (int64_t tile = first; tile <= last; tile += step)
       totals.max = fmax(totals.max, slots[tile * slabs.columns].max);
@@ -268,51 +177,61 @@ __device__ Totals<Wide> mergeChunks(const ScheduleView &schedule, int64_t row, S
   return totals;
 }
 
-/// Each block merges a row's slots for itself, which spares a launch. It takes several tiles, so
-/// that a huge row is not merged once for each of its chunks.
+/// Each block merges a row's slots for itself, which spares a launch. It takes several chunks, so
+/// that a huge row is not merged once for each.
 template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize, residentBlocks(kColumns, kIsGradient) - 1)
+__global__ void __launch_bounds__(kBlockSize, residentBlocks<T>(kIsGradient))
     runChunks(const __grid_constant__ RowSoftmax problem, Slabs slabs,
               const Totals<Accumulator<T>> *slots) {
   using Wide = Accumulator<T>;
   if constexpr (kColumns != kAnyColumns)
     slabs = Slabs::of(kColumns);
-  const ScheduleView &schedule = problem.schedule;
   int64_t mergedRow = -1;
-  Totals<Wide> totals;
-  for (int64_t index = slabs.block(); index < schedule.tileCount;
+  auto totals = Totals<Wide>::ofNothing();
+  auto sumAt = [&](int) { return totals.sum; };
+  for (int64_t index = slabs.block(); index < problem.chunks.count;
        index += gridDim.x / slabs.count) {
-    Tile tile = schedule.tile(index);
-    if (!tile.startsWithChunk)
-      continue;
-    int entries = std::min(schedule.offset(tile.firstSegment + 1), tile.endEntry) - tile.firstEntry;
-    HeldRow<T, kIsGradient, kBlockSize> chunk(problem, slabs, tile.firstEntry, entries);
-    if (tile.firstSegment != mergedRow)
-      totals = mergeChunks<kIsGradient>(schedule, tile.firstSegment, slabs, slots);
-    mergedRow = tile.firstSegment;
-    chunk.weigh(totals.max);
-    chunk.write(totals.sum);
+    Chunk chunk = problem.chunks.chunks[index];
+    Stripes<T> stripes(slabs, chunk.firstEntry);
+    Wide values[kRunLength], gradients[kRunLength];
+    stripes.load(problem.values, 0, chunk.length, values);
+    if constexpr (kIsGradient)
+      stripes.load(problem.gradient, 0, chunk.length, gradients);
+    if (chunk.segment != mergedRow)
+      totals = mergeChunks<kIsGradient>(chunk, slabs, slots);
+    mergedRow = chunk.segment;
+    if constexpr (kIsGradient) {
+      passBack(gradients, values, problem.isLog, sumAt);
+    } else {
+      forEachStep([&](int step) {
+        Wide shifted = values[step] - totals.max;
+        values[step] = problem.isLog ? shifted : weightOf(shifted);
+      });
+      normalize(values, problem.isLog, sumAt);
+    }
+    stripes.store(problem.result, 0, chunk.length, kIsGradient ? gradients : values);
   }
 }
 
 template <class T, bool kIsGradient>
 void runRows(Stream &stream, const RowSoftmax &problem) {
-  constexpr int64_t kChunkBlocks = 4096;
+  constexpr int64_t kChunkBlocks = 2048;
   int64_t tiles = problem.schedule.tileCount;
   Slabs slabs = Slabs::of(problem.width);
   auto *slots = stream.scratch<Totals<Accumulator<T>>>(tiles * problem.width);
   dispatchColumns<T>(problem.width, [&]<int kColumns>() {
     launch(stream, runWholeRows<T, kIsGradient, kColumns>, blocks(tiles * slabs.count), problem,
            slabs, slots);
-    if (problem.mayHaveChunks)
-      launch(stream, runChunks<T, kIsGradient, kColumns>,
-             blocks(std::min(tiles, kChunkBlocks) * slabs.count), problem, slabs, slots);
+    launch(stream, runChunks<T, kIsGradient, kColumns>,
+           blocks(std::min(problem.chunks.count, kChunkBlocks) * slabs.count), problem, slabs,
+           slots);
   });
 }
 
 struct Kernels final : RowSoftmaxKernels {
   int64_t tileSize(DType /*dtype*/, int64_t width) const override {
-    return kTileElements / Slabs::of(width).width();
+    // A block has room for twice this, and for the start of the first cache line.
+    return (kBlockSize * kRunLength - kWarpSize) / 2 / Slabs::of(width).width();
   }
 
   void run(Stream &stream, const RowSoftmax &problem) const override {

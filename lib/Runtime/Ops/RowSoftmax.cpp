@@ -1,6 +1,7 @@
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
 #include "Segments.h"
+#include "sparse-mlir/Runtime/Chunks.h"
 #include "sparse-mlir/Runtime/Schedule.h"
 
 namespace sparse_mlir::runtime {
@@ -32,14 +33,18 @@ void runRowSoftmax(const Call &call, kernels::Array gradient, std::initializer_l
   if (result->elements() > 0) {
     const auto &softmax = call.kernels<kernels::RowSoftmaxKernels>();
     int64_t tileSize = softmax.tileSize(values.dtype(), inner.elements());
+    Context &context = call.context();
+    kernels::ScheduleView schedule = scheduleStoredRows(context, pattern, tileSize);
+    bool isHost = context.device().backend().isHost();
     softmax.run(call.stream(),
-                {.schedule = scheduleStoredRows(call.context(), pattern, tileSize),
+                {.schedule = schedule,
                  .values = values.array(),
                  .gradient = gradient,
                  .result = result->array(),
                  .width = inner.elements(),
                  .isLog = call.flag("log"),
-                 .mayHaveChunks = std::min(pattern.nnz(), pattern.columnCount()) >= tileSize});
+                 .mayHaveChunks = std::min(pattern.nnz(), pattern.columnCount()) >= tileSize,
+                 .chunks = isHost ? kernels::ChunkList() : chunksOf(context, pattern, schedule)});
   }
   call.setResult(0, result);
 }

@@ -1,0 +1,38 @@
+// What the softmax of long rows and of long axes have in common.
+#pragma once
+
+#include <limits>
+#include <numbers>
+
+namespace sparse_mlir::kernels::cuda {
+
+/// What a row, or a part of it, comes to. The gradient has only a sum.
+template <class Wide>
+struct alignas(2 * sizeof(Wide)) Totals {
+  Wide max, sum;
+
+  /// A finite floor under the maximum spares a row of only -Inf the difference of two infinities.
+  __device__ static Totals ofNothing() { return {std::numeric_limits<Wide>::lowest(), 0}; }
+};
+
+/// Passes over a NaN, which reaches the row through its sum.
+struct Larger {
+  template <class Wide>
+  __device__ static Wide identity() {
+    return Totals<Wide>::ofNothing().max;
+  }
+  template <class Wide>
+  __device__ Wide operator()(Wide a, Wide b) const {
+    return fmax(a, b);
+  }
+};
+
+/// The error of the hardware's `exp` grows with `x - max` no faster than that of the difference.
+__device__ __forceinline__ float weightOf(float shifted) {
+  float weight;
+  asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(shifted * std::numbers::log2e_v<float>));
+  return weight;
+}
+__device__ __forceinline__ double weightOf(double shifted) { return exp(shifted); }
+
+} // namespace sparse_mlir::kernels::cuda
