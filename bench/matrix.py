@@ -77,6 +77,8 @@ class Matrix:
 
 def arrays_of(result: Any) -> list[Tensor]:
     """Any library's results as a flat list, each sparse one as offsets, columns and values."""
+    if callable(result):  # Work that only the comparison needs.
+        return arrays_of(result())
     if isinstance(result, tuple | list):
         return [array for part in result for array in arrays_of(part)]
     if isinstance(result, Matrix):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from bench.case import Case
-from bench.cases import elementwise, products, structure, training
+from bench.cases import elementwise, products, spgemm, structure, training
 from bench.workloads import Workload, real_files
 
 T = TypeVar("T")
@@ -108,6 +108,13 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         for r in rows
         if r.workloads == large
     ]
+    mesh, power_law = tuple(graphs or ["mesh50"]), tuple(graphs or ["rmat14"])
+    rows += [
+        Row("spgemm", spgemm.product, "warm", gain(2), mesh),
+        Row("spgemm_cold", spgemm.product, "cold", gain(1), mesh),
+        Row("spgemm_rmat", spgemm.product, "both", gain(1), power_law),
+    ]
+    real_rows.append(Row("real/spgemm", spgemm.product, "both", gain(1), real))
     small = on(("cora",) if "cora" in real else (), ("rmat12",))
     rows += [
         row("gcn", partial(training.gcn, 5), "both", gain(3)),

@@ -139,23 +139,45 @@ void requireUnstretched(const Shape &sparseBatch, const Shape &batch) {
          "sparse type to share one matrix");
 }
 
+/// `[batch..., first, last]` or a vector, with the dense dimensions as heads.
+Factor sparseFactorOf(const ValueType &type, bool innerIsLast) {
+  Factor factor = factorOf(type.shape.slice(0, type.sparseRank()), 0, innerIsLast);
+  factor.heads = type.shape.from(type.sparseRank());
+  return factor;
+}
+
+void checkSparseProduct(MatmulOp op) {
+  ValueType result = describe(op.getResult());
+  Factor lhs = sparseFactorOf(describe(op.getLhs()), true);
+  Factor rhs = sparseFactorOf(describe(op.getRhs()), false);
+  if (lhs.heads.rank() != rhs.heads.rank())
+    fail("needs the same dense dimensions, its heads, in ", describe(op.getLhs()), " and ",
+         describe(op.getRhs()));
+  requireFactorsMatch(op, lhs, rhs);
+  Shape batch = broadcastStatic(lhs.batch, rhs.batch);
+  requireUnstretched(lhs.batch, batch);
+  requireUnstretched(rhs.batch, batch);
+  requireResult(op, describe(op.getLhs()).dtype, batch + lhs.outer + rhs.outer + lhs.heads);
+  if (result.isSparse() && result.denseDims != lhs.heads.rank())
+    fail("needs its result to have dense_dims = ", lhs.heads.rank(), ", as its operands do");
+}
+
 void check(MatmulOp op) {
   ValueType a = describe(op.getLhs());
   ValueType b = describe(op.getRhs());
   requireSameElements(op->getOperands());
+  if (op.getReduce() != "sum" && (!a.isSparse() || b.isSparse()))
+    fail("has reduce = \"", op.getReduce().str(), "\", which needs sparse times dense");
   if (a.isSparse() && b.isSparse())
-    fail("of two sparse operands is not supported yet; make one dense with sparse.to_dense");
+    return checkSparseProduct(op);
   if (isSparse(op.getType()))
     fail("has a dense result; use sparse.masked_matmul to compute it at a pattern");
-  if (op.getReduce() != "sum" && !a.isSparse())
-    fail("has reduce = \"", op.getReduce().str(), "\", which needs sparse times dense");
   if (b.denseDims > 0)
     fail("takes heads from a hybrid first operand only");
   if (op.getReduce() == "max" || op.getReduce() == "min")
     requireDomain(a.dtype, Domain::Ordered);
 
-  Factor lhs = factorOf(a.shape.slice(0, a.sparseRank()), 0, true);
-  lhs.heads = a.shape.from(a.sparseRank());
+  Factor lhs = sparseFactorOf(a, true);
   Factor rhs = factorOf(b.shape, a.denseDims, false);
   requireFactorsMatch(op, lhs, rhs);
   Shape batch = broadcastStatic(lhs.batch, rhs.batch);

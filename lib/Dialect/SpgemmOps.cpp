@@ -3,6 +3,12 @@
 #include "Family.h"
 
 namespace sparse_mlir::compiler {
+namespace {
+
+/// A vector takes one dimension away.
+int productRank(int lhs, int rhs) { return std::max(lhs, rhs) - (std::min(lhs, rhs) == 1 ? 1 : 0); }
+
+} // namespace
 
 template <>
 void SparseDialect::addFamily<family::Spgemm>() {

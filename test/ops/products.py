@@ -193,7 +193,8 @@ RECORDS = [
         Accuracy.SUMMED,
         refusals=(
             Refusal(Sample(csr(5, 7), dense(6, 3)), MATRIX, ("7", "6")),
-            Refusal(Sample(dense(3, 6), csr(5, 7)), MATRIX, ("6", "5")),
+            Refusal(Sample(dense(3, 6), csr(5, 7)), MATRIX, ("dense 3x6 by sparse 5x7",)),
+            Refusal(Sample(dense(2, 3, 5), csr(4, 5, 7)), "tensor<?x?x?xf32>", ("2x3x5", "4x5x7")),
             Refusal(Sample(dense(5, 7), dense(6, 3)), MATRIX, ("7", "6")),
             Refusal(Sample(csr(2, 5, 7), dense(3, 7, 4)), "tensor<?x?x?xf32>", ("2", "3")),
         ),

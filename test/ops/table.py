@@ -14,6 +14,7 @@ from ops import (
     reductions,
     selection,
     shapes,
+    spgemm,
     structure,
 )
 
@@ -25,6 +26,7 @@ FAMILIES = [
     indexing,
     reductions,
     products,
+    spgemm,
     convolution,
     elementwise,
 ]

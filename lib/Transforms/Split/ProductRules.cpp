@@ -1,4 +1,6 @@
-#include "Splitter.h"
+#include "ProductRules.h"
+
+#include "sparse-mlir/Dialect/SpgemmOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -19,9 +21,18 @@ Value swapLast(Splitter &splitter, Value matrix) {
   return splitter.transpose(matrix, swappingLast(rankOf(matrix)));
 }
 
+/// The plans take one vector at most, so the first of two becomes a row.
+Parts sparseDot(Splitter &splitter, const Parts &lhs, const Parts &rhs) {
+  Value product = splitter.toDense(sparseProduct(splitter, asRow(splitter, lhs), rhs));
+  return splitter.reshape(product, splitter.denseSizesOf(lhs));
+}
+
 Parts splitMatmul(Splitter &splitter, MatmulOp op) {
   Parts lhs = splitter.parts(op.getLhs());
   Parts rhs = splitter.parts(op.getRhs());
+  if (lhs.isSparse() && rhs.isSparse())
+    return lhs.sparseRank() == 1 && rhs.sparseRank() == 1 ? sparseDot(splitter, lhs, rhs)
+                                                          : sparseProduct(splitter, lhs, rhs);
   int heads = lhs.isSparse() ? lhs.denseDims() : 0;
   bool lhsIsVector = lhs.rank() == 1 + heads;
   bool rhsIsVector = rhs.rank() == 1 + heads;
@@ -32,6 +43,8 @@ Parts splitMatmul(Splitter &splitter, MatmulOp op) {
   if (rhs.isSparse()) {
     // a b = (b^T a^T)^T
     Value dense = swapLast(splitter, lhs.values);
+    dense = splitter.make<CheckFactorsOp>(
+        dense.getType(), {dense, splitter.shapeOf(splitter.dense(op.getLhs())), rhs.pattern});
     product = swapLast(splitter,
                        rhsIsVector ? splitter.spmm(asRow(splitter, rhs).pattern, rhs.values, dense)
                                    : splitter.spmmTransposed(rhs.pattern, rhs.values, dense));

@@ -1,4 +1,4 @@
-#include "Splitter.h"
+#include "ProductRules.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -60,6 +60,8 @@ Parts splitFullLike(Splitter &splitter, FullLikeOp op) {
 
 Parts splitMaskAs(Splitter &splitter, MaskAsOp op) {
   Parts like = splitter.parts(op.getLike());
+  if (Value values = sparseProductAt(splitter, op.getInput(), like.pattern))
+    return {like.pattern, values};
   Shape declared = describe(op.getResult()).shape.from(like.sparseRank());
   Value values = splitter.readAt(splitter.parts(op.getInput()), like.pattern, declared.rank());
   if (isSparse(op.getInput().getType()))

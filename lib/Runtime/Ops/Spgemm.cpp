@@ -1,0 +1,158 @@
+// Sparse times sparse.
+#include "sparse-mlir/Kernels/Spgemm.h"
+
+#include "../ProductPlan.h"
+#include "sparse-mlir/Runtime/Call.h"
+#include "sparse-mlir/Runtime/Construct.h"
+#include "sparse-mlir/Runtime/Dense.h"
+#include "sparse-mlir/Runtime/Segments.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+/// One of a plan's matrices, with its values as `[heads, nnz]`.
+struct Matrix {
+  Ref<Pattern> pattern;
+  Ref<Tensor> values;
+};
+
+/// The values of one side of a plan from those of the other two.
+class Multiplier {
+public:
+  Multiplier(Context &context, const ProductPlan &plan, const Tensor &first, const Tensor &second)
+      : context_(context), plan_(plan), first_(first), second_(second),
+        heads_(first.shape().from(1)), headCount_(heads_.elements()) {
+    if (heads_ != second.shape().from(1))
+      fail("the heads ", heads_, " and ", second.shape().from(1), " of its operands differ");
+  }
+
+  Ref<Tensor> result() const {
+    Matrix lhs = lhsMatrix();
+    Matrix rhs = matrix(plan_.rhs, second_);
+    return byEntry(plan_.isMasked ? dots(plan_.result, lhs, transposed(rhs)) : product(lhs, rhs));
+  }
+
+  Ref<Tensor> lhs() const {
+    Matrix all = dots(plan_.lhs, matrix(plan_.result, second_), matrix(plan_.rhs, first_));
+    Ref<Tensor> copies = all.values->reshaped({headCount_, plan_.lhsCopies, plan_.lhsEntries});
+    Ref<Tensor> sums = reduceTo(context_, *copies, {headCount_, 1, plan_.lhsEntries});
+    return byEntry({{}, sums->reshaped({headCount_, plan_.lhsEntries})});
+  }
+
+  /// As the first side of the transposed product, which meets each triple once.
+  Ref<Tensor> rhs() const {
+    Matrix result = transposed(matrix(plan_.result, second_));
+    Ref<Pattern> mask = transpose(context_, *plan_.rhs, {1, 0}).pattern;
+    return byEntry(transposed(dots(mask, result, transposed(lhsMatrix()))));
+  }
+
+private:
+  Ref<Tensor> swapAxes(const Tensor &values) const {
+    return transpose(context_, values, Shape{1, 0});
+  }
+
+  Ref<Tensor> byHead(const Tensor &values, int64_t entries) const {
+    if (values.shape()[0] != entries)
+      fail("there are ", values.shape()[0], " values for ", entries, " stored entries");
+    return swapAxes(*values.reshaped({entries, headCount_}));
+  }
+
+  Ref<Tensor> byEntry(const Matrix &matrix) const {
+    return swapAxes(*matrix.values)->reshaped(Shape{matrix.values->shape()[1]} + heads_);
+  }
+
+  Matrix matrix(const Ref<Pattern> &pattern, const Tensor &values) const {
+    return {pattern, byHead(values, pattern->nnz())};
+  }
+
+  Matrix lhsMatrix() const {
+    Ref<Tensor> once =
+        byHead(first_, plan_.lhsEntries)->reshaped({headCount_, 1, plan_.lhsEntries});
+    Ref<Tensor> all = broadcastTo(context_, *once, {headCount_, plan_.lhsCopies, plan_.lhsEntries});
+    return {plan_.lhs, all->reshaped({headCount_, plan_.lhs->nnz()})};
+  }
+
+  Matrix transposed(const Matrix &matrix) const {
+    GroupedPattern swapped = transpose(context_, *matrix.pattern, {1, 0});
+    return {swapped.pattern, groupSum(context_, *swapped.grouping, *matrix.values, 1)};
+  }
+
+  Matrix allocate(const Ref<Pattern> &pattern) const {
+    return {pattern, context_.allocate(first_.dtype(), {headCount_, pattern->nnz()})};
+  }
+
+  Matrix product(const Matrix &lhs, const Matrix &rhs) const {
+    Matrix result = allocate(plan_.result);
+    if (result.values->elements() > 0)
+      context_.kernels<kernels::SpgemmKernels>().multiply(
+          context_.stream(),
+          {lhs.pattern->withOffsets(context_), rhs.pattern->withOffsets(context_),
+           result.pattern->withOffsets(context_)},
+          plan_.notes ? plan_.notes->data() : nullptr,
+          {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
+    return result;
+  }
+
+  /// `lhs` times the transpose of `rhs`, at `mask`.
+  Matrix dots(const Ref<Pattern> &mask, const Matrix &lhs, const Matrix &rhs) const {
+    Matrix result = allocate(mask);
+    if (result.values->elements() > 0)
+      context_.kernels<kernels::SparseDotKernels>().multiply(
+          context_.stream(),
+          {lhs.pattern->withOffsets(context_), rhs.pattern->withOffsets(context_),
+           mask->withRows(context_)},
+          {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
+    return result;
+  }
+
+  Context &context_;
+  const ProductPlan &plan_;
+  const Tensor &first_;
+  const Tensor &second_;
+  Shape heads_;
+  int64_t headCount_;
+};
+
+} // namespace
+
+SPARSE_RUNTIME_OP(plan_product) {
+  PlannedProduct product = planProduct(call.context(), call.pattern(0), call.pattern(1));
+  call.setResult(0, product.plan);
+  call.setResult(1, product.pattern);
+}
+
+SPARSE_RUNTIME_OP(plan_product_at) {
+  call.setResult(0,
+                 planProductAt(call.context(), call.pattern(0), call.pattern(1), call.pattern(2)));
+}
+
+SPARSE_RUNTIME_OP(spgemm) {
+  Multiplier multiplier(call.context(), call.plan<ProductPlan>(0), call.tensor(1), call.tensor(2));
+  std::string_view side = call.text("gives", "result");
+  if (side == "result")
+    call.setResult(0, multiplier.result());
+  else
+    call.setResult(0, side == "lhs" ? multiplier.lhs() : multiplier.rhs());
+}
+
+SPARSE_RUNTIME_OP(check_factors) {
+  Shape dense = call.sizes(1);
+  const Shape &sparse = call.pattern(2).shape();
+  auto refuse = [&](const auto &...cause) {
+    fail("cannot multiply dense ", dense, " by sparse ", sparse, ": ", cause...);
+  };
+  if (dense.rank() == 0)
+    refuse("a factor has rank 1 or more");
+  FactorShape lhs = FactorShape::ofLhs(dense);
+  FactorShape rhs = FactorShape::ofRhs(sparse);
+  if (lhs.inner != rhs.inner)
+    refuse("the inner sizes ", lhs.inner, " and ", rhs.inner, " differ");
+  std::optional<Shape> batch = tryBroadcast(lhs.batch, rhs.batch);
+  if (!batch)
+    refuse("the batches do not broadcast");
+  if (batch->from(batch->rank() - rhs.batch.rank()) != rhs.batch)
+    refuse("a sparse dimension is never stretched");
+  call.setResult(0, &call.operand(0));
+}
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,44 @@
+// The symbolic phase of sparse times sparse.
+#pragma once
+
+#include "PatternForms.h"
+
+namespace sparse_mlir::runtime {
+
+/// A product of two patterns as one of plain matrices, whose entries are theirs in the same order.
+/// A batch is stacked, a vector is a row or a column, and a dimension that is far larger than the
+/// count of entries is numbered anew, so that kernels may take memory for each row and column.
+class ProductPlan final : public Plan {
+public:
+  int64_t bytes() const override;
+
+  Ref<Pattern> lhs, rhs, result;
+  /// How many times `lhs` holds the first operand, which then serves a batch.
+  int64_t lhsCopies = 1;
+  /// The entries of the first operand.
+  int64_t lhsEntries = 0;
+  /// Whether `result` was given, and is not the pattern of the whole product.
+  bool isMasked = false;
+  /// See `kernels::SpgemmKernels::takeNotes`; may be null.
+  Ref<Tensor> notes;
+};
+
+struct PlannedProduct {
+  Ref<ProductPlan> plan;
+  Ref<Pattern> pattern;
+};
+
+/// These do what the `plan` ops `product` and `product_at` do.
+PlannedProduct planProduct(Context &context, Pattern &lhs, Pattern &rhs);
+Ref<ProductPlan> planProductAt(Context &context, Pattern &lhs, Pattern &rhs, Pattern &mask);
+
+/// The sizes of one side of `matmul`. A vector has no `outer`.
+struct FactorShape {
+  static FactorShape ofLhs(const Shape &shape);
+  static FactorShape ofRhs(const Shape &shape);
+
+  Shape batch, outer;
+  int64_t inner;
+};
+
+} // namespace sparse_mlir::runtime
