@@ -26,7 +26,7 @@ COMPUTE_BOUND = ("matmul_64", "masked_matmul", "softmax", "gcn")
 LEAST_GAIN = 1.7
 #: How much more an entry may cost in the larger workload.
 MOST_GROWTH = 1.2
-READINGS = 2
+READINGS = 3
 
 DEFAULT_ROWS = {
     "threads": ["add_union", "from_coo", "transpose", "matmul_1", *COMPUTE_BOUND],

@@ -23,6 +23,34 @@ const char *parseDigits(const char *first, const char *last, int64_t &number) {
   return next == first ? nullptr : next;
 }
 
+/// A line that starts so is a row.
+bool startsNumber(char character) { return isDigit(character) || character == '-'; }
+
+/// How many lines and how many rows a text has.
+std::pair<int64_t, int64_t> countLinesAndRows(std::string_view text) {
+  // In most files each line starts with a number. Sums of bytes are the ones that vectorise well.
+  constexpr size_t kBlock = 224;
+  int64_t lineCount = 1;
+  int64_t rowCount = startsNumber(text[0]) ? 1 : 0;
+  for (size_t first = 1; first < text.size(); first += kBlock) {
+    uint8_t starts = 0;
+    uint8_t numbers = 0;
+    for (size_t at = first; at < std::min(first + kBlock, text.size()); ++at) {
+      uint8_t isStart = text[at - 1] == '\n' ? 1 : 0;
+      starts += isStart;
+      numbers += startsNumber(text[at]) ? isStart : 0;
+    }
+    lineCount += starts;
+    rowCount += numbers;
+  }
+  if (rowCount == lineCount)
+    return {lineCount, rowCount};
+  Lines lines(text);
+  for (rowCount = 0; !lines.nextRow().empty();)
+    ++rowCount;
+  return {lineCount, rowCount};
+}
+
 /// A complex value that lies in two cells is stored as two real ones.
 ValueType typeOfCells(const RowLayout &layout, ValueType type) {
   if (layout.splitsComplex)
@@ -36,6 +64,22 @@ public:
       : layout_(layout), type_(type), coords_(columns.coords->array()),
         rowCount_(columns.coords->shape()[1]),
         store_(typeOfCells(layout, type), columns.values->data()) {}
+
+  /// The quick way through rows from `row` on, for as long as they are plain: numbers in their
+  /// usual spelling, one delimiter apart, with indices in range. Returns the first row that it
+  /// leaves.
+  int64_t parsePlainRows(Lines &lines, int64_t row) const {
+    if (!layout_.columns.empty() || layout_.decimalMark != '.' || cellCount() == 0 ||
+        coords_.dtype != DType::I32 || (layout_.splitsComplex && !isComplex(type_.dtype)))
+      return row;
+    const int64_t firstRow = row;
+    const char *next = lines.rest().begin();
+    const char *last = lines.rest().end();
+    for (; const char *after = parsePlainRow(next, last, row); ++row)
+      next = after;
+    lines = Lines({next, last}, lines.number() + row - firstRow);
+    return row;
+  }
 
   void parse(std::string_view line, int64_t row) {
     line_ = line;
@@ -59,6 +103,32 @@ public:
   }
 
 private:
+  /// Returns the start of the next line, or null.
+  const char *parsePlainRow(const char *next, const char *last, int64_t row) const {
+    if (next == last || !startsNumber(*next))
+      return nullptr;
+    const int rank = layout_.sizes.rank();
+    const int64_t cells = cellCount();
+    for (int64_t cell = 0; cell < cells; ++cell) {
+      if (cell > 0 && (next == last || *next != layout_.delimiter || ++next == last))
+        return nullptr;
+      if (cell < rank) {
+        int64_t index = 0;
+        next = parseDigits(next, last, index);
+        index -= layout_.base;
+        if (index < 0 || index >= layout_.sizes[static_cast<int>(cell)])
+          return nullptr;
+        coords_.as<int32_t>()[cell * rowCount_ + row] = static_cast<int32_t>(index);
+      } else {
+        next = store_.parsePlain(next, last, row * (cells - rank) + cell - rank);
+      }
+      if (!next)
+        return nullptr;
+    }
+    next += next != last && *next == '\r' ? 1 : 0;
+    return next != last && *next == '\n' ? next + 1 : nullptr;
+  }
+
   Cells pickColumns() {
     constexpr char kDelimiter = '\t';
     allCells_.clear();
@@ -156,13 +226,8 @@ RowReader::RowReader(runtime::Context &host, Lines body) : host_(host), body_(bo
     rest.remove_prefix(pieces.back().size());
   }
   std::vector<std::pair<int64_t, int64_t>> linesAndRows(pieces.size());
-  forEachTask(host, std::ssize(pieces), [&](int64_t piece) {
-    Lines lines(pieces[piece]);
-    int64_t rows = 0;
-    while (!lines.nextRow().empty())
-      ++rows;
-    linesAndRows[piece] = {lines.number(), rows};
-  });
+  forEachTask(host, std::ssize(pieces),
+              [&](int64_t piece) { linesAndRows[piece] = countLinesAndRows(pieces[piece]); });
   int64_t linesBefore = body.number();
   for (size_t piece = 0; piece < pieces.size(); ++piece) {
     chunks_.push_back({Lines(pieces[piece], linesBefore), count_});
@@ -195,8 +260,11 @@ RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type) con
     auto [lines, row] = chunks_[chunk];
     RowParser parser(layout, type, columns);
     try {
-      for (std::string_view line; !(line = lines.nextRow()).empty();)
-        parser.parse(line, row++);
+      while (!lines.isDone()) {
+        row = parser.parsePlainRows(lines, row);
+        if (std::string_view line = lines.nextRow(); !line.empty())
+          parser.parse(line, row++);
+      }
     } catch (const Error &error) {
       throw LineError(lines.number(), error.what());
     }
