@@ -28,7 +28,7 @@ def _prepared_matmuls(workload: Workload, a: Matrix, x: Tensor) -> dict[str, Pre
             f"cuSPARSE {name}": functools.partial(cusparse.matmul, algorithm=name)
             for name in cusparse.matmul_algorithms(a, x)
         }
-    return {"MKL": mkl.matmul} if mkl.library_path() and x.dtype == torch.float32 else {}
+    return {"MKL": mkl.matmul} if mkl.library_path() and x.dtype in mkl.PRECISIONS else {}
 
 
 def _torch_matmul(a: Matrix, x: Tensor) -> Call:

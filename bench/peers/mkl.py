@@ -15,7 +15,8 @@ from bench.peers.native import Library
 
 # From mkl_spblas.h.
 FROM_ZERO, AS_IS, GENERAL, ROW_MAJOR = 0, 10, 20, 101
-ONE, ZERO = ctypes.c_float(1), ctypes.c_float(0)
+#: The letter in a function's name, and the type of its scalars.
+PRECISIONS = {torch.float32: ("s", ctypes.c_float), torch.float64: ("d", ctypes.c_double)}
 EXPECTED_CALLS = 1000
 
 
@@ -35,19 +36,25 @@ def _library() -> Library:
     return Library(str(library_path()))
 
 
+def _handle(a: Matrix) -> ctypes.c_void_p:
+    letter, _ = PRECISIONS[a.values.dtype]
+    arrays = (FROM_ZERO, *a.shape, a.offsets, a.offsets[1:], a.columns, a.values)
+    return _library().create(f"mkl_sparse_{letter}_create_csr", "mkl_sparse_destroy", *arrays)
+
+
 def matmul(a: Matrix, x: Tensor) -> Call:
     """Does the setup and returns the call to repeat."""
-    mkl, general = _library(), Description(GENERAL)
-    arrays = (FROM_ZERO, *a.shape, a.offsets, a.offsets[1:], a.columns, a.values)
-    handle = mkl.create("mkl_sparse_s_create_csr", "mkl_sparse_destroy", *arrays)
+    mkl, general, handle = _library(), Description(GENERAL), _handle(a)
+    letter, scalar = PRECISIONS[x.dtype]
+    product = (AS_IS, scalar(1), handle, general)
     y = x.new_empty(a.shape[0], *x.shape[1:])
     if x.ndim == 1:
         mkl("mkl_sparse_set_mv_hint", handle, AS_IS, general, EXPECTED_CALLS)
-        call = mkl.bind("mkl_sparse_s_mv", AS_IS, ONE, handle, general, x, ZERO, y, result=y)
+        call = mkl.bind(f"mkl_sparse_{letter}_mv", *product, x, scalar(0), y, result=y)
     else:
         width = x.shape[1]
         mkl("mkl_sparse_set_mm_hint", handle, AS_IS, general, ROW_MAJOR, width, EXPECTED_CALLS)
-        dense = (ROW_MAJOR, x, width, width, ZERO, y, width)
-        call = mkl.bind("mkl_sparse_s_mm", AS_IS, ONE, handle, general, *dense, result=y)
+        dense = (ROW_MAJOR, x, width, width, scalar(0), y, width)
+        call = mkl.bind(f"mkl_sparse_{letter}_mm", *product, *dense, result=y)
     mkl("mkl_sparse_optimize", handle)
     return call
