@@ -41,6 +41,17 @@ void repeatEach(int64_t elementBytes, void *to, const void *from, int64_t count,
   });
 }
 
+/// At a tile's size `memcpy` takes a string instruction, which is slower than plain stores.
+void copyTile(void *to, const void *from, int64_t bytes) {
+  hn::ScalableTag<uint8_t> d;
+  auto *target = static_cast<uint8_t *>(to);
+  const auto *source = static_cast<const uint8_t *>(from);
+  int64_t done = 0;
+  for (int64_t lanes = hn::Lanes(d); done + lanes <= bytes; done += lanes)
+    hn::StoreU(hn::LoadU(d, source + done), d, target + done);
+  std::memcpy(target + done, source + done, bytes - done);
+}
+
 template <class T>
 void narrowArray(T *to, const float *from, int64_t count) {
   WideTag<T> d;
@@ -239,7 +250,7 @@ private:
                     count);
       });
     } else if (!plan_.block) {
-      std::memcpy(addressOf(output), values, count * output.elementBytes);
+      copyTile(addressOf(output), values, count * output.elementBytes);
     }
   }
 
