@@ -1,3 +1,4 @@
+#include "AttentionRules.h"
 #include "Pullback.h"
 #include "sparse-mlir/Dialect/Axes.h"
 #include "sparse-mlir/Support/Error.h"
@@ -144,6 +145,9 @@ private:
       compiler::avoidDense(*copy);
     if (foldPatterns)
       compiler::foldPatterns(*copy);
+    if (fuseAttention)
+      compiler::fuseAttention(*copy);
+    unfuseAttentionGradients(*copy);
     if (failed(appendBackwardPass(*copy, op)))
       return failure();
     OpBuilder builder(op);

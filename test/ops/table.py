@@ -7,6 +7,7 @@ from support.jobs import Mode
 
 from ops import (
     arithmetic,
+    attention,
     convolution,
     elementwise,
     indexing,
@@ -26,6 +27,7 @@ FAMILIES = [
     indexing,
     reductions,
     products,
+    attention,
     spgemm,
     convolution,
     elementwise,

@@ -1,0 +1,239 @@
+#include "AttentionTeam.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels::cuda::attention {
+namespace {
+
+/// Keeps a running softmax: when the largest score rises, what was summed so far shrinks.
+template <class T, bool kPacked, bool kIsAdditive>
+__global__ void __launch_bounds__(kThreads)
+    attend(const __grid_constant__ AttentionPass<T> pass, const __grid_constant__ Layout layout) {
+  using A = Accumulator<T>;
+  using Slice = Pack<T, kSlice>;
+  const AttentionProblem &problem = pass.problem;
+  Team<T, kPacked> team(pass, layout);
+  auto queries = team.own(pass.own.factors, problem.keyFeatures);
+  auto keys = team.other(pass.other.factors, problem.keyFeatures);
+  auto values = team.other(pass.other.payloads, problem.valueFeatures);
+  Slice query = kIsAdditive ? Slice{} : queries.load(0);
+  A term = kIsAdditive ? widen(pass.own.factors[team.ownPlace]) : 0;
+  bool isDropping = pass.isDropping();
+
+  Sums<T> weighted = {};
+  A largest = AttentionPass<T>::kLowest;
+  A sum = 0;
+  team.forEachStep([&](const auto &step) {
+    [[maybe_unused]] Slice keySlices[kStep], valueSlices[kStep];
+    int64_t place = team.otherPlace(step);
+    A raw = kIsAdditive ? term + widen(pass.other.factors[place]) : 0;
+    if constexpr (!kIsAdditive)
+      team.gather(keys, step, keySlices);
+    team.gather(values, step, valueSlices);
+    if constexpr (!kIsAdditive)
+      raw = team.dot(queries, query, keys, keySlices, step);
+    A score = team.score(raw, place, step);
+
+    A next = warpReduce(fmax(largest, score), [](A a, A b) { return fmax(a, b); }, kStep);
+    A shrinking = exp(largest - next);
+    A weight = exp(score - next);
+    largest = next;
+    sum = sum * shrinking + weight;
+    if (isDropping && step.isInside())
+      weight *= pass.kept(team.weightNumber(step));
+#pragma unroll
+    for (int k = 0; k < kSlice; ++k)
+      weighted[k] *= shrinking;
+    team.addWeighted(weighted, weight, valueSlices);
+  });
+
+  sum = warpReduce(sum, Sum(), kStep);
+  if (team.isRow()) {
+    A inverse = pass.finishNormalizer(team.ownPlace, largest, sum, team.isFirstLane());
+#pragma unroll
+    for (int k = 0; k < kSlice; ++k)
+      weighted[k] *= inverse;
+  } else if (team.isChunk() && team.isFirstLane()) {
+    team.chunk()[problem.valueFeatures] = largest;
+    team.chunk()[problem.valueFeatures + 1] = sum;
+  }
+  team.store(weighted, problem.result, problem.valueFeatures, 0);
+}
+
+template <class T, bool kPacked, bool kIsAdditive, bool kByKeys>
+__global__ void __launch_bounds__(kThreads)
+    pullBack(const __grid_constant__ AttentionPass<T> pass, const __grid_constant__ Layout layout) {
+  using A = Accumulator<T>;
+  using Slice = Pack<T, kSlice>;
+  const AttentionProblem &problem = pass.problem;
+  Team<T, kPacked> team(pass, layout);
+  auto ownFactors = team.own(pass.own.factors, problem.keyFeatures);
+  auto ownPayloads = team.own(pass.own.payloads, problem.valueFeatures);
+  auto factors = team.other(pass.other.factors, problem.keyFeatures);
+  auto payloads = team.other(pass.other.payloads, problem.valueFeatures);
+  Slice factor = kIsAdditive ? Slice{} : ownFactors.load(0);
+  Slice payload = ownPayloads.load(0);
+  A term = kIsAdditive ? widen(pass.own.factors[team.ownPlace]) : 0;
+  QuerySummary<A> summary = kByKeys ? QuerySummary<A>{} : pass.summary(team.ownPlace);
+  bool isDropping = pass.isDropping();
+
+  Sums<T> ofFactor = {}, ofValue = {};
+  A ofTerm = 0, ofKeyBias = 0;
+  team.forEachStep([&](const auto &step) {
+    [[maybe_unused]] Slice factorSlices[kStep], payloadSlices[kStep];
+    int64_t place = team.otherPlace(step);
+    if constexpr (kByKeys)
+      summary =
+          bitCast<QuerySummary<A>>(loadRun<4>(reinterpret_cast<const A *>(&pass.summary(place))));
+    A raw = kIsAdditive ? term + (kByKeys ? summary.term : widen(pass.other.factors[place])) : 0;
+    if constexpr (!kIsAdditive)
+      team.gather(factors, step, factorSlices);
+    team.gather(payloads, step, payloadSlices);
+    if constexpr (!kIsAdditive)
+      raw = team.dot(ownFactors, factor, factors, factorSlices, step);
+    A ofWeight = team.dot(ownPayloads, payload, payloads, payloadSlices, step);
+
+    A score = team.score(raw, kByKeys ? team.ownPlace : place, step);
+    A weight = exp(score - summary.normalizer.largest) * summary.normalizer.inverseSum;
+    A kept = isDropping && step.isInside() ? pass.kept(team.weightNumber(step)) : 1;
+    A ofScore = step.isInside() ? weight * (kept * ofWeight - summary.overlap) : 0;
+    if constexpr (kIsAdditive)
+      ofTerm += ofScore * pass.gain(raw);
+    else
+      team.addWeighted(ofFactor, ofScore * pass.factor, factorSlices);
+    if constexpr (kByKeys) {
+      team.addWeighted(ofValue, step.isInside() ? weight * kept : 0, payloadSlices);
+      ofKeyBias += ofScore;
+    } else if (pass.biasGradient && step.isInside() && team.firstFeature < kStep * kSlice) {
+      static_cast<T *>(pass.biasGradient)[team.weightNumber(step)] = narrow<T>(ofScore);
+    }
+  });
+
+  if constexpr (kIsAdditive)
+    team.storeSum(ofTerm, pass.factorGradient, 0);
+  else
+    team.store(ofFactor, pass.factorGradient, problem.keyFeatures, 0);
+  if constexpr (kByKeys) {
+    team.store(ofValue, pass.valueGradient, problem.valueFeatures, problem.keyFeatures);
+    team.storeSum(ofKeyBias, pass.biasGradient, problem.keyFeatures + problem.valueFeatures);
+  }
+}
+
+template <class T>
+__global__ void finishCutRows(const __grid_constant__ AttentionPass<T> pass) {
+  int64_t rest = threadIndex();
+  auto take = [&](int64_t count) {
+    int64_t digit = rest % count;
+    rest /= count;
+    return digit;
+  };
+  int64_t position = take(pass.chunkWidth());
+  int64_t head = take(pass.problem.heads);
+  Piece piece = pass.pieces.pieces[take(pass.pieces.leadingCount)];
+  if (rest >= pass.problem.copies || piece.kind() != Piece::Chunk)
+    return;
+  if (int64_t count = pass.schedule.chunksFrom(piece.owner()); count > 0)
+    pass.finishChunks(rest, piece.owner(), count, head, position);
+}
+
+template <class T, bool kPacked>
+__global__ void summarizeQueries(const __grid_constant__ AttentionProblem problem, Layout layout,
+                                 int64_t places) {
+  int64_t place = min(layout.team(), places - 1);
+  auto rowOf = [&](const void *matrix) {
+    return Rows<T, kPacked>(static_cast<const T *>(matrix), place, 1, problem.valueFeatures,
+                            layout.lane() * kSlice);
+  };
+  auto result = rowOf(problem.result);
+  auto incoming = rowOf(problem.incoming);
+  auto overlap = warpReduce(result.dot(0, result.load(0), incoming, incoming.load(0), layout),
+                            Sum(), layout.lanes);
+  if (layout.lane() == 0 && layout.team() < places)
+    storeSummary<T>(problem, place, overlap);
+}
+
+/// Calls `body<kPacked>()`. No load holds a slice of `f64`.
+template <class T, class Body>
+void withPacking(bool isPacked, const Body &body) {
+  if constexpr (sizeof(T) * kSlice <= 16)
+    if (isPacked)
+      return body.template operator()<true>();
+  body.template operator()<false>();
+}
+
+template <class T, bool kPacked, bool kIsAdditive>
+auto kernelFor(SweepKind kind) {
+  if (kind == SweepKind::Forward)
+    return attend<T, kPacked, kIsAdditive>;
+  return kind == SweepKind::ByKeys ? pullBack<T, kPacked, kIsAdditive, true>
+                                   : pullBack<T, kPacked, kIsAdditive, false>;
+}
+
+/// Few heads at a time leave room in L2 for more of the rows that are gathered most often. That
+/// repays reading the pattern again only if there are hubs.
+int64_t adjacentHeads(const AttentionProblem &problem, bool hasHubs) {
+  constexpr int64_t kLeastRunBytes = 256;
+  int64_t heads = problem.heads;
+  while (hasHubs && heads % 2 == 0 &&
+         heads / 2 * problem.valueFeatures * sizeOf(problem.dtype) >= kLeastRunBytes)
+    heads /= 2;
+  return heads;
+}
+
+template <class T>
+void runSweep(Stream &stream, const AttentionProblem &problem, AttentionSweep sweep) {
+  if (sweep.memberColumns < sweep.schedule.tileSize)
+    sweep.pieces.leadingCount = 0;
+  bool hasHubs = sweep.pieces.leadingCount > 0;
+  AttentionPass<T> pass(stream, problem, sweep, hasHubs ? sweep.schedule.tileCount : 0);
+  int64_t features = std::max(problem.keyFeatures, problem.valueFeatures);
+  Layout layout = Layout::covering(features);
+  layout.adjacentHeads = adjacentHeads(problem, hasHubs);
+  int64_t teams = problem.copies * layout.slabs * problem.heads * sweep.pieces.count;
+  bool isPacked = layout.slabs == 1 && problem.valueFeatures % kSlice == 0 &&
+                  (problem.isAdditive || problem.keyFeatures % kSlice == 0) &&
+                  sweep.columns.dtype == DType::I32 &&
+                  std::max(teams, problem.heads * features * int64_t{sizeof(T)}) < INT_MAX / 2;
+  withPacking<T>(isPacked, [&]<bool kPacked>() {
+    launch(stream,
+           problem.isAdditive ? kernelFor<T, kPacked, true>(sweep.kind)
+                              : kernelFor<T, kPacked, false>(sweep.kind),
+           threads(teams * layout.lanes, kThreads), pass, layout);
+  });
+  launch(stream, finishCutRows<T>,
+         threads(problem.copies * sweep.pieces.leadingCount * problem.heads * pass.chunkWidth()),
+         pass);
+}
+
+struct Kernels final : AttentionKernels {
+  Needs needs(const AttentionProblem &problem, int64_t nnz) const override {
+    // The longest piece must not outlast the rest of the work, but each chunk costs memory.
+    constexpr int64_t kLargestTile = 512;
+    int64_t tileSize = 32;
+    while (tileSize < kLargestTile &&
+           tileSize * tileSize * 64 < nnz * problem.copies * problem.heads)
+      tileSize *= 2;
+    return {tileSize, true};
+  }
+
+  void summarize(Stream &stream, const AttentionProblem &problem) const override {
+    Layout layout = Layout::covering(problem.valueFeatures);
+    int64_t places = problem.copies * problem.queryCount * problem.heads;
+    bool isPacked = layout.slabs == 1 && problem.valueFeatures % kSlice == 0;
+    dispatch<FloatTypes>(problem.dtype, [&]<class T>() {
+      withPacking<T>(isPacked, [&]<bool kPacked>() {
+        launch(stream, summarizeQueries<T, kPacked>, threads(places * layout.lanes), problem,
+               layout, places);
+      });
+    });
+  }
+
+  void run(Stream &stream, const AttentionProblem &problem,
+           const AttentionSweep &sweep) const override {
+    dispatch<FloatTypes>(problem.dtype, [&]<class T>() { runSweep<T>(stream, problem, sweep); });
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda::attention

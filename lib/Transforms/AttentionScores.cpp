@@ -1,0 +1,248 @@
+#include "AttentionScores.h"
+
+#include <cmath>
+
+namespace sparse_mlir::compiler {
+namespace {
+
+bool isCheck(Operation *op) {
+  return isa_and_nonnull<RefineOp, CheckShapeOp>(op) &&
+         op->getOperand(0).getType() == op->getResultTypes()[0];
+}
+
+/// Also without broadcasts, which `attend` gets for its operands instead.
+Value unstretched(Value value) {
+  value = unchecked(value);
+  auto broadcast = value.getDefiningOp<BroadcastOp>();
+  return broadcast ? unstretched(broadcast.getInput()) : value;
+}
+
+/// The one number that `value` holds everywhere, if it is known.
+std::optional<double> numberIn(Value value) {
+  auto constant = unstretched(value).getDefiningOp<ConstantOp>();
+  auto elements = constant ? dyn_cast<DenseElementsAttr>(constant.getValue()) : nullptr;
+  if (!elements || !elements.isSplat() || isa<ComplexType>(elements.getElementType()))
+    return std::nullopt;
+  return toDouble(elements.getSplatValue<Attribute>());
+}
+
+/// A number for each head of each query, or of each key.
+struct NodeTerm {
+  /// Either it broadcasts to the pattern, or it is gathered from by `index`.
+  Value tensor;
+  Value index;
+  bool isOfKeys;
+};
+
+/// A dot product at the pattern, and what multiplies or divides it.
+struct ScaledProduct {
+  SddmmOp product;
+  double scale = 1;
+  /// The ops that apply factors which are not known yet, and those factors.
+  SmallVector<std::pair<Operation *, Value>> factors = {};
+};
+
+class ScoreMatcher {
+public:
+  ScoreMatcher(GraphBuilder &builder, SizeAnalysis &sizes, RowSoftmaxOp softmax)
+      : builder_(builder), sizes_(sizes), scores_(softmax.getValues()),
+        pattern_(softmax.getPattern()), block_(softmax->getBlock()), sparseRank_(rankOf(pattern_)),
+        headDims_(rankOf(scores_) - 1) {}
+
+  bool match(AttendOperands &operands, SmallVectorImpl<NamedAttribute> &attributes) {
+    std::optional<ScaledProduct> product;
+    std::optional<NodeTerm> keyBias;
+    LeakyReluOp activation;
+    Value bias;
+    for (Value summand : summandsOf(scores_)) {
+      if (!product && !activation) {
+        product = asProduct(summand);
+        activation = asActivatedSum(summand);
+        if (product || activation)
+          continue;
+      }
+      if (std::optional<NodeTerm> term = asNodeTerm(summand); term && term->isOfKeys && !keyBias)
+        keyBias = term;
+      else if (!bias)
+        bias = summand;
+      else
+        return false;
+    }
+    if (!product && !activation)
+      return false;
+
+    heads_.assign(llvm::to_vector(llvm::drop_begin(builder_.sizesOf(scores_))));
+    if (product)
+      buildProduct(*product, operands, attributes);
+    else
+      buildSum(activation, operands, attributes);
+    operands.keyBias = keyBias ? build(*keyBias) : Value();
+    operands.bias = bias ? builder_.broadcast(bias, builder_.sizesOf(scores_)) : Value();
+    attributes.append(
+        {builder_.flag("key_bias", keyBias.has_value()), builder_.flag("bias", bias != nullptr)});
+    return true;
+  }
+
+private:
+  Operation *producerOf(Value value) const {
+    Operation *op = rankOf(value) == rankOf(scores_) ? soleProducer(value, block_) : nullptr;
+    return isa_and_nonnull<BroadcastOp>(op) ? producerOf(op->getOperand(0)) : op;
+  }
+
+  bool isOwnPattern(Value pattern) const { return unchecked(pattern) == unchecked(pattern_); }
+
+  /// Without those that are zero, as when the sum starts from `full_like`.
+  SmallVector<Value> summandsOf(Value value) const {
+    if (numberIn(value) == 0.0)
+      return {};
+    auto sum = dyn_cast_or_null<AddOp>(producerOf(value));
+    if (!sum)
+      return {value};
+    SmallVector<Value> summands = summandsOf(sum->getOperand(0));
+    summands.append(summandsOf(sum->getOperand(1)));
+    return summands;
+  }
+
+  std::optional<ScaledProduct> asProduct(Value value) const {
+    Operation *op = producerOf(value);
+    if (auto product = dyn_cast_or_null<SddmmOp>(op)) {
+      int rank = std::max(rankOf(product.getLhs()), rankOf(product.getRhs()));
+      if (isOwnPattern(product.getPattern()) && rank <= sparseRank_ + headDims_)
+        return ScaledProduct{product};
+    }
+    if (!isa_and_nonnull<MultiplyOp, DivideOp>(op))
+      return std::nullopt;
+    for (unsigned side = 0; side < (isa<DivideOp>(op) ? 1U : 2U); ++side) {
+      Value factor = unstretched(op->getOperand(1 - side));
+      std::optional<ScaledProduct> scaled = asProduct(op->getOperand(side));
+      // A factor of lower rank is the same for all entries.
+      if (!scaled || rankOf(factor) > headDims_)
+        continue;
+      double number = numberIn(factor).value_or(NAN);
+      double scale = isa<DivideOp>(op) ? scaled->scale / number : scaled->scale * number;
+      if (std::isfinite(scale))
+        scaled->scale = scale;
+      else
+        scaled->factors.emplace_back(op, factor);
+      return scaled;
+    }
+    return std::nullopt;
+  }
+
+  /// `leaky_relu` of a query's term plus a key's.
+  LeakyReluOp asActivatedSum(Value value) const {
+    auto activation = dyn_cast_or_null<LeakyReluOp>(producerOf(value));
+    if (!activation)
+      return nullptr;
+    auto terms = llvm::map_to_vector(summandsOf(activation->getOperand(0)),
+                                     [&](Value summand) { return asNodeTerm(summand); });
+    bool fits =
+        terms.size() == 2 && terms[0] && terms[1] && terms[0]->isOfKeys != terms[1]->isOfKeys;
+    return fits ? activation : nullptr;
+  }
+
+  std::optional<NodeTerm> asNodeTerm(Value value) const {
+    value = unstretched(value);
+    if (rankOf(value) != rankOf(scores_))
+      return std::nullopt;
+    if (auto product = value.getDefiningOp<MultiplyOp>())
+      for (unsigned side : {0U, 1U})
+        if (numberIn(product->getOperand(side)) == 1.0)
+          return asNodeTerm(product->getOperand(1 - side));
+    if (auto read = value.getDefiningOp<ReadAtOp>(); read && isOwnPattern(read.getPattern())) {
+      Extents extents = sizes_.of(read.getDense());
+      if (bool isOfKeys = extents[sparseRank_ - 2].is(1);
+          isOfKeys || extents[sparseRank_ - 1].is(1))
+        return NodeTerm{read.getDense(), {}, isOfKeys};
+    }
+    if (auto gather = value.getDefiningOp<GatherOp>(); gather && gather.getAxis() == 0)
+      if (std::optional<double> axis = coordinateIn(gather.getIndex()))
+        return NodeTerm{gather.getInput(), gather.getIndex(), *axis == 1 || *axis == -1};
+    return std::nullopt;
+  }
+
+  /// If `index` is one row of a matrix's `indices`, which.
+  std::optional<double> coordinateIn(Value index) const {
+    auto row = unchecked(index).getDefiningOp<GatherOp>();
+    if (!row || row.getAxis() != 0 || rankOf(index) != 1 || sparseRank_ != 2)
+      return std::nullopt;
+    auto indices = unchecked(row.getInput()).getDefiningOp<IndicesOp>();
+    return indices && isOwnPattern(indices.getInput()) ? numberIn(row.getIndex()) : std::nullopt;
+  }
+
+  /// As `[batch..., queries or keys, heads...]`.
+  Value build(const NodeTerm &term) {
+    SizeList places = builder_.sizesOf(pattern_);
+    int absent = sparseRank_ - (term.isOfKeys ? 2 : 1);
+    places[absent] = 1;
+    Value tensor = term.tensor;
+    // The tensor may have any number of rows, so long as it has those that the entries name.
+    if (term.index)
+      tensor =
+          builder_.make<GatherOp>(builder_.tensorType(sparseRank_ + headDims_, tensor),
+                                  {tensor, builder_.reduceAt(pattern_, term.index, places, "max")});
+    tensor = builder_.broadcast(tensor, places + heads_);
+    places.erase(places.begin() + absent);
+    return builder_.reshape(tensor, places + heads_);
+  }
+
+  void buildSum(LeakyReluOp activation, AttendOperands &operands,
+                SmallVectorImpl<NamedAttribute> &attributes) {
+    for (Value summand : summandsOf(activation->getOperand(0))) {
+      NodeTerm term = *asNodeTerm(summand);
+      (term.isOfKeys ? operands.key : operands.query) = builder_.pad(build(term), 0, 1);
+    }
+    attributes.append(
+        {builder_.flag("additive"), {"slope", builder_.getF64FloatAttr(activation.getSlope())}});
+  }
+
+  void buildProduct(ScaledProduct scaled, AttendOperands &operands,
+                    SmallVectorImpl<NamedAttribute> &attributes) {
+    SizeList batch(ArrayRef(builder_.sizesOf(pattern_)).drop_back(2));
+    SizeList querySizes = builder_.sizesOf(scaled.product.getLhs());
+    ArrayRef<Size> queryHeads = ArrayRef(querySizes).drop_back().take_back(headDims_);
+    // A factor or a bias may stretch the heads, but the queries and keys not each other's.
+    auto stretch = [&](Value factor) {
+      SizeList own = builder_.sizesOf(factor);
+      ArrayRef<Size> leading = ArrayRef(own).drop_back(headDims_ + 1);
+      factor = builder_.checkShape(factor, SizeList(leading) + queryHeads + own.back(), "the keys");
+      return builder_.broadcast(factor, batch + leading.back() + heads_ + own.back());
+    };
+    operands.query = stretch(scaled.product.getLhs());
+    operands.key = stretch(scaled.product.getRhs());
+    for (auto [op, factor] : scaled.factors)
+      operands.query =
+          builder_.map(op->getName().getStringRef(), {operands.query, builder_.pad(factor, 0, 1)});
+    attributes.emplace_back("scale", builder_.getF64FloatAttr(scaled.scale));
+  }
+
+  GraphBuilder &builder_;
+  SizeAnalysis &sizes_;
+  Value scores_, pattern_;
+  Block *block_;
+  int sparseRank_, headDims_;
+  SizeList heads_;
+};
+
+} // namespace
+
+Value unchecked(Value value) {
+  while (isCheck(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperand(0);
+  return value;
+}
+
+Operation *soleProducer(Value value, Block *block) {
+  Operation *op = value.getDefiningOp();
+  auto readsElements = [](Operation *user) { return !isa<ShapeOp>(user); };
+  if (!op || op->getBlock() != block || llvm::count_if(value.getUsers(), readsElements) != 1)
+    return nullptr;
+  return isCheck(op) ? soleProducer(op->getOperand(0), block) : op;
+}
+
+bool matchScores(GraphBuilder &builder, SizeAnalysis &sizes, RowSoftmaxOp softmax,
+                 AttendOperands &operands, SmallVectorImpl<NamedAttribute> &attributes) {
+  return ScoreMatcher(builder, sizes, softmax).match(operands, attributes);
+}
+
+} // namespace sparse_mlir::compiler
