@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from bench.case import Case
-from bench.cases import elementwise, products, spgemm, structure, training
+from bench.cases import attention, elementwise, products, spgemm, structure, training
 from bench.workloads import Workload, real_files
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class Row:
 
     @property
     def is_training(self) -> bool:
-        return self.name.startswith("gcn")
+        return self.name.partition("_")[0] in ("gcn", "gat")
 
 
 def _extra_rows(large: tuple[str, ...], uneven: tuple[str, ...]) -> list[Row]:
@@ -101,6 +101,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         row("masked_matmul", products.masked_matmul, "both", gain(on(1.5, 2))),
         row("matmul_grad", products.matmul_grad, "both", gain(4)),
         row("softmax", products.softmax, "both", gain(on(15, 100))),
+        row("attention", attention.attention, "both", gain(2)),
     ]
     real = tuple(real_files(data)) if data else ()
     real_rows = [
@@ -119,6 +120,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
     rows += [
         row("gcn", partial(training.gcn, 5), "both", gain(3)),
         Row("gcn_small", partial(training.gcn, 100), "both", gain(on(10, 20)), small),
+        row("gat", partial(attention.gat, 3), "both", gain(on(5, 4))),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
