@@ -1,6 +1,7 @@
 // The backward code of a region is first built as if it could see the region's values. Those that
 // it does use then go on a tape.
 #include "Pullback.h"
+#include "Residuals.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -12,22 +13,6 @@ namespace {
 Block &bodyOf(Operation *loop) { return loop->getRegions().back().front(); }
 
 void appendOperand(Operation *op, Value value) { op->insertOperands(op->getNumOperands(), value); }
-
-/// Integers go as `i64`, which the host keeps, so that reading them back waits for no device.
-bool isNarrowInteger(Type type) { return type.isInteger() && type.getIntOrFloatBitWidth() < 64; }
-
-Value toObject(GraphBuilder &builder, Value value) {
-  if (isNarrowInteger(value.getType()))
-    value = arith::ExtUIOp::create(builder, builder.location, builder.getI64Type(), value);
-  return isObject(value.getType()) ? value : builder.box(value);
-}
-
-Value fromObject(GraphBuilder &builder, Value object, Type type) {
-  if (isNarrowInteger(type))
-    return arith::TruncIOp::create(builder, builder.location, type,
-                                   builder.unbox(object, builder.getI64Type()));
-  return isObject(type) ? object : builder.unbox(object, type);
-}
 
 } // namespace
 
@@ -62,40 +47,6 @@ Value Pullback::carry(Operation *&loop, Value initial, function_ref<Value(Value)
     appendOperand(block.getTerminator(), &block == &bodyOf(loop) ? next(carried) : carried);
   }
   return appendResult(loop, initial.getType());
-}
-
-Value Pullback::recordResiduals(Block &forward, Value &pushed, Block &backward, Value tape) {
-  SetVector<Value> residuals;
-  backward.walk([&](Operation *op) {
-    for (Value operand : op->getOperands())
-      if (operand.getParentBlock() == &forward)
-        residuals.insert(operand);
-  });
-  InsertionGuard guard(*this);
-  auto substitute = [&](Value residual, Value copy) {
-    residual.replaceUsesWithIf(
-        copy, [&](OpOperand &use) { return backward.findAncestorOpInBlock(*use.getOwner()); });
-  };
-  setInsertionPointToStart(&backward);
-  residuals.remove_if([&](Value residual) {
-    if (!isa_and_nonnull<ConstantOp, arith::ConstantOp>(residual.getDefiningOp()))
-      return false;
-    substitute(residual, clone(*residual.getDefiningOp())->getResult(0));
-    return true;
-  });
-  if (residuals.empty())
-    return tape;
-
-  setInsertionPoint(forward.getTerminator());
-  SmallVector<Value> frame = {pushed};
-  for (Value residual : residuals)
-    frame.push_back(toObject(*this, residual));
-  pushed = make<TapePushOp>(pushed.getType(), frame);
-  setInsertionPointToStart(&backward);
-  Operation *pop = build<TapePopOp>(ValueRange(frame).getTypes(), tape);
-  for (auto [residual, object] : llvm::zip(residuals, pop->getResults().drop_front()))
-    substitute(residual, fromObject(*this, object, residual.getType()));
-  return pop->getResult(0);
 }
 
 void Pullback::reverseLoop(Operation *loop) {
@@ -150,7 +101,7 @@ void Pullback::reverseLoop(Operation *loop) {
   Value popped = backward.addArgument(tapeType, location);
   Value rest;
   Value tape = carry(loop, GraphBuilder(loop).make<TapeNewOp>(tapeType, {}), [&](Value pushed) {
-    rest = recordResiduals(body, pushed, backward, popped);
+    rest = compiler::recordResiduals(*this, body, pushed, backward, popped);
     return pushed;
   });
   appendOperand(backward.getTerminator(), rest);
@@ -190,7 +141,7 @@ void Pullback::reverseBranch(Operation *branch) {
   Value tape = appendResult(branch, tapeType);
   for (auto [forward, backward] : llvm::zip(branch->getRegions(), reversed->getRegions())) {
     Value pushed = empty;
-    recordResiduals(forward.front(), pushed, backward.front(), tape);
+    compiler::recordResiduals(*this, forward.front(), pushed, backward.front(), tape);
     appendOperand(forward.front().getTerminator(), pushed);
   }
   setInsertionPointAfter(reversed);

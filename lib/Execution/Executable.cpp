@@ -3,6 +3,7 @@
 #include "Frontend.h"
 #include "Jit.h"
 #include "ProgramReader.h"
+#include "sparse-mlir/Autodiff/Halves.h"
 #include "sparse-mlir/Support/Words.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
 
@@ -27,15 +28,22 @@ size_t chooseFunction(ArrayRef<std::string> names, const std::string &wanted) {
        llvm::join(names, ", @"), " with --function");
 }
 
-void addVjpFunction(func::FuncOp function) {
+std::vector<int64_t> inexactArguments(func::FuncOp function) {
+  std::vector<int64_t> indices;
+  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (isInexact(type))
+      indices.push_back(static_cast<int64_t>(index));
+  return indices;
+}
+
+func::FuncOp addVjpFunction(func::FuncOp function, ArrayRef<int64_t> wrt) {
   auto arguments = llvm::to_vector(function.getArgumentTypes());
   auto results = llvm::to_vector(function.getResultTypes());
-  SmallVector<int64_t> wrt;
-  for (auto [index, type] : llvm::enumerate(function.getArgumentTypes()))
-    if (isInexact(type)) {
-      wrt.push_back(static_cast<int64_t>(index));
-      results.push_back(type);
-    }
+  for (int64_t index : wrt) {
+    if (!llvm::is_contained(inexactArguments(function), index))
+      fail("@", function.getName().str(), " has no real or complex argument ", index);
+    results.push_back(arguments[index]);
+  }
   llvm::append_range(arguments, llvm::make_filter_range(function.getResultTypes(), isInexact));
   GraphBuilder builder(function);
   auto wrapper = func::FuncOp::create(builder, function.getLoc(), kVjpName,
@@ -45,20 +53,37 @@ void addVjpFunction(func::FuncOp function) {
       results, wrapper.getArguments(),
       {{"callee", FlatSymbolRefAttr::get(function)}, builder.integers("wrt", wrt)});
   func::ReturnOp::create(builder, function.getLoc(), vjp->getResults());
+  return wrapper;
+}
+
+SmallVector<func::FuncOp> publicFunctions(ModuleOp module) {
+  return llvm::filter_to_vector(module.getOps<func::FuncOp>(),
+                                [](func::FuncOp function) { return function.isPublic(); });
 }
 
 /// Leaves only the chosen function public, so that no other is compiled.
 void keepOnlyEntry(ModuleOp module, const CompileOptions &options) {
-  auto functions = llvm::filter_to_vector(
-      module.getOps<func::FuncOp>(), [](func::FuncOp function) { return function.isPublic(); });
+  SmallVector<func::FuncOp> functions = publicFunctions(module);
   auto names = llvm::map_to_vector(functions,
                                    [](func::FuncOp function) { return function.getName().str(); });
   func::FuncOp entry = functions[chooseFunction(names, options.function)];
   for (func::FuncOp function : functions)
     if (function != entry)
       function.setPrivate();
-  if (options.withVjp)
-    addVjpFunction(entry);
+  if (!options.backwardFor.empty()) {
+    entry.setPrivate();
+    addVjpFunction(entry, options.backwardFor)
+        ->setAttr(kHalves,
+                  Builder(entry).getDenseI32ArrayAttr({static_cast<int>(entry.getNumArguments()),
+                                                       static_cast<int>(entry.getNumResults())}));
+  } else if (options.withVjp) {
+    addVjpFunction(entry, inexactArguments(entry));
+  }
+}
+
+SmallVector<std::string> entryNames(const LoweredProgram &lowered) {
+  return llvm::map_to_vector(lowered.entries,
+                             [](const auto &entry) { return entry.signature.name; });
 }
 
 class JitExecutable final : public Executable {
@@ -66,17 +91,21 @@ public:
   JitExecutable(ModuleOp module, runtime::Context &context, const CompileOptions &options)
       : context_(context), lowered_(readProgram(module, context.device().kind())),
         jit_(module, lowered_.hostKernels) {
-    SmallVector<std::string> names;
-    for (const LoweredProgram::Entry &entry : lowered_.entries)
-      if (entry.signature.name == kVjpName)
-        vjp_ = load(entry);
-      else
-        names.push_back(entry.signature.name);
-    std::string name = names[chooseFunction(names, options.function)];
-    entry_ = load(*llvm::find_if(lowered_.entries,
-                                 [&](const auto &entry) { return entry.signature.name == name; }));
-    if (options.withVjp && !vjp_.code)
-      fail("a lowered graph cannot be differentiated; give its source");
+    if (options.backwardFor.empty()) {
+      SmallVector<std::string> names = entryNames(lowered_);
+      llvm::erase(names, kVjpName);
+      entry_ = load(names[chooseFunction(names, options.function)]);
+      if (options.withVjp)
+        vjp_ = load(kVjpName);
+    } else {
+      entry_ = load(kVjpName);
+      vjp_ = load((kVjpName + kBackwardSuffix).str());
+    }
+    // On the CPU, calls may overlap.
+    if (context.device().backend().isHost())
+      for (const runtime::Site &site : lowered_.program.sites)
+        if (site.callee == "constant")
+          lowered_.program.constant(context, site);
 
     std::vector<kernels::GeneratedKernel> &kernels = lowered_.program.kernels;
     for (size_t index = 0; index < lowered_.hostKernels.size(); ++index)
@@ -88,11 +117,21 @@ public:
   const Signature &signature() const override { return entry_.signature; }
 
   Values call(Values arguments, runtime::Observer *observer) override {
-    return run(entry_, std::move(arguments), observer);
+    return run(entry_, context_, std::move(arguments), observer, {});
   }
 
   Values callVjp(Values argumentsAndCotangents) override {
-    return run(vjp_, std::move(argumentsAndCotangents), nullptr);
+    return run(vjp_, context_, std::move(argumentsAndCotangents), nullptr, {});
+  }
+
+  Values callForward(runtime::Context &context, Values arguments,
+                     const runtime::CallOptions &options) override {
+    return run(entry_, context, std::move(arguments), nullptr, options);
+  }
+
+  Values callBackward(runtime::Context &context, Values cotangentsAndTape,
+                      const runtime::CallOptions &options) override {
+    return run(vjp_, context, std::move(cotangentsAndTape), nullptr, options);
   }
 
 private:
@@ -101,14 +140,18 @@ private:
     runtime::EntryPoint code = nullptr;
   };
 
-  Function load(const LoweredProgram::Entry &entry) const {
-    return {entry.signature, reinterpret_cast<runtime::EntryPoint>(jit_.function(entry.symbol))};
+  Function load(StringRef name) const {
+    for (const auto &[signature, symbol] : lowered_.entries)
+      if (signature.name == name)
+        return {signature, reinterpret_cast<runtime::EntryPoint>(jit_.function(symbol))};
+    fail("a lowered graph cannot be differentiated; give its source");
   }
 
-  Values run(const Function &function, Values arguments, runtime::Observer *observer) {
+  Values run(const Function &function, runtime::Context &context, Values arguments,
+             runtime::Observer *observer, const runtime::CallOptions &options) {
     if (!function.code || arguments.size() != function.signature.arguments.size())
       fail("cannot call ", function.signature, " with ", arguments.size(), " arguments");
-    return runtime::Run(context_, lowered_.program, observer)
+    return runtime::Run(context, lowered_.program, observer, options)
         .call(function.code, std::move(arguments), function.signature.results.size());
   }
 
@@ -135,6 +178,25 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
     executable = std::make_unique<JitExecutable>(parsed.module(), context, options);
   });
   return executable;
+}
+
+std::vector<std::string> Executable::listFunctions(std::string_view graph,
+                                                   const std::string &name) {
+  using namespace compiler;
+  ParsedGraph parsed(graph, name);
+  std::vector<std::string> names;
+  parsed.locating([&] {
+    ModuleOp module = parsed.module();
+    if (auto program = module->getAttrOfType<DictionaryAttr>(kProgram)) {
+      auto device = program.getAs<StringAttr>("device");
+      llvm::append_range(names, entryNames(readProgram(module, device ? device.getValue() : "")));
+    }
+    for (func::FuncOp function : publicFunctions(module))
+      names.push_back(function.getName().str());
+    if (names.empty())
+      fail("the graph has no public function");
+  });
+  return names;
 }
 
 } // namespace sparse_mlir

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Runtime/Run.h"
 #include "sparse-mlir/Support/Environment.h"
+#include "sparse-mlir/Support/Installation.h"
 #include "sparse-mlir/Support/Scalar.h"
 
 #include "mlir/IR/Threading.h"
@@ -12,10 +13,13 @@
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
+#include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
+
+#include <dlfcn.h>
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -87,6 +91,13 @@ std::unique_ptr<llvm::MemoryBuffer> compileGraph(ModuleOp graph,
   return compile(*module, host, llvm::CodeGenOptLevel::None);
 }
 
+/// Finds SLEEF and the C library. Python loads what its modules link out of the program's sight.
+std::unique_ptr<orc::DefinitionGenerator> searchOwnLibraries(char symbolPrefix) {
+  static void *const library = dlopen(ownFile().c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  return std::make_unique<orc::DynamicLibrarySearchGenerator>(
+      llvm::sys::DynamicLibrary(library ? library : RTLD_DEFAULT), symbolPrefix);
+}
+
 } // namespace
 
 Jit::Jit(ModuleOp module, std::span<const std::string> kernels) {
@@ -99,6 +110,7 @@ Jit::Jit(ModuleOp module, std::span<const std::string> kernels) {
                      .create());
   // A failed lookup says what is wrong, once.
   jit_->getExecutionSession().setErrorReporter(llvm::consumeError);
+  jit_->getMainJITDylib().addGenerator(searchOwnLibraries(jit_->getDataLayout().getGlobalPrefix()));
   orc::SymbolMap symbols;
   auto table = runtime::abiSymbols();
   table.emplace_back("__truncsfbf2", reinterpret_cast<void *>(truncateToBFloat16<float>));

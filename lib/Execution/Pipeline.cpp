@@ -1,5 +1,6 @@
 #include "sparse-mlir/Execution/Pipeline.h"
 
+#include "sparse-mlir/Autodiff/Halves.h"
 #include "sparse-mlir/Autodiff/Rules.h"
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Support/Optimizations.h"
@@ -36,6 +37,7 @@ void registerDialects(DialectRegistry &registry) {
 
 void registerPasses() {
   registerSparsePasses();
+  registerPass(createSparseHalves);
   registerPass([] { return createCanonicalizerPass(); });
   registerPass([] { return createCSEPass(); });
   registerPass([] { return createSymbolDCEPass(); });
@@ -64,6 +66,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseFuseAttention());
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
+  manager.addPass(createSparseHalves());
   if (isOn("hoist"))
     add(createSparseHoist({options.remarks}));
   if (isOn("fuse"))

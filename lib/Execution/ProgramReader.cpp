@@ -69,11 +69,14 @@ LoweredProgram::Entry readEntry(Attribute record) {
   auto type = dyn_cast<FunctionType>(expect<TypeAttr>(field(record, "type")).getValue());
   if (!type)
     expect<TypeAttr>({});
+  auto describeOrTape = [](Type type) {
+    return isa<TapeType>(type) ? ValueType() : describe(type);
+  };
   Signature signature{text(field(record, "name")), text(field(record, "location")), {}, {}};
   for (Type argument : type.getInputs())
-    signature.arguments.push_back(describe(argument));
+    signature.arguments.push_back(describeOrTape(argument));
   for (Type result : type.getResults())
-    signature.results.push_back(describe(result));
+    signature.results.push_back(describeOrTape(result));
   return {signature, text(field(record, "symbol"))};
 }
 

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Runtime/Device.h"
 
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Support/Installation.h"
 
 #include <charconv>
 #include <dlfcn.h>
@@ -15,12 +16,9 @@ constexpr std::string_view kPluginKinds[] = {"cuda"};
 /// Plans may take up a third of the memory.
 int64_t planCapacity(int64_t memoryLimit) { return memoryLimit / 3; }
 
-/// Plugins sit in the `lib` folder beside the folder of the program.
 const kernels::Plugin &loadPlugin(std::string_view kind) {
+  std::filesystem::path path = installedFolder() / "lib" / concat("libsparse-", kind, ".so");
   std::error_code ignored;
-  std::filesystem::path path =
-      std::filesystem::read_symlink("/proc/self/exe", ignored).parent_path().parent_path() / "lib" /
-      concat("libsparse-", kind, ".so");
   if (!std::filesystem::exists(path, ignored))
     fail("this build has no ", kind, " plugin; build again with its compiler on the PATH");
   void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

@@ -18,8 +18,19 @@ const void *memoryOf(const Object *object) {
 
 } // namespace
 
-Run::Run(Context &context, Program &program, Observer *observer)
-    : context_(context), program_(program), observer_(observer),
+const Ref<Tensor> &Program::constant(Context &context, const Site &site) {
+  Ref<Tensor> &tensor = constants[&site - sites.data()];
+  if (tensor)
+    return tensor;
+  const auto *shape = site.find<std::vector<int64_t>>("shape");
+  const auto *bytes = site.find<std::string>("bytes");
+  if (!shape || !bytes || site.results.empty())
+    fail("a constant of the lowered graph is damaged; lower it again");
+  return tensor = Tensor::upload(context, site.results[0].dtype, Shape(*shape), bytes->data());
+}
+
+Run::Run(Context &context, Program &program, Observer *observer, CallOptions options)
+    : context_(context), program_(program), observer_(observer), options_(options),
       hints_(static_cast<const kernels::OverlapHints *>(
           context.device().backend().kernelTable().find(kernels::OverlapHints::kName))) {}
 
@@ -39,7 +50,10 @@ std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> ar
 
   // Bad data that a kernel has reported came before whatever the host has failed on since.
   context_.stream().endRepeatable();
-  context_.synchronize();
+  if (options_.waits)
+    context_.synchronize();
+  else
+    context_.raiseFaults();
   if (error_)
     throw LocatedError(*error_);
   for (const Ref<Object> &result : results) {
@@ -125,12 +139,18 @@ void Run::invoke(OpBody body, const Site &site, Object **slots) noexcept {
       sparse_rt_release(slots[index]);
 }
 
+void Run::failIfInterrupted() const {
+  if (options_.isInterrupted && options_.isInterrupted())
+    fail("the call was interrupted");
+}
+
 bool Run::proceed() noexcept {
   // A long loop must not run to its end on bad data, nor wait for the device every time.
   constexpr int64_t kIterationsBetweenChecks = 1024;
   if (!error_)
     error_ = errorOf(nullptr, [&] {
       context_.stream().endRepeatable();
+      failIfInterrupted();
       if (++iterations_ % kIterationsBetweenChecks == 0)
         context_.raiseFaults();
     });
@@ -140,6 +160,7 @@ bool Run::proceed() noexcept {
 bool Run::enter(const Site &site) noexcept {
   constexpr int kDeepestCall = 1000;
   attempt(site, [&] {
+    failIfInterrupted();
     if (depth_ == kDeepestCall)
       fail("calls are nested more than ", kDeepestCall, " deep; use a loop");
     ++depth_;

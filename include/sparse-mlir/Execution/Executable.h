@@ -1,6 +1,7 @@
 // A compiled graph. Nothing of MLIR or LLVM shows in this header.
 #pragma once
 
+#include "sparse-mlir/Runtime/CallOptions.h"
 #include "sparse-mlir/Runtime/Context.h"
 #include "sparse-mlir/Support/ValueType.h"
 
@@ -22,6 +23,9 @@ struct CompileOptions {
   bool remarks = false;
   /// Also compile the function's vector-Jacobian product.
   bool withVjp = false;
+  /// Compile the function as a forward half, and a backward half that gives the gradients of these
+  /// arguments.
+  std::vector<int64_t> backwardFor = {};
 };
 
 class Executable {
@@ -33,6 +37,8 @@ public:
   static std::unique_ptr<Executable> compile(std::string_view graph, const std::string &name,
                                              runtime::Context &context,
                                              const CompileOptions &options);
+  /// The names of the public functions. Fails like `compile`.
+  static std::vector<std::string> listFunctions(std::string_view graph, const std::string &name);
   virtual ~Executable() = default;
 
   virtual const Signature &signature() const = 0;
@@ -44,6 +50,14 @@ public:
   /// Takes the arguments, then a cotangent for each real or complex result. Gives the results,
   /// then the gradient of each real or complex argument. Needs `CompileOptions::withVjp`.
   virtual Values callVjp(Values argumentsAndCotangents) = 0;
+
+  /// `call` with any context of the same device; on the CPU, with several at once. A forward half
+  /// gives a tape after its results, which has a place in `signature` too.
+  virtual Values callForward(runtime::Context &context, Values arguments,
+                             const runtime::CallOptions &options) = 0;
+  /// Takes a cotangent for each real or complex result, then the tape, which stays as it is.
+  virtual Values callBackward(runtime::Context &context, Values cotangentsAndTape,
+                              const runtime::CallOptions &options) = 0;
 };
 
 } // namespace sparse_mlir

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Kernels/Overlap.h"
 #include "sparse-mlir/Runtime/Abi.h"
 #include "sparse-mlir/Runtime/Call.h"
+#include "sparse-mlir/Runtime/CallOptions.h"
 #include "sparse-mlir/Runtime/Observer.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 
@@ -14,6 +15,9 @@ struct Program {
   std::vector<kernels::GeneratedKernel> kernels;
   /// By site: the tensor of a `constant`, once it has been reached.
   std::vector<Ref<Tensor>> constants;
+
+  /// Once it has been asked for each `constant`, several threads may run the program at once.
+  const Ref<Tensor> &constant(Context &context, const Site &site);
 };
 
 /// The functions of the ABI, by name.
@@ -22,9 +26,9 @@ const std::vector<std::pair<const char *, void *>> &abiSymbols();
 /// One call of a public function.
 class Run {
 public:
-  Run(Context &context, Program &program, Observer *observer);
+  Run(Context &context, Program &program, Observer *observer, CallOptions options = {});
 
-  /// Waits for the device. Fails with a `LocatedError`.
+  /// Fails with a `LocatedError`.
   std::vector<Ref<Object>> call(EntryPoint entry, std::vector<Ref<Object>> arguments,
                                 size_t resultCount);
 
@@ -45,10 +49,12 @@ private:
   std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
   void execute(OpBody body, const Call &call, std::span<Object *> results);
   void speculate(OpBody body, const Call &call);
+  void failIfInterrupted() const;
 
   Context &context_;
   Program &program_;
   Observer *observer_;
+  CallOptions options_;
   /// Null if the device runs everything in order.
   const kernels::OverlapHints *hints_;
   std::vector<const void *> readOnly_;

@@ -17,6 +17,8 @@ inline std::string describeBadIndex(int64_t position, int64_t index, int64_t siz
 /// The result may share memory with `values`.
 Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &values,
                      int axis = 0);
+Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor &values,
+                        int axis = 0);
 Ref<Tensor> densify(Context &context, const Pattern &pattern, const Tensor &values);
 Ref<Tensor> readAt(Context &context, const Pattern &pattern, const Tensor &dense);
 

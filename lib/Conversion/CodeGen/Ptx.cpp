@@ -3,6 +3,7 @@
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Support/Installation.h"
 
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/IR/LegacyPassManager.h"
@@ -23,6 +24,8 @@ namespace {
 std::string findLibdevice() {
   SmallVector<std::string> roots = {std::string(environment("CUDA_HOME")),
                                     std::string(environment("CUDA_PATH"))};
+  // NVIDIA's Python packages, beside ours.
+  roots.push_back((installedFolder().parent_path() / "nvidia" / "cu13").string());
   if (llvm::ErrorOr<std::string> nvcc = llvm::sys::findProgramByName("nvcc"))
     roots.push_back(llvm::sys::path::parent_path(llvm::sys::path::parent_path(*nvcc)).str());
   roots.append({"/usr/local/cuda", "/usr/lib/cuda"});
@@ -30,7 +33,8 @@ std::string findLibdevice() {
     if (std::string path = root + "/nvvm/libdevice/libdevice.10.bc";
         !root.empty() && llvm::sys::fs::exists(path))
       return path;
-  fail("needs nvvm/libdevice/libdevice.10.bc of the CUDA toolkit for its math; set CUDA_HOME");
+  fail("needs nvvm/libdevice/libdevice.10.bc of the CUDA toolkit for its math; set CUDA_HOME, or "
+       "pip install sparse-mlir[cuda]");
 }
 
 bool isUnresolved(const llvm::Function &function) {

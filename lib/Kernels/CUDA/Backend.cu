@@ -2,6 +2,7 @@
 #include "Launch.cuh"
 #include "LaunchQueue.h"
 #include "sparse-mlir/Kernels/Overlap.h"
+#include "sparse-mlir/Kernels/Sharing.h"
 
 #include <cstring>
 
@@ -90,6 +91,20 @@ struct Hints final : OverlapHints {
 
 SPARSE_REGISTER_CUDA_KERNELS(Hints)
 
+struct Sharing final : DeviceSharing {
+  int select(int ordinal) const override {
+    int previous = 0;
+    require(cudaGetDevice(&previous));
+    require(cudaSetDevice(ordinal));
+    return previous;
+  }
+  void redirect(Stream &stream, void *foreign) const override {
+    static_cast<QueuedStream &>(stream).queue().redirect(static_cast<cudaStream_t>(foreign));
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Sharing)
+
 cudaDeviceProp propertiesOf(int ordinal) {
   cudaDeviceProp properties;
   require(cudaGetDeviceProperties(&properties, ordinal));
@@ -143,7 +158,11 @@ class CudaPlugin final : public Plugin {
 public:
   int deviceCount() const override {
     int count = 0;
-    if (cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInitializationError)
+      fail("CUDA cannot start, as happens in a fork of a process that has used it; spawn workers "
+           "instead");
+    if (status != cudaSuccess)
       fail("no NVIDIA GPU with a working driver was found (", cudaGetErrorString(status), ")");
     return count;
   }

@@ -2,10 +2,13 @@
 
 #include "Hazards.h"
 #include "sparse-mlir/Support/Arithmetic.h"
+#include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/Optimizations.h"
 
 #include <algorithm>
+#include <atomic>
 #include <cstring>
+#include <utility>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -41,6 +44,9 @@ void captureAfter(cudaStream_t stream, Nodes nodes) {
 #endif
 }
 
+std::atomic<uint64_t> forgettings = 0;
+
+/// Those that are within a run. Between runs, a queue may pass to another thread.
 std::vector<LaunchQueue *> &queuesOfThisThread() {
   thread_local std::vector<LaunchQueue *> queues;
   return queues;
@@ -50,13 +56,40 @@ std::vector<LaunchQueue *> &queuesOfThisThread() {
 
 LaunchQueue::LaunchQueue(bool replays)
     : replays_(replays && !isDisabled("replay")), overlaps_(!isDisabled("overlap")) {
-  require(cudaStreamCreateWithFlags(&stream_, cudaStreamNonBlocking));
-  queuesOfThisThread().push_back(this);
+  require(cudaStreamCreateWithFlags(&own_, cudaStreamNonBlocking));
+  require(cudaEventCreateWithFlags(&handover_, cudaEventDisableTiming));
+  stream_ = own_;
 }
 
 LaunchQueue::~LaunchQueue() {
   std::erase(queuesOfThisThread(), this);
-  cudaStreamDestroy(stream_);
+  cudaEventDestroy(handover_);
+  cudaStreamDestroy(own_);
+}
+
+void LaunchQueue::redirect(cudaStream_t foreign) {
+  cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+  require(cudaStreamIsCapturing(foreign, &status));
+  if (status != cudaStreamCaptureStatusNone)
+    fail("a call cannot be captured in a CUDA graph, as the memory that it uses is not set aside");
+  flush();
+  if (foreign_.empty())
+    require(cudaStreamSynchronize(own_));
+  if (std::ranges::count(foreign_, foreign) == 0)
+    foreign_.push_back(foreign);
+  // Freed results are reused at once, and any of these streams may still be reading one.
+  for (cudaStream_t other : foreign_)
+    if (other != foreign) {
+      require(cudaEventRecord(handover_, other));
+      require(cudaStreamWaitEvent(foreign, handover_));
+    }
+  stream_ = foreign;
+}
+
+void LaunchQueue::beginRun() {
+  queuesOfThisThread().push_back(this);
+  if (uint64_t count = forgettings; std::exchange(forgettingsSeen_, count) != count)
+    known_.clear();
 }
 
 void LaunchQueue::add(const void *kernel, const LaunchShape &shape,
@@ -71,6 +104,8 @@ void LaunchQueue::add(CudaStream::LibraryCall call, Parameter arguments) {
 }
 
 void LaunchQueue::add(Step step, std::span<const Parameter> parameters) {
+  if (steps_.empty())
+    beginRun();
   step.begin = parameters_.size();
   step.firstOffset = offsets_.size();
   for (Parameter parameter : parameters) {
@@ -116,6 +151,7 @@ void LaunchQueue::flush() {
       known_.pop_back();
   }
   submitPending();
+  std::erase(queuesOfThisThread(), this);
   steps_.clear();
   parameters_.clear();
   offsets_.clear();
@@ -127,6 +163,7 @@ void LaunchQueue::flush() {
 }
 
 void LaunchQueue::forgetAll() noexcept {
+  ++forgettings;
   for (LaunchQueue *queue : queuesOfThisThread()) {
     queue->known_.clear();
     try {
@@ -223,14 +260,17 @@ void LaunchQueue::captureSteps(Graph &graph) {
 LaunchQueue::Graph LaunchQueue::capture(bool overlaps) {
   Graph graph{{}, {}, {}, parameters_, overlaps};
   cudaGraph_t source = nullptr;
-  require(cudaStreamBeginCapture(stream_, cudaStreamCaptureModeThreadLocal));
+  require(cudaStreamBeginCapture(own_, cudaStreamCaptureModeThreadLocal));
+  cudaStream_t target = std::exchange(stream_, own_);
   try {
     captureSteps(graph);
   } catch (...) {
-    cudaStreamEndCapture(stream_, &source);
+    stream_ = target;
+    cudaStreamEndCapture(own_, &source);
     throw;
   }
-  require(cudaStreamEndCapture(stream_, &source));
+  stream_ = target;
+  require(cudaStreamEndCapture(own_, &source));
   graph.source = {source, cudaGraphDestroy};
   cudaGraphExec_t executable = nullptr;
   require(cudaGraphInstantiate(&executable, source));

@@ -19,6 +19,8 @@ public:
   ~LaunchQueue();
 
   cudaStream_t stream() const { return stream_; }
+  /// See `DeviceSharing`.
+  void redirect(cudaStream_t foreign);
   void add(const void *kernel, const LaunchShape &shape, std::span<const Parameter> parameters);
   void add(CudaStream::LibraryCall call, Parameter arguments);
   /// See `OverlapHints`.
@@ -26,8 +28,8 @@ public:
   void endOp(std::span<const void *const> readOnly);
   /// Ends the current run, and puts all of it on the stream.
   void flush();
-  /// Submits what this thread's queues hold back and drops their graphs, all of which may refer to
-  /// memory or kernels that are about to go.
+  /// Submits what this thread's queues hold back and drops the graphs of every queue, all of which
+  /// may refer to memory or kernels that are about to go.
   static void forgetAll() noexcept;
 
 private:
@@ -59,6 +61,7 @@ private:
   };
 
   void add(Step step, std::span<const Parameter> parameters);
+  void beginRun();
   void submitPending();
   void submit(size_t index);
   cudaKernelNodeParams nodeParameters(size_t index);
@@ -69,7 +72,11 @@ private:
   Graph capture(bool overlaps);
   void captureSteps(Graph &graph);
 
-  cudaStream_t stream_ = nullptr;
+  /// Graphs are captured on the queue's own stream, wherever they then run.
+  cudaStream_t own_ = nullptr, stream_ = nullptr;
+  std::vector<cudaStream_t> foreign_;
+  cudaEvent_t handover_ = nullptr;
+  uint64_t forgettingsSeen_ = 0;
   bool replays_, overlaps_;
   /// The most recently used is first.
   std::list<KnownRun> known_;

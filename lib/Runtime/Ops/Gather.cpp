@@ -83,6 +83,17 @@ Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &v
   return result;
 }
 
+Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor &values,
+                        int axis) {
+  if (values.shape()[axis] != grouping.groupCount)
+    fail("expected a size of ", grouping.groupCount, " at axis ", axis, ", but the shape is ",
+         values.shape());
+  const Shape &items = grouping.itemShape;
+  return isIdentity(grouping)
+             ? values.reshaped(spliced(values.shape(), axis, 1, items))
+             : take(context, values, axis, groupsOfItems(context, grouping), items);
+}
+
 SPARSE_RUNTIME_OP(gather) {
   const Tensor &x = call.tensor(0);
   const Tensor &index = call.tensor(1);
@@ -107,17 +118,8 @@ SPARSE_RUNTIME_OP(group_sum) {
 }
 
 SPARSE_RUNTIME_OP(group_spread) {
-  Context &context = call.context();
-  const auto &grouping = call.plan<Grouping>(0);
-  const Tensor &values = call.tensor(1);
-  int axis = static_cast<int>(call.integer("axis"));
-  if (values.shape()[axis] != grouping.groupCount)
-    fail("expected a size of ", grouping.groupCount, " at axis ", axis, ", but the shape is ",
-         values.shape());
-  const Shape &items = grouping.itemShape;
-  call.setResult(0, isIdentity(grouping)
-                        ? values.reshaped(spliced(values.shape(), axis, 1, items))
-                        : take(context, values, axis, groupsOfItems(context, grouping), items));
+  call.setResult(0, groupSpread(call.context(), call.plan<Grouping>(0), call.tensor(1),
+                                static_cast<int>(call.integer("axis"))));
 }
 
 } // namespace sparse_mlir::runtime

@@ -29,12 +29,7 @@ Shape inferSizes(const Shape &shape, const Shape &sizes) {
 } // namespace
 
 SPARSE_RUNTIME_OP(constant) {
-  Program &program = call.run().program();
-  Ref<Tensor> &constant = program.constants[&call.site() - program.sites.data()];
-  if (!constant)
-    constant = Tensor::upload(call.context(), call.resultType(0).dtype,
-                              Shape(call.integers("shape")), call.text("bytes").data());
-  call.setResult(0, constant);
+  call.setResult(0, call.run().program().constant(call.context(), call.site()));
 }
 
 SPARSE_RUNTIME_OP(shape) { call.setResult(0, Tensor::ofIntegers(call.shapeOf(0), 1)); }
