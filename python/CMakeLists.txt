@@ -1,0 +1,47 @@
+# The package `sparse_mlir`, in the build folder's `python` and in wheels.
+
+# Python itself would have to be built with the sanitizers.
+if(SPARSE_SANITIZE)
+  return()
+endif()
+
+find_package(Python 3.11 QUIET COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+  execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir
+    OUTPUT_VARIABLE nanobind_ROOT OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+  find_package(nanobind 3.1 QUIET CONFIG)
+endif()
+if(NOT nanobind_FOUND AND SKBUILD)
+  message(FATAL_ERROR "The Python package needs Python's headers and nanobind 3.1 or later")
+elseif(NOT nanobind_FOUND)
+  message(STATUS "Python package: OFF (it needs Python 3.11, its headers and nanobind 3.1)")
+  return()
+endif()
+
+# With nanobind's own code in a package of its own, one build serves every version of Python.
+file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
+nanobind_add_module(sparse-python BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11
+  NB_SUPPRESS_WARNINGS ${sources})
+set(package ${CMAKE_CURRENT_BINARY_DIR}/sparse_mlir)
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+set_target_properties(sparse-python PROPERTIES
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} LINK_DEPENDS ${exports})
+# Where scripts/bundle puts the shared libraries.
+set_target_properties(sparse-python PROPERTIES BUILD_RPATH $ORIGIN/lib/private)
+set_source_files_properties(native/Module.cpp PROPERTIES
+  COMPILE_DEFINITIONS SPARSE_VERSION="${PROJECT_VERSION}")
+target_link_options(sparse-python PRIVATE LINKER:--version-script=${exports})
+target_link_libraries(sparse-python PRIVATE SparseRuntime SparseCpuKernels SparseExecution)
+if(SKBUILD)
+  include(Wheel)
+endif()
+target_link_libraries(sparse-python PRIVATE ${SPARSE_LLVM_LIBRARIES})
+
+# Links, so that an edit of a Python file needs no build.
+file(MAKE_DIRECTORY ${package})
+file(GLOB modules CONFIGURE_DEPENDS sparse_mlir/*.py sparse_mlir/*.pyi sparse_mlir/py.typed)
+foreach(path IN LISTS modules CMAKE_LIBRARY_OUTPUT_DIRECTORY)
+  cmake_path(GET path FILENAME name)
+  cmake_path(RELATIVE_PATH path BASE_DIRECTORY ${package})
+  file(CREATE_LINK ${path} ${package}/${name} SYMBOLIC)
+endforeach()

@@ -1,0 +1,118 @@
+// The module `sparse_mlir._native`. `_native.pyi` describes it.
+#include "Function.h"
+#include "Tools.h"
+
+#include <nanobind/stl/pair.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
+
+namespace sparse_mlir::python {
+namespace {
+
+using namespace nb::literals;
+
+std::string_view viewOf(const nb::bytes &bytes) { return {bytes.c_str(), bytes.size()}; }
+
+std::vector<int64_t> listOf(const Shape &shape) { return {shape.begin(), shape.end()}; }
+
+void defineError(nb::module_ &module) {
+  PyObject *type = PyErr_NewExceptionWithDoc(
+      "sparse_mlir.Error", "A bad graph, bad data or a failed run.", PyExc_RuntimeError, nullptr);
+  module.attr("Error") = nb::handle(type);
+  nb::register_exception_translator(
+      [](const std::exception_ptr &thrown, void *pythonType) {
+        try {
+          std::rethrow_exception(thrown);
+        } catch (const Error &error) {
+          // Unlike `PyErr_SetString`, it survives a message that quotes bytes which are no text.
+          PyErr_Format(static_cast<PyObject *>(pythonType), "%s", error.what());
+        }
+      },
+      type);
+}
+
+void defineDevices(nb::module_ &module) {
+  nb::enum_<Receiver>(module, "Receiver")
+      .value("NUMPY", Receiver::NumPy)
+      .value("PYTORCH", Receiver::PyTorch);
+  nb::class_<Session>(module, "Session")
+      .def_static("open", &Session::open, nb::rv_policy::reference)
+      .def_prop_ro("name", &Session::name)
+      .def("are_equal", &areEqual);
+  module.def("list_devices", [] {
+    std::vector<std::pair<std::string, std::string>> devices;
+    for (const auto &[name, description] : runtime::Device::list())
+      devices.emplace_back(name, description);
+    return devices;
+  });
+}
+
+void defineValues(nb::module_ &module) {
+  nb::class_<ValueType>(module, "ValueType")
+      .def_prop_ro("is_sparse", &ValueType::isSparse)
+      .def_prop_ro("is_csr", [](const ValueType &type) { return type.layout == Layout::Csr; })
+      .def_ro("is_pattern", &ValueType::isPattern)
+      .def_prop_ro("sparse_rank", &ValueType::sparseRank)
+      .def_prop_ro("element", [](const ValueType &type) { return toString(type.dtype); })
+      .def("__str__", [](const ValueType &type) { return toString(type); });
+  nb::class_<Positions>(module, "Positions")
+      .def(nb::init<Session &, const nb::tuple &, const std::vector<int64_t> &, StreamHandle>())
+      .def_prop_ro("session", &Positions::session, nb::rv_policy::reference)
+      .def_prop_ro("shape", [](const Positions &self) { return listOf(self.pattern()->shape()); })
+      .def_prop_ro("nnz", [](const Positions &self) { return self.pattern()->nnz(); })
+      .def("canonical", &Positions::canonical)
+      .def("indices", &Positions::indices)
+      .def("coalesce", &Positions::coalesce);
+}
+
+void defineFunctions(nb::module_ &module) {
+  module.def("list_functions", [](const nb::bytes &graph, const std::string &file) {
+    return Executable::listFunctions(viewOf(graph), file);
+  });
+  nb::class_<Tape>(module, "Tape")
+      .def(nb::init<>())
+      .def("reads", [](const Tape &self, size_t index) {
+        return self.arguments.at(index).values.is_valid();
+      });
+  nb::class_<Function>(module, "Function")
+      .def("__init__",
+           [](Function *self, Session &session, const nb::bytes &graph, const std::string &file,
+              const std::string &name, bool optimize, const std::vector<int64_t> &backwardFor) {
+             new (self)
+                 Function(session, viewOf(graph), file,
+                          {.optimize = optimize, .function = name, .backwardFor = backwardFor});
+           })
+      .def_prop_ro("signature", [](const Function &self) { return toString(self.signature()); })
+      .def_prop_ro("location", [](const Function &self) { return self.signature().location; })
+      .def_prop_ro("arguments", [](const Function &self) { return self.signature().arguments; })
+      .def_prop_ro("results", [](const Function &self) { return self.signature().results; })
+      .def("call", &Function::call, "arguments"_a, "receiver"_a, "stream"_a, "tape"_a.none())
+      .def("backward", &Function::backward);
+}
+
+int runTool(const std::string &name, std::vector<std::string> arguments) {
+  std::vector<char *> pointers(arguments.size() + 1);
+  std::ranges::transform(arguments, pointers.begin(),
+                         [](std::string &text) { return text.data(); });
+  for (const Tool &tool : linkedTools())
+    if (tool.name == name)
+      return tool.main(static_cast<int>(arguments.size()), pointers.data());
+  fail("this build of the module does not hold ", name);
+}
+
+} // namespace
+} // namespace sparse_mlir::python
+
+NB_MODULE(_native, module) {
+  using namespace sparse_mlir::python;
+  module.attr("version") = SPARSE_VERSION;
+  defineError(module);
+  defineDevices(module);
+  defineValues(module);
+  defineFunctions(module);
+  module.def("run_tool", [](const std::string &name, const std::vector<nb::bytes> &arguments) {
+    std::vector<std::string> texts(arguments.size());
+    std::ranges::transform(arguments, texts.begin(), viewOf);
+    return runTool(name, std::move(texts));
+  });
+}

@@ -1,0 +1,136 @@
+#include "Session.h"
+
+#include <nanobind/nanobind.h>
+
+#include <chrono>
+#include <pthread.h>
+#include <unistd.h>
+
+namespace sparse_mlir::python {
+namespace {
+
+namespace nb = nanobind;
+using runtime::Context;
+
+bool hasLostGpu = false;
+
+void requireGpuOfThisProcess() {
+  if (hasLostGpu)
+    fail("CUDA cannot be used in a fork of a process that has used it; start workers with the "
+         "'spawn' or 'forkserver' method");
+}
+
+runtime::Device &openDevice(const std::string &name) {
+  if (name.starts_with("cuda"))
+    requireGpuOfThisProcess();
+  return runtime::Device::open(name);
+}
+
+int ordinalOf(const std::string &device) {
+  size_t colon = device.find(':');
+  return colon == std::string::npos ? 0 : std::stoi(device.substr(colon + 1));
+}
+
+/// Runs `work`, and then `finish` whether or not that failed.
+void withCleanup(FunctionRef<void()> work, FunctionRef<void()> finish) {
+  try {
+    work();
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
+}
+
+/// Like an op, it may borrow scratch memory.
+void runAsOp(Context &context, FunctionRef<void(Context &)> work) {
+  withCleanup([&] { work(context); },
+              [&] {
+                context.stream().endRepeatable();
+                context.endOp();
+              });
+}
+
+} // namespace
+
+Session &Session::open(const std::string &device, int threads) {
+  static auto &sessions = *new std::map<std::pair<runtime::Device *, int>, Session>();
+  runtime::Device &opened = openDevice(device);
+  // A GPU's memory is reused in the order of one context's work, so it must have no other.
+  if (!opened.backend().isHost())
+    threads = 0;
+  return sessions.try_emplace({&opened, threads}, device, threads).first->second;
+}
+
+Session::Session(const std::string &device, int threads)
+    : device_(openDevice(device)),
+      sharing_(static_cast<const kernels::DeviceSharing *>(
+          device_.backend().kernelTable().find(kernels::DeviceSharing::kName))),
+      ordinal_(ordinalOf(device)), threads_(threads) {
+  if (!isHost())
+    pthread_atfork(nullptr, nullptr, [] { hasLostGpu = true; });
+}
+
+std::string Session::name() const {
+  return isHost() ? device_.kind() : concat(device_.kind(), ":", ordinal_);
+}
+
+void Session::use(StreamHandle stream, FunctionRef<void(Context &)> work) {
+  try {
+    isHost() ? useHost(work) : useShared(stream, work);
+  } catch (const Error &) {
+    if (PyErr_Occurred())
+      throw nb::python_error();
+    throw;
+  }
+}
+
+void Session::useHost(FunctionRef<void(Context &)> work) {
+  if (idle_.empty())
+    idle_.push_back(std::make_unique<Context>(device_, kernels::StreamOptions{threads_}));
+  std::unique_ptr<Context> context = std::move(idle_.back());
+  idle_.pop_back();
+  withCleanup(
+      [&] {
+        nb::gil_scoped_release release;
+        runAsOp(*context, work);
+      },
+      [&] { idle_.push_back(std::move(context)); });
+}
+
+void Session::useShared(StreamHandle stream, FunctionRef<void(Context &)> work) {
+  requireGpuOfThisProcess();
+  nb::gil_scoped_release release;
+  std::scoped_lock lock(turn_);
+  int previous = sharing_->select(ordinal_);
+  withCleanup(
+      [&] {
+        if (idle_.empty())
+          idle_.push_back(std::make_unique<Context>(device_));
+        runAsOp(*idle_.back(), [&](Context &context) {
+          sharing_->redirect(context.stream(), reinterpret_cast<void *>(stream));
+          work(context);
+        });
+      },
+      [&] {
+        if (previous != ordinal_)
+          sharing_->select(previous);
+      });
+}
+
+bool hasSignalRaised() {
+  using Clock = std::chrono::steady_clock;
+  constexpr std::chrono::milliseconds kInterval(100);
+  thread_local Clock::time_point next;
+  Clock::time_point now = Clock::now();
+  if (now < next)
+    return false;
+  next = now + kInterval;
+  // Only the main thread handles signals.
+  if (gettid() != getpid())
+    return false;
+  nb::gil_scoped_acquire acquire;
+  return PyErr_CheckSignals() != 0;
+}
+
+} // namespace sparse_mlir::python

@@ -1,0 +1,33 @@
+"""Compiles graphs of sparse and dense tensor ops, and calls them from NumPy, SciPy and PyTorch."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import _native
+from ._function import Function
+from ._module import Module, compile, list_devices
+from ._native import Error
+from ._pattern import Pattern, Sparse
+
+__all__ = [
+    "Error",
+    "Function",
+    "Module",
+    "Pattern",
+    "Sparse",
+    "compile",
+    "differentiable",
+    "list_devices",
+]
+__version__: str = _native.version
+
+
+def differentiable(function: Function) -> Callable[..., Any]:
+    """Makes a graph's function one that PyTorch's autograd can differentiate.
+
+    Its results are PyTorch tensors. The backward pass is compiled from the graph, for those
+    arguments that require gradients, and reads what the forward pass has left on a tape.
+    """
+    from ._autograd import Differentiable  # PyTorch is optional, and slow to import.
+
+    return Differentiable(function)

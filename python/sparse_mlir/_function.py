@@ -1,0 +1,112 @@
+from collections.abc import Sequence
+from typing import Any
+
+from ._library import Library
+from ._native import Error
+from ._numpy import NUMPY
+from ._parameter import Parameter, Parts
+from ._pattern import Pattern, Sparse, _assemble, _from_positions
+from ._source import Source
+
+
+class Function:
+    """A public function of a graph. It gives None, its one result, or a tuple of its results.
+
+    The results are PyTorch's if any argument is, and otherwise NumPy's and SciPy's. If an argument
+    is a `Sparse` or a `Pattern`, sparse results are `Sparse` too.
+    """
+
+    def __init__(self, source: Source, name: str) -> None:
+        self._source = source
+        self._name = name
+        self._session = source.open_device()
+        self._native = source.compile(name)
+        self._parameters = [Parameter(kind, self._session) for kind in self._native.arguments]
+        self._results = [(kind.element, kind.is_csr) for kind in self._native.results]
+
+    @property
+    def device(self) -> str:
+        """`cpu` or `cuda:N`."""
+        return self._session.name
+
+    @property
+    def signature(self) -> str:
+        """Such as `@main(tensor<?xf32>) -> (tensor<f32>)`."""
+        return self._native.signature
+
+    def __call__(self, *arguments: Any) -> Any:
+        parts = self._take_apart(arguments)
+        library: Library = NUMPY
+        for _, _, own in parts:
+            if own is not NUMPY:
+                library = own
+        return self._assemble(self._run(parts, library), library, arguments)
+
+    def __repr__(self) -> str:
+        return f"<Function {self.signature} on {self.device}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self._source, self._name)
+
+    def _blame(self, index: int, error: Error) -> Error:
+        message = f"{self._native.location}: error: argument {index}: {error}"
+        return self._source.quote(Error(message))
+
+    def _take_apart(self, arguments: Sequence[Any]) -> list[Parts]:
+        if len(arguments) != len(self._parameters):
+            raise TypeError(
+                f"{self.signature} takes {len(self._parameters)} arguments, not {len(arguments)}"
+            )
+        parts: list[Parts] = []
+        try:
+            for index, parameter in enumerate(self._parameters):
+                parts.append(parameter.take_apart(arguments[index]))
+        except Error as error:
+            raise self._blame(len(parts), error) from None
+        return parts
+
+    def _lend(self, parts: list[Parts]) -> list[Any]:
+        operands: list[Any] = []
+        try:
+            for positions, array, library in parts:
+                lent = None if array is None else library.lend(array, self._session)
+                operands.append(lent if positions is None else (positions, lent))
+        except Error as error:
+            raise self._blame(len(operands), error) from None
+        return operands
+
+    def _run(self, parts: list[Parts], library: Library) -> list[Parts]:
+        operands = self._lend(parts)
+        try:
+            given = self._native.call(
+                operands, library.receiver, library.stream(self._session), None
+            )
+        except Error as error:
+            raise self._source.quote(error) from None
+        return self._receive(given, library)
+
+    def _receive(self, given: list[Any], library: Library) -> list[Parts]:
+        parts: list[Parts] = []
+        for index, result in enumerate(given):
+            positions, array = result if type(result) is tuple else (None, result)
+            if array is not None:
+                array = library.receive(array, self._results[index][0])
+            parts.append((positions, array, library))
+        return parts
+
+    def _assemble(self, parts: list[Parts], library: Library, arguments: Sequence[Any]) -> Any:
+        results = []
+        for index, (positions, array, _) in enumerate(parts):
+            if positions is None:
+                results.append(array)
+            elif array is None:
+                results.append(_from_positions(positions, library))
+            elif _has_handle(arguments) or not library.can_assemble(array):
+                results.append(Sparse(_from_positions(positions, library), array))
+            else:
+                results.append(_assemble(positions, array, library, self._results[index][1]))
+        return results[0] if len(results) == 1 else tuple(results) or None
+
+
+def _has_handle(arguments: Sequence[Any]) -> bool:
+    return not {Sparse, Pattern}.isdisjoint(map(type, arguments))

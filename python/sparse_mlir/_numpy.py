@@ -1,0 +1,124 @@
+"""NumPy arrays, SciPy's sparse arrays and matrices, and Python's numbers and lists."""
+
+import sys
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+
+from ._library import Entries, Library, misfit
+from ._native import Error, Receiver, Session
+
+_DTYPES: dict[str, np.dtype[Any]] = {
+    "f16": np.dtype(np.float16),
+    "bf16": np.dtype(ml_dtypes.bfloat16),
+    "f32": np.dtype(np.float32),
+    "f64": np.dtype(np.float64),
+    "i1": np.dtype(np.bool),
+    "i8": np.dtype(np.int8),
+    "ui8": np.dtype(np.uint8),
+    "i16": np.dtype(np.int16),
+    "i32": np.dtype(np.int32),
+    "i64": np.dtype(np.int64),
+    "complex<f32>": np.dtype(np.complex64),
+    "complex<f64>": np.dtype(np.complex128),
+}
+_ELEMENTS = {dtype: element for element, dtype in _DTYPES.items()}
+_BFLOAT16 = _DTYPES["bf16"]
+
+
+def _numbers(value: Any) -> Any:
+    if isinstance(value, np.ma.MaskedArray):
+        raise Error("expected an array, but found a masked one; fill it in first")
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError) as error:
+        raise Error(f"cannot make an array of this {type(value).__name__}: {error}") from None
+    if array.dtype.kind not in "biufc" and array.dtype != _BFLOAT16:
+        found = f"an array of {array.dtype}" if array.ndim else f"{value!r:.60}"
+        raise Error(f"expected numbers of at most 64 bits, but found {found}")
+    return array
+
+
+def _cast(array: Any, element: str) -> Any:
+    dtype = _DTYPES[element]
+    if np.can_cast(array.dtype, dtype):
+        return np.asarray(array, dtype, order="C")
+    drops_imaginary = array.dtype.kind == "c" and dtype.kind != "c"
+    with np.errstate(all="ignore"):
+        converted = (array.real if drops_imaginary else array).astype(dtype, order="C")
+        if dtype.kind in "biu":
+            # The largest integer compares equal to the float above it.
+            is_lost = (converted != array) | (array.real >= 2**63 if element == "i64" else False)
+        elif drops_imaginary:
+            is_lost = array.imag != 0
+        else:
+            return converted
+    if is_lost.any():
+        position = np.unravel_index(is_lost.argmax(), array.shape)
+        raise misfit(array[position], [int(index) for index in position], element)
+    return converted
+
+
+class _NumPy(Library):
+    receiver = Receiver.NUMPY
+
+    def convert(self, value: Any, element: str) -> Any:
+        if type(value) is np.ndarray and value.dtype is _DTYPES[element]:
+            return np.asarray(value, order="C")
+        if self.is_sparse(value):
+            entries = value.tocoo()
+            dense = np.zeros(value.shape, _DTYPES[element])
+            np.add.at(dense, entries.coords, _cast(entries.data, element))
+            return dense
+        return _cast(_numbers(value), element)
+
+    def element_of(self, array: Any) -> str | None:
+        return _ELEMENTS.get(array.dtype) if isinstance(array, np.ndarray) else None
+
+    def lend(self, array: Any, session: Session) -> object:
+        return array.view(np.uint16) if array.dtype is _BFLOAT16 else array
+
+    def receive(self, result: Any, element: str) -> Any:
+        return result.view(_BFLOAT16) if element == "bf16" else result
+
+    def copy(self, array: Any) -> Any:
+        return array.copy()
+
+    def home(self, array: Any) -> Session:
+        return Session.open("cpu", 0)
+
+    def stream(self, session: Session) -> int:
+        return 0
+
+    def is_sparse(self, value: Any) -> bool:
+        sparse = sys.modules.get("scipy.sparse")
+        return sparse is not None and bool(sparse.issparse(value))
+
+    def take_apart(self, value: Any, sparse_rank: int | None) -> Entries:
+        if not self.is_sparse(value):
+            array = _numbers(value)
+            rank = array.ndim if sparse_rank is None else min(sparse_rank, array.ndim)
+            is_stored = (array != 0).any(axis=tuple(range(rank, array.ndim)))
+            return Entries((np.argwhere(is_stored).T,), array.shape[:rank], array[is_stored])
+        if value.format == "csr":
+            return Entries((value.indptr, value.indices), value.shape, value.data)
+        entries = value.tocoo(copy=False)
+        return Entries((np.stack(entries.coords),), value.shape, entries.data)
+
+    def can_assemble(self, values: Any) -> bool:
+        return values.ndim == 1 and self.element_of(values) not in ("f16", "bf16")
+
+    def assemble(self, entries: Entries) -> Any:
+        import scipy.sparse  # Slow to import, and needless for dense results.
+
+        indices, shape, values = entries
+        if len(indices) == 1:
+            array = scipy.sparse.coo_array((values, tuple(indices[0])), shape)
+        else:
+            array = scipy.sparse.csr_array((values, indices[1], indices[0]), shape)
+        array.has_canonical_format = True
+        return array
+
+
+NUMPY = _NumPy()

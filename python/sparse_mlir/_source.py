@@ -1,0 +1,53 @@
+"""A graph as the user gave it, and how it is to be compiled."""
+
+import os
+import re
+import threading
+from dataclasses import dataclass
+
+from . import _native
+from ._native import Error, Session
+
+# A child of `fork` must not inherit one of LLVM's locks from a thread that is compiling.
+_compiling = threading.RLock()
+os.register_at_fork(
+    before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    graph: bytes
+    file: str
+    device: str
+    threads: int
+    optimize: bool
+
+    def open_device(self) -> Session:
+        return Session.open(self.device, self.threads)
+
+    def list_functions(self) -> list[str]:
+        try:
+            with _compiling:
+                return _native.list_functions(self.graph, self.file)
+        except Error as error:
+            raise self.quote(error) from None
+
+    def compile(self, name: str, backward_for: tuple[int, ...] = ()) -> _native.Function:
+        session = self.open_device()
+        try:
+            with _compiling:
+                return _native.Function(
+                    session, self.graph, self.file, name, self.optimize, backward_for
+                )
+        except Error as error:
+            raise self.quote(error) from None
+
+    def quote(self, error: Error) -> Error:
+        """The error, followed by the line of the graph that it names."""
+        place = re.match(rf"{re.escape(self.file)}:([1-9]\d*):", str(error))
+        lines = self.graph.split(b"\n")
+        if place is None or int(place[1]) > len(lines) or b"\0" in self.graph:
+            return error
+        line = lines[int(place[1]) - 1].decode(errors="replace").strip()
+        return Error(f"{error}\n  {place[1]} | {line:.200}")

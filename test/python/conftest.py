@@ -1,0 +1,47 @@
+"""Tests of the package call it in this process, from the build folder unless it is installed."""
+
+import functools
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+import sparse_mlir
+
+
+@pytest.fixture
+def compile_graph(request):
+    """Compiles for the test's `device`, if it takes one. Tests share what they have compiled."""
+    on_device = "device" in request.fixturenames
+    return functools.partial(
+        _compile, device=request.getfixturevalue("device") if on_device else "cpu"
+    )
+
+
+@functools.cache
+def _compile(graph, device):
+    return sparse_mlir.compile(graph, device)
+
+
+@pytest.fixture
+def run_python(tmp_path):
+    """Runs a script, given as text or as a file, in a new process, and returns what it prints."""
+
+    def run(script, *arguments):
+        program = [script] if isinstance(script, Path) else ["-c", textwrap.dedent(script)]
+        done = subprocess.run(
+            [sys.executable, *program, *map(str, arguments)],
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            timeout=120,
+            check=False,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    return run

@@ -1,0 +1,155 @@
+"""PyTorch's autograd through compiled functions. The oracle is finite differences, or PyTorch."""
+
+import copy
+import functools
+import importlib.util
+
+import numpy as np
+import pytest
+from support.python_graphs import LOOP, PRODUCT, unary
+from support.tool import CHECKOUT
+
+from sparse_mlir import Error, Pattern, differentiable
+
+torch = pytest.importorskip("torch")
+pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
+
+MIXED = """
+!dense = tensor<?x?xf64>
+func.func @main(%a: {kind}, %x: !dense, %scale: f64) -> (!dense, {kind}, tensor<i64>) {{
+  %factor = sparse.cast %scale : (f64) -> tensor<f64>
+  %scaled = sparse.multiply %a, %factor : ({kind}, tensor<f64>) -> {kind}
+  %weights = sparse.softmax %scaled : {kind}
+  %h = sparse.matmul %weights, %x : ({kind}, !dense) -> !dense
+  %y = sparse.tanh %h : !dense
+  %count = sparse.nnz %a : ({kind}) -> tensor<i64>
+  return %y, %weights, %count : !dense, {kind}, tensor<i64>
+}}"""
+
+CONTROL_FLOW = """
+!t = tensor<?xf64>
+func.func @main(%x: !t, %w: !t, %count: index, %squares: i1) -> !t {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %y = scf.for %i = %zero to %count step %one iter_args(%h = %x) -> !t {
+    %product = sparse.multiply %h, %w : !t
+    %next = sparse.sin %product : !t
+    scf.yield %next : !t
+  }
+  %z = scf.if %squares -> !t {
+    %square = sparse.square %y : !t
+    scf.yield %square : !t
+  } else {
+    scf.yield %y : !t
+  }
+  sparse.print %count {label = "forward"} : index
+  return %z : !t
+}"""
+
+
+@pytest.fixture
+def bridge(compile_graph):
+    return lambda graph: _differentiable(compile_graph(graph).main)
+
+
+_differentiable = functools.cache(differentiable)
+
+
+@pytest.fixture
+def normal(device):
+    torch.manual_seed(0)
+    return lambda *shape, dtype=torch.float64: torch.randn(shape, dtype=dtype).to(device)
+
+
+@pytest.mark.parametrize("layout", ["coo", "csr"])
+def test_gradcheck_of_sparse_and_dense_arguments(bridge, normal, layout):
+    function = bridge(MIXED.format(kind=f"!sparse.{layout}<?x?xf64>"))
+    a = getattr(normal(3, 4).relu(), f"to_sparse_{layout}")()
+
+    def outputs(*arguments):
+        y, weights, _ = function(*arguments)
+        return torch.cat([y.flatten(), weights.values(), weights.to_dense().flatten()])
+
+    inputs = [tensor.requires_grad_() for tensor in (a, normal(4, 2), normal())]
+    assert torch.autograd.gradcheck(outputs, inputs, masked=True)
+    assert torch.autograd.gradcheck(lambda *given: function(*given)[0], inputs, masked=True)
+
+
+def test_gradcheck_of_a_handle_with_unsorted_and_repeated_entries(bridge, normal, device):
+    pattern = Pattern.from_coo(torch.tensor([[2, 0, 2, 1], [1, 3, 1, 0]], device=device), (3, 4))
+    inputs = [normal(4).requires_grad_(), normal(2, 4).T.requires_grad_()]
+    product = bridge(PRODUCT)
+    assert torch.autograd.gradcheck(lambda a, x: product(pattern.with_values(a), x), inputs)
+
+
+@pytest.mark.parametrize(("count", "squares"), [(0, True), (3, False)])
+def test_gradcheck_of_loops_and_branches(bridge, normal, count, squares):
+    inputs = [normal(3).requires_grad_(), normal(3).requires_grad_(), count, squares]
+    assert torch.autograd.gradcheck(bridge(CONTROL_FLOW), inputs)
+
+
+def test_gradcheck_of_complex_numbers(bridge, normal):
+    x = normal(3, dtype=torch.complex128).requires_grad_()
+    assert torch.autograd.gradcheck(bridge(unary("exp", "tensor<?xcomplex<f64>>")), [x])
+
+
+@pytest.mark.parametrize("layout", ["coo", "csr"])
+def test_cotangent_of_any_pattern_is_read_at_the_results(bridge, normal, layout):
+    square = bridge(unary("square", f"!sparse.{layout}<?x?xf64>"))
+    a, cotangent = normal(4, 5).relu().requires_grad_(), normal(4, 5).relu()
+    result = square(a)
+    for given in (cotangent, cotangent.to_sparse(layout=result.layout)):
+        (gradient,) = torch.autograd.grad(result, a, given, retain_graph=True)
+        torch.testing.assert_close(gradient, 2 * a * cotangent)
+
+
+def test_forward_pass_runs_once(bridge, normal, capfd):
+    w = normal(3).requires_grad_()
+    y = bridge(CONTROL_FLOW)(normal(3), w, 2, True).sum()
+    first, second = (torch.autograd.grad(y, w, retain_graph=keep) for keep in (True, False))
+    torch.testing.assert_close(first, second, rtol=0, atol=0)
+    assert capfd.readouterr().err.count("forward") == 1
+    with pytest.raises(RuntimeError, match="retain_graph=True"):
+        y.backward()
+
+
+def test_change_in_place_is_an_error_only_if_the_backward_pass_reads_it(bridge, normal):
+    a, x = normal(3, 4).relu(), normal(4, 2).requires_grad_()
+    sparse, h = a.to_sparse_csr(), x + 0
+    first, second = (bridge(PRODUCT)(sparse, h) for _ in range(2))
+    h.zero_()
+    first.mul_(2).sum().backward()
+    torch.testing.assert_close(x.grad, 2 * a.sum(0)[:, None].expand(4, 2))
+    sparse.values().zero_()
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        second.sum().backward()
+
+
+def test_numpy_argument_may_change_before_the_backward_pass(bridge, normal):
+    a, x = np.array([2.0]), normal(1, 1).requires_grad_()
+    y = bridge(PRODUCT)(Pattern([[1]]).with_values(a), x)
+    a[0] = 5
+    y.backward()
+    assert x.grad.item() == 2
+
+
+def test_second_derivative_is_refused(bridge, normal):
+    x = normal(2).float().requires_grad_()
+    with pytest.raises(Error, match=r"create_graph=True.*sparse\.grad"):
+        torch.autograd.grad(bridge(LOOP)(x, 2).sum(), x, create_graph=True)
+
+
+def test_gradient_takes_the_arguments_type_and_a_copy_works(bridge, normal):
+    x = normal(2).requires_grad_()
+    copy.deepcopy(bridge(LOOP))(x, 2).sum().backward()
+    torch.testing.assert_close(x.grad, torch.full_like(x, 3))
+    with torch.no_grad():
+        assert not bridge(LOOP)(x, 2).requires_grad
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(not importlib.util.find_spec("torch_geometric"), reason="needs PyG")
+def test_pyg_example_agrees_with_pyg(run_python, device):
+    script = CHECKOUT / "examples" / "pyg" / "replace_layer.py"
+    # It fails by itself if they differ.
+    assert "after" in run_python(script, f"--device={device}", "--nodes=200", "--repeats=1")

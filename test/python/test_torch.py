@@ -1,0 +1,104 @@
+"""PyTorch's tensors as arguments and results."""
+
+import pytest
+from support.python_graphs import LOOP, PRODUCT, identity, unary
+
+from sparse_mlir import Error, Pattern
+
+torch = pytest.importorskip("torch")
+pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
+
+
+def matrix(device, *shape):
+    torch.manual_seed(0)
+    return torch.randn(shape or (4, 6), dtype=torch.float64).relu().to(device)
+
+
+@pytest.mark.parametrize(
+    ("element", "dtype"), [("bf16", "bfloat16"), ("i1", "bool"), ("complex<f32>", "complex64")]
+)
+def test_element_types_come_back(compile_graph, device, element, dtype):
+    x = torch.tensor([1, 0, 1], dtype=getattr(torch, dtype), device=device)
+    torch.testing.assert_close(compile_graph(identity(f"tensor<?x{element}>")).main(x), x)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda a: a.to_sparse_coo(),
+        lambda a: a.T.to_sparse_coo().t(),
+        lambda a: a.to_sparse_csr(),
+        lambda a: a.to_sparse_csc(),
+        lambda a: a.to_sparse_bsr((2, 2)),
+        lambda a: a,
+    ],
+    ids=["coo", "uncoalesced", "csr", "csc", "bsr", "dense"],
+)
+def test_every_layout(compile_graph, device, layout):
+    a, x = matrix(device), matrix(device, 6, 3)
+    torch.testing.assert_close(compile_graph(PRODUCT).main(layout(a), x), a @ x)
+
+
+def test_sparse_results(compile_graph, device):
+    a, cube = matrix(device), matrix(device, 3, 4, 2)
+    batch = torch.stack([a, a.flip(0)])
+    for kind, given, expected in [
+        ("csr<?x?xf64>", a.to_sparse_coo(), a.to_sparse_csr()),
+        ("coo<?x?xf64>", a.to_sparse_csr(), a.to_sparse_coo()),
+        ("coo<?x?x?xf64, dense_dims = 1>", cube, cube.to_sparse(2)),
+        ("csr<?x?x?xf64>", batch.to_sparse_csr(), batch.to_sparse_coo()),
+    ]:
+        torch.testing.assert_close(compile_graph(identity(f"!sparse.{kind}")).main(given), expected)
+
+
+def test_views_are_read_as_they_appear(compile_graph, device):
+    negate = compile_graph(unary("negate", "tensor<?xcomplex<f32>>")).main
+    x = torch.randn(9, dtype=torch.complex64, device=device)
+    for view in (x[1:], x[::2], x.conj(), x.conj().imag, x[:1].expand(5), x[:0]):
+        torch.testing.assert_close(negate(view), -view.to(x.dtype))
+
+
+@pytest.mark.parametrize(
+    ("element", "value"), [("i32", 2.5), ("i8", 128), ("ui8", -1), ("i1", 2), ("f32", 1j)]
+)
+def test_lossy_conversions_are_refused(compile_graph, device, element, value):
+    with pytest.raises(Error, match=rf"argument 0: .* {element}, but found {value} at \[1\]"):
+        compile_graph(identity(f"tensor<?x{element}>")).main(
+            torch.tensor([1, value], device=device)
+        )
+
+
+def test_changes_in_place_are_seen(compile_graph, device):
+    main, x = compile_graph(PRODUCT).main, matrix(device, 6, 3)
+    a = matrix(device).to_sparse_coo()
+    handle, before = Pattern(a).with_values(a.values()), a.to_dense()
+    for given in (a, handle):
+        main(given, x)
+    # Going through `.data` hides a change from PyTorch's own count of versions.
+    a._values().data *= 2
+    a._indices().data[1] = 5 - a._indices()[1]
+    torch.testing.assert_close(main(a, x), 2 * before.flip(1) @ x)
+    torch.testing.assert_close(main(handle, x), 2 * before @ x)
+
+
+def test_gradients_are_not_lost_silently(compile_graph):
+    with pytest.raises(Error, match="requires gradients"):
+        compile_graph(identity("tensor<f32>")).main(torch.ones((), requires_grad=True))
+
+
+def test_tensor_on_another_device_is_refused(compile_graph, device):
+    other = "meta" if device == "cpu" else "cpu"
+    with pytest.raises(Error, match=f"expected a tensor on {device}.*found one on {other}"):
+        compile_graph(identity("tensor<?xf32>")).main(torch.ones(2, device=other))
+
+
+def test_work_is_on_the_current_stream(compile_graph, device):
+    if device == "cpu":
+        pytest.skip("the CPU has no streams")
+    main = compile_graph(LOOP).main
+    for stream in [torch.cuda.Stream(), torch.cuda.default_stream()] * 3:
+        with torch.cuda.stream(stream):
+            x = torch.zeros(1 << 20, device=device)
+            torch.cuda._sleep(20_000_000)
+            x.fill_(1)
+            assert main(x, 9).unique().tolist() == [10]

@@ -1,0 +1,40 @@
+"""Graphs that several tests of the Python package call."""
+
+PRODUCT = """
+!matrix = !sparse.csr<?x?xf64>
+func.func @main(%a: !matrix, %x: tensor<?x?xf64>) -> tensor<?x?xf64> {
+  %y = sparse.matmul %a, %x : (!matrix, tensor<?x?xf64>) -> tensor<?x?xf64>
+  return %y : tensor<?x?xf64>
+}
+"""
+
+GATHER = """
+func.func @main(%x: tensor<?xf32>, %index: tensor<?xi64>) -> tensor<?xf32> {
+  %y = sparse.gather %x, %index : (tensor<?xf32>, tensor<?xi64>) -> tensor<?xf32>
+  return %y : tensor<?xf32>
+}
+"""
+
+#: Runs for centuries, unless `%count` is small.
+LOOP = """
+func.func @main(%x: tensor<?xf32>, %count: index) -> tensor<?xf32> {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %y = scf.for %i = %zero to %count step %one iter_args(%sum = %x) -> tensor<?xf32> {
+    %next = sparse.add %sum, %x : tensor<?xf32>
+    scf.yield %next : tensor<?xf32>
+  }
+  return %y : tensor<?xf32>
+}
+"""
+
+
+def identity(kind):
+    return f"func.func @main(%x: {kind}) -> {kind} {{ return %x : {kind} }}"
+
+
+def unary(op, kind):
+    return f"""func.func @main(%x: {kind}) -> {kind} {{
+      %y = sparse.{op} %x : {kind}
+      return %y : {kind}
+    }}"""
