@@ -1,4 +1,4 @@
-"""Tests of the package call it in this process, from the build folder unless it is installed."""
+"""Tests of the package call it in this process, from build/python."""
 
 import functools
 import os
@@ -9,7 +9,11 @@ from pathlib import Path
 
 import pytest
 
-import sparse_mlir
+# The build under the sanitizers has no package.
+if os.environ.get("SPARSE_BUILD_DIR", "build") == "build":
+    import sparse_mlir
+else:
+    collect_ignore_glob = ["*"]
 
 
 @pytest.fixture
