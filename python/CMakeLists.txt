@@ -21,7 +21,7 @@ endif()
 # With nanobind's own code in a package of its own, one build serves every version of Python.
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(sparse-python BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11
-  NB_SUPPRESS_WARNINGS ${sources})
+  NB_DOMAIN sparse_mlir NB_SUPPRESS_WARNINGS ${sources})
 set(package ${CMAKE_CURRENT_BINARY_DIR}/sparse_mlir)
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 set_target_properties(sparse-python PROPERTIES

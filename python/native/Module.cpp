@@ -105,6 +105,8 @@ int runTool(const std::string &name, std::vector<std::string> arguments) {
 
 NB_MODULE(_native, module) {
   using namespace sparse_mlir::python;
+  // Tensors and caches of other modules may hold our objects until the very end.
+  nb::set_leak_warnings(false);
   module.attr("version") = SPARSE_VERSION;
   defineError(module);
   defineDevices(module);

@@ -1,7 +1,6 @@
 """What differs between NumPy with SciPy, and PyTorch."""
 
 import abc
-import functools
 import sys
 from typing import Any, NamedTuple
 
@@ -69,9 +68,16 @@ class Library(abc.ABC):
         return self.convert(value, "i32" if self.element_of(value) == "i32" else "i64")
 
 
-@functools.cache
-def library_of(kind: type) -> Library:
+def library_of(value: object) -> Library:
     """Whatever is no PyTorch tensor is for NumPy to read."""
+    kind = type(value)
+    return _libraries.get(kind) or _libraries.setdefault(kind, _find_library(kind))
+
+
+_libraries: dict[type, Library] = {}
+
+
+def _find_library(kind: type) -> Library:
     if (torch := sys.modules.get("torch")) and issubclass(kind, torch.Tensor):
         from ._torch import PYTORCH
 

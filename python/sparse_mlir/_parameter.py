@@ -30,17 +30,17 @@ class Parameter:
         elif self._is_sparse:
             pattern, values = self._recognise(value)
         else:
-            library = library_of(kind)
+            library = library_of(value)
             return None, library.convert(value, self._element), library
         positions = pattern._on(self._session)
         if self._is_pattern:
             return positions, None, pattern._library
-        library = library_of(type(values))
+        library = library_of(values)
         return positions, library.convert(values, self._element), library
 
     def _recognise(self, value: Any) -> tuple[Pattern, Any]:
         """Comparing the indices with the last call's costs less than sorting and planning anew."""
-        library = library_of(type(value))
+        library = library_of(value)
         entries = library.take_apart(value, self._declared.sparse_rank)
         pattern = self._recent
         if pattern is None or not pattern._has(entries, library):

@@ -27,7 +27,7 @@ class Pattern:
 
     def __init__(self, array: Any) -> None:
         """From a sparse array of SciPy or PyTorch, or from the non-zeros of a dense one."""
-        entries = library_of(type(array)).take_apart(array, None)
+        entries = library_of(array).take_apart(array, None)
         self._copy_indices(entries.indices, entries.shape)
 
     @classmethod
@@ -64,8 +64,8 @@ class Pattern:
         return _from_indices, (self._indices or (self.coordinates(),), self._shape)
 
     def _copy_indices(self, indices: tuple[Any, ...], shape: Sequence[int]) -> None:
-        library = self._library = library_of(type(indices[0]))
-        if library_of(type(indices[-1])) is not library:
+        library = self._library = library_of(indices[0])
+        if library_of(indices[-1]) is not library:
             raise TypeError("the offsets and the columns must both be PyTorch tensors, or neither")
         self._shape = tuple(map(operator.index, shape))
         self._indices = tuple(library.copy(library.convert_indices(array)) for array in indices)
@@ -147,7 +147,7 @@ class Sparse:
 
     def coalesce(self) -> Sparse:
         """A copy with sorted entries and no repeats. Calls read its values where they lie."""
-        library = library_of(type(self.values))
+        library = library_of(self.values)
         element = library.element_of(self.values)
         if element is None:
             raise Error("expected the values as an array of an element type that graphs have")
@@ -175,7 +175,7 @@ class Sparse:
         return f"Sparse({self.pattern!r}, {self.values!r})"
 
     def _export(self, compressed: bool) -> Any:
-        library = library_of(type(self.values))
+        library = library_of(self.values)
         # A result is sorted already, and its values may be on their way to gradients.
         if self.pattern._indices or library.element_of(self.values) is None:
             own = self.coalesce()
