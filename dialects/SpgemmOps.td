@@ -34,8 +34,8 @@ def SpgemmOp : Sparse_LoweredOp<"spgemm", "f.alike({1, 2})"> {
 }
 
 def CheckFactorsOp : Sparse_LoweredOp<"check_factors", "f.alike({0})"> {
-  let summary = "The tensor, if a dense value of `shape` can be multiplied by the pattern";
+  let summary = "The tensor, if a dense and a sparse value of these shapes can be multiplied";
   let description = "That product is computed transposed; this fails first, with the user's shapes.";
-  let arguments = (ins Dense:$input, Sizes:$shape, Positions:$pattern);
+  let arguments = (ins Dense:$input, Sizes:$dense, Sizes:$sparse);
   let results = (outs Dense:$result);
 }

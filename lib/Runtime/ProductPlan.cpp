@@ -220,33 +220,11 @@ private:
   Ref<Tensor> rowKeys_, columnKeys_;
 };
 
-/// Notes may grow with the count of products, and are done without if they outgrow the matrices.
-void takeNotes(Context &context, ProductPlan &plan) {
-  constexpr int64_t kMostBytesPerEntry = 32;
-  constexpr int64_t kLeastShareOfMemory = 8;
-  int64_t budget =
-      std::min(kMostBytesPerEntry * (plan.lhs->nnz() + plan.rhs->nnz() + plan.result->nnz()),
-               context.device().allocator().limit() / kLeastShareOfMemory);
-  auto room = [&](int64_t bytes) -> void * {
-    if (bytes > budget)
-      return nullptr;
-    plan.notes = context.allocate(DType::UI8, {bytes});
-    return plan.notes->data();
-  };
-  if (plan.result->nnz() > 0)
-    context.kernels<kernels::SpgemmKernels>().takeNotes(context.stream(),
-                                                        {plan.lhs->withOffsets(context),
-                                                         plan.rhs->withOffsets(context),
-                                                         plan.result->withOffsets(context)},
-                                                        room);
-}
-
 PlannedProduct buildProduct(Context &context, Pattern &lhs, Pattern &rhs) {
   ProductShape shape(lhs.shape(), rhs.shape());
   Matrices matrices(context, shape, lhs, rhs, nullptr);
   Ref<Pattern> pattern = matrices.multiply();
   Ref<ProductPlan> plan = matrices.plan();
-  takeNotes(context, *plan);
   // A scaling by a diagonal, or a power that has filled in, shares its operand's plans.
   for (Pattern *operand : {&lhs, &rhs})
     if (areEqual(context, *pattern, *operand))
@@ -267,7 +245,7 @@ FactorShape FactorShape::ofRhs(const Shape &shape) {
 }
 
 int64_t ProductPlan::bytes() const {
-  int64_t bytes = notes ? notes->bytes() : 0;
+  int64_t bytes = 0;
   // A matrix mostly shares its arrays with the pattern that it stands for.
   for (const Ref<Pattern> &matrix : {lhs, rhs, result})
     bytes += matrix->bytes() - (matrix->columns()->isExclusive() ? 0 : matrix->columns()->bytes());

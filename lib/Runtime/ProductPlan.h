@@ -19,8 +19,8 @@ public:
   int64_t lhsEntries = 0;
   /// Whether `result` was given, and is not the pattern of the whole product.
   bool isMasked = false;
-  /// See `kernels::SpgemmKernels::takeNotes`; may be null.
-  Ref<Tensor> notes;
+  /// Whether a product has been computed with it.
+  mutable std::atomic<bool> isUsed = false;
 };
 
 struct PlannedProduct {

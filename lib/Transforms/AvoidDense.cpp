@@ -1,3 +1,4 @@
+#include "sparse-mlir/Dialect/SpgemmOps.h"
 #include "sparse-mlir/Transforms/Passes.h"
 #include "sparse-mlir/Transforms/SizeAnalysis.h"
 
@@ -120,6 +121,13 @@ private:
   DenseMap<std::pair<Value, Value>, Value> read_;
 };
 
+Value shapeAsFactor(GraphBuilder &builder, Value matrix, bool isTransposed) {
+  SizeList sizes = builder.sizesOf(matrix);
+  if (isTransposed)
+    std::swap(sizes[sizes.size() - 2], sizes.back());
+  return builder.shape(sizes);
+}
+
 /// A product with a filled-in matrix, as a sparse one: an absent factor gives 0 in either.
 Value sparseProduct(GemmOp op) {
   for (unsigned side : {0U, 1U}) {
@@ -136,6 +144,10 @@ Value sparseProduct(GemmOp op) {
       return flip ? builder.transpose(matrix, swappingLast(rankOf(matrix))) : matrix;
     };
     Value dense = flipped(op->getOperand(1 - side), flips(1 - side));
+    if (side == 1)
+      dense = builder.make<CheckFactorsOp>(
+          dense.getType(), {dense, shapeAsFactor(builder, op.getLhs(), op.getTransposeLhs()),
+                            shapeAsFactor(builder, filled.getPattern(), op.getTransposeRhs())});
     return flipped(flips(side)
                        ? builder.spmmTransposed(filled.getPattern(), filled.getValues(), dense)
                        : builder.spmm(filled.getPattern(), filled.getValues(), dense),

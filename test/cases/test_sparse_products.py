@@ -1,13 +1,15 @@
 """Sparse times sparse: masks, shapes far too large to make dense, and the memory that it takes."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
 import scipy.sparse
-from support.compare import assert_close
+from ops.record import FLOATS
+from support.compare import assert_close, assert_same_bits
 from support.jobs import OPTIMISED, UNOPTIMISED, Mode, run_jobs
-from support.values import Sparse
+from support.values import DTYPES, Sparse
 
 from cases.notation import ALIASES, coo, csr, f32, graph_case
 
@@ -120,9 +122,51 @@ def test_small_cases(sparse_run, device, mode):
     run_jobs(sparse_run, [job for case in cases for job in case()], mode)
 
 
+def test_a_product_with_to_dense_names_the_shapes_as_written(sparse_run):
+    text = """
+    func.func @main(%x: !matrix, %a: !csr) -> !matrix {
+      %full = sparse.to_dense %a : (!csr) -> !matrix
+      %y = sparse.matmul %x, %full : !matrix
+      return %y : !matrix
+    }"""
+    flags = sparse_run.input_flags([np.ones((3, 6), np.float32), csr({(0, 0): 1}, (5, 7))])
+    assert "dense 3x6 by sparse 5x7" in sparse_run.error(ALIASES + text, *flags)
+
+
 def from_scipy(matrix):
     entries = scipy.sparse.csr_array(matrix).sorted_indices().tocoo()
     return Sparse(np.array(entries.coords, np.int64), f32(entries.data), matrix.shape, "csr")
+
+
+@pytest.mark.sanitize
+def test_a_repeated_product_keeps_its_bits(sparse_run, device):
+    """From the second time on, rows of a banded matrix are computed in another way."""
+    rng = np.random.default_rng(0)
+    distance = abs(np.subtract.outer(np.arange(400), np.arange(400)))
+    mask = (distance % 50 < 4) & (distance < 110) & (rng.random(distance.shape) < 0.8)
+    mask[7], mask[100] = True, False
+    a = Sparse.at(mask, rng.standard_normal((400, 400, 2)))
+    a.values[1000] = np.inf
+    inputs = [a.astype(DTYPES[element]) for element in FLOATS]
+    types = [f"!sparse.coo<?x?x2x{element}, dense_dims = 1>" for element in FLOATS]
+    arguments = ", ".join(f"%a{i}: {type_}" for i, type_ in enumerate(types))
+    body = "\n".join(f"%c{i} = sparse.matmul %a{i}, %a{i} : {t}" for i, t in enumerate(types))
+    text = f"""
+    func.func @main({arguments}) -> ({", ".join(types)}) {{
+      {body}
+      return %c0, %c1, %c2, %c3 : {", ".join(types)}
+    }}"""
+    first, again = (
+        sparse_run.evaluate(text, inputs, [".npz"] * 4, *flags)
+        for flags in [(), ("--benchmark=2", "--threads=3")]
+    )
+    for got, want in zip(again, first, strict=True):
+        assert_same_bits(got, want)
+    head = scipy.sparse.csr_array((a.values[:, 1], a.coords), mask.shape)
+    want = from_scipy(head @ head)
+    assert_close(
+        again[0].with_values(again[0].values[:, 1]), replace(want, layout="coo"), atol=1e-4
+    )
 
 
 def arrow(size):

@@ -13,6 +13,10 @@ struct ProductPatterns {
   PatternView result;
 };
 
+inline int64_t entriesOf(const ProductPatterns &patterns) {
+  return patterns.lhs.nnz + patterns.rhs.nnz + patterns.result.nnz;
+}
+
 struct ProductValues {
   const void *lhs;
   const void *rhs;
@@ -47,8 +51,12 @@ struct SpgemmKernels : KernelFamily {
   /// Gives memory of so many bytes, which lives as long as the plan; or null if that is too much.
   using NotesRoom = FunctionRef<void *(int64_t)>;
 
-  /// Notes down whatever speeds `multiply` up, if anything. May wait for the device.
-  virtual void takeNotes(Stream &stream, const ProductPatterns &patterns, NotesRoom room) const = 0;
+  /// Whether notes cost no more than they save in one product. If not, they wait for the second.
+  virtual bool notesPayAtOnce() const = 0;
+  /// Notes down whatever speeds `multiply` up for these patterns and this element type, if
+  /// anything. May wait for the device.
+  virtual void takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
+                         NotesRoom room) const = 0;
   /// `notes` is null if none were taken.
   virtual void multiply(Stream &stream, const ProductPatterns &patterns, void *notes,
                         const ProductValues &values) const = 0;

@@ -50,7 +50,7 @@ public:
     std::fill_n(words, wordCount, 0);
   }
 
-  void gather(const CompressedRows<Index> &lhs, const WordRows<Index> &rhs, Index row) {
+  void gather(const CompressedRows<Index> &lhs, WordRows<Index> rhs, Index row) {
     uint64_t *words = words_;
     Index *next = used_;
     for (Index entry = lhs.offsets[row], end = lhs.offsets[row + 1]; entry < end; ++entry) {
@@ -59,8 +59,8 @@ public:
         Index number = rhs.numbers[word];
         uint64_t before = words[number];
         words[number] = before | rhs.bits[word];
-        *next = number;
-        next += before == 0 ? 1 : 0;
+        if (before == 0)
+          *next++ = number;
       }
     }
     usedEnd_ = next;

@@ -23,11 +23,11 @@ public:
     grain_ = ceilDiv(count, workers_ * kRunsPerWorker);
   }
 
-  /// Uninitialised rooms, to be indexed by worker.
+  /// Uninitialised rooms, to be indexed by worker. An element is `parts` of `T`.
   template <class T>
-  auto rooms() const {
-    T *all = stream_.scratch<T>(workers_ * width_);
-    return [all, width = width_](int64_t worker) { return all + worker * width; };
+  auto rooms(int64_t parts = 1) const {
+    T *all = stream_.scratch<T>(workers_ * width_ * parts);
+    return [all, width = width_ * parts](int64_t worker) { return all + worker * width; };
   }
 
   /// Calls `start(worker)` once for each worker, and what that returns on each of its runs.

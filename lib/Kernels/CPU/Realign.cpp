@@ -5,6 +5,7 @@
 #include "Family.h"
 #include "Loops.h"
 #include "Prefetch.h"
+#include "Shuffles.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "Realign.cpp"
@@ -16,33 +17,10 @@ HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-constexpr int kShuffleLanes = 8;
 using ShuffleTag = hn::CappedTag<int32_t, kShuffleLanes>;
 
 template <class T>
 constexpr bool kShuffles = kHasAvx && (sizeof(T) == 4 || sizeof(T) == 8);
-
-/// For each set of the elements in a vector, where its lanes come from; -1 for nowhere.
-template <int kLanesEach>
-struct Shuffles {
-  static constexpr int kElements = kShuffleLanes / kLanesEach;
-  static constexpr unsigned kSets = 1 << kElements;
-  alignas(32) int32_t spread[kSets][kShuffleLanes] = {};
-  alignas(32) int32_t pack[kSets][kShuffleLanes] = {};
-
-  constexpr Shuffles() {
-    for (unsigned set = 0; set < kSets; ++set)
-      for (int lane = 0, packed = 0; lane < kShuffleLanes; ++lane) {
-        bool isSelected = (set >> (lane / kLanesEach) & 1) != 0;
-        spread[set][lane] = isSelected ? packed : -1;
-        if (isSelected)
-          pack[set][packed++] = lane;
-      }
-  }
-};
-
-template <int kLanesEach>
-constexpr Shuffles<kLanesEach> kShuffleTable;
 
 /// Reads up to a word's worth of `from`, however few bits are set. `fillers` is a vector's worth.
 template <class T>

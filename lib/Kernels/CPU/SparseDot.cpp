@@ -60,7 +60,7 @@ void multiplyRows(Stream &stream, const ProductPatterns &patterns, const Product
   int64_t width = patterns.lhs.columnCount;
   ProductWorkers workers(stream, patterns.result.nnz,
                          values.heads * estimateProducts(patterns.result, patterns.rhs),
-                         patterns.lhs.nnz + patterns.rhs.nnz + patterns.result.nnz, width);
+                         entriesOf(patterns), width);
   const Index *rows = patterns.result.rows.as<Index>();
   auto rooms = workers.rooms<Index>();
   workers.run([&](int64_t worker) {

@@ -154,7 +154,10 @@ __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> pro
 }
 
 struct Kernels final : SpgemmKernels {
-  void takeNotes(Stream &stream, const ProductPatterns &patterns, NotesRoom room) const override {
+  bool notesPayAtOnce() const override { return true; }
+
+  void takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
+                 NotesRoom room) const override {
     if (patterns.lhs.indexType() != DType::I32)
       return;
     TiledProduct<int32_t> product(patterns);

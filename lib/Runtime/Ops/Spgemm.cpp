@@ -16,6 +16,30 @@ struct Matrix {
   Ref<Tensor> values;
 };
 
+/// What the kernels have noted down for a plan; `tensor` may be null.
+struct Notes final : Plan {
+  int64_t bytes() const override { return tensor ? tensor->bytes() : 0; }
+
+  Ref<Tensor> tensor;
+};
+
+/// Notes grow with the count of products, and are done without if they would outgrow the matrices.
+Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns, DType dtype) {
+  constexpr int64_t kMostBytesPerEntry = 32;
+  constexpr int64_t kPartsOfMemory = 8;
+  int64_t budget = std::min(kMostBytesPerEntry * entriesOf(patterns),
+                            context.device().allocator().limit() / kPartsOfMemory);
+  auto notes = make<Notes>();
+  auto room = [&](int64_t bytes) -> void * {
+    if (bytes > budget)
+      return nullptr;
+    notes->tensor = context.allocate(DType::UI8, {bytes});
+    return notes->tensor->data();
+  };
+  context.kernels<kernels::SpgemmKernels>().takeNotes(context.stream(), patterns, dtype, room);
+  return notes;
+}
+
 /// The values of one side of a plan from those of the other two.
 class Multiplier {
 public:
@@ -83,13 +107,20 @@ private:
 
   Matrix product(const Matrix &lhs, const Matrix &rhs) const {
     Matrix result = allocate(plan_.result);
-    if (result.values->elements() > 0)
-      context_.kernels<kernels::SpgemmKernels>().multiply(
-          context_.stream(),
-          {lhs.pattern->withOffsets(context_), rhs.pattern->withOffsets(context_),
-           result.pattern->withOffsets(context_)},
-          plan_.notes ? plan_.notes->data() : nullptr,
-          {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
+    if (result.values->elements() == 0)
+      return result;
+    const auto &family = context_.kernels<kernels::SpgemmKernels>();
+    kernels::ProductPatterns patterns{lhs.pattern->withOffsets(context_),
+                                      rhs.pattern->withOffsets(context_),
+                                      result.pattern->withOffsets(context_)};
+    Ref<Tensor> notes;
+    if (DType dtype = first_.dtype(); plan_.isUsed.exchange(true) || family.notesPayAtOnce()) {
+      PlanKey key{"product notes", &plan_, nullptr, {static_cast<int64_t>(dtype)}};
+      auto take = [&] { return takeNotes(context_, patterns, dtype); };
+      notes = context_.plans().get<Notes>(key, take)->tensor;
+    }
+    family.multiply(context_.stream(), patterns, arrayOf(notes).data,
+                    {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
     return result;
   }
 
@@ -137,11 +168,11 @@ SPARSE_RUNTIME_OP(spgemm) {
 
 SPARSE_RUNTIME_OP(check_factors) {
   Shape dense = call.sizes(1);
-  const Shape &sparse = call.pattern(2).shape();
+  Shape sparse = call.sizes(2);
   auto refuse = [&](const auto &...cause) {
     fail("cannot multiply dense ", dense, " by sparse ", sparse, ": ", cause...);
   };
-  if (dense.rank() == 0)
+  if (dense.rank() == 0 || sparse.rank() == 0)
     refuse("a factor has rank 1 or more");
   FactorShape lhs = FactorShape::ofLhs(dense);
   FactorShape rhs = FactorShape::ofRhs(sparse);

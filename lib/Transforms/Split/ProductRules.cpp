@@ -44,7 +44,8 @@ Parts splitMatmul(Splitter &splitter, MatmulOp op) {
     // a b = (b^T a^T)^T
     Value dense = swapLast(splitter, lhs.values);
     dense = splitter.make<CheckFactorsOp>(
-        dense.getType(), {dense, splitter.shapeOf(splitter.dense(op.getLhs())), rhs.pattern});
+        dense.getType(),
+        {dense, splitter.shapeOf(splitter.dense(op.getLhs())), splitter.shapeOf(rhs.pattern)});
     product = swapLast(splitter,
                        rhsIsVector ? splitter.spmm(asRow(splitter, rhs).pattern, rhs.values, dense)
                                    : splitter.spmmTransposed(rhs.pattern, rhs.values, dense));
