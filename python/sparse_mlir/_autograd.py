@@ -24,6 +24,11 @@ class Differentiable:
         self._has_gradients = any(kind.element[0] in "fbc" for kind in function._native.results)
 
     def __call__(self, *arguments: Any) -> Any:
+        if torch.compiler.is_compiling():
+            return torch.compiler.disable(self._call)(*arguments)
+        return self._call(*arguments)
+
+    def _call(self, *arguments: Any) -> Any:
         function = self._function
         parts = function._take_apart(arguments)
         wanted = tuple(

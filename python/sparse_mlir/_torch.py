@@ -5,6 +5,7 @@ import math
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 from torch.utils.dlpack import from_dlpack, to_dlpack
 
 from ._library import Entries, Library, misfit
@@ -95,6 +96,8 @@ class _PyTorch(Library):
                 "the tensor requires gradients, which this call would lose; "
                 "use sparse_mlir.differentiable, or detach it"
             )
+        if forward_ad._current_level >= 0 and forward_ad.unpack_dual(array).tangent is not None:
+            raise Error("the tensor has a tangent, but graphs have no forward-mode derivatives")
         if array.device != _device_of(session) and not (array.is_cpu and array.ndim == 0):
             raise Error(f"expected a tensor on {session.name}, but found one on {array.device}")
         return to_dlpack(array)

@@ -82,8 +82,11 @@ def test_changes_in_place_are_seen(compile_graph, device):
 
 
 def test_gradients_are_not_lost_silently(compile_graph):
+    main, dual = compile_graph(identity("tensor<f32>")).main, torch.autograd.forward_ad
     with pytest.raises(Error, match="requires gradients"):
-        compile_graph(identity("tensor<f32>")).main(torch.ones((), requires_grad=True))
+        main(torch.ones((), requires_grad=True))
+    with dual.dual_level(), pytest.raises(Error, match="has a tangent"):
+        main(dual.make_dual(torch.ones(()), torch.ones(())))
 
 
 def test_tensor_on_another_device_is_refused(compile_graph, device):
