@@ -274,6 +274,14 @@ Ref<ProductPlan> planProductAt(Context &context, Pattern &lhs, Pattern &rhs, Pat
       fail("the product is ", shape.result(), ", but its mask is ", mask.shape());
     Ref<ProductPlan> plan = Matrices(context, shape, lhs, rhs, &mask).plan();
     plan->isMasked = true;
+    constexpr int64_t kMostTermsPerEntry = 8;
+    int64_t terms = context.kernels<ProductPatternKernels>().countTerms(
+        context.stream(), plan->lhs->withOffsets(context), plan->rhs->withOffsets(context));
+    if (terms <= kMostTermsPerEntry * mask.nnz()) {
+      PlannedProduct whole = planProduct(context, lhs, rhs);
+      plan->whole = whole.plan;
+      plan->wholeToMask = align(context, *whole.pattern, mask);
+    }
     return plan;
   });
 }

@@ -1,7 +1,7 @@
 // The symbolic phase of sparse times sparse.
 #pragma once
 
-#include "PatternForms.h"
+#include "Alignment.h"
 
 namespace sparse_mlir::runtime {
 
@@ -19,6 +19,10 @@ public:
   int64_t lhsEntries = 0;
   /// Whether `result` was given, and is not the pattern of the whole product.
   bool isMasked = false;
+  /// For a mask so full that the whole product is cheaper: its plan, and the way from it to the
+  /// mask.
+  Ref<ProductPlan> whole;
+  Ref<Alignment> wholeToMask;
   /// Whether a product has been computed with it.
   mutable std::atomic<bool> isUsed = false;
 };

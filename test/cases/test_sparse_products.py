@@ -79,15 +79,18 @@ def masked_case(a, b, mask, spread=lambda value: value):
 def a_masked_product_has_gradients():
     rng = np.random.default_rng(0)
     for first, second in [
-        ((9, 70), (70, 11)),
-        ((7,), (7, 6)),
-        ((2, 5, 7), (7,)),
-        ((3, 5, 7), (3, 7, 6)),
-        ((3, 5, 7), (7, 6)),
-        ((5, 7), (3, 7, 6)),
+        ((9, 40), (40, 11)),
+        ((30,), (30, 26)),
+        ((2, 15, 30), (30,)),
+        ((3, 5, 30), (3, 30, 6)),
+        ((3, 5, 30), (30, 6)),
+        ((5, 30), (3, 30, 6)),
     ]:
         a, b = whole_numbers(rng, first), whole_numbers(rng, second)
-        yield masked_case(a, b, whole_numbers(rng, (a.to_dense() @ b.to_dense()).shape))
+        shape = (a.to_dense() @ b.to_dense()).shape
+        # A full mask is cheaper to take from the whole product.
+        yield masked_case(a, b, whole_numbers(rng, shape, 0.9))
+        yield masked_case(a, b, whole_numbers(rng, shape, 0.15))
 
 
 def vast_dimensions_cost_nothing():

@@ -28,6 +28,9 @@ struct ProductValues {
 struct ProductPatternKernels : KernelFamily {
   static constexpr const char *kName = "product pattern";
 
+  /// The count of pairs of entries that the product multiplies. Waits for the device.
+  virtual int64_t countTerms(Stream &stream, const PatternView &lhs,
+                             const PatternView &rhs) const = 0;
   /// Fills the product's `lhs.rowCount + 1` offsets.
   virtual void findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
                            int64_t *offsets) const = 0;

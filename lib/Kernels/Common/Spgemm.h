@@ -70,6 +70,18 @@ void dispatchProduct(const ProductPatterns &patterns, const ProductValues &value
 
 template <class Loops>
 struct CommonProductPatternKernels : ProductPatternKernels {
+  int64_t countTerms(Stream &stream, const PatternView &lhs,
+                     const PatternView &rhs) const override {
+    IndexArray columns(lhs.columns), offsets(rhs.offsets);
+    int64_t count = lhs.nnz;
+    auto *terms = stream.scratch<int64_t>(count + 1);
+    Loops::forEach(stream, count + 1, [=] SPARSE_DEVICE(int64_t i) {
+      terms[i] = i < count ? offsets[columns[i] + 1] - offsets[columns[i]] : 0;
+    });
+    Loops::scan(stream, terms, count + 1);
+    return stream.read(terms + count);
+  }
+
   void locate(Stream &stream, Array keys, int64_t keyCount, Array indices, int64_t count,
               Array places) const override {
     IndexArray sorted(keys), from(indices), to(places);

@@ -51,6 +51,11 @@ public:
   }
 
   Ref<Tensor> result() const {
+    if (plan_.whole) {
+      Ref<Tensor> all = Multiplier(context_, *plan_.whole, first_, second_).result();
+      return spread(context_, plan_.wholeToMask->to,
+                    *pack(context_, plan_.wholeToMask->from, *all));
+    }
     Matrix lhs = lhsMatrix();
     Matrix rhs = matrix(plan_.rhs, second_);
     return byEntry(plan_.isMasked ? dots(plan_.result, lhs, transposed(rhs)) : product(lhs, rhs));
