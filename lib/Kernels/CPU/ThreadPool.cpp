@@ -19,9 +19,9 @@ int forkCount() {
   return forks;
 }
 
-/// Spins, but lets others run now and then, in case there are more threads than free cores.
+/// Spins, but lets others run during a long wait, in case there are more threads than free cores.
 void relax(int &spins) {
-  if (++spins % 128 == 0)
+  if (++spins % 1024 == 0)
     std::this_thread::yield();
 #ifdef __x86_64__
   __builtin_ia32_pause();
@@ -119,6 +119,7 @@ private:
       if (job_ == job)
         join(job);
       done = job;
+      spins = 0;
       deadline = Clock::now() + kPatience;
     }
     --awake_;
