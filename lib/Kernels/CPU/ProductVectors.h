@@ -10,6 +10,8 @@
 #include "Vector.h"
 #include "sparse-mlir/Kernels/Epilogue.h"
 
+#include <array>
+
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
@@ -19,6 +21,21 @@ HWY_INLINE hn::Vec<D> applyEpilogue(D d, Epilogue epilogue, hn::Vec<D> values, i
   if (epilogue.bias)
     values = hn::Add(values, loadWide(d, static_cast<const T *>(epilogue.bias) + position));
   return epilogue.relu ? hn::IfThenZeroElse(hn::Lt(values, hn::Zero(d)), values) : values;
+}
+
+/// All bits are set in the first `count` lanes, which is from `-Lanes(d)` to `2 * Lanes(d)`. This
+/// one load is cheaper than making a mask.
+template <class D>
+HWY_INLINE hn::Vec<D> firstLanes(D d, int64_t count) {
+  using Bits = hwy::MakeUnsigned<hn::TFromD<D>>;
+  constexpr int kLanes = hn::MaxLanes(D());
+  alignas(64) static constexpr auto kOnesThenZeros = [] {
+    std::array<Bits, 4 * kLanes> bits{};
+    std::fill_n(bits.begin(), 2 * kLanes, ~Bits{0});
+    return bits;
+  }();
+  return hn::BitCast(
+      d, hn::LoadU(hn::RebindToUnsigned<D>(), kOnesThenZeros.data() + 2 * kLanes - count));
 }
 
 /// Lanes that combine to the total of `count` elements. They are read `kStep` at a time, so a short
@@ -31,16 +48,17 @@ HWY_INLINE hn::Vec<D> reduceInLanes(D d, const hn::TFromD<D> *first, int64_t cou
   auto step = [&](const auto &load) HWY_ATTR {
     return kStep == kLanes ? load(0) : combine(load(0), load(kStep - kLanes));
   };
+  auto rest = [&](int at) HWY_ATTR {
+    auto isInside = firstLanes(d, count - at);
+    return hn::Or(hn::And(isInside, hn::LoadU(d, first + at)), hn::AndNot(isInside, identity));
+  };
+  if (count <= kStep)
+    return step(rest);
   auto total = identity;
 #pragma GCC unroll 1
   for (; count > kStep; count -= kStep, first += kStep)
     total = combine(total, step([&](int at) HWY_ATTR { return hn::LoadU(d, first + at); }));
-  hn::RebindToSigned<D> indices;
-  return combine(total, step([&](int at) HWY_ATTR {
-                   auto isInside = hn::Lt(hn::Iota(indices, at), hn::Set(indices, count));
-                   return hn::IfThenElse(hn::RebindMask(d, isInside), hn::LoadU(d, first + at),
-                                         identity);
-                 }));
+  return combine(total, step(rest));
 }
 
 /// How many sums are finished together.

@@ -4,6 +4,8 @@
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
+#include <utility>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "SpmmVector.cpp"
 #include <hwy/foreach_target.h>
@@ -91,70 +93,133 @@ struct Block {
   }
 };
 
-/// Covers each head with blocks of one size. If there are several, the last overlaps the one
-/// before.
+/// One block of columns of a run of rows, which all gather from one matrix.
+template <class T>
+struct Strip {
+  int64_t firstRow, endRow;
+  int64_t firstEntry, endEntry;
+  int64_t prefetchEnd;
+  /// Where the block starts in its head, and how wide it is.
+  int64_t feature, width;
+  /// These point to the block: in entry 0, in row 0, and in the strip's first row.
+  const T *values;
+  const T *dense;
+  T *result;
+  /// If not null, the strip is a chunk of one row, whose sums go here.
+  Accumulator<T> *chunk;
+  bool streams;
+};
+
+/// Short rows are common, so this loop holds little beside their entries.
 template <class T, class D, int Vectors, bool kAdds>
-void multiplyRows(const SpmmProblem &problem, const SpmmTask &task) {
-  using A = Accumulator<T>;
+void multiplyStrip(const SpmmProblem &problem, const Strip<T> &strip) {
   using Sums = Block<T, D, Vectors, kAdds>;
   using V = hn::Vec<D>;
   constexpr D d;
-  const Tile tile = task.tile;
-  const auto *offsets = problem.pattern.offsets.as<int32_t>();
   const auto *columns = problem.pattern.columns.as<int32_t>();
-  const T *values = problem.values.as<T>();
+  const T *values = strip.values;
+  const T *dense = strip.dense;
   const int64_t heads = problem.shape.heads;
-  const int64_t features = problem.shape.features;
-  const int64_t width = heads * features;
-  const int64_t rowBytes = width * sizeof(T);
-  const int64_t blockWidth = std::min(features, Vectors * Sums::kLanes);
-  const bool finishes = problem.reduction == RowReduction::Mean || !problem.epilogue.isEmpty();
-  const bool streams =
-      features % (Vectors * Sums::kLanes) == 0 &&
-      problem.shape.copies * problem.pattern.rowCount * rowBytes >= kStreamingBytes;
-  const int64_t prefetchEnd =
-      needsPrefetch(problem.pattern, tile.firstEntry, tile.endEntry, rowBytes)
-          ? problem.pattern.nnz - Sums::kAhead
-          : 0;
-  const int64_t chunkRow = tile.startsWithChunk ? tile.firstSegment : -1;
-  const T *dense = problem.denseFor<T>(task.copy, 0);
-  T *result = problem.resultRow<T>(task.copy, tile.firstSegment);
+  const int64_t width = problem.shape.width();
+  const int64_t lastOffset = strip.width - Sums::kLanes;
+  const int64_t prefetchEnd = strip.prefetchEnd - Sums::kAhead;
+  const RowReduction reduction = problem.reduction;
+  const bool finishes = reduction == RowReduction::Mean || !problem.epilogue.isEmpty();
+  const bool isPlain = !finishes && !strip.streams && !strip.chunk;
 
-  int64_t first = tile.firstEntry;
-  for (int64_t row = tile.firstSegment; row < tile.endSegment; ++row, result += width) {
-    int64_t end = std::min<int64_t>(offsets[row + 1], tile.endEntry);
-    if (HWY_UNLIKELY(problem.dense.rowsPerMember != 0))
-      dense = problem.denseFor<T>(task.copy, row);
-    A initial = kAdds || (first == end && row != chunkRow) ? 0 : identityOf<A>(problem.reduction);
-    int64_t head = 0;
-    int64_t feature = 0;
-    do {
-      int64_t position = head * features + feature;
-      Sums sums(blockWidth - Sums::kLanes, problem.reduction, initial);
-      sums.addEntries(columns, values + head, heads, dense + position, width, first, end,
-                      prefetchEnd);
-      if (HWY_UNLIKELY(row == chunkRow)) {
-        sums.forEach([&](V sum, int64_t offset) HWY_ATTR {
-          hn::StoreU(sum, d, static_cast<A *>(task.chunkResult) + position + offset);
-        });
-      } else {
-        if (finishes)
-          sums.finish(problem, end - first, feature);
-        if (streams)
-          sums.forEach([&](V sum, int64_t offset)
-                           HWY_ATTR { streamNarrow(sum, d, result + position + offset); });
-        else
-          sums.forEach([&](V sum, int64_t offset)
-                           HWY_ATTR { storeNarrow(sum, d, result + position + offset); });
+  // A chunk ends before its row does.
+  const auto chunkEnd = static_cast<int32_t>(strip.endEntry);
+  const int32_t *ends =
+      strip.chunk ? &chunkEnd : problem.pattern.offsets.as<int32_t>() + strip.firstRow + 1;
+  const int32_t *stop = ends + (strip.endRow - strip.firstRow);
+  T *result = strip.result;
+  for (int64_t end = strip.firstEntry; ends < stop; ++ends, result += width) {
+    int64_t first = std::exchange(end, *ends);
+    bool startsAtZero = kAdds || (first == end && !strip.chunk);
+    Sums sums(lastOffset, reduction, startsAtZero ? 0 : identityOf<Accumulator<T>>(reduction));
+    sums.addEntries(columns, values, heads, dense, width, first, end, prefetchEnd);
+    if (!isPlain) {
+      if (HWY_UNLIKELY(strip.chunk)) {
+        sums.forEach([&](V sum, int64_t at) HWY_ATTR { hn::StoreU(sum, d, strip.chunk + at); });
+        return;
       }
-      bool endsHead = feature + blockWidth == features;
-      head += endsHead ? 1 : 0;
-      feature = endsHead ? 0 : std::min(feature + blockWidth, features - blockWidth);
-    } while (HWY_UNLIKELY(head < heads));
-    first = end;
+      if (finishes)
+        sums.finish(problem, end - first, strip.feature);
+      if (strip.streams) {
+        sums.forEach([&](V sum, int64_t at) HWY_ATTR { streamNarrow(sum, d, result + at); });
+        continue;
+      }
+    }
+    sums.forEach([&](V sum, int64_t at) HWY_ATTR { storeNarrow(sum, d, result + at); });
   }
-  if (streams)
+}
+
+template <class T>
+using StripKernel = void (*)(const SpmmProblem &, const Strip<T> &);
+
+/// Where the strips that start at `row` end. If a row has several blocks they hold few entries, so
+/// that what one block gathered is still in the cache for the next.
+[[maybe_unused]] int64_t endOfStrips(const SpmmProblem &problem, const Tile &tile, int64_t row,
+                                     bool isOneBlock) {
+  constexpr int64_t kMostSteps = 16;
+  int64_t end = tile.endSegment;
+  if (int64_t rows = problem.dense.patternRowsPerMember; problem.dense.rowsPerMember != 0)
+    end = std::min(end, (row / rows + 1) * rows);
+  if (isOneBlock)
+    return end;
+  const auto *offsets = problem.pattern.offsets.as<int32_t>();
+  int64_t limit = offsets[row] + row + kMostSteps;
+  do
+    ++row;
+  while (row < end && offsets[row + 1] + row < limit);
+  return row;
+}
+
+/// Covers each head with blocks of one size. If there are several, the last overlaps the one
+/// before.
+template <class T>
+HWY_NOINLINE void multiplyTile(const SpmmProblem &problem, const SpmmTask &task,
+                               StripKernel<T> multiply, int64_t widestBlock) {
+  const Tile &tile = task.tile;
+  const int64_t features = problem.shape.features;
+  const int64_t rowBytes = problem.shape.width() * sizeof(T);
+  Strip<T> strip{};
+  strip.endRow = tile.firstSegment;
+  strip.endEntry = tile.firstEntry;
+  strip.width = std::min(features, widestBlock);
+  strip.streams = features % widestBlock == 0 &&
+                  problem.shape.copies * problem.pattern.rowCount * rowBytes >= kStreamingBytes;
+  if (needsPrefetch(problem.pattern, tile.firstEntry, tile.endEntry, rowBytes))
+    strip.prefetchEnd = problem.pattern.nnz;
+
+  while (strip.endRow < tile.endSegment) {
+    int64_t row = strip.firstRow = strip.endRow;
+    bool isChunk = tile.startsWithChunk && row == tile.firstSegment;
+    strip.endRow =
+        isChunk ? row + 1 : endOfStrips(problem, tile, row, strip.width == problem.shape.width());
+    strip.firstEntry = strip.endEntry;
+    strip.endEntry =
+        std::min<int64_t>(problem.pattern.offsets.as<int32_t>()[strip.endRow], tile.endEntry);
+    for (int64_t head = 0; head < problem.shape.heads; ++head) {
+      for (int64_t done = 0; done < features; done += strip.width) {
+        strip.feature = std::min(done, features - strip.width);
+        int64_t position = head * features + strip.feature;
+        strip.values = problem.values.as<T>() + head;
+        strip.dense = problem.denseFor<T>(task.copy, row) + position;
+        strip.result = problem.resultRow<T>(task.copy, row) + position;
+        strip.chunk =
+            isChunk ? static_cast<Accumulator<T> *>(task.chunkResult) + position : nullptr;
+        multiply(problem, strip);
+      }
+    }
+  }
+  if (strip.streams)
     hwy::FlushStream();
+}
+
+template <class T, class D, int Vectors, bool kAdds>
+void multiplyRows(const SpmmProblem &problem, const SpmmTask &task) {
+  multiplyTile<T>(problem, task, multiplyStrip<T, D, Vectors, kAdds>, Vectors * hn::MaxLanes(D()));
 }
 
 template <class T, class D, int MostVectors, bool kAdds>

@@ -1,11 +1,9 @@
-// Sparse times one dense column. In general all products of a tile come first, in a loop that
-// ignores rows, and then the sums of the rows, of which the short ones take no branch. To keep
-// memory busy throughout, the first part prefetches the next tile's columns and the second its
-// values. The rows of a band instead take a lane each, and gather nothing.
+// Sparse times one dense column. A long row gathers and adds a vector of entries at a time. Where
+// rows are short, the products of a whole tile come first, in a loop that ignores rows. The rows of
+// a band instead take a lane each, and gather nothing.
+#include "Prefetch.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
-
-#include <utility>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "SpmvVector.cpp"
@@ -21,11 +19,6 @@ template <class A>
 using Tag = hn::CappedTag<A, 8>;
 template <class A>
 constexpr int kLanes = hn::MaxLanes(Tag<A>());
-
-/// The first level is left to the vector.
-[[maybe_unused]] HWY_INLINE void prefetchToSecondLevel(const void *address) {
-  __builtin_prefetch(address, 0, 2);
-}
 
 template <class D, class T>
 HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const int32_t *columns) {
@@ -46,28 +39,14 @@ HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const int32_t *columns) {
   }
 }
 
-template <class T, class A>
-HWY_INLINE void multiplyEntries(const int32_t *columns, const T *values, const T *vector,
-                                int64_t count, A *products) {
-  Tag<A> d;
-  int64_t entry = 0;
-  for (; entry + kLanes<A> <= count; entry += kLanes<A>) {
-    prefetchToSecondLevel(columns + count + entry);
-    hn::Store(hn::Mul(loadWide(d, values + entry), gather(d, vector, columns + entry)), d,
-              products + entry);
-  }
-  for (; entry < count; ++entry)
-    products[entry] = widen(values[entry]) * widen(vector[columns[entry]]);
-}
-
-/// Finishes the first `count` lanes, which are the sums of the rows from `row` on.
+/// Finishes the sums of the rows from `row` on.
 template <class T, class D>
 HWY_NOINLINE void finishEach(D d, hn::Vec<D> sums, const SpmmProblem &problem, int64_t row,
-                             int64_t count, T *result) {
+                             T *result) {
   const auto *offsets = problem.pattern.offsets.as<int32_t>() + row;
   Accumulator<T> lanes[hn::MaxLanes(D())];
   hn::StoreU(sums, d, lanes);
-  for (int64_t lane = 0; lane < count; ++lane)
+  for (size_t lane = 0; lane < hn::Lanes(d); ++lane)
     result[row + lane] = problem.finish<T>(lanes[lane], offsets[lane + 1] - offsets[lane], 0);
 }
 
@@ -75,48 +54,117 @@ HWY_NOINLINE void finishEach(D d, hn::Vec<D> sums, const SpmmProblem &problem, i
   return problem.reduction == RowReduction::Sum && problem.epilogue.isEmpty();
 }
 
+/// The products of the entries, a vector at a time.
 template <class T>
-void multiplyRows(const SpmmProblem &problem, const SpmmTask &task, const Tile tile) {
+struct Products {
+  using A = Accumulator<T>;
+
+  Products(const SpmmProblem &problem, const SpmmTask &task)
+      : columns(problem.pattern.columns.as<int32_t>()), values(problem.values.as<T>()),
+        vector(problem.denseFor<T>(task.copy, 0)),
+        prefetches(!task.bands && problem.pattern.nnz > kCachedEntries) {}
+
+  HWY_INLINE A at(int64_t entry) const {
+    return widen(values[entry]) * widen(vector[columns[entry]]);
+  }
+
+  HWY_INLINE hn::Vec<Tag<A>> from(int64_t entry) const {
+    Tag<A> d;
+    return hn::Mul(loadWide(d, values + entry), gather(d, vector, columns + entry));
+  }
+
+  HWY_INLINE void lookAhead(int64_t entry) const {
+    constexpr int64_t kAhead = 512;
+    if (prefetches) {
+      __builtin_prefetch(columns + entry + kAhead);
+      __builtin_prefetch(values + entry + kAhead);
+    }
+  }
+
+  static constexpr int64_t kCachedEntries = 1 << 18;
+  const int32_t *columns;
+  const T *values;
+  const T *vector;
+  bool prefetches;
+};
+
+/// `inLanes(first, end)` gives lanes that add up to the products of those entries.
+template <class T, class InLanes>
+HWY_INLINE void sumRows(const SpmmProblem &problem, const SpmmTask &task, const Tile &tile,
+                        const InLanes &inLanes) {
+  constexpr Tag<Accumulator<T>> d;
+  constexpr hn::CappedTag<Accumulator<T>, kGroup> group;
+  const auto *offsets = problem.pattern.offsets.as<int32_t>();
+  T *result = problem.resultRow<T>(task.copy, 0);
+  auto total = [&](int64_t first, int64_t end)
+                   HWY_ATTR { return hn::GetLane(hn::SumOfLanes(d, inLanes(first, end))); };
+  int64_t row = tile.firstSegment;
+  const int64_t endRow = tile.endSegment;
+  if (tile.startsWithChunk)
+    *static_cast<Accumulator<T> *>(task.chunkResult) =
+        total(tile.firstEntry, std::min<int64_t>(offsets[++row], tile.endEntry));
+  for (const bool isPlain = isPlainSum(problem); row + kGroup <= endRow; row += kGroup) {
+    auto part = [&](int k) HWY_ATTR { return inLanes(offsets[row + k], offsets[row + k + 1]); };
+    auto sums = sumEach(d, {part(0), part(1), part(2), part(3)});
+    if (HWY_LIKELY(isPlain))
+      storeNarrow(sums, group, result + row);
+    else
+      finishEach(group, sums, problem, row, result);
+  }
+  for (; row < endRow; ++row)
+    result[row] = problem.finish<T>(total(offsets[row], offsets[row + 1]),
+                                    offsets[row + 1] - offsets[row], 0);
+}
+
+/// Reads up to a vector of entries past the tile.
+template <class T>
+HWY_FLATTEN void multiplyLongRows(const SpmmProblem &problem, const SpmmTask &task,
+                                  const Tile &tile) {
+  using A = Accumulator<T>;
+  const Products<T> products(problem, task);
+  sumRows<T>(problem, task, tile, [&](int64_t entry, int64_t end) HWY_ATTR {
+    auto sum = hn::Zero(Tag<A>());
+#pragma GCC unroll 1
+    for (; entry < end - kLanes<A>; entry += kLanes<A>) {
+      products.lookAhead(entry);
+      sum = hn::Add(sum, products.from(entry));
+    }
+    return hn::Add(sum, hn::And(products.from(entry), firstLanes(Tag<A>(), end - entry)));
+  });
+}
+
+template <class T>
+HWY_FLATTEN void multiplyShortRows(const SpmmProblem &problem, const SpmmTask &task,
+                                   const Tile &tile) {
   using A = Accumulator<T>;
   constexpr Tag<A> d;
-  constexpr hn::CappedTag<A, kGroup> group;
   constexpr int kStep = 2 * kLanes<A>;
-  const auto *ends = problem.pattern.offsets.as<int32_t>() + 1;
-  const auto *columns = problem.pattern.columns.as<int32_t>();
-  const T *values = problem.values.as<T>();
-  T *result = problem.resultRow<T>(task.copy, 0);
-  int64_t count = tile.endEntry - tile.firstEntry;
-  HWY_ALIGN A products[2 * kLargestSpmmTile + kStep];
-  multiplyEntries(columns + tile.firstEntry, values + tile.firstEntry,
-                  problem.denseFor<T>(task.copy, 0), count, products);
-
-  int64_t row = tile.firstSegment;
-  int64_t first = tile.firstEntry;
-  const A *next = products;
-  auto takeUpTo = [&](int64_t end) HWY_ATTR {
-    int64_t length = end - std::exchange(first, end);
-    return reduceInLanes<kStep>(d, std::exchange(next, next + length), length, hn::Zero(d),
-                                [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
-  };
-  if (tile.startsWithChunk)
-    *static_cast<A *>(task.chunkResult) =
-        hn::GetLane(hn::SumOfLanes(d, takeUpTo(std::min<int64_t>(ends[row++], tile.endEntry))));
-
-  const bool isPlain = isPlainSum(problem);
-  const int64_t lastRow = tile.endSegment - 1;
-  for (int64_t prefetched = first; row <= lastRow; row += kGroup) {
-    hn::Vec<Tag<A>> sums[kGroup];
-#pragma GCC unroll 4
-    for (int k = 0; k < kGroup; ++k)
-      sums[k] = takeUpTo(ends[std::min(row + k, lastRow)]);
-    if (HWY_LIKELY(isPlain && row + kGroup <= tile.endSegment))
-      storeNarrow(sumEach(d, sums), group, result + row);
-    else
-      finishEach(group, sumEach(d, sums), problem, row,
-                 std::min<int64_t>(kGroup, tile.endSegment - row), result);
-    for (; prefetched < first; prefetched += 64 / sizeof(T))
-      prefetchToSecondLevel(values + count + prefetched);
+  const Products<T> products(problem, task);
+  const int64_t start = tile.firstEntry;
+  const int64_t count = tile.endEntry - start;
+  HWY_ALIGN A terms[2 * kLargestSpmmTile + kStep];
+  int64_t at = 0;
+  for (; at + kLanes<A> <= count; at += kLanes<A>) {
+    products.lookAhead(start + at);
+    hn::Store(products.from(start + at), d, terms + at);
   }
+  for (; at < count; ++at)
+    terms[at] = products.at(start + at);
+  sumRows<T>(problem, task, tile, [&](int64_t first, int64_t end) HWY_ATTR {
+    return reduceInLanes<kStep>(d, terms + (first - start), end - first, hn::Zero(d),
+                                [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
+  });
+}
+
+template <class T>
+void multiplyRows(const SpmmProblem &problem, const SpmmTask &task, const Tile &tile) {
+  constexpr int kLanesOfSum = kLanes<Accumulator<T>>;
+  int64_t rows = tile.endSegment - tile.firstSegment;
+  if (tile.endEntry - tile.firstEntry >= 2 * kLanesOfSum * rows &&
+      tile.endEntry + kLanesOfSum <= problem.pattern.nnz)
+    multiplyLongRows<T>(problem, task, tile);
+  else
+    multiplyShortRows<T>(problem, task, tile);
 }
 
 /// Two blocks of 16 bytes, within which shuffles are cheap.
@@ -152,6 +200,8 @@ void multiplyBand(const SpmmProblem &problem, int64_t copy, int64_t firstRow, in
   const auto *columns = problem.pattern.columns.as<int32_t>() + offsets[0];
   const int64_t length = offsets[1] - offsets[0];
   T *result = problem.resultRow<T>(copy, 0);
+  // The next columns to be read are those after the band.
+  prefetchRow(columns + rows * length, 0, 3 * length * sizeof(int32_t));
   for (int64_t done = 0; done < rows; done += kRows) {
     int64_t shift = std::min(done, rows - kRows);
     const T *values = problem.values.as<T>() + offsets[shift];
@@ -176,7 +226,7 @@ void multiplyBand(const SpmmProblem &problem, int64_t copy, int64_t firstRow, in
     if (isPlainSum(problem))
       storeNarrow(hn::Add(sums[0], sums[1]), d, result + firstRow + shift);
     else
-      finishEach(d, hn::Add(sums[0], sums[1]), problem, firstRow + shift, kRows, result);
+      finishEach(d, hn::Add(sums[0], sums[1]), problem, firstRow + shift, result);
   }
 }
 
