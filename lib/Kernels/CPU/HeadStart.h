@@ -42,7 +42,7 @@ private:
       isUsual_ = isUsual_ != wins;
       isTrial_ = false;
       periodsLeft_ = pause_ = wins ? 1 : std::min(4 * pause_, kMostPeriodsBetweenTrials);
-    } else if (time < kJobsInPeriod * kLength) {
+    } else if (time < 2 * kJobsInPeriod * kLength) {
       usualCost_ = cost;
       isTrial_ = --periodsLeft_ == 0;
     } else {
@@ -53,7 +53,7 @@ private:
   bool isUsual_ = false;
   bool isTrial_ = false;
   double usualCost_ = 0;
-  int pause_ = 4;
+  int pause_ = 2;
   int periodsLeft_ = pause_;
   Clock::time_point start_ = Clock::now();
   int64_t jobs_ = 0;
