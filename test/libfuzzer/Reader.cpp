@@ -42,7 +42,7 @@ ValueType chooseType(uint8_t form, uint8_t element) {
   type.dtype = type.isPattern ? DType::I1 : kElements[element % kElements.size()];
   int rank = std::max(((form >> 2) & 3) ^ 2, leastRank) + type.denseDims;
   for (int axis = 0; axis < rank; ++axis)
-    type.shape.push_back(axis == rank - 1 && (form & 64) != 0 ? 3 : kAnySize);
+    type.shape.append(axis == rank - 1 && (form & 64) != 0 ? 3 : kAnySize);
   return type;
 }
 
