@@ -5,7 +5,6 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
   message(FATAL_ERROR "MLIR 22 is needed, but MLIR_DIR holds ${LLVM_PACKAGE_VERSION}")
 endif()
 find_program(SPARSE_TABLEGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-pkg_check_modules(Sleef REQUIRED IMPORTED_TARGET sleef)
 
 # Distributions tie MLIR's archives to the shared LLVM. Linked to LLVM's archives instead, the tools
 # are a fifth of the size, start sooner and run where MLIR is not installed.

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Execution/Nesting.h"
 #include "sparse-mlir/Execution/Pipeline.h"
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Transforms/Draw.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
@@ -28,6 +29,8 @@ bool optimize(const std::string &input, const std::string &output,
   if (failed(mlir::MlirOptMain(stream, std::move(graph), registry,
                                mlir::MlirOptMainConfig::createFromCLOptions())))
     return false;
+  if (!compiler::pendingDrawings().empty())
+    result = compiler::pendingDrawings();
   if (llvm::Error error = llvm::writeToOutput(output, [&](llvm::raw_ostream &file) {
         file << result;
         return llvm::Error::success();

@@ -3,7 +3,8 @@
 //   sparse-run train.mlir --input=adjacency.mtx --input=features.npz --input=labels.npy \
 //       --input=train.npy --input=test.npy --input=SEED
 //
-// The result is the accuracy on the test nodes.
+// The result is the accuracy on the test nodes. `@fit` gives the trained weights instead, and
+// `@predict` classifies the nodes with them.
 
 !matrix = !sparse.csr<?x?xf32>
 !dense = tensor<?x?xf32>
@@ -95,8 +96,8 @@ func.func private @adam(%w: !dense, %m: !dense, %v: !dense, %g: !dense, %step: !
   return %w1, %m1, %v1 : !dense, !dense, !dense
 }
 
-func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
-                %test: !nodes, %seed: !int) -> !real {
+func.func @fit(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
+               %seed: !int) -> (!dense, !dense) {
   %a = call @normalize_graph(%adjacency) : (!matrix) -> !matrix
   %x = call @normalize_rows(%features) : (!matrix) -> !matrix
   %inputs = sparse.dim %x {axis = 1} : (!matrix) -> !int
@@ -133,11 +134,27 @@ func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train
     scf.yield %first#0, %first#1, %first#2, %second#0, %second#1, %second#2
         : !dense, !dense, !dense, !dense, !dense, !dense
   }
+  return %trained#0, %trained#3 : !dense, !dense
+}
 
+func.func @predict(%adjacency: !matrix, %features: !matrix, %w1: !dense, %w2: !dense,
+                   %nodes: !nodes) -> !nodes {
+  %a = call @normalize_graph(%adjacency) : (!matrix) -> !matrix
+  %x = call @normalize_rows(%features) : (!matrix) -> !matrix
+  %unused = arith.constant dense<0> : !int
   %off = arith.constant dense<false> : tensor<i1>
-  %logits = call @model(%trained#0, %trained#3, %a, %x, %test, %seed, %off)
+  %logits = call @model(%w1, %w2, %a, %x, %nodes, %unused, %off)
       : (!dense, !dense, !matrix, !matrix, !nodes, !int, tensor<i1>) -> !dense
-  %guess = sparse.argmax %logits {axis = 1} : (!dense) -> !nodes
+  %classes = sparse.argmax %logits {axis = 1} : (!dense) -> !nodes
+  return %classes : !nodes
+}
+
+func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
+                %test: !nodes, %seed: !int) -> !real {
+  %w1, %w2 = call @fit(%adjacency, %features, %labels, %train, %seed)
+      : (!matrix, !matrix, !nodes, !nodes, !int) -> (!dense, !dense)
+  %guess = call @predict(%adjacency, %features, %w1, %w2, %test)
+      : (!matrix, !matrix, !dense, !dense, !nodes) -> !nodes
   %truth = sparse.gather %labels, %test : !nodes
   %right = sparse.compare %guess, %truth {predicate = "eq"} : (!nodes, !nodes) -> tensor<?xi1>
   %accuracy = sparse.mean %right : (tensor<?xi1>) -> !real

@@ -1,6 +1,6 @@
 #include "Options.h"
 
-#include "sparse-mlir/Support/Words.h"
+#include "Flags.h"
 
 #include <charconv>
 #include <cmath>
@@ -8,8 +8,6 @@
 
 namespace sparse_mlir::driver {
 namespace {
-
-using Text = std::string_view;
 
 [[noreturn]] void failOnValue(Text expected, Text found) {
   fail("expected ", expected, ", found '", printable(found), "'");
@@ -117,19 +115,9 @@ void setUnoptimized(Parser &parser, Text) {
   parser.options.stream.replay = false;
 }
 
-struct Flag {
-  Text name;
-  /// As the help shows it: empty if there is no value, and in brackets if it is optional.
-  Text value;
-  Text help;
-  void (*apply)(Parser &, Text);
-  /// A heading before this flag in the help.
-  Text section = {};
-};
-
 constexpr int64_t kMostThreads = 1024;
 
-constexpr Flag kFlags[] = {
+constexpr Flag<Parser> kFlags[] = {
     {"--function", "=NAME", "The function to run; default: main, or the only public one",
      [](Parser &p, Text v) { p.options.compile.function = v.substr(v.starts_with('@') ? 1 : 0); },
      "Arguments and results"},
@@ -191,29 +179,6 @@ constexpr Flag kFlags[] = {
      [](Parser &p, Text) { p.options.action = Options::Action::Version; }},
 };
 
-const Flag &findFlag(Text name) {
-  std::vector<std::string> names;
-  for (const Flag &flag : kFlags) {
-    if (flag.name == (name == "-h" ? "--help" : name))
-      return flag;
-    names.emplace_back(flag.name);
-  }
-  std::string hint = suggestion(name, names);
-  fail("unknown flag '", printable(name), "'", hint.empty() ? "; see --help" : hint);
-}
-
-void apply(const Flag &flag, std::optional<Text> value, Parser &parser) {
-  try {
-    if (value && flag.value.empty())
-      fail("it takes no value");
-    if (value ? value->empty() : flag.value.starts_with('='))
-      fail("it needs a value, as in ", flag.name, flag.value);
-    flag.apply(parser, value.value_or(""));
-  } catch (const Error &error) {
-    fail(flag.name, ": ", error.what());
-  }
-}
-
 void checkCombination(const Options &options) {
   if (options.graph.empty())
     fail("no graph is given; usage: sparse-run GRAPH [FLAGS], or see --help");
@@ -234,28 +199,12 @@ int64_t Options::readersOfStandardInput() const {
 
 Options parseOptions(std::span<const std::string> arguments) {
   Parser parser;
-  bool flagsHaveEnded = false;
-  for (size_t next = 0; next < arguments.size();) {
-    Text argument = arguments[next++];
-    if (argument == "--" && !flagsHaveEnded) {
-      flagsHaveEnded = true;
-    } else if (argument.size() > 1 && argument[0] == '-' && !flagsHaveEnded) {
-      size_t equals = argument.find('=');
-      const Flag &flag = findFlag(argument.substr(0, equals));
-      std::optional<Text> value;
-      if (equals != Text::npos)
-        value = argument.substr(equals + 1);
-      else if (flag.value.starts_with('=') && next < arguments.size() &&
-               !arguments[next].starts_with("--"))
-        value = arguments[next++];
-      apply(flag, value, parser);
-    } else if (parser.options.graph.empty()) {
-      parser.options.graph = argument;
-    } else {
-      fail("expected one graph, found '", printable(parser.options.graph), "' and '",
-           printable(argument), "'; pass data with --input");
-    }
-  }
+  std::vector<std::string> graphs = Flags<Parser>(kFlags).parse(arguments, parser);
+  if (graphs.size() > 1)
+    fail("expected one graph, found '", printable(graphs[0]), "' and '", printable(graphs[1]),
+         "'; pass data with --input");
+  if (!graphs.empty())
+    parser.options.graph = graphs[0];
   if (parser.options.action == Options::Action::Run)
     checkCombination(parser.options);
   if (parser.options.action == Options::Action::Batch && arguments.size() > 1)
@@ -264,19 +213,12 @@ Options parseOptions(std::span<const std::string> arguments) {
 }
 
 std::string helpText() {
-  constexpr size_t kHelpColumn = 34;
-  std::string text = "Usage: sparse-run GRAPH [FLAGS]\n\n"
-                     "Runs a graph, as source or as sparse-opt lowered it; '-' is stdin.\n"
-                     "Files: .mtx .npy .npz .csv .tsv .txt .tns .safetensors, also with .gz.\n"
-                     "Literals: 0.5   [[1, 2], [3, 4]]   2x3{(0, 1): 5, (1, 2): 7}\n";
-  for (const Flag &flag : kFlags) {
-    if (!flag.section.empty())
-      text += concat("\n", flag.section, ":\n");
-    std::string usage = concat("  ", flag.name, flag.value);
-    usage.resize(kHelpColumn, ' ');
-    text += concat(usage, flag.help, "\n");
-  }
-  return text;
+  return "Usage: sparse-run GRAPH [FLAGS]\n\n"
+         "Runs a graph, as source or as sparse-opt lowered it; '-' is stdin.\n"
+         "Files: .mtx .npy .npz .csv .tsv .txt .tns .safetensors, also with .gz.\n"
+         "An output that ends in .png is a picture of the result's pattern.\n"
+         "Literals: 0.5   [[1, 2], [3, 4]]   2x3{(0, 1): 5, (1, 2): 7}\n" +
+         Flags<Parser>(kFlags).help();
 }
 
 } // namespace sparse_mlir::driver

@@ -5,7 +5,7 @@
 #include "CheckGradients.h"
 #include "Options.h"
 #include "Profile.h"
-#include "sparse-mlir/IO/Bytes.h"
+#include "Tool.h"
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/IO/Output.h"
 #include "sparse-mlir/Runtime/Compare.h"
@@ -13,7 +13,6 @@
 #include "sparse-mlir/Runtime/Format.h"
 #include "sparse-mlir/Support/Words.h"
 
-#include <fcntl.h>
 #include <iostream>
 #include <limits>
 #include <unistd.h>
@@ -23,16 +22,6 @@ namespace {
 
 using namespace runtime;
 using Destination = io::OutputFiles::Destination;
-
-/// Runs `body`, and puts `place` before the message of a failure.
-template <class Body>
-auto about(const std::string &place, const Body &body) {
-  try {
-    return body();
-  } catch (const Error &error) {
-    fail(place, ": ", error.what());
-  }
-}
 
 void checkCounts(const Options &options, const Signature &signature) {
   auto check = [&](std::string_view flag, size_t given, size_t needed, std::string_view noun) {
@@ -127,11 +116,8 @@ private:
   }
 
   void compile() {
-    std::string name = options_.graph == "-" ? "<stdin>" : options_.graph;
-    io::Bytes graph = about(printable(name), [&] {
-      return io::Bytes::ofFile(options_.graph, host_.device().backend().memoryBytes());
-    });
-    executable_ = Executable::compile(graph.view(), name, context_, options_.compile);
+    GraphFile graph(options_.graph);
+    executable_ = Executable::compile(graph.bytes.view(), graph.name, context_, options_.compile);
   }
 
   Executable::Values loadArguments() {
@@ -204,24 +190,11 @@ private:
   io::OutputFiles outputs_;
 };
 
-void printText(const std::string &text) {
-  io::OutputFiles outputs;
-  outputs.add(outputs.reserve("-"), [&](io::Sink sink) { sink(text); });
-  outputs.commit();
-}
-
 std::string deviceList() {
   std::string text;
   for (const auto &[name, description] : Device::list())
     text += concat(name, "  ", description, "\n");
   return text;
-}
-
-/// Or a file that is opened later would take the place of a closed standard stream.
-void occupyClosedStreams() {
-  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
-    if (fcntl(stream, F_GETFD) < 0)
-      open("/dev/null", O_RDONLY);
 }
 
 void perform(const Options &options) {
@@ -236,7 +209,7 @@ void perform(const Options &options) {
   case Options::Action::Help:
     return printText(helpText());
   case Options::Action::Version:
-    return printText("sparse-run " SPARSE_VERSION "\n");
+    return printVersion("sparse-run");
   case Options::Action::ListDevices:
     return printText(deviceList());
   }
@@ -245,19 +218,7 @@ void perform(const Options &options) {
 } // namespace
 
 int runMain(const std::vector<std::string> &arguments) {
-  try {
-    occupyClosedStreams();
-    io::OutputFiles::cleanUpOnSignals();
-    perform(parseOptions(arguments));
-    return 0;
-  } catch (const LocatedError &error) {
-    std::cerr << error.what() << "\n";
-  } catch (const std::bad_alloc &) {
-    std::cerr << "sparse-run: error: out of memory on the host\n";
-  } catch (const std::exception &error) {
-    std::cerr << "sparse-run: error: " << error.what() << "\n";
-  }
-  return 1;
+  return runTool("sparse-run", [&] { perform(parseOptions(arguments)); });
 }
 
 } // namespace sparse_mlir::driver

@@ -6,6 +6,8 @@
 #include "sparse-mlir/Support/Words.h"
 
 #include "mlir/Parser/Parser.h"
+#include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
+#include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
 #include "llvm/Support/SourceMgr.h"
 
 namespace sparse_mlir::compiler {
@@ -31,6 +33,8 @@ ParsedGraph::ParsedGraph(std::string_view graph, std::string name) : name_(std::
   }
   DialectRegistry registry;
   registerDialects(registry);
+  registerBuiltinDialectTranslation(registry);
+  registerLLVMDialectTranslation(registry);
   context_.appendDialectRegistry(registry);
   context_.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) { record(diagnostic); });
   llvm::SourceMgr sources;

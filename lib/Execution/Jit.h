@@ -7,13 +7,9 @@
 #include <string>
 #include <vector>
 
-namespace llvm {
-class Module;
-class TargetMachine;
-namespace orc {
+namespace llvm::orc {
 class LLJIT;
-} // namespace orc
-} // namespace llvm
+} // namespace llvm::orc
 
 namespace sparse_mlir::compiler {
 
@@ -29,8 +25,5 @@ public:
 private:
   std::unique_ptr<llvm::orc::LLJIT> jit_;
 };
-
-/// Defines the `kVectorMathPrefix` functions that `module` declares, by calls of SLEEF.
-void defineVectorMath(llvm::Module &module, const llvm::TargetMachine &machine);
 
 } // namespace sparse_mlir::compiler

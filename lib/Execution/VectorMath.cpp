@@ -1,4 +1,4 @@
-#include "Jit.h"
+#include "MachineCode.h"
 
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Support/Error.h"

@@ -1,4 +1,4 @@
-sparse_add_objects(SparseIO SparseSupport ZLIB::ZLIB PkgConfig::Zip Threads::Threads)
+sparse_add_objects(SparseIO SparseSupport ZLIB::ZLIB PkgConfig::Zip PNG::PNG Threads::Threads)
 target_link_libraries(SparseIO PRIVATE FastFloat::fast_float nlohmann_json::nlohmann_json)
 # For the CPU device's thread pool.
 target_include_directories(SparseIO PRIVATE ${PROJECT_SOURCE_DIR}/lib)

@@ -8,8 +8,8 @@
 namespace sparse_mlir::io {
 namespace {
 
-constexpr std::array kFormats = {&kMatrixMarket, &kNpy,    &kNpz,         &kCsv,    &kTsv,
-                                 &kTxt,          &kFrostt, &kSafetensors, &kLiteral};
+constexpr std::array kFormats = {&kMatrixMarket, &kNpy,    &kNpz,         &kCsv,     &kTsv,
+                                 &kTxt,          &kFrostt, &kSafetensors, &kLiteral, &kPng};
 
 } // namespace
 

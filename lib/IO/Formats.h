@@ -46,7 +46,8 @@ struct Format {
   bool holdsSeveral = false;
 };
 
-extern const Format kMatrixMarket, kNpy, kNpz, kCsv, kTsv, kTxt, kFrostt, kSafetensors, kLiteral;
+extern const Format kMatrixMarket, kNpy, kNpz, kCsv, kTsv, kTxt, kFrostt, kSafetensors, kLiteral,
+    kPng;
 
 /// Whether an input's name is a literal rather than a path.
 bool isLiteral(const std::string &name);

@@ -139,6 +139,22 @@ void endOnSignal(sigset_t signals) {
 
 } // namespace
 
+struct ScratchFile::State : Temporary {
+  using Temporary::Temporary;
+};
+
+ScratchFile::ScratchFile(std::string_view contents) {
+  fs::path folder = fs::temp_directory_path();
+  whileWriting(folder, [&] {
+    state_ = std::make_unique<State>(folder / "sparse-scratch");
+    fill(state_->file, [&](Sink sink) { sink(contents); });
+  });
+}
+
+ScratchFile::~ScratchFile() = default;
+
+const std::string &ScratchFile::path() const { return state_->path; }
+
 Destination OutputFiles::reserve(const std::string &name) {
   return whileWriting(name, [&] {
     Destination destination = resolve(name);

@@ -1,4 +1,5 @@
 #include "sparse-mlir/Runtime/Run.h"
+#include "sparse-mlir/Support/Scalar.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -6,6 +7,13 @@ namespace {
 template <class Function>
 std::pair<const char *, void *> symbol(const char *name, Function *function) {
   return {name, reinterpret_cast<void *>(function)};
+}
+
+/// For scalar `arith` on `bf16`, whose helpers libgcc has only from GCC 13 on. The result is in the
+/// low half of a floating-point register.
+template <class Real>
+float truncateToBFloat16(Real number) {
+  return bitCast<float>(uint32_t{BFloat16(static_cast<float>(number)).bits});
 }
 
 std::vector<std::pair<const char *, void *>> &symbols() {
@@ -16,7 +24,9 @@ std::vector<std::pair<const char *, void *>> &symbols() {
                               symbol("sparse_rt_require", sparse_rt_require),
                               symbol("sparse_rt_proceed", sparse_rt_proceed),
                               symbol("sparse_rt_enter", sparse_rt_enter),
-                              symbol("sparse_rt_leave", sparse_rt_leave)};
+                              symbol("sparse_rt_leave", sparse_rt_leave),
+                              symbol("__truncsfbf2", truncateToBFloat16<float>),
+                              symbol("__truncdfbf2", truncateToBFloat16<double>)};
   return table;
 }
 

@@ -12,6 +12,7 @@ from support import values
 CHECKOUT = Path(__file__).resolve().parents[2]
 TOOL = Path(os.environ.get("SPARSE_RUN", CHECKOUT / "build" / "bin" / "sparse-run")).resolve()
 WRAPPER = shlex.split(os.environ.get("SPARSE_RUN_WRAPPER", ""))
+IS_SANITIZED = "ASAN_OPTIONS" in os.environ
 TIMEOUT_SECONDS = 300
 
 
@@ -27,6 +28,28 @@ def list_devices():
 
 class RunError(AssertionError):
     """The tool did not exit with the status that the test expects."""
+
+
+def run_tool(name, *arguments, cwd=None, env=None, stdin=None, status=0):
+    """Runs one of the tools, and checks its exit status unless that is None."""
+    words = [str(argument) for argument in arguments if argument is not None]
+    done = subprocess.run(
+        [*(WRAPPER if name == TOOL.name else []), TOOL.with_name(name), *words],
+        cwd=cwd,
+        env=os.environ | (env or {}),
+        input=stdin or "",
+        capture_output=True,
+        text=True,
+        errors="replace",
+        timeout=TIMEOUT_SECONDS,
+        check=False,
+    )
+    if status is not None and done.returncode != status:
+        raise RunError(
+            f"exit status {done.returncode}, not {status}, in {cwd}\n"
+            f"{done.stderr[:3000]}{done.stdout[:3000]}"
+        )
+    return done
 
 
 @dataclass(frozen=True)
@@ -45,23 +68,7 @@ class SparseRun:
             (self.folder / "graph.mlir").write_text(graph)
             graph = "graph.mlir"
         arguments = [graph, self.device and f"--device={self.device}", *flags]
-        done = subprocess.run(
-            [*WRAPPER, TOOL, *(str(argument) for argument in arguments if argument is not None)],
-            cwd=self.folder,
-            env=os.environ | (env or {}),
-            input=stdin or "",
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIMEOUT_SECONDS,
-            check=False,
-        )
-        if status is not None and done.returncode != status:
-            raise RunError(
-                f"exit status {done.returncode}, not {status}, in {self.folder}\n"
-                f"{done.stderr[:3000]}{done.stdout[:3000]}"
-            )
-        return done
+        return run_tool(TOOL.name, *arguments, cwd=self.folder, env=env, stdin=stdin, status=status)
 
     def error(self, graph, *flags, env=None):
         """Returns the message of a run that must fail cleanly."""

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Support/FunctionRef.h"
 
 #include <functional>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +13,20 @@ namespace sparse_mlir::io {
 
 /// Takes the next bytes of a file.
 using Sink = FunctionRef<void(std::string_view)>;
+
+/// A file for another program to read or write. It goes with this object, or on a signal.
+class ScratchFile {
+public:
+  explicit ScratchFile(std::string_view contents);
+  ScratchFile(const ScratchFile &) = delete;
+  ~ScratchFile();
+
+  const std::string &path() const;
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 /// Files that are replaced together or not at all. Pipes, devices and `-`, the standard output,
 /// are streams: they are written in place, once the other files are complete.

@@ -1,0 +1,62 @@
+# A tree that may be moved: it holds the shared libraries that a plain Linux lacks, and every path
+# in it is relative.
+
+include(CMakePackageConfigHelpers)
+
+set(private_libraries lib/sparse-mlir)
+set(libraries sparse-runtime)
+if(SPARSE_HAS_CUDA)
+  list(APPEND libraries sparse-cuda)
+endif()
+set(tools)
+if(SPARSE_BUILD_COMPILER)
+  set(tools sparse-run sparse-opt sparse-compile sparse-lsp-server)
+endif()
+
+# With a path of its own, the build tree would be given padding that means the current folder.
+set_target_properties(${libraries} ${tools} PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries}
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+foreach(target IN LISTS libraries tools)
+  # Unlike the newer RUNPATH, an RPATH also serves the libraries that those libraries need.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+endforeach()
+
+install(TARGETS sparse-runtime EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed
+  LIBRARY DESTINATION lib COMPONENT runtime NAMELINK_COMPONENT development)
+if(SPARSE_HAS_CUDA)
+  install(TARGETS sparse-cuda LIBRARY DESTINATION lib COMPONENT runtime)
+endif()
+if(tools)
+  install(TARGETS ${tools} EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed_by_tools
+    RUNTIME DESTINATION bin COMPONENT tools)
+endif()
+
+function(sparse_install_dependencies set component)
+  install(RUNTIME_DEPENDENCY_SET ${set} DESTINATION ${private_libraries} COMPONENT ${component}
+    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+endfunction()
+sparse_install_dependencies(needed runtime)
+if(tools)
+  sparse_install_dependencies(needed_by_tools tools)
+endif()
+
+set(package lib/cmake/SparseMLIR)
+write_basic_package_version_file(SparseMLIRConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT SparseMLIR NAMESPACE SparseMLIR:: FILE SparseMLIRTargets.cmake
+  DESTINATION ${package} COMPONENT development)
+install(FILES cmake/SparseMLIRConfig.cmake ${PROJECT_BINARY_DIR}/SparseMLIRConfigVersion.cmake
+  DESTINATION ${package} COMPONENT development)
+install(FILES include/sparse_mlir.h DESTINATION include COMPONENT development)
+install(FILES LICENSE README.md DESTINATION share/sparse-mlir COMPONENT manual)
+install(DIRECTORY docs examples DESTINATION share/sparse-mlir COMPONENT manual
+  PATTERN __pycache__ EXCLUDE)
+
+set(CPACK_GENERATOR TXZ)
+set(CPACK_THREADS 0)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME ${PROJECT_NAME}-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_INSTALL_CMAKE_PROJECTS)
+foreach(component runtime tools development manual)
+  list(APPEND CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} ${PROJECT_NAME} ${component} /)
+endforeach()
+include(CPack)

@@ -1,0 +1,34 @@
+// What the tools' main functions share.
+#pragma once
+
+#include "sparse-mlir/IO/Bytes.h"
+#include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Support/FunctionRef.h"
+
+namespace sparse_mlir::driver {
+
+/// Runs `body`, and gives the exit status. A failure becomes one message on stderr.
+int runTool(std::string_view tool, FunctionRef<void()> body);
+
+void printText(const std::string &text);
+void printVersion(std::string_view tool);
+
+/// Runs `body`, and puts `place` before the message of a failure.
+template <class Body>
+auto about(const std::string &place, const Body &body) {
+  try {
+    return body();
+  } catch (const Error &error) {
+    fail(place, ": ", error.what());
+  }
+}
+
+struct GraphFile {
+  /// `-` is the standard input.
+  explicit GraphFile(const std::string &path);
+
+  std::string name;
+  io::Bytes bytes;
+};
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,1 @@
+"""Compiling ahead of time, the C interface, and the installed tree."""

@@ -1,0 +1,5 @@
+#include "sparse-mlir/Driver/Compile.h"
+
+int main(int count, char **arguments) {
+  return sparse_mlir::driver::compileMain({arguments + 1, arguments + count});
+}

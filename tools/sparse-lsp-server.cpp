@@ -1,0 +1,17 @@
+#include "sparse-mlir/Dialect/Dialect.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
+
+using namespace mlir;
+
+int main(int argc, char **argv) {
+  // Those of a source graph.
+  DialectRegistry registry;
+  registry.insert<sparse_mlir::compiler::SparseDialect, arith::ArithDialect, func::FuncDialect,
+                  scf::SCFDialect, tensor::TensorDialect>();
+  return succeeded(MlirLspServerMain(argc, argv, registry)) ? 0 : 1;
+}
