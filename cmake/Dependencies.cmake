@@ -6,7 +6,8 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(Sleef REQUIRED IMPORTED_TARGET sleef)
 # Only generated code calls SLEEF, so the linker sees no need for it.
-set(SPARSE_KEEP_SLEEF -Wl,--push-state,--no-as-needed PkgConfig::Sleef -Wl,--pop-state)
+set(SPARSE_KEEP_SLEEF
+  -Wl,--push-state,--no-as-needed,${Sleef_LINK_LIBRARIES},--pop-state PkgConfig::Sleef)
 find_package(ZLIB REQUIRED)
 find_package(PNG REQUIRED)
 # Debian's CMake package for libzip names programs that it does not install.

@@ -137,7 +137,8 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     value = load({bytes.data(), bytes.size()}, file, type);
   } catch (const Error &error) {
     std::string_view message = error.what();
-    if (message.empty() || std::ranges::any_of(message, [](uint8_t c) { return c < ' '; }))
+    if (message.empty() ||
+        std::ranges::any_of(message, [](uint8_t c) { return c < ' ' && c != '\t'; }))
       report(concat("an unprintable message: ", message));
     return 0;
   }

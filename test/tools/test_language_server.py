@@ -7,10 +7,11 @@ from support.tool import run_tool
 
 GRAPH = """\
 func.func @main(%a: !sparse.csr<?x?xf32>) -> tensor<f32> {
-  %s = sparse.sum %a ATTRIBUTES : (!sparse.csr<?x?xf32>) -> tensor<f32>
+  %s = OP
   return %s : tensor<f32>
 }
 """
+SUM = "sparse.sum %a {axes = [0, 1]} : (!sparse.csr<?x?xf32>) -> tensor<f32>"
 DOCUMENT = {"uri": "file:///graph.mlir", "languageId": "mlir", "version": 1}
 
 
@@ -26,24 +27,27 @@ def converse(*requests):
     return [json.loads(body) for body in re.split(r"Content-Length: \d+\s+", printed)[1:]]
 
 
-def opening(attributes):
-    text = GRAPH.replace("ATTRIBUTES", attributes)
+def opening(op):
+    text = GRAPH.replace("OP", op)
     return "textDocument/didOpen", {"textDocument": DOCUMENT | {"text": text}}
 
 
 def test_a_mistake_is_marked_on_its_line():
-    (diagnostic,) = converse(opening("{axs = [0]}"))[1]["params"]["diagnostics"]
+    (diagnostic,) = converse(opening(SUM.replace("axes", "axs")))[1]["params"]["diagnostics"]
     assert diagnostic["range"]["start"]["line"] == 1
     assert "did you mean 'axes'" in diagnostic["message"]
 
 
-def test_definitions_and_completions():
-    def at(line, character):
-        return {"textDocument": DOCUMENT, "position": {"line": line, "character": character}}
+def at(line, character):
+    return {"textDocument": DOCUMENT, "position": {"line": line, "character": character}}
 
-    _, published, definition, completion, _ = converse(
-        opening(""), ("textDocument/definition", at(2, 10)), ("textDocument/completion", at(1, 14))
-    )
+
+def test_a_use_leads_to_its_definition():
+    _, published, answer, _ = converse(opening(SUM), ("textDocument/definition", at(2, 10)))
     assert published["params"]["diagnostics"] == []
-    assert definition["result"][0]["range"]["start"] == {"line": 1, "character": 2}
-    assert "matmul" in [item["label"] for item in completion["result"]["items"]]
+    assert answer["result"][0]["range"]["start"] == {"line": 1, "character": 2}
+
+
+def test_op_names_are_completed():
+    answer = converse(opening("sparse."), ("textDocument/completion", at(1, 14)))[2]
+    assert "matmul" in [item["label"] for item in answer["result"]["items"]]
