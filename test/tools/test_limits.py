@@ -32,12 +32,12 @@ def applying(op, result, argument=MATRIX):
         (
             applying("convert %a", "!sparse.csr<?x?xf32>"),
             f"{2**50}x2{{}}",
-            r"result 1: .*needs \d+\.\d [TP]iB",
+            r"graph.mlir:3:.*needs 8.0 PiB",
         ),
         (
             applying("eye %a", "tensor<?x?xf32>", "tensor<2xi64>"),
             f"[3, {2**61}]",
-            rf"graph.mlir:2:.*eye: .*3x{2**61}",
+            r"graph.mlir:2:.*eye: .*needs .* EiB",
         ),
         (identity("tensor<?x?xf32>"), "1000000x1000000{}", r"input 1: .*needs 3.6 TiB"),
         (identity(f"tensor<{'1x' * 13}f32>"), "1", r"graph.mlir:1:.*rank.*12"),
