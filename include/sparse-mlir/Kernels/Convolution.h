@@ -13,6 +13,7 @@ struct Channels {
 
   SPARSE_INLINE int64_t allIn() const { return groups * in; }
   SPARSE_INLINE int64_t allOut() const { return groups * out; }
+  SPARSE_INLINE bool isDepthwise() const { return in == 1 && out == 1; }
 };
 
 /// A matrix `[in, out]` for each tap and group, with strides in elements.

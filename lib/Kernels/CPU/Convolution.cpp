@@ -1,12 +1,24 @@
 #include "../Common/Convolution.h"
 
 #include "Family.h"
-#include "Loops.h"
 #include "TiledConvolution.h"
 
-namespace sparse_mlir::kernels::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Convolution.cpp"
+#include <hwy/foreach_target.h>
 
-[[maybe_unused]] static const bool registered = kernelTable().add(
-    ConvolutionKernels::kName, instanceOf<CommonConvolutionKernels<Loops, ConvolutionTiles>>);
+#include "WideLoops.h"
 
-} // namespace sparse_mlir::kernels::cpu
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+
+const KernelFamily *convolutionKernels() {
+  return instanceOf<CommonConvolutionKernels<WideLoops, ConvolutionTiles>>();
+}
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(ConvolutionKernels, convolutionKernels)
+#endif

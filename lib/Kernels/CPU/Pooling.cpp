@@ -1,11 +1,21 @@
 #include "../Common/Pooling.h"
 
 #include "Family.h"
-#include "Loops.h"
 
-namespace sparse_mlir::kernels::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Pooling.cpp"
+#include <hwy/foreach_target.h>
 
-[[maybe_unused]] static const bool registered =
-    kernelTable().add(PoolingKernels::kName, instanceOf<CommonPoolingKernels<Loops>>);
+#include "WideLoops.h"
 
-} // namespace sparse_mlir::kernels::cpu
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+
+const KernelFamily *poolingKernels() { return instanceOf<CommonPoolingKernels<WideLoops>>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(PoolingKernels, poolingKernels)
+#endif

@@ -4,6 +4,7 @@
 
 #include "../Common/Convolution.h"
 #include "Loops.h"
+#include "Prefetch.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "TiledConvolution.cpp"
@@ -29,12 +30,21 @@ constexpr int64_t kPanelWidth = kPanelVectors * kLanes<A>;
 struct Pairs {
   Pairs(const NeighbourTable &table, int64_t tap, int64_t firstTarget, int targetCount) {
     const int32_t *column = table.ofTap(tap) + firstTarget;
+    hn::ScalableTag<int32_t> d;
     int found = 0;
-    for (int target = 0; target < targetCount; ++target) {
+    int target = 0;
+    for (; target + kLanes<int32_t> <= targetCount; target += kLanes<int32_t>) {
+      auto neighbours = hn::LoadU(d, column + target);
+      auto isPresent = hn::Gt(neighbours, hn::Set(d, NeighbourTable::kAbsent));
+      hn::CompressStore(neighbours, isPresent, d, sources + found);
+      found += hn::CompressStore(hn::Iota(d, target), isPresent, d, targets + found);
+    }
+    for (; target < targetCount; ++target) {
       sources[found] = column[target];
       targets[found] = target;
       found += column[target] >= 0 ? 1 : 0;
     }
+    prefetchRow(column, 1, kTileTargets * sizeof(int32_t));
     count = found;
     // The rest of the last strip adds to a spare row.
     std::fill_n(sources + count, kStripRows, sources[std::max(count - 1, 0)]);

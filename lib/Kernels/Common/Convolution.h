@@ -29,21 +29,24 @@ SPARSE_INLINE Accumulator<T> termOf(const ConvolveProblem &problem, int64_t tap,
 }
 
 template <class T>
+SPARSE_INLINE void addProducts(const T *lhs, const T *rhs, int count, Accumulator<T> *sums) {
+  for (int lane = 0; lane < count; ++lane)
+    sums[lane] = sums[lane] + widen(lhs[lane]) * widen(rhs[lane]);
+}
+
+template <class T>
 struct ConvolveRun {
   ConvolveProblem problem;
 
   SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
     const Channels &channels = problem.channels;
     Accumulator<T> sums[kChannelRun] = {};
-    for (int64_t tap = 0; tap < problem.table.taps; ++tap) {
-      int32_t source = problem.table.ofTap(tap)[target];
-      if (source < 0)
-        continue;
-      if (channels.in == 1 && channels.out == 1) {
+    for (PresentSources present(problem.table, target); present.advance();) {
+      int32_t source = present.source();
+      int64_t tap = present.position();
+      if (channels.isDepthwise()) {
         const T *values = static_cast<const T *>(problem.values) + source * channels.groups + first;
-        const T *weights = problem.weights.at<T>(tap, first, 0, 0);
-        for (int lane = 0; lane < count; ++lane)
-          sums[lane] = sums[lane] + widen(values[lane]) * widen(weights[lane]);
+        addProducts(values, problem.weights.at<T>(tap, first, 0, 0), count, sums);
       } else {
         for (int lane = 0; lane < count; ++lane)
           sums[lane] = sums[lane] + termOf<T>(problem, tap, source, first + lane);
@@ -105,13 +108,16 @@ struct CorrelateRun {
       inputs[lane] = (first + lane) / channels.out * channels.in + row % channels.in;
 
     Accumulator<T> sums[kChannelRun] = {};
-    for (int64_t target = begin; target < end; ++target) {
-      if (sources[target] < 0)
-        continue;
-      const T *lhs = static_cast<const T *>(problem.atSources) + sources[target] * channels.allIn();
+    for (PresentSources present(sources + begin, 1, end - begin); present.advance();) {
+      int64_t target = begin + present.position();
+      const T *lhs =
+          static_cast<const T *>(problem.atSources) + present.source() * channels.allIn();
       const T *rhs = static_cast<const T *>(problem.atTargets) + target * channels.allOut() + first;
-      for (int lane = 0; lane < count; ++lane)
-        sums[lane] = sums[lane] + widen(lhs[inputs[lane]]) * widen(rhs[lane]);
+      if (channels.isDepthwise())
+        addProducts(lhs + first, rhs, count, sums);
+      else
+        for (int lane = 0; lane < count; ++lane)
+          sums[lane] = sums[lane] + widen(lhs[inputs[lane]]) * widen(rhs[lane]);
     }
     for (int lane = 0; lane < count; ++lane)
       partials.data[row * channels.allOut() + first + lane] = sums[lane];

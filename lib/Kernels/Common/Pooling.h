@@ -15,11 +15,10 @@ struct MaximaOfRun {
     Accumulator<T> best[kChannelRun] = {};
     int32_t winners[kChannelRun] = {};
     bool isFirst = true;
-    for (int64_t tap = 0; tap < problem.table.taps; ++tap) {
-      int32_t source = problem.table.ofTap(tap)[target];
-      if (source < 0)
-        continue;
+    for (PresentSources present(problem.table, target); present.advance();) {
+      int32_t source = present.source();
       const T *values = static_cast<const T *>(problem.values) + source * problem.channels + first;
+      SPARSE_VECTORIZE
       for (int lane = 0; lane < count; ++lane) {
         Accumulator<T> value = widen(values[lane]);
         bool wins = beats(value, best[lane]) || isFirst;
@@ -44,14 +43,13 @@ struct RouteOfRun {
 
   SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
     Accumulator<T> sums[kChannelRun] = {};
-    for (int64_t tap = 0; tap < problem.table.taps; ++tap) {
-      int32_t source = problem.table.ofTap(tap)[target];
-      if (source < 0)
-        continue;
+    for (PresentSources present(problem.table, target); present.advance();) {
+      int32_t source = present.source();
       const T *values = static_cast<const T *>(problem.values) + source * problem.channels + first;
       int64_t pooled = isReversed ? source : target;
       int32_t candidate = isReversed ? static_cast<int32_t>(target) : source;
       const int32_t *winners = problem.winners + pooled * problem.channels + first;
+      SPARSE_VECTORIZE
       for (int lane = 0; lane < count; ++lane) {
         Accumulator<T> value = widen(values[lane]);
         sums[lane] += winners[lane] == candidate ? value : 0;

@@ -1,0 +1,35 @@
+// `Loops::forEach` with its body compiled for one instruction set, for a common kernel that the
+// compiler turns into vectors. Include it after <hwy/foreach_target.h>.
+#if defined(SPARSE_CPU_WIDE_LOOPS_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SPARSE_CPU_WIDE_LOOPS_H
+#undef SPARSE_CPU_WIDE_LOOPS_H
+#else
+#define SPARSE_CPU_WIDE_LOOPS_H
+#endif
+
+#include "Parallel.h"
+
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+
+struct WideLoops {
+  template <class Body>
+  static void forEach(Stream &stream, int64_t count, const Body &body, int64_t work = 1) {
+    parallelFor(stream, count, ceilDiv(kTaskWork, work),
+                [&](int64_t begin, int64_t end) { run(body, begin, end); });
+  }
+
+private:
+  template <class Body>
+  HWY_FLATTEN static void run(Body body, int64_t begin, int64_t end) {
+    for (int64_t i = begin; i < end; ++i)
+      body(i);
+  }
+};
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif
