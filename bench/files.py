@@ -26,6 +26,11 @@ def save(machine: Machine, stem: Path, value: Matrix | Tensor) -> Path:
         np.savez(stem.with_suffix(".npz"), format=b"csr", shape=value.shape, **on_host)
         return stem.with_suffix(".npz")
     value = _storable(value)
+    if value.is_sparse:
+        coords, data = value.indices().cpu().numpy(), value.values().cpu().numpy()
+        path = stem.with_suffix(".npz")
+        np.savez(path, format=b"coo", shape=value.shape, coords=coords, data=data)
+        return path
     dtype = str(value.dtype).removeprefix("torch.")
     mapped = np.lib.format.open_memmap(stem.with_suffix(".npy"), "w+", dtype, tuple(value.shape))
     machine.transfer(_host_bytes(mapped), _device_bytes(value))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from bench.case import Case
-from bench.cases import attention, elementwise, products, spgemm, structure, training
+from bench.cases import attention, convolution, elementwise, products, spgemm, structure, training
 from bench.workloads import Workload, real_files
 
 T = TypeVar("T")
@@ -72,6 +72,21 @@ def _extra_rows(large: tuple[str, ...], uneven: tuple[str, ...]) -> list[Row]:
     return [Row(f"extra/{name}", build, "both", gain(1), on) for name, build, on in rows]
 
 
+def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
+    rows = [
+        ("conv", "conv", 64, "f32"),
+        ("conv_grad", "conv_grad", 64, "f32"),
+        ("conv_strided_grad", "conv_strided_grad", 32, "f32"),
+        *((f"extra/conv_grad_{k}", "conv_grad", k, "f32") for k in (16, 128)),
+        ("extra/conv_grad_f16", "conv_grad", 64, "f16"),
+    ]
+    scans = (scan, "bunny") if data and (data / convolution.BUNNY).is_file() else (scan,)
+    return [
+        Row(name, partial(convolution.conv, graph, channels, element), "both", gain(1), scans)
+        for name, graph, channels, element in rows
+    ]
+
+
 def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
     def on(cpu: T, gpu: T) -> T:
         return gpu if device == "cuda" else cpu
@@ -123,6 +138,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         row("gat", partial(attention.gat, 3), "both", gain(on(5, 4))),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
+    rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _extra_rows(large, tuple(graphs or uneven))
     return [r for r in rows + real_rows if r.workloads]
