@@ -37,12 +37,22 @@ void joinRule(JoinOp op, Pullback &pullback) {
   }
 }
 
+template <class Adjoint>
+void pickRule(Operation *op, Pullback &pullback) {
+  pullback.add(op->getOperand(1), [&] {
+    return pullback.make<Adjoint>(op->getOperand(1).getType(),
+                                  {op->getOperand(0), incoming(pullback, op).value});
+  });
+}
+
 } // namespace
 
 void attachSelectionRules(MLIRContext &context) {
   attachRule<readRangeRule, ReadRangeOp>(context);
   attachRule<fillRangeRule, FillRangeOp>(context);
   attachRule<joinRule, JoinOp>(context);
+  attachRule<pickRule<UnpickOp>, PickOp>(context);
+  attachRule<pickRule<PickOp>, UnpickOp>(context);
 }
 
 } // namespace sparse_mlir::compiler

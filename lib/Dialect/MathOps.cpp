@@ -1,6 +1,7 @@
 #include "sparse-mlir/Dialect/MathOps.h"
 
 #include "Family.h"
+#include "LayoutChecks.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -39,19 +40,40 @@ Shape gatheredShape(Operation *op, Value gathered) {
   return input.shape.slice(0, axis) + index.shape + input.shape.from(axis + 1);
 }
 
+/// The dimensions of the index are of the kind of the one that they stand for in a sparse `table`.
+void requireGatheredLayout(Operation *op, const ValueType &table, const ValueType &gathered,
+                           const char *what) {
+  bool isSparseAxis = resolveAxis(axisOf(op, 0), table.shape.rank()) < table.sparseRank();
+  requireSparseRank(
+      gathered, isSparseAxis ? gathered.shape.rank() - table.denseDims : table.sparseRank(), what);
+}
+
 void check(GatherOp op) {
-  requireResult(op, describe(op.getInput()).dtype, gatheredShape(op, op.getResult()));
+  ValueType input = describe(op.getInput());
+  requireResult(op, input.dtype, gatheredShape(op, op.getResult()));
+  requireSparseForSparse(input, describe(op.getResult()));
+  requireGatheredLayout(op, input, describe(op.getResult()), "its result");
 }
 
 void checkScatter(Operation *op) {
-  Value updates = op->getOperand(2);
-  requireSameElements({op->getOperand(0), updates});
-  Shape expected = gatheredShape(op, updates);
-  if (isa<GatherGradOp>(op))
-    requireShape(describe(updates).shape, expected, "dout");
-  else
-    requireShape(broadcastStatic(describe(updates).shape, expected), expected, "its updates");
+  ValueType input = describe(op->getOperand(0));
+  ValueType updates = describe(op->getOperand(2));
+  ValueType result = describe(op->getResult(0));
+  requireSameElements({op->getOperand(0), op->getOperand(2)});
+  bool adds = isa<ScatterAddOp>(op);
+  const char *what = adds ? "its updates" : "dout";
+  Shape expected = gatheredShape(op, op->getOperand(2));
+  requireShape(adds && !updates.isSparse() ? broadcastStatic(updates.shape, expected)
+                                           : updates.shape,
+               expected, what);
   checkSameValue(op);
+  if (adds || !updates.isSparse())
+    requireSparseForSparse(input, result);
+  if (input.isSparse() || result.isSparse())
+    return requireGatheredLayout(op, input.isSparse() ? input : result, updates, what);
+  int axis = resolveAxis(axisOf(op, 0), input.shape.rank());
+  if (axis < updates.sparseRank() && input.shape.rank() - axis <= updates.denseDims)
+    fail("needs the dimensions of its index to be all sparse or all dense in ", updates);
 }
 
 Shape reducedShape(Operation *op, ArrayRef<bool> reduced) {
@@ -75,6 +97,14 @@ void checkReduction(Operation *op, Domain domain, bool widens) {
   requireDomain(input, domain);
   requireResult(op, widens && isWidening(input, result) ? result : input,
                 reducedShape(op, reducedAxes(op)));
+  ValueType operand = describe(op->getOperand(0));
+  SmallVector<bool> reduced = reducedAxes(op);
+  auto gone = op->hasAttr("keep_dims")
+                  ? 0
+                  : llvm::count(ArrayRef(reduced).take_front(operand.sparseRank()), true);
+  requireSparseForSparse(operand, describe(op->getResult(0)));
+  requireSparseRank(describe(op->getResult(0)), operand.sparseRank() - static_cast<int>(gone),
+                    "its result");
 }
 
 void check(ArgmaxOp op) {

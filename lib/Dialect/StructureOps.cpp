@@ -1,6 +1,7 @@
 #include "sparse-mlir/Dialect/StructureOps.h"
 
 #include "Family.h"
+#include "LayoutChecks.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -92,22 +93,33 @@ void check(TransposeOp op) {
   requireSameDenseDims(input, result);
 }
 
+void requireAsManyElements(const Shape &from, const Shape &to, const char *what) {
+  if (!llvm::is_contained(from, kAnySize) && !llvm::is_contained(to, kAnySize) &&
+      from.elements() != to.elements())
+    fail("cannot reshape ", what, from, " (", from.elements(), " elements) to ", to, " (",
+         to.elements(), ")");
+}
+
 void check(ReshapeOp op) {
   requireSameElements({op.getInput(), op.getResult()});
-  Shape input = describe(op.getInput()).shape;
-  Shape result = describe(op.getResult()).shape;
-  int64_t open = llvm::count(result, kAnySize);
-  if (!op.getSizes().empty() || open > 1)
+  ValueType input = describe(op.getInput());
+  ValueType result = describe(op.getResult());
+  requireSparseForSparse(input, result);
+  if (!op.getSizes().empty() || llvm::count(result.shape, kAnySize) > 1)
     requireSizes(op, op.getSizes());
-  if (open == 0 && !llvm::is_contained(input, kAnySize) && input.elements() != result.elements())
-    fail("cannot reshape ", input, " (", input.elements(), " elements) to ", result, " (",
-         result.elements(), ")");
+  if (!result.isSparse())
+    return requireAsManyElements(input.shape, result.shape, "");
+  requireAsManyElements(sparseShape(input), sparseShape(result), "the sparse dimensions ");
+  requireAsManyElements(denseShape(input), denseShape(result), "the dense dimensions ");
 }
 
 void check(BroadcastOp op) {
   ValueType input = describe(op.getInput());
+  ValueType result = describe(op.getResult());
   requireSizes(op, op.getSizes());
-  requireResult(op, input.dtype, broadcastStatic(input.shape, describe(op.getResult()).shape));
+  requireResult(op, input.dtype, broadcastStatic(input.shape, result.shape));
+  requireSparseForSparse(input, result);
+  requireSparseRank(result, result.shape.rank() - input.denseDims, "its result");
 }
 
 void check(EyeOp op) {

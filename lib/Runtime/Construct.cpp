@@ -42,8 +42,8 @@ Ref<Tensor> take(Context &context, const Tensor &from, const Tensor &order, int6
   return taken;
 }
 
-/// Sorts entries in place and merges their repeats. If they have offsets beside their rows, and
-/// no repeats, the pattern is made with the offsets alone.
+} // namespace
+
 GroupedPattern canonicalize(Context &context, PatternArrays entries) {
   const auto &sorts = context.kernels<SortKernels>();
   kernels::Stream &stream = context.stream();
@@ -72,8 +72,6 @@ GroupedPattern canonicalize(Context &context, PatternArrays entries) {
   }
   return {make<Grouping>(Shape{count}, firsts.count, count, starts, order), entries.finish()};
 }
-
-} // namespace
 
 GroupedPattern fromCoo(Context &context, const Tensor &coords, const Shape &shape) {
   int rank = shape.rank();

@@ -6,6 +6,8 @@
 
 namespace sparse_mlir::runtime {
 
+inline int axisOf(const Call &call) { return static_cast<int>(call.integer("axis")); }
+
 /// The operand `range` with the attribute `step`. Fails unless it lies in a dimension of `size`.
 Progression rangeOf(const Call &call, int range, int64_t size);
 

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Transforms/SizeAnalysis.h"
 
 #include "sparse-mlir/Dialect/Axes.h"
+#include "sparse-mlir/Dialect/SelectionOps.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -125,7 +126,7 @@ Extents SizeAnalysis::contents(Value sizes, int length) {
 
 Extent SizeAnalysis::entriesOf(Value pattern) {
   Operation *op = pattern.getDefiningOp();
-  if (isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp>(op))
+  if (isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp, PlanReshapeOp, PlanEmbedOp>(op))
     return entriesOf(op->getOperand(0));
   if (isa_and_nonnull<PatternOp>(op))
     pattern = op->getOperand(0);
@@ -138,14 +139,15 @@ Extents SizeAnalysis::itemsOf(Value grouping) {
       .Case([&](PlanGroupOp op) { return of(op.getIndex()); })
       .Case([&](PlanFromCooOp op) { return slice(of(op.getCoords()), 1); })
       .Case([&](PlanFromCsrOp op) { return of(op.getColumns()); })
-      .Case([&](PlanTransposeOp op) { return Extents{entriesOf(op.getPattern())}; })
+      .Case<PlanTransposeOp, PlanScatterOp, PlanCollapseOp>(
+          [&](auto op) { return Extents{entriesOf(op.getPattern())}; })
       .Default(Extents());
 }
 
 Extents SizeAnalysis::groupsOf(Value grouping) {
   return TypeSwitch<Operation *, Extents>(ownerOf(grouping))
       .Case([&](PlanGroupOp op) { return contents(op.getSize(), 1); })
-      .Case<PlanFromCooOp, PlanFromCsrOp, PlanTransposeOp>(
+      .Case<PlanFromCooOp, PlanFromCsrOp, PlanTransposeOp, PlanScatterOp, PlanCollapseOp>(
           [&](auto op) { return Extents{entriesOf(op.getResult())}; })
       .Default(Extents());
 }

@@ -149,6 +149,20 @@ def blank(*shape, **options):
     return sparse(*shape, fill=exactly(0), **options)
 
 
+def hollow(*shape, **options):
+    """Nine entries, however many rows."""
+    return sparse(*shape, fill=exactly(9), **options)
+
+
+def uneven(*shape, **options):
+    """A CSR batch of two matrices of `shape`, which have 1 and 5 entries."""
+
+    def fill(rng, _):
+        return np.stack([exactly(entries)(rng, shape) for entries in (1, 5)])
+
+    return csr(2, *shape, fill=fill, **options)
+
+
 def wide(**options):
     """About 45,000 entries, in rows of up to 4,000."""
     return sparse(150, 4000, fill=hub_rows, **options)

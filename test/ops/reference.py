@@ -41,6 +41,20 @@ def like(operand, array):
     return Sparse.at(operand.mask, array) if isinstance(operand, Sparse) else array
 
 
+def stored_where(mask, array, result):
+    """`array` at a `mask` of its leading dimensions, or whole if the result's type is dense."""
+    return array if result.layout == "dense" else Sparse.at(mask, array)
+
+
+def along(function, x, axis, result):
+    """`function` of the whole value, and of its pattern too if the axis is a sparse one."""
+    if not isinstance(x, Sparse) or result.layout == "dense":
+        return function(full(x), axis % x.ndim)
+    axis %= x.ndim
+    mask = function(x.mask, axis) if axis < x.sparse_rank else x.mask
+    return Sparse.at(mask, function(full(x), axis))
+
+
 def union(masks):
     return np.logical_or.reduce(masks)
 

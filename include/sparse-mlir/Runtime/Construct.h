@@ -13,6 +13,12 @@ struct GroupedPattern {
   Ref<Pattern> pattern;
 };
 
+struct PatternArrays;
+
+/// Sorts entries in place and merges their repeats. If they have offsets beside their rows, and
+/// no repeats, the pattern is made with the offsets alone.
+GroupedPattern canonicalize(Context &context, PatternArrays entries);
+
 GroupedPattern fromCoo(Context &context, const Tensor &coords, const Shape &shape);
 GroupedPattern fromCsr(Context &context, const Tensor &offsets, const Tensor &columns,
                        const Shape &shape);

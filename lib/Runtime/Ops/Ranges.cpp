@@ -26,8 +26,6 @@ void run(Context &context, const Shape &shape, int axis, std::span<const Strided
   context.kernels<CopyKernels>().copy(context.stream(), shape.slice(0, axis).elements(), copies);
 }
 
-int axisOf(const Call &call) { return static_cast<int>(call.integer("axis")); }
-
 } // namespace
 
 Progression rangeOf(const Call &call, int range, int64_t size) {

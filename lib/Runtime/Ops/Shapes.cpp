@@ -87,6 +87,11 @@ SPARSE_RUNTIME_OP(reshape) {
   call.setResult(0, hostTensor(call, 0).reshaped(shape));
 }
 
+SPARSE_RUNTIME_OP(infer_sizes) {
+  Shape sizes = inferSizes(call.sizes(0), hostTensor(call, 1).integers(call.context()));
+  call.setResult(0, Tensor::ofIntegers(sizes, 1));
+}
+
 SPARSE_RUNTIME_OP(pattern) { call.setResult(0, static_cast<Sparse &>(call.operand(0)).pattern); }
 
 SPARSE_RUNTIME_OP(values) { call.setResult(0, static_cast<Sparse &>(call.operand(0)).values); }

@@ -1,4 +1,4 @@
-#include "Splitter.h"
+#include "Picking.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -32,33 +32,80 @@ Value reduce(Splitter &splitter, const Parts &input, const ReducedSizes &sizes,
   return splitter.reduceAt(input.pattern, values, kept.take_front(sparseRank), kind);
 }
 
+/// Reduces values like those of the operand: "sum", "max" or "min".
+using Reducer = function_ref<Value(Value values, StringRef kind)>;
+
 /// How many elements each sum of a mean holds; at least 1 for a sparse operand.
-Value countOf(Splitter &splitter, const Parts &input, const ReducedSizes &sizes,
-              ArrayRef<bool> reduced) {
+Value countOf(Splitter &splitter, const Parts &input, const ReducedSizes &sizes, Reducer reducer) {
   Value one = splitter.constant(1.0, splitter.getI64Type());
   if (!input.isSparse())
     return splitter.make<CountElementsOp>(one.getType(), splitter.shape(sizes.gone));
-  Parts stored(input.pattern, splitter.broadcast(one, splitter.sizesOf(input.values)));
-  return splitter.map<MaximumOp>({reduce(splitter, stored, sizes, reduced, "sum"), one});
+  return splitter.map<MaximumOp>(
+      {reducer(splitter.broadcast(one, splitter.sizesOf(input.values)), "sum"), one});
+}
+
+/// What `op` makes of `input`, in the shape that `reducer` gives.
+Value applyReduction(Splitter &splitter, Operation *op, const Parts &input,
+                     const ReducedSizes &sizes, Reducer reducer) {
+  bool isMean = isa<MeanOp>(op);
+  DType dtype = describe(op->getResult(0)).dtype;
+  // A mean, and a sum within a hybrid's blocks, take two steps but must round only once.
+  SmallVector<bool> reduced = reducedAxes(op);
+  bool addsInBlocks = isa<SumOp>(op) && input.isSparse() &&
+                      llvm::is_contained(ArrayRef(reduced).take_back(input.denseDims()), true);
+  Type wide = elementType(op->getContext(), isMean || addsInBlocks ? accumulatorOf(dtype) : dtype);
+  Value result =
+      reducer(splitter.convert(input.values, wide), isMean ? "sum" : op->getName().stripDialect());
+  if (isMean) {
+    // A count need not fit a narrow integer type.
+    Type divided = isInteger(dtype) ? splitter.getI64Type() : wide;
+    Value count = splitter.convert(countOf(splitter, input, sizes, reducer), divided);
+    result = splitter.map<DivideOp>({splitter.convert(result, divided), count});
+  }
+  return splitter.convert(result, elementType(op->getContext(), dtype));
+}
+
+/// One block for each entry of `groups.pattern`, though perhaps with a dimension of 1 after it.
+Value reduceGroups(Splitter &splitter, const Planned &groups, Value values, StringRef kind) {
+  if (kind == "sum")
+    return splitter.groupSum(groups.plan, values);
+  Value members = splitter.make<PlanMembersOp>(splitter.patternType(2), groups.plan);
+  return splitter.reduceAt(members, splitter.readAt(members, splitter.pad(values, 1, 0)),
+                           {splitter.entriesOf(groups.pattern), Size(1)}, kind);
+}
+
+/// Stores a position for each slice that has an entry.
+Parts reduceToSparse(Splitter &splitter, Operation *op, const Parts &input,
+                     const ReducedSizes &sizes, ArrayRef<bool> reduced) {
+  auto axes = llvm::filter_to_vector(llvm::seq<int64_t>(input.sparseRank()),
+                                     [&](int64_t axis) { return reduced[axis]; });
+  Planned groups{{}, input.pattern};
+  if (!axes.empty())
+    groups = planGroups<PlanCollapseOp>(splitter, input.pattern, splitter.integers("axes", axes));
+  SizeList blocks =
+      blocksOf(splitter, input.pattern, ArrayRef(sizes.kept).take_back(input.denseDims()));
+  Value values = applyReduction(splitter, op, input, sizes, [&](Value stored, StringRef kind) {
+    stored = splitter.reduceTo(stored, blocks, kind);
+    return groups.plan ? reduceGroups(splitter, groups, stored, kind) : stored;
+  });
+  ArrayRef<Size> result = sizes.result(op);
+  int sparseRank = describe(op->getResult(0)).sparseRank();
+  Value pattern = sparseRank == input.sparseRank()
+                      ? groups.pattern
+                      : reshapePattern(splitter, groups.pattern, result.take_front(sparseRank));
+  return {pattern,
+          splitter.reshape(values, blocksOf(splitter, pattern, result.drop_front(sparseRank)))};
 }
 
 Parts splitReduction(Splitter &splitter, Operation *op) {
   Parts input = splitter.parts(op->getOperand(0));
   SmallVector<bool> reduced = reducedAxes(op);
   ReducedSizes sizes(splitter.sizesOf(input), reduced);
-  bool isMean = isa<MeanOp>(op);
-  DType dtype = describe(op->getResult(0)).dtype;
-  Type wide = elementType(op->getContext(), isMean ? accumulatorOf(dtype) : dtype);
-  input.values = splitter.convert(input.values, wide);
-  Value result =
-      reduce(splitter, input, sizes, reduced, isMean ? "sum" : op->getName().stripDialect());
-  if (isMean) {
-    // A count need not fit a narrow integer type.
-    Type divided = isInteger(dtype) ? splitter.getI64Type() : wide;
-    Value count = splitter.convert(countOf(splitter, input, sizes, reduced), divided);
-    result = splitter.map<DivideOp>({splitter.convert(result, divided), count});
-  }
-  result = splitter.convert(result, elementType(op->getContext(), dtype));
+  if (isSparse(op->getResultTypes()[0]))
+    return reduceToSparse(splitter, op, input, sizes, reduced);
+  Value result = applyReduction(splitter, op, input, sizes, [&](Value values, StringRef kind) {
+    return reduce(splitter, {input.pattern, values}, sizes, reduced, kind);
+  });
   return splitter.reshape(result, sizes.result(op));
 }
 
@@ -88,6 +135,14 @@ Value argmaxAlong(Splitter &splitter, Parts input, int axis) {
                                    {input.pattern, input.values});
 }
 
+Parts flattened(Splitter &splitter, const Parts &input) {
+  if (!input.isSparse() || input.denseDims() > 0)
+    return splitter.reshape(splitter.toDense(input), Size(-1));
+  Value count = splitter.make<CountElementsOp>(splitter.tensorType(0, splitter.getI64Type()),
+                                               splitter.shapeOf(input.pattern));
+  return {reshapePattern(splitter, input.pattern, Size(count, 0)), input.values};
+}
+
 Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
   Parts input = splitter.parts(op.getInput());
   SmallVector<bool> reduced(input.rank(), !op.getAxis());
@@ -98,7 +153,7 @@ Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
   }
   ReducedSizes sizes(splitter.sizesOf(input), reduced);
   if (!op.getAxis() && input.rank() != 1)
-    input = splitter.reshape(splitter.toDense(input), Size(-1));
+    input = flattened(splitter, input);
   Value positions = splitter.reshape(argmaxAlong(splitter, input, axis), sizes.result(op));
   return splitter.convert(positions, elementOf(eraseSizes(op.getType())));
 }

@@ -94,64 +94,14 @@ Parts splitTranspose(Splitter &splitter, TransposeOp op) {
   return {parts.pattern, splitter.transpose(parts.values, dense)};
 }
 
-/// A count along `axis` that broadcasts to `sizes`.
-Value countAlong(Splitter &splitter, ArrayRef<Size> sizes, int axis) {
-  Value count = splitter.make<IotaOp>(splitter.tensorType(1, splitter.getI64Type()),
-                                      splitter.shape(sizes[axis]));
-  return splitter.pad(count, 0, static_cast<int>(sizes.size()) - axis - 1);
-}
-
 Parts splitIota(Splitter &splitter, IotaOp op) {
   SizeList sizes = splitter.requestedSizes(op, op.getSizes());
-  Value count = countAlong(splitter, sizes, resolveAxis(op.getAxis(), rankOf(op.getResult())));
+  int rank = rankOf(op.getResult());
+  int axis = resolveAxis(op.getAxis(), rank);
+  Value count = splitter.make<IotaOp>(splitter.tensorType(1, splitter.getI64Type()),
+                                      splitter.shape(sizes[axis]));
+  count = splitter.pad(count, 0, rank - axis - 1);
   return splitter.broadcast(splitter.convert(count, resultElement(op)), sizes);
-}
-
-Parts splitEye(Splitter &splitter, EyeOp op) {
-  SizeList sizes = splitter.requestedSizes(op, op.getSizes());
-  if (isDense(op.getType())) {
-    Value isDiagonal = splitter.map<CompareOp>(
-        {countAlong(splitter, sizes, 0), countAlong(splitter, sizes, 1)}, splitter.getI1Type());
-    return splitter.convert(isDiagonal, resultElement(op));
-  }
-  Size length(splitter.map<MinimumOp>({splitter.count(sizes[0]), splitter.count(sizes[1])}), 0);
-  Value coords = splitter.broadcast(countAlong(splitter, length, 0), {Size(2), length});
-  Value values = splitter.broadcast(splitter.constant(1.0, resultElement(op)), length);
-  return construct<PlanFromCooOp>(splitter, {coords}, length, values, sizes);
-}
-
-/// The index of a gather or a scatter, as NumPy would take it.
-Value indexOf(Splitter &splitter, Operation *op, Value gathered) {
-  Value index = splitter.dense(op->getOperand(1));
-  if (!dropsIndexColumn(describe(op->getOperand(0)), describe(index), describe(gathered)))
-    return index;
-  Size rows = splitter.sizesOf(index)[0];
-  return splitter.reshape(splitter.checkShape(index, {rows, Size(1)}, "the index"), rows);
-}
-
-Parts splitGather(Splitter &splitter, GatherOp op) {
-  int axis = resolveAxis(op.getAxis(), rankOf(op.getInput()));
-  return splitter.make<GatherOp>(
-      eraseSizes(op.getType()),
-      {splitter.dense(op.getInput()), indexOf(splitter, op, op.getResult())},
-      splitter.integer("axis", axis));
-}
-
-Parts splitScatter(Splitter &splitter, Operation *op) {
-  Value input = splitter.dense(op->getOperand(0));
-  Value updates = splitter.dense(op->getOperand(2));
-  Value index = indexOf(splitter, op, updates);
-  int axis = resolveAxis(axisOf(op, 0), rankOf(input));
-  SizeList sizes = splitter.sizesOf(input);
-  SizeList gathered = SizeList(ArrayRef(sizes).take_front(axis)) + splitter.sizesOf(index) +
-                      ArrayRef(sizes).drop_front(axis + 1);
-  SmallVector<Value> operands = {splitter.make<PlanGroupOp>(
-      GroupingType::get(splitter.getContext()), {index, splitter.count(sizes[axis])})};
-  if (isa<GatherGradOp>(op))
-    operands.push_back(splitter.checkShape(updates, gathered, "dout"));
-  else
-    operands.append({splitter.broadcast(updates, gathered), input});
-  return splitter.make<GroupSumOp>(input.getType(), operands, splitter.integer("axis", axis));
 }
 
 /// An op whose first operand stays, and whose sizes become one shape.
@@ -190,10 +140,7 @@ void addStructureRules() {
   Splitter::addRule<MaskAsOp>(splitMaskAs);
   Splitter::addRule<TransposeOp>(splitTranspose);
   Splitter::addRule<IotaOp>(splitIota);
-  Splitter::addRule<EyeOp>(splitEye);
-  Splitter::addRule<GatherOp>(splitGather);
-  Splitter::addRule<GatherGradOp, ScatterAddOp>(splitScatter);
-  Splitter::addRule<ReshapeOp, BroadcastOp, RandomUniformOp, RandomNormalOp>(
+  Splitter::addRule<RandomUniformOp, RandomNormalOp>(
       [](Splitter &splitter, auto op) { return splitSized(splitter, op); });
   Splitter::addRule<DropoutOp, StopGradientOp>(splitOnValues);
   Splitter::addRule<FoldSeedOp>(splitFoldSeed);
