@@ -74,6 +74,15 @@ class Array:
     def reshape(self, shape):
         return Array(self.data.reshape(shape), (self, lambda g: g.reshape(self.shape)))
 
+    def take(self, places):
+        """The elements at row-major places, or 0 where a place is -1."""
+        return Array(np.append(self.data, 0)[places], (self, lambda g: g.put(places, self.shape)))
+
+    def put(self, places, shape):
+        """Undoes `take`: repeats add up."""
+        sums = np.bincount(np.ravel(places) + 1, self.data.ravel(), 1 + int(np.prod(shape)))
+        return Array(sums[1:].reshape(shape), (self, lambda g: g.take(places)))
+
     def sum_to(self, shape):
         """Undoes a broadcast from `shape`."""
         if shape == self.shape:

@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from support import graph
@@ -18,6 +18,11 @@ class Variable:
     # "dense", "coo" or "csr"; None for what is not a float, or has no shape of its own.
     layout: str | None = None
     shape: tuple[int, ...] = ()
+    dense_dims: int = 0
+
+    @property
+    def sparse_rank(self):
+        return len(self.shape) - self.dense_dims
 
     @property
     def is_sparse(self):
@@ -28,13 +33,20 @@ class Variable:
         return self.name, self.type
 
 
+def operand_value(operand, values):
+    if not isinstance(operand, Variable):
+        return operand
+    value = values[operand]
+    return replace(value, dense_dims=operand.dense_dims) if operand.layout else value
+
+
 # Every function takes these after its own arguments.
 COUNT = Variable("%count", "tensor<i64>")
 INDEX = Variable("%index", "tensor<?xi64>")
 
 
 class Module:
-    """The choices that hold for a whole graph. Equal layouts and shapes have equal types."""
+    """The choices that hold for a whole graph. Equal layouts and shapes have one type."""
 
     def __init__(self, seed):
         self.random = random.Random(repr(seed))
@@ -49,11 +61,16 @@ class Module:
     def name(self):
         return f"%v{next(self.numbers)}"
 
-    def variable(self, layout, shape, element=None):
+    def variable(self, layout, shape, element=None, dense_dims=0):
+        """It is COO instead of CSR if it has too few sparse dimensions."""
         sizes = "".join(f"{size}x" if size in self.static_sizes else "?x" for size in shape)
+        dense_dims = 0 if layout == "dense" else dense_dims
+        if layout == "csr" and len(shape) - dense_dims < 2:
+            layout = "coo"
         kind = "tensor" if layout == "dense" else f"!sparse.{layout}"
-        type_ = f"{kind}<{sizes}{element or self.element}>"
-        return Variable(self.name(), type_, None if element else layout, tuple(shape))
+        hybrid = f", dense_dims = {dense_dims}" if dense_dims else ""
+        type_ = f"{kind}<{sizes}{element or self.element}{hybrid}>"
+        return Variable(self.name(), type_, None if element else layout, tuple(shape), dense_dims)
 
 
 class Block:
@@ -85,19 +102,22 @@ class Block:
         weights = [(1 + i) * (6 if each in self.unused else 1) for i, each in enumerate(choices)]
         return self.random.choices(choices, weights)[0] if choices else None
 
-    def op(self, name, *operands, layout=None, shape=None, result=None, **attributes):
+    def op(
+        self, name, *operands, layout=None, shape=None, dense_dims=None, result=None, **attributes
+    ):
         """The result is like the first operand, but for what is given."""
-        model = next(each for each in operands if isinstance(each, Variable))
+        variables = [each for each in operands if isinstance(each, Variable)]
+        model = variables[0]
         result = result or self.module.variable(
-            layout or model.layout, model.shape if shape is None else shape
+            layout or model.layout,
+            model.shape if shape is None else shape,
+            dense_dims=max(x.dense_dims for x in variables) if dense_dims is None else dense_dims,
         )
         typed = [getattr(each, "typed", each) for each in operands]
 
         def step(interpreter, values):
-            found = [values[each] if isinstance(each, Variable) else each for each in operands]
-            values[result] = interpreter.apply(
-                name, found, result.is_sparse, result.shape, attributes
-            )
+            found = [operand_value(each, values) for each in operands]
+            values[result] = interpreter.apply(name, found, result, attributes)
 
         line = graph.operation([result.name], name, typed, attributes, [result.type])
         self.add([line], step, operands, [result])
@@ -113,6 +133,15 @@ class Block:
             f"{result.name} = tensor.cast {name} : {static} to {result.type}",
         ]
         self.add(lines, lambda _, values: values.update({result: Value(Array(data))}), (), [result])
+        return result
+
+    def integers(self, numbers):
+        """A constant of `i64`, such as a bound or a shape."""
+        data = np.array(numbers)
+        sizes = "".join(f"{size}x" for size in data.shape)
+        result = Variable(self.module.name(), f"tensor<{sizes}i64>")
+        line = f"{result.name} = arith.constant dense<{data.tolist()}> : {result.type}"
+        self.add([line], lambda _, values: values.update({result: data}))
         return result
 
     def dense(self, shape):

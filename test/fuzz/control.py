@@ -2,7 +2,7 @@
 
 from support import graph
 
-from fuzz import autograd, ops
+from fuzz import autograd, ops, structure
 from fuzz.block import COUNT, INDEX, Block
 from fuzz.interpreter import Value, masked
 
@@ -10,7 +10,7 @@ DEEPEST = 3
 
 
 def grow(block, count):
-    weights = dict(ops.WEIGHTS)
+    weights = ops.WEIGHTS | structure.WEIGHTS
     if block.depth < DEEPEST:
         weights |= {rule: weight / (1 + block.depth) for rule, weight in WEIGHTS.items()}
     for rule in block.random.choices(list(weights), list(weights.values()), k=count):
@@ -22,7 +22,7 @@ def some_variables(block, most):
 
 
 def fresh(block, models):
-    return [block.module.variable(model.layout, model.shape) for model in models]
+    return [block.module.variable(x.layout, x.shape, dense_dims=x.dense_dims) for x in models]
 
 
 def summary(block):
@@ -36,7 +36,7 @@ def summary(block):
 
 def successor(block, model):
     """A value of the model's type, to yield in its place. Its pattern may be another."""
-    other = block.pick(lambda x: x.shape == model.shape and x.is_sparse == model.is_sparse)
+    other = block.pick(lambda x: x.shape == model.shape and ops.are_alike(x, model))
     kind = block.random.random()
     if kind < 0.3 and other.layout == model.layout:
         return other

@@ -3,6 +3,7 @@
 import itertools
 
 import numpy as np
+from ops.reference import presence
 from support import graph
 from support.compare import assert_close
 from support.jobs import Job
@@ -33,6 +34,19 @@ class RandomGraph:
         self.arguments = [
             module.variable(module.random.choice(["coo", "csr"]), s) for s in sparse_shapes
         ]
+        batch, heads = module.random.choices([1, 2, 3], k=2)
+        self.arguments += [
+            module.variable(module.random.choice(["coo", "csr"]), shape, dense_dims=dense_dims)
+            for shape, dense_dims in module.random.choice(
+                [
+                    [],
+                    [],
+                    [((batch, n, m), 0)] * 2,
+                    [((n, m, heads), 1)] * 2,
+                    [((n, m), 1), ((m,), 0)],
+                ]
+            )
+        ]
         self.arguments += [module.variable("dense", shape) for shape in dense_shapes]
         module.random.shuffle(self.arguments)
         self.inputs = [self.draw(argument) for argument in self.arguments]
@@ -48,7 +62,8 @@ class RandomGraph:
         if not argument.is_sparse:
             return values
         density = self.module.random.choice([0, 0.2, 0.4, 0.4, 0.4, 0.7, 0.7, 1])
-        return Sparse.at(self.rng.random(argument.shape) < density, values, argument.layout)
+        mask = self.rng.random(argument.shape[: argument.sparse_rank]) < density
+        return Sparse.at(mask, values, argument.layout)
 
     def text(self):
         arguments = [each.typed for each in (*self.arguments, COUNT, INDEX)]
@@ -59,7 +74,7 @@ class RandomGraph:
         values = {COUNT: self.count, INDEX: self.index}
         for argument, x in zip(self.arguments, self.inputs, strict=True):
             values[argument] = (
-                Value(Array(x.to_dense()), x.mask) if argument.is_sparse else Value(Array(x))
+                Value(Array(x.to_dense()), presence(x)) if argument.is_sparse else Value(Array(x))
             )
         with np.errstate(all="ignore"):
             self.block.run(Interpreter(KINK_MARGIN * UNITS[self.module.element]), values)
@@ -81,7 +96,8 @@ class RandomGraph:
         wanted = []
         for result, value, scale in zip(self.results, exact, scales, strict=True):
             data = value.array.data.astype(DTYPES[self.module.element])
-            want = Sparse.at(value.mask, data, result.layout) if result.is_sparse else data
+            mask = value.stored[(..., *[0] * result.dense_dims)]
+            want = Sparse.at(mask, data, result.layout) if result.is_sparse else data
             wanted.append((want, TOLERANCE * scale))
         return wanted
 

@@ -1,5 +1,6 @@
 """What each op of a random graph means: dense arithmetic, masked to the expected pattern."""
 
+import inspect
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,14 +14,20 @@ class UnstableError(Exception):
 
 @dataclass(frozen=True)
 class Value:
-    """A sparse value has a mask, outside which its array is 0."""
+    """A sparse value has a mask of its whole shape, outside which its array is 0."""
 
     array: Array
     mask: np.ndarray | None = None
+    # Only an op's operands know theirs.
+    dense_dims: int = 0
 
     @property
     def stored(self):
         return np.ones(self.array.shape, bool) if self.mask is None else self.mask
+
+    def scores(self, function):
+        """For each element, the largest that `function` makes of those in its block."""
+        return function(self.array.data).max(tuple(range(-self.dense_dims, 0)), keepdims=True)
 
     def filled(self, number):
         """The array, with a harmless number where nothing is stored."""
@@ -29,6 +36,31 @@ class Value:
 
 def masked(array, mask):
     return Value(array) if mask is None else Value(array * mask, mask)
+
+
+def places_of(shape):
+    return np.arange(int(np.prod(shape))).reshape(shape)
+
+
+def moved(function, *operands):
+    """What `function` does to arrays, if it only moves their elements and fills in zeros."""
+    parts = []
+    for x in operands:
+        numbers = [
+            (1 + places_of(y.array.shape)) * (i == len(parts)) for i, y in enumerate(operands)
+        ]
+        parts.append(x.array.take(function(*numbers) - 1))
+    return Value(sum(parts[1:], parts[0]), function(*(x.stored for x in operands)))
+
+
+def in_blocks(value, result):
+    """In the result's layout: a block is stored if any of its elements is."""
+    if not isinstance(value, Value) or result.layout is None:
+        return value
+    if not result.is_sparse:
+        return Value(value.array)
+    stored = value.stored.any(tuple(range(result.sparse_rank, len(result.shape))), keepdims=True)
+    return Value(value.array, np.broadcast_to(stored, result.shape))
 
 
 class Interpreter:
@@ -42,18 +74,19 @@ class Interpreter:
             raise UnstableError
         return np.sign(distance)
 
-    def apply(self, name, operands, is_sparse, shape, attributes):
-        """The result of one op. An operand may be a number."""
+    def apply(self, name, operands, result, attributes):
+        """The value of the variable `result` of one op. An operand may be a number."""
         operands = [Value(Array(x)) if isinstance(x, float) else x for x in operands]
         if name in SMOOTH:
             return masked(SMOOTH[name](operands[0].filled(1)), operands[0].mask)
-        if name in ("add", "subtract", "multiply", "divide"):
-            return self.arithmetic(name, *operands, is_sparse)
+        if name in ARITHMETIC:
+            return self.arithmetic(name, *operands, result.is_sparse)
         if name in ("sum", "mean", "max"):
-            return Value(self.reduce(name, *operands, attributes.get("axes")).reshape(shape))
-        if name == "broadcast":
-            return Value(operands[0].array + np.zeros(shape))
-        return getattr(self, name)(*operands, **attributes)
+            return in_blocks(self.reduce(name, *operands, attributes.get("axes"), result), result)
+        meaning = getattr(self, name)
+        if "result" in inspect.signature(meaning).parameters:
+            attributes = attributes | {"result": result}
+        return in_blocks(meaning(*operands, **attributes), result)
 
     def arithmetic(self, name, x, y, is_sparse):
         array = ARITHMETIC[name](x.array, y.array)
@@ -80,7 +113,7 @@ class Interpreter:
     def select(self, condition, x, y):
         return Value(x.array * condition + y.array * ~condition)
 
-    def reduce(self, name, x, axes):
+    def reduce(self, name, x, axes, result):
         axes = tuple(axes or range(len(x.array.shape)))
         weights = x.stored
         if name == "max":
@@ -89,7 +122,8 @@ class Interpreter:
         counts = weights.sum(axes, keepdims=True)
         if name != "sum":
             weights = weights / np.maximum(counts, 1)
-        return (x.array * weights).sum_to(counts.shape)
+        array = (x.array * weights).sum_to(counts.shape).reshape(result.shape)
+        return Value(array, (counts > 0).reshape(result.shape))
 
     def log_softmax(self, x, axis):
         largest = x.array.data.max(axis, keepdims=True, initial=-1e300, where=x.stored)
@@ -102,7 +136,16 @@ class Interpreter:
     def softmax(self, x, axis):
         return masked(exp(self.log_softmax(x, axis).array), x.mask)
 
-    def matmul(self, a, b, reduce="sum"):
+    def matmul(self, a, b, result, reduce="sum"):
+        if len(result.shape) == 3:
+            # With heads `a` is [n, m, H] and `b` is [m, H, F]; or they are [B, n, m] and [B, m, F].
+            has_heads = a.dense_dims > 0
+            *batch, inner, width = b.array.shape
+            rows = b.array if has_heads else b.array.reshape((*batch, 1, inner, width))
+            terms = a.array.reshape((*a.array.shape, 1)) * rows
+            summed = list(terms.shape)
+            summed[1 if has_heads else 2] = 1
+            return Value(terms.sum_to(tuple(summed)).reshape(result.shape))
         counts = np.maximum(a.stored.sum(1, keepdims=True), 1)
         return Value((a.array @ b.array) * (1 / counts if reduce == "mean" else 1))
 
@@ -115,9 +158,6 @@ class Interpreter:
     def full_like(self, x, value):
         return Value(value.array * x.stored, x.mask)
 
-    def transpose(self, x):
-        return Value(x.array.transpose(), None if x.mask is None else x.mask.T)
-
     def to_dense(self, x):
         return Value(x.array)
 
@@ -128,21 +168,52 @@ class Interpreter:
         return Value(Array(x.array.data), x.mask)
 
     def values(self, x):
-        chooser = Array(np.eye(x.mask.size)[x.mask.ravel()])
-        return Value((chooser @ x.array.reshape((-1, 1))).reshape((-1,)))
+        return Value(x.array.take(np.flatnonzero(x.mask)))
 
     def with_values(self, like, values):
-        placer = Array(np.eye(like.mask.size)[:, like.mask.ravel()])
-        return Value((placer @ values.array.reshape((-1, 1))).reshape(like.mask.shape), like.mask)
+        return Value(values.array.put(np.flatnonzero(like.mask), like.mask.shape), like.mask)
 
-    def gather(self, x, index):
-        return Value(Array(np.eye(x.array.shape[0])[index]) @ x.array)
+    def transpose(self, x, permutation):
+        return moved(lambda array: array.transpose(permutation), x)
 
-    def gather_grad(self, x, index, dout):
-        return Value(Array(np.eye(x.array.shape[0])[:, index]) @ dout.array)
+    def reshape(self, x, shape):
+        return moved(lambda array: array.reshape(shape), x)
 
-    def scatter_add(self, x, index, updates):
-        return Value(x.array + self.gather_grad(x, index, updates).array)
+    def broadcast(self, x, shape):
+        return moved(lambda array: np.broadcast_to(array, shape), x)
+
+    def slice(self, x, start, stop, axis, step):
+        return self.gather(x, np.arange(x.array.shape[axis])[int(start) : int(stop) : step], axis)
+
+    def concat(self, *parts, axis):
+        return moved(lambda *arrays: np.concatenate(arrays, axis), *parts)
+
+    def diagonal(self, x, offset):
+        return moved(lambda array: np.diag(array, offset), x)
+
+    def gather(self, x, index, axis):
+        return moved(lambda array: np.take(array, index, axis), x)
+
+    def gather_grad(self, x, index, dout, axis, result):
+        array = dout.array.put(np.take(places_of(result.shape), index, axis), result.shape)
+        return masked(array, x.mask if result.is_sparse else None)
+
+    def scatter_add(self, x, index, updates, axis, result):
+        places = np.take(places_of(result.shape), index, axis)
+        mask = x.stored.copy()
+        if updates.mask is not None:
+            mask.flat[places[updates.mask]] = True
+        array = x.array + updates.array.put(places, result.shape)
+        return masked(array, mask if result.is_sparse else None)
+
+    def prune(self, x, threshold):
+        return masked(x.array, x.stored & (self.side(x.scores(np.abs) - threshold) > 0))
+
+    def top_k(self, x, k, axis, magnitude):
+        losses = np.where(x.stored, -x.scores(np.abs if magnitude else np.positive), 1e300)
+        self.side(np.diff(np.sort(losses, axis), axis=axis))
+        ranks = np.argsort(np.argsort(losses, axis, kind="stable"), axis)
+        return masked(x.array, x.stored & (ranks < k))
 
 
 ARITHMETIC = {

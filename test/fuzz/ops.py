@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from fuzz.block import INDEX, Variable
+from fuzz.block import Variable
 
 SMOOTH = ["negate", "square", "sin", "cos", "tanh", "sigmoid", "softplus"]
 
 
 def is_matrix(x):
-    return len(x.shape) == 2
+    return len(x.shape) == 2 and not x.dense_dims
 
 
 def is_dense(x):
@@ -19,8 +19,8 @@ def is_sparse(x):
     return x.is_sparse
 
 
-def is_dense_matrix(x):
-    return is_matrix(x) and is_dense(x)
+def are_alike(x, y):
+    return x.is_sparse == y.is_sparse and x.dense_dims == y.dense_dims
 
 
 def fit_together(x, y):
@@ -29,7 +29,8 @@ def fit_together(x, y):
     if any(a != b and 1 not in (a, b) for a, b in pairs):
         return False
     shape = np.broadcast_shapes(x.shape, y.shape)
-    return all(each.shape == shape for each in (x, y) if each.is_sparse)
+    sparse = [each for each in (x, y) if each.is_sparse]
+    return all(each.shape == shape and are_alike(each, sparse[0]) for each in sparse)
 
 
 def number(block):
@@ -38,6 +39,12 @@ def number(block):
 
 def sparse_layout(block):
     return block.random.choice(["coo", "csr"])
+
+
+def any_layout(block, x, sparse_rank=1):
+    """For what is made from `x`: mostly sparse if that is, and a sparse dimension is left."""
+    is_kept = x.is_sparse and sparse_rank > 0 and block.random.random() < 0.75
+    return sparse_layout(block) if is_kept else "dense"
 
 
 def positive(block, x):
@@ -91,22 +98,26 @@ def choice(block):
 def reduction(block):
     if x := block.pick(lambda x: x.shape):
         name = block.random.choice(["sum", "sum", "mean", "max"])
-        axis = block.random.choice([None, *range(len(x.shape))])
-        before, after = x.shape[:axis], x.shape[(axis or 0) + 1 :]
-        if axis is None:
-            block.op(name, x, layout="dense", shape=())
-        elif block.random.random() < 0.6:
-            block.op(
-                name, x, layout="dense", shape=(*before, 1, *after), axes=[axis], keep_dims=True
-            )
-        else:
-            block.op(name, x, layout="dense", shape=before + after, axes=[axis])
+        rank = len(x.shape)
+        axes = block.random.sample(range(rank), block.random.randint(1, rank))
+        keep_dims = block.random.random() < 0.5
+        left = [axis for axis in range(rank) if keep_dims or axis not in axes]
+        dense_dims = sum(axis >= x.sparse_rank for axis in left)
+        block.op(
+            name,
+            x,
+            layout=any_layout(block, x, len(left) - dense_dims),
+            shape=[1 if axis in axes else x.shape[axis] for axis in left],
+            dense_dims=dense_dims,
+            keep_dims=keep_dims,
+            **({"axes": axes} if len(axes) < rank else {}),
+        )
 
 
 def softmax(block):
-    if x := block.pick(is_matrix):
+    if x := block.pick(lambda x: x.shape):
         name = block.random.choice(["softmax", "log_softmax"])
-        block.op(name, x, axis=block.random.choice([0, 1, 1]))
+        block.op(name, x, axis=block.random.choice([-1, *range(len(x.shape))]))
 
 
 def product(block):
@@ -125,8 +136,19 @@ def product(block):
         block.op("relu", y)
 
 
+def product_with_batch_or_heads(block):
+    if a := block.pick(lambda x: x.is_sparse and len(x.shape) == 3 and x.sparse_rank >= 2):
+        width, (first, second, third) = block.random.choice(block.module.sizes), a.shape
+        if a.dense_dims:
+            b, shape = block.dense((second, third, width)), (first, third, width)
+            block.op("matmul", a, b, layout="dense", shape=shape)
+            return
+        b = block.dense((*block.random.choice([(), (first,)]), third, width))
+        block.op("matmul", a, b, layout="dense", shape=(first, second, width))
+
+
 def masked_product(block):
-    if like := block.pick(is_sparse):
+    if like := block.pick(lambda x: is_sparse(x) and is_matrix(x)):
         inner = block.random.choice(block.module.sizes)
         a, b = block.dense((like.shape[0], inner)), block.dense((inner, like.shape[1]))
         result = {"layout": like.layout, "shape": like.shape}
@@ -151,41 +173,15 @@ def relayout(block):
         block.op("to_dense" if layout == "dense" else "convert", x, layout=layout)
 
 
-def transpose(block):
-    if x := block.pick(is_matrix):
-        block.op("transpose", x, shape=x.shape[::-1])
-
-
 def refill(block):
     x = block.pick()
     if x.is_sparse and block.random.random() < 0.5:
-        stored, bent = (
-            Variable(block.module.name(), f"tensor<?x{block.module.element}>") for _ in "ab"
-        )
+        type_ = f"tensor<{'?x' * (1 + x.dense_dims)}{block.module.element}>"
+        stored, bent = (Variable(block.module.name(), type_) for _ in "ab")
         block.op("cos", block.op("values", x, result=stored), result=bent)
         block.op("with_values", x, bent)
     else:
         block.op("full_like", x, block.random.choice([number(block), block.dense(())]))
-
-
-def broadcast(block):
-    if x := block.pick(lambda x: is_dense(x) and len(x.shape) < 2):
-        shape = (block.random.choice(block.module.sizes), *(x.shape or block.module.sizes[:1]))
-        result = block.module.variable("dense", shape)
-        static = f"tensor<{shape[0]}x{shape[1]}x{block.module.element}>"
-        whole = block.op("broadcast", x, result=Variable(block.module.name(), static, None, shape))
-        line = f"{result.name} = tensor.cast {whole.name} : {static} to {result.type}"
-        block.add([line], lambda _, values: values.update({result: values[whole]}), (), [result])
-
-
-def indexing(block):
-    if x := block.pick(lambda x: is_dense_matrix(x) and x.shape[0] > 1):
-        name = block.random.choice(["gather", "gather", "gather_grad", "scatter_add"])
-        shape = (block.module.index_length, x.shape[1])
-        if name == "gather":
-            block.op(name, x, INDEX, shape=shape)
-        else:
-            block.op(name, x, INDEX, block.dense(shape))
 
 
 WEIGHTS = {
@@ -196,11 +192,9 @@ WEIGHTS = {
     reduction: 3,
     softmax: 1,
     product: 3,
+    product_with_batch_or_heads: 1,
     masked_product: 1.5,
     masking: 1,
     relayout: 1.5,
-    transpose: 2,
     refill: 1,
-    broadcast: 0.7,
-    indexing: 1.5,
 }
