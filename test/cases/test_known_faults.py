@@ -37,10 +37,10 @@ def equal_counts_are_not_equal_patterns():
 def a_stored_zero_stays_and_gets_a_gradient():
     x = coo({(0, 1): 0, (1, 1): 2})
     dout = x.with_values(f32([3, 4]))
-    yield op_case("full_like", [x, f32(0)], [x.with_values(f32([0, 0]))])
     yield vjp_case("convert", [x], csr({(0, 1): 0, (1, 1): 2}), dout, {0: dout})
     flipped, dflipped = coo({(1, 0): 0, (1, 1): 2}), coo({(1, 0): 3, (1, 1): 4})
     yield vjp_case("transpose", [x], flipped, dflipped, {0: dout})
+    yield vjp_case("full_like", [x, f32(0)], x.with_values(f32([0, 0])), dout, {1: f32(7)})
     product, dx = x.with_values(f32([0, 10])), x.with_values(f32([15, 20]))
     yield vjp_case("multiply", [x, f32(5)], product, dout, {0: dx})
 
@@ -231,6 +231,12 @@ def kinks_and_ties_have_the_gradients_of_pytorch():
     yield vjp_case("select", chosen, one, f32([INF]), {1: f32([INF]), 2: zero})
 
 
+def a_threshold_has_the_type_of_the_values():
+    for dtype in (np.float32, np.float64, DTYPES["f16"], DTYPES["bf16"]):
+        x = csr({(0, 0): 0.1, (0, 1): -0.1, (1, 0): -0.11}, dtype=dtype)
+        yield op_case("prune", [x], [csr({(1, 0): -0.11}, dtype=dtype)], {"threshold": 0.1})
+
+
 def linear_keys_pass_32_bits():
     shape, last = (70_000, 65_536), 69_999
     for make in (coo, csr):
@@ -242,6 +248,11 @@ def linear_keys_pass_32_bits():
         yield op_case("multiply", [x, y], [make({(0, 5): 10, (last, 65_535): 90}, shape)])
         flipped = make({(5, 0): 1, (5, 65_536): 2, (65_535, last): 3}, shape[::-1])
         yield op_case("transpose", [x], [flipped])
+        for wider in [(35_000, 131_072), (2, 35_000, 65_536), (70_000 * 65_536,)]:
+            coords = np.unravel_index(np.ravel_multi_index(x.coords, shape), wider)
+            reshaped = Sparse(np.array(coords), x.values, wider)
+            yield op_case("reshape", [x, np.array(wider)], [reshaped])
+            yield op_case("reshape", [reshaped, np.array(shape)], [x])
         yield op_case("from_coo", [x.coords[:, ::-1], x.values[::-1], np.array(shape)], [x])
 
 
@@ -282,6 +293,7 @@ CASES = [
     a_zero_divisor_over_an_empty_column_is_harmless,
     an_absent_factor_beats_infinity,
     kinks_and_ties_have_the_gradients_of_pytorch,
+    a_threshold_has_the_type_of_the_values,
     linear_keys_pass_32_bits,
     members_of_a_batch_differ_in_their_counts,
 ]
@@ -295,7 +307,7 @@ def test_known_faults(sparse_run, device, mode):
 
 
 @pytest.mark.parametrize("suffix", [".mtx", ".npz"])
-def test_a_stored_zero_survives_a_file(sparse_run, suffix):
+def test_a_stored_zero_survives_a_file(sparse_run, device, suffix):
     text = ALIASES + "func.func @main(%x: !csr) -> !csr { return %x : !csr }"
     x = csr({(0, 1): 0, (1, 1): 2})
     sparse_run(text, *sparse_run.input_flags([x]), f"--output=between{suffix}")

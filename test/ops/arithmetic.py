@@ -16,6 +16,7 @@ from ops.operands import (
     scattered,
     sparse,
     tall,
+    uneven,
     uniform,
     wide,
 )
@@ -74,6 +75,7 @@ SPARSE_PAIRS = [
     (sparse(29), sparse(29)),
     (coo(3, 4, 2, 5), coo(3, 4, 2, 5)),
     (csr(3, 4, 5), csr(3, 4, 5)),
+    (uneven(3, 4), sparse(2, 3, 4)),
     (sparse(5, 7, block=(3,)), sparse(5, 7, block=(3,))),
     (sparse(5, 7, block=(16,)), sparse(5, 7, block=(16,))),
     (sparse(6, block=(2, 5)), sparse(6, block=(2, 5))),
@@ -90,6 +92,7 @@ EQUAL_PATTERNS = [
     (sparse(5, 7), sparse(5, 7, pattern=0)),
     (sparse(2, 4, 5, block=(3,)), sparse(2, 4, 5, block=(3,), pattern=0)),
     (blank(5, 7), blank(5, 7)),
+    (uneven(3, 4), uneven(3, 4, pattern=0)),
     (sparse(0, 7), sparse(0, 7)),
     (sparse(5, 0), sparse(5, 0)),
     (sparse(5, 7, block=(0,)), sparse(5, 7, block=(0,), pattern=0)),

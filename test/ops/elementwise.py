@@ -17,6 +17,7 @@ from ops.operands import (
     literal,
     mask,
     sparse,
+    uneven,
 )
 from ops.record import (
     ALL,
@@ -67,7 +68,7 @@ def unary(name, function, types, domain=ANY, accuracy=Accuracy.POINTWISE, given=
     samples = [
         Sample(dense(37), **given),
         Sample(sparse(5, 7), **given),
-        Sample(sparse(2, 3, 4, block=(3,)), **given),
+        Sample(uneven(3, 4, block=(3,)), **given),
         Sample(dense(), **given),
         Sample(dense(2, 0), **given),
         Sample(blank(5, 7), **given),
@@ -90,6 +91,7 @@ def binary_samples(**attributes):
         Sample(sparse(5, 7), dense(7), **attributes),
         Sample(coo(5, 7), csr(5, 7, pattern=0), **attributes),
         Sample(blank(5, 7), dense(), **attributes),
+        Sample(uneven(3, 4), dense(2, 1, 4), **attributes),
         Sample(dense(3, 5), 2, types=NUMBERS, **attributes),
         Sample(dense(1031, 101), dense(101), **attributes),
     ]
@@ -156,6 +158,8 @@ def cast_samples():
         Sample(sparse(5, 7), result=Result(element="f64"), types=ORDERED),
         Sample(sparse(5, 7, block=(3,)), result=Result(element="i1"), types=ORDERED),
         Sample(blank(5, 7), result=Result(element="f16"), types=ORDERED),
+        Sample(uneven(3, 4), result=Result(element="f32"), types=ORDERED),
+        Sample(dense(0, 3), result=Result(element="i32"), types=ORDERED),
         Sample(crowded(), result=Result(element="bf16"), types=FLOATS),
     ]
 
@@ -168,6 +172,8 @@ SELECT_SAMPLES = [
     Sample(mask(dense(3, 5)), dense(3, 5), 0, types=NUMBERS),
     Sample(mask(sparse(5, 7)), sparse(5, 7, pattern=0), sparse(5, 7, pattern=0)),
     Sample(mask(dense(7)), sparse(5, 7), dense(5, 1)),
+    Sample(mask(dense(7)), blank(5, 7), dense(5, 1)),
+    Sample(mask(dense(2, 1, 1)), uneven(3, 4), dense(4)),
     Sample(mask(dense(1031, 1)), dense(1031, 101), dense(101)),
 ]
 

@@ -17,6 +17,7 @@ from ops.operands import (
     scattered,
     sparse,
     tall,
+    uneven,
     wide,
 )
 from ops.record import (
@@ -80,6 +81,7 @@ SPARSE_TIMES_DENSE = [
     Sample(sparse(7), dense(7, 3)),
     Sample(sparse(7), dense(7)),
     Sample(csr(3, 4, 5), dense(3, 5, 6)),
+    Sample(uneven(3, 4), dense(2, 4, 6)),
     Sample(sparse(3, 4, 5), dense(5, 6)),
     Sample(sparse(3, 4, 5), dense(1, 5, 6)),
     Sample(sparse(3, 4, 5), dense(5)),
@@ -115,7 +117,7 @@ DENSE_TIMES_SPARSE = [
     Sample(dense(5), sparse(5, 7)),
     Sample(dense(3, 7), sparse(7)),
     Sample(dense(2, 3, 5), sparse(5, 7)),
-    Sample(dense(2, 3, 5), sparse(2, 5, 7)),
+    Sample(dense(2, 3, 5), uneven(5, 7)),
     Sample(dense(3, 5), blank(5, 7)),
     Sample(dense(16, 4000), tall(), types=INEXACT),
 ]
@@ -155,7 +157,7 @@ REDUCING = [
         *((sparse(9, 11), dense(11, width)) for width in (1, 3, 16, 33)),
         (sparse(5, 7), dense(7)),
         (sparse(23, 30, fill=diagonals(0, 1, 5)), dense(30)),
-        (sparse(3, 4, 5), dense(3, 5, 6)),
+        (uneven(4, 5), dense(2, 5, 6)),
         (sparse(4, 5), dense(2, 5, 6)),
         (sparse(5, 7, block=(3,)), dense(7, 3, 4)),
         (blank(5, 7), dense(7, 3)),
@@ -168,7 +170,7 @@ MASKED = [
     *(Sample(dense(9, width), dense(width, 11), sparse(9, 11)) for width in WIDTHS),
     Sample(dense(5, 3), dense(3, 7), pattern_of(coo(5, 7))),
     Sample(dense(5, 3), dense(3, 7), coo(5, 7), result=CSR),
-    Sample(dense(2, 5, 3), dense(2, 3, 7), sparse(2, 5, 7)),
+    Sample(dense(2, 5, 3), dense(2, 3, 7), uneven(5, 7)),
     Sample(dense(2, 5, 3), dense(3, 7), sparse(2, 5, 7)),
     Sample(dense(2, 5, 3), dense(2, 3, 7), sparse(5, 7)),
     Sample(dense(5, 2, 3), dense(3, 2, 7), sparse(5, 7), result=HEADS),

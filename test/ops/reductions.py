@@ -16,6 +16,7 @@ from ops.operands import (
     scattered,
     sparse,
     tall,
+    uneven,
     uniform,
     wide,
 )
@@ -34,6 +35,7 @@ REDUCED = [
     (sparse(29), [None]),
     (sparse(3, 4, 5), [[0], [1], [2], [0, 2], [1, 2]]),
     (sparse(5, 7, block=(3,)), [None, [1], [0], [2], [0, 2]]),
+    (uneven(3, 4), [[2], [1, 2]]),
     (blank(5, 7), [None, [1]]),
     (sparse(0, 7), [[0], [1]]),
     (dense(200_003), [None]),
@@ -118,7 +120,7 @@ SOFTMAX_SAMPLES = [
     Sample(csr(9, 70)),
     Sample(sparse(5, 7), axis=0),
     Sample(sparse(29)),
-    Sample(sparse(3, 4, 5)),
+    Sample(uneven(4, 5)),
     Sample(sparse(3, 4, 5), axis=1),
     *(Sample(sparse(5, 7, block=(heads,))) for heads in (1, 3, 8, 17)),
     Sample(sparse(5, 7, block=(3,)), axis=0),
@@ -183,7 +185,7 @@ RECORDS = [
     ),
     Op(
         "argmax",
-        lambda x, axis: full(x).argmax(axis),
+        lambda x, axis=None: full(x).argmax(axis),
         ORDERED,
         [
             Sample(dense(37), axis=0),
@@ -192,6 +194,7 @@ RECORDS = [
             Sample(dense(0, 3), axis=1),
             Sample(NAN_ROWS, axis=1, types=FLOATS),
             Sample(sparse(3, 4, 5), axis=1),
+            *(Sample(x) for x in (uneven(3, 4), sparse(5, 7, block=(3,)), blank(5, 7))),
             Sample(sparse(5, 7, block=(3,)), axis=1),
             Sample(blank(5, 7), axis=1),
             Sample(entries({(0, 0): -1, (0, 1): -2, (1, 1): 0}, (2, 3)), axis=1, types=FLOATS),

@@ -19,6 +19,7 @@ from ops.operands import (
     sizes,
     sparse,
     tall,
+    uneven,
     uniform,
     wide,
 )
@@ -42,6 +43,7 @@ MATRICES = [
     coo(5, 7),
     csr(5, 7),
     sparse(3, 4, 5),
+    uneven(3, 4),
     sparse(5, 7, block=(3,)),
     sparse(2, 3, 4, block=(2, 4)),
     blank(5, 7),
@@ -97,6 +99,12 @@ def constructor_sample(layout, shape, count, block=(), order="random", hub=0.0):
 
     indices = [Operand(coords)] if layout == "coo" else [Operand(offsets), Operand(columns)]
     return Sample(*indices, dense(count, *block), sizes(*shape, *block), result=Result(layout))
+
+
+def uneven_coordinates():
+    """Of a CSR batch whose members have 1 and 5 entries, backwards."""
+    coords = literal([[1, 1, 1, 1, 1, 0], [1, 1, 0, 0, 0, 1], [2, 0, 2, 1, 0, 2]], "i64")
+    return Sample(coords, dense(6), sizes(2, 2, 3), result=CSR)
 
 
 def constructor_samples(layout):
@@ -155,7 +163,7 @@ def with_patterns(operands):
     return [*operands, *map(pattern_of, operands[:4])]
 
 
-MEASURED = [dense(), dense(2, 0, 3), sparse(5, 7), sparse(2, 3, 4, block=(6,)), blank(3)]
+MEASURED = [dense(), dense(2, 0, 3), sparse(5, 7), uneven(3, 4, block=(6,)), blank(3)]
 HYBRID = Result(dense_dims=1)
 
 RECORDS = [
@@ -163,7 +171,11 @@ RECORDS = [
         "from_coo",
         add_up,
         ALL,
-        [*constructor_samples("coo"), constructor_sample("coo", (9,), 12, block=(2, 2))],
+        [
+            *constructor_samples("coo"),
+            uneven_coordinates(),
+            constructor_sample("coo", (9,), 12, block=(2, 2)),
+        ],
         Accuracy.SUMMED,
         refusals=(
             bad_coo([[0, 1], [2, 17]], 2, (3, 5), "17", "5", on_device=True),
@@ -230,6 +242,7 @@ RECORDS = [
             Sample(pattern_of(sparse(3, 4, 5, fill=exactly(9))), dense(9)),
             Sample(pattern_of(sparse(5, 7, fill=exactly(9))), dense(9, 2, 3)),
             Sample(sparse(5, 7, fill=exactly(9), block=(3,)), dense(9)),
+            Sample(uneven(3, 4), dense(6)),
             Sample(blank(5, 7), dense(0, 4)),
         ],
         refusals=(
@@ -282,6 +295,7 @@ RECORDS = [
             Sample(coo(5, 7), csr(5, 7)),
             Sample(sparse(5, 7), sparse(5, 7, pattern=0)),
             Sample(sparse(3, 4, 5, block=(2,)), pattern_of(sparse(3, 4, 5)), result=HYBRID),
+            Sample(sparse(2, 3, 4), uneven(3, 4)),
             Sample(blank(5, 7), sparse(5, 7)),
             Sample(wide(), wide()),
             Sample(dense(150, 4000), wide()),
@@ -318,7 +332,7 @@ RECORDS = [
         "stop_gradient",
         lambda x: x,
         ALL,
-        [Sample(dense(3)), Sample(coo(5, 7))],
+        [Sample(x) for x in (dense(3), dense(0, 3), coo(5, 7), blank(5, 7), uneven(3, 4))],
         differentiable=False,
     ),
 ]

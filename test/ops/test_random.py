@@ -105,6 +105,33 @@ def dropout_job(x, type_):
     return Job(f"dropout of {type_}", text, [x, SEED, np.array(True), np.array(False)], check)
 
 
+def dropout_of_few_jobs():
+    """Of no entries, a dimension of 0, and a batch whose members have 1 and 5 entries."""
+    positions = [(0, 1, 2), (1, 0, 0), (1, 0, 1), (1, 0, 2), (1, 1, 0), (1, 1, 2)]
+    batch = Sparse.of(dict.fromkeys(positions, 3), (2, 2, 3), layout="csr")
+    blank, flat = (
+        Sparse.at(np.zeros(s, bool), np.zeros(s, "f"), "csr") for s in (batch.shape, (2, 0, 3))
+    )
+    text = """
+    !value = !sparse.csr<?x?x?xf32>
+    func.func private @drop(%x: !value, %seed: tensor<i64>) -> !value {
+      %y = sparse.dropout %x, %seed {rate = 0.25} : !value
+      return %y : !value
+    }
+    func.func @main(%x: !value, %seed: tensor<i64>) -> (!value, !value) {
+      %y, %dx = sparse.vjp @drop(%x, %seed, %x) : (!value, tensor<i64>, !value) -> (!value, !value)
+      return %y, %dx : !value, !value
+    }"""
+    for x in (batch, blank, flat):
+
+        def check(results, x=x):
+            y, dx = results
+            assert_close(y, x.with_values(np.where(y.values == 0, 0, 4).astype("f")), rtol=1e-6)
+            assert_same_bits(dx, y)
+
+        yield Job(f"dropout of {x.nnz} entries in {x.shape}", text, [x, SEED], check)
+
+
 def fold_seed_job():
     text = """
     func.func @main(%seed: tensor<i64>, %seeds: tensor<200xi64>) -> (tensor<200xi64>, tensor<i64>) {
@@ -147,6 +174,7 @@ def all_jobs():
             dropout_job(Sparse.at(pattern, threes[..., 0], "csr"), f"!sparse.csr<?x?x{element}>"),
         ]
     hybrid = Sparse.at(pattern, threes.astype(np.float32))
+    jobs += dropout_of_few_jobs()
     return [*jobs, dropout_job(hybrid, "!sparse.coo<?x?x2xf32, dense_dims = 1>")]
 
 
