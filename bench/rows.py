@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from bench.case import Case
-from bench.cases import attention, convolution, elementwise, products, spgemm, structure, training
+from bench.cases import (
+    attention,
+    convolution,
+    elementwise,
+    products,
+    selection,
+    spgemm,
+    structure,
+    training,
+)
 from bench.workloads import Workload, real_files
 
 T = TypeVar("T")
@@ -87,6 +96,23 @@ def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
     ]
 
 
+def _selection_rows(large: tuple[str, ...], dense: tuple[str, ...]) -> list[Row]:
+    """Their work is nearly all on the pattern, so they are timed cold."""
+    rows: list[tuple[str, Callable[[Workload], Case], tuple[str, ...]]] = [
+        ("slice", partial(selection.slice_, 1), large[:1]),
+        ("concat", partial(selection.concat, 1), large[:1]),
+        ("gather", partial(selection.gather, 0), large[:1]),
+        ("top_k", selection.top_k, large[:1]),
+        ("extra/slice_rows", partial(selection.slice_, 0), large),
+        ("extra/concat_rows", partial(selection.concat, 0), large),
+        ("extra/gather_columns", partial(selection.gather, 1), large),
+        ("extra/dense_slice", selection.dense_slice, dense),
+        ("extra/dense_concat", selection.dense_concat, dense),
+        ("extra/dense_top_k", selection.dense_top_k, dense),
+    ]
+    return [Row(name, build, "cold", gain(1), on) for name, build, on in rows]
+
+
 def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
     def on(cpu: T, gpu: T) -> T:
         return gpu if device == "cuda" else cpu
@@ -140,6 +166,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
     ]
     rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
+    rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += _extra_rows(large, tuple(graphs or uneven))
     return [r for r in rows + real_rows if r.workloads]
 

@@ -1,0 +1,6 @@
+!matrix = !sparse.csr<?x?xf32>
+
+func.func @main(%a: !matrix, %b: !matrix) -> !matrix {
+  %both = sparse.concat %a, %b {axis = 0} : !matrix
+  return %both : !matrix
+}

@@ -1,0 +1,6 @@
+!matrix = !sparse.csr<?x?xf32>
+
+func.func @main(%a: !matrix, %index: tensor<?xi64>) -> !matrix {
+  %chosen = sparse.gather %a, %index {axis = 1} : (!matrix, tensor<?xi64>) -> !matrix
+  return %chosen : !matrix
+}
