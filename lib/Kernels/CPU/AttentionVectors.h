@@ -7,6 +7,7 @@
 #define SPARSE_CPU_ATTENTION_VECTORS_H
 #endif
 
+#include "Prefetch.h"
 #include "ProductVectors.h"
 
 #include <array>
@@ -18,9 +19,19 @@ namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 template <class T>
 using Quad = std::array<T, kGroup>;
 
-template <class Body>
-HWY_INLINE auto quadOf(const Body &body) {
-  return Quad<decltype(body(0))>{body(0), body(1), body(2), body(3)};
+template <class A>
+HWY_INLINE A *numbersOf(Quad<A> *quads) {
+  return reinterpret_cast<A *>(quads);
+}
+
+/// Calls `body(d, first)` for the vectors that cover `count` quads: one each, but for the portable
+/// target.
+template <class A, class Body>
+HWY_INLINE void forQuads(int64_t count, const Body &body) {
+  hn::CappedTag<A, kGroup> d;
+#pragma GCC unroll 1
+  for (int64_t first = 0; first < count * kGroup; first += hn::Lanes(d))
+    body(d, first);
 }
 
 /// Calls `body(feature, load)` for each vector of a head, where `load(head)` reads that vector.
@@ -37,12 +48,34 @@ HWY_INLINE void forEachVector(int64_t features, const Body &body) {
     });
 }
 
+/// Rows that a later group will gather, or nulls. They are asked for head by head, since the
+/// processor drops some of a longer burst.
+template <class T>
+struct Upcoming {
+  Quad<const T *> rows = {};
+
+  HWY_INLINE void prefetch(int64_t first, int64_t features) const {
+    if (!rows[0])
+      return;
+#pragma GCC unroll 1
+    for (int64_t at = first; at < first + features; at += kCacheLine / sizeof(T))
+      for (const T *row : rows)
+        __builtin_prefetch(row + at);
+    // Such a head may reach into one more line.
+    if (features * sizeof(T) % (kCacheLine / 2) != 0)
+      for (const T *row : rows)
+        __builtin_prefetch(row + first + features - 1);
+  }
+};
+
 /// For each head, the dot products of `own` with `rows`.
 template <class T>
 HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
-                        Quad<Accumulator<T>> *products) {
+                        Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {
   WideTag<T> d;
+#pragma GCC unroll 1
   for (int64_t head = 0, first = 0; head < heads; ++head, first += features) {
+    upcoming.prefetch(first, features);
     hn::Vec<WideTag<T>> sums[kGroup] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
     forEachVector<T>(features, [&](int64_t, const auto &load) HWY_ATTR {
       auto factor = load(own + first);
@@ -71,11 +104,14 @@ public:
     std::fill_n(sums_, heads * stride_, A{});
   }
 
-  HWY_INLINE void add(Quad<const T *> rows, const Quad<A> *weights) const {
+  HWY_INLINE void add(Quad<const T *> rows, const Quad<A> *weights,
+                      const Upcoming<T> &upcoming = {}) const {
     WideTag<T> d;
     const int64_t heads = heads_, features = features_, stride = stride_;
     A *sums = sums_;
+#pragma GCC unroll 1
     for (int64_t head = 0, first = 0; head < heads; ++head, first += features, sums += stride) {
+      upcoming.prefetch(first, features);
       hn::Vec<WideTag<T>> factors[kGroup];
       for (int k = 0; k < kGroup; ++k)
         factors[k] = hn::Set(d, weights[head][k]);
@@ -92,10 +128,11 @@ public:
   /// Stores a head's sums times `factor`, unless `to` is null, and starts them afresh. If
   /// `streams`, `to` belongs to a result that is too large for the caches.
   template <class Stored>
-  HWY_INLINE void take(int64_t head, A factor, Stored *to, bool streams = false) const {
+  HWY_NOINLINE void take(int64_t head, A factor, Stored *to, bool streams = false) const {
     WideTag<T> d;
     const int64_t features = features_;
     A *sums = sums_ + head * stride_;
+#pragma GCC unroll 1
     for (int64_t feature = 0; feature < features; feature += kLanes) {
       auto values = hn::Mul(hn::LoadU(d, sums + feature), hn::Set(d, factor));
       hn::StoreU(hn::Zero(d), d, sums + feature);
@@ -114,16 +151,6 @@ private:
   int64_t heads_, features_, stride_;
   A *sums_;
 };
-
-/// `exp` in place, of numbers that are not positive. It runs on to the end of a vector.
-template <class A>
-HWY_INLINE void exponentiate(A *numbers, int64_t count) {
-  hn::ScalableTag<A> d;
-  constexpr int64_t kLanes = hn::MaxLanes(d);
-  std::fill(numbers + count, numbers + roundUp(count, kLanes), A{});
-  for (int64_t first = 0; first < count; first += kLanes)
-    hn::StoreU(exponentialOfNonPositive(d, hn::LoadU(d, numbers + first)), d, numbers + first);
-}
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -39,7 +39,7 @@ __global__ void __launch_bounds__(kThreads)
     largest = next;
     sum = sum * shrinking + weight;
     if (isDropping && step.isInside())
-      weight *= pass.kept(team.weightNumber(step));
+      weight *= team.kept(step);
 #pragma unroll
     for (int k = 0; k < kSlice; ++k)
       weighted[k] *= shrinking;
@@ -94,7 +94,7 @@ __global__ void __launch_bounds__(kThreads)
 
     A score = team.score(raw, kByKeys ? team.ownPlace : place, step);
     A weight = exp(score - summary.normalizer.largest) * summary.normalizer.inverseSum;
-    A kept = isDropping && step.isInside() ? pass.kept(team.weightNumber(step)) : 1;
+    A kept = isDropping && step.isInside() ? team.kept(step) : 1;
     A ofScore = step.isInside() ? weight * (kept * ofWeight - summary.overlap) : 0;
     if constexpr (kIsAdditive)
       ofTerm += ofScore * pass.gain(raw);

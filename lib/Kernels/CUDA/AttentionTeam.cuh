@@ -247,6 +247,15 @@ struct Team {
     return score;
   }
 
+  /// What dropout multiplies the weight of this lane's entry by.
+  __device__ __forceinline__ A kept(const Step<Index> &step) const {
+    const AttentionProblem &problem = pass.problem;
+    int64_t weight = weightNumber(step);
+    PhiloxBlock block = philox(*problem.random.seed, problem.random.stream, weight >> 2);
+    uint64_t pair = weight & 2 ? block.high : block.low;
+    return problem.dropout(A{1}, static_cast<uint32_t>(weight & 1 ? pair >> 32 : pair));
+  }
+
   /// To this row of `matrix`, if that is not null; or from `offset` on in the chunk.
   __device__ __forceinline__ void store(Sums<T> sums, void *matrix, int64_t features,
                                         int64_t offset) const {

@@ -66,13 +66,6 @@ struct AttentionPass : AttentionSweep {
 
   SPARSE_INLINE bool isDropping() const { return problem.isDropping && problem.isDropping->bit; }
 
-  /// What dropout multiplies a weight by.
-  SPARSE_INLINE A kept(int64_t weight) const {
-    PhiloxBlock block = philox(*problem.random.seed, problem.random.stream, weight >> 2);
-    uint64_t pair = weight & 2 ? block.high : block.low;
-    return problem.dropout(A{1}, static_cast<uint32_t>(weight & 1 ? pair >> 32 : pair));
-  }
-
   SPARSE_INLINE const QuerySummary<A> &summary(int64_t place) const {
     return static_cast<const QuerySummary<A> *>(problem.summaries)[place];
   }
