@@ -72,6 +72,14 @@ class Machine:
         if self.is_gpu:
             torch.cuda.empty_cache()
 
+    def watch_memory(self) -> Callable[[], int | None]:
+        """Gives a function for the most bytes that PyTorch has since added on a GPU."""
+        if not self.is_gpu:
+            return lambda: None
+        torch.cuda.reset_peak_memory_stats()
+        before = torch.cuda.memory_allocated()
+        return lambda: torch.cuda.max_memory_allocated() - before
+
     def median_ms(self, call: Callable[[], object]) -> float:
         """Times whole calls by the host's clock, as sparse-run does."""
         samples: list[float] = []

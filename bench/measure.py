@@ -136,10 +136,12 @@ class Session:
             pending.runs.append((disabled, run))
 
     def _time_peer(self, case: Case, peer: Peer, pending: _Pending) -> None:
+        peak_so_far = self._machine.watch_memory()
         call = peer.prepare()
         for _ in range(case.steps - 1):
             call()
         results = arrays_of(call())
+        peak = peak_so_far()
         if pending.expected:
             _check(results, pending)
         else:
@@ -151,7 +153,7 @@ class Session:
         if peer.has_setup and not peer.is_compiled:
             first = self._machine.median_ms(lambda: peer.prepare()())
             cold = (first + (case.steps - 1) * warm) / case.steps
-        pending.result.peers.append(PeerTimes(cold, warm, peer.name, peer.is_eager))
+        pending.result.peers.append(PeerTimes(cold, warm, peer.name, peer.is_eager, peak))
 
     def _collect(self, pending: _Pending, leaving: int = 0) -> None:
         result = pending.result

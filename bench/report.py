@@ -52,6 +52,7 @@ class Report:
                 with_all = result.ours.warm_ms if result.ours else None
                 times = with_all, *map(result.ablation_ms.get, ABLATIONS)
                 print_line(result.row, result.workload, *map(number, times))
+        _print_memory([r for r in results if r.ours and self._rows[r.row].is_training])
         return all(result.ours for result in results)
 
     def _add_result(self, result: Result) -> None:
@@ -85,6 +86,17 @@ class Report:
             )
         hardware = self._hardware and asdict(self._hardware)
         return {"hardware": hardware, "versions": self._versions, "rows": rows}
+
+
+def _print_memory(results: list[Result]) -> None:
+    if not results:
+        return
+    print("\nPeak memory in MiB, ours with the inputs and the peers' without:\n")
+    print_header("Row", "Workload", "Ours", "Peers")
+    for result in results:
+        peers = (f"{p.peak_bytes >> 20} {p.name}" for p in result.peers if p.peak_bytes)
+        ours = number(result.report["peak_bytes"] / 2**20)
+        print_line(result.row, result.workload, ours, "; ".join(peers))
 
 
 def _times(row: Row, result: Result) -> tuple[str, str, str]:

@@ -21,6 +21,8 @@ class Times:
 class PeerTimes(Times):
     name: str
     is_eager: bool
+    #: On a GPU, and without the inputs.
+    peak_bytes: int | None = None
 
 
 @dataclass

@@ -1,5 +1,8 @@
 #include "AttentionScores.h"
 
+#include "sparse-mlir/Dialect/Axes.h"
+#include "sparse-mlir/Dialect/SelectionOps.h"
+
 #include <cmath>
 
 namespace sparse_mlir::compiler {
@@ -91,15 +94,19 @@ private:
 
   bool isOwnPattern(Value pattern) const { return unchecked(pattern) == unchecked(pattern_); }
 
-  /// Without those that are zero, as when the sum starts from `full_like`.
+  /// Without the summands of 0 and the factors of 1 that `full_like` lends a pattern with.
   SmallVector<Value> summandsOf(Value value) const {
     if (numberIn(value) == 0.0)
       return {};
-    auto sum = dyn_cast_or_null<AddOp>(producerOf(value));
-    if (!sum)
+    Operation *op = producerOf(value);
+    if (isa_and_nonnull<MultiplyOp>(op))
+      for (unsigned side : {0U, 1U})
+        if (numberIn(op->getOperand(side)) == 1.0)
+          return summandsOf(op->getOperand(1 - side));
+    if (!isa_and_nonnull<AddOp>(op))
       return {value};
-    SmallVector<Value> summands = summandsOf(sum->getOperand(0));
-    summands.append(summandsOf(sum->getOperand(1)));
+    SmallVector<Value> summands = summandsOf(op->getOperand(0));
+    summands.append(summandsOf(op->getOperand(1)));
     return summands;
   }
 
@@ -145,10 +152,6 @@ private:
     value = unstretched(value);
     if (rankOf(value) != rankOf(scores_))
       return std::nullopt;
-    if (auto product = value.getDefiningOp<MultiplyOp>())
-      for (unsigned side : {0U, 1U})
-        if (numberIn(product->getOperand(side)) == 1.0)
-          return asNodeTerm(product->getOperand(1 - side));
     if (auto read = value.getDefiningOp<ReadAtOp>(); read && isOwnPattern(read.getPattern())) {
       Extents extents = sizes_.of(read.getDense());
       if (bool isOfKeys = extents[sparseRank_ - 2].is(1);
@@ -156,18 +159,30 @@ private:
         return NodeTerm{read.getDense(), {}, isOfKeys};
     }
     if (auto gather = value.getDefiningOp<GatherOp>(); gather && gather.getAxis() == 0)
-      if (std::optional<double> axis = coordinateIn(gather.getIndex()))
-        return NodeTerm{gather.getInput(), gather.getIndex(), *axis == 1 || *axis == -1};
+      if (std::optional<double> axis = coordinateIn(gather.getIndex()); axis == 0.0 || axis == 1.0)
+        return NodeTerm{gather.getInput(), gather.getIndex(), axis == 1.0};
     return std::nullopt;
   }
 
   /// If `index` is one row of a matrix's `indices`, which.
   std::optional<double> coordinateIn(Value index) const {
-    auto row = unchecked(index).getDefiningOp<GatherOp>();
-    if (!row || row.getAxis() != 0 || rankOf(index) != 1 || sparseRank_ != 2)
+    if (rankOf(index) != 1 || sparseRank_ != 2)
       return std::nullopt;
-    auto indices = unchecked(row.getInput()).getDefiningOp<IndicesOp>();
-    return indices && isOwnPattern(indices.getInput()) ? numberIn(row.getIndex()) : std::nullopt;
+    Operation *op = unchecked(index).getDefiningOp();
+    if (isa_and_nonnull<ReshapeOp>(op))
+      op = unchecked(op->getOperand(0)).getDefiningOp();
+    if (!isa_and_nonnull<GatherOp, ReadRangeOp>(op) || axisOf(op, 0) != 0)
+      return std::nullopt;
+    auto indices = unchecked(op->getOperand(0)).getDefiningOp<IndicesOp>();
+    if (!indices || !isOwnPattern(indices.getInput()))
+      return std::nullopt;
+    if (auto gather = dyn_cast<GatherOp>(op))
+      return rankOf(gather.getIndex()) == 0 ? numberIn(gather.getIndex()) : std::nullopt;
+    auto range = unchecked(op->getOperand(1)).getDefiningOp<SliceRangeOp>();
+    std::optional<double> start = range ? numberIn(range.getStart()) : std::nullopt;
+    bool isOneRow = (start == 0.0 || start == 1.0) && range.getStep() == 1 &&
+                    numberIn(range.getStop()) == *start + 1;
+    return isOneRow ? start : std::nullopt;
   }
 
   /// As `[batch..., queries or keys, heads...]`.

@@ -92,10 +92,10 @@ FORMS = {
     "gathered_terms": Form(
         TERMS,
         f"""%zero = arith.constant dense<0> : !int
-        %one = arith.constant dense<1> : !int
         %both = sparse.indices %a : (!graph) -> tensor<2x?xi64>
         %i = sparse.gather %both, %zero : (tensor<2x?xi64>, !int) -> !index
-        %j = sparse.gather %both, %one : (tensor<2x?xi64>, !int) -> !index
+        %second = sparse.slice %both, 1, 2 {{axis = 0}} : (tensor<2x?xi64>) -> tensor<1x?xi64>
+        %j = sparse.reshape %second : (tensor<1x?xi64>) -> !index
         %left = sparse.gather %s, %i : (!matrix, !index) -> !matrix
         %right = sparse.gather %t, %j : (!matrix, !index) -> !matrix
         %values = sparse.add %left, %right : !matrix
