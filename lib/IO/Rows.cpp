@@ -5,7 +5,9 @@
 #include "sparse-mlir/Runtime/Entries.h"
 #include "sparse-mlir/Support/Words.h"
 
+#include <bit>
 #include <charconv>
+#include <cstring>
 #include <limits>
 
 namespace sparse_mlir::io {
@@ -13,9 +15,28 @@ namespace {
 
 constexpr int64_t kNoBound = std::numeric_limits<int64_t>::max();
 
+/// The number that the first `count` bytes of `digits` make, each of which is from 0 to 9.
+int64_t joinDigits(uint64_t digits, int count) {
+  digits <<= 8 * (8 - count);
+  uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+  uint64_t quads = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
+  return static_cast<uint32_t>(quads * 10000 + (quads >> 32));
+}
+
 /// Returns the end of up to 18 digits, which cannot overflow, or null if there are none.
-const char *parseDigits(const char *first, const char *last, int64_t &number) {
+[[gnu::always_inline]] inline const char *parseDigits(const char *first, const char *last,
+                                                      int64_t &number) {
   constexpr int64_t kMostDigits = std::numeric_limits<int64_t>::digits10;
+  constexpr uint64_t kEachByte = 0x0101010101010101;
+  if (uint64_t digits = 0; last - first >= 8) {
+    std::memcpy(&digits, first, 8);
+    digits ^= '0' * kEachByte;
+    uint64_t others = (digits | (digits + (0x80 - 10) * kEachByte)) & 0x80 * kEachByte;
+    if (int count = std::countr_zero(others) / 8; count > 0 && count < 8) {
+      number = joinDigits(digits, count);
+      return first + count;
+    }
+  }
   const char *next = first;
   last = first + std::min<int64_t>(last - first, kMostDigits);
   for (number = 0; next != last && isDigit(*next); ++next)
