@@ -42,6 +42,33 @@ Ref<Tensor> take(Context &context, const Tensor &from, const Tensor &order, int6
   return taken;
 }
 
+/// Sorts stably, and returns where each entry came from. The entries may gain offsets.
+Ref<Tensor> sortEntries(Context &context, PatternArrays &entries) {
+  constexpr int64_t kMostRowsPerEntry = 8;
+  const auto &sorts = context.kernels<SortKernels>();
+  kernels::Stream &stream = context.stream();
+  kernels::PatternView view = entries.view();
+  kernels::PatternView columnsAlone = view;
+  columnsAlone.rows = {};
+  Ref<Tensor> order = context.allocate(view.indexType(), {view.nnz});
+  // Elsewhere than on the host, one more look at the entries would mean waiting for them.
+  if (!context.device().backend().isHost() || view.rowCount / kMostRowsPerEntry > view.nnz ||
+      !sorts.areSorted(stream, columnsAlone, false)) {
+    sorts.sort(stream, view, true, order->array());
+    return order;
+  }
+  // Entries that come column by column, as in most files, only need grouping by row.
+  PatternArrays sorted =
+      PatternArrays::allocate(context, entries.shape, view.nnz, view.indexType(), true);
+  sorts.group(stream, view.rows,
+              {view.nnz, view.rowCount, view.nnz, sorted.offsets->array(), order->array()},
+              view.columns, sorted.columns->array());
+  sorted.rows = entries.rows;
+  entries = sorted;
+  context.kernels<PatternKernels>().deriveRows(stream, entries.view());
+  return order;
+}
+
 } // namespace
 
 GroupedPattern canonicalize(Context &context, PatternArrays entries) {
@@ -53,8 +80,8 @@ GroupedPattern canonicalize(Context &context, PatternArrays entries) {
   Selection firsts{count, count};
   if (!sorts.areSorted(stream, view, true)) {
     if (!sorts.areSorted(stream, view, false)) {
-      order = context.allocate(view.indexType(), {count});
-      sorts.sort(stream, view, true, order->array());
+      order = sortEntries(context, entries);
+      view = entries.view();
     }
     firsts = Selection::allocate(context, count);
     sorts.selectFirsts(stream, view, firsts.view().words);

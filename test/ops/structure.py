@@ -81,6 +81,8 @@ def constructor_sample(layout, shape, count, block=(), order="random", hub=0.0):
             keys = np.sort(rng.choice(size, count, replace=False))
         elif order == "sorted":
             keys = np.sort(keys)
+        elif order == "by column":
+            keys = keys[np.argsort(keys % shape[-1])]
         return keys, rng.choice(["int32", "int64"])
 
     def coords(draw):
@@ -113,6 +115,8 @@ def constructor_samples(layout):
         constructor_sample(layout, (5, 7), 20, order="sorted"),
         constructor_sample(layout, (5, 7), 20, order="canonical"),
         constructor_sample(layout, (3, 4, 5), 30),
+        constructor_sample(layout, (3, 4, 5), 30, order="by column"),
+        constructor_sample(layout, (40, 500), 12, order="by column"),
         constructor_sample(layout, (5, 7), 20, block=(3,)),
         constructor_sample(layout, (5, 7), 0),
         constructor_sample(layout, (0, 7), 0),
