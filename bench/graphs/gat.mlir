@@ -11,7 +11,8 @@
 !int = tensor<i64>
 
 // `%source` and `%target` are heads by features, and `%bias` is one row.
-func.func private @layer(%graph: !graph, %x: !m, %w: !m, %source: !m, %target: !m, %bias: !m) -> !m {
+func.func private @layer(%graph: !graph, %x: !m, %w: !m, %source: !m, %target: !m,
+                         %bias: !m) -> !m {
   %nodes = sparse.dim %x {axis = 0} : (!m) -> !int
   %heads = sparse.dim %source {axis = 0} : (!m) -> !int
   %features = sparse.dim %source {axis = 1} : (!m) -> !int

@@ -2,9 +2,10 @@
 // Its attention is written out as scores, softmax, dropout and matmul, which the compiler fuses.
 //
 //   sparse-run train.mlir --input=adjacency.mtx --input=features.npz --input=labels.npy \
-//       --input=train.npy --input=test.npy --input=SEED
+//       --input=train.npy --input=val.npy --input=test.npy --input=SEED
 //
-// The result is the accuracy on the test nodes. ../gcn/make_communities.py writes such files.
+// The result is the accuracy on the test nodes, at the epoch of the lowest loss on the validation
+// nodes. ../gcn/make_communities.py writes such files.
 
 !matrix = !sparse.csr<?x?xf32>
 // A number for each edge and head.
@@ -45,17 +46,16 @@ func.func private @attend(%graph: !matrix, %xw: !dense, %a: !dense, %count: !int
   %scores = sparse.leaky_relu %sums {slope = 0.2} : !edges
   %weights = sparse.softmax %scores : !edges
   %kept = sparse.dropout %weights, %seed, %training {rate = 0.6, stream = 1} : !edges
-  %values = sparse.dropout %z, %seed, %training {rate = 0.6, stream = 2} : !heads
-  %mixed = sparse.matmul %kept, %values : (!edges, !heads) -> !heads
+  %mixed = sparse.matmul %kept, %z : (!edges, !heads) -> !heads
 
   %shape = sparse.shape %xw : (!dense) -> tensor<2xi64>
   %joined = sparse.reshape %mixed, %shape : (!heads, tensor<2xi64>) -> !dense
   return %joined : !dense
 }
 
-// The logits of some nodes.
+// The logits of all nodes.
 func.func private @model(%w1: !dense, %a1: !dense, %w2: !dense, %a2: !dense, %graph: !matrix,
-                         %x: !matrix, %nodes: !nodes, %seed: !int, %training: !flag) -> !dense {
+                         %x: !matrix, %seed: !int, %training: !flag) -> !dense {
   %eight = arith.constant dense<8> : !int
   %one = arith.constant dense<1> : !int
   %x1 = sparse.dropout %x, %seed, %training {rate = 0.6} : !matrix
@@ -66,18 +66,24 @@ func.func private @model(%w1: !dense, %a1: !dense, %w2: !dense, %a2: !dense, %gr
   %next = sparse.fold_seed %seed, 1 : !int
   %h1 = sparse.dropout %h, %next, %training {rate = 0.6} : !dense
   %hw = sparse.matmul %h1, %w2 : !dense
-  %all = call @attend(%graph, %hw, %a2, %one, %next, %training)
+  %logits = call @attend(%graph, %hw, %a2, %one, %next, %training)
       : (!matrix, !dense, !dense, !int, !int, !flag) -> !dense
-  %logits = sparse.gather %all, %nodes : (!dense, !nodes) -> !dense
   return %logits : !dense
 }
 
+func.func private @error(%logits: !dense, %labels: !nodes, %nodes: !nodes) -> !real {
+  %found = sparse.gather %logits, %nodes : (!dense, !nodes) -> !dense
+  %wanted = sparse.gather %labels, %nodes : !nodes
+  %error = sparse.cross_entropy %found, %wanted : (!dense, !nodes) -> !real
+  return %error : !real
+}
+
 func.func private @loss(%w1: !dense, %a1: !dense, %w2: !dense, %a2: !dense, %graph: !matrix,
-                        %x: !matrix, %nodes: !nodes, %wanted: !nodes, %seed: !int) -> !real {
+                        %x: !matrix, %labels: !nodes, %nodes: !nodes, %seed: !int) -> !real {
   %on = arith.constant dense<true> : !flag
-  %logits = call @model(%w1, %a1, %w2, %a2, %graph, %x, %nodes, %seed, %on)
-      : (!dense, !dense, !dense, !dense, !matrix, !matrix, !nodes, !int, !flag) -> !dense
-  %loss = sparse.cross_entropy %logits, %wanted : (!dense, !nodes) -> !real
+  %logits = call @model(%w1, %a1, %w2, %a2, %graph, %x, %seed, %on)
+      : (!dense, !dense, !dense, !dense, !matrix, !matrix, !int, !flag) -> !dense
+  %loss = call @error(%logits, %labels, %nodes) : (!dense, !nodes, !nodes) -> !real
   return %loss : !real
 }
 
@@ -127,13 +133,12 @@ func.func private @adam(%w: !dense, %m: !dense, %v: !dense, %gradient: !dense, %
 }
 
 func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
-                %test: !nodes, %seed: !int) -> !real {
+                %validation: !nodes, %test: !nodes, %seed: !int) -> !real {
   %n = sparse.dim %adjacency {axis = 0} : (!matrix) -> !int
   %loops = sparse.eye %n, %n : !matrix
   %graph = sparse.add %adjacency, %loops : !matrix
   %words = sparse.sum %features {axes = [1]} : (!matrix) -> tensor<?xf32>
   %x = sparse.divide %features, %words {axis = 0} : (!matrix, tensor<?xf32>) -> !matrix
-  %wanted = sparse.gather %labels, %train : !nodes
 
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
@@ -145,20 +150,27 @@ func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train
   %last_class = sparse.max %labels : (!nodes) -> !int
   %classes = sparse.add %last_class, 1 : !int
   %start = sparse.fold_seed %seed, 0 : !int
-  %i1:2 = call @initial(%start, %c0, %inputs, %hidden) : (!int, index, !int, !int) -> (!dense, !dense)
-  %j1:2 = call @initial(%start, %c1, %two, %hidden) : (!int, index, !int, !int) -> (!dense, !dense)
-  %i2:2 = call @initial(%start, %c2, %hidden, %classes) : (!int, index, !int, !int) -> (!dense, !dense)
-  %j2:2 = call @initial(%start, %c3, %two, %classes) : (!int, index, !int, !int) -> (!dense, !dense)
+  %i1:2 = call @initial(%start, %c0, %inputs, %hidden)
+      : (!int, index, !int, !int) -> (!dense, !dense)
+  %j1:2 = call @initial(%start, %c1, %two, %hidden)
+      : (!int, index, !int, !int) -> (!dense, !dense)
+  %i2:2 = call @initial(%start, %c2, %hidden, %classes)
+      : (!int, index, !int, !int) -> (!dense, !dense)
+  %j2:2 = call @initial(%start, %c3, %two, %classes)
+      : (!int, index, !int, !int) -> (!dense, !dense)
 
-  %period = arith.constant 50 : index
-  %end = arith.constant 401 : index
-  %trained:12 = scf.for %epoch = %c1 to %end step %c1 iter_args(
+  %off = arith.constant dense<false> : !flag
+  %worst = arith.constant dense<1.0e30> : !real
+  %guesses = sparse.full_like %labels, 0 : !nodes
+  %period = arith.constant 100 : index
+  %end = arith.constant 501 : index
+  %last:14 = scf.for %epoch = %c1 to %end step %c1 iter_args(%kept = %guesses, %lowest = %worst,
       %w1 = %i1#0, %mw1 = %i1#1, %vw1 = %i1#1, %a1 = %j1#0, %ma1 = %j1#1, %va1 = %j1#1,
       %w2 = %i2#0, %mw2 = %i2#1, %vw2 = %i2#1, %a2 = %j2#0, %ma2 = %j2#1, %va2 = %j2#1)
-      -> (!dense, !dense, !dense, !dense, !dense, !dense,
+      -> (!nodes, !real, !dense, !dense, !dense, !dense, !dense, !dense,
           !dense, !dense, !dense, !dense, !dense, !dense) {
     %noise = sparse.fold_seed %seed, %epoch : (!int, index) -> !int
-    %loss, %g:4 = sparse.grad @loss(%w1, %a1, %w2, %a2, %graph, %x, %train, %wanted, %noise)
+    %loss, %g:4 = sparse.grad @loss(%w1, %a1, %w2, %a2, %graph, %x, %labels, %train, %noise)
         {wrt = [0, 1, 2, 3]}
         : (!dense, !dense, !dense, !dense, !matrix, !matrix, !nodes, !nodes, !int)
         -> (!real, !dense, !dense, !dense, !dense)
@@ -171,21 +183,26 @@ func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train
         : (!dense, !dense, !dense, !dense, !real) -> (!dense, !dense, !dense)
     %s:3 = func.call @adam(%a2, %ma2, %va2, %g#3, %step)
         : (!dense, !dense, !dense, !dense, !real) -> (!dense, !dense, !dense)
+
+    %logits = func.call @model(%p#0, %q#0, %r#0, %s#0, %graph, %x, %seed, %off)
+        : (!dense, !dense, !dense, !dense, !matrix, !matrix, !int, !flag) -> !dense
+    %error = func.call @error(%logits, %labels, %validation) : (!dense, !nodes, !nodes) -> !real
+    %now = sparse.argmax %logits {axis = 1} : (!dense) -> !nodes
+    %improves = sparse.compare %error, %lowest {predicate = "lt"} : (!real, !real) -> !flag
+    %best = sparse.select %improves, %now, %kept : (!flag, !nodes, !nodes) -> !nodes
+    %least = sparse.minimum %error, %lowest : !real
     %since = arith.remui %epoch, %period : index
     %is_due = arith.cmpi eq, %since, %c0 : index
     scf.if %is_due {
-      sparse.print %loss {label = "loss"} : !real
+      sparse.print %error {label = "validation loss"} : !real
     }
-    scf.yield %p#0, %p#1, %p#2, %q#0, %q#1, %q#2, %r#0, %r#1, %r#2, %s#0, %s#1, %s#2
-        : !dense, !dense, !dense, !dense, !dense, !dense,
+    scf.yield %best, %least, %p#0, %p#1, %p#2, %q#0, %q#1, %q#2, %r#0, %r#1, %r#2, %s#0, %s#1, %s#2
+        : !nodes, !real, !dense, !dense, !dense, !dense, !dense, !dense,
           !dense, !dense, !dense, !dense, !dense, !dense
   }
 
-  %off = arith.constant dense<false> : !flag
-  %logits = call @model(%trained#0, %trained#3, %trained#6, %trained#9, %graph, %x, %test, %seed, %off)
-      : (!dense, !dense, !dense, !dense, !matrix, !matrix, !nodes, !int, !flag) -> !dense
   %truth = sparse.gather %labels, %test : !nodes
-  %chosen = sparse.argmax %logits {axis = 1} : (!dense) -> !nodes
+  %chosen = sparse.gather %last#0, %test : !nodes
   %hits = sparse.compare %chosen, %truth {predicate = "eq"} : (!nodes, !nodes) -> tensor<?xi1>
   %accuracy = sparse.mean %hits : (tensor<?xi1>) -> !real
   return %accuracy : !real

@@ -41,13 +41,14 @@ def write(folder: Path, nodes: int, communities: int, seed: int) -> None:
     edges = scipy.sparse.tril(links + links.T, -1)
     words = communities * WORDS_PER_COMMUNITY
     features = draw_links(random, labels, words, WORDS_PER_NODE, WORD_LOYALTY)
-    train, test = np.split(np.arange(nodes), [communities * TRAINING_NODES_PER_COMMUNITY])
+    share = communities * TRAINING_NODES_PER_COMMUNITY
+    train, val, test = np.split(np.arange(nodes), [share, 2 * share])
 
     folder.mkdir(parents=True, exist_ok=True)
     adjacency = edges + edges.T
     scipy.io.mmwrite(folder / "adjacency.mtx", adjacency, field="pattern", symmetry="symmetric")
     scipy.sparse.save_npz(folder / "features.npz", features)
-    for name, array in {"labels": labels, "train": train, "test": test}.items():
+    for name, array in {"labels": labels, "train": train, "val": val, "test": test}.items():
         np.save(folder / f"{name}.npy", array)
     print(
         f"Wrote {folder}: {nodes} nodes in {communities} communities, {edges.nnz} edges, "
@@ -62,10 +63,9 @@ def main() -> None:
     parser.add_argument("--communities", type=int, default=6)
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    if not 0 < options.communities * TRAINING_NODES_PER_COMMUNITY < options.nodes:
-        parser.error(
-            f"there must be a community, and over {TRAINING_NODES_PER_COMMUNITY} nodes for each"
-        )
+    held = 2 * TRAINING_NODES_PER_COMMUNITY  # as many again serve for validation
+    if not 0 < options.communities * held < options.nodes:
+        parser.error(f"there must be a community, and over {held} nodes for each")
     write(options.folder, options.nodes, options.communities, options.seed)
 
 

@@ -11,7 +11,7 @@ EXAMPLES = CHECKOUT / "examples"
 
 
 def accuracy(sparse_run, folder, seed):
-    files = ["adjacency.mtx", "features.npz", "labels.npy", "train.npy", "test.npy"]
+    files = ["adjacency.mtx", "features.npz", "labels.npy", "train.npy", "val.npy", "test.npy"]
     inputs = [f"--input={each}" for each in [*(folder / name for name in files), seed]]
     return float(sparse_run(EXAMPLES / "gat" / "train.mlir", *inputs).stdout)
 
