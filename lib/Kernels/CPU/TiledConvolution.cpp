@@ -116,38 +116,33 @@ HWY_NOINLINE void convolvePanel(const Pairs &pairs, Rows<const A> values, const 
   }
 }
 
-/// Adds the outer products of `kRows` channels of each pair's source with its target's row of a
-/// panel.
+/// Adds the outer products of `kRows` channels, from `first` on, of each pair's source with its
+/// target's row of a panel.
 template <class A, int kRows, int kVectors = kPanelVectors>
-HWY_NOINLINE void correlateStrip(const Pairs &pairs, Rows<const A> values, const A *panel,
-                                 int64_t width, Rows<A> sums) {
+HWY_NOINLINE void correlateStrip(const Pairs &pairs, Rows<const A> values, int64_t first,
+                                 const A *panel, int64_t width, Rows<A> sums) {
   if constexpr (kVectors > 1)
     if (width <= (kVectors - 1) * kLanes<A>)
-      return correlateStrip<A, kRows, kVectors - 1>(pairs, values, panel, width, sums);
+      return correlateStrip<A, kRows, kVectors - 1>(pairs, values, first, panel, width, sums);
   Strip<A, kRows, kVectors> strip;
   for (int pair = 0; pair < pairs.count; ++pair) {
-    const A *source = values[pairs.sources[pair]];
+    const A *source = values[pairs.sources[pair]] + first;
     strip.add([&](int row) { return source[row]; }, panel + pairs.targets[pair] * kPanelWidth<A>);
   }
-  strip.addTo([&](int row) { return sums[row]; });
+  strip.addTo([&](int row) { return sums[first + row]; });
 }
 
 template <class A>
 void correlatePanel(const Pairs &pairs, Rows<const A> values, int64_t depth, const A *panel,
                     int64_t width, Rows<A> sums) {
-  auto take = [&](auto strip, int rows) {
-    strip(pairs, values, panel, width, sums);
-    values.data += rows;
-    sums.data = sums[rows];
-    depth -= rows;
-  };
   // Short strips are slow, so 8 rows are two of 4.
-  while (depth >= kStripRows && depth != 8)
-    take(correlateStrip<A, kStripRows>, kStripRows);
-  while (depth >= 4)
-    take(correlateStrip<A, 4>, 4);
-  while (depth > 0)
-    take(correlateStrip<A, 1>, 1);
+  int64_t row = 0;
+  for (; row + kStripRows <= depth && row + 8 != depth; row += kStripRows)
+    correlateStrip<A, kStripRows>(pairs, values, row, panel, width, sums);
+  for (; row + 4 <= depth; row += 4)
+    correlateStrip<A, 4>(pairs, values, row, panel, width, sums);
+  for (; row < depth; ++row)
+    correlateStrip<A, 1>(pairs, values, row, panel, width, sums);
 }
 
 /// Writes whole vectors, which end in zeros.
