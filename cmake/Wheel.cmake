@@ -14,7 +14,6 @@ foreach(tool IN LISTS tools)
   list(REMOVE_ITEM libraries SparseMlirHeaders)
   target_link_libraries(sparse-python PRIVATE ${tool}-linked ${libraries})
 endforeach()
-target_link_options(sparse-python PRIVATE $<$<BOOL:${SPARSE_HAS_LLD}>:LINKER:--icf=safe>)
 
 set(binaries "$<TARGET_SONAME_FILE:sparse-runtime>")
 add_dependencies(sparse-python sparse-runtime)
