@@ -131,8 +131,9 @@ private:
     const int rank = layout_.sizes.rank();
     const int64_t cells = cellCount();
     for (int64_t cell = 0; cell < cells; ++cell) {
-      if (cell > 0 && (next == last || *next != layout_.delimiter || ++next == last))
+      if (cell > 0 && (last - next < 2 || *next != layout_.delimiter))
         return nullptr;
+      next += cell > 0 ? 1 : 0;
       if (cell < rank) {
         int64_t index = 0;
         next = parseDigits(next, last, index);
