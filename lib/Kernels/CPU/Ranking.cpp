@@ -1,41 +1,80 @@
+// The k-th best key of a group is found by bisection, each step a count with vectors and no branch.
 #include "../Common/Ranking.h"
 
 #include "Family.h"
 #include "Loops.h"
 
-#include <functional>
 #include <span>
 
-namespace sparse_mlir::kernels::cpu {
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Ranking.cpp"
+#include <hwy/foreach_target.h>
+
+#include "Vector.h"
+#include "WideLoops.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-/// The `k`-th largest of more than `k` keys. `room`, which holds more than `k` too, collects those
-/// that beat the `k`-th so far, and is thinned out whenever it is full.
+/// A long group is searched further in a copy of its candidates, once they are one in this many.
+constexpr int64_t kThinning = 16;
+constexpr int64_t kShortestThinned = 4096;
+
+/// Reads up to a vector past the end.
 template <class Key>
-Key findCutoff(std::span<const Key> keys, size_t k, std::span<Key> room) {
-  size_t size = room.size();
-  auto thin = [&] {
-    std::nth_element(room.begin(), room.begin() + k - 1, room.begin() + size, std::greater());
-    size = k;
-    return room[k - 1];
-  };
-  std::ranges::copy(keys.first(size), room.begin());
-  Key cutoff = thin();
-  for (Key key : keys.subspan(room.size()))
-    if (key > cutoff) [[unlikely]] {
-      room[size++] = key;
-      if (size == room.size())
-        cutoff = thin();
+HWY_INLINE int64_t countAbove(std::span<const Key> keys, Key bound) {
+  hn::ScalableTag<Key> d;
+  auto bounds = hn::Set(d, bound);
+  size_t count = 0;
+  size_t i = 0;
+  for (; i + hn::Lanes(d) < keys.size(); i += hn::Lanes(d))
+    count += hn::CountTrue(d, hn::Lt(bounds, hn::LoadU(d, keys.data() + i)));
+  auto isAbove = hn::Lt(bounds, hn::LoadU(d, keys.data() + i));
+  return static_cast<int64_t>(count +
+                              hn::CountTrue(d, hn::And(isAbove, hn::FirstN(d, keys.size() - i))));
+}
+
+/// A number that exactly `k` of the keys reach, or if there is none, the `k`-th largest key. `room`
+/// holds one key in `kThinning`, and may be where they are.
+template <class Key>
+Key findCutoff(std::span<const Key> keys, int64_t k, Key *room) {
+  Key low = keys[0];
+  Key high = keys[0];
+  for (Key key : keys) {
+    low = std::min(low, key);
+    high = std::max(high, key);
+  }
+  int64_t size = std::ssize(keys);
+  int64_t fromLow = size;
+  int64_t aboveHigh = 0;
+  while (low < high && fromLow > k) {
+    if (size >= kShortestThinned && fromLow - aboveHigh + kSpareKeys < size / kThinning) {
+      Key *end = room;
+      for (Key key : keys)
+        if (key - low <= high - low)
+          *end++ = key;
+      return findCutoff<Key>({room, end}, k - aboveHigh, room);
     }
-  return size > k ? thin() : cutoff;
+    Key middle = low + (high - low) / 2;
+    int64_t above = countAbove(keys, middle);
+    bool areEnough = __builtin_expect_with_probability(above >= k, true, 0.5);
+    low = areEnough ? middle + 1 : low;
+    fromLow = areEnough ? above : fromLow;
+    high = areEnough ? high : middle;
+    aboveHigh = areEnough ? aboveHigh : above;
+  }
+  return low;
 }
 
 template <class Key>
-void markGroup(std::span<const Key> keys, size_t k, std::span<Key> room, uint8_t *flags) {
+void markGroup(std::span<const Key> keys, int64_t k, Key *room, uint8_t *flags) {
   Key cutoff = findCutoff(keys, k, room);
-  size_t marked = 0;
-  for (size_t i = 0; i < keys.size(); ++i)
-    marked += flags[i] = keys[i] >= cutoff;
+  int64_t marked = 0;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    flags[i] = keys[i] >= cutoff;
+    marked += keys[i] >= cutoff;
+  }
   for (size_t i = keys.size() - 1; marked > k; --i)
     if (keys[i] == cutoff) {
       flags[i] = 0;
@@ -44,15 +83,16 @@ void markGroup(std::span<const Key> keys, size_t k, std::span<Key> room, uint8_t
 }
 
 struct Device : Loops {
+  template <class Body>
+  static void forEach(Stream &stream, int64_t count, const Body &body) {
+    WideLoops::forEach(stream, count, body);
+  }
+
   template <class Key>
   static void markBest(Stream &stream, const Key *keys, const GroupingView &groups, int64_t k,
                        uint8_t *flags) {
-    constexpr int64_t kLeastSlack = 8;
     int64_t count = groups.memberCount;
-    int64_t capacity = 2 * k + kLeastSlack;
-    // Each thread has one room, or if that would take more, each group.
-    bool sharesRooms = capacity < count / threadCount(stream);
-    auto *rooms = stream.scratch<Key>(sharesRooms ? capacity * threadCount(stream) : count);
+    auto *rooms = stream.scratch<Key>(count / kThinning + kSpareKeys);
     uint8_t *marks = groups.order ? stream.scratch<uint8_t>(count) : flags;
     stream.setBytes(marks, 1, count);
     IndexArray offsets(groups.offsets);
@@ -60,23 +100,25 @@ struct Device : Loops {
       return partitionPoint(0, groups.groupCount,
                             [&](int64_t group) { return offsets[group] < task * kTaskWork; });
     };
-    parallelTasks(stream, ceilDiv(count, kTaskWork), [&](int64_t task, int thread) {
+    parallelTasks(stream, ceilDiv(count, kTaskWork), [&](int64_t task, int) {
       for (int64_t group = firstGroupOf(task), end = firstGroupOf(task + 1); group < end; ++group) {
         int64_t begin = offsets[group];
         if (int64_t length = offsets[group + 1] - begin; length > k)
-          markGroup(std::span(keys + begin, length), k,
-                    std::span(rooms + (sharesRooms ? thread * capacity : begin),
-                              std::min(length, capacity)),
-                    marks + begin);
+          markGroup(std::span(keys + begin, length), k, rooms + begin / kThinning, marks + begin);
       }
     });
     if (IndexArray order(groups.order); order)
-      forEach(stream, count, [=](int64_t member) { flags[order[member]] = marks[member]; });
+      Loops::forEach(stream, count, [=](int64_t member) { flags[order[member]] = marks[member]; });
   }
 };
 
-[[maybe_unused]] const bool registered =
-    kernelTable().add(RankingKernels::kName, instanceOf<CommonRankingKernels<Device>>);
-
 } // namespace
-} // namespace sparse_mlir::kernels::cpu
+
+const KernelFamily *rankingKernels() { return instanceOf<CommonRankingKernels<Device>>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(RankingKernels, rankingKernels)
+#endif

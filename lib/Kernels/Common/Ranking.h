@@ -9,6 +9,9 @@
 
 namespace sparse_mlir::kernels {
 
+/// After an array of keys, so that a whole vector can be read at its end.
+constexpr int64_t kSpareKeys = 64;
+
 /// The key of the magnitude `number`, rounded to a float type or down to an integer.
 template <class Word>
 Word keyOfMagnitude(double number, DType dtype) {
@@ -106,7 +109,7 @@ struct CommonRankingKernels final : RankingKernels {
   template <class Word, class Key = std::common_type_t<Word, uint32_t>>
   static const Key *keysOfMembers(Stream &stream, ScoreKeys<Word> keys, const Scores &scores,
                                   IndexArray order) {
-    auto *listed = stream.scratch<Key>(scores.count);
+    auto *listed = stream.scratch<Key>(scores.count + kSpareKeys);
     if (scores.width == 1 && !order)
       Device::forEach(stream, scores.count,
                       [=] SPARSE_DEVICE(int64_t i) { listed[i] = keys.ofElement(i); });

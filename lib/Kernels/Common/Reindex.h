@@ -14,6 +14,17 @@ SPARSE_INLINE int64_t firstEntryFrom(const PatternView &pattern, int64_t row) {
                  : partitionPoint(0, pattern.nnz, [&](int64_t i) { return rows[i] < row; });
 }
 
+/// A CPU cannot guess where a later run starts; a GPU has other threads to run while it waits.
+template <class Index>
+SPARSE_INLINE void prefetchLaterRun([[maybe_unused]] const Index *items,
+                                    [[maybe_unused]] const Runs &runs,
+                                    [[maybe_unused]] int64_t run) {
+#ifndef __CUDA_ARCH__
+  constexpr int64_t kAhead = 12;
+  __builtin_prefetch(items + runs.firsts[std::min(run + kAhead, runs.count - 1)]);
+#endif
+}
+
 struct MemberRange {
   int64_t begin;
   int64_t end;
@@ -106,6 +117,7 @@ struct CommonReindexKernels final : ReindexKernels {
     const Index *rows = pattern.rows.as<Index>(), *columns = pattern.columns.as<Index>();
     Index *newRows = result.rows.as<Index>(), *newColumns = result.columns.as<Index>();
     auto copy = [=] SPARSE_DEVICE(int64_t run, int64_t begin, int64_t end) {
+      prefetchLaterRun(columns, runs, run);
       int64_t distance = runs.firsts[run] - runs.starts[run];
       for (int64_t entry = begin; entry < end; ++entry) {
         newColumns[entry] = columns[entry + distance];
