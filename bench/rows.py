@@ -166,7 +166,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
     ]
     rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
-    rows += _selection_rows(large, ("4096x2048", "131072x64"))
+    rows += _selection_rows(large, ("4096x2048", "131072x64", "1x8388608"))
     rows += _extra_rows(large, tuple(graphs or uneven))
     return [r for r in rows + real_rows if r.workloads]
 
