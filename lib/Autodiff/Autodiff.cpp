@@ -48,9 +48,11 @@ Value readCotangent(Pullback &pullback, Value given, Value result) {
                        : dense;
 }
 
-Value gradientOf(Pullback &pullback, Value argument) {
-  Type type = argument.getType();
+Value gradientOf(Pullback &pullback, Value argument, Type type) {
   Value cotangent = pullback.cotangentOrZeros(argument);
+  if (pullback.isTable(argument))
+    return isSparse(type) ? pullback.make<ConvertOp>(type, cotangent)
+                          : pullback.make<ToDenseOp>(type, cotangent);
   if (isSparse(type))
     return pullback.make<WithValuesOp>(type, {argument, cotangent});
   if (!isDense(type))
@@ -74,21 +76,25 @@ LogicalResult appendBackwardPass(func::FuncOp function, Operation *op) {
   Pullback pullback(function, inputs, outputs);
   pullback.location = NameLoc::get(op->getName().getIdentifier(), op->getLoc());
   Location own = pullback.location;
-  for (Value output : outputs) {
-    Value given = isa<GradOp>(op)
-                      ? pullback.constant(1.0, elementOf(output.getType()))
-                      : body.addArgument(op->getOperand(body.getNumArguments()).getType(), own);
-    pullback.add(output, [&] { return readCotangent(pullback, given, output); });
-  }
+  TypeRange gradientTypes = op->getResults().take_back(inputs.size()).getTypes();
+  for (auto [input, type] : llvm::zip(inputs, gradientTypes))
+    if (isDense(input.getType()) && isSparse(type))
+      pullback.keepRowsOf(input);
   try {
+    for (Value output : outputs) {
+      Value given = isa<GradOp>(op)
+                        ? pullback.constant(1.0, elementOf(output.getType()))
+                        : body.addArgument(op->getOperand(body.getNumArguments()).getType(), own);
+      pullback.add(output, [&] { return readCotangent(pullback, given, output); });
+    }
     pullback.run();
   } catch (const Error &error) {
     return reportAt(pullback.location, error.what());
   }
   pullback.location = own;
   pullback.setInsertionPoint(&body.back());
-  for (Value input : inputs)
-    body.back().insertOperands(body.back().getNumOperands(), gradientOf(pullback, input));
+  for (auto [input, type] : llvm::zip(inputs, gradientTypes))
+    body.back().insertOperands(body.back().getNumOperands(), gradientOf(pullback, input, type));
   return success();
 }
 

@@ -118,9 +118,7 @@ void Pullback::reverseLoop(Operation *loop) {
 
 void Pullback::reverseBranch(Operation *branch) {
   SmallVector<Value> captured = capturedBy(branch);
-  auto types = llvm::map_to_vector(captured, [&](Value value) {
-    return isObject(value.getType()) ? eraseSizes(value.getType()) : tensorType(0, value);
-  });
+  auto types = llvm::map_to_vector(captured, [&](Value value) { return cotangentType(value); });
   auto reversed = scf::IfOp::create(*this, location, types, branch->getOperand(0), true, true);
   Cotangents outer = cotangents_;
   for (auto [forward, backward] : llvm::zip(branch->getRegions(), reversed->getRegions())) {

@@ -44,6 +44,11 @@ void addThroughPlan(Pullback &pullback, Operation *op, Value plan, Value values,
 }
 
 void gatherRule(GatherOp op, Pullback &pullback) {
+  if (Value table = op.getInput(); pullback.isTable(table) && op.getAxis() == 0)
+    return pullback.add(table, [&] {
+      return pullback.make<GatherGradOp>(pullback.cotangentType(table),
+                                         {table, op.getIndex(), incoming(pullback, op).value});
+    });
   Value size = pullback.count(pullback.sizesOf(op.getInput())[op.getAxis()]);
   Value plan =
       pullback.make<PlanGroupOp>(GroupingType::get(op.getContext()), {op.getIndex(), size});

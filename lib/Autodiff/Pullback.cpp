@@ -36,6 +36,23 @@ Pullback::~Pullback() {
     op->destroy();
 }
 
+void Pullback::keepRowsOf(Value argument) {
+  tables_.insert(argument);
+  for (Operation *user : argument.getUsers())
+    if (isa<RefineOp, CheckShapeOp>(user))
+      keepRowsOf(user->getResult(0));
+}
+
+Type Pullback::cotangentType(Value value) {
+  if (!isObject(value.getType()))
+    return tensorType(0, value);
+  Type type = eraseSizes(value.getType());
+  if (!isTable(value))
+    return type;
+  return CooType::get(context, cast<ShapedType>(type).getShape(), elementOf(type),
+                      rankOf(value) - 1);
+}
+
 Value Pullback::cotangentOrZeros(Value value) {
   if (Value known = cotangent(value))
     return known;
@@ -43,6 +60,12 @@ Value Pullback::cotangentOrZeros(Value value) {
   if (isa<TapeType>(type))
     return make<TapeZerosOp>(type, value);
   Value zero = constant(0.0, elementOf(type));
+  if (isTable(value)) {
+    SizeList noRows = sizesOf(value);
+    noRows[0] = 0;
+    Value noIndex = broadcast(constant(0.0, getI64Type()), Size(0));
+    return make<GatherGradOp>(cotangentType(value), {value, noIndex, broadcast(zero, noRows)});
+  }
   if (isSparse(type))
     value = make<ValuesOp>(tensorType(1 + describe(type).denseDims, value), value);
   return isObject(type) ? broadcast(zero, sizesOf(value)) : zero;
@@ -50,7 +73,12 @@ Value Pullback::cotangentOrZeros(Value value) {
 
 void Pullback::accumulate(Value value, Value more) {
   Value known = cotangent(value);
-  cotangents_[value] = known ? map<AddOp>({known, more}) : more;
+  if (isTable(value) && !isSparse(more.getType()))
+    fail("uses an argument whose gradient is declared sparse, which allows only sparse.gather on "
+         "axis 0; declare that gradient dense, or use sparse.stop_gradient here");
+  if (known)
+    more = isTable(value) ? make<AddOp>(more.getType(), {known, more}) : map<AddOp>({known, more});
+  cotangents_[value] = more;
 }
 
 Value Pullback::conjugate(Value tensor) {

@@ -14,7 +14,8 @@ class Pullback;
 namespace sparse_mlir::compiler {
 
 /// A cotangent is a tensor in split form: for a sparse value that of its stored values, and for a
-/// scalar one of rank 0. That of a tape is a tape. An absent cotangent is zero, and builds nothing.
+/// scalar one of rank 0. That of a tape is a tape, and that of a table a hybrid COO value (see
+/// `keepRowsOf`). An absent cotangent is zero, and builds nothing.
 class Pullback : public GraphBuilder {
 public:
   /// Builds at the end of `function`, which it may change so as to keep what it needs.
@@ -24,6 +25,12 @@ public:
   /// Takes the cotangents of the function's results back to its arguments. Fails at an op with no
   /// rule, which `location` then names.
   void run() { reverse(function_->getRegion(0).front()); }
+
+  /// Makes a table of the tensor `argument`: its cotangent holds only the rows that are gathered
+  /// from it, and any other use that has a gradient fails.
+  void keepRowsOf(Value argument);
+  bool isTable(Value value) const { return tables_.contains(value); }
+  Type cotangentType(Value value);
 
   bool wants(Value value) const { return active_.contains(value); }
   /// Null if there is none.
@@ -65,6 +72,7 @@ private:
 
   Operation *function_;
   DenseSet<Value> active_;
+  DenseSet<Value> tables_;
   SizeAnalysis sizes_;
   Cotangents cotangents_;
   /// Kept until the end, so that no new value takes the address of one that the maps know.

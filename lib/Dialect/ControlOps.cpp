@@ -37,6 +37,17 @@ void checkCotangents(ValueRange cotangents, FunctionType callee) {
   }
 }
 
+/// The gradient of a tensor may be declared to hold only the rows that are gathered from it.
+Type gradientType(Type argument, Type declared) {
+  if (!isDense(argument) || !isSparse(declared))
+    return argument;
+  auto table = cast<RankedTensorType>(argument);
+  if (table.getRank() == 0)
+    return argument;
+  return CooType::get(table.getContext(), table.getShape(), table.getElementType(),
+                      table.getRank() - 1);
+}
+
 LogicalResult verifyDerivative(Operation *op, SymbolTableCollection &symbols) {
   return runCheck(op, [&] {
     auto name = op->getAttrOfType<FlatSymbolRefAttr>("callee");
@@ -59,9 +70,12 @@ LogicalResult verifyDerivative(Operation *op, SymbolTableCollection &symbols) {
       if (argument < 0 || argument >= callee.getNumInputs())
         fail("has ", argument, " in wrt, but the function has ", callee.getNumInputs(),
              " arguments, numbered from 0");
-      results.push_back(callee.getInput(argument));
-      if (!isInexact(results.back()))
-        fail("cannot differentiate for argument ", argument, ", ", describe(results.back()),
+      Type type = callee.getInput(argument);
+      bool isDeclared = results.size() < op->getNumResults();
+      results.push_back(isDeclared ? gradientType(type, op->getResultTypes()[results.size()])
+                                   : type);
+      if (!isInexact(type))
+        fail("cannot differentiate for argument ", argument, ", ", describe(type),
              ", which is neither real nor complex");
     }
     requireTypes(op->getResultTypes(), results, "the function's results, then the gradients,");

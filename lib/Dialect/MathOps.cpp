@@ -67,8 +67,12 @@ void checkScatter(Operation *op) {
                                            : updates.shape,
                expected, what);
   checkSameValue(op);
-  if (adds || !updates.isSparse())
+  if (adds)
     requireSparseForSparse(input, result);
+  if (result.isSparse() && !input.isSparse() && !updates.isSparse() &&
+      (result.sparseRank() != 1 || resolveAxis(axisOf(op, 0), input.shape.rank()) != 0))
+    fail("can give a sparse result for dense operands only on axis 0, and with dense_dims = ",
+         input.shape.rank() - 1);
   if (input.isSparse() || result.isSparse())
     return requireGatheredLayout(op, input.isSparse() ? input : result, updates, what);
   int axis = resolveAxis(axisOf(op, 0), input.shape.rank());

@@ -16,6 +16,7 @@ from ops import (
     reindexing,
     selection,
     shapes,
+    solve,
     spgemm,
     structure,
 )
@@ -31,6 +32,7 @@ FAMILIES = [
     products,
     attention,
     spgemm,
+    solve,
     convolution,
     elementwise,
 ]

@@ -49,6 +49,8 @@ struct GatherKernels : KernelFamily {
   /// The offsets of one segment for each key: the run of equal keys that starts there, or nothing.
   /// Unlike a list of the runs alone, they need no scan and no wait for its total.
   virtual void findRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const = 0;
+  /// The key of each of those segments, or -1 for an empty one.
+  virtual void nameRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Kernels/Indices.h"
 #include "sparse-mlir/Runtime/PlanCache.h"
 #include "sparse-mlir/Runtime/Tensor.h"
+#include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::runtime {
 
@@ -16,6 +17,8 @@ public:
         offsets(std::move(offsets)), order(std::move(order)) {}
 
   kernels::GroupingView view() const {
+    if (few)
+      fail("this op does not take the plan of an index");
     return {itemShape.elements(), groupCount, memberCount,
             offsets ? offsets->array() : kernels::Array(),
             order ? order->array() : kernels::Array()};
@@ -31,6 +34,17 @@ public:
   const int64_t memberCount;
   const Ref<Tensor> offsets;
   const Ref<Tensor> order;
+
+  /// What `plan.group` makes instead of offsets and an order if most groups are empty.
+  struct Few {
+    /// The group of each item.
+    Ref<Tensor> keys;
+    /// The items, in no more runs than there are items.
+    Ref<Grouping> runs;
+    /// The group that each run is, or -1.
+    Ref<Tensor> groups;
+  };
+  std::optional<Few> few;
 };
 
 /// Groups the elements of `keys` (`i32` or `i64`, each in `[0, groupCount)`) by value. Does not

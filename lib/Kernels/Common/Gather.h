@@ -49,6 +49,13 @@ struct CommonGatherKernels : GatherKernels {
       }
     });
   }
+
+  void nameRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const override {
+    IndexArray keys(sortedKeys), names(to);
+    Loops::forEach(stream, count, [=] SPARSE_DEVICE(int64_t i) {
+      names.set(i, i > 0 && keys[i - 1] == keys[i] ? -1 : keys[i]);
+    });
+  }
 };
 
 } // namespace sparse_mlir::kernels

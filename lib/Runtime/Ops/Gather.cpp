@@ -27,10 +27,14 @@ Ref<Tensor> take(Context &context, const Tensor &table, int axis, kernels::Array
   return list;
 }
 
-bool isIdentity(const Grouping &grouping) { return !grouping.offsets && !grouping.order; }
+bool isIdentity(const Grouping &grouping) {
+  return !grouping.offsets && !grouping.order && !grouping.few;
+}
 
 /// The group of each item, or -1.
 kernels::Array groupsOfItems(Context &context, const Grouping &grouping) {
+  if (grouping.few)
+    return grouping.few->keys->array();
   auto invert = [&] {
     Ref<Tensor> groups =
         context.allocate(context.indexTypeFor(grouping.groupCount), grouping.itemShape);
@@ -62,6 +66,11 @@ void addGroupSums(Context &context, const Grouping &grouping, const Tensor &valu
     return;
   }
   auto [outer, groups, width] = kernels::AxisShape::around(result.shape(), axis);
+  if (const auto &few = grouping.few) {
+    scatterAdd(context, {few->groups->array(), outer, few->runs->groupCount, groups, width},
+               *groupSum(context, *few->runs, values, axis), result);
+    return;
+  }
   kernels::Array index = groupsOfItems(context, grouping);
   scatterAdd(context, {index, outer, grouping.itemShape.elements(), groups, width}, values, result);
 }
@@ -72,8 +81,11 @@ Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &v
   Shape shape = shapeOfSums(grouping, values, axis);
   if (isIdentity(grouping))
     return values.reshaped(shape);
-  if (values.elements() == 0)
-    return context.zeros(values.dtype(), shape);
+  if (values.elements() == 0 || grouping.few) {
+    Ref<Tensor> sums = context.zeros(values.dtype(), shape);
+    addGroupSums(context, grouping, values, axis, *sums);
+    return sums;
+  }
   if (!grouping.offsets) {
     Ref<Tensor> items = values.reshaped(spliced(shape, axis, 1, {grouping.itemShape.elements()}));
     return take(context, *items, axis, grouping.order->array(), {grouping.groupCount});

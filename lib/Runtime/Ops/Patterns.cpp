@@ -1,6 +1,6 @@
-// The ops that make patterns and groupings.
-#include "../Reindex.h"
+// The ops that make patterns.
 #include "Plans.h"
+#include "sparse-mlir/Runtime/Construct.h"
 
 namespace sparse_mlir::runtime {
 
@@ -22,12 +22,6 @@ SPARSE_RUNTIME_OP(plan_transpose) {
 
 SPARSE_RUNTIME_OP(plan_repeat) {
   call.setResult(0, repeat(call.context(), call.pattern(0), call.sizes(1)));
-}
-
-SPARSE_RUNTIME_OP(plan_group) {
-  Context &context = call.context();
-  int64_t size = call.sizes(1)[0];
-  call.setResult(0, groupByKey(context, *checkedIndex(context, call.tensor(0), size), size));
 }
 
 SPARSE_RUNTIME_OP(indices) { call.setResult(0, indices(call.context(), call.pattern(0))); }

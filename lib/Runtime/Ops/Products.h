@@ -5,6 +5,10 @@
 #include "sparse-mlir/Kernels/ProductOperand.h"
 #include "sparse-mlir/Runtime/Call.h"
 
+namespace sparse_mlir::kernels {
+struct SpmmProblem;
+} // namespace sparse_mlir::kernels
+
 namespace sparse_mlir::runtime {
 
 /// The shape of a dense operand of a sparse product: `[batch..., rows, heads..., features]`.
@@ -32,5 +36,8 @@ kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &patter
 
 /// From the call's `relu` flag, and its operand `biasIndex` if there is one.
 kernels::Epilogue epilogueOf(const Call &call, int biasIndex, const Shape &resultShape);
+
+/// Runs `problem`, which is about `pattern`, with the plans that the device wants.
+void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem);
 
 } // namespace sparse_mlir::runtime

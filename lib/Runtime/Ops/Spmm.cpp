@@ -99,22 +99,24 @@ Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCo
 
 } // namespace
 
+void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
+  const auto &family = context.kernels<kernels::SpmmKernels>();
+  kernels::SpmmNeeds needs = family.needs(problem);
+  kernels::SpmmWork work{scheduleOf(context, pattern, needs.tileSize), {}};
+  if (needs.pieces)
+    work.pieces = piecesOf(context, pattern, work.schedule);
+  if (needs.bands)
+    work.bands = bandsOf(context, pattern);
+  family.multiply(context.stream(), problem, work);
+}
+
 SPARSE_RUNTIME_OP(spmm) {
   Context &context = call.context();
   Operands operands(call);
   kernels::Epilogue epilogue = epilogueOf(call, 3, operands.resultShape());
   Ref<Tensor> result = context.allocate(call.tensor(2).dtype(), operands.resultShape());
-  if (result->elements() > 0) {
-    const auto &family = call.kernels<kernels::SpmmKernels>();
-    kernels::SpmmProblem problem = operands.problem(epilogue, result->data());
-    kernels::SpmmNeeds needs = family.needs(problem);
-    kernels::SpmmWork work{scheduleOf(context, call.pattern(0), needs.tileSize), {}};
-    if (needs.pieces)
-      work.pieces = piecesOf(context, call.pattern(0), work.schedule);
-    if (needs.bands)
-      work.bands = bandsOf(context, call.pattern(0));
-    family.multiply(call.stream(), problem, work);
-  }
+  if (result->elements() > 0)
+    multiplyRows(context, call.pattern(0), operands.problem(epilogue, result->data()));
   call.setResult(0, result);
 }
 

@@ -1,5 +1,6 @@
 // `gather`, `gather_grad` and `scatter_add`.
 #include "Picking.h"
+#include "sparse-mlir/Dialect/SolveOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -85,7 +86,20 @@ private:
     if (adds())
       return sumByIndex(splitter_.broadcast(updates.values, gathered_), axis_,
                         splitter_.toDense(input_));
-    return sumByIndex(updates.values, axis_);
+    return isSparse(op_->getResultTypes()[0]) ? touchedRows(updates.values)
+                                              : Parts(sumByIndex(updates.values, axis_));
+  }
+
+  /// The sums of `dout` for the rows that the index points to.
+  Parts touchedRows(Value dout) const {
+    Operation *plan = splitter_.build<PlanRowsOp>(
+        {GroupingType::get(op_->getContext()), splitter_.patternType(1)},
+        {index_, splitter_.count(sizes_[0])});
+    Value pattern = plan->getResult(1);
+    Value sums = splitter_.make<GroupSumOp>(input_.values.getType(), {plan->getResult(0), dout});
+    // The check tells later passes the sizes.
+    SizeList blocks = blocksOf(splitter_, pattern, ArrayRef(sizes_).drop_front());
+    return {pattern, splitter_.checkShape(sums, blocks, "dout")};
   }
 
   /// Along `axis` of a tensor, and onto `base` if there is one.

@@ -1,0 +1,153 @@
+#include "Panels.h"
+
+#include <Eigen/OrderingMethods>
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+std::vector<int32_t> orderByDegree(const HostPattern &pattern) {
+  std::vector<float> ones(pattern.nnz(), 1);
+  Eigen::SparseMatrix<float> matrix = Eigen::Map<const Eigen::SparseMatrix<float>>(
+      pattern.size(), pattern.size(), pattern.nnz(), pattern.offsets.data(), pattern.columns.data(),
+      ones.data());
+  Eigen::AMDOrdering<int32_t>::PermutationType order;
+  Eigen::AMDOrdering<int32_t>()(matrix, order);
+  return {order.indices().begin(), order.indices().end()};
+}
+
+/// The entries in the order of elimination, with those below the diagonal mirrored.
+class UpperTriangle {
+public:
+  struct Entry {
+    int32_t column;
+    int32_t source;
+    bool isMirrored;
+  };
+
+  UpperTriangle(const HostPattern &pattern, const std::vector<int32_t> &order)
+      : offsets_(order.size() + 2), entries_(pattern.nnz()) {
+    std::vector<int32_t> turn(order.size());
+    for (int32_t pivot = 0; pivot < pattern.size(); ++pivot)
+      turn[order[pivot]] = pivot;
+    auto forEach = [&](const auto &visit) {
+      for (int32_t row = 0; row < pattern.size(); ++row)
+        for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+          auto [low, high] = std::minmax(turn[row], turn[pattern.columns[entry]]);
+          visit(low, Entry{high, entry, low < turn[row]});
+        }
+    };
+    forEach([&](int32_t row, Entry) { ++offsets_[row + 2]; });
+    std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());
+    forEach([&](int32_t row, Entry entry) { entries_[offsets_[row + 1]++] = entry; });
+  }
+
+  std::span<const Entry> operator[](int32_t row) const {
+    return {entries_.data() + offsets_[row], entries_.data() + offsets_[row + 1]};
+  }
+
+private:
+  std::vector<int32_t> offsets_;
+  std::vector<Entry> entries_;
+};
+
+/// A row of the factor stores the columns of the matrix's row, and those of the earlier panels
+/// whose first column beyond their own it is. It joins the open panel if that stores few zeros.
+class PanelFinder {
+public:
+  PanelFinder(Panels &panels, const UpperTriangle &upper)
+      : panels_(panels), upper_(upper), holder_(panels.order.size(), -1),
+        firstChild_(panels.order.size(), -1) {}
+
+  void run() {
+    for (int32_t row = 0; row < std::ssize(panels_.order);) {
+      open_ = {row, 1, 0, std::ssize(panels_.columns), panels_.valueCount};
+      zeros_ = 0;
+      include(row);
+      includeColumnsOf(row);
+      while (++row < std::ssize(panels_.order) && tryJoin(row))
+        ++open_.rows;
+      close();
+    }
+  }
+
+private:
+  int64_t openLength() const { return std::ssize(panels_.columns) - open_.firstColumn; }
+
+  void include(int32_t column) {
+    if (std::exchange(holder_[column], open_.firstRow) != open_.firstRow)
+      panels_.columns.push_back(column);
+  }
+
+  void includeColumnsOf(int32_t row) {
+    for (UpperTriangle::Entry entry : upper_[row])
+      include(entry.column);
+    for (int32_t child = firstChild_[row]; child >= 0; child = nextSibling_[child]) {
+      const Panel &panel = panels_.list[child];
+      for (int32_t position = panel.rows; position < panel.length; ++position)
+        include(panels_.columnsOf(panel)[position]);
+    }
+  }
+
+  bool tryJoin(int32_t row) {
+    constexpr int64_t kFreeZeros = 16;
+    constexpr int64_t kValuesPerZero = 8;
+    if (holder_[row] != open_.firstRow || open_.rows == Panels::kMostRows)
+      return false;
+    int64_t length = openLength();
+    includeColumnsOf(row);
+    zeros_ += (openLength() - length) * open_.rows;
+    if (zeros_ <= kFreeZeros + length * open_.rows / kValuesPerZero)
+      return true;
+    panels_.columns.resize(open_.firstColumn + length);
+    return false;
+  }
+
+  void close() {
+    auto number = static_cast<int32_t>(panels_.list.size());
+    open_.length = static_cast<int32_t>(openLength());
+    std::sort(panels_.columns.end() - open_.length, panels_.columns.end());
+    panels_.list.push_back(open_);
+    panels_.panelOfRow.insert(panels_.panelOfRow.end(), open_.rows, number);
+    panels_.valueCount += int64_t{open_.rows} * open_.length;
+    nextSibling_.push_back(
+        open_.length > open_.rows
+            ? std::exchange(firstChild_[panels_.columnsOf(open_)[open_.rows]], number)
+            : -1);
+  }
+
+  Panels &panels_;
+  const UpperTriangle &upper_;
+  Panel open_ = {};
+  int64_t zeros_ = 0;
+  /// For each column, the first row of the last panel to take it.
+  std::vector<int32_t> holder_;
+  /// Lists of panels, for each row.
+  std::vector<int32_t> firstChild_, nextSibling_;
+};
+
+} // namespace
+
+Panels::Panels(const HostPattern &pattern) : order(orderByDegree(pattern)), slots(pattern.nnz()) {
+  UpperTriangle upper(pattern, order);
+  PanelFinder(*this, upper).run();
+  std::vector<int32_t> positions(order.size());
+  for (const Panel &panel : list) {
+    for (int32_t position = 0; position < panel.length; ++position)
+      positions[columnsOf(panel)[position]] = position;
+    for (int32_t row = 0; row < panel.rows; ++row)
+      for (UpperTriangle::Entry entry : upper[panel.firstRow + row])
+        slots[entry.source] = (entry.isMirrored ? valueCount : 0) + panel.firstValue +
+                              int64_t{row} * panel.length + positions[entry.column];
+  }
+}
+
+int64_t Panels::bytes() const {
+  auto bytesOf = [](const auto &...arrays) { return (std::span(arrays).size_bytes() + ...); };
+  return static_cast<int64_t>(bytesOf(order, list, panelOfRow, columns, slots));
+}
+
+} // namespace sparse_mlir::kernels::cpu

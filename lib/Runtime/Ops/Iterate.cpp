@@ -1,0 +1,201 @@
+// CG and BiCGSTAB, preconditioned by the diagonal.
+#include "Products.h"
+#include "Square.h"
+#include "sparse-mlir/Kernels/Krylov.h"
+#include "sparse-mlir/Kernels/Spmm.h"
+#include "sparse-mlir/Runtime/Construct.h"
+#include "sparse-mlir/Runtime/Segments.h"
+
+#include <numeric>
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::KrylovState;
+using kernels::KrylovStatus;
+using kernels::KrylovStep;
+
+class Iteration {
+public:
+  Iteration(const Call &call, const Sparse &matrix, bool isCg)
+      : call_(call), context_(call.context()), kernels_(call.kernels<kernels::KrylovKernels>()),
+        matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg) {}
+
+  Ref<Tensor> solve(const Tensor &inverseDiagonal, bool conjugates) {
+    Ref<Tensor> solution = context_.allocate(rhs_.dtype(), rhs_.shape());
+    setUp();
+    problem_.conjugates = conjugates ? 1 : 0;
+    problem_.inverseDiagonal = inverseDiagonal.data();
+    problem_.solution = solution->data();
+    run(KrylovStep::Measure);
+    run(KrylovStep::Restart);
+    // Bad matrices are found here, and later runs of launches are all alike.
+    for (look(); isAnyRunning(); look()) {
+      do {
+        for (int64_t turn = iterationsBetweenLooks(); turn > 0; --turn)
+          iterate();
+        look();
+      } while (isAnyRunning());
+      multiply(problem_.estimate, problem_.product);
+      run(KrylovStep::Restart);
+    }
+    return solution;
+  }
+
+private:
+  void *hold(const Ref<Tensor> &tensor) { return held_.emplace_back(tensor)->data(); }
+
+  void setUp() {
+    constexpr int64_t kIterationsPerUnknown = 10;
+    constexpr int64_t kFewestIterations = 100;
+    problem_.size = matrix_.pattern->columnCount();
+    problem_.members = matrix_.pattern->rowCount() / problem_.size;
+    problem_.columns = rhs_.shape().back();
+    problem_.tolerance = call_.number("tolerance");
+    problem_.mostIterations = call_.integer(
+        "max_iterations", std::max(kIterationsPerUnknown * problem_.size, kFewestIterations));
+    problem_.rightSide = rhs_.data();
+    for (void **vector :
+         {&problem_.estimate, &problem_.residual, &problem_.direction, &problem_.product})
+      *vector = hold(context_.allocate(rhs_.dtype(), rhs_.shape()));
+    if (!isCg_)
+      for (void **vector : {&problem_.shadow, &problem_.search, &problem_.secondProduct})
+        *vector = hold(context_.allocate(rhs_.dtype(), rhs_.shape()));
+    int64_t systems = problem_.members * problem_.columns;
+    problem_.states = static_cast<KrylovState *>(
+        hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovState)})));
+    problem_.room = hold(context_.zeros(DType::UI8, {kernels_.roomBytes(problem_)}));
+    states_.resize(systems);
+  }
+
+  void run(KrylovStep step) { kernels_.run(context_.stream(), step, rhs_.dtype(), problem_); }
+
+  void multiply(const void *vectors, void *products) {
+    int64_t rowCount = problem_.members * problem_.size;
+    multiplyRows(context_, *matrix_.pattern,
+                 {matrix_.pattern->withOffsets(context_),
+                  matrix_.values->array(),
+                  {vectors, rowCount, problem_.size, problem_.members > 1 ? problem_.size : 0},
+                  {1, 1, problem_.columns},
+                  kernels::RowReduction::Sum,
+                  {},
+                  products});
+    // The product's scratch memory goes back, for the next one to use.
+    context_.endOp();
+    context_.beginOp(&call_.site());
+  }
+
+  void iterate() {
+    multiply(problem_.direction, problem_.product);
+    if (isCg_) {
+      for (KrylovStep step : {KrylovStep::CgProject, KrylovStep::CgAdvance, KrylovStep::CgTurn})
+        run(step);
+      return;
+    }
+    run(KrylovStep::StabProject);
+    run(KrylovStep::StabHalve);
+    multiply(problem_.direction, problem_.secondProduct);
+    for (KrylovStep step : {KrylovStep::StabWeigh, KrylovStep::StabAdvance, KrylovStep::StabTurn})
+      run(step);
+  }
+
+  /// A look idles the device for about as long as a small product takes, and a product after the
+  /// last iteration is wasted.
+  int64_t iterationsBetweenLooks() const {
+    constexpr int64_t kWorkBetweenLooks = int64_t{1} << 26;
+    if (context_.device().backend().isHost())
+      return 1;
+    int64_t work = std::max<int64_t>(matrix_.pattern->nnz() * problem_.columns, 1);
+    return std::clamp<int64_t>(kWorkBetweenLooks / work, 4, 16) / (isCg_ ? 1 : 2);
+  }
+
+  /// Fails once no system runs any more, so that the first to blame is always the same.
+  void look() {
+    context_.download(states_.data(), problem_.states,
+                      static_cast<int64_t>(std::span(states_).size_bytes()));
+    if (isAnyRunning())
+      return;
+    for (int64_t system = 0; system < std::ssize(states_); ++system)
+      if (states_[system].status > KrylovStatus::Solved)
+        fail(describeFailure(states_[system]), describeSystem(system));
+  }
+
+  bool isAnyRunning() const {
+    return std::ranges::count(states_, KrylovStatus::Running, &KrylovState::status) > 0;
+  }
+
+  std::string describeSystem(int64_t system) const {
+    if (states_.size() == 1)
+      return "";
+    return concat(" (column ", system % problem_.columns,
+                  problem_.members > 1 ? concat(" for matrix ", system / problem_.columns) : "",
+                  ")");
+  }
+
+  std::string describeFailure(const KrylovState &state) const {
+    std::string outcome =
+        concat(isCg_ ? "cg" : "bicgstab", " did not converge: after ", state.iterations,
+               " iterations the relative residual is ", describeNumber(state.residual),
+               ", above the tolerance ", describeNumber(problem_.tolerance));
+    switch (state.status) {
+    case KrylovStatus::RightSideNotFinite:
+      return concat(call_.flag("adjoint") ? "the gradient of the solution" : "the right side",
+                    " holds NaN or Inf");
+    case KrylovStatus::Indefinite:
+      return concat("the matrix is not positive definite, as iteration ", state.iterations,
+                    " of cg shows: it is indefinite or singular");
+    case KrylovStatus::Exhausted:
+      return outcome + "; raise max_iterations, or use a direct method";
+    case KrylovStatus::Stalled:
+      return concat(outcome, ", and rounding to ", rhs_.dtype(), " keeps it there");
+    case KrylovStatus::Diverged:
+      return outcome + "; the matrix may be singular";
+    default:
+      return outcome + ", and the method keeps breaking down; use lu";
+    }
+  }
+
+  const Call &call_;
+  Context &context_;
+  const kernels::KrylovKernels &kernels_;
+  const Sparse &matrix_;
+  const Tensor &rhs_;
+  const bool isCg_;
+  kernels::KrylovProblem problem_ = {};
+  std::vector<Ref<Tensor>> held_;
+  std::vector<KrylovState> states_;
+};
+
+Ref<Sparse> transposeOf(Context &context, const Sparse &matrix) {
+  int rank = matrix.pattern->rank();
+  Shape permutation = Shape::filled(rank, 0);
+  std::iota(&permutation[0], &permutation[0] + rank, 0);
+  std::swap(permutation[rank - 2], permutation[rank - 1]);
+  GroupedPattern transposed = transpose(context, *matrix.pattern, permutation);
+  return make<Sparse>(transposed.pattern, groupSum(context, *transposed.grouping, *matrix.values));
+}
+
+} // namespace
+
+SPARSE_RUNTIME_OP(iterate) {
+  Context &context = call.context();
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
+  Tensor &rhs = call.tensor(2);
+  requireRightSide(matrix->pattern->shape(), rhs);
+  requireSquare(*matrix->pattern);
+  if (rhs.elements() == 0)
+    return call.setResult(0, &rhs);
+
+  SystemMatrices checked(context, *matrix->pattern, *matrix->values);
+  bool isCg = call.text("method", "cg") == "cg";
+  if (isCg)
+    checked.requireHermitian(call.number("precision"));
+  Ref<Tensor> inverseDiagonal = checked.inverseDiagonal(isCg);
+  // A^H x = b is A^T conj(x) = conj(b).
+  bool transposes = call.flag("adjoint") && !isCg;
+  if (transposes)
+    matrix = transposeOf(context, *matrix);
+  call.setResult(0, Iteration(call, *matrix, isCg).solve(*inverseDiagonal, transposes));
+}
+
+} // namespace sparse_mlir::runtime

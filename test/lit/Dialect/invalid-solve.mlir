@@ -1,0 +1,57 @@
+// RUN: sparse-opt %s --split-input-file --verify-diagnostics
+
+func.func @integers(%a: !sparse.csr<3x3xi32>, %b: tensor<3xi32>) {
+  // expected-error @+1 {{is not defined for i32; cast to a floating-point type first}}
+  %0 = sparse.solve %a, %b : (!sparse.csr<3x3xi32>, tensor<3xi32>) -> tensor<3xi32>
+  return
+}
+
+// -----
+
+func.func @oblong(%a: !sparse.csr<3x4xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{needs a square matrix, but has the shape 3x4}}
+  %0 = sparse.solve %a, %b : (!sparse.csr<3x4xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @no_batch(%a: !sparse.csr<2x3x3xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{needs a right side of rank 2 or 3}}
+  %0 = sparse.solve %a, %b : (!sparse.csr<2x3x3xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @method(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{one of lu, cholesky, cg, bicgstab}}
+  %0 = sparse.solve %a, %b {method = "qr"} : (!sparse.csr<3x3xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @tolerance(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{above 0 and below 1}}
+  %0 = sparse.solve %a, %b {tolerance = 0} : (!sparse.csr<3x3xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @iterations(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{needs max_iterations of 1 or more, but has -1}}
+  %0 = sparse.solve %a, %b {max_iterations = -1}
+      : (!sparse.csr<3x3xf32>, tensor<3xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @narrow(%p: !sparse.pattern<coo, ?x?>, %v: tensor<?xf16>, %b: tensor<?x?xf16>) {
+  // expected-error @+1 {{wrong rank or element type}}
+  %0 = sparse.iterate %p, %v, %b {precision = 0.1, tolerance = 0.1}
+      : (!sparse.pattern<coo, ?x?>, tensor<?xf16>, tensor<?x?xf16>) -> tensor<?x?xf16>
+  return
+}
