@@ -129,7 +129,7 @@ class Run:
 def _write_graph(folder: Path, case: Case) -> Path:
     text = case.graph.read_text()
     for alias, definition in case.aliases.items():
-        text = re.sub(rf"^!{alias} = .*", f"!{alias} = {definition}", text, flags=re.MULTILINE)
+        text = re.sub(rf"^([!#]{alias}) = .*", rf"\1 = {definition}", text, flags=re.MULTILINE)
     path = folder / case.graph.name
     path.write_text(text)
     return path

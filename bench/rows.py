@@ -12,8 +12,10 @@ from bench.cases import (
     attention,
     convolution,
     elementwise,
+    embeddings,
     products,
     selection,
+    solvers,
     spgemm,
     structure,
     training,
@@ -113,6 +115,21 @@ def _selection_rows(large: tuple[str, ...], dense: tuple[str, ...]) -> list[Row]
     return [Row(name, build, "cold", gain(1), on) for name, build, on in rows]
 
 
+def _solver_rows(device: str, large: tuple[str, ...], real: tuple[str, ...]) -> list[Row]:
+    """Direct methods run on the host whatever the device."""
+
+    def row(name: str, method: str, workloads: tuple[str, ...]) -> Row:
+        build = solvers.iterative if method in ("cg", "bicgstab") else solvers.direct
+        return Row(name, partial(build, method), "both", gain(1), workloads)
+
+    rows = [row(f"solve_{method}", method, large) for method in ("cg", "bicgstab")]
+    if device == "cpu":
+        for method, names in (("cholesky", solvers.DEFINITE), ("lu", solvers.REGULAR)):
+            rows.append(row(f"solve_{method}", method, ("grid200", "mesh20")))
+            rows.append(row(f"real/solve_{method}", method, tuple(n for n in names if n in real)))
+    return rows
+
+
 def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
     def on(cpu: T, gpu: T) -> T:
         return gpu if device == "cuda" else cpu
@@ -157,6 +174,8 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         Row("spgemm_rmat", spgemm.product, "both", gain(1), power_law),
     ]
     real_rows.append(Row("real/spgemm", spgemm.product, "both", gain(1), real))
+    rows += _solver_rows(device, large, real)
+    rows.append(Row("embedding", embeddings.step, "warm", gain(1), tuple(embeddings.USERS)))
     small = on(("cora",) if "cora" in real else (), ("rmat12",))
     rows += [
         row("gcn", partial(training.gcn, 5), "both", gain(3)),
