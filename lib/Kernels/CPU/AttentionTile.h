@@ -145,11 +145,9 @@ private:
     const int64_t heads = heads_;
     int64_t slot = 0;
     for (const EntryGroup *group = groups, *end = group + groupCount; group < end; ++group) {
-      int64_t head = 0;
 #pragma GCC unroll 1
-      do
-        body(*group, head, slot++);
-      while (++head < heads);
+      for (int64_t head = 0; head < heads; ++head, ++slot)
+        body(*group, head, slot);
     }
   }
 

@@ -15,17 +15,17 @@ using kernels::AttentionProblem;
 using kernels::AttentionSweep;
 using kernels::SweepKind;
 
-enum Operand : int { kPattern, kQuery, kKey, kValue };
+/// Numbers of operands.
+constexpr int kPattern = 0, kQuery = 1, kKey = 2, kValue = 3;
 
 /// The operands that `attend` and `attend_grad` share, with their sizes checked.
 class Operands {
 public:
   explicit Operands(const Call &call)
       : keyBias(call.flag("key_bias") ? kValue + 1 : 0),
-        bias(call.flag("bias") ? std::max<int>(kValue, keyBias) + 1 : 0),
-        lastInput(std::max<int>({kValue, keyBias, bias})), call_(call),
-        pattern_(call.pattern(kPattern)), query_(rowsOf(kQuery)), key_(rowsOf(kKey)),
-        value_(rowsOf(kValue)) {
+        bias(call.flag("bias") ? std::max(kValue, keyBias) + 1 : 0),
+        lastInput(std::max({kValue, keyBias, bias})), call_(call), pattern_(call.pattern(kPattern)),
+        query_(rowsOf(kQuery)), key_(rowsOf(kKey)), value_(rowsOf(kValue)) {
     checkProduct();
     Shape copies = query_.batch.slice(0, query_.batch.rank() - batchOf(pattern_).rank());
     copies_ = copies.elements();
