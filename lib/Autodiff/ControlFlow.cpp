@@ -101,7 +101,7 @@ void Pullback::reverseLoop(Operation *loop) {
   Value popped = backward.addArgument(tapeType, location);
   Value rest;
   Value tape = carry(loop, GraphBuilder(loop).make<TapeNewOp>(tapeType, {}), [&](Value pushed) {
-    rest = compiler::recordResiduals(*this, body, pushed, backward, popped);
+    rest = recordResiduals(*this, body, pushed, backward, popped);
     return pushed;
   });
   appendOperand(backward.getTerminator(), rest);
@@ -139,7 +139,7 @@ void Pullback::reverseBranch(Operation *branch) {
   Value tape = appendResult(branch, tapeType);
   for (auto [forward, backward] : llvm::zip(branch->getRegions(), reversed->getRegions())) {
     Value pushed = empty;
-    compiler::recordResiduals(*this, forward.front(), pushed, backward.front(), tape);
+    recordResiduals(*this, forward.front(), pushed, backward.front(), tape);
     appendOperand(forward.front().getTerminator(), pushed);
   }
   setInsertionPointAfter(reversed);

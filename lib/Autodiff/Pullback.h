@@ -62,9 +62,6 @@ private:
   void reverseBranch(Operation *branch);
   /// The active values that the regions of `op` read from outside.
   SmallVector<Value> capturedBy(Operation *op) const;
-  /// Makes `backward` read from `tape` what it uses of `forward`, and gives the rest of the tape.
-  /// `pushed` becomes the tape with those values on it, at the end of `forward`.
-  Value recordResiduals(Block &forward, Value &pushed, Block &backward, Value tape);
   /// Gives a loop one more carried value; `next` builds its update at the end of the body.
   Value carry(Operation *&loop, Value initial, function_ref<Value(Value)> next);
   /// Replaces `op` by one with a further result.
