@@ -1,5 +1,5 @@
 // Patterns made by moving the entries of another.
-#include "PatternForms.h"
+#include "Picks.h"
 #include "sparse-mlir/Kernels/Patterns.h"
 #include "sparse-mlir/Kernels/Sort.h"
 #include "sparse-mlir/Runtime/Construct.h"
@@ -69,16 +69,8 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
 } // namespace
 
 GroupedPattern transpose(Context &context, Pattern &pattern, const Shape &permutation) {
-  PlanKey orderKey{"transposing order", &pattern, nullptr, permutation};
-  PlanKey patternKey{"transpose", &pattern, nullptr, permutation};
-  Ref<Structure> order = context.plans().find(orderKey);
-  Ref<Structure> result = context.plans().find(patternKey);
-  if (order && result)
-    return {static_cast<Grouping *>(order.get()), static_cast<Pattern *>(result.get())};
-  GroupedPattern built = buildTranspose(context, pattern, permutation);
-  context.plans().insert(orderKey, built.grouping);
-  context.plans().insert(patternKey, built.pattern);
-  return built;
+  return cachedWithPattern<Grouping>(context, {"transpose", &pattern, nullptr, permutation},
+                                     [&] { return buildTranspose(context, pattern, permutation); });
 }
 
 Ref<Pattern> repeat(Context &context, Pattern &pattern, const Shape &batch) {

@@ -35,18 +35,38 @@ HWY_INLINE int64_t countAbove(std::span<const Key> keys, Key bound) {
                               hn::CountTrue(d, hn::And(isAbove, hn::FirstN(d, keys.size() - i))));
 }
 
+/// A number that at least `k` keys reach, and the largest key. The maxima of `k` parts give a close
+/// bound, where the parts are long enough for vectors.
+template <class Key>
+std::pair<Key, Key> findBounds(std::span<const Key> keys, size_t k) {
+  constexpr size_t kShortestPart = 32;
+  Key low = std::numeric_limits<Key>::max();
+  Key high = 0;
+  auto include = [&](Key key) {
+    low = std::min(low, key);
+    high = std::max(high, key);
+  };
+  if (keys.size() < k * kShortestPart) {
+    std::ranges::for_each(keys, include);
+    return {low, high};
+  }
+  for (size_t length = keys.size() / k; k > 0; --k) {
+    Key largest = 0;
+    for (Key key : k == 1 ? keys : keys.first(length))
+      largest = std::max(largest, key);
+    include(largest);
+    keys = keys.subspan(length);
+  }
+  return {low, high};
+}
+
 /// A number that exactly `k` of the keys reach, or if there is none, the `k`-th largest key. `room`
 /// holds one key in `kThinning`, and may be where they are.
 template <class Key>
 Key findCutoff(std::span<const Key> keys, int64_t k, Key *room) {
-  Key low = keys[0];
-  Key high = keys[0];
-  for (Key key : keys) {
-    low = std::min(low, key);
-    high = std::max(high, key);
-  }
+  auto [low, high] = findBounds(keys, k);
   int64_t size = std::ssize(keys);
-  int64_t fromLow = size;
+  int64_t fromLow = low == 0 ? size : countAbove<Key>(keys, low - 1);
   int64_t aboveHigh = 0;
   while (low < high && fromLow > k) {
     if (size >= kShortestThinned && fromLow - aboveHigh + kSpareKeys < size / kThinning) {
