@@ -20,20 +20,23 @@ struct Pieces final : Plan {
   const int64_t leadingCount;
 };
 
-Ref<Pieces> listPieces(Context &context, const kernels::ScheduleView &schedule) {
+Ref<Pieces> listPieces(Context &context, const Pattern &pattern,
+                       const kernels::ScheduleView &schedule) {
   const auto &family = context.kernels<PieceKernels>();
   int64_t count = schedule.tileCount + schedule.segmentCount;
   int64_t leadingCount = schedule.tileCount;
   Ref<Grouping> byClass;
   if (count > kUnsortedPieces) {
-    Ref<Tensor> classes = context.allocate(DType::I32, {count});
-    family.classify(context.stream(), schedule, classes->array().as<int32_t>());
-    byClass = groupByKey(context, *classes, PieceKernels::kClassCount);
-    alignas(int64_t) std::byte hostOffsets[(PieceKernels::kClassCount + 1) * sizeof(int64_t)];
-    byClass->offsets->download(context, hostOffsets);
-    kernels::IndexArray offsets{{hostOffsets, byClass->offsets->dtype()}};
-    leadingCount = offsets[1];
-    count = offsets[PieceKernels::kClassCount - 1];
+    constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
+    Ref<Tensor> keys = context.allocate(DType::I32, {count});
+    family.classify(context.stream(), schedule, pattern.columns()->array(), pattern.columnCount(),
+                    keys->array().as<int32_t>());
+    byClass = groupByKey(context, *keys, kKeyCount);
+    std::vector<int64_t> hostOffsets(kKeyCount + 1);
+    byClass->offsets->download(context, hostOffsets.data());
+    kernels::IndexArray offsets{{hostOffsets.data(), byClass->offsets->dtype()}};
+    leadingCount = offsets[PieceKernels::kKeysPerClass];
+    count = offsets[kKeyCount - PieceKernels::kKeysPerClass];
   }
   Ref<Tensor> storage = context.allocate(DType::UI8, {count, sizeof(kernels::Piece)});
   family.list(context.stream(), schedule, byClass ? byClass->view().order : kernels::Array(), count,
@@ -46,7 +49,7 @@ Ref<Pieces> listPieces(Context &context, const kernels::ScheduleView &schedule) 
 kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
                             const kernels::ScheduleView &schedule) {
   auto pieces = context.plans().get<Pieces>({"pieces", &pattern, nullptr, {schedule.tileSize}},
-                                            [&] { return listPieces(context, schedule); });
+                                            [&] { return listPieces(context, pattern, schedule); });
   context.keep(pieces);
   return {pieces->storage->array().as<kernels::Piece>(), pieces->storage->shape()[0],
           pieces->leadingCount};

@@ -34,6 +34,15 @@ private:
   int64_t entryAndLength_ = 0;
 };
 
+/// The longest piece must not outlast the rest of the work, but each chunk costs a row of memory.
+inline int64_t tileSizeForPieces(int64_t nnz) {
+  constexpr int64_t kLargestTile = 256;
+  int64_t tileSize = 16;
+  while (tileSize < kLargestTile && tileSize * tileSize * 256 < nnz)
+    tileSize *= 2;
+  return tileSize;
+}
+
 struct PieceList {
   const Piece *pieces;
   int64_t count;
@@ -47,8 +56,13 @@ struct PieceKernels : KernelFamily {
   static constexpr const char *kName = "pieces";
   /// Class 0 is first chunks and the last is unused candidates. Between them lengths fall.
   static constexpr int kClassCount = 16;
+  /// Within a class, long pieces are ordered by where their columns start. Those that run at the
+  /// same time then gather the same data.
+  static constexpr int kKeysPerClass = 1024;
 
-  virtual void classify(Stream &stream, const ScheduleView &schedule, int32_t *classes) const = 0;
+  /// Gives each candidate its key to sort by.
+  virtual void classify(Stream &stream, const ScheduleView &schedule, Array columns,
+                        int64_t columnCount, int32_t *keys) const = 0;
   /// Writes the first `count` candidates of `order`, which is null for 0, 1, 2, ...
   virtual void list(Stream &stream, const ScheduleView &schedule, Array order, int64_t count,
                     Piece *pieces) const = 0;

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Indices.h"
+#include "sparse-mlir/Kernels/Pieces.h"
 #include "sparse-mlir/Kernels/ProductOperand.h"
 
 namespace sparse_mlir::kernels {
 
 struct SddmmProblem {
-  /// Has rows, and at least one entry.
+  /// Has at least one entry, and rows unless there are pieces.
   PatternView pattern;
   /// One row for each of the pattern's, in each copy.
   const void *lhs;
@@ -15,6 +16,9 @@ struct SddmmProblem {
   RowShape shape;
   /// `[nnz, heads]`, summed over copies and features; of the element type of all operands.
   Array result;
+  /// Only if asked for, with the cuts of their schedule.
+  PieceList pieces = {};
+  const Cut *cuts = nullptr;
 
   template <class T>
   SPARSE_INLINE const T *lhsRow(int64_t copy, int64_t row) const {
@@ -29,6 +33,8 @@ struct SddmmProblem {
 struct SddmmKernels : KernelFamily {
   static constexpr const char *kName = "sddmm";
 
+  /// Decided before the pattern has rows.
+  virtual bool needsPieces(const SddmmProblem & /*problem*/) const { return false; }
   virtual void multiply(Stream &stream, const SddmmProblem &problem) const = 0;
 };
 

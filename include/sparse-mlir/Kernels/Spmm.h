@@ -1,10 +1,13 @@
 // Sparse times dense.
 #pragma once
 
+#include "sparse-mlir/Kernels/ColumnCodes.h"
+#include "sparse-mlir/Kernels/CutRows.h"
 #include "sparse-mlir/Kernels/Epilogue.h"
 #include "sparse-mlir/Kernels/Indices.h"
 #include "sparse-mlir/Kernels/Pieces.h"
 #include "sparse-mlir/Kernels/ProductOperand.h"
+#include "sparse-mlir/Kernels/RowParts.h"
 
 namespace sparse_mlir::kernels {
 
@@ -85,6 +88,11 @@ struct SpmmNeeds {
   int64_t tileSize;
   bool pieces;
   bool bands = false;
+  bool cutRows = false;
+  /// Above 0, it asks for `RowParts` in place of all else, if the pattern allows them.
+  int64_t partLength = 0;
+  /// Above 0, it asks for `ColumnCodes` once the pattern has been used a few times.
+  int64_t hotColumns = 0;
 };
 
 struct SpmmWork {
@@ -93,6 +101,9 @@ struct SpmmWork {
   PieceList pieces;
   /// See `BandKernels`. Only if asked for, and if the pattern has many.
   const uint8_t *bands = nullptr;
+  CutRows cutRows = {};
+  RowParts parts = {};
+  ColumnCodes codes = {};
 };
 
 /// The results of chunks, `[copies, tiles, width]`, until they are combined in the order of tiles.

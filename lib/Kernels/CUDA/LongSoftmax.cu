@@ -33,19 +33,6 @@ struct SingleTotals {
   }
 };
 
-struct MergeTotals {
-  template <class Value>
-  __device__ static Value identity() {
-    return Value::ofNothing();
-  }
-  template <class Wide>
-  __device__ Totals<Wide> operator()(Totals<Wide> a, Totals<Wide> b) const {
-    Totals<Wide> high = a.max < b.max ? b : a;
-    Totals<Wide> low = a.max < b.max ? a : b;
-    return {high.max, fma(low.sum, weightOf(low.max - high.max), high.sum)};
-  }
-};
-
 /// Leaves in place of the sum what the weights are multiplied by, or with `isLog` lowered by.
 template <class Wide>
 struct FactorSink {

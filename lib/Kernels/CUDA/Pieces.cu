@@ -25,19 +25,22 @@ __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
 
 /// Classes are powers of two: finer ones would pull apart the neighbouring rows of a mesh, which
 /// gather the same data.
-__global__ void classifyCandidates(ScheduleView schedule, int32_t *classes) {
+__global__ void classifyCandidates(ScheduleView schedule, IndexArray columns, int64_t columnsPerKey,
+                                   int32_t *keys) {
+  constexpr int kLongPiece = 32;
   constexpr int kUnused = PieceKernels::kClassCount - 1;
   int64_t index = threadIndex();
   if (index >= schedule.tileCount + schedule.segmentCount)
     return;
   Piece piece = candidate(schedule, index);
   int doublings = 32 - __clz(max(piece.length() - 1, 0) / 4);
+  int pieceClass = max(kUnused - 1 - doublings, 1);
   if (piece.kind() == Piece::Unused)
-    classes[index] = kUnused;
+    pieceClass = kUnused;
   else if (piece.kind() == Piece::Chunk && !schedule.continuesSegment(index))
-    classes[index] = 0;
-  else
-    classes[index] = max(kUnused - 1 - doublings, 1);
+    pieceClass = 0;
+  int64_t place = piece.length() > kLongPiece ? columns[piece.firstEntry()] / columnsPerKey : 0;
+  keys[index] = pieceClass * PieceKernels::kKeysPerClass + place;
 }
 
 __global__ void listCandidates(ScheduleView schedule, Array order, int64_t count, Piece *pieces) {
@@ -46,9 +49,10 @@ __global__ void listCandidates(ScheduleView schedule, Array order, int64_t count
 }
 
 struct Kernels final : PieceKernels {
-  void classify(Stream &stream, const ScheduleView &schedule, int32_t *classes) const override {
+  void classify(Stream &stream, const ScheduleView &schedule, Array columns, int64_t columnCount,
+                int32_t *keys) const override {
     launch(stream, classifyCandidates, threads(schedule.tileCount + schedule.segmentCount),
-           schedule, classes);
+           schedule, {columns}, columnCount / kKeysPerClass + 1, keys);
   }
 
   void list(Stream &stream, const ScheduleView &schedule, Array order, int64_t count,

@@ -1,5 +1,6 @@
-// A block holds a tile in registers, so that it is read once and written once. The chunks of a long
-// row leave their totals in slots, `[tiles, width]`, and are read again when those are all there.
+// A block holds the rows of a window in registers, so that they are read once and written once. A
+// long row has a block of its own, which reads it a second time from the cache. The parts of a
+// huge one leave their totals in slots, `[parts, width]`, and are finished by a second launch.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
 #include "RowTotals.cuh"
@@ -15,13 +16,6 @@ __device__ __forceinline__ float reciprocalOf(float sum) {
   return sum;
 }
 __device__ __forceinline__ double reciprocalOf(double sum) { return 1 / sum; }
-
-template <class Body>
-__device__ __forceinline__ void forEachStep(Body body) {
-#pragma unroll
-  for (int step = 0; step < kRunLength; ++step)
-    body(step);
-}
 
 /// From the `exp` of `x - max`, or with `isLog` that difference itself, to the result.
 template <class Wide, class SumAt>
@@ -45,201 +39,239 @@ __device__ __forceinline__ void passBack(Wide (&gradients)[kRunLength],
         [&](int step) { gradients[step] = results[step] * (gradients[step] - sumAt(step)); });
 }
 
-/// A thread's stripes of the entries from `origin` on, of which `[first, end)` are moved.
+/// Starts a later window on its way, so that its block does not wait for memory.
 template <class T>
-class Stripes {
-public:
-  using Wide = Accumulator<T>;
-
-  __device__ Stripes(Slabs slabs, int64_t origin)
-      : shift_(slabs.shift), isPadding_(slabs.isPadding()),
-        element_(threadIdx.x / kWarpSize * kWarpElements + threadIdx.x % kWarpSize),
-        start_((origin + (element_ >> shift_)) * slabs.columns + slabs.column()),
-        stride_((kWarpSize >> shift_) * slabs.columns) {}
-
-  /// `first` is within the first stripe.
-  __device__ __forceinline__ void load(Array array, int first, int end,
-                                       Wide (&values)[kRunLength]) const {
-    const T *from = static_cast<const T *>(array.data) + start_;
-    forEachStep([&](int step) {
-      values[step] = holds(step, step == 0 ? first : 0, end) ? widen(from[step * stride_]) : 0;
-    });
-  }
-
-  __device__ __forceinline__ void store(Array array, int first, int end,
-                                        const Wide (&values)[kRunLength]) const {
-    T *to = static_cast<T *>(array.data) + start_;
-    if (!isPadding_)
-      forEachStep([&](int step) {
-        if (T value = narrow<T>(values[step]); holds(step, first, end))
-          to[step * stride_] = value;
-      });
-  }
-
-private:
-  __device__ bool holds(int step, int first, int end) const {
-    return static_cast<unsigned>(element_ - (first << shift_) + step * kWarpSize) <
-           static_cast<unsigned>((end - first) << shift_);
-  }
-
-  const int shift_;
-  const bool isPadding_;
-  const int element_;
-  const int64_t start_, stride_;
-};
-
-/// The kernels wait for memory, so as many blocks as the registers allow.
-template <class T>
-constexpr int residentBlocks(bool isGradient) {
-  return sizeof(T) > 4 ? 2 : isGradient ? 3 : 4;
+__device__ void prefetchAhead([[maybe_unused]] const RowSoftmax &problem,
+                              [[maybe_unused]] int64_t window, [[maybe_unused]] Slabs slabs) {
+#if __CUDA_ARCH__ >= 900
+  constexpr int kWindowsAhead = 768;
+  window += kWindowsAhead;
+  if (slabs.count > 1 || window >= problem.windows.count)
+    return;
+  WindowRows rows = problem.windows.rows[window];
+  int first = rows.first & -kRunLength;
+  int bytes = ((rows.end & -kRunLength) - first) * slabs.columns * sizeof(T);
+  int64_t start = (window * problem.windows.step + first) * slabs.columns;
+  for (Array array : {problem.values, problem.gradient})
+    if (array.data && bytes > 0)
+      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
+                       static_cast<const T *>(array.data) + start),
+                   "r"(bytes));
+#endif
 }
 
-/// A block for each tile and slab.
-template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize, residentBlocks<T>(kIsGradient))
-    runWholeRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
-                 Totals<Accumulator<T>> *slots) {
+template <class T, bool kIsGradient, int kWidth>
+__device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t window, Slabs slabs) {
   using Wide = Accumulator<T>;
-  constexpr int kRowsPerWarp = 8 * kWarpSize;
-  __shared__ RunExchange<Wide> exchange;
+  __shared__ RunExchange<Wide, kWidth> exchange;
   __shared__ WarpEdges<Wide> ofMaxima, ofSums;
-  if constexpr (kColumns != kAnyColumns)
-    slabs = Slabs::of(kColumns);
-  const Tile tile = problem.schedule.tile(slabs.block());
-  // Stripes start at whole cache lines, but a chunk's totals must come to the first threads.
-  int lead = tile.startsWithChunk ? 0 : tile.firstEntry & ((kWarpSize >> slabs.shift) - 1);
-  int64_t origin = tile.firstEntry - lead;
-  int end = tile.endEntry - origin;
-  int rows = tile.endSegment - tile.firstSegment;
-  int warps = max(((end << slabs.shift) + kWarpElements - 1) / kWarpElements,
-                  min(rows / kRowsPerWarp + 1, kBlockSize / kWarpSize));
-  if (threadIdx.x >= warps * kWarpSize)
+  const RowWindows &windows = problem.windows;
+  WindowRows rows = windows.rows[window];
+  if (threadIdx.x == kWindowThreads - 1)
+    prefetchAhead<T>(problem, window, slabs);
+  WarpRange warps{(rows.first << slabs.shift) / kWarpElements,
+                  ((rows.end << slabs.shift) + kWarpElements - 1) / kWarpElements};
+  if (int warp = threadIdx.x / kWarpSize;
+      rows.first == rows.end || warp < warps.first || warp >= warps.end)
     return;
 
-  Stripes<T> stripes(slabs, origin);
-  Wide values[kRunLength], totals[kRunLength];
-  stripes.load(problem.values, lead, end, values);
-  int first = lead;
-  if (tile.startsWithChunk)
-    first = min(problem.schedule.offset(tile.firstSegment + 1), tile.endEntry) - origin;
-  auto chunk = Totals<Wide>::ofNothing();
+  int64_t origin = window * windows.step;
+  unsigned endBits = reinterpret_cast<const uint16_t *>(
+      windows.ends)[origin / kRunLength + (threadIdx.x >> slabs.shift)];
+  Stripes<T, kWidth> stripes(slabs, origin, rows.first, rows.end);
+  Wide values[kRunLength], totals[kRunLength] = {};
+  auto totalAt = [&](int step) { return totals[step]; };
+  stripes.load(problem.values, values);
   if constexpr (kIsGradient) {
     Wide gradients[kRunLength];
-    stripes.load(problem.gradient, lead, end, gradients);
-    RowEnds ends(problem.schedule, tile, origin, slabs, warps);
+    stripes.load(problem.gradient, gradients);
     forEachStep(
         [&](int step) { totals[step] = gradients[step] * (problem.isLog ? 1 : values[step]); });
     exchange.toRuns(totals, slabs);
-    ends.spreadTotals(totals, Sum(), ofSums);
-    chunk.sum = totals[0];
+    RowEnds(endBits, slabs, warps).spreadTotals(totals, Sum(), ofSums);
     exchange.toStripes(totals, slabs);
-    passBack(gradients, values, problem.isLog, [&](int step) { return totals[step]; });
-    stripes.store(problem.result, first, end, gradients);
+    passBack(gradients, values, problem.isLog, totalAt);
+    stripes.store(problem.result, gradients);
   } else {
-    RowEnds ends(problem.schedule, tile, origin, slabs, warps);
     exchange.toRuns(values, slabs);
+    RowEnds ends(endBits, slabs, warps);
     forEachStep([&](int step) { totals[step] = values[step]; });
     ends.spreadTotals(totals, Larger(), ofMaxima);
-    chunk.max = totals[0];
     forEachStep([&](int step) {
       Wide shifted = values[step] - totals[step];
       totals[step] = weightOf(shifted);
       values[step] = problem.isLog ? shifted : totals[step];
     });
     ends.spreadTotals(totals, Sum(), ofSums);
-    chunk.sum = totals[0];
-    normalize(values, problem.isLog, [&](int step) { return totals[step]; });
+    normalize(values, problem.isLog, totalAt);
     exchange.toStripes(values, slabs);
-    stripes.store(problem.result, first, end, values);
+    stripes.store(problem.result, values);
   }
-  if (tile.startsWithChunk && threadIdx.x < slabs.width() && !slabs.isPadding())
-    slots[slabs.block() * slabs.columns + slabs.column()] =
-        first > 0 ? chunk : Totals<Wide>::ofNothing();
 }
 
-template <bool kIsGradient, class Wide>
-__device__ Totals<Wide> mergeChunks(const Chunk &own, Slabs slabs, const Totals<Wide> *slots) {
-  int64_t first = own.firstTile + (threadIdx.x >> slabs.shift);
-  int64_t last = own.lastTile;
-  int step = kBlockSize >> slabs.shift;
-  slots += slabs.column();
-  auto totals = Totals<Wide>::ofNothing();
-  if constexpr (!kIsGradient) {
-    for (int64_t tile = first; tile <= last; tile += step)
-      totals.max = fmax(totals.max, slots[tile * slabs.columns].max);
-    totals.max = reduceColumnsOfBlock(totals.max, Larger(), slabs);
-  }
-  for (int64_t tile = first; tile <= last; tile += step) {
-    Totals<Wide> chunk = slots[tile * slabs.columns];
-    totals.sum += kIsGradient ? chunk.sum : chunk.sum * exp(chunk.max - totals.max);
-  }
-  totals.sum = reduceColumnsOfBlock(totals.sum, Sum(), slabs);
+/// Gives each thread the totals of its column in the block. The gradient's all have one maximum.
+template <class Wide>
+__device__ Totals<Wide> mergeInBlock(Totals<Wide> totals, Slabs slabs) {
+  __shared__ Totals<Wide> ofWarps[kWindowWarps][kSmallTeam];
+  int column = threadIdx.x & (slabs.width() - 1);
+  totals = reduceColumnsOfTeam<kWarpSize>(totals, MergeTotals(), slabs);
+  if (threadIdx.x % kWarpSize == column)
+    ofWarps[threadIdx.x / kWarpSize][column] = totals;
+  __syncthreads();
+  totals = ofWarps[0][column];
+#pragma unroll
+  for (int warp = 1; warp < kWindowWarps; ++warp)
+    totals = MergeTotals()(totals, ofWarps[warp][column]);
   return totals;
 }
 
-/// Each block merges a row's slots for itself, which spares a launch. It takes several chunks, so
-/// that a huge row is not merged once for each.
-template <class T, bool kIsGradient, int kColumns>
-__global__ void __launch_bounds__(kBlockSize, residentBlocks<T>(kIsGradient))
-    runChunks(const __grid_constant__ RowSoftmax problem, Slabs slabs,
-              const Totals<Accumulator<T>> *slots) {
+/// A block's walk along a part of a long row, a window's worth at a time.
+template <class T, bool kIsGradient>
+class PartWalk {
+public:
   using Wide = Accumulator<T>;
+
+  __device__ PartWalk(const RowSoftmax &problem, const LongRowPart &part, Slabs slabs)
+      : problem_(problem), part_(part), slabs_(slabs), size_(kWindowElements >> slabs.shift) {}
+
+  /// Walks backwards, so that the start of the part is still held for `write`.
+  __device__ __forceinline__ Totals<Wide> findTotals() {
+    auto totals = Totals<Wide>::ofNothing();
+#pragma unroll 1
+    for (int64_t done = (part_.length - 1) & -size_; done >= 0; done -= size_) {
+      if (!load(done))
+        continue;
+      Totals<Wide> held = Totals<Wide>::ofNothing();
+      if constexpr (kIsGradient) {
+        forEachStep(
+            [&](int step) { held.sum += gradients_[step] * (problem_.isLog ? 1 : values_[step]); });
+      } else {
+        forEachStep([&](int step) { held.max = fmax(held.max, values_[step]); });
+        forEachStep([&](int step) { held.sum += weightOf(values_[step] - held.max); });
+      }
+      totals = MergeTotals()(totals, held);
+    }
+    return mergeInBlock(totals, slabs_);
+  }
+
+  __device__ __forceinline__ void write(Totals<Wide> totals, bool holdsStart) {
+    auto sumAt = [&](int) { return totals.sum; };
+#pragma unroll 1
+    for (int64_t done = 0; done < part_.length; done += size_) {
+      if (done == 0 && holdsStart ? !stripesAt(done).warpHoldsAny() : !load(done))
+        return;
+      if constexpr (kIsGradient) {
+        passBack(gradients_, values_, problem_.isLog, sumAt);
+        stripesAt(done).store(problem_.result, gradients_);
+      } else {
+        forEachStep([&](int step) {
+          Wide shifted = values_[step] - totals.max;
+          values_[step] = problem_.isLog ? shifted : weightOf(shifted);
+        });
+        normalize(values_, problem_.isLog, sumAt);
+        stripesAt(done).store(problem_.result, values_);
+      }
+    }
+  }
+
+private:
+  __device__ Stripes<T> stripesAt(int64_t done) const {
+    return {slabs_, part_.firstEntry + done, 0, static_cast<int>(min(part_.length - done, size_))};
+  }
+
+  /// False if there is nothing for this warp.
+  __device__ __forceinline__ bool load(int64_t done) {
+    Stripes<T> stripes = stripesAt(done);
+    if (!stripes.warpHoldsAny())
+      return false;
+    stripes.load(problem_.values, values_,
+                 kIsGradient ? 0 : -std::numeric_limits<Wide>::infinity());
+    if constexpr (kIsGradient)
+      stripes.load(problem_.gradient, gradients_);
+    return true;
+  }
+
+  const RowSoftmax &problem_;
+  const LongRowPart part_;
+  const Slabs slabs_;
+  const int64_t size_;
+  Wide values_[kRunLength], gradients_[kRunLength];
+};
+
+/// The kernels wait for memory, so as many blocks as the registers allow.
+template <class T>
+constexpr int residentBlocks(bool isGradient, int columns) {
+  if (sizeof(T) > 4)
+    return 4;
+  if (columns == kAnyColumns)
+    return isGradient ? 5 : 7;
+  return isGradient ? 6 : columns == 1 ? 9 : 8;
+}
+
+/// For each slab a block for each part of a long row, and then one for each window.
+template <class T, bool kIsGradient, int kColumns>
+__global__ void __launch_bounds__(kWindowThreads, residentBlocks<T>(kIsGradient, kColumns))
+    runRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
+            Totals<Accumulator<T>> *slots) {
+  constexpr int kWidth = kColumns == 1 && sizeof(T) <= 4 ? 4 : 1;
   if constexpr (kColumns != kAnyColumns)
     slabs = Slabs::of(kColumns);
-  int64_t mergedRow = -1;
-  auto totals = Totals<Wide>::ofNothing();
-  auto sumAt = [&](int) { return totals.sum; };
-  for (int64_t index = slabs.block(); index < problem.chunks.count;
-       index += gridDim.x / slabs.count) {
-    Chunk chunk = problem.chunks.chunks[index];
-    Stripes<T> stripes(slabs, chunk.firstEntry);
-    Wide values[kRunLength], gradients[kRunLength];
-    stripes.load(problem.values, 0, chunk.length, values);
-    if constexpr (kIsGradient)
-      stripes.load(problem.gradient, 0, chunk.length, gradients);
-    if (chunk.segment != mergedRow)
-      totals = mergeChunks<kIsGradient>(chunk, slabs, slots);
-    mergedRow = chunk.segment;
-    if constexpr (kIsGradient) {
-      passBack(gradients, values, problem.isLog, sumAt);
-    } else {
-      forEachStep([&](int step) {
-        Wide shifted = values[step] - totals.max;
-        values[step] = problem.isLog ? shifted : weightOf(shifted);
-      });
-      normalize(values, problem.isLog, sumAt);
-    }
-    stripes.store(problem.result, 0, chunk.length, kIsGradient ? gradients : values);
-  }
+  int64_t index = slabs.block();
+  if (index >= problem.windows.partCount)
+    return runWindow<T, kIsGradient, kWidth>(problem, index - problem.windows.partCount, slabs);
+  LongRowPart part = problem.windows.parts[index];
+  PartWalk<T, kIsGradient> walk(problem, part, slabs);
+  auto totals = walk.findTotals();
+  if (part.partCount == 1)
+    walk.write(totals, true);
+  else if (threadIdx.x < slabs.width() && !slabs.isPadding())
+    slots[index * slabs.columns + slabs.column()] = totals;
+}
+
+/// Each block merges a row's slots for itself, which spares a launch.
+template <class T, bool kIsGradient>
+__global__ void __launch_bounds__(kWindowThreads)
+    finishCutRows(const __grid_constant__ RowSoftmax problem, Slabs slabs,
+                  const Totals<Accumulator<T>> *slots) {
+  LongRowPart part = problem.windows.parts[slabs.block()];
+  if (part.partCount == 1)
+    return;
+  auto totals = Totals<Accumulator<T>>::ofNothing();
+  slots += part.firstPart * slabs.columns + slabs.column();
+#pragma unroll 4
+  for (int k = threadIdx.x >> slabs.shift; k < part.partCount; k += kWindowThreads >> slabs.shift)
+    totals = MergeTotals()(totals, slots[k * slabs.columns]);
+  PartWalk<T, kIsGradient>(problem, part, slabs).write(mergeInBlock(totals, slabs), false);
 }
 
 template <class T, bool kIsGradient>
-void runRows(Stream &stream, const RowSoftmax &problem) {
-  constexpr int64_t kChunkBlocks = 2048;
-  int64_t tiles = problem.schedule.tileCount;
+void launchRows(Stream &stream, const RowSoftmax &problem) {
+  const RowWindows &windows = problem.windows;
   Slabs slabs = Slabs::of(problem.width);
-  auto *slots = stream.scratch<Totals<Accumulator<T>>>(tiles * problem.width);
-  dispatchColumns<T>(problem.width, [&]<int kColumns>() {
-    launch(stream, runWholeRows<T, kIsGradient, kColumns>, blocks(tiles * slabs.count), problem,
-           slabs, slots);
-    launch(stream, runChunks<T, kIsGradient, kColumns>,
-           blocks(std::min(problem.chunks.count, kChunkBlocks) * slabs.count), problem, slabs,
-           slots);
-  });
+  int64_t slotCount = windows.cutRowCount > 0 ? windows.partCount : 0;
+  auto *slots = stream.scratch<Totals<Accumulator<T>>>(slotCount * problem.width);
+  auto kernel =
+      problem.width == 1 ? runRows<T, kIsGradient, 1> : runRows<T, kIsGradient, kAnyColumns>;
+  if constexpr (std::is_same_v<T, float>)
+    if (problem.width == kSmallTeam)
+      kernel = runRows<T, kIsGradient, kSmallTeam>;
+  launch(stream, kernel, blocks((windows.partCount + windows.count) * slabs.count, kWindowThreads),
+         problem, slabs, slots);
+  launch(stream, finishCutRows<T, kIsGradient>, blocks(slotCount * slabs.count, kWindowThreads),
+         problem, slabs, slots);
 }
 
 struct Kernels final : RowSoftmaxKernels {
   int64_t tileSize(DType /*dtype*/, int64_t width) const override {
-    // A block has room for twice this, and for the start of the first cache line.
-    return (kBlockSize * kRunLength - kWarpSize) / 2 / Slabs::of(width).width();
+    return kWindowElements / Slabs::of(width).width();
   }
 
   void run(Stream &stream, const RowSoftmax &problem) const override {
     dispatch<FloatTypes>(problem.values.dtype, [&]<class T>() {
       if (problem.gradient)
-        runRows<T, true>(stream, problem);
+        launchRows<T, true>(stream, problem);
       else
-        runRows<T, false>(stream, problem);
+        launchRows<T, false>(stream, problem);
     });
   }
 };

@@ -1,71 +1,30 @@
-// Gives every element of a tile the total of its row. Each thread takes a run of consecutive
+// Gives every element of a window the total of its row. Each thread takes a run of consecutive
 // entries whatever rows they are in, so the work does not depend on the rows' lengths.
 #pragma once
 
-#include "Slabs.cuh"
-#include "sparse-mlir/Kernels/Schedule.h"
+#include "Stripes.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 
-constexpr int kRunLength = 16;
-constexpr int kWarpElements = kWarpSize * kRunLength;
-
-/// Turns a warp's *stripes*, in which lanes hold neighbouring elements as memory wants them, into
-/// *runs* of one column, and back. Lives in shared memory.
-template <class Wide>
-class RunExchange {
-public:
-  __device__ __forceinline__ void toRuns(Wide (&values)[kRunLength], Slabs slabs) {
-    move(values, slabs, placeInStripe, placeInRun);
-  }
-  __device__ __forceinline__ void toStripes(Wide (&values)[kRunLength], Slabs slabs) {
-    move(values, slabs, placeInRun, placeInStripe);
-  }
-
-private:
-  /// A gap after the runs of each group of lanes spreads them over the banks.
-  __device__ static int placeInStripe(int lane, int step, Slabs slabs) {
-    auto padded = [&](int element) { return element + (element / kRunLength & -slabs.width()); };
-    return padded(lane) + padded(step * kWarpSize);
-  }
-  __device__ static int placeInRun(int lane, int step, Slabs slabs) {
-    return lane + (lane & -slabs.width()) * kRunLength + (step << slabs.shift);
-  }
-
-  template <class Place>
-  __device__ __forceinline__ void move(Wide (&values)[kRunLength], Slabs slabs, Place from,
-                                       Place to) {
-    Wide *own = elements_[threadIdx.x / kWarpSize];
-    int lane = threadIdx.x % kWarpSize;
-#pragma unroll
-    for (int step = 0; step < kRunLength; ++step)
-      own[from(lane, step, slabs)] = values[step];
-    __syncwarp();
-#pragma unroll
-    for (int step = 0; step < kRunLength; ++step)
-      values[step] = own[to(lane, step, slabs)];
-  }
-
-  Wide elements_[kBlockSize / kWarpSize][kWarpElements + kWarpSize];
+struct WarpRange {
+  int first, end;
 };
 
 /// What the warps tell each other in one reduction. Lives in shared memory.
 template <class Wide>
 struct WarpEdges {
-  static constexpr int kWarps = kBlockSize / kWarpSize;
-
   /// The totals up to the first end of a row, and after the last.
-  Wide heads[kWarps][kSmallTeam], tails[kWarps][kSmallTeam];
-  bool hasEnd[kWarps];
+  Wide heads[kWindowWarps][kSmallTeam], tails[kWindowWarps][kSmallTeam];
+  bool hasEnd[kWindowWarps];
 
   /// The total of the row that runs into `warp`, to the same bits for all that ask.
   template <class Combine>
-  __device__ Wide totalInto(int warp, int warps, unsigned warpsWithEnd, int column,
+  __device__ Wide totalInto(int warp, WarpRange warps, unsigned warpsWithEnd, int column,
                             Combine combine) const {
     int start = kWarpSize - 1 - __clz(warpsWithEnd & ((1U << warp) - 1));
     Wide total = start < 0 ? Combine::template identity<Wide>() : tails[start][column];
 #pragma unroll 1
-    for (int next = start + 1; next < warps; ++next) {
+    for (int next = max(start + 1, warps.first); next < warps.end; ++next) {
       total = combine(total, heads[next][column]);
       if ((warpsWithEnd >> next & 1) != 0)
         break;
@@ -74,32 +33,12 @@ struct WarpEdges {
   }
 };
 
-/// Where rows end in one thread's run. The first `warps` warps of a block make all calls together,
-/// and the others have exited.
+/// Where rows end in one thread's run. The block's `warps` make all calls together, and its others
+/// have exited.
 class RowEnds {
 public:
-  /// The runs begin at the entry `origin`. What lies before the tile counts as a row.
-  __device__ __forceinline__ RowEnds(const ScheduleView &schedule, const Tile &tile, int64_t origin,
-                                     Slabs slabs, int warps)
-      : slabs_(slabs), warps_(warps) {
-    __shared__ unsigned ofRuns[kBlockSize];
-    int rows = tile.endSegment - tile.firstSegment;
-    auto boundOf = [&](int row) {
-      int64_t offset = schedule.offset(tile.firstSegment + min(row, rows));
-      return static_cast<int>(std::clamp(offset, tile.firstEntry, tile.endEntry) - origin);
-    };
-    int bound = boundOf(threadIdx.x);
-    ofRuns[threadIdx.x] = 0;
-    __syncthreads();
-    for (int row = threadIdx.x; row <= rows; row += warps * kWarpSize) {
-      unsigned last = bound - 1;
-      if (row + warps * kWarpSize <= rows)
-        bound = boundOf(row + warps * kWarpSize);
-      if (static_cast<int>(last) >= 0)
-        atomicOr(&ofRuns[last / kRunLength], 1U << last % kRunLength);
-    }
-    __syncthreads();
-    ends_ = ofRuns[threadIdx.x >> slabs.shift];
+  __device__ __forceinline__ RowEnds(unsigned ends, Slabs slabs, WarpRange warps)
+      : slabs_(slabs), warps_(warps), ends_(ends) {
     unsigned firstColumn = slabs.shift == 0   ? kFullWarp
                            : slabs.shift == 1 ? 0x55555555
                                               : 0x11111111;
@@ -163,7 +102,8 @@ private:
       edges.hasEnd[warp] = lanesWithEnd_ != 0;
     __syncthreads();
 
-    unsigned warpsWithEnd = __ballot_sync(kFullWarp, lane < warps_ && edges.hasEnd[lane]);
+    bool isWarp = lane >= warps_.first && lane < warps_.end;
+    unsigned warpsWithEnd = __ballot_sync(kFullWarp, isWarp && edges.hasEnd[lane]);
     Wide entering = edges.totalInto(warp, warps_, warpsWithEnd, column(), combine);
     Wide leaving = edges.totalInto(warp + 1, warps_, warpsWithEnd, column(), combine);
     head = isInFirstRow ? entering : head;
@@ -172,8 +112,9 @@ private:
   }
 
   const Slabs slabs_;
-  const int warps_;
-  unsigned ends_, lanesWithEnd_;
+  const WarpRange warps_;
+  const unsigned ends_;
+  unsigned lanesWithEnd_;
 };
 
 } // namespace sparse_mlir::kernels::cuda

@@ -2,30 +2,18 @@
 // and one exchange at the end leaves each lane with the sum for its own entry.
 #include "sparse-mlir/Kernels/Sddmm.h"
 
-#include "Collective.cuh"
-#include "ProductLoads.cuh"
+#include "PaddedRows.h"
+#include "SddmmPieces.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
+
+#include <bit>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kLeastResidentBlocks = 3;
-
-/// The sum of `sums[k]` over a group's lanes, in its lane `k`.
-template <class A, int Lanes>
-__device__ __forceinline__ A transposeAndSum(A (&sums)[Lanes]) {
-#pragma unroll
-  for (int half = Lanes / 2; half > 0; half /= 2) {
-    bool isUpper = (threadIdx.x & half) != 0;
-#pragma unroll
-    for (int k = 0; k < half; ++k) {
-      A kept = isUpper ? sums[k + half] : sums[k];
-      A sent = isUpper ? sums[k] : sums[k + half];
-      sums[k] = Sum()(kept, shuffleXor(sent, half));
-    }
-  }
-  return sums[0];
-}
+/// So many lanes read one cache line.
+constexpr int kLineLanes = 8;
 
 template <int Width, class T, int Lanes, class Index>
 __device__ __forceinline__ void
@@ -94,14 +82,13 @@ __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
 
 template <class T, int Width>
 auto tunedKernel(int64_t features) {
-  constexpr int kWideLanes = 8;
   if (features <= 2 * Width)
     return multiplyRows<T, Width, 1, int32_t>;
   // Wide groups read whole cache lines, unless they would leave many lanes idle.
   int64_t packs = features / Width;
-  return roundUp(packs, 4) < roundUp(packs, kWideLanes) && packs < 3 * kWideLanes
+  return roundUp(packs, 4) < roundUp(packs, kLineLanes) && packs < 3 * kLineLanes
              ? multiplyRows<T, Width, 4, int32_t>
-             : multiplyRows<T, Width, kWideLanes, int32_t>;
+             : multiplyRows<T, Width, kLineLanes, int32_t>;
 }
 
 template <class T>
@@ -121,8 +108,58 @@ auto kernelFor(const SddmmProblem &problem) {
   return multiplyRows<T, 1, 4, int64_t>;
 }
 
+int64_t paddedFeaturesOf(const SddmmProblem &problem) {
+  return paddedFeatures(problem.result.dtype, problem.shape.features,
+                        problem.pattern.rowCount + problem.rhs.rowCount, problem.pattern.nnz);
+}
+
+SddmmProblem withPaddedOperands(Stream &stream, SddmmProblem problem) {
+  RowShape &shape = problem.shape;
+  int64_t padded = paddedFeaturesOf(problem);
+  auto pad = [&](const void *data, int64_t rows) {
+    return padRows(stream, problem.result.dtype, data, shape.copies * rows * shape.heads,
+                   shape.features, padded);
+  };
+  if (padded != shape.features) {
+    problem.lhs = pad(problem.lhs, problem.pattern.rowCount);
+    problem.rhs.data = pad(problem.rhs.data, problem.rhs.rowCount);
+    shape.features = padded;
+  }
+  return problem;
+}
+
+template <class T>
+void launchAlongPieces(Stream &stream, const SddmmProblem &problem) {
+  uint64_t packs = problem.shape.features / kPackWidth<T>;
+  bool takesTwo = packs > kLineLanes;
+  auto lanes = static_cast<int64_t>(std::bit_ceil(packs) / (takesTwo ? 2 : 1));
+  LaunchShape shape = blocks(ceilDiv(problem.pieces.count, kBlockSize / lanes));
+  shape.grid.y = problem.shape.heads;
+  shape.block = dim3(lanes, kBlockSize / lanes);
+  launch(stream, takesTwo ? multiplyAlongPieces<T, 2> : multiplyAlongPieces<T, 1>, shape, problem);
+}
+
 struct Kernels final : SddmmKernels {
-  void multiply(Stream &stream, const SddmmProblem &problem) const override {
+  bool needsPieces(const SddmmProblem &problem) const override {
+    // A smaller pattern has too few pieces to fill the device, and a short row shares little.
+    constexpr int64_t kFewestEntries = 1 << 20;
+    constexpr int64_t kFewestPerRow = 6;
+    constexpr int64_t kMostHeads = 1 << 10;
+    constexpr int64_t kPackBytes = kPackWidth<std::byte>;
+    const PatternView &pattern = problem.pattern;
+    int64_t bytes = paddedFeaturesOf(problem) * sizeOf(problem.result.dtype);
+    return isFloat(problem.result.dtype) && pattern.indexType() == DType::I32 &&
+           pattern.nnz >= kFewestEntries && pattern.nnz / kFewestPerRow >= pattern.rowCount &&
+           problem.shape.copies == 1 && problem.rhs.rowsPerMember == 0 &&
+           problem.shape.heads <= kMostHeads && bytes % kPackBytes == 0 &&
+           bytes / kPackBytes > kLineLanes / 2 && bytes / kPackBytes <= 2 * kWarpSize;
+  }
+
+  void multiply(Stream &stream, const SddmmProblem &given) const override {
+    SddmmProblem problem = withPaddedOperands(stream, given);
+    if (problem.pieces.pieces)
+      return dispatch<FloatTypes>(problem.result.dtype,
+                                  [&]<class T>() { launchAlongPieces<T>(stream, problem); });
     dispatch(problem.result.dtype, [&]<class T>() {
       launch(stream, kernelFor<T>(problem),
              blocks(ceilDiv(problem.pattern.nnz, kBlockSize) * problem.shape.heads), problem);

@@ -35,4 +35,17 @@ __device__ __forceinline__ float weightOf(float shifted) {
 }
 __device__ __forceinline__ double weightOf(double shifted) { return exp(shifted); }
 
+struct MergeTotals {
+  template <class Value>
+  __device__ static Value identity() {
+    return Value::ofNothing();
+  }
+  template <class Wide>
+  __device__ Totals<Wide> operator()(Totals<Wide> a, Totals<Wide> b) const {
+    Totals<Wide> high = a.max < b.max ? b : a;
+    Totals<Wide> low = a.max < b.max ? a : b;
+    return {high.max, fma(low.sum, weightOf(low.max - high.max), high.sum)};
+  }
+};
+
 } // namespace sparse_mlir::kernels::cuda

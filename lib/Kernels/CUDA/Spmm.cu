@@ -1,32 +1,28 @@
 #include "sparse-mlir/Kernels/Spmm.h"
 
+#include "Collective.cuh"
+#include "PaddedRows.h"
+#include "SpmmParts.h"
 #include "SpmmPieces.cuh"
-#include "Spmv.cuh"
+#include "Spmv.h"
 #include "sparse-mlir/Support/Dispatch.h"
+
+#include <bit>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// Finishes the rows that were cut, with `lanes` threads to an element. Without `list.pieces` it
-/// looks at every tile.
+/// Finishes the rows that were cut, with `lanes` threads to an element.
 template <class T>
-__global__ void combineChunks(const __grid_constant__ SpmmProblem problem,
-                              const __grid_constant__ ScheduleView schedule, PieceList list,
-                              int lanes, ChunkResults<Accumulator<T>> chunks) {
+__global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRows list, int lanes,
+                              ChunkResults<Accumulator<T>> chunks) {
   using A = Accumulator<T>;
   int64_t element = threadIndex() / lanes;
-  int64_t position = element % chunks.width;
-  int64_t tile = element / chunks.width % list.leadingCount;
-  int64_t copy = element / chunks.width / list.leadingCount;
-  bool isChunk = copy < problem.shape.copies;
-  if (isChunk && list.pieces) {
-    Piece piece = list.pieces[tile];
-    isChunk = piece.kind() == Piece::Chunk;
-    tile = piece.owner();
-  }
-  int64_t count = isChunk ? schedule.chunksFrom(tile) : 0;
-  int64_t row = count > 0 ? schedule.cuts[tile].segment : 0;
-  int64_t length = count > 0 ? schedule.offset(row + 1) - schedule.offset(row) : 0;
+  int64_t number = element / problem.shape.width();
+  int64_t position = element - number * problem.shape.width();
+  int64_t copy = number < list.count ? 0 : number / list.count;
+  auto [row, length, tile, count] =
+      copy < problem.shape.copies ? list.rows[number - copy * list.count] : CutRow{};
 
   // Loads go in batches, for the time is that of waiting for them.
   constexpr int kBatch = 64 / std::max<int>(sizeof(A), 4);
@@ -56,10 +52,11 @@ template <class T, int Width, int Packs, class Index, bool kAdds>
 void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                   ChunkResults<Accumulator<T>> chunks) {
   constexpr int64_t kGridSide = 65535;
-  int64_t allLanes = problem.shape.width() / Width / Packs;
+  int64_t allLanes = chunks.width / Width / Packs;
   // Narrow slabs pay for reading the pattern more often only if some rows are gathered very often.
-  bool hasHubs = work.pieces.leadingCount > 0;
-  int64_t slabs = ceilDiv(allLanes, Packs > 1 && hasHubs ? kWarpSize / 2 : kWarpSize);
+  bool hasHubs = work.cutRows.count > 0;
+  int64_t mostLanes = Packs == 1 ? kWarpSize : (hasHubs ? 1 : 2) * pieces::kLineLanes;
+  int64_t slabs = ceilDiv(allLanes, mostLanes);
   int64_t lanes = ceilDiv(allLanes, slabs);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
   shape.block = dim3(lanes, pieces::kThreads / lanes);
@@ -83,8 +80,8 @@ bool isSpmv(const SpmmProblem &problem) {
 }
 
 template <class T>
-auto pieceLauncher(const SpmmProblem &problem) {
-  auto fits = [&](int width) { return isNarrow(problem) && problem.shape.features % width == 0; };
+auto pieceLauncher(const SpmmProblem &problem, int64_t features) {
+  auto fits = [&](int width) { return isNarrow(problem) && features % width == 0; };
   if constexpr (kIsFloat<T>) {
     if constexpr (!kIsHalf<T>)
       if (adds(problem.reduction) && fits(2 * pieces::kLineLanes * kPackWidth<T>))
@@ -103,40 +100,56 @@ auto pieceLauncher(const SpmmProblem &problem) {
   return launchPieces<T, 1, 1, int64_t, false>;
 }
 
+template <class T>
+void multiplyPieces(Stream &stream, SpmmProblem problem, const SpmmWork &work,
+                    const RowShape &padded, ChunkResults<Accumulator<T>> chunks) {
+  if (padded.features != problem.shape.features)
+    problem.dense.data = padRows(stream, problem.values.dtype, problem.dense.data,
+                                 problem.dense.rowCount, problem.shape.features, padded.features);
+  pieceLauncher<T>(problem, padded.features)(stream, problem, work, chunks);
+}
+
+/// The shape in which the dense operand is gathered.
+RowShape paddedShape(const SpmmProblem &problem) {
+  RowShape shape = problem.shape;
+  if (shape.copies == 1 && shape.heads == 1 && problem.dense.rowsPerMember == 0 &&
+      adds(problem.reduction) && isNarrow(problem))
+    shape.features = paddedFeatures(problem.values.dtype, shape.features, problem.dense.rowCount,
+                                    problem.pattern.nnz);
+  return shape;
+}
+
+template <class T>
+void multiplyInChunks(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) {
+  constexpr uint64_t kChunksPerLane = 64;
+  const CutRows &cut = work.cutRows;
+  RowShape padded = paddedShape(problem);
+  auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, padded,
+                                                     cut.count > 0 ? work.schedule.tileCount : 0);
+  if (isSpmv(problem))
+    multiplyVector(stream, problem, work, chunks.data);
+  else
+    multiplyPieces<T>(stream, problem, work, padded, chunks);
+  const RowShape &shape = problem.shape;
+  int lanes = std::clamp<uint64_t>(std::bit_floor(cut.mostChunks / kChunksPerLane),
+                                   shape.width() < 8 ? 4 : 1, kWarpSize);
+  launch(stream, combineChunks<T>, threads(shape.copies * cut.count * shape.width() * lanes),
+         problem, cut, lanes, chunks);
+}
+
 struct Kernels final : SpmmKernels {
   SpmmNeeds needs(const SpmmProblem &problem) const override {
-    if (isSpmv(problem))
-      return {spmv::kTileSize, false};
-    // The longest piece must not outlast the rest of the work, but each chunk costs a row of
-    // memory.
-    constexpr int64_t kLargestTile = 512;
-    int64_t tileSize = 16;
-    while (tileSize < kLargestTile && tileSize * tileSize * 256 < problem.pattern.nnz)
-      tileSize *= 2;
-    return {tileSize, true};
+    SpmmNeeds needs = isSpmv(problem) ? needsOfVectorProduct(problem)
+                                      : SpmmNeeds{tileSizeForPieces(problem.pattern.nnz), true};
+    needs.cutRows = true;
+    needs.partLength = partLengthFor(problem);
+    return needs;
   }
 
   void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
-    dispatch(problem.values.dtype, [&]<class T>() {
-      const RowShape &shape = problem.shape;
-      int64_t tileCount = work.schedule.tileCount;
-      PieceList list = work.pieces;
-      if (isSpmv(problem))
-        list.leadingCount = tileCount;
-      if (problem.pattern.columnCount < work.schedule.tileSize)
-        list.leadingCount = 0;
-      auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, shape,
-                                                         list.leadingCount > 0 ? tileCount : 0);
-      if (!isSpmv(problem))
-        pieceLauncher<T>(problem)(stream, problem, work, chunks);
-      else if constexpr (kIsFloat<T>)
-        launch(stream, spmv::multiplyTiles<T>, blocks(tileCount, spmv::kThreads), problem,
-               work.schedule, chunks.data);
-      int lanes = shape.width() < 8 ? 4 : 1;
-      launch(stream, combineChunks<T>,
-             threads(shape.copies * list.leadingCount * shape.width() * lanes), problem,
-             work.schedule, list, lanes, chunks);
-    });
+    if (work.parts.parts)
+      return multiplyParts(stream, problem, work.parts);
+    dispatch(problem.values.dtype, [&]<class T>() { multiplyInChunks<T>(stream, problem, work); });
   }
 };
 

@@ -31,6 +31,12 @@ struct Lane {
       combined[element / Width][element % Width] = identityOf<A>(reduction);
   }
 
+  /// Of the first element of the lane that has this place in a row.
+  template <class Index>
+  __device__ __forceinline__ static Index positionOf(Index place) {
+    return (place + (place & -kLineLanes) * (Packs - 1)) * Width;
+  }
+
   __device__ __forceinline__ static Gathered gather(const T *from) {
     Gathered gathered;
 #pragma unroll
@@ -85,40 +91,12 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
   }
 }
 
-/// Where a launch starts, since a grid may be too small for all slabs or copies.
-struct Origin {
-  int64_t slab;
-  int64_t copy;
-};
-
-/// A block is lanes by pieces, and the grid is blocks by slabs of columns by copies. It takes all
-/// pieces for one slab before the next, so that the rows it gathers most often stay in L2. With a
-/// 64-bit `Index` the pattern may have either index type.
-template <class T, int Width, int Packs, class Index, bool kAdds>
-__global__ void __launch_bounds__(kThreads, Packs == 1 ? 4 : 3)
-    multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
-             Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
+/// `dense` points to the lane's position. With a 64-bit `Index` the pattern may have either type.
+template <class Index, class T, class Lane>
+__device__ __forceinline__ void addEntries(Lane &lane, const SpmmProblem &problem, Index entry,
+                                           Index end, Index head, const T *dense, Index rowBytes) {
   constexpr bool kIsNarrow = std::is_same_v<Index, int32_t>;
-  int64_t index = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
-  Index place = static_cast<Index>(origin.slab + blockIdx.y) * blockDim.x + threadIdx.x;
-  Index position = (place + (place & -kLineLanes) * (Packs - 1)) * Width;
-  if (index >= list.count || position >= static_cast<Index>(chunks.width))
-    return;
-  Piece piece = list.pieces[index];
-  if (piece.kind() == Piece::Unused)
-    return;
-  int64_t copy = origin.copy + blockIdx.z;
-  int64_t row = piece.owner();
-  const T *dense = static_cast<const T *>(problem.dense.data);
-  if (copy != 0 || problem.dense.rowsPerMember != 0)
-    dense = problem.denseFor<T>(copy, piece.kind() == Piece::Chunk ? cuts[row].segment : row);
-  dense = settled(dense + position);
-  auto features = static_cast<Index>(problem.shape.features);
-  Index head = position < features ? 0 : position / features;
-
-  Lane<T, Width, Packs> lane(kAdds ? RowReduction::Sum : problem.reduction);
-  Index entry = piece.firstEntry();
-  Index end = entry + piece.length();
+  dense = settled(dense);
   if constexpr (kIsNarrow) {
     if (int endOfRuns = min(end, static_cast<int>(problem.pattern.nnz) & -kStep);
         entry < endOfRuns) {
@@ -134,21 +112,74 @@ __global__ void __launch_bounds__(kThreads, Packs == 1 ? 4 : 3)
     lane.add(static_cast<const T *>(problem.values.data)[entry * problem.shape.heads + head],
              lane.gather(rowAddress(
                  dense, static_cast<Index>(IndexArray{problem.pattern.columns}[entry]), rowBytes)));
+}
 
+template <class Index>
+__device__ __forceinline__ Index headOf(const SpmmProblem &problem, Index position) {
+  auto features = static_cast<Index>(problem.shape.features);
+  return position < features ? 0 : position / features;
+}
+
+template <class T, int Width, class Index>
+__device__ __forceinline__ Pack<T, Width> finishPack(const SpmmProblem &problem,
+                                                     Pack<Accumulator<T>, Width> combined,
+                                                     int length, Index position, Index head) {
+  Pack<T, Width> finished = narrowPack<T>(combined);
+  Index feature = position - head * static_cast<Index>(problem.shape.features);
+  if (problem.reduction != RowReduction::Sum || !problem.epilogue.isEmpty())
+#pragma unroll
+    for (int k = 0; k < Width; ++k)
+      finished[k] = problem.finish<T>(combined[k], length, feature + k);
+  return finished;
+}
+
+/// Where a launch starts, since a grid may be too small for all slabs or copies.
+struct Origin {
+  int64_t slab;
+  int64_t copy;
+};
+
+/// A block is lanes by pieces, and the grid is blocks by slabs of columns by copies. It takes all
+/// pieces for one slab before the next, so that the rows it gathers most often stay in L2. The
+/// dense operand's rows are as wide as those of `chunks`, which may be padded.
+template <class T, int Width, int Packs, class Index, bool kAdds>
+__global__ void __launch_bounds__(kThreads, 4)
+    multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
+             Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
+  using Lane = pieces::Lane<T, Width, Packs>;
+  int64_t index = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
+  Index place = static_cast<Index>(origin.slab + blockIdx.y) * blockDim.x + threadIdx.x;
+  Index position = Lane::positionOf(place);
+  if (index >= list.count || position >= static_cast<Index>(chunks.width))
+    return;
+  Piece piece = list.pieces[index];
+  if (piece.kind() == Piece::Unused)
+    return;
+  int64_t copy = origin.copy + blockIdx.z;
+  int64_t row = piece.owner();
+  const T *dense = static_cast<const T *>(problem.dense.data);
+  if (copy != 0 || problem.dense.rowsPerMember != 0)
+    dense = problem.denseFor<T>(copy, piece.kind() == Piece::Chunk ? cuts[row].segment : row);
+  Index head = headOf(problem, position);
+  Lane lane(kAdds ? RowReduction::Sum : problem.reduction);
+  Index first = piece.firstEntry();
+  addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
+
+  auto width = static_cast<Index>(problem.shape.width());
 #pragma unroll
   for (int pack = 0; pack < Packs; ++pack, position += kLineLanes * Width) {
     auto combined = lane.combined[pack];
+    T *result = problem.resultRow<T>(copy, row) + position;
     if (piece.kind() == Piece::Chunk) {
       *reinterpret_cast<decltype(combined) *>(chunks.of(copy, row) + position) = combined;
-      continue;
-    }
-    Pack<T, Width> finished = narrowPack<T>(combined);
-    if (problem.reduction != RowReduction::Sum || !problem.epilogue.isEmpty())
+    } else if (Width == 1 || width == chunks.width) {
+      streamPack(result, finishPack<T>(problem, combined, piece.length(), position, head));
+    } else {
 #pragma unroll
       for (int k = 0; k < Width; ++k)
-        finished[k] =
-            problem.finish<T>(combined[k], piece.length(), position - head * features + k);
-    streamPack(problem.resultRow<T>(copy, row) + position, finished);
+        if (position + k < width)
+          result[k] = problem.finish<T>(combined[k], piece.length(), position + k);
+    }
   }
 }
 

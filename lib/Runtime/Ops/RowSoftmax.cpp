@@ -1,19 +1,19 @@
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
 #include "Segments.h"
-#include "sparse-mlir/Runtime/Chunks.h"
+#include "sparse-mlir/Runtime/RowWindows.h"
 #include "sparse-mlir/Runtime/Schedule.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Costs no memory for the rows of a pattern that has far more of them than entries.
-kernels::ScheduleView scheduleStoredRows(Context &context, const Pattern &pattern,
-                                         int64_t tileSize) {
+/// Costs no memory for the rows of a pattern that has far more of them than entries. Null for
+/// any other.
+Ref<Grouping> storedRowsIfFew(Context &context, const Pattern &pattern) {
   constexpr int64_t kMostRowsPerEntry = 8;
   int64_t nnz = pattern.nnz();
   if (pattern.rowCount() / kMostRowsPerEntry <= nnz)
-    return scheduleOf(context, pattern, tileSize);
+    return {};
   auto runs = context.plans().get<Grouping>({"stored rows", &pattern}, [&] {
     Ref<Tensor> offsets = context.allocate(context.indexTypeFor(nnz), {nnz + 1});
     context.kernels<kernels::GatherKernels>().findRuns(
@@ -21,7 +21,7 @@ kernels::ScheduleView scheduleStoredRows(Context &context, const Pattern &patter
     return make<Grouping>(Shape{nnz}, nnz, nnz, offsets, Ref<Tensor>());
   });
   context.keep(runs);
-  return scheduleOf(context, *runs, tileSize);
+  return runs;
 }
 
 /// `gradient` is null for the softmax itself.
@@ -33,18 +33,24 @@ void runRowSoftmax(const Call &call, kernels::Array gradient, std::initializer_l
   if (result->elements() > 0) {
     const auto &softmax = call.kernels<kernels::RowSoftmaxKernels>();
     int64_t tileSize = softmax.tileSize(values.dtype(), inner.elements());
+    kernels::RowSoftmax problem{.schedule = {},
+                                .windows = {},
+                                .values = values.array(),
+                                .gradient = gradient,
+                                .result = result->array(),
+                                .width = inner.elements(),
+                                .isLog = call.flag("log"),
+                                .mayHaveChunks =
+                                    std::min(pattern.nnz(), pattern.columnCount()) >= tileSize};
     Context &context = call.context();
-    kernels::ScheduleView schedule = scheduleStoredRows(context, pattern, tileSize);
-    bool isHost = context.device().backend().isHost();
-    softmax.run(call.stream(),
-                {.schedule = schedule,
-                 .values = values.array(),
-                 .gradient = gradient,
-                 .result = result->array(),
-                 .width = inner.elements(),
-                 .isLog = call.flag("log"),
-                 .mayHaveChunks = std::min(pattern.nnz(), pattern.columnCount()) >= tileSize,
-                 .chunks = isHost ? kernels::ChunkList() : chunksOf(context, pattern, schedule)});
+    Ref<Grouping> stored = storedRowsIfFew(context, pattern);
+    if (context.device().backend().isHost())
+      problem.schedule =
+          stored ? scheduleOf(context, *stored, tileSize) : scheduleOf(context, pattern, tileSize);
+    else
+      problem.windows = windowsOf(context, pattern,
+                                  stored ? *stored->offsets : *pattern.offsets(context), tileSize);
+    softmax.run(call.stream(), problem);
   }
   call.setResult(0, result);
 }

@@ -2,6 +2,8 @@
 
 #include "Products.h"
 #include "sparse-mlir/Runtime/Dense.h"
+#include "sparse-mlir/Runtime/Pieces.h"
+#include "sparse-mlir/Runtime/Schedule.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -48,12 +50,25 @@ SPARSE_RUNTIME_OP(sddmm) {
   Ref<Tensor> result = context.allocate(lhs.dtype(), resultShape);
   Ref<Tensor> rows = broadcastTo(context, lhs, batch + lhs.shape().from(lhsParts.batch.rank()));
   int64_t copies = batch.elements() / batchOf(pattern).elements();
-  call.kernels<kernels::SddmmKernels>().multiply(
-      call.stream(), {pattern.withRows(context),
-                      rows->data(),
-                      gatheredOperand(context, pattern, rhs, rhsParts, batch),
-                      {copies, lhsParts.heads.elements(), lhsParts.features},
-                      result->array()});
+  kernels::SddmmProblem problem{{pattern.rowCount(),
+                                 pattern.columnCount(),
+                                 pattern.nnz(),
+                                 {},
+                                 {},
+                                 pattern.columns()->array()},
+                                rows->data(),
+                                gatheredOperand(context, pattern, rhs, rhsParts, batch),
+                                {copies, lhsParts.heads.elements(), lhsParts.features},
+                                result->array()};
+  const auto &family = call.kernels<kernels::SddmmKernels>();
+  if (family.needsPieces(problem)) {
+    auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
+    problem.pieces = piecesOf(context, pattern, schedule);
+    problem.cuts = schedule.cuts;
+  } else {
+    problem.pattern = pattern.withRows(context);
+  }
+  family.multiply(call.stream(), problem);
   call.setResult(0, result);
 }
 

@@ -1,10 +1,9 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
 #include "Products.h"
+#include "SpmmWork.h"
 #include "sparse-mlir/Kernels/Winners.h"
-#include "sparse-mlir/Runtime/Bands.h"
 #include "sparse-mlir/Runtime/Dense.h"
-#include "sparse-mlir/Runtime/Pieces.h"
-#include "sparse-mlir/Runtime/Schedule.h"
+#include "sparse-mlir/Runtime/Grouping.h"
 
 #include <numeric>
 
@@ -101,13 +100,7 @@ Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCo
 
 void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
   const auto &family = context.kernels<kernels::SpmmKernels>();
-  kernels::SpmmNeeds needs = family.needs(problem);
-  kernels::SpmmWork work{scheduleOf(context, pattern, needs.tileSize), {}};
-  if (needs.pieces)
-    work.pieces = piecesOf(context, pattern, work.schedule);
-  if (needs.bands)
-    work.bands = bandsOf(context, pattern);
-  family.multiply(context.stream(), problem, work);
+  family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
 }
 
 SPARSE_RUNTIME_OP(spmm) {

@@ -1,12 +1,13 @@
 // Sparse times one dense column. A block takes a tile of the schedule: it reads the entries in
 // order whatever rows they are in, and then sums the products of each row from shared memory.
-#pragma once
+#include "Spmv.h"
 
 #include "Collective.cuh"
-#include "Pack.cuh"
-#include "sparse-mlir/Kernels/Spmm.h"
+#include "ProductLoads.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
 
-namespace sparse_mlir::kernels::cuda::spmv {
+namespace sparse_mlir::kernels::cuda {
+namespace {
 
 constexpr int kThreads = 128;
 constexpr int kLeastResidentBlocks = 12;
@@ -22,9 +23,28 @@ struct Span {
   int end;
 };
 
-template <class T>
-__device__ __forceinline__ void multiplyEntries(const int32_t *columns, const T *values,
-                                                const T *vector, int count,
+/// Reads the entries of a block's tile, and the vector at their columns.
+template <class T, Coding kCoding>
+struct Reader {
+  using Code = std::conditional_t<kCoding == Coding::Near, uint16_t, int32_t>;
+
+  const Code *codes;
+  const T *values, *vector, *hot;
+
+  template <class Element>
+  __device__ __forceinline__ static Element stream(const Element *from) {
+    return kCoding == Coding::Hot ? loadPastL1(from) : loadPackOnce<1>(from)[0];
+  }
+  __device__ __forceinline__ T gather(int32_t code) const {
+    if constexpr (kCoding == Coding::Hot)
+      return code < 0 ? loadPackReadOnly<1>(hot + ~code)[0] : loadPastL1(vector + code);
+    else
+      return vector[code];
+  }
+};
+
+template <class T, Coding kCoding>
+__device__ __forceinline__ void multiplyEntries(Reader<T, kCoding> reader, int count,
                                                 Accumulator<T> *products) {
 #pragma unroll 1
   for (int base = 0; base < count; base += kTileSize) {
@@ -35,14 +55,14 @@ __device__ __forceinline__ void multiplyEntries(const int32_t *columns, const T 
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step) {
       int entry = min(first + step * kThreads, count - 1);
-      column[step] = loadPackOnce<1>(columns + entry)[0];
-      value[step] = loadPackOnce<1>(values + entry)[0];
+      column[step] = reader.stream(reader.codes + entry);
+      value[step] = reader.stream(reader.values + entry);
     }
     // Without these the compiler saves registers by waiting for each load before it starts more.
     __syncwarp();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
-      gathered[step] = vector[column[step]];
+      gathered[step] = reader.gather(column[step]);
     __syncwarp();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
@@ -75,11 +95,11 @@ __device__ __forceinline__ A sumRows(const A *products, Span span) {
   return sum;
 }
 
-/// For sums and means of floats, with 32-bit indices and one vector.
-template <class T>
+template <class T, Coding kCoding>
 __global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
     multiplyTiles(const __grid_constant__ SpmmProblem problem,
-                  const __grid_constant__ ScheduleView schedule, Accumulator<T> *chunkResults) {
+                  const __grid_constant__ ScheduleView schedule, ColumnCodes codes, const T *hot,
+                  Accumulator<T> *chunkResults) {
   constexpr int kRowsPerPass = kThreads / kLanesPerRow;
   __shared__ Accumulator<T> products[2 * kTileSize];
   Tile tile = schedule.tile(blockIdx.x);
@@ -95,9 +115,12 @@ __global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
 
   int row = threadIdx.x / kLanesPerRow;
   Span span = spanOf(row);
-  multiplyEntries(static_cast<const int32_t *>(problem.pattern.columns.data) + firstEntry,
-                  static_cast<const T *>(problem.values.data) + firstEntry,
-                  static_cast<const T *>(problem.dense.data), entryCount, products);
+  using Code = typename Reader<T, kCoding>::Code;
+  int lowestColumn = kCoding == Coding::Near ? codes.table[blockIdx.x] : 0;
+  multiplyEntries<T, kCoding>({static_cast<const Code *>(codes.codes) + firstEntry,
+                               static_cast<const T *>(problem.values.data) + firstEntry,
+                               static_cast<const T *>(problem.dense.data) + lowestColumn, hot},
+                              entryCount, products);
   __syncthreads();
   for (; __any_sync(kFullWarp, row < rowCount); row += kRowsPerPass) {
     Span next = spanOf(row + kRowsPerPass);
@@ -113,4 +136,53 @@ __global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
   }
 }
 
-} // namespace sparse_mlir::kernels::cuda::spmv
+template <class T>
+__global__ void gatherHot(const T *vector, ColumnCodes codes, T *hot) {
+  if (int64_t k = threadIndex(); k < codes.tableSize)
+    hot[k] = vector[codes.table[k]];
+}
+
+template <class T>
+void launchTiles(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
+                 Accumulator<T> *chunkResults) {
+  ColumnCodes codes = work.codes;
+  auto kernel = multiplyTiles<T, Coding::Plain>;
+  T *hot = nullptr;
+  if (codes.coding == Coding::Plain) {
+    codes.codes = problem.pattern.columns.data;
+  } else if (codes.coding == Coding::Near) {
+    kernel = multiplyTiles<T, Coding::Near>;
+  } else {
+    kernel = multiplyTiles<T, Coding::Hot>;
+    hot = stream.scratch<T>(codes.tableSize);
+    launch(stream, gatherHot<T>, threads(codes.tableSize),
+           static_cast<const T *>(problem.dense.data), codes, hot);
+    // Shared memory and L1 are one store. With more blocks the hot elements would not stay in it.
+    constexpr int kSharedPercent = sizeof(T) > 4 ? 43 : 28;
+    require(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
+                                 kSharedPercent));
+  }
+  launch(stream, kernel, blocks(work.schedule.tileCount, kThreads), problem, work.schedule, codes,
+         hot, chunkResults);
+}
+
+} // namespace
+
+SpmmNeeds needsOfVectorProduct(const SpmmProblem &problem) {
+  // A smaller pattern stays in L2, and waits for launches rather than for memory.
+  constexpr int64_t kFewestCodedEntries = 1 << 22;
+  constexpr int64_t kHotBytes = 96 << 10;
+  SpmmNeeds needs{kTileSize, false};
+  if (problem.pattern.nnz >= kFewestCodedEntries)
+    needs.hotColumns = kHotBytes / sizeOf(problem.values.dtype);
+  return needs;
+}
+
+void multiplyVector(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
+                    void *chunkResults) {
+  dispatch<FloatTypes>(problem.values.dtype, [&]<class T>() {
+    launchTiles<T>(stream, problem, work, static_cast<Accumulator<T> *>(chunkResults));
+  });
+}
+
+} // namespace sparse_mlir::kernels::cuda

@@ -1,0 +1,87 @@
+"""The kernels and plans that a GPU keeps for millions of entries, and for patterns used again."""
+
+import functools
+
+import numpy as np
+import pytest
+import scipy.sparse
+from support.compare import assert_same_bits
+from support.values import Sparse
+
+SIZE = 70_001
+ENTRIES = 4_600_000
+TOLERANCES = {"f16": 2e-3, "f32": 2e-5, "f64": 1e-12}
+
+GRAPH = """
+!csr = !sparse.csr<?x?xELEMENT>
+!matrix = tensor<?x?xELEMENT>
+!vector = tensor<?xELEMENT>
+func.func @main(%a: !csr, %v: !vector, %x: !matrix, %y: !matrix)
+    -> (!vector, !matrix, !vector, !vector) {
+  %av = sparse.matmul %a, %v : (!csr, !vector) -> !vector
+  %ax = sparse.matmul %a, %x : (!csr, !matrix) -> !matrix
+  %xt = sparse.transpose %x : !matrix
+  %masked = sparse.masked_matmul %y, %xt, %a : (!matrix, !matrix, !csr) -> !csr
+  %dots = sparse.values %masked : (!csr) -> !vector
+  %softmax = sparse.log_softmax %a : !csr
+  %weights = sparse.values %softmax : (!csr) -> !vector
+  return %av, %ax, %dots, %weights : !vector, !matrix, !vector, !vector
+}"""
+
+
+@functools.cache
+def pattern(kind):
+    rng = np.random.default_rng(0)
+    rows = rng.integers(SIZE, size=ENTRIES)
+    if kind == "banded":
+        columns = (rows + rng.integers(3000, size=ENTRIES)).clip(max=SIZE - 1)
+    else:
+        # Rows of all lengths up to the longest, and columns that are as uneven.
+        rows, columns = (
+            rng.permutation(SIZE)[(SIZE * rng.random(ENTRIES) ** 3).astype(np.int64)] for _ in "rc"
+        )
+    keys = np.unique(rows * SIZE + columns)
+    assert len(keys) > 2**22
+    return np.array(np.divmod(keys, SIZE))
+
+
+@pytest.mark.parametrize(
+    ("kind", "element", "width"),
+    [
+        ("skewed", "f32", 47),
+        ("skewed", "f32", 128),
+        ("skewed", "f16", 100),
+        ("skewed", "f64", 7),
+        ("banded", "f32", 20),
+        ("banded", "f16", 40),
+        ("banded", "f64", 64),
+    ],
+)
+def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, element, width):
+    if device == "cpu":
+        pytest.skip("the op table reaches all of the CPU's kernels")
+    rng, dtype = np.random.default_rng(1), np.dtype(f"float{element[1:]}")
+    coords = pattern(kind)
+    rows, columns = coords
+    values, v, x, y = (
+        rng.standard_normal(shape).astype(dtype)
+        for shape in (len(rows), SIZE, (SIZE, width), (SIZE, width))
+    )
+    inputs = [Sparse(coords, values, (SIZE, SIZE)), v, x, y]
+    run = functools.partial(sparse_run.evaluate, GRAPH.replace("ELEMENT", element), inputs)
+    first, reused = run([".npy"] * 4), run([".npy"] * 4, "--benchmark=5")
+    for got, want in zip(reused, first, strict=True):
+        assert_same_bits(got, want)
+
+    values, v, x, y = (array.astype(np.float64) for array in (values, v, x, y))
+    a = scipy.sparse.csr_array((values, coords), (SIZE, SIZE))
+    some = np.r_[: len(rows) : 37, -9:0]
+    av, ax, dots, weights = first
+    for got, want in [
+        (av, a @ v),
+        (ax, a @ x),
+        (dots[some], (y[rows[some]] * x[columns[some]]).sum(1)),
+        (weights, values - np.log(np.bincount(rows, np.exp(values))[rows])),
+    ]:
+        tolerance = TOLERANCES[element]
+        np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * want.std())
