@@ -71,6 +71,13 @@ class Array:
     def transpose(self):
         return Array(self.data.T, (self, Array.transpose))
 
+    def inverse(self):
+        def pull_back(g):
+            flipped = self.inverse().transpose()
+            return (flipped @ g @ flipped) * -1
+
+        return Array(np.linalg.inv(self.data), (self, pull_back))
+
     def reshape(self, shape):
         return Array(self.data.reshape(shape), (self, lambda g: g.reshape(self.shape)))
 

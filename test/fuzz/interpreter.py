@@ -147,7 +147,16 @@ class Interpreter:
             summed[1 if has_heads else 2] = 1
             return Value(terms.sum_to(tuple(summed)).reshape(result.shape))
         counts = np.maximum(a.stored.sum(1, keepdims=True), 1)
-        return Value((a.array @ b.array) * (1 / counts if reduce == "mean" else 1))
+        product = (a.array @ b.array) * (1 / counts if reduce == "mean" else 1)
+        return Value(product, a.stored @ b.stored)
+
+    def attention(self, q, k, v, like, scale):
+        scores = masked((q.array @ k.array.transpose()) * scale, like.mask)
+        return Value(self.softmax(scores, -1).array @ v.array)
+
+    def solve(self, a, b):
+        columns = b.array.reshape((len(b.array.data), -1))
+        return Value((a.array.inverse() @ columns).reshape(b.array.shape))
 
     def masked_matmul(self, a, b, like):
         return masked(a.array @ b.array, like.mask)

@@ -19,6 +19,10 @@ def is_sparse(x):
     return x.is_sparse
 
 
+def is_sparse_matrix(x):
+    return is_sparse(x) and is_matrix(x)
+
+
 def are_alike(x, y):
     return x.is_sparse == y.is_sparse and x.dense_dims == y.dense_dims
 
@@ -136,6 +140,44 @@ def product(block):
         block.op("relu", y)
 
 
+def sparse_product(block):
+    if a := block.pick(is_sparse_matrix):
+        b = block.pick(lambda b: is_sparse_matrix(b) and b.shape[0] == a.shape[1])
+        b = b or block.op("transpose", a, shape=a.shape[::-1], permutation=[1, 0])
+        block.op("matmul", a, b, layout=any_layout(block, a), shape=(a.shape[0], b.shape[1]))
+
+
+def attention(block):
+    """As one op, or written out in a form that the compiler recognises."""
+    if not (like := block.pick(is_sparse_matrix)):
+        return
+    (queries, keys), width = like.shape, block.random.choice(block.module.sizes)
+    q, k, v = (block.dense((length, width)) for length in (queries, keys, keys))
+    kind, at_mask = block.random.random(), {"layout": like.layout, "shape": like.shape}
+    if kind < 0.3:
+        block.op("attention", q, k, v, like, scale=0.5)
+        return
+    if kind < 0.7:
+        columns = block.op("transpose", k, shape=k.shape[::-1], permutation=[1, 0])
+        scores = block.op("multiply", block.op("masked_matmul", q, columns, like, **at_mask), 0.5)
+    else:
+        terms = [block.dense(shape) for shape in [(queries, 1), (keys,)]]
+        total = block.op("add", *(block.op("mask_as", x, like, **at_mask) for x in terms))
+        scores = block.op("leaky_relu", total, slope=0.25)
+    block.op("matmul", block.op("softmax", scores, axis=-1), v, layout="dense", shape=q.shape)
+
+
+def solve(block):
+    """A heavy diagonal keeps the matrix regular."""
+    if x := block.pick(lambda x: is_sparse_matrix(x) and x.shape[0] == x.shape[1]):
+        size = x.shape[0]
+        weights = block.op("add", block.op("tanh", block.dense((size,))), size + 2.0)
+        heavy = block.op("diagonal", weights, layout="coo", shape=x.shape, offset=0)
+        b = block.dense(block.random.choice([(size,), (size, block.module.sizes[0])]))
+        a = block.op("add", block.op("tanh", x), heavy)
+        block.op("solve", a, b, layout="dense", shape=b.shape)
+
+
 def product_with_batch_or_heads(block):
     if a := block.pick(lambda x: x.is_sparse and len(x.shape) == 3 and x.sparse_rank >= 2):
         width, (first, second, third) = block.random.choice(block.module.sizes), a.shape
@@ -148,7 +190,7 @@ def product_with_batch_or_heads(block):
 
 
 def masked_product(block):
-    if like := block.pick(lambda x: is_sparse(x) and is_matrix(x)):
+    if like := block.pick(is_sparse_matrix):
         inner = block.random.choice(block.module.sizes)
         a, b = block.dense((like.shape[0], inner)), block.dense((inner, like.shape[1]))
         result = {"layout": like.layout, "shape": like.shape}
@@ -193,6 +235,9 @@ WEIGHTS = {
     softmax: 1,
     product: 3,
     product_with_batch_or_heads: 1,
+    sparse_product: 1,
+    attention: 1,
+    solve: 0.7,
     masked_product: 1.5,
     masking: 1,
     relayout: 1.5,
