@@ -1,4 +1,3 @@
-// Eigen takes our compressed rows as compressed columns, and so factors the transpose.
 #include "PivotedLu.h"
 
 #include "Scalars.h"
@@ -11,13 +10,10 @@ namespace sparse_mlir::kernels::cpu {
 namespace {
 
 template <class T>
-Eigen::SparseMatrix<T> transposeOf(const HostPattern &pattern, const T *values) {
-  Eigen::SparseMatrix<T> matrix(pattern.size(), pattern.size());
-  matrix.resizeNonZeros(pattern.nnz());
-  std::ranges::copy(pattern.offsets, matrix.outerIndexPtr());
-  std::ranges::copy(pattern.columns, matrix.innerIndexPtr());
-  std::copy_n(values, pattern.nnz(), matrix.valuePtr());
-  return matrix;
+Eigen::SparseMatrix<T> byColumns(const HostPattern &pattern, const std::vector<T> &values) {
+  return Eigen::Map<const Eigen::SparseMatrix<T, Eigen::RowMajor>>(
+      pattern.size(), pattern.size(), pattern.nnz(), pattern.offsets.data(), pattern.columns.data(),
+      values.data());
 }
 
 /// Eigen keeps an analysis inside the one solver that made it; here many share it.
@@ -70,10 +66,10 @@ template <class T>
 class PivotedFactors final : public Factors {
 public:
   bool factor(const PivotedOrder &order, const HostPattern &pattern, const HostValues &values) {
-    Eigen::SparseMatrix<T> transpose = transposeOf(pattern, values.array.as<T>());
-    equilibrate(pattern, transpose.valuePtr());
+    std::vector<T> scaled(values.array.as<T>(), values.array.as<T>() + pattern.nnz());
+    equilibrate(pattern, scaled.data());
     lu_.restore(order);
-    if (!lu_.tryFactorize(transpose))
+    if (!lu_.tryFactorize(byColumns(pattern, scaled)))
       return false;
     // Scaling cannot undo all units, so a small pivot needs a second opinion.
     constexpr double kMargin = 0.01;
@@ -88,11 +84,11 @@ public:
       auto vector = vectorAt(static_cast<T *>(vectors) + index * size, size);
       if (adjoint) {
         given = vector.conjugate().cwiseProduct(columnScales_);
-        solved = lu_.solve(given);
+        solved = lu_.transpose().solve(given);
         vector = solved.conjugate().cwiseProduct(rowScales_);
       } else {
         given = vector.cwiseProduct(rowScales_);
-        solved = lu_.transpose().solve(given);
+        solved = lu_.solve(given);
         vector = solved.cwiseProduct(columnScales_);
       }
     }
@@ -151,7 +147,7 @@ private:
 
 PivotedOrder::PivotedOrder(const HostPattern &pattern) {
   Lu<double> lu;
-  lu.analyzePattern(transposeOf(pattern, std::vector<double>(pattern.nnz()).data()));
+  lu.analyzePattern(byColumns(pattern, std::vector<double>(pattern.nnz())));
   lu.save(*this);
 }
 
