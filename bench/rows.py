@@ -127,6 +127,8 @@ def _solver_rows(device: str, large: tuple[str, ...], real: tuple[str, ...]) -> 
         for method, names in (("cholesky", solvers.DEFINITE), ("lu", solvers.REGULAR)):
             rows.append(row(f"solve_{method}", method, ("grid200", "mesh20")))
             rows.append(row(f"real/solve_{method}", method, tuple(n for n in names if n in real)))
+        waves = partial(solvers.direct, "lu", is_indefinite=True)
+        rows.append(Row("solve_lu_indefinite", waves, "both", gain(1), ("grid200", "mesh20")))
     return rows
 
 

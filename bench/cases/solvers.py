@@ -61,11 +61,14 @@ def _case(method: str, a: Matrix, b: Tensor, peers: list[Peer], tolerance: float
     return Case(graph, [a, b], [".npy"], peers, aliases=aliases, tolerance=tolerance)
 
 
-def direct(method: str, workload: Workload) -> Case:
+def direct(method: str, workload: Workload, is_indefinite: bool = False) -> Case:
     if workload.data and workload.name in REGULAR:
         a = Matrix.from_scipy(scipy.io.mmread(real_files(workload.data)[workload.name]), "cpu")
     else:
         a = _diffusion(workload, is_symmetric=method == "cholesky")
+    if is_indefinite:
+        rows, columns = a.coordinates
+        a = a.with_values(torch.where(rows == columns, 0.9 * a.values, a.values))
     a = a.with_values(a.values.double())
     b = workload.normal(a.shape[0]).double()
     by_columns = a.scipy.tocsc()

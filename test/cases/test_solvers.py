@@ -10,7 +10,7 @@ import scipy.sparse
 from support.jobs import OPTIMISED, run_jobs
 from support.values import ELEMENT_NAMES, Sparse
 
-from cases.notation import ALIASES, f32, op_case
+from cases.notation import ALIASES, f32, op_case, vjp_case
 
 METHODS = ("lu", "cholesky", "cg", "bicgstab")
 
@@ -72,6 +72,17 @@ def test_awkward_systems(sparse_run, device):
         inputs = [stored(a), b]
         jobs += [op_case("solve", inputs, [x], {"method": m}, **tolerances) for m in methods]
     run_jobs(sparse_run, jobs, OPTIMISED)
+
+
+@pytest.mark.parametrize("shift", [3.7, 3.7 + 1e-3j])
+def test_small_pivots_cost_no_accuracy(sparse_run, device, shift):
+    grid = laplacian(20).toarray()
+    a = grid + 0.01 * np.tril(grid, -1) - shift * np.eye(400)
+    a[0, 0] = 1e-7
+    b, g = np.random.default_rng(0).standard_normal((2, 400)).astype(a.dtype)
+    x, db = np.linalg.solve(a, b), np.linalg.solve(a.conj().T, g)
+    job = vjp_case("solve", [stored(a), b], x, g, {1: db}, rtol=0, atol=1e-12 * np.abs(x).max())
+    run_jobs(sparse_run, [job], OPTIMISED)
 
 
 @pytest.mark.parametrize("method", METHODS)

@@ -3,6 +3,7 @@
 // Hermitian matrix side 1 would be the conjugate of side 0, and is left out.
 #include "../BlockProduct.h"
 #include "Panels.h"
+#include "Refinement.h"
 #include "Scalars.h"
 
 #include <algorithm>
@@ -95,8 +96,8 @@ class Eliminator {
 public:
   Eliminator(PanelFactors<T> &factors, bool mustBeDefinite)
       : factors_(factors), panels_(factors.panels), negligible_(panels_.order.size()),
-        positions_(panels_.order.size()), arePositive_(factors.sides == 1),
-        areLarge_(!mustBeDefinite) {}
+        positions_(panels_.order.size()), mustBeDefinite_(mustBeDefinite),
+        isDefinite_(factors.sides == 1) {}
 
   void load(const HostPattern &pattern, const HostValues &values) {
     int64_t count = factors_.sides * panels_.valueCount;
@@ -107,12 +108,12 @@ public:
         if (panels_.slots[entry] < count)
           factors_.values()[panels_.slots[entry]] = value;
         // In a definite matrix nothing larger than the diagonal can cancel in a pivot.
-        if (areLarge_ || pattern.columns[entry] == row)
+        if (!mustBeDefinite_ || pattern.columns[entry] == row)
           negligible_[row] = std::max(negligible_[row], values.negligible * magnitudeOf(value));
       }
   }
 
-  /// Whether all pivots were safe.
+  /// Whether all pivots were usable.
   bool run() {
     // A finished panel waits in the list of the next one that it updates, from its `cursor` on.
     size_t count = panels_.list.size();
@@ -142,6 +143,12 @@ public:
       wait(number, target.rows);
     }
     return true;
+  }
+
+  /// It is if the matrix is positive definite, or no pivot is much smaller than what lies below it.
+  bool wasStable() const {
+    constexpr double kSafeMultiplier = 10;
+    return isDefinite_ || largestMultiplier_ <= kSafeMultiplier;
   }
 
 private:
@@ -225,21 +232,23 @@ private:
     return true;
   }
 
-  /// Elimination is stable if all pivots are positive in a Hermitian matrix, or if none is much
-  /// smaller than what lies below it.
   bool acceptPivot(const Panel &panel, int32_t row) {
-    constexpr double kLargestMultiplier = 10;
+    constexpr double kHopelessMultiplier = 1e8;
     T pivot = factors_.rowOf(0, panel, row)[row];
     if (factors_.sides == 1)
       pivot = std::real(pivot);
     factors_.inversePivots[panel.firstRow + row] = 1.0 / pivot;
-    arePositive_ &= std::real(pivot) > 0;
+    isDefinite_ &= std::real(pivot) > 0;
+    if (!(magnitudeOf(pivot) > negligible_[panels_.order[panel.firstRow + row]]))
+      return false;
+    if (mustBeDefinite_)
+      return isDefinite_;
     const T *below = factors_.rowOf(factors_.sides - 1, panel, row);
-    double bound = kLargestMultiplier * magnitudeOf(pivot);
-    areLarge_ = areLarge_ && std::all_of(below + row + 1, below + panel.length,
-                                         [&](T value) { return magnitudeOf(value) <= bound; });
-    return (arePositive_ || areLarge_) &&
-           magnitudeOf(pivot) > negligible_[panels_.order[panel.firstRow + row]];
+    double largest = 0;
+    for (int32_t position = row + 1; position < panel.length; ++position)
+      largest = std::max(largest, magnitudeOf(below[position]));
+    largestMultiplier_ = std::max(largestMultiplier_, largest / magnitudeOf(pivot));
+    return isDefinite_ || largestMultiplier_ < kHopelessMultiplier;
   }
 
   struct AlignedDelete {
@@ -258,8 +267,10 @@ private:
   std::vector<double> negligible_;
   /// Of each column in the panel being worked on.
   std::vector<int32_t> positions_;
-  /// Of the pivots so far.
-  bool arePositive_, areLarge_;
+  const bool mustBeDefinite_;
+  /// Both go by the pivots so far.
+  bool isDefinite_;
+  double largestMultiplier_ = 0;
   Buffer weights_ = buffer(Panels::kMostRows * Panels::kMostRows);
   Buffer products_ = buffer(Panels::kMostRows * kBlockSide);
   Buffer scratch_ = buffer(panelElements(Panels::kMostRows, kBlockSide));
@@ -274,7 +285,11 @@ std::unique_ptr<Factors> factorInPanels(const Panels &panels, const HostPattern 
     auto factors = std::make_unique<PanelFactors<T>>(panels, values.isHermitian, allocate);
     Eliminator<T> eliminator(*factors, mustBeDefinite);
     eliminator.load(pattern, values);
-    return eliminator.run() ? std::move(factors) : nullptr;
+    if (!eliminator.run())
+      return nullptr;
+    if (eliminator.wasStable())
+      return factors;
+    return withRefinement(std::move(factors), pattern, values.array);
   });
 }
 

@@ -37,7 +37,7 @@ struct Panels {
   int64_t valueCount = 0;
 };
 
-/// Null unless all pivots are safe, and positive if the matrix `mustBeDefinite`.
+/// Null if such pivots cannot give full accuracy, or if the matrix `mustBeDefinite` and is not.
 std::unique_ptr<Factors> factorInPanels(const Panels &panels, const HostPattern &pattern,
                                         const HostValues &values, bool mustBeDefinite,
                                         HostAllocate allocate);

@@ -28,6 +28,8 @@ struct Lu : Eigen::SparseLU<Eigen::SparseMatrix<T>> {
     this->m_perm_c.indices() = vectorOf(order.permutation);
     this->m_etree = vectorOf(order.parents);
     this->m_analysisIsOk = true;
+    // Each column of a panel is worked on as a dense vector; the default 16 overflow the cache.
+    this->m_perfv.panel_size = 4;
   }
 
   /// False if a pivot is exactly 0.
