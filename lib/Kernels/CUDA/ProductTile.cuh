@@ -27,6 +27,9 @@ struct Tiling {
   int64_t count;
 };
 
+/// Whether runs of terms are laid end to end, or each step has terms of one run alone.
+enum class Packing : uint32_t { Tight, Lone };
+
 /// One lane's product in one step.
 template <class Index>
 struct Term {
@@ -76,13 +79,14 @@ struct TiledProduct {
 
   /// Calls `visit(term)` on all lanes for each step. The terms of a slot come by rising `lhsEntry`.
   template <class Visit>
-  __device__ void forEachStep(int64_t tile, const Visit &visit) const {
+  __device__ void forEachStep(int64_t tile, Packing packing, const Visit &visit) const {
     auto first = static_cast<Index>(tile * tiling.size);
     forEachShare(tile, [&](const Share &share) {
       auto step = [&](bool isActive, int owner, Index entry) {
         auto owners = [&](Index value) { return __shfl_sync(kFullWarp, value, owner); };
         Run<Index> targets{owners(share.targets.begin), owners(share.targets.end)};
         bool isFirst = entry == owners(share.terms.begin);
+        isActive &= entry < owners(share.terms.end);
         int slot = kLargestTile;
         if (isActive)
           slot = result.seek(targets.begin, targets.end - 1, rhs.columns[entry]) - first;
@@ -90,7 +94,10 @@ struct TiledProduct {
         visit(Term<Index>{share.entry - laneNumber() + owner, entry, isActive ? slot : 0,
                           isActive ? turn : 0, isActive && isFirst});
       };
-      forEachEntry(share.terms.begin, share.terms.length(), step);
+      int length = share.terms.length();
+      forEachEntry(share.terms.begin,
+                   packing == Packing::Lone ? static_cast<int>(roundUp(length, kWarpSize)) : length,
+                   step);
     });
   }
 
@@ -103,22 +110,29 @@ template <class T>
 class TileSums {
 public:
   __device__ TileSums(const Tiling &tiling, int64_t warp)
-      : tile(warp % tiling.count), head(warp / tiling.count), tiling_(tiling) {
+      : head(warp < tiling.count ? 0 : warp / tiling.count), tile(warp - head * tiling.count),
+        tiling_(tiling) {
     __shared__ Accumulator<T> ofWarps[kTilesPerBlock][kLargestTile];
     sums_ = ofWarps[threadIdx.x / kWarpSize];
-    for (int slot = laneNumber(); slot < tiling.size; slot += kWarpSize)
-      sums_[slot] = {};
+#pragma unroll
+    for (int first = 0; first < kLargestTile; first += kWarpSize)
+      sums_[first + laneNumber()] = {};
+    __syncwarp();
+  }
+
+  /// One step, in which no two active lanes have the same slot.
+  __device__ void addAtOnce(int slot, bool isActive, Accumulator<T> term) const {
+    if (isActive)
+      sums_[slot] = sums_[slot] + term;
     __syncwarp();
   }
 
   /// One step. Terms for one slot take turns, so no addition is atomic or out of order.
-  __device__ void add(int slot, int turn, Accumulator<T> term) const {
+  __device__ void addInTurns(int slot, int turn, Accumulator<T> term) const {
     int now = 0;
-    do {
-      if (turn == ++now)
-        sums_[slot] = sums_[slot] + term;
-      __syncwarp();
-    } while (__any_sync(kFullWarp, turn > now));
+    do
+      addAtOnce(slot, turn == ++now, term);
+    while (__any_sync(kFullWarp, turn > now));
   }
 
   __device__ void store(Array result) const {
@@ -127,8 +141,8 @@ public:
       to[slot] = narrow<T>(sums_[slot]);
   }
 
-  const int64_t tile;
   const int64_t head;
+  const int64_t tile;
 
 private:
   const Tiling &tiling_;

@@ -1,138 +1,127 @@
-// The values of a sparse product, tile by tile. Finding a tile's terms takes searches, so where
-// there is room their outcome is noted down once, in two bytes for each term, and then only
-// replayed.
-#include "Loops.cuh"
-#include "ProductTile.cuh"
+// The values of a sparse product, tile by tile: from notes, or else by searching for the terms.
+#include "ProductNotes.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// A term without its entries, which follow from its run.
-struct Note {
-  static constexpr unsigned kStartsRun = 1U << 15;
-
-  __device__ static Note of(const Term<int32_t> &term) {
-    return {static_cast<uint16_t>(term.slot | term.turn << kSlotBits |
-                                  (term.startsRun ? kStartsRun : 0))};
-  }
-  __device__ int slot() const { return bits % kLargestTile; }
-  __device__ int turn() const { return bits % kStartsRun / kLargestTile; }
-  __device__ bool startsRun() const { return bits >= kStartsRun; }
-
-  uint16_t bits;
-};
-
-/// A lane's notes for some steps in a row.
-constexpr int kLineSteps = 4;
-struct alignas(8) NoteLine {
-  Note steps[kLineSteps];
-};
-
-struct alignas(8) NotedRun {
-  uint32_t lhsEntry;
-  /// A term's entry in `rhs`, less its place among the lanes of all the tile's steps.
-  uint32_t rhsShift;
-};
-
-/// Notes begin with the offsets in bytes of each tile's lines and of its runs, and then of the end.
-struct TileNotes {
-  __device__ TileNotes(std::byte *notes, int64_t tile) {
-    const auto *offsets = reinterpret_cast<const int64_t *>(notes) + 2 * tile;
-    lines = reinterpret_cast<NoteLine *>(notes + offsets[0]);
-    runs = reinterpret_cast<NotedRun *>(notes + offsets[1]);
-    lineCount = (offsets[1] - offsets[0]) / sizeof(NoteLine);
-  }
-
-  /// A lane's lines are `kWarpSize` apart.
-  NoteLine *lines;
-  NotedRun *runs;
-  uint32_t lineCount;
-};
-
-constexpr int64_t kSectorBytes = 32;
-
-/// Gives `sizes` the bytes of the offsets, then those of each tile's lines and runs, and a 0.
-__global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> product,
-                             int64_t *sizes) {
-  int64_t tile = threadIndex() / kWarpSize;
-  int64_t tiles = product.tiling.count;
-  if (tile >= tiles)
-    return;
-  int64_t steps = 0;
-  int64_t runs = 0;
-  product.forEachShare(tile, [&](const auto &share) {
-    int terms = __shfl_sync(kFullWarp, sumSoFar(share.terms.length()), kWarpSize - 1);
-    steps += ceilDiv(terms, kWarpSize);
-    runs += __popc(__ballot_sync(kFullWarp, share.terms.length() > 0));
-  });
-  if (laneNumber() != 0)
-    return;
-  sizes[2 * tile + 1] = ceilDiv(steps, kLineSteps) * kWarpSize * sizeof(NoteLine);
-  sizes[2 * tile + 2] = roundUp(runs * sizeof(NotedRun), kSectorBytes);
-  if (tile == 0) {
-    sizes[0] = roundUp((2 * tiles + 1) * sizeof(int64_t), kSectorBytes);
-    sizes[2 * tiles + 1] = 0;
-  }
-}
-
-__global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product, std::byte *all) {
-  int64_t tile = threadIndex() / kWarpSize;
-  if (tile >= product.tiling.count)
-    return;
-  TileNotes notes(all, tile);
-  uint32_t step = 0;
-  auto append = [&](Note note) {
-    notes.lines[step / kLineSteps * kWarpSize + laneNumber()].steps[step % kLineSteps] = note;
-    ++step;
-  };
-  product.forEachStep(tile, [&](const Term<int32_t> &term) {
-    unsigned starts = __ballot_sync(kFullWarp, term.startsRun);
-    if (term.startsRun)
-      notes.runs[__popc(starts & lanesSoFar()) - 1] = {
-          static_cast<uint32_t>(term.lhsEntry), term.rhsEntry - (step * kWarpSize + laneNumber())};
-    notes.runs += __popc(starts);
-    append(Note::of(term));
-  });
-  while (step % kLineSteps != 0)
-    append({0});
+/// Never fused with a sum, so that all ways to a product round alike.
+template <class A>
+__device__ __forceinline__ A times(A a, A b) {
+  if constexpr (std::is_same_v<A, float>)
+    return __fmul_rn(a, b);
+  else if constexpr (std::is_same_v<A, double>)
+    return __dmul_rn(a, b);
+  else if constexpr (kIsComplex<A>)
+    return {times(a.re, b.re) - times(a.im, b.im), times(a.re, b.im) + times(a.im, b.re)};
+  else
+    return a * b;
 }
 
 template <class T>
-__global__ void __launch_bounds__(kTilesPerBlock *kWarpSize)
-    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, std::byte *all,
-                      ProductValues values) {
+class Replay {
+public:
+  __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs)
+      : notes_(notes), sums_(sums), lhs_(lhs), rhs_(rhs), next_(notes.lineOf(0)) {}
+
+  /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
+  __device__ void addLoneRuns() {
+    struct alignas(std::max(alignof(Accumulator<T>), sizeof(uint64_t))) Fetched {
+      Accumulator<T> factor;
+      uint32_t rhsEntry;
+    };
+    __shared__ Fetched ofWarps[kTilesPerBlock][kStageSteps];
+    Fetched *fetched = ofWarps[threadIdx.x / kWarpSize];
+    for (uint32_t first = 0; first < notes_.steps; first += kStageSteps) {
+      prefetchStage(first + kStageSteps);
+      if (uint32_t step = first + laneNumber(); step < notes_.steps) {
+        NotedRun run = notes_.runs[step];
+        fetched[laneNumber()] = {widen(lhs_[run.lhsEntry]), run.rhsShift + step * kWarpSize};
+      }
+      __syncwarp();
+      for (uint32_t done = 0, count = min(notes_.steps - first, kStageSteps); done < count;
+           done += kLineSteps) {
+        NoteLine line = takeLine(first + done);
+        Accumulator<T> terms[kLineSteps];
+#pragma unroll
+        for (int step = 0; step < kLineSteps; ++step) {
+          Fetched run = fetched[done + step];
+          terms[step] = termOf(line.steps[step], run.factor, run.rhsEntry + laneNumber());
+        }
+#pragma unroll
+        for (int step = 0; step < kLineSteps; ++step)
+          sums_.addAtOnce(line.steps[step].slot(), line.steps[step].turn() > 0, terms[step]);
+      }
+    }
+  }
+
+  __device__ void addPackedRuns() {
+    const NotedRun *runs = notes_.runs - 1;
+    uint32_t runsBefore = 0;
+    for (uint32_t first = 0; first < notes_.steps; first += kLineSteps) {
+      if (first % kStageSteps == 0)
+        prefetchStage(first + kStageSteps);
+      NoteLine line = takeLine(first);
+      // All loads of a line come before its first sum, to be in flight together.
+      NotedRun own[kLineSteps];
+#pragma unroll
+      for (int step = 0; step < kLineSteps; ++step) {
+        unsigned starts = __ballot_sync(kFullWarp, line.steps[step].startsRun());
+        own[step] = runs[runsBefore + __popc(starts & lanesSoFar())];
+        runsBefore += __popc(starts);
+      }
+      Accumulator<T> terms[kLineSteps];
+#pragma unroll
+      for (int step = 0; step < kLineSteps; ++step)
+        terms[step] = termOf(line.steps[step], widen(lhs_[own[step].lhsEntry]),
+                             own[step].rhsShift + (first + step) * kWarpSize + laneNumber());
+#pragma unroll
+      for (int step = 0; step < kLineSteps; ++step)
+        sums_.addInTurns(line.steps[step].slot(), line.steps[step].turn(), terms[step]);
+    }
+  }
+
+private:
+  static constexpr uint32_t kStageSteps = kWarpSize;
+
+  __device__ void prefetchStage(uint32_t first) const {
+    if (uint32_t step = first + laneNumber(); step < notes_.steps)
+      asm volatile(
+          "prefetch.global.L2 [%0];" ::"l"(notes_.lines + step * (kWarpSize / kLineSteps)));
+  }
+
+  /// Lines are taken in order, and each is loaded while the one before is at work.
+  __device__ NoteLine takeLine(uint32_t step) {
+    NoteLine line = next_;
+    if (step + kLineSteps < notes_.steps)
+      next_ = notes_.lineOf(step + kLineSteps);
+    return line;
+  }
+
+  __device__ Accumulator<T> termOf(Note note, Accumulator<T> factor, uint32_t rhsEntry) const {
+    return times(factor, note.turn() > 0 ? widen(rhs_[rhsEntry]) : Accumulator<T>{});
+  }
+
+  const TileNotes &notes_;
+  const TileSums<T> &sums_;
+  const T *lhs_;
+  const T *rhs_;
+  NoteLine next_;
+};
+
+template <class T>
+__global__ void multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product,
+                                  TileHead *heads, ProductValues values) {
   int64_t warp = threadIndex() / kWarpSize;
   if (warp >= values.heads * product.tiling.count)
     return;
-  TileSums<T> sums(product.tiling, warp);
-  const T *lhs = static_cast<const T *>(values.lhs) + sums.head * product.lhs.nnz;
-  const T *rhs = static_cast<const T *>(values.rhs) + sums.head * product.rhs.nnz;
-  const TileNotes notes(all, sums.tile);
-  const NotedRun *runBefore = notes.runs - 1;
-  uint32_t place = laneNumber();
-  NoteLine next = notes.lines[laneNumber()];
-  for (uint32_t index = laneNumber(); index < notes.lineCount; index += kWarpSize) {
-    NoteLine line = next;
-    if (index + kWarpSize < notes.lineCount)
-      next = notes.lines[index + kWarpSize];
-    // All loads of a line come before its first sum, to be in flight together.
-    NotedRun runs[kLineSteps];
-#pragma unroll
-    for (int step = 0; step < kLineSteps; ++step) {
-      unsigned starts = __ballot_sync(kFullWarp, line.steps[step].startsRun());
-      runs[step] = runBefore[__popc(starts & lanesSoFar())];
-      runBefore += __popc(starts);
-    }
-    Accumulator<T> terms[kLineSteps];
-#pragma unroll
-    for (int step = 0; step < kLineSteps; ++step, place += kWarpSize) {
-      uint32_t rhsEntry = line.steps[step].turn() > 0 ? runs[step].rhsShift + place : 0;
-      terms[step] = widen(lhs[runs[step].lhsEntry]) * widen(rhs[rhsEntry]);
-    }
-#pragma unroll
-    for (int step = 0; step < kLineSteps; ++step)
-      sums.add(line.steps[step].slot(), line.steps[step].turn(), terms[step]);
-  }
+  const TileSums<T> sums(product.tiling, warp);
+  const TileNotes notes(heads, heads[sums.tile]);
+  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + sums.head * product.lhs.nnz,
+                   static_cast<const T *>(values.rhs) + sums.head * product.rhs.nnz);
+  if (notes.packing == Packing::Lone)
+    replay.addLoneRuns();
+  else
+    replay.addPackedRuns();
   sums.store(values.result);
 }
 
@@ -142,13 +131,13 @@ __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> pro
   int64_t warp = threadIndex() / kWarpSize;
   if (warp >= values.heads * product.tiling.count)
     return;
-  TileSums<T> sums(product.tiling, warp);
+  const TileSums<T> sums(product.tiling, warp);
   const T *lhs = static_cast<const T *>(values.lhs) + sums.head * product.lhs.nnz;
   const T *rhs = static_cast<const T *>(values.rhs) + sums.head * product.rhs.nnz;
-  product.forEachStep(sums.tile, [&](const Term<Index> &term) {
-    sums.add(term.slot, term.turn,
-             term.turn > 0 ? widen(lhs[term.lhsEntry]) * widen(rhs[term.rhsEntry])
-                           : Accumulator<T>{});
+  product.forEachStep(sums.tile, Packing::Tight, [&](const Term<Index> &term) {
+    sums.addInTurns(term.slot, term.turn,
+                    term.turn > 0 ? times(widen(lhs[term.lhsEntry]), widen(rhs[term.rhsEntry]))
+                                  : Accumulator<T>{});
   });
   sums.store(values.result);
 }
@@ -158,17 +147,8 @@ struct Kernels final : SpgemmKernels {
 
   void takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
                  NotesRoom room) const override {
-    if (patterns.lhs.indexType() != DType::I32)
-      return;
-    TiledProduct<int32_t> product(patterns);
-    int64_t offsetCount = 2 * product.tiling.count + 1;
-    auto *sums = stream.scratch<int64_t>(offsetCount + 1);
-    launch(stream, measureNotes, product.tiling.warps(1), product, sums);
-    Loops::scan(stream, sums, offsetCount + 1);
-    if (auto *notes = static_cast<std::byte *>(room(stream.read(sums + offsetCount)))) {
-      stream.copy(notes, sums + 1, offsetCount * sizeof(int64_t));
-      launch(stream, writeNotes, product.tiling.warps(1), product, notes);
-    }
+    if (patterns.lhs.indexType() == DType::I32)
+      takeTileNotes(stream, patterns, room);
   }
 
   void multiply(Stream &stream, const ProductPatterns &patterns, void *notes,
@@ -177,7 +157,7 @@ struct Kernels final : SpgemmKernels {
     dispatchProduct(patterns, values, [&]<class T, class Index>() {
       if (notes)
         launch(stream, multiplyFromNotes<T>, shape, TiledProduct<int32_t>(patterns),
-               static_cast<std::byte *>(notes), values);
+               static_cast<TileHead *>(notes), values);
       else
         launch(stream, multiplyBySearch<T, Index>, shape, TiledProduct<Index>(patterns), values);
     });
