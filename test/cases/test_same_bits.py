@@ -14,6 +14,8 @@ from cases.notation import graph_case
 
 WARM = Mode("warm", ("--benchmark=1", "--report=report.json"))
 THREADS = [Mode(f"{count} threads", (f"--threads={count}",)) for count in (1, 2, 3, 7)]
+# Exact ops, whose gradients add or whose choices must not depend on who ran what.
+CUT_INTO_TASKS = ("add", "gather", "mask_as", "broadcast", "top_k")
 
 
 def summing_jobs():
@@ -22,7 +24,7 @@ def summing_jobs():
         for sample in op.samples:
             if sample.is_large and "f32" in sample.types:
                 instance = Instance(op, sample, "f32", static=0)
-                if op.accuracy is not Accuracy.EXACT or op.name in ("add", "gather", "mask_as"):
+                if op.accuracy is not Accuracy.EXACT or op.name in CUT_INTO_TASKS:
                     yield gradient_job(instance, 1) or instance.value_job()
 
 

@@ -1,4 +1,4 @@
-"""Rules that move, choose and join entries. No result is empty, or much larger than its operands."""
+"""Rules that move, choose and join entries. No result is empty, or very large."""
 
 import math
 
