@@ -12,7 +12,7 @@ constexpr int64_t kLoneStepsPerPacked = 2;
 /// Fills each tile's head but for its start, and its size in bytes.
 __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> product, TileHead *heads,
                              int64_t *sizes) {
-  int64_t tile = threadIndex() / kWarpSize;
+  int64_t tile = warpNumber();
   if (tile >= product.tiling.count)
     return;
   auto total = [](int count) { return __shfl_sync(kFullWarp, sumSoFar(count), kWarpSize - 1); };
@@ -30,15 +30,15 @@ __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> produ
   bool isLone = loneSteps <= kLoneStepsPerPacked * packedSteps;
   int64_t steps = roundUp(isLone ? loneSteps : packedSteps, kLineSteps);
   heads[tile] = {0, static_cast<uint32_t>(steps), isLone ? Packing::Lone : Packing::Tight};
-  sizes[tile] =
-      roundUp(steps * kWarpSize * sizeof(Note) + (isLone ? steps : runs) * sizeof(NotedRun),
-              kCacheLineBytes);
+  sizes[tile] = roundUp(steps / kLineSteps * kWarpSize * sizeof(NoteLine) +
+                            (isLone ? steps : runs) * sizeof(NotedRun),
+                        kCacheLineBytes);
 }
 
 __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product,
                            const TileHead *measured, const int64_t *starts, int64_t headBytes,
                            TileHead *heads) {
-  int64_t tile = threadIndex() / kWarpSize;
+  int64_t tile = warpNumber();
   if (tile >= product.tiling.count)
     return;
   TileHead head = measured[tile];
@@ -54,7 +54,7 @@ __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product
       notes.runs[__popc(starters & lanesSoFar()) - 1] = {
           static_cast<uint32_t>(term.lhsEntry), term.rhsEntry - (step * kWarpSize + laneNumber())};
     notes.runs += __popc(starters);
-    notes.lineOf(step).steps[step % kLineSteps] = Note::of(term);
+    notes.lineOf(step).set(step % kLineSteps, Note::bitsOf(term));
     ++step;
   };
   product.forEachStep(tile, head.packing, append);

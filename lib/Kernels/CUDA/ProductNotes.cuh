@@ -10,21 +10,25 @@ namespace sparse_mlir::kernels::cuda {
 struct Note {
   static constexpr unsigned kStartsRun = 1U << 15;
 
-  __device__ static Note of(const Term<int32_t> &term) {
-    return {static_cast<uint16_t>(term.slot | term.turn << kSlotBits |
-                                  (term.startsRun ? kStartsRun : 0))};
+  __device__ static uint16_t bitsOf(const Term<int32_t> &term) {
+    return term.slot | term.turn << kSlotBits | (term.startsRun ? kStartsRun : 0);
   }
   __device__ int slot() const { return bits % kLargestTile; }
   __device__ int turn() const { return bits % kStartsRun / kLargestTile; }
-  __device__ bool startsRun() const { return bits >= kStartsRun; }
+  __device__ bool startsRun() const { return (bits & kStartsRun) != 0; }
 
-  uint16_t bits;
+  /// Only the low 16 count.
+  uint32_t bits;
 };
 
 /// A lane's notes for some steps in a row.
 constexpr int kLineSteps = 4;
 struct alignas(8) NoteLine {
-  Note steps[kLineSteps];
+  __device__ Note operator[](int step) const { return {pairs[step / 2] >> step % 2 * 16}; }
+  __device__ void set(int step, uint16_t bits) { reinterpret_cast<uint16_t *>(pairs)[step] = bits; }
+
+  /// As whole words, which a load need not wait for and take apart.
+  uint32_t pairs[kLineSteps / 2];
 };
 
 struct alignas(8) NotedRun {

@@ -10,6 +10,11 @@ constexpr int kSlotBits = 9;
 constexpr int kLargestTile = 1 << kSlotBits;
 constexpr int kTilesPerBlock = 4;
 
+/// The shuffle tells the compiler that all lanes agree on it, and so branch alike.
+__device__ __forceinline__ int64_t warpNumber() {
+  return int64_t{blockIdx.x} * kTilesPerBlock + __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0);
+}
+
 /// How the entries of a product are cut. A small one gets small tiles, to have enough of them.
 struct Tiling {
   explicit Tiling(int64_t nnz)
@@ -113,7 +118,7 @@ public:
       : head(warp < tiling.count ? 0 : warp / tiling.count), tile(warp - head * tiling.count),
         tiling_(tiling) {
     __shared__ Accumulator<T> ofWarps[kTilesPerBlock][kLargestTile];
-    sums_ = ofWarps[threadIdx.x / kWarpSize];
+    sums_ = ofWarps[static_cast<unsigned>(warp) % kTilesPerBlock];
 #pragma unroll
     for (int first = 0; first < kLargestTile; first += kWarpSize)
       sums_[first + laneNumber()] = {};

@@ -17,11 +17,19 @@ __device__ __forceinline__ A times(A a, A b) {
     return a * b;
 }
 
+/// Keeps an address in registers, where the compiler would add its parts up again for each use.
+template <class T>
+__device__ __forceinline__ const T *pinned(const T *address) {
+  size_t global = __cvta_generic_to_global(address);
+  asm("" : "+l"(global));
+  return static_cast<const T *>(__cvta_global_to_generic(global));
+}
+
 template <class T>
 class Replay {
 public:
   __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs)
-      : notes_(notes), sums_(sums), lhs_(lhs), rhs_(rhs), next_(notes.lineOf(0)) {}
+      : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)), next_(notes.lineOf(0)) {}
 
   /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
   __device__ void addLoneRuns() {
@@ -45,17 +53,17 @@ public:
 #pragma unroll
         for (int step = 0; step < kLineSteps; ++step) {
           Fetched run = fetched[done + step];
-          terms[step] = termOf(line.steps[step], run.factor, run.rhsEntry + laneNumber());
+          terms[step] = termOf(line[step], run.factor, run.rhsEntry + laneNumber());
         }
 #pragma unroll
         for (int step = 0; step < kLineSteps; ++step)
-          sums_.addAtOnce(line.steps[step].slot(), line.steps[step].turn() > 0, terms[step]);
+          sums_.addAtOnce(line[step].slot(), line[step].turn() > 0, terms[step]);
       }
     }
   }
 
   __device__ void addPackedRuns() {
-    const NotedRun *runs = notes_.runs - 1;
+    const NotedRun *runs = pinned(notes_.runs - 1);
     uint32_t runsBefore = 0;
     for (uint32_t first = 0; first < notes_.steps; first += kLineSteps) {
       if (first % kStageSteps == 0)
@@ -65,18 +73,18 @@ public:
       NotedRun own[kLineSteps];
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step) {
-        unsigned starts = __ballot_sync(kFullWarp, line.steps[step].startsRun());
+        unsigned starts = __ballot_sync(kFullWarp, line[step].startsRun());
         own[step] = runs[runsBefore + __popc(starts & lanesSoFar())];
         runsBefore += __popc(starts);
       }
       Accumulator<T> terms[kLineSteps];
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step)
-        terms[step] = termOf(line.steps[step], widen(lhs_[own[step].lhsEntry]),
+        terms[step] = termOf(line[step], widen(lhs_[own[step].lhsEntry]),
                              own[step].rhsShift + (first + step) * kWarpSize + laneNumber());
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step)
-        sums_.addInTurns(line.steps[step].slot(), line.steps[step].turn(), terms[step]);
+        sums_.addInTurns(line[step].slot(), line[step].turn(), terms[step]);
     }
   }
 
@@ -92,8 +100,7 @@ private:
   /// Lines are taken in order, and each is loaded while the one before is at work.
   __device__ NoteLine takeLine(uint32_t step) {
     NoteLine line = next_;
-    if (step + kLineSteps < notes_.steps)
-      next_ = notes_.lineOf(step + kLineSteps);
+    next_ = notes_.lineOf(min(step + kLineSteps, notes_.steps - kLineSteps));
     return line;
   }
 
@@ -108,10 +115,15 @@ private:
   NoteLine next_;
 };
 
+/// As many blocks at once as hide the time that loads take, unless wide sums need the registers.
 template <class T>
-__global__ void multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product,
-                                  TileHead *heads, ProductValues values) {
-  int64_t warp = threadIndex() / kWarpSize;
+constexpr int kResidentBlocks = sizeof(T) <= 4 ? 12 : 4;
+
+template <class T>
+__global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
+    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, TileHead *heads,
+                      ProductValues values) {
+  int64_t warp = warpNumber();
   if (warp >= values.heads * product.tiling.count)
     return;
   const TileSums<T> sums(product.tiling, warp);
@@ -128,7 +140,7 @@ __global__ void multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> 
 template <class T, class Index>
 __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> product,
                                  ProductValues values) {
-  int64_t warp = threadIndex() / kWarpSize;
+  int64_t warp = warpNumber();
   if (warp >= values.heads * product.tiling.count)
     return;
   const TileSums<T> sums(product.tiling, warp);
