@@ -113,4 +113,8 @@ def cusparse_product_with_reuse(a: Matrix, b: Matrix, algorithm: int) -> Call:
     c.values.zero_()
     product.step("cusparseSpGEMMreuse_copy", product.symbolic)
     compute = cusparse._bind("cusparseSpGEMMreuse_compute", *product.numeric, result=c)
-    return lambda _kept_alive=product: compute()
+
+    def call(_kept_alive: object = product) -> Any:
+        return compute()
+
+    return call

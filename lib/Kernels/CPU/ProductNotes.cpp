@@ -88,7 +88,7 @@ private:
 void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
                   SpgemmKernels::NotesRoom room) {
   int64_t rowCount = patterns.result.rowCount;
-  ProductWorkers workers(stream, rowCount, estimateProducts(patterns.lhs, patterns.rhs),
+  ProductWorkers workers(stream, rowCount, estimateWork(patterns.lhs, patterns.rhs),
                          entriesOf(patterns), patterns.result.columnCount + 1);
   auto places = workers.rooms<int32_t>();
   auto starts = workers.rooms<int32_t>();

@@ -59,8 +59,8 @@ public:
         Index number = rhs.numbers[word];
         uint64_t before = words[number];
         words[number] = before | rhs.bits[word];
-        if (before == 0)
-          *next++ = number;
+        *next = number;
+        next += before == 0 ? 1 : 0;
       }
     }
     usedEnd_ = next;
@@ -75,15 +75,32 @@ public:
 
   template <class Column>
   void takeColumns(Column *columns) {
+    if (usedEnd_ == used_)
+      return;
     sortUsed();
-    for (Index number : std::span(used_, usedEnd_))
-      for (uint64_t bits = std::exchange(words_[number], 0); bits != 0; bits &= bits - 1)
-        *columns++ = static_cast<Column>(number * kWordBits + std::countr_zero(bits));
+    // Most words are done without a branch. A write too many is undone by the next word's first.
+    for (Index number : std::span(used_, usedEnd_ - 1))
+      columns = takeWord<4>(number, columns);
+    takeWord<1>(usedEnd_[-1], columns);
   }
 
 private:
+  template <int kAtOnce, class Column>
+  Column *takeWord(Index number, Column *columns) {
+    constexpr uint64_t kLastBit = uint64_t{1} << (kWordBits - 1);
+    Column first = static_cast<Column>(number) * kWordBits;
+    uint64_t bits = std::exchange(words_[number], 0);
+    do {
+      for (int step = 0; step < kAtOnce; ++step, bits &= bits - 1) {
+        *columns = first + std::countr_zero(bits | kLastBit);
+        columns += bits != 0 ? 1 : 0;
+      }
+    } while (bits != 0);
+    return columns;
+  }
+
   void sortUsed() {
-    constexpr int64_t kWordsPerSortedWord = 24;
+    constexpr int64_t kWordsPerSortedWord = 32;
     if ((usedEnd_ - used_) * kWordsPerSortedWord < wordCount_)
       return std::sort(used_, usedEnd_);
     Index *next = used_;
@@ -106,7 +123,7 @@ void forEachRow(Stream &stream, const PatternView &lhs, const PatternView &rhs, 
     const CompressedRows<Index> first(lhs);
     const WordRows<Index> second(stream, CompressedRows<Index>(rhs));
     int64_t wordCount = ceilDiv(rhs.columnCount, kWordBits);
-    ProductWorkers workers(stream, lhs.rowCount, estimateProducts(lhs, rhs), lhs.nnz + rhs.nnz,
+    ProductWorkers workers(stream, lhs.rowCount, estimateWork(lhs, rhs), lhs.nnz + rhs.nnz,
                            wordCount + 1);
     auto words = workers.rooms<uint64_t>();
     auto used = workers.rooms<Index>();

@@ -49,10 +49,13 @@ private:
   int64_t grain_;
 };
 
-/// The count of products, if the rows of `rhs` were equally long.
-inline int64_t estimateProducts(const PatternView &lhs, const PatternView &rhs) {
+/// The work of all products, if the rows of `rhs` were equally long.
+inline int64_t estimateWork(const PatternView &lhs, const PatternView &rhs) {
+  // Each row of `rhs` ends in a branch that is hard to predict.
+  constexpr int64_t kWorkPerRow = 12;
   constexpr int64_t kLongEnough = 1 << 16;
-  return lhs.nnz * (1 + std::min(rhs.nnz / std::max<int64_t>(rhs.rowCount, 1), kLongEnough));
+  return lhs.nnz *
+         (kWorkPerRow + std::min(rhs.nnz / std::max<int64_t>(rhs.rowCount, 1), kLongEnough));
 }
 
 } // namespace sparse_mlir::kernels::cpu

@@ -59,7 +59,7 @@ void multiplyRows(Stream &stream, const ProductPatterns &patterns, const Product
                   RowKernel<Index> kernel) {
   int64_t width = patterns.lhs.columnCount;
   ProductWorkers workers(stream, patterns.result.nnz,
-                         values.heads * estimateProducts(patterns.result, patterns.rhs),
+                         values.heads * estimateWork(patterns.result, patterns.rhs),
                          entriesOf(patterns), width);
   const Index *rows = patterns.result.rows.as<Index>();
   auto rooms = workers.rooms<Index>();

@@ -64,8 +64,7 @@ struct Kernels final : SpgemmKernels {
                     [&]<class T, class Index>() { plainly = multiplyRows<T, Index>; });
     NotedRowsKernel fromNotes = notedRowsKernel(values.result.dtype);
     ProductWorkers workers(stream, result.rowCount,
-                           values.heads *
-                               (estimateProducts(patterns.lhs, patterns.rhs) + result.nnz),
+                           values.heads * (estimateWork(patterns.lhs, patterns.rhs) + result.nnz),
                            entriesOf(patterns), result.columnCount);
     int64_t sumBytes = sumBytesOf(values.result.dtype);
     auto rooms = workers.rooms<std::byte>(sumBytes);
