@@ -1,7 +1,5 @@
 """Gradients that hold only the gathered rows of a table, and updates that cost only those."""
 
-import json
-
 import numpy as np
 import pytest
 from support.jobs import OPTIMISED, UNOPTIMISED, run_jobs
@@ -169,5 +167,5 @@ def test_step_costs_the_batch(sparse_run, device, update, reference):
     np.testing.assert_array_equal(got, np.column_stack([(t + s)[start]] * 2))
 
     # Only making the two tables takes as much as a bit for each row.
-    events = json.loads((sparse_run.folder / "trace.json").read_text())["traceEvents"]
+    events = sparse_run.trace()
     assert [e["name"] for e in events if e["args"]["bytes"] > rows / 8] == ["sparse.broadcast"] * 2

@@ -1,7 +1,7 @@
 """Systems that are hard for a solver, and what solving keeps from one use to the next."""
 
 import collections
-import json
+import re
 
 import numpy as np
 import pytest
@@ -128,15 +128,17 @@ def test_loop_and_backward_pass_share_the_factors(sparse_run, device):
     inputs = [stored(a), f32([1, 2, 3])]
     (db,) = sparse_run.evaluate(ALIASES + text, inputs, [".npy"], "--profile=trace.json")
     np.testing.assert_allclose(db, np.linalg.matrix_power(a.T, -3).sum(1), rtol=1e-4)
-    events = json.loads((sparse_run.folder / "trace.json").read_text())["traceEvents"]
+    events = sparse_run.trace()
     calls = collections.Counter(event["cat"] for event in events)
     assert (calls["plan_eliminate"], calls["factor"]) == (1, 1)
 
 
-def test_factors_count_against_the_memory_limit(sparse_run):
+@pytest.mark.parametrize(("limit", "need"), [("2M", "more than"), ("4M", r"[\d.]+ MiB")])
+def test_factors_count_against_the_memory_limit(sparse_run, limit, need):
     inputs = sparse_run.input_flags([stored(laplacian(16, 3)), np.ones((4096, 1))])
-    message = sparse_run.error(solve_graph("cholesky", np.float64), *inputs, "--memory-limit=2M")
-    assert "the factors need" in message
+    graph = solve_graph("cholesky", np.complex128)
+    message = sparse_run.error(graph, *inputs, f"--memory-limit={limit}")
+    assert re.search(f"the factors need {need}", message)
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The example recovers the conductivities, and works on the structure only once."""
 
 import collections
-import json
 import subprocess
 import sys
 
@@ -22,7 +21,7 @@ def check_recovery(sparse_run, mesh, *flags):
 
 def test_recovers_a_grid_with_one_sort(sparse_run, device):
     check_recovery(sparse_run, "--side=8", "--profile=trace.json")
-    events = json.loads((sparse_run.folder / "trace.json").read_text())["traceEvents"]
+    events = sparse_run.trace()
     calls = collections.Counter((event["name"], event["cat"]) for event in events)
     assert calls["sparse.from_coo", "plan_from_coo"] == calls["sparse.solve", "plan_eliminate"] == 1
     # Each step assembles and factors once, and solves forwards and backwards.

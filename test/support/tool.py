@@ -1,6 +1,7 @@
 """Runs sparse-run as a user would."""
 
 import functools
+import json
 import os
 import shlex
 import subprocess
@@ -76,6 +77,10 @@ class SparseRun:
         assert done.stderr.strip(), "the run failed without a message"
         assert WRAPPER or not done.stdout
         return done.stderr
+
+    def trace(self):
+        """The calls of the runtime in a run that had `--profile=trace.json`."""
+        return json.loads((self.folder / "trace.json").read_text())["traceEvents"]
 
     def input_flags(self, inputs):
         """Writes arrays and `Sparse` values to files, and returns the flags that pass them."""

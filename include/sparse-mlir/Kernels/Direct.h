@@ -42,7 +42,9 @@ public:
                                           HostAllocate allocate) const = 0;
 };
 
-/// For Cholesky's method if the matrices will have to be positive definite, or else for LU.
-std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite);
+/// For Cholesky's method if the matrices will have to be positive definite, or else for LU. Fails
+/// as soon as it is clear that the factors would take more than `mostBytes`.
+std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite,
+                                             int64_t mostBytes);
 
 } // namespace sparse_mlir::kernels

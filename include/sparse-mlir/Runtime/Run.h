@@ -43,13 +43,14 @@ public:
   void leave() noexcept { --depth_; }
   /// Fails with the error that `object` carries, if it does.
   static void requireValue(const Object &object);
+  /// For an op that may itself run long.
+  void failIfInterrupted() const;
 
 private:
   /// The message, if `work` fails.
   std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
   void execute(OpBody body, const Call &call, std::span<Object *> results);
   void speculate(OpBody body, const Call &call);
-  void failIfInterrupted() const;
 
   Context &context_;
   Program &program_;

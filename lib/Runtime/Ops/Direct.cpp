@@ -71,8 +71,10 @@ kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
   return host;
 }
 
+Allocator &hostAllocator() { return Device::open("cpu").allocator(); }
+
 std::shared_ptr<void> allocateOnHost(int64_t bytes) {
-  Allocator &allocator = Device::open("cpu").allocator();
+  Allocator &allocator = hostAllocator();
   Ref<Buffer> buffer = bytes <= allocator.limit() ? allocator.tryAllocate(bytes) : Ref<Buffer>();
   if (!buffer)
     fail("out of memory on cpu: the factors need ", formatBytes(static_cast<double>(bytes)),
@@ -93,9 +95,11 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   std::vector<Wide<T>> wide(given.size());
   std::ranges::transform(given, wide.begin(), converted<Wide<T>, T>);
   // What rounding the values, to no fewer than 32 bits, or the elimination itself may leave of 0.
+  constexpr int64_t kFewestRoundings = 8;
   double negligible =
       std::max(std::min<double>(precision, std::numeric_limits<float>::epsilon()),
-               static_cast<double>(pattern.columnCount()) * std::numeric_limits<double>::epsilon());
+               static_cast<double>(std::max(pattern.columnCount(), kFewestRoundings)) *
+                   std::numeric_limits<double>::epsilon());
   auto factors =
       plan.elimination->factor({{wide.data(), kDTypeOf<Wide<T>>}, isHermitian, negligible},
                                [](int64_t bytes) { return allocateOnHost(bytes); });
@@ -143,8 +147,8 @@ SPARSE_RUNTIME_OP(plan_eliminate) {
     plan->nnz = pattern.nnz();
     plan->mustBeDefinite = mustBeDefinite;
     if (pattern.rowCount() > 0)
-      plan->elimination =
-          kernels::planElimination(blockDiagonalOf(call.context(), pattern), mustBeDefinite);
+      plan->elimination = kernels::planElimination(blockDiagonalOf(call.context(), pattern),
+                                                   mustBeDefinite, hostAllocator().limit());
     return plan;
   };
   PlanKey key{mustBeDefinite ? "cholesky" : "lu", &pattern};

@@ -4,6 +4,7 @@
 #include "sparse-mlir/Kernels/Krylov.h"
 #include "sparse-mlir/Kernels/Spmm.h"
 #include "sparse-mlir/Runtime/Construct.h"
+#include "sparse-mlir/Runtime/Run.h"
 #include "sparse-mlir/Runtime/Segments.h"
 
 #include <numeric>
@@ -111,6 +112,7 @@ private:
 
   /// Fails once no system runs any more, so that the first to blame is always the same.
   void look() {
+    call_.run().failIfInterrupted();
     context_.download(states_.data(), problem_.states,
                       static_cast<int64_t>(std::span(states_).size_bytes()));
     if (isAnyRunning())

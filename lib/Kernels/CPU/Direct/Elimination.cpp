@@ -33,10 +33,10 @@ bool isMostlySymmetric(const HostPattern &pattern) {
 
 class HostElimination final : public Elimination {
 public:
-  HostElimination(HostPattern pattern, bool mustBeDefinite)
+  HostElimination(HostPattern pattern, bool mustBeDefinite, int64_t mostBytes)
       : pattern_(std::move(pattern)), mustBeDefinite_(mustBeDefinite) {
     if (hasFullDiagonal(pattern_) && (mustBeDefinite || isMostlySymmetric(pattern_)))
-      panels_.emplace(pattern_);
+      panels_.emplace(pattern_, mostBytes);
     else if (!mustBeDefinite)
       pivotedOrder();
   }
@@ -71,8 +71,9 @@ private:
 
 } // namespace
 
-std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite) {
-  return std::make_unique<HostElimination>(std::move(pattern), mustBeDefinite);
+std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite,
+                                             int64_t mostBytes) {
+  return std::make_unique<HostElimination>(std::move(pattern), mustBeDefinite, mostBytes);
 }
 
 } // namespace sparse_mlir::kernels

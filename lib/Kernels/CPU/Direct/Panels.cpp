@@ -1,5 +1,8 @@
 #include "Panels.h"
 
+#include "sparse-mlir/Support/Arithmetic.h"
+#include "sparse-mlir/Support/Error.h"
+
 #include <Eigen/OrderingMethods>
 
 #include <algorithm>
@@ -62,7 +65,7 @@ public:
       : panels_(panels), upper_(upper), holder_(panels.order.size(), -1),
         firstChild_(panels.order.size(), -1) {}
 
-  void run() {
+  void run(int64_t mostBytes) {
     for (int32_t row = 0; row < std::ssize(panels_.order);) {
       open_ = {row, 1, 0, std::ssize(panels_.columns), panels_.valueCount};
       zeros_ = 0;
@@ -71,6 +74,9 @@ public:
       while (++row < std::ssize(panels_.order) && tryJoin(row))
         ++open_.rows;
       close();
+      if (panels_.valueCount > mostBytes / static_cast<int64_t>(sizeof(double)))
+        fail("out of memory on cpu: the factors need more than the limit of ",
+             formatBytes(static_cast<double>(mostBytes)), "; cg and bicgstab need none");
     }
   }
 
@@ -131,9 +137,10 @@ private:
 
 } // namespace
 
-Panels::Panels(const HostPattern &pattern) : order(orderByDegree(pattern)), slots(pattern.nnz()) {
+Panels::Panels(const HostPattern &pattern, int64_t mostBytes)
+    : order(orderByDegree(pattern)), slots(pattern.nnz()) {
   UpperTriangle upper(pattern, order);
-  PanelFinder(*this, upper).run();
+  PanelFinder(*this, upper).run(mostBytes);
   std::vector<int32_t> positions(order.size());
   for (const Panel &panel : list) {
     for (int32_t position = 0; position < panel.length; ++position)

@@ -21,7 +21,8 @@ struct Panel {
 struct Panels {
   static constexpr int32_t kMostRows = 96;
 
-  explicit Panels(const HostPattern &pattern);
+  /// Fails if the values of one real factor would take more than `mostBytes`.
+  Panels(const HostPattern &pattern, int64_t mostBytes);
 
   const int32_t *columnsOf(const Panel &panel) const { return &columns[panel.firstColumn]; }
   int64_t bytes() const;
