@@ -108,6 +108,8 @@ def cross_entropy(logits, labels):
 
 STEEP = literal([[1000, 1024, -1000], [-np.inf, 0, 1], [-30000, -30000, -30000]])
 
+LONG_ROWS = [sparse(3, 13_000, block=block, fill=uniform(0.7)) for block in ((), (2,))]
+
 SOFTMAX_SAMPLES = [
     *(Sample(dense(3, width)) for width in (1, 2, 7, 16, 33, 130)),
     Sample(dense(19)),
@@ -133,7 +135,7 @@ SOFTMAX_SAMPLES = [
     Sample(dense(3001, 40), axis=0),
     *(Sample(x) for x in (wide(), crowded(), scattered(), sparse(20, 3000, block=(4,)))),
     Sample(tall(), axis=0),
-    *(Sample(sparse(3, 9000, block=block, fill=uniform(0.7))) for block in ((), (2,))),
+    *(Sample(x) for x in LONG_ROWS),
 ]
 
 BAD_AXES = (
@@ -200,6 +202,8 @@ RECORDS = [
             Sample(entries({(0, 0): -1, (0, 1): -2, (1, 1): 0}, (2, 3)), axis=1, types=FLOATS),
             *(Sample(x, axis=a) for x in (dense(3001, 67), wide()) for a in (0, 1)),
             Sample(dense(200_003), axis=0),
+            *(Sample(dense(1200, 40), axis=a) for a in (0, 1)),
+            *(Sample(x, axis=1) for x in LONG_ROWS),
         ],
         domains=(Domain(integers=(-20, 20)),),
         element=always("i64"),

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Combine.h"
+#include "sparse-mlir/Kernels/CutRows.h"
 #include "sparse-mlir/Kernels/Indices.h"
 #include "sparse-mlir/Kernels/Reduce.h"
 #include "sparse-mlir/Kernels/Schedule.h"
@@ -66,13 +67,6 @@ struct Candidate {
   T value = Max::identity<T>();
   int64_t entry = kNone;
 
-  SPARSE_INLINE static bool beats(T a, T b) {
-    if constexpr (std::is_floating_point_v<T>)
-      return b < a || (std::isnan(a) && !std::isnan(b));
-    else
-      return b < a;
-  }
-
   SPARSE_INLINE Candidate orBetter(Candidate other) const {
     bool wins = other.entry < entry ? !beats(value, other.value) : beats(other.value, value);
     return wins ? other : *this;
@@ -93,6 +87,18 @@ struct Candidate {
   }
 };
 
+/// `[nnz, width]` values to `[rows, width]` columns.
+struct RowArgmax {
+  /// Has offsets.
+  PatternView pattern;
+  Array values;
+  int64_t width;
+  int64_t *columns;
+  /// Only if asked for.
+  ScheduleView schedule = {};
+  CutRows cutRows = {};
+};
+
 /// No result is empty.
 struct SegmentReduceKernels : KernelFamily {
   static constexpr const char *kName = "segment reduce";
@@ -100,9 +106,9 @@ struct SegmentReduceKernels : KernelFamily {
   /// What to schedule a reduction with. `steps` counts its entries and segments.
   virtual int64_t tileSize(int64_t steps, int64_t outer, int64_t width) const = 0;
   virtual void reduce(Stream &stream, const SegmentReduction &problem) const = 0;
-  /// `[nnz, width]` values to `[rows, width]` columns. The pattern has offsets.
-  virtual void argmax(Stream &stream, const PatternView &pattern, Array values, int64_t width,
-                      int64_t *columns) const = 0;
+  /// What to schedule `argmax` with, or 0 if it needs no schedule.
+  virtual int64_t argmaxTileSize(int64_t /*width*/) const { return 0; }
+  virtual void argmax(Stream &stream, const RowArgmax &problem) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

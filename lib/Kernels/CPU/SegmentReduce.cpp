@@ -252,10 +252,9 @@ struct Kernels final : SegmentReduceKernels {
                            [&]<class T>() { reduceSegments<T>(stream, problem); });
   }
 
-  void argmax(Stream &stream, const PatternView &pattern, Array values, int64_t width,
-              int64_t *columns) const override {
-    dispatch<OrderedTypes>(values.dtype, [&]<class T>() {
-      argmaxRows(stream, pattern, values.as<T>(), width, columns);
+  void argmax(Stream &stream, const RowArgmax &problem) const override {
+    dispatch<OrderedTypes>(problem.values.dtype, [&]<class T>() {
+      argmaxRows(stream, problem.pattern, problem.values.as<T>(), problem.width, problem.columns);
     });
   }
 };

@@ -3,6 +3,7 @@
 #include "Hazards.h"
 #include "LongSoftmax.h"
 #include "Loops.cuh"
+#include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Kernels/DenseSoftmax.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -12,14 +13,15 @@ namespace {
 constexpr int kHeld = 8;
 
 struct Teams {
-  explicit Teams(AxisShape shape) : shape(shape), slices(shape.outer * shape.inner) {
+  explicit Teams(AxisShape shape, bool writes = true)
+      : shape(shape), slices(shape.outer * shape.inner) {
     // Neighbouring slices of an outer axis are read together by teams of one, if there are enough.
     constexpr int64_t kEnoughThreads = 1 << 16;
     constexpr int64_t kLongestShare = 512;
     int64_t size = ceilDiv(shape.size, kHeld);
     if (shape.inner > 1)
       size = std::min(size, std::max(kEnoughThreads / slices, ceilDiv(shape.size, kLongestShare)));
-    else if (shape.size > 2)
+    else if (writes && shape.size > 2)
       size = std::max<int64_t>(size, 2); // A lone thread would write a sector in many pieces.
     sizeBits = bitsFor(size > 4 * kWarpSize ? kBlockSize : std::min<int64_t>(size, kWarpSize));
     blockCount = ceilDiv(slices, kBlockSize >> sizeBits);
@@ -118,11 +120,9 @@ struct Normalizer {
   using Real = Accumulator<T>;
 
   __device__ __forceinline__ Normalizer(const Slice &slice, const Share<T> &share) {
-    // A NaN spreads through the sum.
-    auto larger = [](Real a, Real b) { return fmax(a, b); };
-    share.forEach([&](int64_t, auto x) { maximum = larger(maximum, x[0]); });
-    maximum = slice.reduce(maximum, larger);
-    share.forEach([&](int64_t, auto x) { sum += exp(x[0] - maximum); });
+    share.forEach([&](int64_t, auto x) { maximum = Larger()(maximum, x[0]); });
+    maximum = slice.reduce(maximum, Larger());
+    share.forEach([&](int64_t, auto x) { sum += weightOf(x[0] - maximum); });
     sum = slice.reduce(sum, Sum());
     sum = sum == 0 ? 1 : sum;
   }
@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(kBlockSize)
   auto factor = isLog ? log(normalizer.sum) : 1 / normalizer.sum;
   share.forEach([&](int64_t element, auto value) {
     auto shifted = value[0] - normalizer.maximum;
-    result[element] = narrow<T>(isLog ? shifted - factor : exp(shifted) * factor);
+    result[element] = narrow<T>(isLog ? shifted - factor : weightOf(shifted) * factor);
   });
 }
 
@@ -154,7 +154,8 @@ __global__ void __launch_bounds__(kBlockSize)
   sum = slice.reduce(sum, Sum());
   share.forEach([&](int64_t element, auto values) {
     auto [value, incoming] = values;
-    result[element] = narrow<T>(isLog ? incoming - exp(value) * sum : value * (incoming - sum));
+    result[element] =
+        narrow<T>(isLog ? incoming - weightOf(value) * sum : value * (incoming - sum));
   });
 }
 
@@ -181,9 +182,10 @@ __global__ void __launch_bounds__(kBlockSize)
     Slice slice(teams, block);
     Share<T> share(slice, {logits});
     int64_t labelled = labelledElement(slice, labels, check);
+    T chosen = logits[max(labelled, int64_t{0})];
     Normalizer<T> normalizer(slice, share);
     if (slice.member == 0 && labelled >= 0)
-      total += normalizer.maximum - widen(logits[labelled]) + log(normalizer.sum);
+      total += normalizer.maximum - widen(chosen) + log(normalizer.sum);
   }
   total = blockReduce(total, Sum());
   if (threadIdx.x == 0)
@@ -209,7 +211,8 @@ __global__ void __launch_bounds__(kBlockSize)
   Normalizer<T> normalizer(slice, share);
   auto scale = incoming / (normalizer.sum * teams.slices);
   share.forEach([&](int64_t element, auto logit) {
-    auto weight = exp(logit[0] - normalizer.maximum) - (element == labelled ? normalizer.sum : 0);
+    auto weight =
+        weightOf(logit[0] - normalizer.maximum) - (element == labelled ? normalizer.sum : 0);
     result[element] = narrow<T>(weight * scale);
   });
 }
@@ -238,7 +241,7 @@ struct Kernels final : DenseSoftmaxKernels {
 
   void crossEntropy(Stream &stream, const CrossEntropyProblem &problem, Array loss) const override {
     constexpr int64_t kMostBlocks = 4096;
-    Teams teams({problem.rows, problem.classes, 1});
+    Teams teams({problem.rows, problem.classes, 1}, /*writes=*/false);
     int64_t blockCount = std::min(teams.blockCount, kMostBlocks);
     dispatch<FloatTypes>(loss.dtype, [&]<class T>() {
       launch(stream, meanLoss<T>, blocks(blockCount), problem.logits.as<T>(),

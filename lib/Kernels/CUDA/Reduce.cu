@@ -49,12 +49,40 @@ struct FirstBest {
   }
 };
 
+/// A `float` and its 32-bit position as one number, of which the largest wins.
+template <class T>
+struct RankedFloats {
+  using Value = uint64_t;
+  static constexpr int kUnroll = 4;
+
+  const T *data;
+  int64_t packsLieAlongAxis;
+
+  template <int Width>
+  __device__ __forceinline__ Pack<Value, Width> at(int64_t first, int64_t row) const {
+    constexpr uint32_t kSign = 1U << 31;
+    Pack<float, Width> values = widenPack(loadPack<Width>(data + first));
+    Pack<Value, Width> ranks;
+#pragma unroll
+    for (int lane = 0; lane < Width; ++lane) {
+      // The sum turns -0 into 0.
+      uint32_t bits = isnan(values[lane]) ? ~kSign : __float_as_uint(values[lane] + 0.0F);
+      uint32_t position = packsLieAlongAxis ? row * Width + lane : row;
+      ranks[lane] = Value{bits >= kSign ? ~bits : bits | kSign} << 32 | ~position;
+    }
+    return ranks;
+  }
+};
+
 struct PositionSink {
   int64_t *positions;
 
   template <class T>
   __device__ void operator()(int64_t index, Candidate<T> best) const {
     positions[index] = best.position;
+  }
+  __device__ void operator()(int64_t index, uint64_t rank) const {
+    positions[index] = ~static_cast<uint32_t>(rank);
   }
 };
 
@@ -66,6 +94,11 @@ struct Kernels final : ReduceKernels {
 
   void argmax(Stream &stream, Array input, AxisShape shape, int64_t *positions) const override {
     dispatch<OrderedTypes>(input.dtype, [&]<class T>() {
+      if constexpr (std::is_same_v<Accumulator<T>, float>)
+        if (shape.size <= UINT32_MAX)
+          return reduceAxis<kIsHalf<T> ? 1 : kPackWidth<T>, Max>(
+              stream, RankedFloats<T>{input.as<T>(), shape.inner == 1}, shape,
+              PositionSink{positions});
       reduceAxis<1, FirstBest>(stream, Candidates<T>{input.as<T>()}, shape,
                                PositionSink{positions});
     });

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Kernels/SegmentReduce.h"
 
 #include "Pack.cuh"
+#include "RowArgmax.h"
 #include "StagedTile.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -246,25 +247,6 @@ void reduceSegments(Stream &stream, const SegmentReduction &problem) {
   }
 }
 
-/// A warp for each row and column.
-template <class T>
-__global__ void argmaxRows(PatternView pattern, const T *values, int64_t width, int64_t *columns) {
-  using Best = Candidate<Accumulator<T>>;
-  int lane = threadIdx.x % kWarpSize;
-  int64_t warp = threadIndex() / kWarpSize;
-  int64_t row = warp / width;
-  if (row >= pattern.rowCount)
-    return;
-  IndexArray offsets{pattern.offsets};
-  int64_t end = offsets[row + 1];
-  Best best;
-  for (int64_t entry = offsets[row] + lane; entry < end; entry += kWarpSize)
-    best = best.orBetter({widen(values[(entry - row) * width + warp]), entry});
-  best = warpReduce(best, [](Best a, Best b) { return a.orBetter(b); });
-  if (lane == 0)
-    columns[warp] = best.winningColumn(pattern, offsets[row], end);
-}
-
 struct Kernels final : SegmentReduceKernels {
   int64_t tileSize(int64_t steps, int64_t outer, int64_t width) const override {
     if (outer * width < kWideColumns)
@@ -279,12 +261,12 @@ struct Kernels final : SegmentReduceKernels {
                            [&]<class T>() { reduceSegments<T>(stream, problem); });
   }
 
-  void argmax(Stream &stream, const PatternView &pattern, Array values, int64_t width,
-              int64_t *columns) const override {
-    dispatch<OrderedTypes>(values.dtype, [&]<class T>() {
-      launch(stream, argmaxRows<T>, threads(pattern.rowCount * width * kWarpSize), pattern,
-             values.as<T>(), width, columns);
-    });
+  int64_t argmaxTileSize(int64_t width) const override {
+    return kTileElements / Slabs::of(width).width();
+  }
+
+  void argmax(Stream &stream, const RowArgmax &problem) const override {
+    argmaxOfRows(stream, problem);
   }
 };
 

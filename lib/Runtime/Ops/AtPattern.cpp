@@ -2,8 +2,10 @@
 // place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
 #include "Segments.h"
 #include "sparse-mlir/Kernels/SegmentReduce.h"
+#include "sparse-mlir/Runtime/CutRows.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Derived.h"
+#include "sparse-mlir/Runtime/Schedule.h"
 #include "sparse-mlir/Runtime/Segments.h"
 
 namespace sparse_mlir::runtime {
@@ -131,10 +133,16 @@ SPARSE_RUNTIME_OP(argmax_at) {
     fail("there is no maximum along a dimension of size 0");
   Ref<Tensor> result =
       context.allocate(DType::I64, pattern.shape().slice(0, pattern.rank() - 1) + inner);
-  if (result->elements() > 0)
-    call.kernels<kernels::SegmentReduceKernels>().argmax(
-        call.stream(), pattern.withOffsets(context), values.array(), inner.elements(),
-        result->array().as<int64_t>());
+  if (result->elements() > 0) {
+    const auto &family = call.kernels<kernels::SegmentReduceKernels>();
+    kernels::RowArgmax problem{pattern.withOffsets(context), values.array(), inner.elements(),
+                               result->array().as<int64_t>()};
+    if (int64_t tileSize = family.argmaxTileSize(problem.width); tileSize > 0) {
+      problem.schedule = scheduleOf(context, pattern, tileSize);
+      problem.cutRows = cutRowsOf(context, pattern, problem.schedule);
+    }
+    family.argmax(call.stream(), problem);
+  }
   call.setResult(0, result);
 }
 
