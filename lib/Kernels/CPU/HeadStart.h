@@ -21,10 +21,14 @@ public:
 
   void countJob(int64_t tasks) {
     tasks_ += tasks;
-    if (++jobs_ < kJobsInPeriod)
+    if (++jobs_ % (isTrial_ ? kJobsInGlance : kJobsInPeriod) != 0)
       return;
     Clock::time_point now = Clock::now();
-    endPeriod(now - start_);
+    std::chrono::duration<double> time = now - start_;
+    double cost = time.count() / static_cast<double>(tasks_) * (isGiven() ? kPenalty : 1);
+    if (jobs_ < kJobsInPeriod && cost < kHopeless * usualCost_)
+      return;
+    endPeriod(cost, time < 2 * kJobsInPeriod * kLength);
     start_ = now;
     jobs_ = tasks_ = 0;
   }
@@ -32,17 +36,19 @@ public:
 private:
   static constexpr int kJobsInPeriod = 64;
   static constexpr int kMostPeriodsBetweenTrials = 32;
+  /// A trial ends early if it is this much slower after a few jobs.
+  static constexpr double kHopeless = 1.3;
+  static constexpr int kJobsInGlance = 16;
   /// When in doubt, share.
   static constexpr double kPenalty = 1.1;
 
-  void endPeriod(std::chrono::duration<double> time) {
-    double cost = time.count() / static_cast<double>(tasks_) * (isGiven() ? kPenalty : 1);
+  void endPeriod(double cost, bool areJobsSmall) {
     if (isTrial_) {
       bool wins = cost < usualCost_;
       isUsual_ = isUsual_ != wins;
       isTrial_ = false;
       periodsLeft_ = pause_ = wins ? 1 : std::min(4 * pause_, kMostPeriodsBetweenTrials);
-    } else if (time < 2 * kJobsInPeriod * kLength) {
+    } else if (areJobsSmall) {
       usualCost_ = cost;
       isTrial_ = --periodsLeft_ == 0;
     } else {
