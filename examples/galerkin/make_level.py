@@ -33,7 +33,7 @@ def main() -> None:
     parser.add_argument("--matrix", type=Path, help="a square .mtx file, in place of the grid")
     options = parser.parse_args()
     if options.matrix:
-        matrix = scipy.sparse.csr_array(scipy.io.mmread(options.matrix))
+        matrix = scipy.sparse.csr_array(scipy.io.mmread(options.matrix, spmatrix=False))
     else:
         matrix = laplacian(options.side)
     options.folder.mkdir(parents=True, exist_ok=True)

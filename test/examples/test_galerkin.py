@@ -25,7 +25,7 @@ def check_level(sparse_run, option):
     subprocess.run([sys.executable, EXAMPLE / "make_level.py", folder, option], check=True)
     inputs = [f"--input={name}" for name in ("matrix.mtx", "aggregates.npz", STEPS)]
     done = sparse_run(EXAMPLE / "coarsen.mlir", *inputs, "--output=coarse.npz")
-    stiffness = scipy.sparse.csr_array(scipy.io.mmread(folder / "matrix.mtx"))
+    stiffness = scipy.sparse.csr_array(scipy.io.mmread(folder / "matrix.mtx", spmatrix=False))
     tentative = scipy.sparse.load_npz(folder / "aggregates.npz")
     wanted = [coarse_matrix(stiffness, tentative, 2.0**step) for step in range(STEPS)]
     got = scipy.sparse.load_npz(folder / "coarse.npz")

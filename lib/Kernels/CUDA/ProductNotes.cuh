@@ -37,20 +37,24 @@ struct alignas(8) NotedRun {
   uint32_t rhsShift;
 };
 
-/// Notes begin with one of these for each tile.
-struct alignas(16) TileHead {
-  /// In bytes from the first head.
+/// Notes begin with one of these for each tile, the slowest first, lest one start late and end
+/// last.
+struct alignas(16) TileHeader {
+  __device__ Packing packing() const { return isLone ? Packing::Lone : Packing::Tight; }
+
+  /// In bytes from the first header.
   int64_t start;
   /// A multiple of `kLineSteps`.
   uint32_t steps;
-  Packing packing;
+  uint32_t tile : 31;
+  uint32_t isLone : 1;
 };
 
 /// The lines of a tile, a lane's `kWarpSize` apart, and then its runs.
-struct TileNotes : TileHead {
-  __device__ TileNotes(TileHead *heads, const TileHead &head)
-      : TileHead(head),
-        lines(reinterpret_cast<NoteLine *>(reinterpret_cast<std::byte *>(heads) + start)),
+struct TileNotes : TileHeader {
+  __device__ TileNotes(TileHeader *headers, const TileHeader &header)
+      : TileHeader(header),
+        lines(reinterpret_cast<NoteLine *>(reinterpret_cast<std::byte *>(headers) + start)),
         runs(reinterpret_cast<NotedRun *>(lines + steps / kLineSteps * kWarpSize)) {}
 
   /// This lane's line that holds `step`.

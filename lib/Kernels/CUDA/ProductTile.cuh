@@ -24,6 +24,7 @@ struct Tiling {
   LaunchShape warps(int64_t heads) const {
     return threads(heads * count * kWarpSize, kTilesPerBlock * kWarpSize);
   }
+  __device__ int64_t headOf(int64_t warp) const { return warp < count ? 0 : warp / count; }
   __device__ int lengthOf(int64_t tile) const { return min(size, nnz - tile * size); }
 
   static constexpr int64_t kEnough = 8192;
@@ -110,13 +111,11 @@ struct TiledProduct {
   Tiling tiling;
 };
 
-/// The sums of the tile and the head that this warp's number stands for.
+/// The sums of one tile.
 template <class T>
 class TileSums {
 public:
-  __device__ TileSums(const Tiling &tiling, int64_t warp)
-      : head(warp < tiling.count ? 0 : warp / tiling.count), tile(warp - head * tiling.count),
-        tiling_(tiling) {
+  __device__ explicit TileSums(int64_t warp) {
     __shared__ Accumulator<T> ofWarps[kTilesPerBlock][kLargestTile];
     sums_ = ofWarps[static_cast<unsigned>(warp) % kTilesPerBlock];
 #pragma unroll
@@ -140,17 +139,13 @@ public:
     while (__any_sync(kFullWarp, turn > now));
   }
 
-  __device__ void store(Array result) const {
-    T *to = static_cast<T *>(result.data) + head * tiling_.nnz + tile * tiling_.size;
-    for (int slot = laneNumber(), end = tiling_.lengthOf(tile); slot < end; slot += kWarpSize)
+  __device__ void store(const Tiling &tiling, int64_t head, int64_t tile, Array result) const {
+    T *to = static_cast<T *>(result.data) + head * tiling.nnz + tile * tiling.size;
+    for (int slot = laneNumber(), end = tiling.lengthOf(tile); slot < end; slot += kWarpSize)
       to[slot] = narrow<T>(sums_[slot]);
   }
 
-  const int64_t head;
-  const int64_t tile;
-
 private:
-  const Tiling &tiling_;
   Accumulator<T> *sums_;
 };
 

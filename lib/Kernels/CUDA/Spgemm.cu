@@ -121,20 +121,21 @@ constexpr int kResidentBlocks = sizeof(T) <= 4 ? 12 : 4;
 
 template <class T>
 __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
-    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, TileHead *heads,
+    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, TileHeader *headers,
                       ProductValues values) {
   int64_t warp = warpNumber();
   if (warp >= values.heads * product.tiling.count)
     return;
-  const TileSums<T> sums(product.tiling, warp);
-  const TileNotes notes(heads, heads[sums.tile]);
-  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + sums.head * product.lhs.nnz,
-                   static_cast<const T *>(values.rhs) + sums.head * product.rhs.nnz);
-  if (notes.packing == Packing::Lone)
+  int64_t head = product.tiling.headOf(warp);
+  const TileSums<T> sums(warp);
+  const TileNotes notes(headers, headers[warp - head * product.tiling.count]);
+  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + head * product.lhs.nnz,
+                   static_cast<const T *>(values.rhs) + head * product.rhs.nnz);
+  if (notes.packing() == Packing::Lone)
     replay.addLoneRuns();
   else
     replay.addPackedRuns();
-  sums.store(values.result);
+  sums.store(product.tiling, head, notes.tile, values.result);
 }
 
 template <class T, class Index>
@@ -143,15 +144,17 @@ __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> pro
   int64_t warp = warpNumber();
   if (warp >= values.heads * product.tiling.count)
     return;
-  const TileSums<T> sums(product.tiling, warp);
-  const T *lhs = static_cast<const T *>(values.lhs) + sums.head * product.lhs.nnz;
-  const T *rhs = static_cast<const T *>(values.rhs) + sums.head * product.rhs.nnz;
-  product.forEachStep(sums.tile, Packing::Tight, [&](const Term<Index> &term) {
+  int64_t head = product.tiling.headOf(warp);
+  int64_t tile = warp - head * product.tiling.count;
+  const TileSums<T> sums(warp);
+  const T *lhs = static_cast<const T *>(values.lhs) + head * product.lhs.nnz;
+  const T *rhs = static_cast<const T *>(values.rhs) + head * product.rhs.nnz;
+  product.forEachStep(tile, Packing::Tight, [&](const Term<Index> &term) {
     sums.addInTurns(term.slot, term.turn,
                     term.turn > 0 ? times(widen(lhs[term.lhsEntry]), widen(rhs[term.rhsEntry]))
                                   : Accumulator<T>{});
   });
-  sums.store(values.result);
+  sums.store(product.tiling, head, tile, values.result);
 }
 
 struct Kernels final : SpgemmKernels {
@@ -169,7 +172,7 @@ struct Kernels final : SpgemmKernels {
     dispatchProduct(patterns, values, [&]<class T, class Index>() {
       if (notes)
         launch(stream, multiplyFromNotes<T>, shape, TiledProduct<int32_t>(patterns),
-               static_cast<TileHead *>(notes), values);
+               static_cast<TileHeader *>(notes), values);
       else
         launch(stream, multiplyBySearch<T, Index>, shape, TiledProduct<Index>(patterns), values);
     });
