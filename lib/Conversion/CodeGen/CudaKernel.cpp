@@ -183,6 +183,29 @@ private:
     return stored;
   }
 
+  /// A structure with a field for each input, which is unset for a uniform one. All loads come
+  /// before any use, so that they are in flight together.
+  llvm::Value *loadInputs(llvm::Value *first, Mask isFull,
+                          ArrayRef<SmallVector<llvm::Value *>> positions) {
+    auto fields = llvm::map_to_vector(body_.inputs, [&](const auto &input) -> llvm::Type * {
+      return storageVector(*this, input.dtype);
+    });
+    llvm::Value *loaded = llvm::PoisonValue::get(llvm::StructType::get(Context, fields));
+    for (unsigned index = 0; index < inputs_.size(); ++index) {
+      const Input &input = inputs_[index];
+      DType dtype = body_.inputs[index].dtype;
+      auto whole = [&] {
+        return CreateAlignedLoad(fields[index], address(input.array, dtype, first),
+                                 alignment(dtype));
+      };
+      auto each = [&] { return gather(input, dtype, positions); };
+      if (!body_.inputs[index].isUniform)
+        loaded = CreateInsertValue(
+            loaded, ifThenElse(CreateAnd(isFull, input.isWhole), whole, each), index);
+    }
+    return loaded;
+  }
+
   /// Computes the elements from `first` on, of which `left` (at least 1) exist, and writes the
   /// outputs that are not summed. Lanes past the end repeat the last element.
   SmallVector<Lanes, 4> step(llvm::Value *first, llvm::Value *left, Mask isAligned) {
@@ -192,27 +215,29 @@ private:
       indices.push_back(
           CreateAdd(first, CreateBinaryIntrinsic(llvm::Intrinsic::smin, getInt64(lane),
                                                  CreateSub(left, getInt64(1)))));
-    auto positions =
-        llvm::map_to_vector(indices, [&](llvm::Value *index) { return coordinatesOf(index); });
-
-    // All loads come before any use, so that they are in flight together.
-    SmallVector<llvm::Value *> loaded;
-    for (size_t index = 0; index < inputs_.size(); ++index) {
-      const Input &input = inputs_[index];
-      DType dtype = body_.inputs[index].dtype;
-      auto whole = [&] {
-        return CreateAlignedLoad(storageVector(*this, dtype), address(input.array, dtype, first),
-                                 alignment(dtype));
-      };
-      loaded.push_back(body_.inputs[index].isUniform
-                           ? nullptr
-                           : ifThenElse(CreateAnd(isFull, input.isWhole), whole,
-                                        [&] { return gather(input, dtype, positions); }));
-    }
+    auto anywhere = [&] {
+      return loadInputs(first, isFull, llvm::map_to_vector(indices, [&](llvm::Value *index) {
+                          return coordinatesOf(index);
+                        }));
+    };
+    // Dividing once instead of for each lane keeps a broadcast from being bound by arithmetic.
+    auto inOneRow = [&] {
+      SmallVector<SmallVector<llvm::Value *>> positions(kLanes, coordinatesOf(first));
+      for (unsigned lane = 1; lane < kLanes; ++lane)
+        positions[lane].back() = CreateAdd(positions[0].back(), getInt64(lane));
+      return loadInputs(first, getTrue(), positions);
+    };
+    llvm::Value *loaded =
+        body_.rank < 2
+            ? anywhere()
+            : ifThenElse(
+                  CreateAnd(isFull, CreateIsNull(CreateAnd(sizes_.back().value, kLanes - 1))),
+                  inOneRow, anywhere);
     SmallVector<Lanes> values;
-    for (auto [input, source, stored] : llvm::zip(body_.inputs, inputs_, loaded))
-      values.push_back(stored ? fromStorage(*this, input.dtype, stored)
-                              : loadSplat(*this, input.dtype, source.array));
+    for (auto [index, input] : llvm::enumerate(body_.inputs))
+      values.push_back(input.isUniform
+                           ? loadSplat(*this, input.dtype, inputs_[index].array)
+                           : fromStorage(*this, input.dtype, CreateExtractValue(loaded, index)));
 
     SmallVector<Lanes, 4> results = body_.emit(*this, values);
     for (auto [output, array, result] : llvm::zip(body_.outputs, outputs_, results))

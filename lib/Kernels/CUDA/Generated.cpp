@@ -49,10 +49,12 @@ std::optional<Tiling> tileSums(const GeneratedKernel &kernel, const MapProblem &
     return std::nullopt;
   // Enough threads to fill a large GPU; a constant, so that the order of the sums is one too.
   constexpr int64_t kThreads = 1 << 18;
-  constexpr int64_t kCoalescedThreads = 8;
   int64_t length = axis->size * axis->inner;
-  int64_t threads = std::min(std::max(kThreads / axis->outer, kCoalescedThreads),
-                             ceilDiv(length, kThreadElements));
+  // Eight threads read a cache line together, but on a short segment their partial sums would be as
+  // many as its elements. Two still read whole sectors.
+  int64_t fewestThreads = std::clamp<int64_t>(length / 64 * 2, 2, 8);
+  int64_t threads =
+      std::min(std::max(kThreads / axis->outer, fewestThreads), ceilDiv(length, kThreadElements));
   threads = roundUp(threads, axis->inner / std::gcd(axis->inner, kThreadElements));
   return Tiling{axis->outer,
                 length,
