@@ -114,6 +114,13 @@ private:
   int64_t copies_ = 0;
 };
 
+GroupedPattern transposeMatrices(Context &context, Pattern &pattern) {
+  std::vector<int64_t> permutation(pattern.rank());
+  std::iota(permutation.begin(), permutation.end(), 0);
+  std::swap(permutation[pattern.rank() - 2], permutation.back());
+  return transpose(context, pattern, Shape(permutation));
+}
+
 /// With no gradient wanted yet.
 AttentionSweep planSweep(const Call &call, const AttentionProblem &problem, SweepKind kind) {
   Context &context = call.context();
@@ -122,10 +129,7 @@ AttentionSweep planSweep(const Call &call, const AttentionProblem &problem, Swee
   AttentionSweep sweep{};
   sweep.kind = kind;
   if (kind == SweepKind::ByKeys) {
-    std::vector<int64_t> permutation(rank);
-    std::iota(permutation.begin(), permutation.end(), 0);
-    std::swap(permutation[rank - 2], permutation[rank - 1]);
-    GroupedPattern transposed = transpose(context, *pattern, Shape(permutation));
+    GroupedPattern transposed = transposeMatrices(context, *pattern);
     context.keep(transposed.grouping);
     context.keep(transposed.pattern);
     pattern = transposed.pattern;
@@ -146,6 +150,9 @@ AttentionSweep planSweep(const Call &call, const AttentionProblem &problem, Swee
 SPARSE_RUNTIME_OP(attend) {
   Context &context = call.context();
   Operands operands(call);
+  // Gradients follow. Their plan needs much room to build, and a backward pass has the least.
+  if (call.wants(1) && !operands.isTrivial())
+    transposeMatrices(context, call.pattern(kPattern));
   auto allocate = [&](int index, const Shape &shape) {
     DType dtype = call.resultType(index).dtype;
     Ref<Tensor> result =
