@@ -17,9 +17,11 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// The first of `count` places at which `next` is not one above `columns`, or `count`.
 int64_t findBreak(const int32_t *columns, const int32_t *next, int64_t count) {
+  constexpr int64_t kAhead = 2048;
   hn::ScalableTag<int32_t> d;
   int64_t at = 0;
   for (int64_t lanes = hn::Lanes(d); at + lanes <= count; at += lanes) {
+    __builtin_prefetch(next + at + kAhead);
     auto steps = hn::Sub(hn::LoadU(d, next + at), hn::LoadU(d, columns + at));
     if (intptr_t lane = hn::FindFirstTrue(d, hn::Ne(steps, hn::Set(d, 1))); lane >= 0)
       return at + lane;

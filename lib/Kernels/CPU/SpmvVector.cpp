@@ -194,7 +194,7 @@ void multiplyBand(const SpmmProblem &problem, int64_t copy, int64_t firstRow, in
   constexpr BandTag<Accumulator<T>> d;
   constexpr int64_t kRows = hn::MaxLanes(d);
   constexpr int64_t kEntries = kRows / 2;
-  constexpr int64_t kAhead = 2048 / sizeof(T);
+  constexpr int64_t kAhead = 4096 / sizeof(T);
   static_assert(kRows <= kShortestBand && kEntries <= kEntriesAfterBand);
   const auto *offsets = problem.pattern.offsets.as<int32_t>() + firstRow;
   const auto *columns = problem.pattern.columns.as<int32_t>() + offsets[0];
