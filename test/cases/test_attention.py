@@ -293,3 +293,44 @@ def test_nothing_is_stored_for_an_entry(sparse_run, device):
         sparse_run(job.text, *inputs, "--benchmark=1", "--report=report.json", "--threads=1")
         peaks.append(json.loads((sparse_run.folder / "report.json").read_text())["peak_bytes"])
     assert peaks[1] - peaks[0] < 16 * nodes * nodes * 4 / 3
+
+
+LAYERS_IN_A_LOOP = """
+!rows = tensor<?x?xf64>
+!mask = !sparse.csr<?x?xf64>
+func.func private @loss(%x: !rows, %a: !mask) -> tensor<f64> {
+  %zero = arith.constant 0 : index
+  %one = arith.constant 1 : index
+  %three = arith.constant 3 : index
+  %last = scf.for %layer = %zero to %three step %one iter_args(%h = %x) -> !rows {
+    %next = sparse.attention %h, %x, %h, %a : (!rows, !rows, !rows, !mask) -> !rows
+    scf.yield %next : !rows
+  }
+  %bent = sparse.sin %last : !rows
+  %loss = sparse.sum %bent : (!rows) -> tensor<f64>
+  return %loss : tensor<f64>
+}
+func.func @main(%x: !rows, %a: !mask) -> tensor<f64> {
+  %loss, %dx = sparse.grad @loss(%x, %a) {wrt = [0]} : (!rows, !mask) -> (tensor<f64>, !rows)
+  %squares = sparse.square %dx : !rows
+  %penalty = sparse.sum %squares : (!rows) -> tensor<f64>
+  %both = sparse.add %loss, %penalty : tensor<f64>
+  return %both : tensor<f64>
+}
+"""
+
+
+def test_second_derivatives_through_a_loop(sparse_run, device):
+    rng = np.random.default_rng(0)
+    mask = Sparse.at(uniform(0.5)(rng, (6, 6)), np.ones((6, 6)), "csr")
+    inputs = sparse_run.input_flags([rng.standard_normal((6, 3)), mask])
+    sparse_run(LAYERS_IN_A_LOOP, *inputs, "--check-grad")
+
+
+@pytest.mark.parametrize("name", FORMS)
+def test_fusion_keeps_refusals(sparse_run, name):
+    """Each dense operand in turn lacks the end of its first dimension."""
+    job = job_of(FORMS[name], SMALL, False, 1)
+    for position in range(len(FORMS[name].operands) + 1):
+        inputs = [x[:-1] if i == position else x for i, x in enumerate(job.inputs)]
+        assert "graph.mlir:" in sparse_run.error(job.text, *sparse_run.input_flags(inputs))
