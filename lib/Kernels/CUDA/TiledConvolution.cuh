@@ -9,8 +9,7 @@
 namespace sparse_mlir::kernels::cuda {
 
 struct ConvolutionTiles {
-  static constexpr bool kNeedsSortedTable = true;
-
+  static bool needsSortedTable(DType dtype, const Channels &channels);
   static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem);
   static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem);
 };
@@ -92,6 +91,54 @@ __device__ __forceinline__ void pipeline(int steps, Load load, Use use) {
       use(stage);
   }
   __syncthreads();
+}
+
+/// In shared memory: the targets that have a neighbour at one tap, and those neighbours.
+struct PairList {
+  static constexpr int kCapacity = 2048;
+
+  int32_t sources[kCapacity];
+  /// Counted from the first that was looked at.
+  int16_t targets[kCapacity];
+  int pairsOfWarps[kTileWarps];
+};
+
+/// Lists the pairs of `count` targets in their order, and gives their number to the whole block.
+__device__ __forceinline__ int listPairs(const int32_t *sources, int count, PairList &list) {
+  constexpr int kRounds = PairList::kCapacity / kTileThreads;
+  int warp = threadIdx.x / kWarpSize;
+  int lane = threadIdx.x % kWarpSize;
+  int first = warp * kRounds * kWarpSize + lane;
+  int32_t found[kRounds];
+  int pairs = 0;
+#pragma unroll
+  for (int round = 0; round < kRounds; ++round) {
+    int target = first + round * kWarpSize;
+    found[round] = target < count ? __ldg(sources + target) : NeighbourTable::kAbsent;
+    pairs += found[round] >= 0 ? 1 : 0;
+  }
+  pairs = __reduce_add_sync(kFullWarp, pairs);
+  if (lane == 0)
+    list.pairsOfWarps[warp] = pairs;
+  __syncthreads();
+
+  int next = 0;
+  int total = 0;
+  for (int other = 0; other < kTileWarps; ++other) {
+    next = other == warp ? total : next;
+    total += list.pairsOfWarps[other];
+  }
+#pragma unroll
+  for (int round = 0; round < kRounds; ++round) {
+    unsigned present = __ballot_sync(kFullWarp, found[round] >= 0);
+    if (int place = next + __popc(present & ((1U << lane) - 1)); found[round] >= 0) {
+      list.sources[place] = found[round];
+      list.targets[place] = static_cast<int16_t>(first + round * kWarpSize);
+    }
+    next += __popc(present);
+  }
+  __syncthreads();
+  return total;
 }
 
 /// The block's memory of `launchTiles`.

@@ -1,5 +1,7 @@
-// A block owns 128 targets and some of their channels. The table is sorted, so that most taps are
-// either present or absent for a whole warp, which skips the absent ones.
+// A block owns some targets and a panel of their channels, and goes through the taps in one of two
+// ways. `convolveTile` keeps the sums in registers and multiplies absent neighbours as zeros; its
+// table is sorted, so that a warp can skip many taps. `convolvePairs` multiplies only what is
+// present, at the price of adding each tap's products to the result in memory.
 #include "TiledConvolution.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -25,6 +27,43 @@ struct PackedWeights {
   T *data;
   int panels;
   int steps;
+
+  /// Starts to load one step of a panel, counted through all taps. The whole block calls it.
+  template <int kColumns>
+  __device__ __forceinline__ void load(int64_t step,
+                                       SharedTile<T, kStepDepth<T>, kColumns> &tile) const {
+    Columns<T>{data + step * (kStepDepth<T> * kColumns), kColumns, kColumns, true}
+        .template gather<kStepDepth<T>, kTileThreads>(tile.rows, [](int row) { return row; });
+  }
+};
+
+/// The channels that a block owns; its number is that of its targets, then its group and panel.
+template <class T, int kColumns>
+struct Panel {
+  __device__ __forceinline__ Panel(const ConvolveProblem &problem, const PackedWeights<T> &packed) {
+    const Channels &channels = problem.channels;
+    unsigned count = static_cast<unsigned>(channels.groups) * packed.panels;
+    unsigned number = blockIdx.x % count;
+    unsigned group = number / packed.panels;
+    int64_t firstOut = int64_t{number % packed.panels} * kColumns;
+    tile = blockIdx.x / count;
+    firstStep = number * problem.table.taps * packed.steps;
+    firstIn = group * channels.in;
+    firstChannel = group * channels.out + firstOut;
+    width = static_cast<int>(min(int64_t{kColumns}, channels.out - firstOut));
+  }
+
+  /// What one step reads of the values.
+  __device__ __forceinline__ Columns<T> valuesAt(const ConvolveProblem &problem, int step) const {
+    const Channels &channels = problem.channels;
+    int depth = step * kStepDepth<T>;
+    return {static_cast<const T *>(problem.values) + firstIn + depth, channels.allIn(),
+            channels.in - depth, isInPacks<T>(problem.values, channels.in)};
+  }
+
+  unsigned tile;
+  int width;
+  int64_t firstStep, firstIn, firstChannel;
 };
 
 /// Goes through the steps of each tap of a set.
@@ -37,6 +76,19 @@ struct StepCursor {
     if (++step == steps) {
       step = 0;
       taps &= taps - 1;
+    }
+  }
+};
+
+/// Goes through the steps of each pass; `first` is a warp's first pair.
+struct PassCursor {
+  int first;
+  int step = 0;
+
+  __device__ __forceinline__ void advance(int steps) {
+    if (++step == steps) {
+      step = 0;
+      first += kTileThreads;
     }
   }
 };
@@ -62,20 +114,15 @@ __device__ __noinline__ void recomputeNans(const ConvolveProblem &problem, int64
 template <class T, int kColumns>
 __global__ void __launch_bounds__(kTileThreads, 4)
     convolveTile(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed) {
-  constexpr int kDepth = kStepDepth<T>;
   auto &shared = sharedMemory<Shared<T, kColumns>>();
   const NeighbourTable &table = problem.table;
   const Channels &channels = problem.channels;
-  unsigned allPanels = static_cast<unsigned>(channels.groups) * packed.panels;
-  unsigned panel = blockIdx.x % allPanels;
-  unsigned group = panel / packed.panels;
-  int64_t column = int64_t{blockIdx.x / allPanels} * kTileThreads + threadIdx.x;
+  const Panel<T, kColumns> panel(problem, packed);
+  int64_t column = int64_t{panel.tile} * kTileThreads + threadIdx.x;
   bool hasTarget = column < table.targetCount;
   int32_t target = hasTarget ? table.order[column] : -1;
   int warp = threadIdx.x / kWarpSize;
   int firstRow = warp * kWarpRows;
-  const T *values = static_cast<const T *>(problem.values) + group * channels.in;
-  bool valuesAreInPacks = isInPacks<T>(problem.values, channels.in);
 
   using Product = WarpProduct<T, kColumns, false>;
   Product product;
@@ -97,22 +144,17 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     for (unsigned ofWarp : shared.tapsOfWarps)
       taps |= ofWarp;
 
-    const T *weights =
-        packed.data + (panel * table.taps + firstTap) * packed.steps * (kDepth * kColumns);
     StepCursor loading{taps};
     StepCursor multiplying{taps};
     auto load = [&](int stage) {
       int tap = loading.tap();
-      int depth = loading.step * kDepth;
       if (ownTaps >> tap & 1)
-        Columns<T>{values + depth, channels.allIn(), channels.in - depth, valuesAreInPacks}
+        panel.valuesAt(problem, loading.step)
             .template gather<kWarpRows, kWarpSize>(
                 shared.values[stage].rows + firstRow,
                 [&](int row) { return shared.sources[tap][firstRow + row]; });
-      int64_t step = tap * packed.steps + loading.step;
-      Columns<T>{weights + step * (kDepth * kColumns), kColumns, kColumns, true}
-          .template gather<kDepth, kTileThreads>(shared.weights[stage].rows,
-                                                 [](int row) { return row; });
+      packed.load(panel.firstStep + int64_t{firstTap + tap} * packed.steps + loading.step,
+                  shared.weights[stage]);
       loading.advance(packed.steps);
     };
     auto multiply = [&](int stage) {
@@ -124,29 +166,99 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   }
 
   constexpr int kRun = Product::kRun;
-  int64_t firstOut = int64_t{panel % packed.panels} * kColumns;
-  int64_t firstChannel = group * channels.out + firstOut;
-  int width = static_cast<int>(min(int64_t{kColumns}, channels.out - firstOut));
   bool isInRuns = channels.out % kRun == 0;
   bool hasNan = false;
   product.forEachRun([&](int row, int first, Pack<Accumulator<T>, kRun> sums) {
     int32_t owner = __shfl_sync(kFullWarp, target, row);
-    if (owner < 0 || first >= width)
+    if (owner < 0 || first >= panel.width)
       return;
-    T *to = static_cast<T *>(problem.result) + owner * channels.allOut() + firstChannel + first;
+    T *to =
+        static_cast<T *>(problem.result) + owner * channels.allOut() + panel.firstChannel + first;
     Pack<T, kRun> rounded = narrowPack<T>(sums);
     if (isInRuns)
       storePack(to, rounded);
 #pragma unroll
     for (int lane = 0; lane < kRun; ++lane) {
       hasNan |= isnan(sums[lane]);
-      if (!isInRuns && first + lane < width)
+      if (!isInRuns && first + lane < panel.width)
         to[lane] = rounded[lane];
     }
   });
   __syncwarp();
   if (__any_sync(kFullWarp, hasNan) && hasTarget)
-    recomputeNans<T>(problem, column, firstChannel, width);
+    recomputeNans<T>(problem, column, panel.firstChannel, panel.width);
+}
+
+template <class T, int kColumns>
+struct SharedPairs {
+  SharedTile<T, kTileThreads, kStepDepth<T>> values[kStages<T>];
+  SharedTile<T, kStepDepth<T>, kColumns> weights[kStages<T>];
+  PairList list;
+};
+
+/// A pass multiplies up to 128 of one tap's pairs. Rows of the result are made of whole packs.
+template <class T, int kColumns>
+__global__ void __launch_bounds__(kTileThreads, 4)
+    convolvePairs(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed,
+                  int tileTargets) {
+  constexpr int kRun = kPackWidth<T>;
+  constexpr int kRowPacks = kColumns / kRun;
+  auto &shared = sharedMemory<SharedPairs<T, kColumns>>();
+  const NeighbourTable &table = problem.table;
+  const Panel<T, kColumns> panel(problem, packed);
+  int64_t firstTarget = int64_t{panel.tile} * tileTargets;
+  int targets = static_cast<int>(min(int64_t{tileTargets}, table.targetCount - firstTarget));
+  int64_t stride = problem.channels.allOut();
+  T *result = static_cast<T *>(problem.result) + firstTarget * stride + panel.firstChannel;
+  if (int column = threadIdx.x % kRowPacks * kRun; column < panel.width)
+    for (int row = threadIdx.x / kRowPacks; row < targets; row += kTileThreads / kRowPacks)
+      storePack(result + row * stride + column, Pack<T>{});
+
+  for (int tap = 0; tap < table.taps; ++tap) {
+    int pairs = listPairs(table.ofTap(tap) + firstTarget, targets, shared.list);
+    // The warps take turns at being left without rows in the last pass.
+    int firstRow = (threadIdx.x / kWarpSize + tap + panel.tile) % kTileWarps * kWarpRows;
+    PassCursor loading{firstRow};
+    PassCursor multiplying{firstRow};
+    WarpProduct<T, kColumns, false> product;
+    auto load = [&](int stage) {
+      if (loading.first < pairs)
+        panel.valuesAt(problem, loading.step)
+            .template gather<kWarpRows, kWarpSize>(
+                shared.values[stage].rows + firstRow, [&](int row) {
+                  return loading.first + row < pairs ? shared.list.sources[loading.first + row]
+                                                     : -1;
+                });
+      packed.load(panel.firstStep + int64_t{tap} * packed.steps + loading.step,
+                  shared.weights[stage]);
+      loading.advance(packed.steps);
+    };
+    auto multiply = [&](int stage) {
+      int first = multiplying.first;
+      multiplying.advance(packed.steps);
+      if (first >= pairs)
+        return;
+      product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows, 0);
+      if (multiplying.step > 0)
+        return;
+      // All loads come before any store, so that they wait together.
+      auto forEachPlace = [&](const auto &visit) {
+        product.forEachRun([&](int row, int column, Pack<T> &sums) {
+          if (first + row < pairs && column < panel.width)
+            visit(result + shared.list.targets[first + row] * stride + column, sums);
+        });
+      };
+      forEachPlace([](T *place, Pack<T> &sums) {
+        Pack<T> earlier = loadPack<kRun>(place);
+#pragma unroll
+        for (int lane = 0; lane < kRun; ++lane)
+          sums[lane] += earlier[lane];
+      });
+      forEachPlace([](T *place, Pack<T> &sums) { storePack(place, sums); });
+      product = {};
+    };
+    pipeline<kStages<T>>((pairs + kTileThreads - 1) / kTileThreads * packed.steps, load, multiply);
+  }
 }
 
 template <class T>
@@ -178,13 +290,30 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
     if (problem.channels.out <= kColumns / 2)
       return convolveTiles<T, kColumns / 2>(stream, problem);
   PackedWeights<T> packed = packWeights<T>(stream, problem, kColumns);
-  int64_t tiles = ceilDiv(problem.table.targetCount, kTileThreads);
+  int64_t targets = problem.table.targetCount;
+  int64_t panels = problem.channels.groups * packed.panels;
+  if constexpr (std::is_same_v<T, float> && kColumns == 64)
+    if (!problem.table.order) {
+      // Large tiles fill their passes best, if there are enough of them. No sum depends on this.
+      int tileTargets = 1024;
+      while (tileTargets > 256 &&
+             targets / tileTargets * panels < 12 * of(stream).multiprocessors())
+        tileTargets /= 2;
+      return launchTiles<SharedPairs<T, kColumns>>(stream, convolvePairs<T, kColumns>,
+                                                   ceilDiv(targets, tileTargets) * panels, problem,
+                                                   packed, tileTargets);
+    }
   launchTiles<Shared<T, kColumns>>(stream, convolveTile<T, kColumns>,
-                                   tiles * problem.channels.groups * packed.panels, problem,
-                                   packed);
+                                   ceilDiv(targets, kTileThreads) * panels, problem, packed);
 }
 
 } // namespace
+
+/// Only wide layers of `f32` take so long to multiply that `convolvePairs` is worth its traffic.
+bool ConvolutionTiles::needsSortedTable(DType dtype, const Channels &channels) {
+  return dtype != DType::F32 || channels.in < 64 || channels.out <= 32 ||
+         channels.out % kPackWidth<float> != 0;
+}
 
 void ConvolutionTiles::convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
   dispatch<FloatTypes>(

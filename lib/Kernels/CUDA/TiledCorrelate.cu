@@ -6,8 +6,6 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kStages = 2;
-/// The targets whose pairs are in shared memory together.
-constexpr int kBatchTargets = 2048;
 
 /// The warps that the square's rows leave over take turns at the pairs, each with sums of its own.
 template <int kSide>
@@ -19,50 +17,8 @@ struct Shared {
 
   SharedTile<T, kStepPairs, kSide> atSources[kStages];
   SharedTile<T, kStepPairs, kSide> atTargets[kStages];
-  int32_t sources[kBatchTargets];
-  /// Counted from the batch's first.
-  int16_t targets[kBatchTargets];
-  int pairsOfWarps[kTileWarps];
+  PairList list;
 };
-
-/// Lists the pairs of `count` targets in their order, and gives their number to the whole block.
-template <class Memory>
-__device__ __forceinline__ int listPairs(const int32_t *sources, int count, Memory &shared) {
-  constexpr int kRounds = kBatchTargets / kTileThreads;
-  int warp = threadIdx.x / kWarpSize;
-  int lane = threadIdx.x % kWarpSize;
-  int first = warp * kRounds * kWarpSize + lane;
-  int32_t found[kRounds];
-  int pairs = 0;
-#pragma unroll
-  for (int round = 0; round < kRounds; ++round) {
-    int target = first + round * kWarpSize;
-    found[round] = target < count ? __ldg(sources + target) : NeighbourTable::kAbsent;
-    pairs += found[round] >= 0 ? 1 : 0;
-  }
-  pairs = __reduce_add_sync(kFullWarp, pairs);
-  if (lane == 0)
-    shared.pairsOfWarps[warp] = pairs;
-  __syncthreads();
-
-  int next = 0;
-  int total = 0;
-  for (int other = 0; other < kTileWarps; ++other) {
-    next = other == warp ? total : next;
-    total += shared.pairsOfWarps[other];
-  }
-#pragma unroll
-  for (int round = 0; round < kRounds; ++round) {
-    unsigned present = __ballot_sync(kFullWarp, found[round] >= 0);
-    if (int place = next + __popc(present & ((1U << lane) - 1)); found[round] >= 0) {
-      shared.sources[place] = found[round];
-      shared.targets[place] = static_cast<int16_t>(first + round * kWarpSize);
-    }
-    next += __popc(present);
-  }
-  __syncthreads();
-  return total;
-}
 
 struct Tiling {
   /// Squares along each side of a group's weights.
@@ -100,9 +56,10 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   using Product = WarpProduct<T, kSide, true>;
   Product product;
   int64_t end = min(table.targetCount, (part + 1) * tiling.partTargets);
-  for (int64_t first = part * tiling.partTargets; first < end; first += kBatchTargets) {
-    int pairs = listPairs(table.ofTap(tap) + first,
-                          static_cast<int>(min(int64_t{kBatchTargets}, end - first)), shared);
+  for (int64_t first = part * tiling.partTargets; first < end; first += PairList::kCapacity) {
+    int pairs =
+        listPairs(table.ofTap(tap) + first,
+                  static_cast<int>(min(int64_t{PairList::kCapacity}, end - first)), shared.list);
     Columns<T> atTargets{static_cast<const T *>(problem.atTargets) + first * channels.allOut() +
                              group * channels.out + firstOut,
                          channels.allOut(), channels.out - firstOut,
@@ -111,10 +68,10 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     auto load = [&](int stage) {
       atSources.template gather<kStepPairs, kTileThreads>(
           shared.atSources[stage].rows,
-          [&](int row) { return loaded + row < pairs ? shared.sources[loaded + row] : -1; });
+          [&](int row) { return loaded + row < pairs ? shared.list.sources[loaded + row] : -1; });
       atTargets.template gather<kStepPairs, kTileThreads>(
           shared.atTargets[stage].rows,
-          [&](int row) { return loaded + row < pairs ? shared.targets[loaded + row] : -1; });
+          [&](int row) { return loaded + row < pairs ? shared.list.targets[loaded + row] : -1; });
       loaded += kStepPairs;
     };
     auto multiply = [&](int stage) {

@@ -55,7 +55,7 @@ public:
 
   /// Calls `visit(row, column, sums)` for each of this lane's runs of `kRun` columns.
   template <class Visit>
-  __device__ __forceinline__ void forEachRun(const Visit &visit) const {
+  __device__ __forceinline__ void forEachRun(const Visit &visit) {
 #pragma unroll
     for (int i = 0; i < kLaneRows; ++i)
 #pragma unroll

@@ -149,11 +149,11 @@ void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &probl
   });
 }
 
-/// `Tiles` has a device's own static `convolve` and `correlate`, and `kNeedsSortedTable`.
+/// `Tiles` has a device's own versions of the three functions, which are static.
 template <class Loops, class Tiles>
 struct CommonConvolutionKernels final : ConvolutionKernels {
   bool needsSortedTable(DType dtype, const Channels &channels) const override {
-    return Tiles::kNeedsSortedTable && isTiled(dtype, channels);
+    return isTiled(dtype, channels) && Tiles::needsSortedTable(dtype, channels);
   }
 
   void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const override {
