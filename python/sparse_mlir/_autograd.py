@@ -38,7 +38,7 @@ class Differentiable:
         )
         if not (wanted and self._has_gradients and torch.is_grad_enabled()):
             with torch.no_grad():
-                return function._assemble(function._run(parts, PYTORCH), PYTORCH, arguments)
+                return function._run(parts, PYTORCH, arguments)
         if wanted not in self._halves:
             self._halves[wanted] = function._source.compile(function._name, wanted)
         call = _Call(function, self._halves[wanted], parts)

@@ -23,6 +23,7 @@ class Function:
         self._native = source.compile(name)
         self._parameters = [Parameter(kind, self._session) for kind in self._native.arguments]
         self._results = [(kind.element, kind.is_csr) for kind in self._native.results]
+        self._gives_one_array = [kind.is_sparse for kind in self._native.results] == [False]
 
     @property
     def device(self) -> str:
@@ -40,7 +41,7 @@ class Function:
         for _, _, own in parts:
             if own is not NUMPY:
                 library = own
-        return self._assemble(self._run(parts, library), library, arguments)
+        return self._run(parts, library, arguments)
 
     def __repr__(self) -> str:
         return f"<Function {self.signature} on {self.device}>"
@@ -75,7 +76,7 @@ class Function:
             raise self._blame(len(operands), error) from None
         return operands
 
-    def _run(self, parts: list[Parts], library: Library) -> list[Parts]:
+    def _run(self, parts: list[Parts], library: Library, arguments: Sequence[Any]) -> Any:
         operands = self._lend(parts)
         try:
             given = self._native.call(
@@ -83,7 +84,9 @@ class Function:
             )
         except Error as error:
             raise self._source.quote(error) from None
-        return self._receive(given, library)
+        if self._gives_one_array:
+            return library.receive(given[0], self._results[0][0])
+        return self._assemble(self._receive(given, library), library, arguments)
 
     def _receive(self, given: list[Any], library: Library) -> list[Parts]:
         parts: list[Parts] = []

@@ -1,7 +1,9 @@
-"""Cut into halves, a random graph gives the gradients of `sparse.vjp`, which test/fuzz judges."""
+"""Cut into halves, a graph gives the gradients of `sparse.vjp`, which test/ops and fuzz judge."""
 
 import pytest
 from fuzz.generator import random_job
+from ops import attention, convolution, selection, solve, spgemm
+from ops.instance import Instance
 from support import graph, values
 from support.jobs import signature
 
@@ -11,11 +13,13 @@ torch = pytest.importorskip("torch")
 
 # Each compiles three times.
 SHARE_OF_FUZZ_COUNT = 8
+FAMILIES_WITH_OWN_PLANS = attention, convolution, selection, solve, spgemm
 
 
 def pytest_generate_tests(metafunc):
     first, count = (metafunc.config.getoption(name) for name in ("--fuzz-seed", "--fuzz-count"))
-    metafunc.parametrize("seed", range(first, first + count // SHARE_OF_FUZZ_COUNT))
+    if "seed" in metafunc.fixturenames:
+        metafunc.parametrize("seed", range(first, first + count // SHARE_OF_FUZZ_COUNT))
 
 
 def with_vjp(text, wanted):
@@ -34,7 +38,7 @@ def with_vjp(text, wanted):
 
 def argument(value, device):
     if isinstance(value, values.Sparse):
-        pattern = sparse_mlir.Pattern.from_coo(value.coords, value.shape)
+        pattern = sparse_mlir.Pattern.from_coo(value.coords, value.shape[: value.sparse_rank])
         return pattern.with_values(torch.tensor(value.values, device=device))
     return torch.tensor(value, device=device)
 
@@ -44,11 +48,8 @@ def tensors(given):
     return [each.values if isinstance(each, sparse_mlir.Sparse) else each for each in several]
 
 
-def test_halves_agree_with_the_whole(device, seed):
-    job = random_job(seed)
+def check_halves(job, wanted, device):
     arguments = [argument(value, device) for value in job.inputs]
-    # The last two are integers. Some others go without a gradient too.
-    wanted = [index for index in range(len(arguments) - 2) if (index + seed) % 4 != 0]
     expected = sparse_mlir.compile(with_vjp(job.text, wanted), device).main(*arguments)
 
     inputs = [tensors(arguments)[index].requires_grad_() for index in wanted]
@@ -58,3 +59,20 @@ def test_halves_agree_with_the_whole(device, seed):
     for gradient, want in zip(found, tensors(expected), strict=True):
         scale = max([1, *want.abs().flatten().tolist()])
         torch.testing.assert_close(gradient, want, atol=1e-3 * scale, rtol=0, equal_nan=True)
+
+
+def test_random_graph(device, seed):
+    job = random_job(seed)
+    # The last two arguments are integers. Some others go without a gradient too.
+    check_halves(job, [i for i in range(len(job.inputs) - 2) if (i + seed) % 4 != 0], device)
+
+
+@pytest.mark.parametrize(
+    "op",
+    [op for family in FAMILIES_WITH_OWN_PLANS for op in family.RECORDS if op.differentiable],
+    ids=lambda op: op.name,
+)
+def test_op(device, op):
+    sample = next(each for each in op.samples if each.differentiable and "f32" in each.types)
+    job = Instance(op, sample, "f32", static=0).value_job()
+    check_halves(job, [i for i, value in enumerate(job.inputs) if value.dtype == "float32"], device)
