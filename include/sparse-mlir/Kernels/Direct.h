@@ -17,7 +17,8 @@ struct HostPattern {
 struct HostValues {
   /// Finite.
   Array array;
-  bool isHermitian;
+  /// Asked only where the answer matters.
+  FunctionRef<bool()> isHermitian;
   /// A pivot counts as 0 if it has shrunk to this share of the entries that it comes from.
   double negligible;
 };

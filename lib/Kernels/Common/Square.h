@@ -33,6 +33,7 @@ struct SquarePattern {
   int64_t size;
 };
 
+/// Of an entry and its image, the later one answers.
 template <class T>
 struct IsLopsided {
   SquarePattern pattern;
@@ -42,6 +43,8 @@ struct IsLopsided {
 
   SPARSE_INLINE bool operator()(int64_t entry) const {
     int64_t image = mirrors[entry];
+    if (image > entry)
+      return false;
     double gap = magnitudeOf(values[entry] - (image < 0 ? T{} : conjugate(values[image])));
     if (gap == 0)
       return false;

@@ -90,7 +90,7 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   SystemMatrices matrices(context, pattern, values);
   if (plan.mustBeDefinite)
     matrices.requireHermitian(precision);
-  bool isHermitian = plan.mustBeDefinite || matrices.areHermitian();
+  auto isHermitian = [&] { return plan.mustBeDefinite || matrices.areHermitian(); };
   std::vector<T> given = downloaded<T>(context, values);
   std::vector<Wide<T>> wide(given.size());
   std::ranges::transform(given, wide.begin(), converted<Wide<T>, T>);

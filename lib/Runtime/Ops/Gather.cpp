@@ -67,8 +67,11 @@ void addGroupSums(Context &context, const Grouping &grouping, const Tensor &valu
   }
   auto [outer, groups, width] = kernels::AxisShape::around(result.shape(), axis);
   if (const auto &few = grouping.few) {
-    scatterAdd(context, {few->groups->array(), outer, few->runs->groupCount, groups, width},
-               *groupSum(context, *few->runs, values, axis), result);
+    // The sums start from what is there, so that they are rounded only once.
+    kernels::RowMap map{few->groups->array(), outer, few->runs->groupCount, groups, width};
+    Ref<Tensor> sums = take(context, result, axis, few->groups->array(), {map.count});
+    addGroupSums(context, *few->runs, values, axis, *sums);
+    context.kernels<GatherKernels>().scatter(context.stream(), map, sums->array(), result.array());
     return;
   }
   kernels::Array index = groupsOfItems(context, grouping);

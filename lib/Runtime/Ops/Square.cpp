@@ -1,6 +1,7 @@
 #include "Square.h"
 
 #include "Segments.h"
+#include "sparse-mlir/Kernels/Sort.h"
 #include "sparse-mlir/Runtime/Derived.h"
 
 #include <sstream>
@@ -71,6 +72,10 @@ SystemMatrices::SystemMatrices(Context &context, const Pattern &pattern, const T
 kernels::Array SystemMatrices::mirrors() const {
   auto find = [&] {
     Ref<Tensor> images = context_.allocate(pattern_.indexType(), {pattern_.nnz()});
+    if (pattern_.rank() == 2 && context_.kernels<kernels::SortKernels>().findMirrors(
+                                    context_.stream(), view_.pattern, images->array()))
+      return images;
+    // A batch, or a pattern that is not symmetric, needs a search for each entry.
     context_.stream().setBytes(images->data(), 0xFF, images->bytes());
     kernels_.findMirrors(context_.stream(), view_.pattern, images->array());
     return images;

@@ -282,7 +282,7 @@ std::unique_ptr<Factors> factorInPanels(const Panels &panels, const HostPattern 
                                         const HostValues &values, bool mustBeDefinite,
                                         HostAllocate allocate) {
   return withScalar(values.array.dtype, [&]<class T>() -> std::unique_ptr<Factors> {
-    auto factors = std::make_unique<PanelFactors<T>>(panels, values.isHermitian, allocate);
+    auto factors = std::make_unique<PanelFactors<T>>(panels, values.isHermitian(), allocate);
     Eliminator<T> eliminator(*factors, mustBeDefinite);
     eliminator.load(pattern, values);
     if (!eliminator.run())

@@ -71,7 +71,7 @@ public:
       zeros_ = 0;
       include(row);
       includeColumnsOf(row);
-      while (++row < std::ssize(panels_.order) && tryJoin(row))
+      for (++row; row < std::ssize(panels_.order) && tryJoin(row); ++row)
         ++open_.rows;
       close();
       if (panels_.valueCount > mostBytes / static_cast<int64_t>(sizeof(double)))

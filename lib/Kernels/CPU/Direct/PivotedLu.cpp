@@ -28,12 +28,13 @@ struct Lu : Eigen::SparseLU<Eigen::SparseMatrix<T>> {
     this->m_perm_c.indices() = vectorOf(order.permutation);
     this->m_etree = vectorOf(order.parents);
     this->m_analysisIsOk = true;
-    // Each column of a panel is worked on as a dense vector; the default 16 overflow the cache.
-    this->m_perfv.panel_size = 4;
   }
 
   /// False if a pivot is exactly 0.
   bool tryFactorize(const Eigen::SparseMatrix<T> &matrix) {
+    // Each column of a panel is worked on as a dense vector. The default 16 overflow the cache, and
+    // the columns of a very sparse matrix share too little work to repay even a few.
+    this->m_perfv.panel_size = matrix.nonZeros() < 8 * matrix.cols() ? 1 : 4;
     this->factorize(matrix);
     if (this->m_lastError.find("MEMORY") != std::string::npos)
       throw std::bad_alloc();
