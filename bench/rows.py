@@ -110,7 +110,7 @@ def _selection_rows(large: tuple[str, ...], dense: tuple[str, ...]) -> list[Row]
         ("extra/gather_columns", partial(selection.gather, 1), large),
         ("extra/dense_slice", selection.dense_slice, dense),
         ("extra/dense_concat", selection.dense_concat, dense),
-        ("extra/dense_top_k", selection.dense_top_k, dense),
+        ("extra/dense_top_k", selection.dense_top_k, (*dense, "1x8388608")),
     ]
     return [Row(name, build, "cold", gain(1), on) for name, build, on in rows]
 
@@ -187,7 +187,7 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
     ]
     rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
-    rows += _selection_rows(large, ("4096x2048", "131072x64", "1x8388608"))
+    rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += _extra_rows(large, tuple(graphs or uneven))
     return [r for r in rows + real_rows if r.workloads]
 

@@ -10,7 +10,7 @@ namespace {
 
 constexpr int kDigitBits = 8;
 constexpr int kDigits = 1 << kDigitBits;
-constexpr int kLongestForWarp = 1024;
+constexpr int kLongestForWarp = 4096;
 constexpr int kLongBlockSize = 512;
 constexpr int64_t kChunk = 1 << 14;
 constexpr int64_t kShortestHuge = 8 * kChunk;
