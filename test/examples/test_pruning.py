@@ -20,7 +20,7 @@ def prune(sparse_run, folder):
 
 
 def prune_with_masks(folder):
-    adjacency = scipy.io.mmread(folder / FILES[0]).toarray()
+    adjacency = scipy.io.mmread(folder / FILES[0], spmatrix=False).toarray()
     walk = adjacency + np.eye(len(adjacency))
     x = scipy.sparse.load_npz(folder / FILES[1]).toarray()
     walk, x = (each / each.sum(1, keepdims=True).clip(1) for each in (walk, x))

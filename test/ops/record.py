@@ -92,6 +92,8 @@ class Op:
     differentiable: bool = True
     # Values of 16 bits would land on its kinks, where finite differences say nothing.
     kinked: bool = False
+    # It has many samples, and no kernel of its own that tells element types apart.
+    only_moves: bool = False
     refusals: tuple[Refusal, ...] = ()
 
     def evaluate(self, sample, operands):

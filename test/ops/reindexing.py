@@ -1,5 +1,7 @@
 """The sparse forms of ops that other files test on tensors."""
 
+from dataclasses import replace
+
 import numpy as np
 from support.values import Sparse
 
@@ -211,7 +213,7 @@ MISFIT = Refusal(
     Sample(sparse(9, 4), index(5, size=9), sparse(6, 4)), SPARSE_MATRIX, ("5x4", "6x4")
 )
 
-RECORDS = [
+MOVING = [
     Op(
         "reshape",
         reshape,
@@ -259,3 +261,4 @@ RECORDS = [
     Op("max", to_sparse(reductions.extreme(np.max, -1)), ORDERED, reduced_to_sparse(), kinked=True),
     Op("min", to_sparse(reductions.extreme(np.min, 1)), ORDERED, reduced_to_sparse(), kinked=True),
 ]
+RECORDS = [replace(op, only_moves=True) for op in MOVING]

@@ -262,6 +262,7 @@ BEST = [
         for x, attributes in [
             (wide(), {"k": 20}),
             (wide(), {"k": 1500, "magnitude": True}),
+            (sparse(4, 20_000), {"k": 33}),
             (tall(), {"k": 9, "axis": 0}),
             (scattered(), {"k": 1}),
             (dense(2, 300_007), {"k": 70_000}),
@@ -281,6 +282,7 @@ RECORDS = [
         slice_,
         ALL,
         DENSE_SLICES + SPARSE_SLICES,
+        only_moves=True,
         refusals=(
             Refusal(Sample(dense(9, 4), 0, 3, step=0), MATRIX, ("step", "0")),
             Refusal(Sample(dense(9, 4), 0, 3, axis=2), MATRIX, ("axis", "2")),
@@ -293,6 +295,7 @@ RECORDS = [
         concat,
         ALL,
         DENSE_JOINS + SPARSE_JOINS,
+        only_moves=True,
         refusals=(
             Refusal(Sample(dense(3, 5), dense(2, 4)), MATRIX, ("3x5", "2x4")),
             Refusal(Sample(coo(3, 5), csr(2, 4)), SPARSE_MATRIX, ("3x5", "2x4")),
@@ -301,12 +304,13 @@ RECORDS = [
             ),
         ),
     ),
-    Op("diagonal", read_diagonal, ALL, READ_DIAGONALS),
+    Op("diagonal", read_diagonal, ALL, READ_DIAGONALS, only_moves=True),
     Op(
         "diagonal",
         build_diagonal,
         ALL,
         BUILT_DIAGONALS,
+        only_moves=True,
         refusals=(Refusal(Sample(dense(3), offset=FAR), SPARSE_MATRIX, ("3", str(FAR))),),
     ),
     Op("prune", prune, ALL, PRUNED, domains=FEW_INTEGERS, kinked=True),

@@ -43,7 +43,8 @@ def test_values(sparse_run, device, group, configuration):
     jobs = [
         Instance(op, sample, element, configuration.static).value_job()
         for op, sample, element, number in typed_samples(group)
-        if element == "f32" or has_turn(number, device, configuration, 3 if sample.is_large else 1)
+        if element == "f32"
+        or has_turn(number, device, configuration, 3 if sample.is_large or op.only_moves else 1)
     ]
     run_jobs(sparse_run, jobs, configuration.mode)
 
@@ -56,6 +57,8 @@ def test_derivatives(sparse_run, device, group, configuration):
         if element not in INEXACT or not (op.differentiable and sample.differentiable):
             continue
         order, one_in = DERIVATIVES[element]
+        if op.only_moves and element != "f64" and not sample.is_large:
+            one_in *= 3
         if (sample.is_large and element != "f32") or (op.kinked and element.endswith("16")):
             continue
         if has_turn(number, device, configuration, one_in):
