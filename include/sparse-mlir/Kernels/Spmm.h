@@ -91,7 +91,8 @@ struct SpmmNeeds {
   bool cutRows = false;
   /// Above 0, it asks for `RowParts` in place of all else, if the pattern allows them.
   int64_t partLength = 0;
-  /// Above 0, it asks for `ColumnCodes` once the pattern has been used a few times.
+  /// `ColumnCodes`, once the pattern has been used a few times, with at most so many hot ones.
+  bool codes = false;
   int64_t hotColumns = 0;
 };
 

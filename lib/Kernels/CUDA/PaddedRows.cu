@@ -27,7 +27,8 @@ int64_t paddedFeatures(DType dtype, int64_t features, int64_t rows, int64_t gath
   constexpr int64_t kFewestGathers = 1 << 20;
   constexpr int64_t kFewestGathersPerRow = 6;
   int64_t packWidth = kPackWidth<std::byte> / sizeOf(dtype);
-  bool repays = isFloat(dtype) && features > std::max<int64_t>(packWidth, 4) &&
+  // Half types are as fast with packs of four.
+  bool repays = isFloat(dtype) && features % 4 != 0 && features > std::max<int64_t>(packWidth, 4) &&
                 gathers >= kFewestGathers && gathers / kFewestGathersPerRow >= rows;
   return repays ? roundUp(features, packWidth) : features;
 }

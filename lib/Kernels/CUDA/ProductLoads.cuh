@@ -12,16 +12,14 @@ __device__ __forceinline__ Pack<T, Width> loadPackReadOnly(const T *from) {
   return bitCast<Pack<T, Width>>(__ldg(reinterpret_cast<const Word *>(from)));
 }
 
-/// Like `loadPackReadOnly` of one element, which takes no room in L1.
+/// Like `loadPackReadOnly` of one element of 2 or 4 bytes, which takes no room in L1.
 template <class T>
 __device__ __forceinline__ T loadPastL1(const T *from) {
-  std::conditional_t<sizeof(T) == 8, uint64_t, detail::Word<sizeof(T)>> word;
+  detail::Word<sizeof(T)> word;
   if constexpr (sizeof(T) == 2)
     asm volatile("ld.global.nc.L1::no_allocate.b16 %0, [%1];" : "=h"(word) : "l"(from));
-  else if constexpr (sizeof(T) == 4)
-    asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(word) : "l"(from));
   else
-    asm volatile("ld.global.nc.L1::no_allocate.b64 %0, [%1];" : "=l"(word) : "l"(from));
+    asm volatile("ld.global.nc.L1::no_allocate.b32 %0, [%1];" : "=r"(word) : "l"(from));
   return bitCast<T>(word);
 }
 

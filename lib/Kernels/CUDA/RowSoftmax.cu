@@ -10,7 +10,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// Within an ulp, for the sums of weights: they are at least 1.
+/// Within an ulp, for the sums of weights: they are far from overflow.
 __device__ __forceinline__ float reciprocalOf(float sum) {
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(sum));
   return sum;
@@ -20,7 +20,8 @@ __device__ __forceinline__ double reciprocalOf(double sum) { return 1 / sum; }
 /// From the `exp` of `x - max`, or with `isLog` that difference itself, to the result.
 template <class Wide, class SumAt>
 __device__ __forceinline__ void normalize(Wide (&values)[kRunLength], bool isLog, SumAt sumAt) {
-  auto divisorAt = [&](int step) { return sumAt(step) == 0 ? 1 : sumAt(step); };
+  // This changes only the sum of 0 that a row of -Inf has.
+  auto divisorAt = [&](int step) { return sumAt(step) + std::numeric_limits<Wide>::min(); };
   if (isLog)
     forEachStep([&](int step) { values[step] -= log(divisorAt(step)); });
   else
@@ -39,27 +40,6 @@ __device__ __forceinline__ void passBack(Wide (&gradients)[kRunLength],
         [&](int step) { gradients[step] = results[step] * (gradients[step] - sumAt(step)); });
 }
 
-/// Starts a later window on its way, so that its block does not wait for memory.
-template <class T>
-__device__ void prefetchAhead([[maybe_unused]] const RowSoftmax &problem,
-                              [[maybe_unused]] int64_t window, [[maybe_unused]] Slabs slabs) {
-#if __CUDA_ARCH__ >= 900
-  constexpr int kWindowsAhead = 768;
-  window += kWindowsAhead;
-  if (slabs.count > 1 || window >= problem.windows.count)
-    return;
-  WindowRows rows = problem.windows.rows[window];
-  int first = rows.first & -kRunLength;
-  int bytes = ((rows.end & -kRunLength) - first) * slabs.columns * sizeof(T);
-  int64_t start = (window * problem.windows.step + first) * slabs.columns;
-  for (Array array : {problem.values, problem.gradient})
-    if (array.data && bytes > 0)
-      asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(
-                       static_cast<const T *>(array.data) + start),
-                   "r"(bytes));
-#endif
-}
-
 template <class T, bool kIsGradient, int kWidth>
 __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t window, Slabs slabs) {
   using Wide = Accumulator<T>;
@@ -67,8 +47,6 @@ __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t win
   __shared__ WarpEdges<Wide> ofMaxima, ofSums;
   const RowWindows &windows = problem.windows;
   WindowRows rows = windows.rows[window];
-  if (threadIdx.x == kWindowThreads - 1)
-    prefetchAhead<T>(problem, window, slabs);
   WarpRange warps{(rows.first << slabs.shift) / kWarpElements,
                   ((rows.end << slabs.shift) + kWarpElements - 1) / kWarpElements};
   if (int warp = threadIdx.x / kWarpSize;
@@ -88,7 +66,7 @@ __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t win
     forEachStep(
         [&](int step) { totals[step] = gradients[step] * (problem.isLog ? 1 : values[step]); });
     exchange.toRuns(totals, slabs);
-    RowEnds(endBits, slabs, warps).spreadTotals(totals, Sum(), ofSums);
+    RowEnds(endBits, slabs, warps).spreadTotals(totals, Sum(), exchange, ofSums);
     exchange.toStripes(totals, slabs);
     passBack(gradients, values, problem.isLog, totalAt);
     stripes.store(problem.result, gradients);
@@ -96,13 +74,13 @@ __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t win
     exchange.toRuns(values, slabs);
     RowEnds ends(endBits, slabs, warps);
     forEachStep([&](int step) { totals[step] = values[step]; });
-    ends.spreadTotals(totals, Larger(), ofMaxima);
+    ends.spreadTotals(totals, Larger(), exchange, ofMaxima);
     forEachStep([&](int step) {
       Wide shifted = values[step] - totals[step];
       totals[step] = weightOf(shifted);
       values[step] = problem.isLog ? shifted : totals[step];
     });
-    ends.spreadTotals(totals, Sum(), ofSums);
+    ends.spreadTotals(totals, Sum(), exchange, ofSums);
     normalize(values, problem.isLog, totalAt);
     exchange.toStripes(values, slabs);
     stripes.store(problem.result, values);
@@ -205,7 +183,7 @@ constexpr int residentBlocks(bool isGradient, int columns) {
     return 4;
   if (columns == kAnyColumns)
     return isGradient ? 5 : 7;
-  return isGradient ? 6 : columns == 1 ? 9 : 8;
+  return isGradient ? 6 : 8;
 }
 
 /// For each slab a block for each part of a long row, and then one for each window.

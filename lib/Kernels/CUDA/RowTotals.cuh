@@ -46,27 +46,28 @@ public:
   }
 
   /// Replaces each value by the total of its row. `edges` serves only one call.
-  template <class Wide, class Combine>
+  template <class Wide, class Combine, class Exchange>
   __device__ __forceinline__ void spreadTotals(Wide (&values)[kRunLength], Combine combine,
-                                               WarpEdges<Wide> &edges) const {
+                                               Exchange &exchange, WarpEdges<Wide> &edges) const {
     const Wide identity = Combine::template identity<Wide>();
     Wide tail = identity;
-#pragma unroll
-    for (int step = 0; step < kRunLength; ++step) {
+    unsigned ends = afresh(ends_);
+    forEachStep([&](int step) {
       values[step] = combine(tail, values[step]);
-      tail = isSet(ends_, step) ? identity : values[step];
-    }
-    Wide head = tail;
+      tail = isSet(ends, step) ? identity : values[step];
+    });
+
+    exchange.putRun(values, slabs_);
+    Wide &endOfHead = exchange.inRun(ends == 0 ? kRunLength - 1 : __ffs(ends) - 1, slabs_);
+    Wide head = endOfHead;
+    completeEdges(head, tail, combine, edges);
+    endOfHead = head;
+    exchange.takeRun(values, slabs_);
+
+    ends = afresh(ends_);
 #pragma unroll
     for (int step = kRunLength - 1; step >= 0; --step)
-      values[step] = head = isSet(ends_, step) ? values[step] : head;
-
-    completeEdges(head, tail, combine, edges);
-    unsigned inHead = ends_ ^ (ends_ - 1);
-    unsigned inTail = ends_ == 0 ? kFullWarp : ~1U << highestOf(ends_);
-#pragma unroll
-    for (int step = 0; step < kRunLength; ++step)
-      values[step] = isSet(inTail, step) ? tail : isSet(inHead, step) ? head : values[step];
+      values[step] = tail = isSet(ends, step) ? values[step] : tail;
   }
 
 private:

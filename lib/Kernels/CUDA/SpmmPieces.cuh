@@ -143,7 +143,7 @@ struct Origin {
 /// pieces for one slab before the next, so that the rows it gathers most often stay in L2. The
 /// dense operand's rows are as wide as those of `chunks`, which may be padded.
 template <class T, int Width, int Packs, class Index, bool kAdds>
-__global__ void __launch_bounds__(kThreads, 4)
+__global__ void __launch_bounds__(kThreads, Packs > 1 && sizeof(T) > 4 ? 3 : 4)
     multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
              Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
   using Lane = pieces::Lane<T, Width, Packs>;
@@ -165,6 +165,9 @@ __global__ void __launch_bounds__(kThreads, 4)
   Index first = piece.firstEntry();
   addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
 
+  // Reading it again frees registers that the loop needs.
+  piece = *settled(list.pieces + index);
+  row = piece.owner();
   auto width = static_cast<Index>(problem.shape.width());
 #pragma unroll
   for (int pack = 0; pack < Packs; ++pack, position += kLineLanes * Width) {

@@ -33,7 +33,10 @@ struct Reader {
 
   template <class Element>
   __device__ __forceinline__ static Element stream(const Element *from) {
-    return kCoding == Coding::Hot ? loadPastL1(from) : loadPackOnce<1>(from)[0];
+    if constexpr (kCoding == Coding::Hot)
+      return loadPastL1(from);
+    else
+      return loadPackOnce<1>(from)[0];
   }
   __device__ __forceinline__ T gather(int32_t code) const {
     if constexpr (kCoding == Coding::Hot)
@@ -152,13 +155,13 @@ void launchTiles(Stream &stream, const SpmmProblem &problem, const SpmmWork &wor
     codes.codes = problem.pattern.columns.data;
   } else if (codes.coding == Coding::Near) {
     kernel = multiplyTiles<T, Coding::Near>;
-  } else {
+  } else if constexpr (sizeof(T) <= 4) {
     kernel = multiplyTiles<T, Coding::Hot>;
     hot = stream.scratch<T>(codes.tableSize);
     launch(stream, gatherHot<T>, threads(codes.tableSize),
            static_cast<const T *>(problem.dense.data), codes, hot);
     // Shared memory and L1 are one store. With more blocks the hot elements would not stay in it.
-    constexpr int kSharedPercent = sizeof(T) > 4 ? 43 : 28;
+    constexpr int kSharedPercent = 28;
     require(cudaFuncSetAttribute(kernel, cudaFuncAttributePreferredSharedMemoryCarveout,
                                  kSharedPercent));
   }
@@ -173,7 +176,9 @@ SpmmNeeds needsOfVectorProduct(const SpmmProblem &problem) {
   constexpr int64_t kFewestCodedEntries = 1 << 22;
   constexpr int64_t kHotBytes = 96 << 10;
   SpmmNeeds needs{kTileSize, false};
-  if (problem.pattern.nnz >= kFewestCodedEntries)
+  needs.codes = problem.pattern.nnz >= kFewestCodedEntries;
+  // The products of `f64` leave too little of L1.
+  if (problem.values.dtype != DType::F64)
     needs.hotColumns = kHotBytes / sizeOf(problem.values.dtype);
   return needs;
 }

@@ -20,6 +20,13 @@ __device__ __forceinline__ void forEachStep(Body body) {
     body(step);
 }
 
+/// The same value, which the compiler will test again. Otherwise it saves the outcome of every
+/// earlier test, at a higher price. The whole warp must call it.
+template <class Integer>
+__device__ __forceinline__ Integer afresh(Integer value) {
+  return __shfl_sync(kFullWarp, value, threadIdx.x);
+}
+
 /// A thread's stripes of the entries from `origin` on, of which `[first, end)` are moved. Packs of
 /// a `kWidth` above 1 are for a single column and an aligned origin.
 template <class T, int kWidth = 1>
@@ -52,7 +59,8 @@ public:
     });
   }
 
-  __device__ __forceinline__ void store(Array array, const Wide (&values)[kRunLength]) const {
+  __device__ __forceinline__ void store(Array array, const Wide (&values)[kRunLength]) {
+    position_ = afresh(position_);
     if (isPadding_)
       return;
     T *to = static_cast<T *>(array.data) + start_;
@@ -91,11 +99,23 @@ template <class Wide, int kWidth>
 class RunExchange {
 public:
   __device__ __forceinline__ void toRuns(Wide (&values)[kRunLength], Slabs slabs) {
-    move(values, slabs, placeInStripe, placeInRun);
+    put(values, slabs, placeInStripe);
+    take(values, slabs, placeInRun);
   }
   __device__ __forceinline__ void toStripes(Wide (&values)[kRunLength], Slabs slabs) {
-    move(values, slabs, placeInRun, placeInStripe);
+    put(values, slabs, placeInRun);
+    take(values, slabs, placeInStripe);
   }
+
+  /// Between these two, `inRun` reaches a step that is known only at run time.
+  __device__ __forceinline__ void putRun(const Wide (&values)[kRunLength], Slabs slabs) {
+    put(values, slabs, placeInRun);
+  }
+  __device__ __forceinline__ void takeRun(Wide (&values)[kRunLength], Slabs slabs) {
+    __syncwarp();
+    take(values, slabs, placeInRun);
+  }
+  __device__ Wide &inRun(int step, Slabs slabs) { return *at(placeInRun, step, slabs); }
 
 private:
   /// A gap after the runs of each group of lanes spreads them over the banks.
@@ -110,20 +130,26 @@ private:
   }
 
   template <class Place>
-  __device__ __forceinline__ void move(Wide (&values)[kRunLength], Slabs slabs, Place from,
-                                       Place to) {
-    Wide *own = elements_[threadIdx.x / kWarpSize];
-    int lane = threadIdx.x % kWarpSize;
+  __device__ __forceinline__ Wide *at(Place place, int step, Slabs slabs) {
+    return elements_[threadIdx.x / kWarpSize] + place(threadIdx.x % kWarpSize, step, slabs);
+  }
+
+  template <class Place>
+  __device__ __forceinline__ void put(const Wide (&values)[kRunLength], Slabs slabs, Place place) {
     forEachStep<kWidth>([&](int step) {
       Pack<Wide, kWidth> pack;
 #pragma unroll
       for (int k = 0; k < kWidth; ++k)
         pack[k] = values[step + k];
-      storePack(own + from(lane, step, slabs), pack);
+      storePack(at(place, step, slabs), pack);
     });
     __syncwarp();
+  }
+
+  template <class Place>
+  __device__ __forceinline__ void take(Wide (&values)[kRunLength], Slabs slabs, Place place) {
     forEachStep<kWidth>([&](int step) {
-      Pack<Wide, kWidth> pack = loadPack<kWidth>(own + to(lane, step, slabs));
+      Pack<Wide, kWidth> pack = loadPack<kWidth>(at(place, step, slabs));
 #pragma unroll
       for (int k = 0; k < kWidth; ++k)
         values[step + k] = pack[k];

@@ -51,6 +51,8 @@ ColumnCodes findCodes(Context &context, const Pattern &pattern,
   if (family.findNear(context.stream(), view, schedule, near, table))
     return {Coding::Near, near, table, schedule.tileCount};
   arrays.clear();
+  if (hotCount == 0)
+    return {};
   auto *hot = arrays.allocate<int32_t>(context, view.nnz);
   table = arrays.allocate<int32_t>(context, hotCount);
   if (family.findHot(context.stream(), view, hotCount, hot, table))
@@ -83,7 +85,7 @@ kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
     work.bands = bandsOf(context, pattern);
   if (needs.cutRows)
     work.cutRows = cutRowsOf(context, pattern, work.schedule);
-  if (needs.hotColumns > 0 && repaysCodes(context, pattern))
+  if (needs.codes && repaysCodes(context, pattern))
     work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
   return work;
 }
