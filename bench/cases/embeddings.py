@@ -16,7 +16,7 @@ USERS_PER_ITEM = 10
 
 
 def step(workload: Workload) -> Case:
-    steps = 200 if workload.is_gpu else 1000
+    steps = 200 if workload.is_gpu else 500
     sizes = USERS[workload.name], USERS[workload.name] // USERS_PER_ITEM
     batches = [workload.integers(size, steps * BATCH).view(steps, BATCH) for size in sizes]
     ratings = 3 * workload.positive(steps, BATCH)
