@@ -15,6 +15,10 @@ pkg_check_modules(Zip REQUIRED IMPORTED_TARGET libzip)
 find_package(FastFloat REQUIRED)
 find_package(nlohmann_json 3 REQUIRED)
 
+if(SPARSE_ENABLE_MPI)
+  find_package(MPI COMPONENTS C)
+endif()
+
 set(SPARSE_HAS_CUDA OFF)
 if(SPARSE_ENABLE_CUDA)
   include(CheckLanguage)

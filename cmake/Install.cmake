@@ -26,6 +26,10 @@ install(TARGETS sparse-runtime EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed
 if(SPARSE_HAS_CUDA)
   install(TARGETS sparse-cuda LIBRARY DESTINATION lib COMPONENT runtime)
 endif()
+if(TARGET sparse-mpi)
+  # It uses the MPI of the machine, which must be the kind that it was built with.
+  install(TARGETS sparse-mpi LIBRARY DESTINATION lib COMPONENT tools)
+endif()
 if(tools)
   install(TARGETS ${tools} EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed_by_tools
     RUNTIME DESTINATION bin COMPONENT tools)

@@ -19,7 +19,7 @@ sparse_tablegen(Interfaces Interfaces.h.inc -gen-op-interface-decls)
 sparse_tablegen(Interfaces Interfaces.cpp.inc -gen-op-interface-defs)
 sparse_tablegen(Passes Passes.h.inc -gen-pass-decls -name Sparse)
 foreach(family Elementwise Structure Math Control Plan Kernel Internal
-               Attention Spgemm Solve Convolution Selection)
+               Attention Spgemm Solve Convolution Selection Shard)
   sparse_tablegen(${family}Ops ${family}Ops.h.inc -gen-op-decls)
   sparse_tablegen(${family}Ops ${family}Ops.cpp.inc -gen-op-defs)
 endforeach()

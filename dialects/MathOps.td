@@ -107,7 +107,7 @@ class Sparse_RandomOp<string mnemonic, dag attributes> : Sparse_ValueOp<mnemonic
   let description = "Counter-based: an equal seed and `stream` give equal numbers on every device.";
   let typedOperands = 0;
   let arguments =
-      !con((ins Count:$seed, Variadic<CountOrSizes>:$sizes, Integer<0>:$stream), attributes);
+      !con((ins CountOrSizes:$seed, Variadic<CountOrSizes>:$sizes, Integer<0>:$stream), attributes);
   let results = (outs Dense:$result);
 }
 
@@ -131,6 +131,6 @@ def DropoutOp : Sparse_ValueOp<"dropout"> {
   let summary = "Zeroes each stored value with probability `rate` and scales up the rest";
   let description = "The pattern stays. A rank-0 `i1` operand turns it off when false.";
   let typedOperands = 1;
-  let arguments = (ins AnyValue:$input, Count:$seed, Optional<Dense>:$enabled, Number<"0.5">:$rate,
+  let arguments = (ins AnyValue:$input, CountOrSizes:$seed, Optional<Dense>:$enabled, Number<"0.5">:$rate,
                        Integer<0>:$stream);
 }

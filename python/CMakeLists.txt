@@ -27,7 +27,7 @@ set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 set_target_properties(sparse-python PROPERTIES
   OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} LINK_DEPENDS ${exports})
 # Where scripts/bundle puts the shared libraries.
-set_target_properties(sparse-python PROPERTIES BUILD_RPATH $ORIGIN/lib/private)
+set_target_properties(sparse-python PROPERTIES BUILD_RPATH $ORIGIN/lib/sparse-mlir)
 set_source_files_properties(native/Module.cpp PROPERTIES
   COMPILE_DEFINITIONS SPARSE_VERSION="${PROJECT_VERSION}")
 target_link_options(sparse-python PRIVATE LINKER:--version-script=${exports})

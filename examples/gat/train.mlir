@@ -132,7 +132,8 @@ func.func private @adam(%w: !dense, %m: !dense, %v: !dense, %gradient: !dense, %
   return %moved, %m1, %v1 : !dense, !dense, !dense
 }
 
-func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
+func.func @main(%adjacency: !matrix {sparse.shard = 0}, %features: !matrix {sparse.shard = 0},
+                %labels: !nodes {sparse.shard = 0}, %train: !nodes,
                 %validation: !nodes, %test: !nodes, %seed: !int) -> !real {
   %n = sparse.dim %adjacency {axis = 0} : (!matrix) -> !int
   %loops = sparse.eye %n, %n : !matrix

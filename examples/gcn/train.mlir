@@ -96,7 +96,8 @@ func.func private @adam(%w: !dense, %m: !dense, %v: !dense, %g: !dense, %step: !
   return %w1, %m1, %v1 : !dense, !dense, !dense
 }
 
-func.func @fit(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
+func.func @fit(%adjacency: !matrix {sparse.shard = 0}, %features: !matrix {sparse.shard = 0},
+               %labels: !nodes {sparse.shard = 0}, %train: !nodes,
                %seed: !int) -> (!dense, !dense) {
   %a = call @normalize_graph(%adjacency) : (!matrix) -> !matrix
   %x = call @normalize_rows(%features) : (!matrix) -> !matrix
@@ -149,7 +150,8 @@ func.func @predict(%adjacency: !matrix, %features: !matrix, %w1: !dense, %w2: !d
   return %classes : !nodes
 }
 
-func.func @main(%adjacency: !matrix, %features: !matrix, %labels: !nodes, %train: !nodes,
+func.func @main(%adjacency: !matrix {sparse.shard = 0}, %features: !matrix {sparse.shard = 0},
+                %labels: !nodes {sparse.shard = 0}, %train: !nodes,
                 %test: !nodes, %seed: !int) -> !real {
   %w1, %w2 = call @fit(%adjacency, %features, %labels, %train, %seed)
       : (!matrix, !matrix, !nodes, !nodes, !int) -> (!dense, !dense)

@@ -2,6 +2,7 @@
 
 #include "sparse-mlir/Autodiff/Rules.h"
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -22,6 +23,7 @@ void registerGradientRules(DialectRegistry &registry) {
     attachConvolutionRules(*context);
     attachSelectionRules(*context);
     attachScalarRules(*context);
+    attachShardRules(*context);
   });
 }
 

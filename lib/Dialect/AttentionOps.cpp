@@ -94,7 +94,8 @@ bool hasOperandsOfAttend(Op op, int further) {
          op.getHeadDims() <= rank - sparseRank && is(in.key, dtype, rank) &&
          is(in.value, dtype, rank) && (!in.keyBias || is(in.keyBias, dtype, rank - 1)) &&
          (!in.bias || is(in.bias, dtype, rank - sparseRank + 1)) &&
-         (!in.seed || (is(in.seed, DType::I64, 0) && is(in.isDropping, DType::I1, 0))) &&
+         (!in.seed || ((isCount(in.seed.getType()) || isSizes(in.seed.getType())) &&
+                       is(in.isDropping, DType::I1, 0))) &&
          op.getRate() >= 0 && op.getRate() <= 1;
 }
 

@@ -1,4 +1,5 @@
 #include "Family.h"
+#include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -36,6 +37,7 @@ void SparseDialect::initialize() {
   addFamily<family::Solve>();
   addFamily<family::Convolution>();
   addFamily<family::Selection>();
+  addFamily<family::Shard>();
 }
 
 LogicalResult verifyStrictly(Operation *op) {

@@ -1,6 +1,7 @@
 #include "Benchmark.h"
 
 #include "Stopwatch.h"
+#include "sparse-mlir/Runtime/Ranks.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Words.h"
 
@@ -53,10 +54,14 @@ BenchmarkReport benchmark(Executable &executable, runtime::Context &context,
   for (int64_t call = 0; call < report.calls; ++call)
     report.cold.push_back(timeCall(/*isCold=*/true));
   int64_t allocationsBefore = allocator.statistics().systemAllocations;
+  runtime::Ranks &ranks = runtime::Ranks::all();
+  int64_t sentBefore = ranks.sentBytes();
   for (int64_t call = 0; call < report.calls; ++call)
     report.warm.push_back(timeCall(/*isCold=*/false));
   report.systemAllocations = allocator.statistics().systemAllocations - allocationsBefore;
-  report.peakBytes = allocator.statistics().peakBytes;
+  report.sentBytes =
+      runtime::startsOf(ranks.allGather(ranks.sentBytes() - sentBefore)).back() / report.calls;
+  report.peakBytes = std::ranges::max(ranks.allGather(allocator.statistics().peakBytes));
   std::ranges::sort(report.cold);
   std::ranges::sort(report.warm);
   return report;
@@ -74,7 +79,8 @@ std::string BenchmarkReport::json() const {
                   {"cold_min_ms", cold.front()},
                   {"warm_min_ms", warm.front()},
                   {"peak_bytes", peakBytes},
-                  {"system_allocations", systemAllocations}};
+                  {"system_allocations", systemAllocations},
+                  {"sent_bytes", sentBytes}};
   return figures.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
 }
 

@@ -14,6 +14,8 @@ struct BenchmarkReport {
   int64_t peakBytes = 0;
   /// During the warm calls.
   int64_t systemAllocations = 0;
+  /// From rank to rank in one warm call, by all ranks.
+  int64_t sentBytes = 0;
 
   std::string json() const;
   std::string summary() const;

@@ -1,6 +1,7 @@
 #include "Options.h"
 
 #include "Flags.h"
+#include "sparse-mlir/Runtime/Ranks.h"
 
 #include <charconv>
 #include <cmath>
@@ -27,11 +28,11 @@ int64_t parseCount(Text text, int64_t least, int64_t most = std::numeric_limits<
   return *count;
 }
 
-double parseTolerance(Text text) {
-  std::optional<double> tolerance = parseWhole<double>(text);
-  if (!tolerance || !(*tolerance >= 0))
+double parseAmount(Text text) {
+  std::optional<double> amount = parseWhole<double>(text);
+  if (!amount || !(*amount >= 0))
     failOnValue("a number that is not negative", text);
-  return *tolerance;
+  return *amount;
 }
 
 /// Such as `512M`, `1.5g` or `2GiB`, in powers of 1024.
@@ -128,9 +129,9 @@ constexpr Flag<Parser> kFlags[] = {
     {"--expected-output", "=FILE|LITERAL", "One for each result; a mismatch is a failure",
      [](Parser &p, Text v) { p.addFile(p.options.expectedOutputs, v); }},
     {"--atol", "=NUMBER", "Absolute tolerance; default: by element type",
-     [](Parser &p, Text v) { p.options.atol = parseTolerance(v); }},
+     [](Parser &p, Text v) { p.options.atol = parseAmount(v); }},
     {"--rtol", "=NUMBER", "Relative tolerance; default: by element type",
-     [](Parser &p, Text v) { p.options.rtol = parseTolerance(v); }},
+     [](Parser &p, Text v) { p.options.rtol = parseAmount(v); }},
 
     {"--format", "=SUFFIX", "Stands in for the suffix, such as mtx or csv.gz",
      [](Parser &p, Text v) { p.lastFile().format = v; }, "About the file named just before"},
@@ -157,6 +158,13 @@ constexpr Flag<Parser> kFlags[] = {
     {"--memory-limit", "=SIZE", "Such as 2G; default: all that the device has",
      [](Parser &p, Text v) { p.options.memoryLimit = parseBytes(v); }},
     {"-O0", "", "No hoisting, fusion or replay", setUnoptimized},
+    {"--checkpoint", "=FOLDER", "Save the outermost loops' values there, and resume from them",
+     [](Parser &p, Text v) {
+       p.options.checkpoint = v;
+       p.options.compile.checkpoint = true;
+     }},
+    {"--checkpoint-every", "=SECONDS", "Default: 60",
+     [](Parser &p, Text v) { p.options.checkpointSeconds = parseAmount(v); }},
     {"--batch", "", "Run each line of stdin, a JSON list of arguments, in one process",
      [](Parser &p, Text) { p.options.action = Options::Action::Batch; }},
 
@@ -184,8 +192,14 @@ void checkCombination(const Options &options) {
     fail("no graph is given; usage: sparse-run GRAPH [FLAGS], or see --help");
   if (options.benchmarkCalls == 0 && !(options.report + options.benchmarkLock).empty())
     fail(options.report.empty() ? "--benchmark-lock" : "--report", " needs --benchmark=N");
+  if (!options.checkpoint.empty() && (options.benchmarkCalls > 0 || options.compile.withVjp))
+    fail("--checkpoint is for one call, so it cannot go with --benchmark or --check-grad");
   if ((options.atol || options.rtol) && options.expectedOutputs.empty())
     fail("--atol and --rtol need --expected-output");
+  if (runtime::Ranks::all().size() > 1 && options.readersOfStandardInput() > 0)
+    fail("the standard input, '-', reaches only one rank; name a file");
+  if (runtime::Ranks::all().size() > 1 && options.compile.withVjp)
+    fail("--check-grad needs a single process");
   if (int64_t readers = options.readersOfStandardInput(); readers > 1)
     fail("the standard input, '-', can be read only once, but it is named ", readers, " times");
 }

@@ -18,6 +18,8 @@ struct Options {
   std::string device = "cpu";
   kernels::StreamOptions stream;
   std::optional<int64_t> memoryLimit;
+  std::string checkpoint;
+  double checkpointSeconds = 60;
 
   /// 0 for a single run.
   int64_t benchmarkCalls = 0;

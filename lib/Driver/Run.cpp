@@ -3,8 +3,10 @@
 #include "Batch.h"
 #include "Benchmark.h"
 #include "CheckGradients.h"
+#include "CheckpointFolder.h"
 #include "Options.h"
 #include "Profile.h"
+#include "SplitValues.h"
 #include "Tool.h"
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/IO/Output.h"
@@ -15,6 +17,8 @@
 
 #include <iostream>
 #include <limits>
+#include <sched.h>
+#include <thread>
 #include <unistd.h>
 
 namespace sparse_mlir::driver {
@@ -49,14 +53,42 @@ Device &openDevice(const Options &options) {
   return device;
 }
 
+/// The ranks on a machine share its cores and its GPUs, and only the first of all writes.
+Options forThisRank(Options options) {
+  const Transport::Place &place = Ranks::all().place();
+  if (place.size == 1)
+    return options;
+  options.compile.shard = true;
+  if (cpu_set_t allowed;
+      options.stream.threads == 0 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
+    options.stream.threads =
+        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / place.localSize, 1,
+                   CPU_COUNT(&allowed));
+  if (options.device == "cuda") {
+    int64_t count = std::ranges::count_if(
+        Device::list(), [](const Device::Listing &each) { return each.name.starts_with("cuda"); });
+    options.device += count > 0 ? concat(":", place.localRank % count) : "";
+  }
+  if (place.rank > 0) {
+    options.outputs = options.expectedOutputs = {};
+    options.report = options.trace = options.benchmarkLock = "";
+    options.compile.remarks = false;
+  }
+  return options;
+}
+
+bool isAmong(std::span<const int64_t> positions, size_t position) {
+  return std::ranges::count(positions, static_cast<int64_t>(position)) > 0;
+}
+
 /// One run of a graph, from its text to its outputs.
 class Session {
 public:
   explicit Session(const Options &options)
-      : options_(options), context_(openDevice(options), options.stream),
+      : options_(forThisRank(options)), context_(openDevice(options_), options_.stream),
         host_(context_.device().backend().isHost()
                   ? context_
-                  : separateHost_.emplace(Device::open("cpu"), options.stream)) {}
+                  : separateHost_.emplace(Device::open("cpu"), options_.stream)) {}
 
   void run() {
     Stopwatch compiling;
@@ -64,8 +96,9 @@ public:
     double compileTime = compiling.milliseconds();
     checkCounts(options_, signature());
 
+    bool writes = Ranks::all().rank() == 0;
     io::ValueWriter writer(outputs_, options_.outputs, signature().results);
-    bool printsResults = options_.outputs.empty() && !signature().results.empty();
+    bool printsResults = writes && options_.outputs.empty() && !signature().results.empty();
     std::optional<Destination> printed = reserve(printsResults ? "-" : "");
     std::optional<Destination> report = reserve(options_.report);
     std::optional<Destination> trace = reserve(options_.trace);
@@ -100,6 +133,10 @@ public:
       outputs_.add(*trace, [&](io::Sink sink) { profile.writeTrace(sink); });
 
     std::vector<HostValue> values = fetch(results);
+    // Nothing is written until every rank has come this far.
+    Ranks::all().allGather(0);
+    if (!writes)
+      return;
     compare(values, expected);
     writer.add(host_, values);
     if (printed)
@@ -118,18 +155,46 @@ private:
   void compile() {
     GraphFile graph(options_.graph);
     executable_ = Executable::compile(graph.bytes.view(), graph.name, context_, options_.compile);
+    if (options_.compile.checkpoint)
+      checkpoints_.emplace(options_, graph.bytes.view(), context_, host_);
   }
 
   Executable::Values loadArguments() {
+    std::vector<std::optional<FilePart>> parts = readSparseParts();
     Executable::Values arguments;
     for (const io::File &file : options_.inputs) {
-      const ValueType &type = signature().arguments[arguments.size()];
-      arguments.push_back(about(concat("input ", arguments.size() + 1), [&] {
+      size_t index = arguments.size();
+      const ValueType &type = signature().arguments[index];
+      arguments.push_back(about(concat("input ", index + 1), [&] {
+        if (isAmong(executable_->sharding().arguments, index)) {
+          FilePart part = parts[index] ? *std::exchange(parts[index], {}) : readPart(index);
+          return about(io::nameOf(file), [&] { return std::move(part).place(context_); });
+        }
         HostValue value = io::read(host_, file, type);
         return about(io::nameOf(file), [&] { return upload(context_, value, type); });
       }));
     }
     return arguments;
+  }
+
+  FilePart readPart(size_t index) const {
+    return {host_, options_.inputs[index], signature().arguments[index]};
+  }
+
+  /// They come first, because their entries decide how rows are divided.
+  std::vector<std::optional<FilePart>> readSparseParts() const {
+    std::vector<std::optional<FilePart>> parts(options_.inputs.size());
+    std::map<int64_t, std::vector<const FilePart *>> byRows;
+    for (size_t index = 0; index < parts.size(); ++index)
+      if (isAmong(executable_->sharding().arguments, index) &&
+          signature().arguments[index].isSparse()) {
+        FilePart &part = parts[index].emplace(
+            about(concat("input ", index + 1), [&] { return readPart(index); }));
+        byRows[part.wholeRows()].push_back(&part);
+      }
+    for (const auto &[rows, alike] : byRows)
+      Ranks::all().setDivision(FilePart::balance(alike));
+    return parts;
   }
 
   /// Each stays dense or sparse as its file is, so that no entry is lost or filled in.
@@ -151,9 +216,11 @@ private:
 
   std::vector<HostValue> fetch(const Executable::Values &results) {
     std::vector<HostValue> values;
-    for (const Ref<Object> &result : results)
-      values.push_back(about(concat("result ", values.size() + 1), [&] {
-        return download(context_, host_, *result, signature().results[values.size()]);
+    for (size_t index = 0; index < results.size(); ++index)
+      values.push_back(about(concat("result ", index + 1), [&] {
+        return collect(context_, host_, *results[index], signature().results[index],
+                       isAmong(executable_->sharding().results, index))
+            .value_or(HostValue());
       }));
     return values;
   }
@@ -182,11 +249,12 @@ private:
       sink(format(value, most) + "\n");
   }
 
-  const Options &options_;
+  const Options options_;
   Context context_;
   std::optional<Context> separateHost_;
   Context &host_;
   std::unique_ptr<Executable> executable_;
+  std::optional<CheckpointFolder> checkpoints_;
   io::OutputFiles outputs_;
 };
 
@@ -218,7 +286,11 @@ void perform(const Options &options) {
 } // namespace
 
 int runMain(const std::vector<std::string> &arguments) {
-  return runTool("sparse-run", [&] { perform(parseOptions(arguments)); });
+  return runTool("sparse-run", [&] {
+    Ranks::all().join();
+    perform(parseOptions(arguments));
+    Ranks::all().leave();
+  });
 }
 
 } // namespace sparse_mlir::driver

@@ -1,7 +1,7 @@
 #include "Tool.h"
 
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Ranks.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include <fcntl.h>
@@ -21,18 +21,25 @@ void occupyClosedStreams() {
 } // namespace
 
 int runTool(std::string_view tool, FunctionRef<void()> body) {
+  std::string message;
   try {
     occupyClosedStreams();
     io::OutputFiles::cleanUpOnSignals();
     body();
     return 0;
   } catch (const runtime::LocatedError &error) {
-    std::cerr << error.what() << "\n";
+    message = error.what();
   } catch (const std::bad_alloc &) {
-    std::cerr << tool << ": error: out of memory on the host\n";
+    message = concat(tool, ": error: out of memory on the host");
   } catch (const std::exception &error) {
-    std::cerr << tool << ": error: " << error.what() << "\n";
+    message = concat(tool, ": error: ", error.what());
   }
+  runtime::Transport *others = runtime::Ranks::all().transport();
+  if (others)
+    others->claimFailure();
+  std::cerr << message + "\n";
+  if (others)
+    others->abort();
   return 1;
 }
 

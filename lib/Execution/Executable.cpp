@@ -6,6 +6,7 @@
 #include "sparse-mlir/Autodiff/Halves.h"
 #include "sparse-mlir/Support/Words.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 namespace sparse_mlir {
 namespace compiler {
@@ -101,6 +102,9 @@ public:
       entry_ = load(kVjpName);
       vjp_ = load((kVjpName + kBackwardSuffix).str());
     }
+    if (options.checkpoint &&
+        std::ranges::count(lowered_.program.sites, "checkpoint_save", &runtime::Site::callee) == 0)
+      fail("the graph was lowered without checkpoints; lower it with --sparse-lower=checkpoint");
     // On the CPU, calls may overlap.
     if (context.device().backend().isHost())
       for (const runtime::Site &site : lowered_.program.sites)
@@ -115,6 +119,7 @@ public:
   }
 
   const Signature &signature() const override { return entry_.signature; }
+  const Sharding &sharding() const override { return entry_.sharding; }
 
   Values call(Values arguments, runtime::Observer *observer) override {
     return run(entry_, context_, std::move(arguments), observer, {});
@@ -137,13 +142,14 @@ public:
 private:
   struct Function {
     Signature signature;
+    Sharding sharding;
     runtime::EntryPoint code = nullptr;
   };
 
   Function load(StringRef name) const {
-    for (const auto &[signature, symbol] : lowered_.entries)
+    for (const auto &[signature, sharding, symbol] : lowered_.entries)
       if (signature.name == name)
-        return {signature, reinterpret_cast<runtime::EntryPoint>(jit_.function(symbol))};
+        return {signature, sharding, reinterpret_cast<runtime::EntryPoint>(jit_.function(symbol))};
     fail("a lowered graph cannot be differentiated; give its source");
   }
 
@@ -173,7 +179,10 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
   parsed.locating([&] {
     if (!parsed.isLowered()) {
       keepOnlyEntry(parsed.module(), options);
-      parsed.lower({context.device().kind(), options.optimize, options.remarks});
+      parsed.lower({context.device().kind(), options.optimize, options.remarks, options.shard,
+                    options.checkpoint});
+    } else if (options.shard && !parsed.module()->hasAttr(kSharding)) {
+      fail("the graph was lowered for one process; lower it with --sparse-lower=shard");
     }
     executable = std::make_unique<JitExecutable>(parsed.module(), context, options);
   });

@@ -4,6 +4,7 @@
 #include "sparse-mlir/Autodiff/Rules.h"
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Support/Optimizations.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
@@ -25,6 +26,8 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
   Option<std::string> device{*this, "device", llvm::cl::desc("cpu or cuda"), llvm::cl::init("cpu")};
   Option<bool> optimize{*this, "optimize", llvm::cl::desc("Hoist and fuse"), llvm::cl::init(true)};
   Option<bool> remarks{*this, "remarks", llvm::cl::desc("Say why a plan stays in its loop")};
+  Option<bool> shard{*this, "shard", llvm::cl::desc("For several ranks")};
+  Option<bool> checkpoint{*this, "checkpoint", llvm::cl::desc("For sparse-run --checkpoint")};
 };
 
 } // namespace
@@ -38,13 +41,16 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   registerSparsePasses();
   registerPass(createSparseHalves);
+  registerPass(createSparseCheckpoint);
+  registerPass(createSparseShard);
   registerPass([] { return createCanonicalizerPass(); });
   registerPass([] { return createCSEPass(); });
   registerPass([] { return createSymbolDCEPass(); });
   PassPipelineRegistration<LowerOptions>(
       "sparse-lower", "Lower a graph to calls of the runtime, for sparse-run",
       [](OpPassManager &manager, const LowerOptions &options) {
-        buildPipeline(manager, {options.device, options.optimize, options.remarks});
+        buildPipeline(manager, {options.device, options.optimize, options.remarks, options.shard,
+                                options.checkpoint});
       });
 }
 
@@ -55,6 +61,10 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   };
 
   manager.addPass(createSparseInline());
+  if (options.checkpoint)
+    manager.addPass(createSparseCheckpoint());
+  if (options.shard)
+    manager.addPass(createSparseShard());
   // It splits every function, whether or not there is anything to differentiate.
   manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns"), isOn("attention")}));
   add(createSparseSimplify());

@@ -1,5 +1,7 @@
 #include "ProgramReader.h"
 
+#include "sparse-mlir/Transforms/Shard.h"
+
 namespace sparse_mlir::compiler {
 namespace {
 
@@ -65,8 +67,13 @@ runtime::Site readSite(Attribute record) {
   return site;
 }
 
-LoweredProgram::Entry readEntry(Attribute record) {
-  auto type = dyn_cast<FunctionType>(expect<TypeAttr>(field(record, "type")).getValue());
+LoweredProgram::Entry readEntry(Attribute record, Attribute shardings) {
+  Attribute split = shardings ? field(shardings, text(field(record, "name"))) : nullptr;
+  Sharding sharding;
+  if (split)
+    sharding = {list(field(split, "arguments"), integer), list(field(split, "results"), integer)};
+  auto type =
+      dyn_cast<FunctionType>(expect<TypeAttr>(field(split ? split : record, "type")).getValue());
   if (!type)
     expect<TypeAttr>({});
   auto describeOrTape = [](Type type) {
@@ -77,7 +84,7 @@ LoweredProgram::Entry readEntry(Attribute record) {
     signature.arguments.push_back(describeOrTape(argument));
   for (Type result : type.getResults())
     signature.results.push_back(describeOrTape(result));
-  return {signature, text(field(record, "symbol"))};
+  return {signature, sharding, text(field(record, "symbol"))};
 }
 
 } // namespace
@@ -88,7 +95,9 @@ LoweredProgram readProgram(ModuleOp module, StringRef device) {
     fail("the graph was lowered for version ", abi, " of the runtime, and this is version ",
          runtime::kAbiVersion, "; lower its source again");
   LoweredProgram lowered;
-  lowered.entries = list(field(record, "entries"), readEntry);
+  lowered.entries = list(field(record, "entries"), [&](Attribute entry) {
+    return readEntry(entry, module->getAttr(kSharding));
+  });
   lowered.program.sites = list(field(record, "sites"), readSite);
   lowered.program.constants.resize(lowered.program.sites.size());
   lowered.program.kernels = list(field(record, "kernels"), [&](Attribute source) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/Execution/Executable.h"
 #include "sparse-mlir/Runtime/Run.h"
 
 namespace sparse_mlir::compiler {
@@ -9,6 +10,7 @@ namespace sparse_mlir::compiler {
 struct LoweredProgram {
   struct Entry {
     Signature signature;
+    Sharding sharding;
     std::string symbol;
   };
   std::vector<Entry> entries;

@@ -35,12 +35,14 @@ zip_t *openArchive(const Source &source, int flags) {
   return archive;
 }
 
-uint32_t checksumOf(runtime::Context &host, std::string_view bytes) {
+uint32_t checksumOf(runtime::Context &host, std::string_view bytes, const Share *share) {
   auto pieceAt = [&](int64_t piece) { return bytes.substr(piece * kLargestRead, kLargestRead); };
   std::vector<uLong> sums(ceilDiv(std::ssize(bytes), kLargestRead));
   forEachTask(host, std::ssize(sums), [&](int64_t piece) {
     std::string_view part = pieceAt(piece);
     sums[piece] = crc32_z(0, reinterpret_cast<const Bytef *>(part.data()), part.size());
+    if (share)
+      share->release(part);
   });
   uLong sum = 0;
   for (int64_t piece = 0; piece < std::ssize(sums); ++piece)
@@ -55,14 +57,16 @@ int64_t readSome(zip_file_t *file, char *to, int64_t count) {
   return got;
 }
 
-RawArray unpack(runtime::Context &host, zip_file_t *file, int64_t size) {
-  RawArray array = readNpyArray(host, size, [&](void *to, int64_t count) {
+RawArray unpack(runtime::Context &host, zip_file_t *file, int64_t size, const RowChoice &rows) {
+  std::vector<char> passed(rows ? kLargestRead : 0);
+  auto take = [&](void *to, int64_t count) {
     for (int64_t done = 0, got = 0; done < count; done += got) {
-      got = readSome(file, static_cast<char *>(to) + done, count - done);
+      got = readSome(file, to ? static_cast<char *>(to) + done : passed.data(), count - done);
       if (got == 0)
         fail("it is cut off");
     }
-  });
+  };
+  RawArray array = readNpyArray(host, size, take, rows);
   // The checksum is compared only at the end.
   if (char surplus = 0; readSome(file, &surplus, 1) > 0)
     fail("it is longer than its header says");
@@ -88,8 +92,8 @@ void addMember(zip_t *archive, const ArchiveMember &member, std::string_view hea
 
 } // namespace
 
-ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes)
-    : host_(host), bytes_(bytes), source_(sourceOf(bytes)),
+ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes, const Share *share)
+    : host_(host), bytes_(bytes), share_(share), source_(sourceOf(bytes)),
       archive_(openArchive(source_, ZIP_RDONLY), zip_discard) {
   for (int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
     const char *path = zip_get_name(archive_.get(), index, 0);
@@ -98,7 +102,7 @@ ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes)
   }
 }
 
-RawArray ArchiveReader::readMember(const std::string &path) const {
+RawArray ArchiveReader::readMember(const std::string &path, const RowChoice &rows) const {
   zip_stat_t status;
   std::unique_ptr<zip_file_t, int (*)(zip_file_t *)> file(
       zip_fopen(archive_.get(), path.c_str(), 0), zip_fclose);
@@ -106,23 +110,23 @@ RawArray ArchiveReader::readMember(const std::string &path) const {
     fail(zip_strerror(archive_.get()));
   if (status.comp_method != ZIP_CM_STORE)
     return unpack(host_, file.get(),
-                  static_cast<int64_t>(std::min<uint64_t>(status.size, INT64_MAX)));
+                  static_cast<int64_t>(std::min<uint64_t>(status.size, INT64_MAX)), rows);
 
   // A stored member is checked and copied on all threads. Reading a byte shows where it lies.
   char first = 0;
   int64_t got = readSome(file.get(), &first, 1);
   size_t start = std::min<size_t>(zip_source_tell(source_.get()) - got, bytes_.size());
   std::string_view member = bytes_.substr(start, status.size);
-  if (checksumOf(host_, member) != status.crc)
+  if (checksumOf(host_, member, share_) != status.crc)
     fail("it is damaged: the checksum is wrong");
-  return readNpyArray(host_, member);
+  return readNpyArray(host_, member, share_, rows);
 }
 
-RawArray ArchiveReader::read(const std::string &name) const {
+RawArray ArchiveReader::read(const std::string &name, const RowChoice &rows) const {
   if (!contains(name))
     fail("the array ", quote(name), " is missing");
   try {
-    return readMember(concat(name, kSuffix));
+    return readMember(concat(name, kSuffix), rows);
   } catch (const Error &error) {
     fail("the array ", quote(name), ": ", error.what());
   }

@@ -1,7 +1,7 @@
 // ZIP archives of NumPy arrays.
 #pragma once
 
-#include "RawArray.h"
+#include "Npy.h"
 #include "sparse-mlir/IO/OutputFiles.h"
 
 struct zip;
@@ -12,18 +12,19 @@ namespace sparse_mlir::io {
 class ArchiveReader {
 public:
   /// `bytes` must outlive the reader.
-  ArchiveReader(runtime::Context &host, std::string_view bytes);
+  ArchiveReader(runtime::Context &host, std::string_view bytes, const Share *share);
 
   /// Of the arrays, without `.npy`.
   const std::vector<std::string> &names() const { return names_; }
   bool contains(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
-  RawArray read(const std::string &name) const;
+  RawArray read(const std::string &name, const RowChoice &rows = {}) const;
 
 private:
-  RawArray readMember(const std::string &path) const;
+  RawArray readMember(const std::string &path, const RowChoice &rows) const;
 
   runtime::Context &host_;
   std::string_view bytes_;
+  const Share *share_;
   std::unique_ptr<zip_source, void (*)(zip_source *)> source_;
   std::unique_ptr<zip, void (*)(zip *)> archive_;
   std::vector<std::string> names_;

@@ -18,7 +18,8 @@ Bytes Bytes::ofFile(const std::string &path, int64_t memoryLimit) {
     size_t size = status.st_size;
     void *data = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.number(), 0);
     if (data != MAP_FAILED)
-      return {{static_cast<char *>(data), [size](char *start) { munmap(start, size); }}, size};
+      return {
+          {static_cast<char *>(data), [size](char *start) { munmap(start, size); }}, size, true};
   }
   return collect(memoryLimit,
                  [&](std::span<char> room) { return file.readSome(room.data(), room.size()); });
@@ -45,7 +46,7 @@ Bytes Bytes::collect(int64_t memoryLimit, const std::function<size_t(std::span<c
     }
     size_t count = produce({data.get() + size, capacity - size});
     if (count == 0)
-      return {std::move(data), size};
+      return {std::move(data), size, false};
     size += count;
   }
 }

@@ -4,6 +4,7 @@
 #include "Rearrange.h"
 #include "sparse-mlir/IO/File.h"
 #include "sparse-mlir/IO/OutputFiles.h"
+#include "sparse-mlir/IO/Share.h"
 
 namespace sparse_mlir::io {
 
@@ -15,6 +16,8 @@ struct Reading {
   const TextOptions &options;
   /// The `NAME` of `FILE:NAME`.
   std::string_view member;
+  /// Null for all of the file. A format may pass over it, and give all.
+  Share *share = nullptr;
 };
 
 struct Member {

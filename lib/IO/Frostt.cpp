@@ -48,7 +48,7 @@ HostValue read(const Reading &reading) {
                     concat("expected ", rank, " indices and a value for ", reading.type, ", found ",
                            sheet.columnCount, " columns"));
   if (preamble && preamble->count)
-    if (RowReader rows(reading.host, sheet.body); rows.count() != *preamble->count)
+    if (RowReader rows(reading.host, sheet.body, reading.share); rows.count() != *preamble->count)
       fail("the header declares ", *preamble->count, " entries, but the file holds ", rows.count());
   return readEntries(reading, sheet, rank, 1);
 }

@@ -5,6 +5,11 @@
 #include "Text.h"
 #include "sparse-mlir/Support/Words.h"
 
+#include <zlib.h>
+
+#include <filesystem>
+#include <fstream>
+
 namespace sparse_mlir::io {
 namespace {
 
@@ -20,13 +25,13 @@ HostValue readAs(const Format &format, const Reading &reading) {
 
 /// Contents that leave no doubt count for more than the suffix.
 HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
-                        const ValueType &type) {
+                        const ValueType &type, Share *share) {
   auto [path, member] = splitMember(file.name);
   std::optional<Bytes> unpacked;
   // The length that a safetensors file starts with may look like gzip's mark.
   if (isGzip(bytes) && !recognize(bytes))
     unpacked = gunzip(bytes, host.device().allocator().limit());
-  Reading reading{host, unpacked ? unpacked->view() : bytes, type, file.options, member};
+  Reading reading{host, unpacked ? unpacked->view() : bytes, type, file.options, member, share};
   if (reading.bytes.empty() && !file.options.size)
     fail("the file is empty");
   const Format *format = recognize(reading.bytes);
@@ -56,24 +61,78 @@ HostValue fit(Context &host, HostValue value, const ValueType &type) {
   return value;
 }
 
+Ref<Tensor> rowsIn(Context &host, const Tensor &tensor, Share::Range range) {
+  Shape block = tensor.shape().from(1);
+  const char *first =
+      tensor.array().as<char>() + range.first * block.elements() * sizeOf(tensor.dtype());
+  return Tensor::upload(host, tensor.dtype(), Shape{range.second - range.first} + block, first);
+}
+
+/// For a format that has given all.
+HostValue cut(Context &host, HostValue value, const ValueType &type, const Share *share) {
+  if (!share || share->isCut)
+    return value;
+  if (value.layout == Layout::Dense && !type.isSparse()) {
+    value.values = rowsIn(host, *value.values, share->rowsOf(value.shape[0]));
+    return value;
+  }
+  ValueType listed{Layout::Coo, type.dtype, value.shape,
+                   type.isSparse() ? type.denseDims : value.denseDims(), type.isPattern};
+  value = download(host, host, *upload(host, value, listed), listed);
+  Share::Range entries = share->rangeOf(value.coords->shape()[1]);
+  value.coords = reverseAxes(host, *rowsIn(host, *reverseAxes(host, *value.coords), entries));
+  if (value.values)
+    value.values = rowsIn(host, *value.values, entries);
+  return value;
+}
+
 } // namespace
 
 HostValue readContents(Context &host, std::string_view bytes, const File &file,
-                       const ValueType &type) {
-  return fit(host, readAnyFormat(host, bytes, file, type), type);
+                       const ValueType &type, Share *share) {
+  return cut(host, fit(host, readAnyFormat(host, bytes, file, type, share), type), type, share);
 }
 
-HostValue read(Context &host, const File &file, const ValueType &type) {
+HostValue read(Context &host, const File &file, const ValueType &type, Share *share) {
   try {
     if (isLiteral(file.name))
-      return fit(host, readAs(kLiteral, {host, file.name, type, file.options, {}}), type);
+      return cut(host, fit(host, readAs(kLiteral, {host, file.name, type, file.options, {}}), type),
+                 type, share);
     Bytes bytes = Bytes::ofFile(splitMember(file.name).first, host.device().allocator().limit());
-    return readContents(host, bytes.view(), file, type);
+    if (share && bytes.isMapped())
+      share->mapped = bytes.view();
+    return readContents(host, bytes.view(), file, type, share);
   } catch (const LineError &error) {
     fail(nameOf(file), ":", error.line, ": ", error.what());
   } catch (const Error &error) {
     fail(nameOf(file), ": ", error.what());
   }
+}
+
+uint64_t fingerprintOf(std::string_view text, std::span<const File> files) {
+  constexpr size_t kPiece = 1 << 20;
+  uLong sum = 0;
+  auto add = [&](std::string_view bytes) {
+    sum = crc32_z(sum, reinterpret_cast<const Bytef *>(bytes.data()), bytes.size());
+  };
+  add(text);
+  for (const File &file : files) {
+    const TextOptions &options = file.options;
+    add(concat(options.size.value_or(Shape()), options.base.value_or(-1), options.symmetric,
+               options.skipRows, options.decimalMark, options.fill));
+    for (size_t column : options.columns)
+      add(concat(column, ","));
+    auto [path, member] = splitMember(file.name);
+    add(isLiteral(file.name) ? file.name : member);
+    if (isLiteral(file.name))
+      continue;
+    if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(path, ignored))
+      fail(nameOf(file), ": expected a file, which a later run can read again");
+    std::ifstream stream(path, std::ios::binary);
+    for (std::string piece(kPiece, 0); stream.read(piece.data(), kPiece).gcount() > 0;)
+      add(std::string_view(piece).substr(0, stream.gcount()));
+  }
+  return sum;
 }
 
 std::string nameOf(const File &file) {

@@ -139,7 +139,7 @@ HostValue read(const Reading &reading) {
   Context &host = reading.host;
   Lines lines(reading.bytes);
   Header header = readHeader(lines);
-  RowReader rows(host, lines);
+  RowReader rows(host, lines, header.isArray ? nullptr : reading.share);
   if (rows.count() != header.count)
     throw LineError(rows.lineOf(std::min(rows.count(), header.count)),
                     concat("the header declares ", header.count, " entries, but the file ",
@@ -156,8 +156,8 @@ HostValue read(const Reading &reading) {
                                       .valueCount = header.isPattern ? 0 : 1,
                                       .splitsComplex = header.isComplex},
                                      reading.type);
-  values = header.isPattern ? ones(host, reading.type.dtype, {header.count})
-                            : values->reshaped({header.count});
+  Shape count = values->shape().slice(0, 1);
+  values = header.isPattern ? ones(host, reading.type.dtype, count) : values->reshaped(count);
   // Negation changes no pattern, and `true` has none.
   Symmetry symmetry = header.symmetry;
   if (reading.type.isPattern && symmetry == Symmetry::Skew)

@@ -57,8 +57,9 @@ Shape parseTuple(std::string_view text) {
 }
 
 HostValue read(const Reading &reading) {
-  RawArray array = readNpyArray(reading.host, reading.bytes);
-  return denseValue(toElements(reading.host, array, reading.type));
+  return readDense(reading, [&](const RowChoice &rows) {
+    return readNpyArray(reading.host, reading.bytes, reading.share, rows);
+  });
 }
 
 void write(const Writing &writing) {
@@ -73,7 +74,8 @@ bool recognizes(std::string_view bytes) { return bytes.starts_with(kMagic); }
 
 } // namespace
 
-RawArray readNpyArray(Context &host, int64_t size, FunctionRef<void(void *, int64_t)> take) {
+RawArray readNpyArray(Context &host, int64_t size, FunctionRef<void(void *, int64_t)> take,
+                      const RowChoice &rows) {
   constexpr int64_t kLongestHeader = 1 << 20;
   auto takeText = [&](int64_t count) {
     if (count > size)
@@ -105,16 +107,49 @@ RawArray readNpyArray(Context &host, int64_t size, FunctionRef<void(void *, int6
   if (array.bytes() > size)
     fail("the array is cut off: ", array.shape, " needs ", array.bytes(), " bytes, but ", size,
          " follow the header");
+  int64_t after = 0;
+  if (rows && !array.isColumnMajor && array.shape.rank() > 0) {
+    int64_t whole = array.wholeRows.emplace(array.shape[0]);
+    int64_t rowBytes = array.bytes() / std::max<int64_t>(whole, 1);
+    auto [first, last] = rows(whole);
+    take(nullptr, first * rowBytes);
+    array.firstRow = first;
+    array.shape[0] = last - first;
+    after = (whole - last) * rowBytes;
+  }
   array.storage = host.allocate(DType::UI8, {array.bytes()});
   take(array.storage->data(), array.bytes());
+  take(nullptr, after);
   return array;
 }
 
-RawArray readNpyArray(Context &host, std::string_view bytes) {
-  return readNpyArray(host, std::ssize(bytes), [&](void *to, int64_t count) {
-    host.stream().copy(to, bytes.data(), count);
+RawArray readNpyArray(Context &host, std::string_view bytes, const Share *share,
+                      const RowChoice &rows) {
+  constexpr int64_t kMostMapped = 4 << 20;
+  auto take = [&](void *to, int64_t count) {
+    int64_t step = share ? int64_t{kMostMapped} : count;
+    for (int64_t done = 0; to && done < count; done += step) {
+      std::string_view piece = bytes.substr(done, std::min(step, count - done));
+      host.stream().copy(static_cast<char *>(to) + done, piece.data(), std::ssize(piece));
+      if (share)
+        share->release(piece);
+    }
     bytes.remove_prefix(count);
-  });
+  };
+  return readNpyArray(host, std::ssize(bytes), take, rows);
+}
+
+HostValue readDense(const Reading &reading, FunctionRef<RawArray(const RowChoice &)> read) {
+  RowChoice rows;
+  if (reading.share && !reading.type.isSparse())
+    rows = reading.share->rowsOf;
+  RawArray array = read(rows);
+  HostValue value = denseValue(toElements(reading.host, array, reading.type));
+  if (reading.share && array.wholeRows) {
+    value.shape[0] = *array.wholeRows;
+    reading.share->isCut = true;
+  }
+  return value;
 }
 
 std::string npyHeader(RawType type, const Shape &shape) {

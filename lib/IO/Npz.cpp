@@ -4,6 +4,7 @@
 #include "Npy.h"
 #include "Text.h"
 #include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Support/Dispatch.h"
 
 #include <cstring>
 
@@ -15,7 +16,7 @@ using namespace runtime;
 class SparseReader {
 public:
   SparseReader(const Reading &reading, const ArchiveReader &archive)
-      : host_(reading.host), type_(reading.type), archive_(archive) {}
+      : host_(reading.host), type_(reading.type), archive_(archive), share_(reading.share) {}
 
   HostValue read() {
     std::string format = readFormat();
@@ -25,6 +26,10 @@ public:
       if (shape_.back() < 0)
         fail("the size ", shape_.back(), " is negative");
     }
+    if (share_ && shape_.rank() == 2 &&
+        (format == "csr" || (format == "coo" && !archive_.contains("coords"))))
+      if (std::optional<HostValue> part = readShare(format == "csr"))
+        return *part;
     if (format == "coo")
       return readCoo();
     if (format == "csr" && shape_.rank() == 1)
@@ -129,6 +134,37 @@ private:
     return {Layout::Csr, shape_, data, {}, readOffsets(rows, columns->elements()), columns};
   }
 
+  /// Some of a matrix's entries; nothing if the arrays are odd, which reading all will explain.
+  std::optional<HostValue> readShare(bool isCsr) const {
+    RowChoice entries = [&](int64_t count) { return share_->rangeOf(count); };
+    RawArray data = archive_.read("data", entries);
+    RawArray minor = archive_.read(isCsr ? "indices" : "col", entries);
+    RawArray major = isCsr ? minor : archive_.read("row", entries);
+    if (!data.wholeRows || data.wholeRows != minor.wholeRows || data.wholeRows != major.wholeRows)
+      return std::nullopt;
+    ValueType index{.dtype = std::max(shape_[0], shape_[1]) <= INT32_MAX ? DType::I32 : DType::I64,
+                    .shape = {}};
+    int64_t count = data.shape[0];
+    Ref<Tensor> coords = host_.allocate(index.dtype, {2, count});
+    int64_t bytes = coords->bytes() / 2;
+    host_.stream().copy(coords->array().as<char>() + bytes,
+                        convert(isCsr ? "indices" : "col", minor, index, 1)->data(), bytes);
+    if (isCsr) {
+      Ref<Tensor> offsets = readOffsets(shape_[0], *data.wholeRows);
+      dispatch<IndexTypes>(index.dtype, [&]<class Index>() {
+        for (int64_t entry = 0, row = 0; entry < count; ++entry) {
+          while (indexAt(*offsets, row + 1) <= data.firstRow + entry)
+            ++row;
+          coords->array().as<Index>()[entry] = static_cast<Index>(row);
+        }
+      });
+    } else {
+      host_.stream().copy(coords->data(), convert("row", major, index, 1)->data(), bytes);
+    }
+    share_->isCut = true;
+    return cooValue(shape_, coords, convert("data", data, type_, 1));
+  }
+
   HostValue readCsc() const {
     HostValue value = readBlocks({shape_[1], shape_[0]}, values(1), {1, 1});
     auto *rows = value.coords->array().as<int64_t>();
@@ -198,15 +234,16 @@ private:
   Context &host_;
   const ValueType &type_;
   const ArchiveReader &archive_;
+  Share *share_;
   Shape shape_;
 };
 
 HostValue read(const Reading &reading) {
-  ArchiveReader archive(reading.host, reading.bytes);
+  ArchiveReader archive(reading.host, reading.bytes, reading.share);
   if (reading.member.empty() && archive.contains("format"))
     return SparseReader(reading, archive).read();
   const std::string &name = archive.names()[chooseMember(archive.names(), reading.member)];
-  return denseValue(toElements(reading.host, archive.read(name), reading.type));
+  return readDense(reading, [&](const RowChoice &rows) { return archive.read(name, rows); });
 }
 
 void write(const Writing &writing) {

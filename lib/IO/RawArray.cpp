@@ -91,6 +91,7 @@ Ref<Tensor> convert(Context &host, const RawArray &array, const Shape &shape,
         elements.store(loadElement(source, index), index);
     } catch (const Error &error) {
       Shape position = unravel(index, shape);
+      position[0] += array.firstRow;
       fail("element ", formatPosition(array.isColumnMajor ? reversed(position) : position), ": ",
            error.what());
     }

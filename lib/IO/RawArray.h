@@ -22,6 +22,9 @@ struct RawArray {
   bool isColumnMajor = false;
   /// Any tensor whose memory holds the elements.
   runtime::Ref<runtime::Tensor> storage = {};
+  /// If only some rows were read: how many come before them, and how many there are in all.
+  int64_t firstRow = 0;
+  std::optional<int64_t> wholeRows = {};
 
   /// Fails on overflow.
   int64_t bytes() const;

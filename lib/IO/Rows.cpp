@@ -240,16 +240,20 @@ private:
 
 } // namespace
 
-RowReader::RowReader(runtime::Context &host, Lines body) : host_(host), body_(body) {
+RowReader::RowReader(runtime::Context &host, Lines body, Share *share)
+    : host_(host), body_(body), share_(share) {
   constexpr size_t kChunkBytes = 1 << 18;
   std::vector<std::string_view> pieces;
   for (std::string_view rest = body.rest(); !rest.empty();) {
     pieces.push_back(rest.substr(0, std::min(rest.find('\n', kChunkBytes), rest.size()) + 1));
     rest.remove_prefix(pieces.back().size());
+    release(pieces.back());
   }
   std::vector<std::pair<int64_t, int64_t>> linesAndRows(pieces.size());
-  forEachTask(host, std::ssize(pieces),
-              [&](int64_t piece) { linesAndRows[piece] = countLinesAndRows(pieces[piece]); });
+  forEachTask(host, std::ssize(pieces), [&](int64_t piece) {
+    linesAndRows[piece] = countLinesAndRows(pieces[piece]);
+    release(pieces[piece]);
+  });
   int64_t linesBefore = body.number();
   for (size_t piece = 0; piece < pieces.size(); ++piece) {
     chunks_.push_back({Lines(pieces[piece], linesBefore), count_});
@@ -267,19 +271,39 @@ int64_t RowReader::lineOf(int64_t row) const {
   return chunk.lines.number();
 }
 
+char RowReader::decimalMarkFor(char delimiter) const {
+  auto mayShowComma = [&](const Chunk &chunk) {
+    bool isFound = chunk.lines.rest().find(delimiter == ',' ? '"' : ',') != std::string_view::npos;
+    release(chunk.lines.rest());
+    return isFound;
+  };
+  // A share must not bring all of a file without commas into memory, only to search it.
+  return share_ && std::ranges::none_of(chunks_, mayShowComma) ? '.'
+                                                               : findDecimalMark(body_, delimiter);
+}
+
 RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type) const {
   if (layout.decimalMark == 0)
-    layout.decimalMark = findDecimalMark(body_, layout.delimiter);
+    layout.decimalMark = decimalMarkFor(layout.delimiter);
   int64_t largest = 0;
   for (int axis = 0; axis < layout.sizes.rank(); ++axis) {
     if (layout.sizes[axis] == kAnySize)
       layout.sizes[axis] = kNoBound;
     largest = std::max(largest, layout.sizes[axis]);
   }
-  Columns columns{host_.allocate(host_.indexTypeFor(largest), {layout.sizes.rank(), count_}),
-                  host_.allocate(type.dtype, {count_, layout.valueCount})};
-  forEachTask(host_, std::ssize(chunks_), [&](int64_t chunk) {
-    auto [lines, row] = chunks_[chunk];
+  Share::Range own =
+      share_ ? share_->rangeOf(std::ssize(chunks_)) : Share::Range{0, chunks_.size()};
+  auto rowAt = [&](int64_t chunk) {
+    return chunk < std::ssize(chunks_) ? chunks_[chunk].firstRow : count_;
+  };
+  int64_t count = rowAt(own.second) - rowAt(own.first);
+  if (share_)
+    share_->isCut = true;
+  Columns columns{host_.allocate(host_.indexTypeFor(largest), {layout.sizes.rank(), count}),
+                  host_.allocate(type.dtype, {count, layout.valueCount})};
+  forEachTask(host_, own.second - own.first, [&](int64_t task) {
+    auto [lines, row] = chunks_[own.first + task];
+    row -= rowAt(own.first);
     RowParser parser(layout, type, columns);
     try {
       while (!lines.isDone()) {
@@ -290,6 +314,7 @@ RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type) con
     } catch (const Error &error) {
       throw LineError(lines.number(), error.what());
     }
+    release(chunks_[own.first + task].lines.rest());
   });
   return columns;
 }

@@ -3,6 +3,7 @@
 
 #include "Cells.h"
 #include "sparse-mlir/IO/OutputFiles.h"
+#include "sparse-mlir/IO/Share.h"
 #include "sparse-mlir/Runtime/HostValue.h"
 
 namespace sparse_mlir::io {
@@ -34,11 +35,12 @@ public:
     runtime::Ref<runtime::Tensor> values;
   };
 
-  RowReader(runtime::Context &host, Lines body);
+  RowReader(runtime::Context &host, Lines body, Share *share = nullptr);
 
   int64_t count() const { return count_; }
   /// The line of a row; for `count()`, the last line.
   int64_t lineOf(int64_t row) const;
+  /// With a share, only a part of the rows.
   Columns parse(RowLayout layout, const ValueType &type) const;
 
 private:
@@ -47,8 +49,15 @@ private:
     int64_t firstRow;
   };
 
+  void release(std::string_view text) const {
+    if (share_)
+      share_->release(text);
+  }
+  char decimalMarkFor(char delimiter) const;
+
   runtime::Context &host_;
   Lines body_;
+  Share *share_;
   std::vector<Chunk> chunks_;
   int64_t count_ = 0;
 };

@@ -180,16 +180,17 @@ HostValue readEntries(const Reading &reading, Sheet sheet, int rank, int64_t bas
   layout.valueCount = hasValues ? block.elements() : 0;
   layout.ignoresRest = type.isPattern;
 
-  RowReader rows(reading.host, sheet.body);
+  RowReader rows(reading.host, sheet.body, reading.share);
   if (rows.count() > 0 && !type.isPattern && sheet.columnCount - rank != layout.valueCount)
     throw LineError(rows.lineOf(0),
                     concat("expected ", rank, " indices and ", block.rank() > 0 ? "" : "at most ",
                            counted(block.elements(), "value"), " in a row, found ",
                            counted(sheet.columnCount, "column"), "; --columns=LIST picks some"));
   auto [coords, values] = rows.parse(layout, type);
-  HostValue value = cooValue(shape, coords,
-                             hasValues ? values->reshaped(Shape{rows.count()} + block)
-                                       : ones(reading.host, type.dtype, {rows.count()}));
+  Shape count = coords->shape().from(1);
+  HostValue value =
+      cooValue(shape, coords,
+               hasValues ? values->reshaped(count + block) : ones(reading.host, type.dtype, count));
   Shape extent = extentOf(value);
   if (reading.options.symmetric && rank == 2)
     extent[0] = extent[1] = std::max({extent[0], extent[1], shape[0], shape[1]});

@@ -36,7 +36,9 @@ void hoistFrom(Operation *loop) {
     if (!moving.contains(op))
       continue;
     op->moveBefore(loop);
-    if (isa<SparseDialect>(op->getDialect()) && !isa<ConstantOp, BoxOp, TapeNewOp>(op))
+    // A rank that put off its error would leave the others waiting in a collective.
+    if (isa<SparseDialect>(op->getDialect()) && !isa<ConstantOp, BoxOp, TapeNewOp>(op) &&
+        !op->getName().stripDialect().starts_with("shard."))
       op->setDiscardableAttr(kSpeculative, UnitAttr::get(op->getContext()));
   }
 }

@@ -1,5 +1,5 @@
 #include "sparse-mlir/Transforms/GraphBuilder.h"
-#include "sparse-mlir/Transforms/Passes.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 namespace sparse_mlir::compiler {
 
@@ -26,9 +26,12 @@ DenseSet<Operation *> reachableFrom(Operation *root, SymbolTable &symbols) {
 struct InlinePass : impl::SparseInlineBase<InlinePass> {
   void runOnOperation() override {
     SymbolTable symbols(getOperation());
-    for (auto function : getOperation().getOps<func::FuncOp>())
+    for (auto function : getOperation().getOps<func::FuncOp>()) {
+      if (failed(checkMarks(function)))
+        return signalPassFailure();
       if (function.isPublic())
         inlineCalls(function, symbols);
+    }
     removeUnusedFunctions(getOperation());
   }
 };

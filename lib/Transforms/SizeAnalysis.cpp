@@ -2,6 +2,7 @@
 
 #include "sparse-mlir/Dialect/Axes.h"
 #include "sparse-mlir/Dialect/SelectionOps.h"
+#include "sparse-mlir/Dialect/ShardOps.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -126,7 +127,8 @@ Extents SizeAnalysis::contents(Value sizes, int length) {
 
 Extent SizeAnalysis::entriesOf(Value pattern) {
   Operation *op = pattern.getDefiningOp();
-  if (isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp, PlanReshapeOp, PlanEmbedOp>(op))
+  if (isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp, PlanReshapeOp, PlanEmbedOp,
+                      ShardColumnsOp>(op))
     return entriesOf(op->getOperand(0));
   if (isa_and_nonnull<PatternOp>(op))
     pattern = op->getOperand(0);

@@ -29,6 +29,8 @@ class Job:
     text: str
     inputs: list
     check: Callable[[list], None]
+    # The inputs that are split by rows.
+    split: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,10 @@ class Pack:
             outputs = graph.named(f"r{number}_", result_types)
             names = [name for name, _ in outputs]
             lines.append(graph.call(names, "func.call", f"main_{number}", operands, result_types))
-            arguments += operands
+            arguments += [
+                (name, type_ + " {sparse.shard = 0}" * (i in job.split))
+                for i, (name, type_) in enumerate(operands)
+            ]
             results += outputs
             text = text.replace("func.func @main", "func.func private @main")
             texts.append(re.sub(r"@(\w+)", rf"@\1_{number}", text) + "\n")

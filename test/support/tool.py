@@ -31,11 +31,24 @@ class RunError(AssertionError):
     """The tool did not exit with the status that the test expects."""
 
 
-def run_tool(name, *arguments, cwd=None, env=None, stdin=None, status=0):
+def launcher(ranks):
+    """Ranks talk over the loopback interface alone, and may outnumber the cores."""
+    settings = {"btl": "self,tcp", "btl_tcp_if_include": "lo", "oob_tcp_if_include": "lo"}
+    settings |= {"pml": "ob1", "mpi_yield_when_idle": "1"}
+    options = [word for pair in settings.items() for word in ("--mca", *pair)]
+    return ["mpirun", "--allow-run-as-root", "--oversubscribe", "-q", *options, "-n", str(ranks)]
+
+
+def run_tool(name, *arguments, cwd=None, env=None, stdin=None, status=0, ranks=None):
     """Runs one of the tools, and checks its exit status unless that is None."""
     words = [str(argument) for argument in arguments if argument is not None]
     done = subprocess.run(
-        [*(WRAPPER if name == TOOL.name else []), TOOL.with_name(name), *words],
+        [
+            *(launcher(ranks) if ranks else []),
+            *(WRAPPER if name == TOOL.name else []),
+            TOOL.with_name(name),
+            *words,
+        ],
         cwd=cwd,
         env=os.environ | (env or {}),
         input=stdin or "",
@@ -59,6 +72,8 @@ class SparseRun:
 
     folder: Path
     device: str | None = None
+    # Under mpirun, if given.
+    ranks: int | None = None
 
     def __call__(self, graph, *flags, env=None, stdin=None, status=0):
         """Returns the finished process, after checking its exit status unless that is None.
@@ -69,7 +84,15 @@ class SparseRun:
             (self.folder / "graph.mlir").write_text(graph)
             graph = "graph.mlir"
         arguments = [graph, self.device and f"--device={self.device}", *flags]
-        return run_tool(TOOL.name, *arguments, cwd=self.folder, env=env, stdin=stdin, status=status)
+        return run_tool(
+            TOOL.name,
+            *arguments,
+            cwd=self.folder,
+            env=env,
+            stdin=stdin,
+            status=status,
+            ranks=self.ranks,
+        )
 
     def error(self, graph, *flags, env=None):
         """Returns the message of a run that must fail cleanly."""

@@ -26,6 +26,15 @@ struct CompileOptions {
   /// Compile the function as a forward half, and a backward half that gives the gradients of these
   /// arguments.
   std::vector<int64_t> backwardFor = {};
+  /// Compile the work of one of several ranks, by the arguments' `sparse.shard` marks.
+  bool shard = false;
+  /// Let the outermost loops use `runtime::Checkpoints`.
+  bool checkpoint = false;
+};
+
+/// The positions of a function's values of which a rank has only some rows.
+struct Sharding {
+  std::vector<int64_t> arguments, results;
 };
 
 class Executable {
@@ -42,6 +51,7 @@ public:
   virtual ~Executable() = default;
 
   virtual const Signature &signature() const = 0;
+  virtual const Sharding &sharding() const = 0;
 
   /// Runs the function and waits for the device. An argument that the caller keeps no reference to
   /// may be overwritten. Fails with a `runtime::LocatedError`.

@@ -12,6 +12,8 @@ struct PipelineOptions {
   std::string device = "cpu";
   bool optimize = true;
   bool remarks = false;
+  bool shard = false;
+  bool checkpoint = false;
 };
 
 void registerDialects(mlir::DialectRegistry &registry);

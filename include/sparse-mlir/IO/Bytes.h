@@ -18,12 +18,15 @@ public:
   static Bytes collect(int64_t memoryLimit, const std::function<size_t(std::span<char>)> &produce);
 
   std::string_view view() const { return {data_.get(), size_}; }
+  bool isMapped() const { return isMapped_; }
 
 private:
-  Bytes(std::shared_ptr<char> data, size_t size) : data_(std::move(data)), size_(size) {}
+  Bytes(std::shared_ptr<char> data, size_t size, bool isMapped)
+      : data_(std::move(data)), size_(size), isMapped_(isMapped) {}
 
   std::shared_ptr<char> data_;
   size_t size_;
+  bool isMapped_;
 };
 
 } // namespace sparse_mlir::io

@@ -84,6 +84,8 @@ struct KrylovProblem {
   KrylovState *states;
   /// Of `roomBytes`, and zeros at first.
   void *room;
+  /// If not null, a step leaves each system's sums here, and `conclude` does the rest of it.
+  KrylovSums *totals;
 };
 
 struct KrylovKernels : KernelFamily {
@@ -93,6 +95,8 @@ struct KrylovKernels : KernelFamily {
   virtual int64_t roomBytes(const KrylovProblem &problem) const = 0;
   virtual void run(Stream &stream, KrylovStep step, DType dtype,
                    const KrylovProblem &problem) const = 0;
+  /// The problem's `states` and `totals` are on the host.
+  virtual void conclude(KrylovStep step, DType dtype, const KrylovProblem &problem) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

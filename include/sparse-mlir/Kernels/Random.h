@@ -9,6 +9,8 @@ struct RandomSource {
   /// On the device.
   const int64_t *seed;
   uint64_t stream;
+  /// The number in the stream of the first element. For `RandomKernels`, it starts a block.
+  int64_t first = 0;
 };
 
 /// `range` in the accumulator type of `T`.

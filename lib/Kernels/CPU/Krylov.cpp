@@ -82,8 +82,8 @@ struct Sweeps {
       for (int64_t system = 0; system < problem.members * columns; ++system)
         if (const KrylovSums *own = partials + system * tiles.perMember;
             problem.states[system].status == Step::kNeeds)
-          Step::finish(problem, problem.states[system],
-                       std::accumulate(own, own + tiles.perMember, KrylovSums{}));
+          krylov::settle<Step>(problem, problem.states[system],
+                               std::accumulate(own, own + tiles.perMember, KrylovSums{}));
   }
 };
 

@@ -33,7 +33,8 @@ template <class Bits>
 class Batch {
 public:
   Batch(RandomSource source, int64_t first, int64_t count) {
-    drawBlocks(source, first / kPerBlock, roundUp(count, 32) / kPerBlock, blocks_.data());
+    drawBlocks(source, (source.first + first) / kPerBlock, roundUp(count, 32) / kPerBlock,
+               blocks_.data());
   }
 
   HWY_INLINE Bits operator[](int64_t i) const {

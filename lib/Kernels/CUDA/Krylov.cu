@@ -88,7 +88,7 @@ __global__ void __launch_bounds__(kBlockSize)
   }
   if constexpr (krylov::kHasSums<Step>)
     if (sumSlab(slabs, problem.room, sums) && isActive && threadIdx.x < width)
-      Step::finish(problem, *state, sums);
+      krylov::settle<Step>(problem, *state, sums);
 }
 
 struct Sweeps {

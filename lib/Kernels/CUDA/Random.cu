@@ -8,7 +8,8 @@ namespace {
 
 template <class Bits>
 __device__ __forceinline__ Pack<Bits> draw(RandomSource source, uint64_t first) {
-  return bitCast<Pack<Bits>>(philox(*source.seed, source.stream, first / kPackWidth<Bits>));
+  return bitCast<Pack<Bits>>(
+      philox(*source.seed, source.stream, (source.first + first) / kPackWidth<Bits>));
 }
 
 template <class T, class Range>

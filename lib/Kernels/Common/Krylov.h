@@ -13,6 +13,15 @@ using Status = KrylovStatus;
 template <class Step>
 constexpr bool kHasSums = requires { &Step::finish; };
 
+/// What a device does with the total of a step.
+template <class Step>
+SPARSE_INLINE void settle(const KrylovProblem &problem, KrylovState &state, KrylovSums sums) {
+  if (problem.totals)
+    problem.totals[&state - problem.states] = sums;
+  else
+    Step::finish(problem, state, sums);
+}
+
 template <class T>
 struct Vectors {
   static constexpr Status kNeeds = Status::Running;
@@ -268,18 +277,31 @@ struct CommonKernels : KrylovKernels {
 
   void run(Stream &stream, KrylovStep step, DType dtype,
            const KrylovProblem &problem) const override {
+    choose(step, dtype, [&]<class Step>() { Sweeps::template run<Step>(stream, problem); });
+  }
+
+  void conclude(KrylovStep step, DType dtype, const KrylovProblem &problem) const override {
+    choose(step, dtype, [&]<class Step>() {
+      if constexpr (kHasSums<Step>)
+        for (int64_t system = 0; system < problem.members * problem.columns; ++system)
+          if (problem.states[system].status == Step::kNeeds)
+            Step::finish(problem, problem.states[system], problem.totals[system]);
+    });
+  }
+
+  template <class Body>
+  static void choose(KrylovStep step, DType dtype, const Body &body) {
     dispatch<SolvableTypes>(dtype, [&]<class T>() {
-      runAmong<Measure<T>, Restart<T>, CgProject<T>, CgAdvance<T>, CgTurn<T>, StabProject<T>,
-               StabHalve<T>, StabWeigh<T>, StabAdvance<T>, StabTurn<T>>(stream, step, problem);
+      chooseAmong<Measure<T>, Restart<T>, CgProject<T>, CgAdvance<T>, CgTurn<T>, StabProject<T>,
+                  StabHalve<T>, StabWeigh<T>, StabAdvance<T>, StabTurn<T>>(step, body);
     });
   }
 
   /// `Steps` are in the order of `KrylovStep`.
-  template <class... Steps>
-  static void runAmong(Stream &stream, KrylovStep step, const KrylovProblem &problem) {
-    using Sweep = void (*)(Stream &, const KrylovProblem &);
-    const Sweep sweeps[] = {Sweeps::template run<Steps>...};
-    sweeps[static_cast<int>(step)](stream, problem);
+  template <class... Steps, class Body>
+  static void chooseAmong(KrylovStep step, const Body &body) {
+    int index = 0;
+    ((index++ == static_cast<int>(step) ? body.template operator()<Steps>() : void()), ...);
   }
 };
 

@@ -1,4 +1,5 @@
 #include "sparse-mlir/Kernels/Attention.h"
+#include "Random.h"
 
 #include "Products.h"
 #include "sparse-mlir/Runtime/Construct.h"
@@ -65,8 +66,9 @@ public:
                          ? call_.number("slope")
                          : call_.number("scale", 1 / std::sqrt(std::max<double>(key_.features, 1)));
     if (call_.flag("dropout")) {
-      problem.random = {static_cast<const int64_t *>(data(lastInput + 1)),
-                        static_cast<uint64_t>(call_.integer("stream"))};
+      problem.random = randomSourceOf(call_, lastInput + 1);
+      if (problem.heads > 0 && problem.random.first % problem.heads != 0)
+        fail("the seed must start at the first of an entry's ", problem.heads, " weights");
       problem.isDropping = static_cast<const Bool *>(data(lastInput + 2));
       problem.dropout = kernels::DropoutRule::ofRate(call_.number("rate"));
     }

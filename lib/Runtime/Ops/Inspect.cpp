@@ -1,6 +1,8 @@
-#include "sparse-mlir/Runtime/Call.h"
+#include "Inspect.h"
+
 #include "sparse-mlir/Runtime/Compare.h"
 #include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Ranks.h"
 
 #include <cstdio>
 
@@ -8,6 +10,13 @@ namespace sparse_mlir::runtime {
 namespace {
 
 HostValue onHost(const Call &call, int index) {
+  Context host(Device::open("cpu"), {.threads = 1});
+  return download(call.context(), host, call.operand(index), typeOfOperand(call, index));
+}
+
+} // namespace
+
+ValueType typeOfOperand(const Call &call, int index) {
   Object &object = call.operand(index);
   ValueType type{Layout::Coo, DType::I1, call.shapeOf(index)};
   if (object.kind() == Object::Kind::Tensor) {
@@ -19,14 +28,13 @@ HostValue onHost(const Call &call, int index) {
   } else {
     type.isPattern = true;
   }
-  Context host(Device::open("cpu"), {.threads = 1});
-  return download(call.context(), host, object, type);
+  return type;
 }
-
-} // namespace
 
 SPARSE_RUNTIME_OP(print) {
   constexpr int64_t kMostElements = 200;
+  if (Ranks::all().rank() != 0)
+    return;
   std::string_view label = call.text("label");
   std::string line =
       concat(label, label.empty() ? "" : ": ", format(onHost(call, 0), kMostElements), "\n");

@@ -1,6 +1,8 @@
 // CG and BiCGSTAB, preconditioned by the diagonal.
 #include "Products.h"
+#include "Shard.h"
 #include "Square.h"
+#include "sparse-mlir/Kernels/Gather.h"
 #include "sparse-mlir/Kernels/Krylov.h"
 #include "sparse-mlir/Kernels/Spmm.h"
 #include "sparse-mlir/Runtime/Construct.h"
@@ -15,12 +17,21 @@ namespace {
 using kernels::KrylovState;
 using kernels::KrylovStatus;
 using kernels::KrylovStep;
+using kernels::KrylovSums;
+
+/// For a matrix that is split by rows, and has only the columns that its rank fetches.
+struct Neighbours {
+  const Exchange &plan;
+  const Tensor &sent;
+  int64_t wholeSize;
+};
 
 class Iteration {
 public:
-  Iteration(const Call &call, const Sparse &matrix, bool isCg)
+  Iteration(const Call &call, const Sparse &matrix, bool isCg,
+            const Neighbours *neighbours = nullptr)
       : call_(call), context_(call.context()), kernels_(call.kernels<kernels::KrylovKernels>()),
-        matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg) {}
+        matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg), neighbours_(neighbours) {}
 
   Ref<Tensor> solve(const Tensor &inverseDiagonal, bool conjugates) {
     Ref<Tensor> solution = context_.allocate(rhs_.dtype(), rhs_.shape());
@@ -49,12 +60,13 @@ private:
   void setUp() {
     constexpr int64_t kIterationsPerUnknown = 10;
     constexpr int64_t kFewestIterations = 100;
-    problem_.size = matrix_.pattern->columnCount();
-    problem_.members = matrix_.pattern->rowCount() / problem_.size;
+    problem_.size = rhs_.shape()[rhs_.rank() - 2];
+    problem_.members = rhs_.shape().slice(0, rhs_.rank() - 2).elements();
     problem_.columns = rhs_.shape().back();
     problem_.tolerance = call_.number("tolerance");
+    int64_t unknowns = neighbours_ ? neighbours_->wholeSize : problem_.size;
     problem_.mostIterations = call_.integer(
-        "max_iterations", std::max(kIterationsPerUnknown * problem_.size, kFewestIterations));
+        "max_iterations", std::max(kIterationsPerUnknown * unknowns, kFewestIterations));
     problem_.rightSide = rhs_.data();
     for (void **vector :
          {&problem_.estimate, &problem_.residual, &problem_.direction, &problem_.product})
@@ -65,22 +77,62 @@ private:
     int64_t systems = problem_.members * problem_.columns;
     problem_.states = static_cast<KrylovState *>(
         hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovState)})));
-    problem_.room = hold(context_.zeros(DType::UI8, {kernels_.roomBytes(problem_)}));
+    if (neighbours_)
+      problem_.totals = static_cast<KrylovSums *>(
+          hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovSums)})));
+    if (problem_.size > 0)
+      problem_.room = hold(context_.zeros(DType::UI8, {kernels_.roomBytes(problem_)}));
     states_.resize(systems);
   }
 
-  void run(KrylovStep step) { kernels_.run(context_.stream(), step, rhs_.dtype(), problem_); }
+  void run(KrylovStep step) {
+    if (problem_.size > 0)
+      kernels_.run(context_.stream(), step, rhs_.dtype(), problem_);
+    if (neighbours_ && step != KrylovStep::CgTurn)
+      concludeWithOthers(step);
+  }
+
+  /// Every rank adds up all ranks' sums in their order, and so comes to the same state.
+  void concludeWithOthers(KrylovStep step) {
+    std::vector<KrylovSums> totals(states_.size());
+    context_.download(totals.data(), problem_.totals,
+                      static_cast<int64_t>(std::span(totals).size_bytes()));
+    std::vector<KrylovSums> all = Ranks::all().allGather<KrylovSums>(totals);
+    std::ranges::fill(totals, KrylovSums{});
+    for (size_t at = 0; at < all.size(); ++at)
+      totals[at % totals.size()] = totals[at % totals.size()] + all[at];
+    kernels::KrylovProblem onHost = problem_;
+    onHost.states = states_.data();
+    onHost.totals = totals.data();
+    kernels_.conclude(step, rhs_.dtype(), onHost);
+    context_.stream().upload(problem_.states, states_.data(),
+                             static_cast<int64_t>(std::span(states_).size_bytes()));
+  }
+
+  Ref<Tensor> fetch(const void *vectors) {
+    int64_t count = neighbours_->sent.elements();
+    Ref<Tensor> sent = context_.allocate(rhs_.dtype(), {count, problem_.columns});
+    call_.kernels<kernels::GatherKernels>().gather(
+        context_.stream(), {neighbours_->sent.array(), 1, count, problem_.size, problem_.columns},
+        {const_cast<void *>(vectors), rhs_.dtype()}, sent->array());
+    return Ranks::all().exchange(context_, sent, neighbours_->plan.sent,
+                                 neighbours_->plan.received);
+  }
 
   void multiply(const void *vectors, void *products) {
+    Ref<Tensor> fetched = neighbours_ ? fetch(vectors) : nullptr;
     int64_t rowCount = problem_.members * problem_.size;
-    multiplyRows(context_, *matrix_.pattern,
-                 {matrix_.pattern->withOffsets(context_),
-                  matrix_.values->array(),
-                  {vectors, rowCount, problem_.size, problem_.members > 1 ? problem_.size : 0},
-                  {1, 1, problem_.columns},
-                  kernels::RowReduction::Sum,
-                  {},
-                  products});
+    int64_t width = matrix_.pattern->columnCount();
+    if (rowCount > 0)
+      multiplyRows(
+          context_, *matrix_.pattern,
+          {matrix_.pattern->withOffsets(context_),
+           matrix_.values->array(),
+           {fetched ? fetched->data() : vectors, rowCount, width, problem_.members > 1 ? width : 0},
+           {1, 1, problem_.columns},
+           kernels::RowReduction::Sum,
+           {},
+           products});
     // The product's scratch memory goes back, for the next one to use.
     context_.endOp();
     context_.beginOp(&call_.site());
@@ -104,7 +156,7 @@ private:
   /// last iteration is wasted.
   int64_t iterationsBetweenLooks() const {
     constexpr int64_t kWorkBetweenLooks = int64_t{1} << 26;
-    if (context_.device().backend().isHost())
+    if (context_.device().backend().isHost() || neighbours_)
       return 1;
     int64_t work = std::max<int64_t>(matrix_.pattern->nnz() * problem_.columns, 1);
     return std::clamp<int64_t>(kWorkBetweenLooks / work, 4, 16) / (isCg_ ? 1 : 2);
@@ -163,6 +215,7 @@ private:
   const Sparse &matrix_;
   const Tensor &rhs_;
   const bool isCg_;
+  const Neighbours *neighbours_;
   kernels::KrylovProblem problem_ = {};
   std::vector<Ref<Tensor>> held_;
   std::vector<KrylovState> states_;
@@ -198,6 +251,22 @@ SPARSE_RUNTIME_OP(iterate) {
   if (transposes)
     matrix = transposeOf(context, *matrix);
   call.setResult(0, Iteration(call, *matrix, isCg).solve(*inverseDiagonal, transposes));
+}
+
+SPARSE_RUNTIME_OP(shard_iterate) {
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
+  Tensor &rhs = call.tensor(2);
+  Division own = Division::of(call, 6);
+  Neighbours neighbours{call.plan<Exchange>(4), call.tensor(5), own.total};
+  Shape expected = {own.length(), startsOf(neighbours.plan.received).back()};
+  if (matrix->pattern->shape() != expected ||
+      matrix->values->elements() != matrix->pattern->nnz() || rhs.shape()[0] != own.length() ||
+      call.tensor(3).elements() != own.length() ||
+      neighbours.sent.elements() != startsOf(neighbours.plan.sent).back())
+    fail("the right side, ", rhs.shape(), " on this rank, does not fit the matrix, ", expected);
+  if (own.total == 0 || rhs.shape()[1] == 0)
+    return call.setResult(0, &rhs);
+  call.setResult(0, Iteration(call, *matrix, true, &neighbours).solve(call.tensor(3), false));
 }
 
 } // namespace sparse_mlir::runtime

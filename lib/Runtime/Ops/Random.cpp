@@ -1,6 +1,6 @@
-#include "sparse-mlir/Kernels/Random.h"
+#include "Random.h"
 
-#include "sparse-mlir/Runtime/Call.h"
+#include "sparse-mlir/Runtime/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <limits>
@@ -12,21 +12,36 @@ namespace {
 
 using kernels::RandomKernels;
 
-kernels::RandomSource sourceOf(const Call &call, int seed) {
-  return {call.tensor(seed).array().as<int64_t>(), static_cast<uint64_t>(call.integer("stream"))};
+/// Fills `result` by `draw(source, input, result)`. Kernels start where a block of bits does, so
+/// for a start inside a block they fill a few more elements, elsewhere.
+template <class Draw>
+void drawInto(const Call &call, kernels::RandomSource source, const Tensor &result,
+              const Tensor *input, const Draw &draw) {
+  constexpr int64_t kMostInABlock = 4;
+  int64_t lead = source.first % kMostInABlock;
+  source.first -= lead;
+  if (lead == 0 || result.elements() == 0)
+    return draw(source, input ? *input : result, result);
+  Ref<Tensor> longer = call.context().zeros(result.dtype(), {lead + result.elements()});
+  char *wanted = longer->array().as<char>() + lead * sizeOf(result.dtype());
+  if (input)
+    call.stream().copy(wanted, input->data(), input->bytes());
+  draw(source, *longer, *longer);
+  call.stream().copy(result.data(), wanted, result.bytes());
 }
 
-struct Reals {
-  kernels::Array array;
-  int64_t count;
-};
-
-/// A complex number counts as its two parts.
-Reals realsOf(const Tensor &tensor) {
-  if (!isComplex(tensor.dtype()))
-    return {tensor.array(), tensor.elements()};
-  DType part = tensor.dtype() == DType::C32 ? DType::F32 : DType::F64;
-  return {{tensor.data(), part}, 2 * tensor.elements()};
+/// `draw(source, array, count)` gives the numbers, of which a complex element takes two.
+template <class Draw>
+void makeRandom(const Call &call, const Draw &draw) {
+  Ref<Tensor> result = call.context().allocate(call.resultType(0).dtype, call.sizes(1));
+  int64_t parts = isComplex(result->dtype()) ? 2 : 1;
+  kernels::RandomSource source = randomSourceOf(call, 0);
+  source.first *= parts;
+  Tensor reals(componentOf(result->dtype()), {parts * result->elements()}, result->buffer());
+  drawInto(call, source, reals, nullptr, [&](auto start, const Tensor &, const Tensor &to) {
+    draw(start, to.array(), to.elements());
+  });
+  call.setResult(0, result);
 }
 
 [[noreturn]] void failRange(double low, double high, std::string_view fault, DType dtype) {
@@ -80,30 +95,36 @@ kernels::IntegerRange integerRange(double low, double high, DType dtype) {
 
 } // namespace
 
+kernels::RandomSource randomSourceOf(const Call &call, int seed) {
+  const Tensor &operand = call.tensor(seed);
+  if (operand.rank() > 0 && operand.elements() != 2)
+    fail("expected a seed, or a seed and the number of the first element, found ", operand.shape());
+  int64_t first = operand.rank() > 0 ? operand.integers(call.context())[1] : 0;
+  if (first < 0 || first > std::numeric_limits<int64_t>::max() / 4)
+    fail("the number of the first element, ", first, ", is out of range");
+  return {operand.array().as<int64_t>(), static_cast<uint64_t>(call.integer("stream")), first};
+}
+
 SPARSE_RUNTIME_OP(random_uniform) {
   double low = call.number("low", 0);
   double high = call.number("high", 1);
-  Ref<Tensor> result = call.context().allocate(call.resultType(0).dtype, call.sizes(1));
-  auto [array, count] = realsOf(*result);
   const auto &random = call.kernels<RandomKernels>();
-  if (isInteger(array.dtype)) {
-    kernels::IntegerRange range = integerRange(low, high, array.dtype);
-    random.uniformIntegers(call.stream(), sourceOf(call, 0), range, array, count);
-  } else {
+  makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
+    if (isInteger(array.dtype))
+      return random.uniformIntegers(call.stream(), source, integerRange(low, high, array.dtype),
+                                    array, count);
     auto range =
         dispatch<FloatTypes>(array.dtype, [&]<class T>() { return floatRange<T>(low, high); });
-    random.uniformFloats(call.stream(), sourceOf(call, 0), range, array, count);
-  }
-  call.setResult(0, result);
+    random.uniformFloats(call.stream(), source, range, array, count);
+  });
 }
 
 SPARSE_RUNTIME_OP(random_normal) {
-  Ref<Tensor> result = call.context().allocate(call.resultType(0).dtype, call.sizes(1));
-  auto [array, count] = realsOf(*result);
   // The parts of a complex number share its variance of 1.
-  double deviation = isComplex(result->dtype()) ? 1 / std::numbers::sqrt2 : 1;
-  call.kernels<RandomKernels>().normal(call.stream(), sourceOf(call, 0), deviation, array, count);
-  call.setResult(0, result);
+  double deviation = isComplex(call.resultType(0).dtype) ? 1 / std::numbers::sqrt2 : 1;
+  makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
+    call.kernels<RandomKernels>().normal(call.stream(), source, deviation, array, count);
+  });
 }
 
 SPARSE_RUNTIME_OP(fold_seed) {
@@ -118,9 +139,12 @@ SPARSE_RUNTIME_OP(dropout) {
   const Tensor &x = call.tensor(0);
   const Bool *enabled = call.operandCount() > 2 ? call.tensor(2).array().as<Bool>() : nullptr;
   Ref<Tensor> result = call.reuseOrAllocate(x.dtype(), x.shape(), {0});
-  call.kernels<RandomKernels>().dropout(call.stream(), sourceOf(call, 1),
-                                        kernels::DropoutRule::ofRate(call.number("rate")), enabled,
-                                        x.array(), result->array(), x.elements());
+  auto rule = kernels::DropoutRule::ofRate(call.number("rate"));
+  drawInto(call, randomSourceOf(call, 1), *result, &x,
+           [&](kernels::RandomSource source, const Tensor &from, const Tensor &to) {
+             call.kernels<RandomKernels>().dropout(call.stream(), source, rule, enabled,
+                                                   from.array(), to.array(), to.elements());
+           });
   call.setResult(0, result);
 }
 

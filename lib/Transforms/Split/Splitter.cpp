@@ -1,8 +1,10 @@
 #include "Splitter.h"
 
+#include "../Sizes.h"
+#include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Transforms/Channels.h"
-#include "sparse-mlir/Transforms/Passes.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
@@ -58,6 +60,7 @@ LogicalResult splitPatterns(func::FuncOp function) {
     addSolveRules();
     addConvolutionRules();
     addSelectionRules();
+    addShardRules();
     addUpstreamRules();
   });
   if (function->hasAttr(kSplit))
@@ -110,7 +113,8 @@ Splitter::Results Splitter::rewriteOp(Operation *op) {
     return rule->second(*this, op);
   if (isControlFlow(op) || isa<scf::YieldOp, scf::ConditionOp>(op))
     return rewriteControlFlow(op);
-  if (isa<func::CallOp, func::ReturnOp, GradOp, VjpOp, PrintOp, ExpectCloseOp, FusedOp>(op))
+  if (isa<func::CallOp, func::ReturnOp, GradOp, VjpOp, PrintOp, ExpectCloseOp, FusedOp,
+          CheckpointSaveOp, CheckpointRestoreOp>(op))
     return rewriteBoundary(op);
   if (isa<arith::ArithDialect>(op->getDialect())) {
     if (!llvm::all_of(op->getOperandTypes(), isScalar))
@@ -247,21 +251,7 @@ SizeList Splitter::sizesOf(const Parts &parts) {
 }
 
 SizeList Splitter::requestedSizes(Operation *op, ValueRange sizes) {
-  Shape declared = describe(op->getResult(0)).shape;
-  if (sizes.size() == 1 && rankOf(sizes[0]) == 1) {
-    Value shape = checkShape(dense(sizes[0]), Size(declared.rank()), "the list of sizes");
-    return elementsOf(shape, declared.rank());
-  }
-  // With no sizes left, the last serves again (for `eye`) or one is inferred (for `reshape`).
-  SizeList requested;
-  size_t taken = 0;
-  for (int64_t size : declared) {
-    if (size != kAnySize || sizes.empty())
-      requested.emplace_back(size);
-    else
-      requested.emplace_back(dense(sizes[std::min(taken++, sizes.size() - 1)]), 0);
-  }
-  return requested;
+  return sizesAskedFor(*this, op, llvm::map_to_vector(sizes, [&](Value x) { return dense(x); }));
 }
 
 Value Splitter::toDense(const Parts &parts) {

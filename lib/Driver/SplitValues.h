@@ -1,0 +1,34 @@
+// Values that are split by rows, on their way between files and ranks. All of this is collective.
+#pragma once
+
+#include "sparse-mlir/IO/File.h"
+#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Ranks.h"
+
+namespace sparse_mlir::driver {
+
+/// What one rank has read of a file.
+class FilePart {
+public:
+  FilePart(runtime::Context &host, const io::File &file, const ValueType &type);
+
+  int64_t wholeRows() const { return value_.shape[0]; }
+  /// Divides the rows that all these have, so that the ranks get about as many entries each.
+  static runtime::Counts balance(std::span<const FilePart *const> parts);
+  /// Sends each entry to the rank that has its row, and makes this rank's value.
+  runtime::Ref<runtime::Object> place(runtime::Context &context) &&;
+
+private:
+  void sendEntries(const runtime::Counts &starts);
+
+  runtime::Context *host_;
+  ValueType type_;
+  runtime::HostValue value_;
+};
+
+/// Gives rank 0 the whole value, in the layout of `type`. The others get nothing.
+std::optional<runtime::HostValue> collect(runtime::Context &context, runtime::Context &host,
+                                          runtime::Object &object, const ValueType &type,
+                                          bool isSplit);
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sparse-mlir/Runtime/Call.h"
+
+namespace sparse_mlir::runtime {
+
+/// With every size known. A sparse value or a pattern counts as COO.
+ValueType typeOfOperand(const Call &call, int index);
+
+} // namespace sparse_mlir::runtime

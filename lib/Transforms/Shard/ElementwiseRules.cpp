@@ -1,0 +1,139 @@
+#include "Sharder.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+/// The operands of an op that broadcasts, seen from its result.
+class Broadcasting {
+public:
+  Broadcasting(Sharder &sharder, Operation *op) : sharder_(sharder), op_(op) {
+    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
+      rank_ = std::max(rank_, rankOf(value));
+    // A sparse operand decides, since nothing fetches its entries.
+    for (Value operand : op->getOperands())
+      if (Placed value = sharder.placed(operand);
+          value.isSplit() && (!division_ || !isDense(operand.getType()))) {
+        axis_ = value.axis + offsetOf(operand);
+        division_ = value.division;
+      }
+  }
+
+  Placed rewrite() {
+    auto operands = llvm::map_to_vector(op_->getOperands(), [&](Value x) { return operand(x); });
+    if (op_->getNumResults() > 0)
+      return sharder_.apply(op_, operands, axis_, division_);
+    sharder_.build(op_->getName().getStringRef(), {}, operands,
+                   op_->getAttrDictionary().getValue());
+    return {};
+  }
+
+  /// On the matrix without its empty columns if that will do, as the softmax and the product that
+  /// often follow are; then all three are still seen to be attention.
+  Placed rewriteMask(MaskAsOp op) {
+    Value input = op.getInput();
+    if (!isDense(input.getType()) || !isRowSplitMatrix(op.getLike()) ||
+        (hasExtent(input, 1) && !isSplitByColumns(input)))
+      return rewrite();
+    Value matrix = operand(op.getLike());
+    return {readAtColumns(input, matrix, op.getType()), 0, division_};
+  }
+
+private:
+  /// The dimension of the result at which `operand` starts.
+  int offsetOf(Value operand) const {
+    if (!op_->hasTrait<Elementwise>() && !isDense(operand.getType()))
+      return 0;
+    return rank_ - rankOf(operand) - trailingOnes(axisOf(op_, -1), rankOf(operand), rank_);
+  }
+
+  bool hasExtent(Value operand, int axis) const {
+    int own = axis - offsetOf(operand);
+    return own >= 0 && own < rankOf(operand) &&
+           (describe(operand).shape[own] != 1 || !isDense(operand.getType()));
+  }
+
+  bool isRowSplitMatrix(Value operand) const {
+    return axis_ == 0 && !isDense(operand.getType()) && describe(operand).sparseRank() == 2;
+  }
+
+  bool isSplitByColumns(Value operand) const {
+    Placed value = sharder_.placed(operand);
+    return value.isSplit() && axis_ == 0 && value.axis + offsetOf(operand) == 1;
+  }
+
+  Value operand(Value original) {
+    if (isSplitByColumns(original) && isDense(original.getType()))
+      return atStoredEntries(original);
+    if (!sharder_.placed(original).isSplit() && !hasExtent(original, axis_))
+      return sharder_.vary(sharder_.whole(original));
+    return sharder_.split(original, axis_ - offsetOf(original), division_).local;
+  }
+
+  /// A tensor that is split like the columns of the op's matrix, as a matrix of that pattern.
+  Value atStoredEntries(Value tensor) {
+    auto matrices = llvm::filter_to_vector(ValueRange(op_->getOperands()),
+                                           [](Value x) { return !isDense(x.getType()); });
+    if (matrices.size() != 1 || !isRowSplitMatrix(matrices[0]) || op_->getNumResults() == 0 ||
+        !isSparse(op_->getResultTypes()[0]) || hasExtent(tensor, 0))
+      refuse("its operands are split along different axes");
+    ValueType matrix = describe(matrices[0]);
+    Type type = CooType::get(op_->getContext(), SmallVector<int64_t>(rank_, ShapedType::kDynamic),
+                             elementOf(tensor.getType()), matrix.denseDims);
+    return readAtColumns(tensor, operand(matrices[0]), type);
+  }
+
+  Value readAtColumns(Value original, Value matrix, Type type) {
+    auto [columns, pattern] = sharder_.compact(matrix);
+    Value tensor;
+    if (isSplitByColumns(original)) {
+      if (hasExtent(original, 0))
+        refuse("its operands are split along different axes");
+      Halo halo = sharder_.haloOf(columns, sharder_.divide(sharder_.dim(matrix, 1)));
+      tensor = sharder_.pad(sharder_.fetch(halo, sharder_.placed(original)), 0,
+                            rank_ - rankOf(original) - offsetOf(original));
+    } else {
+      tensor = operand(original);
+    }
+    // A mask's own dense dimensions take part in those of the result.
+    Value like = isa<MaskAsOp>(op_) ? sharder_.relabel(matrix, pattern) : pattern;
+    Value read = sharder_.make<MaskAsOp>(localType(localType(type, 0), 1), {tensor, like});
+    return sharder_.make<WithValuesOp>(localType(type, 0), {matrix, sharder_.storedValues(read)});
+  }
+
+  Sharder &sharder_;
+  Operation *op_;
+  int rank_ = 0;
+  int axis_ = 0;
+  Value division_;
+};
+
+Placed shardDropout(Sharder &sharder, DropoutOp op) {
+  Placed input = sharder.split(op.getInput(), 0);
+  Value division = input.division;
+  Value values = input.local;
+  if (isSparse(op.getType())) {
+    division = sharder.locate(sharder.make<NnzOp>(sharder.countType(), input.local));
+    values = sharder.storedValues(input.local);
+  }
+  SmallVector<Value> operands = {
+      input.local, sharder.continuedSeed(op.getSeed(), division,
+                                         ArrayRef(sharder.sizesOf(values)).drop_front())};
+  if (op.getEnabled())
+    operands.push_back(sharder.whole(op.getEnabled()));
+  return sharder.apply(op, operands, 0, input.division);
+}
+
+} // namespace
+
+void addElementwiseShardRules() {
+  Sharder::addRule<ExpectCloseOp,
+#define GET_OP_LIST
+#include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
+                   >(
+      [](Sharder &sharder, Operation *op) { return Broadcasting(sharder, op).rewrite(); });
+  Sharder::addRule<MaskAsOp>(
+      [](Sharder &sharder, MaskAsOp op) { return Broadcasting(sharder, op).rewriteMask(op); });
+  Sharder::addRule<DropoutOp>(shardDropout);
+}
+
+} // namespace sparse_mlir::compiler

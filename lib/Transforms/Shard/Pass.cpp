@@ -1,0 +1,100 @@
+#include "Sharder.h"
+
+#include <mutex>
+
+namespace sparse_mlir::compiler {
+namespace {
+
+SmallVector<int64_t> splitPositions(const Axes &axes) {
+  return llvm::filter_to_vector(llvm::seq<int64_t>(std::ssize(axes)),
+                                [&](int64_t index) { return axes[index] != Placed::kReplicated; });
+}
+
+struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ShardPass)
+
+  StringRef getArgument() const override { return "sparse-shard"; }
+  StringRef getDescription() const override {
+    return "Rewrite each public function into the work of one rank, by its sparse.shard marks";
+  }
+  void getDependentDialects(DialectRegistry &registry) const override {
+    registry.insert<SparseDialect>();
+  }
+
+  void runOnOperation() override {
+    static std::once_flag once;
+    std::call_once(once, [] {
+      addElementwiseShardRules();
+      addStructureShardRules();
+      addReductionShardRules();
+      addProductShardRules();
+    });
+    ModuleOp module = getOperation();
+    if (module->hasAttr(kSharding))
+      return;
+    ShardState state{SymbolTable(module)};
+    NamedAttrList records;
+    // All are rewritten before any is replaced, as one may call another.
+    SmallVector<std::pair<func::FuncOp, func::FuncOp>> replacements;
+    for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+      if (!function.isPublic())
+        continue;
+      if (failed(checkMarks(function)))
+        return signalPassFailure();
+      Axes arguments;
+      for (unsigned index = 0; index < function.getNumArguments(); ++index)
+        arguments.push_back(function.getArgAttr(index, kShard) ? 0 : Placed::kReplicated);
+      Sharder sharder(function, state);
+      try {
+        auto [rewritten, results] = sharder.rewrite(function, arguments, true);
+        replacements.emplace_back(function, rewritten);
+        records.set(
+            function.getName(),
+            sharder.getDictionaryAttr({{"type", function.getFunctionTypeAttr()},
+                                       sharder.integers("arguments", splitPositions(arguments)),
+                                       sharder.integers("results", splitPositions(results))}));
+      } catch (const Error &error) {
+        std::ignore = reportAt(sharder.location, error.what());
+        return signalPassFailure();
+      }
+    }
+    for (auto [function, rewritten] : replacements) {
+      StringAttr name = function.getSymNameAttr();
+      std::ignore = state.symbols.renameToUnique(function, {});
+      function.setPrivate();
+      std::ignore = state.symbols.rename(rewritten, name);
+      rewritten.setPublic();
+    }
+    removeUnusedFunctions(module);
+    module->setAttr(kSharding, records.getDictionary(&getContext()));
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createSparseShard() { return std::make_unique<ShardPass>(); }
+
+LogicalResult checkMarks(func::FuncOp function) {
+  for (unsigned index = 0; index < function.getNumResults(); ++index)
+    if (function.getResultAttr(index, kShard))
+      return function.emitOpError("marks a result; mark arguments, and results follow");
+  for (BlockArgument argument : function.getArguments()) {
+    for (NamedAttribute mark :
+         function_interface_impl::getArgAttrs(function, argument.getArgNumber())) {
+      auto refuseMark = [&] { return emitError(argument.getLoc(), "this argument "); };
+      auto axis = dyn_cast<IntegerAttr>(mark.getValue());
+      if (!mark.getName().strref().starts_with("sparse."))
+        continue;
+      if (mark.getName() != kShard)
+        return refuseMark() << "has the unknown attribute " << mark.getName() << "; did you mean '"
+                            << kShard << "'?";
+      if (!axis || !axis.getValue().isZero())
+        return refuseMark() << "can only be split by rows, with " << kShard << " = 0";
+      if (!isShaped(argument.getType()) || rankOf(argument) == 0)
+        return refuseMark() << "has no rows to split";
+    }
+  }
+  return success();
+}
+
+} // namespace sparse_mlir::compiler

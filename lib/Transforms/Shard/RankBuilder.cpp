@@ -1,0 +1,193 @@
+#include "RankBuilder.h"
+
+#include "sparse-mlir/Dialect/SelectionOps.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+Type typeOf(MLIRContext *context, const ValueType &type) {
+  ArrayRef<int64_t> sizes(type.shape.begin(), type.shape.end());
+  auto shape = llvm::map_to_vector(
+      sizes, [](int64_t size) { return size == kAnySize ? ShapedType::kDynamic : size; });
+  Type element = elementType(context, type.dtype);
+  if (type.isPattern)
+    return PatternType::get(context, type.layout, shape);
+  if (type.layout == Layout::Dense)
+    return RankedTensorType::get(shape, element);
+  if (type.layout == Layout::Coo)
+    return CooType::get(context, shape, element, type.denseDims);
+  return CsrType::get(context, shape, element, type.denseDims);
+}
+
+} // namespace
+
+Type reshapedType(Type type, const Shape &shape) {
+  ValueType described = describe(type);
+  described.shape = shape;
+  return typeOf(type.getContext(), described);
+}
+
+Type localType(Type type, int axis) {
+  if (axis == Placed::kReplicated)
+    return type;
+  Shape shape = describe(type).shape;
+  shape[axis] = kAnySize;
+  return reshapedType(type, shape);
+}
+
+SizeList RankBuilder::wholeSizes(const Placed &value) {
+  SizeList sizes = elementsOf(make<ShapeOp>(sizesType(), value.local), rankOf(value.local));
+  if (value.isSplit())
+    sizes[value.axis] = Size(value.division, 0);
+  return sizes;
+}
+
+void RankBuilder::requireSame(Value division, Value other) {
+  if (division != other)
+    build<ShardRequireSameOp>({}, {division, other});
+}
+
+void RankBuilder::requireNone(Value isFlawed, StringRef message) {
+  build<ShardRequireOp>({}, make<SumOp>(countType(), isFlawed), text("message", message));
+}
+
+Value RankBuilder::storedValues(Value sparse) {
+  ValueType type = describe(sparse);
+  Shape shape = Shape{kAnySize} + type.shape.from(type.sparseRank());
+  return make<ValuesOp>(typeOf(context, {Layout::Dense, type.dtype, shape}), sparse);
+}
+
+Value RankBuilder::patternOf(Value sparse) {
+  return make<PatternOp>(patternType(describe(sparse).sparseRank()), sparse);
+}
+
+Value RankBuilder::withValues(Value like, Value values, Layout layout) {
+  ValueType positions = describe(like);
+  ValueType blocks = describe(values);
+  Shape shape = positions.shape.slice(0, positions.sparseRank()) + blocks.shape.from(1);
+  return make<WithValuesOp>(typeOf(context, {layout, blocks.dtype, shape, blocks.shape.rank() - 1}),
+                            {like, values});
+}
+
+Value RankBuilder::relabel(Value sparse, Value like) {
+  return isPattern(sparse.getType())
+             ? like
+             : withValues(like, storedValues(sparse), describe(sparse).layout);
+}
+
+Value RankBuilder::permute(Value value, ArrayRef<int64_t> permutation) {
+  if (llvm::is_sorted(permutation))
+    return value;
+  Shape shape;
+  for (int64_t axis : permutation)
+    shape.append(describe(value).shape[static_cast<int>(axis)]);
+  return make<TransposeOp>(reshapedType(value.getType(), shape), value,
+                           integers("permutation", permutation));
+}
+
+Value RankBuilder::eyeRows(Type type, Value division, Value columns) {
+  Value first = firstOf(division);
+  Value zero = count(0);
+  Value end = map<MinimumOp>({lastOf(division), columns});
+  Value stored = map<MaximumOp>({map<SubtractOp>({end, first}), zero});
+  Type row = tensorType(2, getI64Type());
+  Value rows = make<IotaOp>(row, shape({1, Size(stored, 0)}), integer("axis", 1));
+  Value coords = make<ConcatOp>(row, {rows, map<AddOp>({rows, first})}, integer("axis", 0));
+  Value values = broadcast(constant(1.0, elementOf(type)), Size(stored, 0));
+  ValueType matrix = describe(localType(type, 0));
+  matrix.layout = matrix.isSparse() ? matrix.layout : Layout::Coo;
+  Value eye =
+      make<FromCooOp>(typeOf(context, matrix),
+                      {coords, values, shape({Size(lengthOf(division), 0), Size(columns, 0)})});
+  return isDense(type) ? make<ToDenseOp>(localType(type, 0), eye) : eye;
+}
+
+Value RankBuilder::vary(Value replicated) {
+  Type type = replicated.getType();
+  Operation *source = replicated.getDefiningOp();
+  if (!isShaped(type) || isPattern(type) || !isInexact(type) ||
+      (source && source->hasTrait<OpTrait::ConstantLike>()))
+    return replicated;
+  if (isSparse(type))
+    return make<WithValuesOp>(type, {replicated, vary(storedValues(replicated))});
+  return make<ShardVaryOp>(type, replicated);
+}
+
+Placed RankBuilder::cut(Value replicated, int axis, Value division) {
+  Type type = localType(replicated.getType(), axis);
+  if (isPattern(type)) {
+    Value flags = broadcast(constant(1.0, getI1Type()), entriesOf(replicated));
+    Value whole = withValues(replicated, flags, describe(type).layout);
+    return {make<PatternOp>(type, cut(whole, axis, division).local), axis, division};
+  }
+  Value range = make<ShardFitOp>(sizesType(), {division, dim(replicated, axis)});
+  return {
+      make<SliceOp>(type, {vary(replicated), firstOf(range), lastOf(range)}, integer("axis", axis)),
+      axis, division};
+}
+
+RankBuilder::Compact RankBuilder::compact(Value matrix) {
+  Operation *plan = build<ShardColumnsOp>({sizesType(), patternType(2)}, patternOf(matrix));
+  return {plan->getResult(0), plan->getResult(1)};
+}
+
+Halo RankBuilder::haloOf(Value needed, Value division) {
+  Operation *plan =
+      build<ShardExchangeOp>({PlanType::get(context, "exchange"), sizesType()}, {needed, division});
+  return {plan->getResult(0), plan->getResult(1), division};
+}
+
+Value RankBuilder::start(const Halo &halo, Value rows) {
+  Type type = localType(rows.getType(), 0);
+  return make<ShardSendOp>(type, {halo.plan, make<GatherOp>(type, {rows, halo.sent})});
+}
+
+Value RankBuilder::finish(const Halo &halo, Value started) {
+  return make<ShardReceiveOp>(started.getType(), {halo.plan, started});
+}
+
+Value RankBuilder::fetch(const Halo &halo, const Placed &tensor) {
+  requireSame(halo.division, tensor.division);
+  SmallVector<int64_t> swap = swapping(rankOf(tensor.local), 0, tensor.axis);
+  return permute(finish(halo, start(halo, permute(tensor.local, swap))), swap);
+}
+
+Placed RankBuilder::deliver(const Halo &halo, Value rows) {
+  Type type = localType(rows.getType(), 0);
+  Value started = make<ShardSendOp>(type, {halo.plan, rows}, flag("reverse"));
+  Value received = make<ShardReceiveOp>(type, {halo.plan, started}, flag("reverse"));
+  SizeList sizes = sizesOf(rows);
+  sizes[0] = Size(lengthOf(halo.division), 0);
+  Value zeros = broadcast(constant(0.0, elementOf(type)), sizes);
+  return {make<GatherGradOp>(type, {zeros, halo.sent, received}), 0, halo.division};
+}
+
+Value RankBuilder::multiply(const Placed &matrix, const Placed &tensor, Type type) {
+  // From the matrix alone, so that the plans leave a loop that carries the tensor.
+  Value division = divide(dim(matrix.local, 1));
+  requireSame(division, tensor.division);
+  Operation *border =
+      build<ShardBorderOp>({sizesType(), patternType(2), sizesType(), GroupingType::get(context)},
+                           {patternOf(matrix.local), division});
+  Halo halo = haloOf(border->getResult(0), division);
+  Value values = groupSum(border->getResult(3), storedValues(matrix.local));
+  Value outer = withValues(border->getResult(1), values, Layout::Csr);
+  Value inner =
+      make<SliceOp>(localType(matrix.local.getType(), 1),
+                    {matrix.local, firstOf(division), lastOf(division)}, integer("axis", 1));
+
+  // The others' rows travel while this rank multiplies by its own, and so do their gradients.
+  Value started = start(halo, tensor.local);
+  Value product = make<MatmulOp>(type, {inner, tensor.local});
+  Value rest = make<MatmulOp>(type, {outer, finish(halo, started)});
+  return make<ScatterAddOp>(type, {product, border->getResult(2), rest});
+}
+
+Placed RankBuilder::multiplyTransposed(const Placed &matrix, Value tensor) {
+  auto [columns, pattern] = compact(matrix.local);
+  Value transposed = permute(relabel(matrix.local, pattern), swapping(rankOf(matrix.local), 0, 1));
+  Value partial = make<MatmulOp>(eraseSizes(tensor.getType()), {transposed, tensor});
+  return deliver(haloOf(columns, divide(dim(matrix.local, 1))), partial);
+}
+
+} // namespace sparse_mlir::compiler

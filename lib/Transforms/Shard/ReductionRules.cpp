@@ -1,0 +1,135 @@
+#include "Sharder.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+/// The op reduces other axes than the split one.
+Placed reduceLocally(Sharder &sharder, Operation *op, ArrayRef<bool> reduced) {
+  Placed input = sharder.placed(op->getOperand(0));
+  int64_t gone = op->hasAttr("keep_dims") ? 0 : llvm::count(reduced.take_front(input.axis), true);
+  return sharder.apply(op, input.local, input.axis - static_cast<int>(gone), input.division);
+}
+
+/// Sums over the axes of `op`, the split one among them, in `element`.
+Placed sumAcross(Sharder &sharder, Operation *op, const Placed &input, Type element) {
+  auto sum = [&](Value values) {
+    return sharder.make<SumOp>(sharder.tensorType(rankOf(op->getResult(0)), element), values,
+                               op->getAttrDictionary().getValue());
+  };
+  ValueType type = describe(input.local);
+  if (!type.isSparse() || type.sparseRank() != 2 || input.axis != 0 || reducedAxes(op)[1])
+    return {sharder.sumOverRanks(sum(input.local))};
+  // A matrix's column sums are as many as its rows may be, so they are split too.
+  auto [columns, pattern] = sharder.compact(input.local);
+  int axis = op->hasAttr("keep_dims") ? 1 : 0;
+  SmallVector<int64_t> swap = swapping(rankOf(op->getResult(0)), 0, axis);
+  Placed sums =
+      sharder.deliver(sharder.haloOf(columns, sharder.divide(sharder.dim(input.local, 1))),
+                      sharder.permute(sum(sharder.relabel(input.local, pattern)), swap));
+  return {sharder.permute(sums.local, swap), axis, sums.division};
+}
+
+/// At least 1 for a sparse operand.
+Value countTerms(Sharder &sharder, Operation *op, const Placed &input) {
+  if (isSparse(input.local.getType())) {
+    Value one = sharder.count(1);
+    Value ones = sharder.broadcast(one, sharder.sizesOf(sharder.storedValues(input.local)));
+    Placed flags = {sharder.withValues(input.local, ones, Layout::Coo), input.axis, input.division};
+    return sharder.map<MaximumOp>({sumAcross(sharder, op, flags, sharder.getI64Type()).local, one});
+  }
+  SizeList gone;
+  for (auto [size, isReduced] : llvm::zip(sharder.wholeSizes(input), reducedAxes(op)))
+    if (isReduced)
+      gone.push_back(size);
+  return sharder.make<CountElementsOp>(sharder.countType(), sharder.shape(gone));
+}
+
+Placed addAcross(Sharder &sharder, Operation *op, const Placed &input) {
+  DType dtype = describe(op->getResult(0)).dtype;
+  Type wide = elementType(op->getContext(), accumulatorOf(dtype));
+  Placed result = sumAcross(sharder, op, input, wide);
+  if (isa<MeanOp>(op)) {
+    Type divided = isInteger(dtype) ? sharder.getI64Type() : wide;
+    result.local =
+        sharder.map<DivideOp>({sharder.convert(result.local, divided),
+                               sharder.convert(countTerms(sharder, op, input), divided)});
+  }
+  result.local =
+      sharder.make<CastOp>(localType(op->getResultTypes()[0], result.axis), result.local);
+  return result;
+}
+
+Value extremeAcross(Sharder &sharder, Operation *op, const Placed &input, ArrayRef<bool> reduced) {
+  SizeList kept = sharder.sizesOf(input.local);
+  SizeList left;
+  for (auto [size, isReduced] : llvm::zip(kept, reduced)) {
+    size = isReduced ? Size(1) : size;
+    if (!isReduced || op->hasAttr("keep_dims"))
+      left.push_back(size);
+  }
+  auto frozen = [&](Value x) { return sharder.make<StopGradientOp>(x.getType(), x); };
+  Value extreme = sharder.make<ShardExtremeOp>(
+      eraseSizes(input.local.getType()), {frozen(input.local), sharder.shape(kept)},
+      sharder.text("reduce", op->getName().stripDialect()));
+  if (isInexact(extreme.getType())) {
+    // Adds 0, as the mean of the equal elements less itself, so that those share the gradient.
+    auto total = [&](Value x) { return sharder.sumOverRanks(sharder.reduceTo(x, kept)); };
+    Type element = elementOf(extreme.getType());
+    Value zero = sharder.constant(0.0, element);
+    Value gap = sharder.map<SubtractOp>({input.local, extreme});
+    Value isEqual = sharder.map<CompareOp>({gap, zero}, sharder.getI1Type());
+    Value count = total(sharder.convert(isEqual, sharder.getI64Type()));
+    count = sharder.convert(sharder.map<MaximumOp>({count, sharder.count(1)}), element);
+    Value gaps = total(sharder.map<SelectOp>({isEqual, gap, zero}));
+    extreme = sharder.map<AddOp>({extreme, sharder.map<DivideOp>({gaps, count})});
+  }
+  return sharder.make<ToDenseOp>(op->getResultTypes()[0], sharder.reshape(extreme, left));
+}
+
+Placed shardReduction(Sharder &sharder, Operation *op) {
+  Placed input = sharder.placed(op->getOperand(0));
+  SmallVector<bool> reduced = reducedAxes(op);
+  if (!reduced[input.axis])
+    return reduceLocally(sharder, op, reduced);
+  if (!isDense(op->getResultTypes()[0]))
+    refuse("it reduces the split axis to a sparse result");
+  if (isa<SumOp, MeanOp>(op))
+    return addAcross(sharder, op, input);
+  if (!isDense(input.local.getType()))
+    refuse("it reduces the split axis of a sparse value; reduce its values instead");
+  return {extremeAcross(sharder, op, input, reduced)};
+}
+
+Placed shardArgmax(Sharder &sharder, ArgmaxOp op) {
+  int rank = rankOf(op.getInput());
+  SmallVector<bool> reduced(rank, !op.getAxis());
+  reduced[resolveAxis(axisOf(op, 0), rank)] = true;
+  if (reduced[sharder.placed(op.getInput()).axis])
+    refuse("it works along the split axis");
+  return reduceLocally(sharder, op, reduced);
+}
+
+/// The ranks' means, weighted by their rows.
+Placed shardCrossEntropy(Sharder &sharder, CrossEntropyOp op) {
+  Placed logits = sharder.split(op.getLogits(), 0);
+  Placed labels = sharder.split(op.getLabels(), 0, logits.division);
+  Type wide = elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype));
+  Value mean = sharder.convert(sharder.copy(op, op.getType(), {logits.local, labels.local}), wide);
+  Value rows = sharder.convert(sharder.dim(logits.local, 0), wide);
+  Value zero = sharder.constant(0.0, wide);
+  Value isEmpty = sharder.map<CompareOp>({rows, zero}, sharder.getI1Type());
+  Value sum = sharder.map<SelectOp>({isEmpty, zero, sharder.map<MultiplyOp>({mean, rows})});
+  Value total = sharder.convert(sharder.totalOf(logits.division), wide);
+  return {sharder.convert(sharder.map<DivideOp>({sharder.sumOverRanks(sum), total}),
+                          elementOf(op.getType()))};
+}
+
+} // namespace
+
+void addReductionShardRules() {
+  Sharder::addRule<SumOp, MeanOp, MaxOp, MinOp>(shardReduction);
+  Sharder::addRule<ArgmaxOp>(shardArgmax);
+  Sharder::addRule<CrossEntropyOp>(shardCrossEntropy);
+}
+
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,1 @@
+"""One graph on several ranks, and runs that resume."""

@@ -1,0 +1,63 @@
+"""The op table's small samples, values and derivatives, with their operands split over ranks."""
+
+import bisect
+import itertools
+import re
+from dataclasses import replace
+
+import pytest
+from ops.gradient import gradient_job
+from ops.instance import Instance
+from ops.table import RECORDS
+from support.jobs import OPTIMISED, Pack, find_failures
+from support.tool import TOOL, run_tool
+
+# Each of these must have a sample that can be split. Any other must be right, or be refused.
+COVERED = """add attention concat cross_entropy divide gather gather_grad mask_as masked_matmul
+matmul max mean multiply reshape scatter_add select slice softmax solve sum top_k transpose
+with_values""".split()  # noqa: SIM905
+SAMPLES_OF_AN_OP = 12
+
+
+def candidates():
+    """Splits the first operand, the last, or all, by turns."""
+    turn = 0
+    for op in RECORDS:
+        small = [each for each in op.samples if not each.is_large and "f32" in each.types]
+        for sample in (
+            small[:: len(small) // SAMPLES_OF_AN_OP + 1] if op.name in COVERED else small[:1]
+        ):
+            instance = Instance(op, sample, "f32", static=turn % 4 == 0)
+            long = [i for i, value in enumerate(instance.inputs) if value.shape[:1] > (1,)]
+            turn += 1
+            split = tuple([long[:1], long, long[-1:], long][turn % 4])
+            job = (turn % 3 and gradient_job(instance, 1)) or instance.value_job()
+            if split:
+                yield op.name, replace(job, split=split)
+
+
+def accepted(jobs):
+    """Those that the pass does not refuse."""
+    texts = [Pack([job]).text for _, job in jobs]
+    flags = ["--split-input-file", "--sparse-inline", "--sparse-shard"]
+    done = run_tool("sparse-opt", *flags, stdin="// -----\n".join(texts), status=None)
+    errors = re.findall(r"<stdin>:(\d+):\d+: error: (.*)", done.stderr)
+    assert all("cannot be split over ranks" in message for _, message in errors), done.stderr
+    ends = list(itertools.accumulate(text.count("\n") + 1 for text in texts))
+    refused = {bisect.bisect(ends, int(line)) for line, _ in errors}
+    return [pair for number, pair in enumerate(jobs) if number not in refused]
+
+
+def is_refusal(message):
+    return "split over ranks" in message and "went unchecked" not in message
+
+
+@pytest.mark.skipif(not TOOL.with_name("sparse-opt").exists(), reason="needs sparse-opt")
+def test_split_operands_give_the_right_results(on_ranks, device):
+    names, jobs = zip(*accepted(list(candidates())), strict=True)
+    assert not set(COVERED) - set(names)
+    failures = list(find_failures(on_ranks(3), list(jobs), OPTIMISED))
+    # A few refusals depend on sizes, and so come at run time.
+    assert len(failures) < len(jobs) / 20
+    wrong = [f"{job.name} {job.split}: {why}" for job, why in failures if not is_refusal(why)]
+    assert not wrong, "\n".join(wrong)
