@@ -60,8 +60,9 @@ func.func private @zero_bias(%w: !matrix) -> !matrix {
   return %zeros : !matrix
 }
 
-func.func @main(%adjacency: !graph, %x: !features, %labels: !labels, %w1_0: !matrix,
-                %w2_0: !matrix, %steps: tensor<i64>) -> (!scalar, !matrix, !matrix) {
+func.func @main(%adjacency: !graph {sparse.shard = 0}, %x: !features {sparse.shard = 0},
+                %labels: !labels {sparse.shard = 0}, %w1_0: !matrix, %w2_0: !matrix,
+                %steps: tensor<i64>) -> (!scalar, !matrix, !matrix) {
   %a = func.call @normalize(%adjacency) : (!graph) -> !graph
   %z1 = sparse.full_like %w1_0, 0.0 : !matrix
   %z2 = sparse.full_like %w2_0, 0.0 : !matrix

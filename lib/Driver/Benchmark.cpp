@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <sstream>
 #include <sys/file.h>
+#include <sys/resource.h>
 
 namespace sparse_mlir::driver {
 namespace {
@@ -22,6 +23,13 @@ Lock takeLock(const std::string &path) {
   if (!path.empty() && (!lock || flock(fileno(lock.get()), LOCK_EX) != 0))
     fail("cannot lock ", printable(path), ": ", std::generic_category().message(errno));
   return lock;
+}
+
+int64_t peakResidentBytes() {
+  constexpr int64_t kUnit = 1024;
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss * kUnit;
 }
 
 double median(const std::vector<double> &sorted) {
@@ -62,6 +70,7 @@ BenchmarkReport benchmark(Executable &executable, runtime::Context &context,
   report.sentBytes =
       runtime::startsOf(ranks.allGather(ranks.sentBytes() - sentBefore)).back() / report.calls;
   report.peakBytes = std::ranges::max(ranks.allGather(allocator.statistics().peakBytes));
+  report.residentBytes = std::ranges::max(ranks.allGather(peakResidentBytes()));
   std::ranges::sort(report.cold);
   std::ranges::sort(report.warm);
   return report;
@@ -79,6 +88,7 @@ std::string BenchmarkReport::json() const {
                   {"cold_min_ms", cold.front()},
                   {"warm_min_ms", warm.front()},
                   {"peak_bytes", peakBytes},
+                  {"resident_bytes", residentBytes},
                   {"system_allocations", systemAllocations},
                   {"sent_bytes", sentBytes}};
   return figures.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";

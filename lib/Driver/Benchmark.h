@@ -11,7 +11,8 @@ struct BenchmarkReport {
   double compile = 0, load = 0;
   /// Each in rising order.
   std::vector<double> cold, warm;
-  int64_t peakBytes = 0;
+  /// Of the device's blocks in use and of the whole process, on the rank that has most.
+  int64_t peakBytes = 0, residentBytes = 0;
   /// During the warm calls.
   int64_t systemAllocations = 0;
   /// From rank to rank in one warm call, by all ranks.

@@ -32,6 +32,13 @@ def candidates():
             turn += 1
             split = tuple([long[:1], long, long[-1:], long][turn % 4])
             job = (turn % 3 and gradient_job(instance, 1)) or instance.value_job()
+            # That refusal comes only at run time, and would start all the jobs again.
+            if (
+                op.name == "reshape"
+                and long
+                and instance.expected()[0].shape[:1] != instance.inputs[0].shape[:1]
+            ):
+                continue
             if split:
                 yield op.name, replace(job, split=split)
 
