@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from bench.case import GRAPHS, Call, Case, Peer, eager
+from bench.case import GRAPHS, Call, Case, Peer
 from bench.cases.training import LEARNING_RATE
 from bench.matrix import Matrix
 from bench.peers import pyg
@@ -81,29 +81,19 @@ def attention(workload: Workload) -> Case:
     mask = workload.matrix
     q, k, v, dy = (workload.normal(mask.shape[axis], WIDTH) for axis in (0, 1, 1, 0))
     leaves = [each.detach().requires_grad_() for each in (q, k, v)]
-    rows, columns = mask.coordinates
 
-    def with_gradients(forward: Callable[[Tensor, Tensor, Tensor], Tensor]) -> Call:
+    # Gathering rows for each entry, as PyG does, is many times slower and can fill a GPU.
+    def prepare() -> Call:
+        kernels = _Kernels(mask)
+
         def call() -> object:
-            y = forward(leaves[0] * WIDTH**-0.5, leaves[1], leaves[2])
+            scores = _Dots.apply(kernels, leaves[0] * WIDTH**-0.5, leaves[1])
+            y = _Mix.apply(kernels, scores, leaves[2])
             return y, *torch.autograd.grad(y, leaves, dy)
 
         return call
 
-    def by_edges(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
-        scores = (q.index_select(0, rows) * k.index_select(0, columns)).sum(1)
-        weights = pyg.module("utils").softmax(scores, rows, num_nodes=len(q))
-        messages = weights[:, None] * v.index_select(0, columns)
-        return torch.zeros_like(dy).index_add_(0, rows, messages)
-
-    def by_products() -> Call:
-        kernels = _Kernels(mask)
-        return with_gradients(lambda q, k, v: _Mix.apply(kernels, _Dots.apply(kernels, q, k), v))
-
-    peers = [
-        Peer("PyTorch, stored transpose", by_products),
-        eager("PyTorch gather and scatter", with_gradients(by_edges)),
-    ]
+    peers = [Peer("PyTorch, stored transpose", prepare)]
     floor = mask.offsets.nbytes + mask.columns.nbytes + 4 * (q.nbytes + k.nbytes)
     return Case(GRAPHS / "attention.mlir", [q, k, v, mask, dy], [".npy"] * 4, peers, floor)
 
