@@ -16,7 +16,7 @@ namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 template <class A>
-using Tag = hn::ScalableTag<A>;
+using Tag = hn::CappedTag<A, 8>;
 template <class A>
 constexpr int kLanes = hn::MaxLanes(Tag<A>());
 
@@ -89,9 +89,10 @@ struct Products {
 };
 
 /// `inLanes(first, end)` gives lanes that add up to the products of those entries.
-template <class T, class D, class InLanes>
-HWY_INLINE void sumRows(D d, const SpmmProblem &problem, const SpmmTask &task, const Tile &tile,
+template <class T, class InLanes>
+HWY_INLINE void sumRows(const SpmmProblem &problem, const SpmmTask &task, const Tile &tile,
                         const InLanes &inLanes) {
+  constexpr Tag<Accumulator<T>> d;
   constexpr hn::CappedTag<Accumulator<T>, kGroup> group;
   const auto *offsets = problem.pattern.offsets.as<int32_t>();
   T *result = problem.resultRow<T>(task.copy, 0);
@@ -121,7 +122,7 @@ HWY_FLATTEN void multiplyLongRows(const SpmmProblem &problem, const SpmmTask &ta
                                   const Tile &tile) {
   using A = Accumulator<T>;
   const Products<T> products(problem, task);
-  sumRows<T>(Tag<A>(), problem, task, tile, [&](int64_t entry, int64_t end) HWY_ATTR {
+  sumRows<T>(problem, task, tile, [&](int64_t entry, int64_t end) HWY_ATTR {
     auto sum = hn::Zero(Tag<A>());
 #pragma GCC unroll 1
     for (; entry < end - kLanes<A>; entry += kLanes<A>) {
@@ -136,9 +137,8 @@ template <class T>
 HWY_FLATTEN void multiplyShortRows(const SpmmProblem &problem, const SpmmTask &task,
                                    const Tile &tile) {
   using A = Accumulator<T>;
-  // Wider loads would nearly all span two cache lines.
-  constexpr hn::CappedTag<A, 8> d;
-  constexpr int kStep = 2 * hn::MaxLanes(d);
+  constexpr Tag<A> d;
+  constexpr int kStep = 2 * kLanes<A>;
   const Products<T> products(problem, task);
   const int64_t start = tile.firstEntry;
   const int64_t count = tile.endEntry - start;
@@ -146,11 +146,11 @@ HWY_FLATTEN void multiplyShortRows(const SpmmProblem &problem, const SpmmTask &t
   int64_t at = 0;
   for (; at + kLanes<A> <= count; at += kLanes<A>) {
     products.lookAhead(start + at);
-    hn::Store(products.from(start + at), Tag<A>(), terms + at);
+    hn::Store(products.from(start + at), d, terms + at);
   }
   for (; at < count; ++at)
     terms[at] = products.at(start + at);
-  sumRows<T>(d, problem, task, tile, [&](int64_t first, int64_t end) HWY_ATTR {
+  sumRows<T>(problem, task, tile, [&](int64_t first, int64_t end) HWY_ATTR {
     return reduceInLanes<kStep>(d, terms + (first - start), end - first, hn::Zero(d),
                                 [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
   });
