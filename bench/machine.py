@@ -10,6 +10,7 @@ import statistics
 import sys
 import tempfile
 import time
+import warnings
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -43,6 +44,7 @@ class Machine:
     scratch: Path
 
     def activate(self) -> None:
+        warnings.filterwarnings("ignore", message="Sparse (CSR|CSC|invariant)")
         torch.set_default_dtype(torch.float32)
         torch.set_float32_matmul_precision("highest")
         # Beside a GPU the host only moves files, and leaves cores to the runs being timed.

@@ -3,7 +3,6 @@
 import collections
 import contextlib
 import time
-import warnings
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -66,7 +65,6 @@ class Session:
     def __init__(
         self, settings: Settings, crashed: set[Activity], send: Callable[[Message], None]
     ) -> None:
-        warnings.filterwarnings("ignore", message="Sparse (CSR|CSC|invariant)")
         self._settings, self._crashed, self._send = settings, crashed, send
         self._machine = machine = settings.machine
         self._launcher = Launcher(machine, settings.tool)
