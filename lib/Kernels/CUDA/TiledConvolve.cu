@@ -311,7 +311,7 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
 
 /// Only wide layers of `f32` take so long to multiply that `convolvePairs` is worth its traffic.
 bool ConvolutionTiles::needsSortedTable(DType dtype, const Channels &channels) {
-  return dtype != DType::F32 || channels.in < 64 || channels.out <= 32 ||
+  return dtype != DType::F32 || channels.in < 128 || channels.out <= 32 ||
          channels.out % kPackWidth<float> != 0;
 }
 
