@@ -117,7 +117,11 @@ class TileSums {
 public:
   __device__ explicit TileSums(int64_t warp) {
     __shared__ Accumulator<T> ofWarps[kTilesPerBlock][kLargestTile];
-    sums_ = ofWarps[static_cast<unsigned>(warp) % kTilesPerBlock];
+    auto address = static_cast<unsigned>(
+        __cvta_generic_to_shared(ofWarps[static_cast<unsigned>(warp) % kTilesPerBlock]));
+    // Keeps it in a register, where the compiler would work it out again for each term.
+    asm("" : "+r"(address));
+    sums_ = static_cast<Accumulator<T> *>(__cvta_shared_to_generic(address));
 #pragma unroll
     for (int first = 0; first < kLargestTile; first += kWarpSize)
       sums_[first + laneNumber()] = {};

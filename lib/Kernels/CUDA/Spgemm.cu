@@ -28,8 +28,12 @@ __device__ __forceinline__ const T *pinned(const T *address) {
 template <class T>
 class Replay {
 public:
-  __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs)
-      : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)), next_(notes.lineOf(0)) {}
+  __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs,
+                    uint32_t rhsEntries)
+      : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)),
+        lastEntry_(rhsEntries - 1) {
+    prefetchStage(0);
+  }
 
   /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
   __device__ void addLoneRuns() {
@@ -46,14 +50,15 @@ public:
         fetched[laneNumber()] = {widen(lhs_[run.lhsEntry]), run.rhsShift + step * kWarpSize};
       }
       __syncwarp();
+#pragma unroll 1
       for (uint32_t done = 0, count = min(notes_.steps - first, kStageSteps); done < count;
            done += kLineSteps) {
-        NoteLine line = takeLine(first + done);
+        NoteLine line = loadLine(first + done);
         Accumulator<T> terms[kLineSteps];
 #pragma unroll
         for (int step = 0; step < kLineSteps; ++step) {
           Fetched run = fetched[done + step];
-          terms[step] = termOf(line[step], run.factor, run.rhsEntry + laneNumber());
+          terms[step] = termOf(run.factor, run.rhsEntry + laneNumber());
         }
 #pragma unroll
         for (int step = 0; step < kLineSteps; ++step)
@@ -65,10 +70,12 @@ public:
   __device__ void addPackedRuns() {
     const NotedRun *runs = pinned(notes_.runs - 1);
     uint32_t runsBefore = 0;
+    NoteLine next = loadLine(0);
     for (uint32_t first = 0; first < notes_.steps; first += kLineSteps) {
       if (first % kStageSteps == 0)
         prefetchStage(first + kStageSteps);
-      NoteLine line = takeLine(first);
+      NoteLine line = next;
+      next = loadLine(min(first + kLineSteps, notes_.steps - kLineSteps));
       // All loads of a line come before its first sum, to be in flight together.
       NotedRun own[kLineSteps];
 #pragma unroll
@@ -80,7 +87,7 @@ public:
       Accumulator<T> terms[kLineSteps];
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step)
-        terms[step] = termOf(line[step], widen(lhs_[own[step].lhsEntry]),
+        terms[step] = termOf(widen(lhs_[own[step].lhsEntry]),
                              own[step].rhsShift + (first + step) * kWarpSize + laneNumber());
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step)
@@ -91,28 +98,33 @@ public:
 private:
   static constexpr uint32_t kStageSteps = kWarpSize;
 
+  __device__ static void prefetch(const void *address) {
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  }
+
   __device__ void prefetchStage(uint32_t first) const {
-    if (uint32_t step = first + laneNumber(); step < notes_.steps)
-      asm volatile(
-          "prefetch.global.L2 [%0];" ::"l"(notes_.lines + step * (kWarpSize / kLineSteps)));
+    if (uint32_t step = first + laneNumber(); step < notes_.steps) {
+      prefetch(notes_.lines + step * (kWarpSize / kLineSteps));
+      if (notes_.isLone)
+        prefetch(notes_.runs + step);
+    }
   }
 
-  /// Lines are taken in order, and each is loaded while the one before is at work.
-  __device__ NoteLine takeLine(uint32_t step) {
-    NoteLine line = next_;
-    next_ = notes_.lineOf(min(step + kLineSteps, notes_.steps - kLineSteps));
-    return line;
+  /// Notes are read once, and leave the first cache to the values.
+  __device__ NoteLine loadLine(uint32_t step) const {
+    return bitCast<NoteLine>(__ldcg(reinterpret_cast<const uint2 *>(&notes_.lineOf(step))));
   }
 
-  __device__ Accumulator<T> termOf(Note note, Accumulator<T> factor, uint32_t rhsEntry) const {
-    return times(factor, note.turn() > 0 ? widen(rhs_[rhsEntry]) : Accumulator<T>{});
+  /// An idle lane loads some value too, so that no load waits for the notes.
+  __device__ Accumulator<T> termOf(Accumulator<T> factor, uint32_t rhsEntry) const {
+    return times(factor, widen(rhs_[min(rhsEntry, lastEntry_)]));
   }
 
   const TileNotes &notes_;
   const TileSums<T> &sums_;
   const T *lhs_;
   const T *rhs_;
-  NoteLine next_;
+  uint32_t lastEntry_;
 };
 
 /// As many blocks at once as hide the time that loads take, unless wide sums need the registers.
@@ -130,7 +142,7 @@ __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
   const TileSums<T> sums(warp);
   const TileNotes notes(headers, headers[warp - head * product.tiling.count]);
   Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + head * product.lhs.nnz,
-                   static_cast<const T *>(values.rhs) + head * product.rhs.nnz);
+                   static_cast<const T *>(values.rhs) + head * product.rhs.nnz, product.rhs.nnz);
   if (notes.packing() == Packing::Lone)
     replay.addLoneRuns();
   else
