@@ -40,14 +40,16 @@ def argument(value):
     return pattern.with_values(fenced(value.values))
 
 
-def as_the_table_has(result, like):
+def as_a_file_has(result, like):
+    """The table judges what sparse-run writes: `bf16` as `f32`, and only matrices as CSR."""
+    dtype = np.float32 if like.dtype == values.DTYPES["bf16"] else None
     if not isinstance(like, values.Sparse):
-        return result
+        return np.asarray(result, dtype)
     if not isinstance(result, sparse_mlir.Sparse):
         result = sparse_mlir.Pattern(result).with_values(result.data)
-    # As a file would have it.
     layout = like.layout if like.ndim == 2 and not like.dense_dims else "coo"
-    return values.Sparse(result.pattern.coordinates(), result.values, result.shape, layout)
+    stored = np.asarray(result.values, dtype)
+    return values.Sparse(result.pattern.coordinates(), stored, result.shape, layout)
 
 
 @pytest.mark.parametrize("op", RECORDS, ids=lambda op: op.name)
@@ -59,4 +61,4 @@ def test_op_on_fenced_operands(op):
         job, wanted = instance.value_job(), instance.used(instance.expected())
         results = sparse_mlir.compile(job.text).main(*map(argument, job.inputs))
         several = results if isinstance(results, tuple) else [results]
-        job.check([as_the_table_has(*pair) for pair in zip(several, wanted, strict=True)])
+        job.check([as_a_file_has(*pair) for pair in zip(several, wanted, strict=True)])
