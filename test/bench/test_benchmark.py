@@ -33,9 +33,9 @@ def test_graph_compiles(sparse_run, graph):
 @needs_peers
 @pytest.mark.slow
 def test_results_agree(tmp_path):
-    patterns = ["add*", "f*", "transpose", "m*", "softmax", "gcn"]
+    patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat"]
     status, rows = benchmark(tmp_path, TOOL, "--rows", *patterns)
-    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 14
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 16
     assert status == 0
 
 
