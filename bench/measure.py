@@ -20,6 +20,8 @@ from bench.rows import Row
 from bench.workloads import Workload
 
 ABLATIONS = ("patterns", "rewrite", "hoist", "fuse", "reuse", "replay", "overlap", "-O0")
+#: Other runs' transfers would show in the time of work with a floor below this, so it runs alone.
+BRIEF_MS = 0.1
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class _Pending:
     result: Result
     steps: int = 1
     tolerance: float = 0
+    is_brief: bool = False
     expected: list[Tensor] = field(default_factory=list)
     #: By the optimisation that each leaves out.
     runs: collections.deque[tuple[str, Run]] = field(default_factory=collections.deque)
@@ -81,7 +84,7 @@ class Session:
             with _counting_seconds(pending.result), self._surviving(pending.result):
                 self._start(row, pending)
             self._queue.append(pending)
-            self._finish_all_but(self._settings.jobs - 1)
+            self._finish_all_but(0 if pending.is_brief else self._settings.jobs - 1)
         self._finish_all_but(0)
 
     def _finish_all_but(self, count: int) -> None:
@@ -107,7 +110,13 @@ class Session:
         with self._machine.alone():
             torch.manual_seed(zlib.crc32(row.name.encode()))
             case = row.build(Workload(result.workload, self._machine.device, settings.data))
-            pending.steps, pending.tolerance = case.steps, case.tolerance
+        pending.steps, pending.tolerance = case.steps, case.tolerance
+        if case.floor_bytes:
+            result.floor_ms = floor_ms = case.floor_bytes / self._bandwidth
+            pending.is_brief = floor_ms < BRIEF_MS and not row.is_real
+        if pending.is_brief:
+            self._finish_all_but(0)
+        with self._machine.alone():
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:
                     result.problems.append(f"{peer.name}: crashed")
@@ -118,8 +127,6 @@ class Session:
                 self._machine.release_memory()
         if case.peers and not result.peers:
             raise RuntimeError("no peer worked")
-        if case.floor_bytes:
-            result.floor_ms = case.floor_bytes / self._bandwidth
 
         calls = 1
         if result.peers:

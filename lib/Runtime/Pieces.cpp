@@ -8,8 +8,9 @@ namespace {
 
 using kernels::PieceKernels;
 
-/// A device runs this many pieces all at once, so their order does not matter.
+/// A device runs this many pieces all at once, so their order matters only if they are long.
 constexpr int64_t kUnsortedPieces = 1 << 15;
+constexpr int64_t kUnsortedEntries = 1 << 20;
 
 struct Pieces final : Plan {
   Pieces(Ref<Tensor> storage, int64_t leadingCount)
@@ -26,7 +27,7 @@ Ref<Pieces> listPieces(Context &context, const Pattern &pattern,
   int64_t count = schedule.tileCount + schedule.segmentCount;
   int64_t leadingCount = schedule.tileCount;
   Ref<Grouping> byClass;
-  if (count > kUnsortedPieces) {
+  if (count > kUnsortedPieces || schedule.entryCount > kUnsortedEntries) {
     constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
     Ref<Tensor> keys = context.allocate(DType::I32, {count});
     family.classify(context.stream(), schedule, pattern.columns()->array(), pattern.columnCount(),

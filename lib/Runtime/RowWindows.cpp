@@ -14,7 +14,8 @@ kernels::RowWindows windowsOf(Context &context, const Pattern &pattern, const Te
     windows.count = ceilDiv(pattern.nnz(), windows.step);
     windows.rows = arrays.zeros<kernels::WindowRows>(context, windows.count);
     windows.ends = arrays.zeros<uint32_t>(context, ceilDiv(pattern.nnz() + windowSize, kWordBits));
-    windows.parts = arrays.allocate<kernels::LongRowPart>(context, 2 * windows.count);
+    windows.parts =
+        arrays.allocate<kernels::LongRowPart>(context, 4 * windows.count) + 2 * windows.count;
     context.kernels<kernels::RowWindowKernels>().find(context.stream(), offsets.array(),
                                                       offsets.elements() - 1, windowSize, windows);
   });

@@ -16,7 +16,8 @@ struct alignas(4) WindowRows {
 struct LongRowPart {
   int64_t firstEntry;
   int64_t length;
-  int32_t firstPart, partCount;
+  /// Which of its row's parts it is, and how many those are.
+  int32_t number, partCount;
 };
 
 struct RowWindows {
@@ -26,7 +27,7 @@ struct RowWindows {
   WindowRows *rows;
   /// A bit for each entry, set if it is the last of its row; and for one window more.
   uint32_t *ends;
-  /// Rows are in no fixed order.
+  /// The longest rows come first, and apart from that in no fixed order.
   LongRowPart *parts;
   int64_t partCount;
   int64_t cutRowCount;
@@ -38,7 +39,7 @@ struct RowWindowKernels : KernelFamily {
   static constexpr const char *kName = "row windows";
 
   /// Fills the arrays and sets the last two counts. `rows` and `ends` start as zeros, and `parts`
-  /// has room for two in each window.
+  /// starts in the middle of a room for four in each window.
   virtual void find(Stream &stream, Array offsets, int64_t rowCount, int64_t windowSize,
                     RowWindows &windows) const = 0;
 };

@@ -93,6 +93,7 @@ public:
     for (int k = 0; k < kHeld; ++k)
       if (k < heldCount_)
         body(first_ + k * step_, held_[k]);
+#pragma unroll 4
     for (int64_t k = kHeld; k < count_; ++k)
       body(first_ + k * step_, load(first_ + k * step_));
   }

@@ -14,7 +14,7 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 /// A shorter run is no faster as a graph.
-constexpr size_t kFewestSteps = 6;
+constexpr size_t kFewestSteps = 4;
 constexpr size_t kMostSteps = 4096;
 constexpr size_t kMostRuns = 16;
 constexpr size_t kMostGraphs = 12;

@@ -20,9 +20,10 @@ __global__ void __launch_bounds__(kBlockSize) fill(const T *value, int64_t count
 #pragma unroll
   for (int step = 0; step < kFillPacks; ++step) {
     int64_t first = ((int64_t{blockIdx.x} * kFillPacks + step) * kBlockSize + threadIdx.x) * kWidth;
-    if (first < count)
-      storePackFirst(result + first, pack,
-                     count - first < kWidth ? static_cast<int>(count - first) : kWidth);
+    if (count - first >= kWidth)
+      streamPack(result + first, pack);
+    else if (first < count)
+      storePackFirst(result + first, pack, static_cast<int>(count - first));
   }
 }
 

@@ -215,7 +215,7 @@ __global__ void __launch_bounds__(kWindowThreads)
   if (part.partCount == 1)
     return;
   auto totals = Totals<Accumulator<T>>::ofNothing();
-  slots += part.firstPart * slabs.columns + slabs.column();
+  slots += (slabs.block() - part.number) * slabs.columns + slabs.column();
 #pragma unroll 4
   for (int k = threadIdx.x >> slabs.shift; k < part.partCount; k += kWindowThreads >> slabs.shift)
     totals = MergeTotals()(totals, slots[k * slabs.columns]);

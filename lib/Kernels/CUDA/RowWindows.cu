@@ -5,8 +5,9 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
+/// The list grows both ways from its middle.
 struct Counts {
-  unsigned parts, cutRows;
+  int before, after, cutRows;
 };
 
 __device__ void listLongRow(int64_t first, int64_t length, int64_t nnz, int64_t windowSize,
@@ -21,10 +22,11 @@ __device__ void listLongRow(int64_t first, int64_t length, int64_t nnz, int64_t 
     atomicAdd(&counts->cutRows, 1);
   }
   auto count = static_cast<int32_t>(ceilDiv(length, partLength));
-  auto firstPart = static_cast<int32_t>(atomicAdd(&counts->parts, count));
+  parts += length > shortestPart ? -atomicAdd(&counts->before, count) - count
+                                 : atomicAdd(&counts->after, count);
   for (int part = 0; part < count; ++part)
-    parts[firstPart + part] = {first + part * partLength,
-                               min(partLength, length - part * partLength), firstPart, count};
+    parts[part] = {first + part * partLength, min(partLength, length - part * partLength), part,
+                   count};
 }
 
 __global__ void placeRows(IndexArray offsets, int64_t rowCount, int64_t windowSize,
@@ -57,7 +59,8 @@ struct Kernels final : RowWindowKernels {
     stream.setBytes(counts, 0, sizeof(Counts));
     launch(stream, placeRows, threads(rowCount), {offsets}, rowCount, windowSize, windows, counts);
     Counts found = stream.read(counts);
-    windows.partCount = found.parts;
+    windows.parts -= found.before;
+    windows.partCount = found.before + found.after;
     windows.cutRowCount = found.cutRows;
   }
 };

@@ -55,7 +55,7 @@ void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &wo
   int64_t allLanes = chunks.width / Width / Packs;
   // Narrow slabs pay for reading the pattern more often only if some rows are gathered very often.
   bool hasHubs = work.cutRows.count > 0;
-  int64_t mostLanes = Packs == 1 ? kWarpSize : (hasHubs ? 1 : 2) * pieces::kLineLanes;
+  int64_t mostLanes = Packs > 1 && hasHubs ? pieces::kLineLanes : kWarpSize;
   int64_t slabs = ceilDiv(allLanes, mostLanes);
   int64_t lanes = ceilDiv(allLanes, slabs);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
