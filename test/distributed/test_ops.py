@@ -31,7 +31,9 @@ def candidates():
             long = [i for i, value in enumerate(instance.inputs) if value.shape[:1] > (1,)]
             turn += 1
             split = tuple([long[:1], long, long[-1:], long][turn % 4])
-            job = (turn % 3 and gradient_job(instance, 1)) or instance.value_job()
+            job = (
+                turn % 3 and op.differentiable and gradient_job(instance, 1)
+            ) or instance.value_job()
             # That refusal comes only at run time, and would start all the jobs again.
             if (
                 op.name == "reshape"

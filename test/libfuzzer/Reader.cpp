@@ -106,9 +106,9 @@ HostValue load(std::string_view bytes, const io::File &file, const ValueType &ty
 }
 
 bool isSmall(const HostValue &value) {
-  const Ref<Tensor> &indices = value.coords ? value.coords : value.columns;
-  return (!value.values || value.values->elements() <= kMostPrinted) &&
-         (!indices || indices->elements() <= kMostPrinted);
+  return std::ranges::all_of(
+      std::array{value.values, value.coords, value.offsets, value.columns},
+      [](const Ref<Tensor> &array) { return !array || array->elements() <= kMostPrinted; });
 }
 
 } // namespace

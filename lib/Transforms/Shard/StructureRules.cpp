@@ -13,7 +13,8 @@ Placed shardLocally(Sharder &sharder, Operation *op) {
   SmallVector<Value> operands = {input.local};
   for (Value further : op->getOperands().drop_front())
     operands.push_back(sharder.vary(sharder.whole(further)));
-  if (input.axis >= rankOf(op->getResult(0)))
+  if (input.axis >=
+      std::min(describe(input.local).sparseRank(), describe(op->getResult(0)).sparseRank()))
     refuse("its operand is split along a dense dimension");
   return sharder.apply(op, operands, input.axis, input.division);
 }
@@ -23,14 +24,16 @@ void requireOtherAxis(int axis, const Placed &input) {
     refuse("it works along axis ", axis, ", which is split");
 }
 
-template <int Absent>
-Placed shardAlongAxis(Sharder &sharder, Operation *op) {
-  Placed input = sharder.placed(op->getOperand(0));
-  int last = describe(input.local).sparseRank() - 1;
-  requireOtherAxis(op->hasAttr("axis") || Absent >= 0
-                       ? resolveAxis(axisOf(op, Absent), rankOf(input.local))
-                       : last,
-                   input);
+Placed shardSlice(Sharder &sharder, SliceOp op) {
+  requireOtherAxis(resolveAxis(op.getAxis(), rankOf(op.getInput())), sharder.placed(op.getInput()));
+  return shardLocally(sharder, op);
+}
+
+Placed shardTopK(Sharder &sharder, TopKOp op) {
+  int sparseRank =
+      std::min(describe(op.getInput()).sparseRank(), describe(op.getResult()).sparseRank());
+  requireOtherAxis(resolveAxis(axisOf(op, sparseRank - 1), rankOf(op.getInput())),
+                   sharder.placed(op.getInput()));
   return shardLocally(sharder, op);
 }
 
@@ -181,8 +184,8 @@ Placed shardScatter(Sharder &sharder, Op op) {
 void addStructureShardRules() {
   Sharder::addRule<ToDenseOp, FromDenseOp, ConvertOp, PatternOp, FullLikeOp, StopGradientOp,
                    PruneOp>(shardLocally);
-  Sharder::addRule<SliceOp>(shardAlongAxis<0>);
-  Sharder::addRule<TopKOp>(shardAlongAxis<-1>);
+  Sharder::addRule<SliceOp>(shardSlice);
+  Sharder::addRule<TopKOp>(shardTopK);
   Sharder::addRule<SoftmaxOp, LogSoftmaxOp>(shardSoftmax);
   Sharder::addRule<ConcatOp>(shardConcat);
   Sharder::addRule<TransposeOp>(shardTranspose);
