@@ -30,10 +30,7 @@ Placed shardSlice(Sharder &sharder, SliceOp op) {
 }
 
 Placed shardTopK(Sharder &sharder, TopKOp op) {
-  int sparseRank =
-      std::min(describe(op.getInput()).sparseRank(), describe(op.getResult()).sparseRank());
-  requireOtherAxis(resolveAxis(axisOf(op, sparseRank - 1), rankOf(op.getInput())),
-                   sharder.placed(op.getInput()));
+  requireOtherAxis(rankedAxisOf(op), sharder.placed(op.getInput()));
   return shardLocally(sharder, op);
 }
 

@@ -1,0 +1,1 @@
+"""What earlier versions stored, which this one must still read and run."""
