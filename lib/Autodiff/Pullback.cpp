@@ -78,7 +78,12 @@ void Pullback::accumulate(Value value, Value more) {
   if (isTable(value) && !isSparse(more.getType()))
     fail("uses an argument whose gradient is declared sparse, which allows only sparse.gather on "
          "axis 0; declare that gradient dense, or use sparse.stop_gradient here");
-  if (known)
+  // The gradient of a gather then goes straight into the known one, and needs no zeros of its own.
+  if (auto sums = more.getDefiningOp<GroupSumOp>();
+      known && sums && !sums.getBase() && more.use_empty())
+    more = make<GroupSumOp>(more.getType(), {sums.getPlan(), sums.getValues(), known},
+                            integer("axis", sums.getAxis()));
+  else if (known)
     more = isTable(value) ? make<AddOp>(more.getType(), {known, more}) : map<AddOp>({known, more});
   cotangents_[value] = more;
 }

@@ -6,9 +6,9 @@ namespace {
 /// The operands of an op that broadcasts, seen from its result.
 class Broadcasting {
 public:
-  Broadcasting(Sharder &sharder, Operation *op) : sharder_(sharder), op_(op) {
-    for (Value value : llvm::concat<Value>(op->getOperands(), op->getResults()))
-      rank_ = std::max(rank_, rankOf(value));
+  Broadcasting(Sharder &sharder, Operation *op)
+      : sharder_(sharder), op_(op),
+        rank_(rankOf(op->getNumResults() > 0 ? op->getResult(0) : op->getOperand(0))) {
     // A sparse operand decides, since nothing fetches its entries.
     for (Value operand : op->getOperands())
       if (Placed value = sharder.placed(operand);
@@ -102,7 +102,7 @@ private:
 
   Sharder &sharder_;
   Operation *op_;
-  int rank_ = 0;
+  int rank_;
   int axis_ = 0;
   Value division_;
 };
