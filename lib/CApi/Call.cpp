@@ -122,6 +122,7 @@ void call(sparse_context &handle, const sparse_module &module, std::string_view 
   objects = Run(context, image.program, nullptr)
                 .call(module.entries[function], std::move(objects), results.size());
   std::vector<std::unique_ptr<sparse_value>> made;
+  made.reserve(objects.size());
   for (const Ref<Object> &object : objects)
     made.push_back(
         std::make_unique<sparse_value>(asResult(context, object, signature.results[made.size()])));

@@ -1,5 +1,4 @@
 #include "Family.h"
-#include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -22,6 +22,7 @@ struct Spgemm;
 struct Solve;
 struct Convolution;
 struct Selection;
+struct Shard;
 } // namespace family
 
 /// See the fields of `Sparse_Op` in `Base.td`.

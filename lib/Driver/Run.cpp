@@ -216,6 +216,7 @@ private:
 
   std::vector<HostValue> fetch(const Executable::Values &results) {
     std::vector<HostValue> values;
+    values.reserve(results.size());
     for (size_t index = 0; index < results.size(); ++index)
       values.push_back(about(concat("result ", index + 1), [&] {
         return collect(context_, host_, *results[index], signature().results[index],

@@ -1,8 +1,6 @@
 // The bytes of an image are part of the ABI: a change to them needs a new `kAbiVersion`.
 #include "sparse-mlir/Runtime/Image.h"
 
-#include <cstring>
-
 namespace sparse_mlir::runtime {
 namespace {
 
@@ -24,7 +22,7 @@ public:
 private:
   void copy(void *data, size_t bytes) {
     if constexpr (Reads) {
-      std::memcpy(data, input_.data(), requireLeft(bytes));
+      input_.copy(static_cast<char *>(data), requireLeft(bytes));
       input_.remove_prefix(bytes);
     } else {
       output.append(static_cast<const char *>(data), bytes);

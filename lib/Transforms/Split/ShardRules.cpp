@@ -6,18 +6,16 @@
 namespace sparse_mlir::compiler {
 
 void addShardRules() {
-  const Extent unknown{kAnySize};
   SizeAnalysis::addRule<ShardVaryOp, ShardSumOp, ShardReceiveOp>(
       [](SizeAnalysis &sizes, auto op, unsigned) { return sizes.of(op.getInput()); });
-  SizeAnalysis::addRule<ShardSendOp>([=](SizeAnalysis &sizes, ShardSendOp op, unsigned) {
-    return Extents{unknown} + slice(sizes.of(op.getInput()), 1);
+  SizeAnalysis::addRule<ShardSendOp>([](SizeAnalysis &sizes, ShardSendOp op, unsigned) {
+    return Extents{Extent{kAnySize}} + slice(sizes.of(op.getInput()), 1);
   });
   SizeAnalysis::addRule<ShardIterateOp>(
       [](SizeAnalysis &sizes, ShardIterateOp op, unsigned) { return sizes.of(op.getRhs()); });
-  SizeAnalysis::addRule<ShardColumnsOp>(
-      [=](SizeAnalysis &sizes, ShardColumnsOp op, unsigned index) {
-        return index == 0 ? Extents() : Extents{sizes.of(op.getPattern())[0], unknown};
-      });
+  SizeAnalysis::addRule<ShardColumnsOp>([](SizeAnalysis &sizes, ShardColumnsOp op, unsigned index) {
+    return index == 0 ? Extents() : Extents{sizes.of(op.getPattern())[0], Extent{kAnySize}};
+  });
 }
 
 } // namespace sparse_mlir::compiler
