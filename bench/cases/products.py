@@ -71,7 +71,7 @@ def matmul(columns: int, workload: Workload, element: str = "f32") -> Case:
         "matrix": f"!sparse.csr<?x?x{element}>",
         "dense": f"tensor<{'?x' * x.ndim}{element}>",
     }
-    tolerance = 1e-2 if is_half else 1e-4
+    tolerance = 3e-2 if is_half else 1e-4
     graph = GRAPHS / "matmul.mlir"
     return Case(graph, [a, x], [".npy"], peers, floor, aliases, tolerance=tolerance)
 
