@@ -138,7 +138,7 @@ int sparse_call(sparse_context *context, const sparse_module *module, const char
   std::span given(arguments, arguments ? std::max(argument_count, 0) : 0);
   std::span wanted(results, results ? std::max(result_count, 0) : 0);
   bool isComplete = std::ranges::count(given, nullptr) == 0;
-  bool succeeded = capi::attempt({context, module, isComplete ? function : nullptr},
+  bool succeeded = capi::attempt(context, {module, isComplete ? function : nullptr},
                                  [&] { call(*context, *module, function, given, wanted); });
   if (!succeeded)
     std::ranges::fill(wanted, nullptr);

@@ -1,5 +1,9 @@
 #include "Handles.h"
 
+#include "sparse-mlir/Kernels/Sharing.h"
+
+#include <charconv>
+
 using namespace sparse_mlir;
 
 namespace sparse_mlir::capi {
@@ -9,6 +13,34 @@ std::string &lastError() {
   thread_local std::string message;
   return message;
 }
+
+/// The contexts of a GPU share its memory, and a freed block is used again at once. So one works at
+/// a time, and is done before the next starts.
+class Turn {
+public:
+  explicit Turn(sparse_context &handle) : context_(handle.context), lock_(mutex()) {
+    previous_ = context_.kernels<kernels::DeviceSharing>().select(handle.ordinal);
+  }
+  Turn(const Turn &) = delete;
+  ~Turn() {
+    try {
+      context_.stream().synchronize();
+      context_.kernels<kernels::DeviceSharing>().select(previous_);
+    } catch (const std::exception &) {
+      return; // The device has failed, and the next call will say so.
+    }
+  }
+
+  static std::mutex &mutex() {
+    static std::mutex mutex;
+    return mutex;
+  }
+
+private:
+  runtime::Context &context_;
+  std::scoped_lock<std::mutex> lock_;
+  int previous_;
+};
 
 } // namespace
 
@@ -29,6 +61,16 @@ bool attempt(std::initializer_list<const void *> needed, FunctionRef<void()> wor
   return false;
 }
 
+bool attempt(sparse_context *context, std::initializer_list<const void *> needed,
+             FunctionRef<void()> work) noexcept {
+  if (!context || context->context.device().backend().isHost())
+    return context ? attempt(needed, work) : attempt({context}, work);
+  return attempt(needed, [&] {
+    Turn turn(*context);
+    work();
+  });
+}
+
 } // namespace sparse_mlir::capi
 
 const char *sparse_last_error() { return capi::lastError().c_str(); }
@@ -39,9 +81,15 @@ sparse_context *sparse_context_create(const char *device, int32_t threads) {
   capi::attempt({device}, [&] {
     if (threads < 0 || threads > kMostThreads)
       fail("expected 0 to ", kMostThreads, " threads, found ", threads);
+    std::scoped_lock lock(capi::Turn::mutex());
     context = new sparse_context(device, {.threads = threads});
+    if (std::string_view name = device; name.find(':') != std::string_view::npos)
+      std::from_chars(name.begin() + name.find(':') + 1, name.end(), context->ordinal);
   });
   return context;
 }
 
-void sparse_context_destroy(sparse_context *context) { delete context; }
+void sparse_context_destroy(sparse_context *context) {
+  std::scoped_lock lock(capi::Turn::mutex());
+  delete context;
+}

@@ -17,6 +17,8 @@ struct sparse_context {
 
   sparse_mlir::runtime::Context context;
   sparse_mlir::runtime::Context host;
+  /// Of a GPU.
+  int ordinal = 0;
   std::map<const sparse_module *, sparse_mlir::runtime::Image> loaded;
 };
 
@@ -35,6 +37,10 @@ namespace sparse_mlir::capi {
 /// Runs `work` unless a pointer that it needs is null. Gives whether all went well, and else leaves
 /// a message.
 bool attempt(std::initializer_list<const void *> needed, FunctionRef<void()> work) noexcept;
+
+/// The same, for work on the device of `context`, which is needed too.
+bool attempt(sparse_context *context, std::initializer_list<const void *> needed,
+             FunctionRef<void()> work) noexcept;
 
 void requireDevice(const sparse_value &value, const sparse_context &context);
 

@@ -112,7 +112,7 @@ void capi::requireDevice(const sparse_value &value, const sparse_context &contex
 
 sparse_value *sparse_value_create(sparse_context *context, const sparse_view *view) {
   sparse_value *value = nullptr;
-  capi::attempt({context, view}, [&] {
+  capi::attempt(context, {view}, [&] {
     ValueType type = typeOf(*view);
     Ref<Object> object = upload(context->context, hostValueOf(context->host, *view, type), type);
     value = new sparse_value{object, type, &context->context.device()};
@@ -123,7 +123,7 @@ sparse_value *sparse_value_create(sparse_context *context, const sparse_view *vi
 sparse_value *sparse_value_with_values(sparse_context *context, const sparse_value *like,
                                        const void *values) {
   sparse_value *value = nullptr;
-  capi::attempt({context, like}, [&] {
+  capi::attempt(context, {like}, [&] {
     capi::requireDevice(*like, *context);
     if (!like->type.isSparse() || like->type.isPattern)
       fail("expected a sparse value to take the pattern of, found ", like->type);
@@ -139,7 +139,7 @@ sparse_value *sparse_value_with_values(sparse_context *context, const sparse_val
 }
 
 int sparse_value_view(sparse_context *context, sparse_value *value, sparse_view *view) {
-  bool succeeded = capi::attempt({context, value, view}, [&] {
+  bool succeeded = capi::attempt(context, {value, view}, [&] {
     capi::requireDevice(*value, *context);
     if (!value->shown) {
       HostValue shown = download(context->context, context->host, *value->object, value->type);

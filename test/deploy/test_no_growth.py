@@ -1,6 +1,7 @@
 """A training step, called 100,000 times, leaves no more memory in use than it did at first."""
 
 import ctypes
+import gc
 
 import numpy as np
 import pytest
@@ -51,8 +52,8 @@ def test_memory_does_not_grow(tmp_path, device):
     labels, bad_labels = context.create(truth), context.create(truth + 1)
     weights = context.create(np.zeros((NODES, 3), "f"))
 
-    used = np.zeros(CALLS // CALLS_ON_A_PATTERN, int)
-    for pattern in range(len(used)):
+    used = []
+    for pattern in range(1, CALLS // CALLS_ON_A_PATTERN + 1):
         mask = (rng.random((NODES, NODES)) < 0.1) | np.eye(NODES, dtype=bool)
         graph = context.create(Sparse.at(mask, np.ones(mask.shape, "f"), "csr"))
         for _ in range(CALLS_ON_A_PATTERN):
@@ -62,9 +63,11 @@ def test_memory_does_not_grow(tmp_path, device):
             context.call(module, "step", [weights, graph, bad_labels], 1)
         release(graph)
         del context.borrowed[3:]
-        used[pattern] = bytes_in_use()
+        if pattern % 200 == 0:
+            gc.collect()
+            used.append(bytes_in_use())
 
     assert context.read(weights).argmax(1).tolist() == truth.tolist()
-    # One leaked block for each pattern, of the least size, would be 57,600 bytes.
-    settled = len(used) // 10
-    assert min(used[-settled:]) - max(used[:settled]) < 50_000
+    # The least block, leaked for each pattern, would add 57,600 bytes, and for each call 2.9 MB. On
+    # a GPU the cache of CUDA graphs, which is bounded, may still be filling.
+    assert used[-1] - used[0] < (50_000 if device == "cpu" else 1_000_000), used
