@@ -114,8 +114,11 @@ class Session:
         if case.floor_bytes:
             result.floor_ms = floor_ms = case.floor_bytes / self._bandwidth
             pending.is_brief = floor_ms < BRIEF_MS and not row.is_real
-        if pending.is_brief:
+        if pending.is_brief or row.is_training:
             self._finish_all_but(0)
+        if row.is_training:  # PyG's GAT needs nearly all of a GPU's memory.
+            self._launcher.stop_idle_processes()
+            self._machine.release_memory()
         with self._machine.alone():
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:

@@ -57,6 +57,7 @@ class _Process:
 
     def stop(self) -> None:
         self._process.kill()
+        self._process.wait()
 
 
 class Launcher:
@@ -76,6 +77,10 @@ class Launcher:
             process.stop()
         else:
             self._idle.append(process)
+
+    def stop_idle_processes(self) -> None:
+        while self._idle:
+            self._idle.pop().stop()
 
     def save(self, folder: Path, value: Matrix | Tensor | int, position: int) -> str:
         """What `--input` takes. Rows share matrices, so each is written once."""

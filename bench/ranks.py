@@ -48,10 +48,10 @@ def run(options: argparse.Namespace, folder: Path, ranks: int, steps: int) -> di
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--side", type=int, default=64, help="of the cubic mesh")
+    parser.add_argument("--side", type=int, default=100, help="of the cubic mesh")
     parser.add_argument("--ranks", type=int, nargs="+", default=[1, 2, 4, 8])
-    parser.add_argument("--steps", type=int, default=4)
-    parser.add_argument("--calls", type=int, default=1)
+    parser.add_argument("--steps", type=int, default=6)
+    parser.add_argument("--calls", type=int, default=2)
     parser.add_argument("--launcher", default="mpirun")
     parser.add_argument("--tool", type=Path, default=CHECKOUT / "build/bin/sparse-run")
     options = parser.parse_args()
@@ -66,7 +66,7 @@ def main() -> None:
         for ranks in options.ranks:
             short, long = (run(options, mesh, ranks, 1 + more) for more in (0, options.steps))
             step, sent = (
-                (long[key] - short[key]) / options.steps for key in ("warm_ms", "sent_bytes")
+                (long[key] - short[key]) / options.steps for key in ("warm_min_ms", "sent_bytes")
             )
             memory = long["resident_bytes"] - run(options, idle, ranks, 1)["resident_bytes"]
             first = first or (step, memory, long["loss"])

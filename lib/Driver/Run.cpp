@@ -105,6 +105,9 @@ public:
 
     Stopwatch loading;
     Executable::Values arguments = loadArguments();
+    // Moving entries between ranks leaves blocks of sizes that the graph will not ask for.
+    if (options_.compile.shard)
+      host_.device().allocator().trim();
     double loadTime = loading.milliseconds();
     std::vector<HostValue> expected = loadExpected();
 

@@ -60,6 +60,11 @@ void Allocator::resetPeak() {
   statistics_.peakBytes = statistics_.liveBytes;
 }
 
+void Allocator::trim() {
+  std::scoped_lock lock(mutex_);
+  releaseCache();
+}
+
 void Allocator::recycle(void *data, int64_t capacity) {
   std::scoped_lock lock(mutex_);
   statistics_.liveBytes -= capacity;

@@ -36,6 +36,8 @@ def launcher(ranks):
     settings = {"btl": "self,tcp", "btl_tcp_if_include": "lo", "oob_tcp_if_include": "lo"}
     settings |= {"pml": "ob1", "mpi_yield_when_idle": "1"}
     options = [word for pair in settings.items() for word in ("--mca", *pair)]
+    if IS_SANITIZED:  # Open MPI's own plugins leak.
+        options += ["-x", f"ASAN_OPTIONS={os.environ['ASAN_OPTIONS']}:detect_leaks=0"]
     return ["mpirun", "--allow-run-as-root", "--oversubscribe", "-q", *options, "-n", str(ranks)]
 
 

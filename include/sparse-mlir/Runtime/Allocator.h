@@ -34,6 +34,8 @@ public:
   bool isDebugging() const { return debugging_; }
   Statistics statistics() const;
   void resetPeak();
+  /// Gives the freed blocks back to the system.
+  void trim();
 
 private:
   friend class Buffer;
