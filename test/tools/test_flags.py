@@ -117,7 +117,8 @@ def test_integers_are_compared_exactly_and_nan_equals_nan(sparse_run):
 
 
 def test_a_benchmark_reports_and_still_gives_results(sparse_run, device):
-    done = sparse_run(ADD, *INPUTS, "--benchmark=3", "--report=r.json", "--benchmark-lock=lock")
+    flags = ["--benchmark=3", "--report=r.json", "--benchmark-lock=lock"]
+    done = sparse_run(ADD, *INPUTS, *flags, env={"SPARSE_DEBUG_MEMORY": "0"})
     assert done.stdout == SUM + "\n"
     report = json.loads((sparse_run.folder / "r.json").read_text())
     assert all(report[f"{phase}_ms"] > 0 for phase in ("compile", "load", "cold", "warm"))
