@@ -1,5 +1,5 @@
 // Every rank has the whole cotangent of a replicated value, and its own part of a split one's.
-#include "Term.h"
+#include "Inverse.h"
 #include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Transforms/Shard.h"
 
@@ -23,22 +23,11 @@ void transferRule(Op op, Pullback &pullback) {
   });
 }
 
-/// As for `iterate`, but the columns of the pattern are the rows that this rank fetches.
 void iterateRule(ShardIterateOp op, Pullback &pullback) {
-  auto adjoint = cast<ShardIterateOp>(pullback.clone(*op));
-  adjoint.getRhsMutable().assign(incoming(pullback, op));
-  adjoint.setAdjoint(!op.getAdjoint());
-  Term multiplier{&pullback, adjoint.getResult()};
-  Term solution = resultOf(pullback, op);
-  pullback.add(op.getRhs(), [&] { return multiplier; });
-  pullback.add(op.getValues(), [&] {
-    Term byRow = op.getAdjoint() ? solution : multiplier;
-    Value byColumn = conj(op.getAdjoint() ? multiplier : solution);
-    Type type = op.getType();
-    Value sent = pullback.make<GatherOp>(type, {byColumn, op.getSent()});
-    Value started = pullback.make<ShardSendOp>(type, {op.getPlan(), sent});
-    Value fetched = pullback.make<ShardReceiveOp>(type, {op.getPlan(), started});
-    return pullback.sddmm(op.getPattern(), -byRow, fetched, 0);
+  pullBackInverse(op, pullback, [&](Value rows) {
+    Value sent = pullback.make<GatherOp>(op.getType(), {rows, op.getSent()});
+    Value started = pullback.make<ShardSendOp>(op.getType(), {op.getPlan(), sent});
+    return pullback.make<ShardReceiveOp>(op.getType(), {op.getPlan(), started});
   });
 }
 
