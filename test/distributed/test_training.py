@@ -1,13 +1,12 @@
 """The example networks give on several ranks what they give in one process."""
 
 import re
-import subprocess
-import sys
 
 import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
+from support.communities import write_communities
 from support.tool import CHECKOUT
 
 EXAMPLES = CHECKOUT / "examples"
@@ -36,10 +35,7 @@ def assert_agree(got, want):
 
 @pytest.fixture(scope="module")
 def communities(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("communities")
-    generator = [sys.executable, EXAMPLES / "gcn/make_communities.py", folder, "--nodes=600"]
-    subprocess.run(generator, check=True)
-    return folder
+    return write_communities(tmp_path_factory.mktemp("communities"), nodes=600)
 
 
 @pytest.mark.parametrize("model", FILES)

@@ -1,10 +1,8 @@
 """The attention network learns, and reaches its paper's accuracy."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
+from support.communities import write_communities
 from support.tool import CHECKOUT
 
 EXAMPLES = CHECKOUT / "examples"
@@ -17,8 +15,7 @@ def accuracy(sparse_run, folder, seed):
 
 
 def test_learns_communities(sparse_run, device, tmp_path):
-    generator = EXAMPLES / "gcn" / "make_communities.py"
-    subprocess.run([sys.executable, generator, tmp_path, "--nodes=600"], check=True)
+    write_communities(tmp_path, nodes=600)
     # Guessing gives 0.17.
     assert accuracy(sparse_run, tmp_path, 0) > 0.85
 

@@ -1,10 +1,8 @@
 """The example network learns, repeats to the bit, and reaches its paper's accuracy."""
 
-import subprocess
-import sys
-
 import numpy as np
 import pytest
+from support.communities import write_communities
 from support.tool import CHECKOUT
 
 EXAMPLE = CHECKOUT / "examples" / "gcn"
@@ -13,10 +11,7 @@ FILES = ("adjacency.mtx", "features.npz", "labels.npy", "train.npy", "test.npy")
 
 @pytest.fixture(scope="module")
 def communities(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("communities")
-    generator = [sys.executable, EXAMPLE / "make_communities.py", folder, "--nodes=1200"]
-    subprocess.run(generator, check=True)
-    return folder
+    return write_communities(tmp_path_factory.mktemp("communities"), nodes=1200)
 
 
 def train(sparse_run, folder, seed, *flags):

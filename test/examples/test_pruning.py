@@ -1,12 +1,10 @@
 """The pruning example keeps the weights that a dense computation does, and most of its accuracy."""
 
-import subprocess
-import sys
-
 import numpy as np
 import scipy.io
 import scipy.sparse
 import scipy.special
+from support.communities import write_communities
 from support.tool import CHECKOUT
 
 EXAMPLES = CHECKOUT / "examples"
@@ -37,8 +35,7 @@ def prune_with_masks(folder):
 
 
 def test_agrees_with_dense_masks(sparse_run, device, tmp_path):
-    generator = EXAMPLES / "gcn" / "make_communities.py"
-    subprocess.run([sys.executable, generator, tmp_path, "--nodes=1200"], check=True)
+    write_communities(tmp_path, nodes=1200)
     accuracies, weights = prune(sparse_run, tmp_path)
     assert weights.nnz == 32 * weights.shape[0]
     np.testing.assert_allclose(weights.to_dense(), prune_with_masks(tmp_path), rtol=1e-3)
