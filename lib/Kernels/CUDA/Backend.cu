@@ -1,6 +1,7 @@
 #include "Hazards.h"
 #include "Launch.cuh"
 #include "LaunchQueue.h"
+#include "Mailbox.h"
 #include "sparse-mlir/Kernels/Overlap.h"
 #include "sparse-mlir/Kernels/Sharing.h"
 
@@ -17,6 +18,10 @@ struct SmallBytes {
 
 __global__ void storeSmall(unsigned char *to, const __grid_constant__ SmallBytes from) {
   to[threadIdx.x] = from.bytes[threadIdx.x];
+}
+
+__global__ void copySmall(unsigned char *to, const unsigned char *from) {
+  to[threadIdx.x] = from[threadIdx.x];
 }
 
 /// The arguments of a copy, or with no `from` of a fill, in words so that they have no padding.
@@ -48,14 +53,20 @@ public:
     }
   }
   void download(void *host, const void *device, int64_t bytes) override {
-    require(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, direct()));
+    if (bytes == 0 || bytes > Mailbox::kCapacity) {
+      require(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, direct()));
+      return require(cudaStreamSynchronize(direct()));
+    }
+    launch(*this, copySmall, blocks(1, static_cast<int>(bytes)), mailbox_.bytes(),
+           static_cast<const unsigned char *>(device));
     synchronize();
+    std::memcpy(host, mailbox_.bytes(), bytes);
   }
   void copy(void *to, const void *from, int64_t bytes) override { transfer({to, from, 0, bytes}); }
   void setBytes(void *device, uint8_t byte, int64_t bytes) override {
     transfer({device, nullptr, byte, bytes});
   }
-  void synchronize() override { require(cudaStreamSynchronize(direct())); }
+  void synchronize() override { mailbox_.wait(direct()); }
   void endRepeatable() override { queue_.flush(); }
 
   void enqueue(const void *kernel, const LaunchShape &shape,
@@ -76,6 +87,7 @@ private:
       queue_.add(Transfer::run, std::as_bytes(std::span(&work, 1)));
   }
 
+  Mailbox mailbox_;
   LaunchQueue queue_;
   int multiprocessors_;
 };

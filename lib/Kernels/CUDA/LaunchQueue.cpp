@@ -13,7 +13,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// A shorter run is no faster as a graph.
+/// A shorter run gains only a few microseconds, and only from a graph that needs no changes.
 constexpr size_t kFewestSteps = 4;
 constexpr size_t kMostSteps = 4096;
 constexpr size_t kMostRuns = 16;
@@ -145,10 +145,8 @@ void LaunchQueue::flush() {
     known_.splice(known_.begin(), known_, run);
     if (replay(*run))
       submitted_ = steps_.size();
-  } else if (replays_ && steps_.size() >= kFewestSteps) {
-    known_.push_front({steps_});
-    if (known_.size() > kMostRuns)
-      known_.pop_back();
+  } else if (replays_) {
+    remember();
   }
   submitPending();
   std::erase(queuesOfThisThread(), this);
@@ -160,6 +158,16 @@ void LaunchQueue::flush() {
   submitted_ = firstOfOp_ = 0;
   for (KnownRun &known : known_)
     known.isFollowed = true;
+}
+
+void LaunchQueue::remember() {
+  known_.push_front({steps_});
+  // Short runs are many, and must not push out the long ones.
+  size_t alike = 0;
+  std::erase_if(known_, [&](const KnownRun &run) {
+    return (run.steps.size() < kFewestSteps) == (steps_.size() < kFewestSteps) &&
+           ++alike > kMostRuns;
+  });
 }
 
 void LaunchQueue::forgetAll() noexcept {
@@ -212,7 +220,23 @@ bool LaunchQueue::canUpdate(const Graph &graph, const Step &step) const {
          !(graph.overlaps && differInAddresses(step.in(graph.parameters), step.in(parameters_)));
 }
 
-bool LaunchQueue::replay(KnownRun &run) {
+LaunchQueue::Graph *LaunchQueue::exactGraph(KnownRun &run) {
+  constexpr ptrdiff_t kSightingsWithout = 2;
+  constexpr size_t kMostSightings = 8;
+  if (auto graph = std::ranges::find(run.graphs, parameters_, &Graph::parameters);
+      graph != run.graphs.end())
+    return &*graph;
+  if (run.graphs.size() == kMostGraphs)
+    return nullptr;
+  if (std::ranges::count(run.sightings, parameters_) == kSightingsWithout)
+    return &run.graphs.emplace_back(capture(overlaps_));
+  if (run.sightings.size() == kMostSightings)
+    run.sightings.pop_front();
+  run.sightings.push_back(parameters_);
+  return nullptr;
+}
+
+LaunchQueue::Graph *LaunchQueue::updatedGraph(KnownRun &run) {
   Graph *closest = nullptr;
   size_t fewest = steps_.size();
   for (Graph &graph : run.graphs) {
@@ -227,7 +251,7 @@ bool LaunchQueue::replay(KnownRun &run) {
   if (fewest > std::max<size_t>(2, steps_.size() / 2) && run.graphs.size() < kMostGraphs)
     closest = &run.graphs.emplace_back(capture(overlaps_ && run.graphs.size() + 1 < kMostGraphs));
   if (!closest)
-    return false;
+    return nullptr;
   for (size_t index = 0; index < steps_.size(); ++index)
     if (differs(*closest, steps_[index])) {
       cudaKernelNodeParams changed = nodeParameters(index);
@@ -235,8 +259,14 @@ bool LaunchQueue::replay(KnownRun &run) {
                                                &changed));
     }
   closest->parameters = parameters_;
-  require(cudaGraphLaunch(closest->executable.get(), stream_));
-  return true;
+  return closest;
+}
+
+bool LaunchQueue::replay(KnownRun &run) {
+  Graph *graph = steps_.size() < kFewestSteps ? exactGraph(run) : updatedGraph(run);
+  if (graph)
+    require(cudaGraphLaunch(graph->executable.get(), stream_));
+  return graph != nullptr;
 }
 
 void LaunchQueue::captureSteps(Graph &graph) {

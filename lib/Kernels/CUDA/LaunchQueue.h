@@ -56,6 +56,8 @@ private:
   struct KnownRun {
     std::vector<Step> steps;
     std::vector<Graph> graphs = {};
+    /// The parameters of a short run, the last few times that it had no graph.
+    std::list<std::vector<std::byte>> sightings = {};
     /// Whether the current run is a prefix of it.
     bool isFollowed = true;
   };
@@ -67,6 +69,9 @@ private:
   cudaKernelNodeParams nodeParameters(size_t index);
   bool differs(const Graph &graph, const Step &step) const;
   bool canUpdate(const Graph &graph, const Step &step) const;
+  void remember();
+  Graph *exactGraph(KnownRun &run);
+  Graph *updatedGraph(KnownRun &run);
   /// False if the run is better launched step by step.
   bool replay(KnownRun &run);
   Graph capture(bool overlaps);

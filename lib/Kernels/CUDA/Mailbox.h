@@ -1,0 +1,35 @@
+#pragma once
+
+#include "Stream.h"
+
+#include <cuda.h>
+
+namespace sparse_mlir::kernels::cuda {
+
+/// A little host memory that the device writes to. Watching it is some microseconds quicker than
+/// the driver's ways to wait and to copy, and small problems consist of little else.
+class Mailbox {
+public:
+  static constexpr int kCapacity = 128;
+
+  Mailbox();
+  Mailbox(const Mailbox &) = delete;
+  ~Mailbox();
+
+  /// Has the same address on both sides.
+  unsigned char *bytes() const { return shared_->bytes; }
+  /// Returns when all that `stream` has been given is done.
+  void wait(cudaStream_t stream);
+
+private:
+  struct Shared {
+    unsigned char bytes[kCapacity];
+    uint32_t waitsReached;
+  };
+
+  Shared *shared_ = nullptr;
+  uint32_t waits_ = 0;
+  decltype(&cuStreamWriteValue32) writeValue_ = nullptr;
+};
+
+} // namespace sparse_mlir::kernels::cuda
