@@ -10,14 +10,13 @@ kernels::RowWindows windowsOf(Context &context, const Pattern &pattern, const Te
   PlanKey key{"row windows", &pattern, nullptr, {windowSize}};
   return cachedView<RowWindows>(context, key, [&](RowWindows &windows, PlanArrays &arrays) {
     constexpr int64_t kWordBits = 32;
-    windows.step = RowWindows::stepFor(windowSize);
-    windows.count = ceilDiv(pattern.nnz(), windows.step);
-    windows.rows = arrays.zeros<kernels::WindowRows>(context, windows.count);
-    windows.ends = arrays.zeros<uint32_t>(context, ceilDiv(pattern.nnz() + windowSize, kWordBits));
-    windows.parts =
-        arrays.allocate<kernels::LongRowPart>(context, 4 * windows.count) + 2 * windows.count;
-    context.kernels<kernels::RowWindowKernels>().find(context.stream(), offsets.array(),
-                                                      offsets.elements() - 1, windowSize, windows);
+    int64_t nnz = pattern.nnz();
+    int64_t mostParts = RowWindows::mostParts(nnz, windowSize);
+    windows.windows = arrays.allocate<kernels::Window>(context, 3 * mostParts);
+    windows.ends = arrays.zeros<uint32_t>(context, ceilDiv(nnz + windowSize, kWordBits));
+    windows.parts = arrays.allocate<kernels::LongRowPart>(context, 2 * mostParts) + mostParts;
+    context.kernels<kernels::RowWindowKernels>().find(
+        context.stream(), offsets.array(), offsets.elements() - 1, nnz, windowSize, windows);
   });
 }
 

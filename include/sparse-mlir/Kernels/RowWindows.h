@@ -1,14 +1,18 @@
-// Rows for a device whose threads take runs of entries. Windows of a fixed size start at regular
-// steps and overlap a little. A row belongs to the window in whose step it starts, unless it
-// reaches beyond that window: then it is *long*, and listed apart.
+// Rows for a device whose threads take runs of entries. A window has a fixed size, and as many
+// consecutive rows as fit. A row that fits in none is *long*, and listed apart.
 #pragma once
 
 #include "sparse-mlir/Kernels/IndexArray.h"
 
 namespace sparse_mlir::kernels {
 
-/// The entries of a window's rows, counted from its start.
-struct alignas(4) WindowRows {
+struct alignas(8) Window {
+  static constexpr int kAlignment = 32;
+
+  SPARSE_INLINE int64_t origin() const { return int64_t{alignedOrigin} * kAlignment; }
+
+  uint32_t alignedOrigin;
+  /// The entries of its rows, counted from the origin.
   uint16_t first, end;
 };
 
@@ -21,27 +25,32 @@ struct LongRowPart {
 };
 
 struct RowWindows {
-  /// Between the starts of windows, in entries. A multiple of 32.
-  int64_t step;
+  /// In no fixed order.
+  Window *windows;
   int64_t count;
-  WindowRows *rows;
   /// A bit for each entry, set if it is the last of its row; and for one window more.
   uint32_t *ends;
   /// The longest rows come first, and apart from that in no fixed order.
   LongRowPart *parts;
   int64_t partCount;
-  int64_t cutRowCount;
+  /// All rows of several parts are among this many leading ones.
+  int64_t leadingCount;
 
+  /// The rows that start in so many entries fit in a window, if the last is short.
   static int64_t stepFor(int64_t windowSize) { return windowSize / 16 * 15; }
+  /// There are no more parts of long rows than this, and at most three times as many windows.
+  static int64_t mostParts(int64_t nnz, int64_t windowSize) {
+    return nnz / stepFor(windowSize) + 1;
+  }
 };
 
 struct RowWindowKernels : KernelFamily {
   static constexpr const char *kName = "row windows";
 
-  /// Fills the arrays and sets the last two counts. `rows` and `ends` start as zeros, and `parts`
-  /// starts in the middle of a room for four in each window.
-  virtual void find(Stream &stream, Array offsets, int64_t rowCount, int64_t windowSize,
-                    RowWindows &windows) const = 0;
+  /// Fills the arrays and sets the counts. `ends` starts as zeros, and `parts` starts in the middle
+  /// of a room for twice `mostParts`.
+  virtual void find(Stream &stream, Array offsets, int64_t rowCount, int64_t nnz,
+                    int64_t windowSize, RowWindows &windows) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

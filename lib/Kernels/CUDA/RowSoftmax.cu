@@ -3,6 +3,8 @@
 // huge one leave their totals in slots, `[parts, width]`, and are finished by a second launch.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
+#include "Prefetch.cuh"
+#include "ProductLoads.cuh"
 #include "RowTotals.cuh"
 #include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -40,26 +42,59 @@ __device__ __forceinline__ void passBack(Wide (&gradients)[kRunLength],
         [&](int step) { gradients[step] = results[step] * (gradients[step] - sumAt(step)); });
 }
 
+/// Asks for the operands of each thread's run, among `length` entries from `first` on.
+template <class T, bool kIsGradient>
+__device__ __forceinline__ void prefetchRuns(const RowSoftmax &problem, int64_t first,
+                                             int64_t length, Slabs slabs) {
+  int entry = threadIdx.x * kRunLength >> slabs.shift;
+  if (entry >= length)
+    return;
+  int64_t element = (first + entry) * slabs.columns + slabs.column();
+  prefetchToL2(static_cast<const T *>(problem.values.data) + element);
+  if constexpr (kIsGradient)
+    prefetchToL2(static_cast<const T *>(problem.gradient.data) + element);
+}
+
+/// A block prefetches for one that starts a microsecond or two later. What is asked for much
+/// earlier leaves the cache again.
+constexpr int kWindowsAhead = 256;
+
+__device__ __forceinline__ Window loadWindow(const RowWindows &list, int64_t number) {
+  return number < list.count ? loadPackReadOnly<1>(list.windows + number)[0] : Window{};
+}
+
+template <class T, bool kIsGradient>
+__device__ __forceinline__ void prefetchWindow(const RowSoftmax &problem, Window later,
+                                               int64_t ownNumber, Slabs slabs) {
+  const RowWindows &list = problem.windows;
+  prefetchRuns<T, kIsGradient>(problem, later.origin(), later.end, slabs);
+  if (int entry = threadIdx.x * kRunLength; threadIdx.x % kWarpSize == 0 && entry < later.end)
+    prefetchToL2(list.ends + later.alignedOrigin + entry / Window::kAlignment);
+  if (int64_t number = ownNumber + 8 * kWindowsAhead; threadIdx.x == 0 && number < list.count)
+    prefetchToL2(list.windows + number);
+}
+
 template <class T, bool kIsGradient, int kWidth>
 __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t window, Slabs slabs) {
   using Wide = Accumulator<T>;
   __shared__ RunExchange<Wide, kWidth> exchange;
   __shared__ WarpEdges<Wide> ofMaxima, ofSums;
   const RowWindows &windows = problem.windows;
-  WindowRows rows = windows.rows[window];
+  Window rows = loadWindow(windows, window);
+  Window later = loadWindow(windows, window + kWindowsAhead);
   WarpRange warps{(rows.first << slabs.shift) / kWarpElements,
                   ((rows.end << slabs.shift) + kWarpElements - 1) / kWarpElements};
-  if (int warp = threadIdx.x / kWarpSize;
-      rows.first == rows.end || warp < warps.first || warp >= warps.end)
+  if (int warp = threadIdx.x / kWarpSize; warp < warps.first || warp >= warps.end)
     return;
 
-  int64_t origin = window * windows.step;
+  int64_t origin = rows.origin();
   unsigned endBits = reinterpret_cast<const uint16_t *>(
       windows.ends)[origin / kRunLength + (threadIdx.x >> slabs.shift)];
   Stripes<T, kWidth> stripes(slabs, origin, rows.first, rows.end);
   Wide values[kRunLength], totals[kRunLength] = {};
   auto totalAt = [&](int step) { return totals[step]; };
   stripes.load(problem.values, values);
+  prefetchWindow<T, kIsGradient>(problem, later, window, slabs);
   if constexpr (kIsGradient) {
     Wide gradients[kRunLength];
     stripes.load(problem.gradient, gradients);
@@ -83,7 +118,9 @@ __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t win
     ends.spreadTotals(totals, Sum(), exchange, ofSums);
     normalize(values, problem.isLog, totalAt);
     exchange.toStripes(values, slabs);
-    stripes.store(problem.result, values);
+    // Reading the window again frees registers that the scans need.
+    rows = *settled(windows.windows + window);
+    Stripes<T, kWidth>(slabs, rows.origin(), rows.first, rows.end).store(problem.result, values);
   }
 }
 
@@ -117,6 +154,7 @@ public:
     auto totals = Totals<Wide>::ofNothing();
 #pragma unroll 1
     for (int64_t done = (part_.length - 1) & -size_; done >= 0; done -= size_) {
+      prefetch(done - kStepsAhead * size_);
       if (!load(done))
         continue;
       Totals<Wide> held = Totals<Wide>::ofNothing();
@@ -136,6 +174,7 @@ public:
     auto sumAt = [&](int) { return totals.sum; };
 #pragma unroll 1
     for (int64_t done = 0; done < part_.length; done += size_) {
+      prefetch(done + kStepsAhead * size_);
       if (done == 0 && holdsStart ? !stripesAt(done).warpHoldsAny() : !load(done))
         return;
       if constexpr (kIsGradient) {
@@ -153,8 +192,16 @@ public:
   }
 
 private:
+  static constexpr int kStepsAhead = 3;
+
   __device__ Stripes<T> stripesAt(int64_t done) const {
     return {slabs_, part_.firstEntry + done, 0, static_cast<int>(min(part_.length - done, size_))};
+  }
+
+  /// One block on a very long row would otherwise still be waiting when all others are done.
+  __device__ void prefetch(int64_t done) const {
+    if (done >= 0)
+      prefetchRuns<T, kIsGradient>(problem_, part_.firstEntry + done, part_.length - done, slabs_);
   }
 
   /// False if there is nothing for this warp.
@@ -226,7 +273,7 @@ template <class T, bool kIsGradient>
 void launchRows(Stream &stream, const RowSoftmax &problem) {
   const RowWindows &windows = problem.windows;
   Slabs slabs = Slabs::of(problem.width);
-  int64_t slotCount = windows.cutRowCount > 0 ? windows.partCount : 0;
+  int64_t slotCount = windows.leadingCount;
   auto *slots = stream.scratch<Totals<Accumulator<T>>>(slotCount * problem.width);
   auto kernel =
       problem.width == 1 ? runRows<T, kIsGradient, 1> : runRows<T, kIsGradient, kAnyColumns>;
