@@ -50,9 +50,12 @@ def pattern(kind):
     [
         ("skewed", "f32", 47),
         ("skewed", "f32", 128),
+        ("skewed", "f32", 96),
         ("skewed", "f16", 100),
+        ("skewed", "f16", 63),
         ("skewed", "f64", 7),
         ("banded", "f32", 20),
+        ("banded", "f32", 192),
         ("banded", "f16", 40),
         ("banded", "f64", 64),
     ],
@@ -85,3 +88,41 @@ def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, el
     ]:
         tolerance = TOLERANCES[element]
         np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * want.std())
+
+
+@pytest.mark.parametrize("width", [7, 64, 100, 320])
+def test_pruned_weights(sparse_run, device, width):
+    """Over a million entries, in rows that are long but far from equal."""
+    rng = np.random.default_rng(0)
+    mask = rng.random((2500, 3001)) < rng.random((2500, 1)) ** 4
+    a = Sparse.at(mask, rng.integers(-9, 9, mask.shape).astype(np.float32))
+    x = rng.integers(-9, 9, (3001, width)).astype(np.float32)
+    graph = """
+    func.func @main(%a: !sparse.csr<?x?xf32>, %x: tensor<?x?xf32>) -> tensor<?x?xf32> {
+      %y = sparse.matmul %a, %x : (!sparse.csr<?x?xf32>, tensor<?x?xf32>) -> tensor<?x?xf32>
+      return %y : tensor<?x?xf32>
+    }"""
+    assert a.nnz > 2**20
+    np.testing.assert_array_equal(sparse_run.evaluate(graph, [a, x], [".npy"])[0], a.to_dense() @ x)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize("heads", [1, 2, 5])
+def test_softmax_of_rows_that_just_fit_a_window_or_just_do_not(sparse_run, device, heads):
+    rng = np.random.default_rng(0)
+    edges = [size - gap for size in (512, 1024, 2048, 4096) for gap in (-1, 0, 1, 31, 32, 33)]
+    lengths = rng.permutation(np.r_[edges * 6, 9000, 30_000, rng.integers(40, size=900)])
+    rows = np.repeat(np.arange(len(lengths)), lengths)
+    columns = np.concatenate([np.arange(length) for length in lengths])
+    values = 5 * rng.standard_normal((len(rows), heads), np.float32)
+    a = Sparse(np.array([rows, columns]), values, (len(lengths), 30_000, heads))
+    graph = """
+    !coo = !sparse.coo<?x?x?xf32, dense_dims = 1>
+    func.func @main(%a: !coo) -> !coo {
+      %s = sparse.softmax %a {axis = 1} : !coo
+      return %s : !coo
+    }"""
+    (got,) = sparse_run.evaluate(graph, [a], [".npz"])
+    weights = np.exp(values.astype(np.float64))
+    sums = np.stack([np.bincount(rows, column) for column in weights.T], 1)
+    np.testing.assert_allclose(got.values, weights / sums[rows], rtol=2e-5)

@@ -1,6 +1,6 @@
 // A work list for a small product, which one launch should finish: a row is cut into a power of two
 // of equal parts, and rows with more parts come first. So no row straddles a multiple of
-// `kMostParts`, and a block of threads can add up the parts by itself.
+// `mostParts`, and a block of threads can add up the parts by itself.
 #pragma once
 
 #include "sparse-mlir/Kernels/Indices.h"
@@ -22,6 +22,8 @@ struct RowParts {
   int64_t count = 0;
   /// So many leading parts are not whole rows.
   int64_t cutCount = 0;
+  /// Of any one row.
+  int mostParts = 1;
 };
 
 struct RowPartKernels : KernelFamily {

@@ -6,16 +6,29 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// The value of the lane whose number differs by the bits of `distance`, for any type.
-template <class T>
-__device__ __forceinline__ T shuffleXor(T value, int distance, unsigned mask = kFullWarp) {
+/// `value` with each of its words passed through `shuffle`, for any type.
+template <class T, class Shuffle>
+__device__ __forceinline__ T shuffleWords(T value, Shuffle shuffle) {
   unsigned words[(sizeof(T) + 3) / 4] = {};
   memcpy(words, &value, sizeof(T));
 #pragma unroll
   for (unsigned &word : words)
-    word = __shfl_xor_sync(mask, word, distance);
+    word = shuffle(word);
   memcpy(&value, words, sizeof(T));
   return value;
+}
+
+/// The value of the lane whose number differs by the bits of `distance`.
+template <class T>
+__device__ __forceinline__ T shuffleXor(T value, int distance, unsigned mask = kFullWarp) {
+  return shuffleWords(value, [=](unsigned word) { return __shfl_xor_sync(mask, word, distance); });
+}
+
+/// The value of the lane that has this number in each aligned run of `width`.
+template <class T>
+__device__ __forceinline__ T shuffleFrom(T value, int lane, int width = kWarpSize) {
+  return shuffleWords(value,
+                      [=](unsigned word) { return __shfl_sync(kFullWarp, word, lane, width); });
 }
 
 /// Reduces each aligned run of `width` lanes, a power of two, and gives all of them the result.

@@ -5,6 +5,9 @@
 
 namespace sparse_mlir::kernels::cuda {
 
+/// So many neighbouring lanes read one cache line.
+constexpr int kLineLanes = 8;
+
 /// For data that the kernel does not write.
 template <int Width, class T>
 __device__ __forceinline__ Pack<T, Width> loadPackReadOnly(const T *from) {

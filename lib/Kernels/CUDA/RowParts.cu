@@ -21,6 +21,12 @@ struct Census {
       parts += rows[higher] << higher;
     return parts;
   }
+  int mostParts() const {
+    int rowClass = kClasses - 1;
+    while (rowClass > 0 && rows[rowClass] == 0)
+      --rowClass;
+    return 1 << rowClass;
+  }
 };
 
 __device__ int classOf(int length, int partLength) {
@@ -35,7 +41,7 @@ __global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, i
   if (row >= rowCount)
     return;
   int length = offsets[row + 1] - offsets[row];
-  if (length > RowParts::kMostParts * kLongestPart)
+  if (length > RowParts::kMostParts * max(kLongestPart, partLength))
     census->hasHugeRow = 1;
   int rowClass = classOf(length, partLength);
   unsigned alike = __match_any_sync(active, rowClass);
@@ -75,7 +81,7 @@ struct Kernels final : RowPartKernels {
     Census found = stream.read(census);
     if (found.hasHugeRow != 0)
       return {};
-    return {room, found.partsBefore(-1), found.partsBefore(0)};
+    return {room, found.partsBefore(-1), found.partsBefore(0), found.mostParts()};
   }
 };
 

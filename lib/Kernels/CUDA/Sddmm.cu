@@ -12,8 +12,6 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kLeastResidentBlocks = 3;
-/// So many lanes read one cache line.
-constexpr int kLineLanes = 8;
 
 template <int Width, class T, int Lanes, class Index>
 __device__ __forceinline__ void

@@ -24,78 +24,84 @@ __device__ __forceinline__ A transposeAndSum(A (&sums)[Lanes]) {
   return sums[0];
 }
 
-/// A block is lanes by pieces, and the grid is blocks by heads. The lanes are a power of two from 4
-/// to 32, and their `Packs` packs cover the features.
+/// A block is lanes by pieces, and the grid is blocks by heads. The lanes are 8, 16 or 32, and
+/// their `Packs` packs, in consecutive lines, cover the features.
 template <class T, int Packs>
-__global__ void __launch_bounds__(kBlockSize, 3)
+__global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
     multiplyAlongPieces(const __grid_constant__ SddmmProblem problem) {
   using A = Accumulator<T>;
-  constexpr int kRun = 4;
+  constexpr int kRun = kLineLanes;
   constexpr int kWidth = kPackWidth<T>;
+  constexpr int kInFlight = 4 / Packs;
   int64_t index = int64_t{blockIdx.x} * blockDim.y + threadIdx.y;
   Piece piece = index < problem.pieces.count ? problem.pieces.pieces[index] : Piece();
   int64_t row = piece.kind() == Piece::Chunk ? problem.cuts[piece.owner()].segment : piece.owner();
-  int first = piece.firstEntry();
-  int length = piece.length();
+  int left = piece.length();
   int features = problem.shape.features;
   int rowBytes = problem.shape.width() * sizeof(T);
+  int lane = threadIdx.x % kRun;
+  int feature = (lane + (threadIdx.x - lane) * Packs) * kWidth;
+  int position = blockIdx.y * features + feature;
 
-  // A lane beyond the features repeats the last pack, and leaves it out of the sum.
-  const T *rhs[Packs];
-  bool counts[Packs];
+  // Packs beyond the features stay zero on both sides.
+  auto exists = [&](int pack) { return feature + pack * kLineLanes * kWidth < features; };
   Pack<A, kWidth> own[Packs] = {};
 #pragma unroll
-  for (int pack = 0; pack < Packs; ++pack) {
-    int feature = (pack * blockDim.x + threadIdx.x) * kWidth;
-    int position = blockIdx.y * features + min(feature, features - kWidth);
-    counts[pack] = feature < features;
-    rhs[pack] = settled(problem.rhsRow<T>(0, 0) + position);
-    if (length > 0)
-      own[pack] = widenPack(loadPackOnce<kWidth>(problem.lhsRow<T>(0, row) + position));
-  }
+  for (int pack = 0; pack < Packs; ++pack)
+    if (left > 0 && exists(pack))
+      own[pack] = widenPack(
+          loadPackOnce<kWidth>(problem.lhsRow<T>(0, row) + position + pack * kLineLanes * kWidth));
 
-  const auto *columns = static_cast<const int32_t *>(problem.pattern.columns.data);
-  int nnz = problem.pattern.nnz;
-  auto columnsFrom = [&](int base) {
-    return base < first + length ? loadPackFirst<kRun>(columns + base, min(nnz - base, kRun))
-                                 : Pack<int32_t, kRun>{};
+  // A lane has one column of this run of entries, and one of the next.
+  int entry = piece.firstEntry() + lane;
+  auto columnAfter = [&](int distance) {
+    const auto *columns = static_cast<const int32_t *>(problem.pattern.columns.data);
+    return lane + distance < left ? __ldg(columns + entry + distance) : 0;
   };
-  int base = first & -kRun;
-  Pack<int32_t, kRun> next = columnsFrom(base);
+  int column = columnAfter(0);
+  int nextColumn = columnAfter(kRun);
+  const T *rhs = settled(problem.rhsRow<T>(0, 0) + position);
+  detail::Word<16> gathered[kInFlight][Packs] = {};
+  auto gather = [&](int step) {
+    const T *from = rowAddress(
+        rhs, __shfl_sync(kFullWarp, step < kRun ? column : nextColumn, step % kRun, kRun),
+        rowBytes);
+#pragma unroll
+    for (int pack = 0; pack < Packs; ++pack)
+      if (step < left && exists(pack))
+        gathered[step % kInFlight][pack] =
+            __ldg(reinterpret_cast<const detail::Word<16> *>(from) + pack * kLineLanes);
+  };
+#pragma unroll
+  for (int step = 0; step < kInFlight; ++step)
+    gather(step);
+
 #pragma unroll 1
-  for (; __any_sync(kFullWarp, base < first + length); base += kRun) {
-    auto isInside = [&](int step) {
-      return static_cast<unsigned>(base - first + step) < static_cast<unsigned>(length);
-    };
-    Pack<T, kWidth> gathered[kRun][Packs];
-#pragma unroll
-    for (int step = 0; step < kRun; ++step)
-      if (isInside(step))
-#pragma unroll
-        for (int pack = 0; pack < Packs; ++pack)
-          gathered[step][pack] =
-              loadPackReadOnly<kWidth>(rowAddress(rhs[pack], next[step], rowBytes));
-    next = columnsFrom(base + kRun);
-    // Or else the compiler saves registers by waiting for each gather before it starts the next.
-    __syncwarp();
+  for (; __any_sync(kFullWarp, left > 0); left -= kRun, entry += kRun) {
+    int laterColumn = columnAfter(2 * kRun);
     A sums[kRun] = {};
 #pragma unroll
-    for (int step = 0; step < kRun; ++step)
+    for (int step = 0; step < kRun; ++step) {
 #pragma unroll
-      for (int pack = 0; pack < Packs; ++pack)
-        if (counts[pack] && isInside(step))
+      for (int pack = 0; pack < Packs; ++pack) {
+        auto other = bitCast<Pack<T>>(gathered[step % kInFlight][pack]);
 #pragma unroll
-          for (int k = 0; k < kWidth; ++k)
-            sums[step] += own[pack][k] * widen(gathered[step][pack][k]);
+        for (int k = 0; k < kWidth; ++k)
+          sums[step] += own[pack][k] * widen(other[k]);
+      }
+      // Each gather starts as soon as its registers are free.
+      gather(step + kInFlight);
+    }
     A sum = transposeAndSum(sums);
 #pragma unroll
     for (unsigned distance = kRun; distance < kWarpSize; distance *= 2)
       if (distance < blockDim.x)
         sum += shuffleXor(sum, distance);
-    if (threadIdx.x < kRun && isInside(threadIdx.x))
-      static_cast<T *>(
-          problem.result.data)[(base + threadIdx.x) * problem.shape.heads + blockIdx.y] =
+    if (static_cast<int>(threadIdx.x) < min(left, kRun))
+      static_cast<T *>(problem.result.data)[entry * problem.shape.heads + blockIdx.y] =
           narrow<T>(sum);
+    column = nextColumn;
+    nextColumn = laterColumn;
   }
 }
 

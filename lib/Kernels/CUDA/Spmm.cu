@@ -48,25 +48,25 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
         problem.finish<T>(combined, length, position % problem.shape.features);
 }
 
-template <class T, int Width, int Packs, class Index, bool kAdds>
+template <class T, int Width, int Packs, class Index, bool kAdds, bool kByLines = false>
 void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                   ChunkResults<Accumulator<T>> chunks) {
   constexpr int64_t kGridSide = 65535;
   int64_t allLanes = chunks.width / Width / Packs;
   // Narrow slabs pay for reading the pattern more often only if some rows are gathered very often.
   bool hasHubs = work.cutRows.count > 0;
-  int64_t mostLanes = Packs > 1 && hasHubs ? pieces::kLineLanes : kWarpSize;
+  int64_t mostLanes = Packs > 1 && hasHubs ? kLineLanes : kWarpSize;
   int64_t slabs = ceilDiv(allLanes, mostLanes);
-  int64_t lanes = ceilDiv(allLanes, slabs);
+  int64_t lanes = roundUp(ceilDiv(allLanes, slabs), kByLines ? kLineLanes : 1);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
   shape.block = dim3(lanes, pieces::kThreads / lanes);
   for (int64_t copy = 0; copy < problem.shape.copies; copy += kGridSide) {
     for (int64_t slab = 0; slab < slabs; slab += kGridSide) {
       shape.grid.y = std::min(slabs - slab, kGridSide);
       shape.grid.z = std::min(problem.shape.copies - copy, kGridSide);
-      launch(stream, pieces::multiply<T, Width, Packs, Index, kAdds>, shape, problem, work.pieces,
-             work.schedule.cuts, {slab, copy}, static_cast<Index>(chunks.width * sizeof(T)),
-             chunks);
+      launch(stream, pieces::multiply<T, Width, Packs, Index, kAdds, kByLines>, shape, problem,
+             work.pieces, work.schedule.cuts, {slab, copy},
+             static_cast<Index>(chunks.width * sizeof(T)), chunks);
     }
   }
 }
@@ -84,8 +84,10 @@ auto pieceLauncher(const SpmmProblem &problem, int64_t features) {
   auto fits = [&](int width) { return isNarrow(problem) && features % width == 0; };
   if constexpr (kIsFloat<T>) {
     if constexpr (!kIsHalf<T>)
-      if (adds(problem.reduction) && fits(2 * pieces::kLineLanes * kPackWidth<T>))
-        return launchPieces<T, kPackWidth<T>, 2, int32_t, true>;
+      if (adds(problem.reduction) && fits(2 * kLineLanes * kPackWidth<T>))
+        return launchPieces<T, kPackWidth<T>, 2, int32_t, true, true>;
+    if (adds(problem.reduction) && fits(kLineLanes * kPackWidth<T>))
+      return launchPieces<T, kPackWidth<T>, 1, int32_t, true, true>;
     if (adds(problem.reduction) && fits(kPackWidth<T>))
       return launchPieces<T, kPackWidth<T>, 1, int32_t, true>;
     if constexpr (kIsHalf<T>)

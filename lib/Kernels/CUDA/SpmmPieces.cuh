@@ -1,8 +1,9 @@
 // Sparse times several dense columns. Each piece of a row gets a few lanes, and each lane holds
-// packs of the result in registers. Lanes never exchange data, so a piece may have any number.
+// packs of the result in registers. A piece may have any number of lanes; if they fill whole cache
+// lines they share the loads of its entries.
 #pragma once
 
-#include "Launch.cuh"
+#include "Collective.cuh"
 #include "ProductLoads.cuh"
 #include "sparse-mlir/Kernels/Spmm.h"
 
@@ -11,15 +12,15 @@ namespace sparse_mlir::kernels::cuda::pieces {
 constexpr int kThreads = 256;
 /// How many entries a lane takes at a time.
 constexpr int kStep = 4;
-/// So many neighbouring lanes read one cache line. A lane's packs lie in consecutive lines.
-constexpr int kLineLanes = 8;
 
-/// What one lane gathers and combines: `Packs` packs within one head.
+/// What one lane gathers and combines: `Packs` packs within one head, in consecutive lines.
 template <class T, int Width, int Packs>
 struct Lane {
   using A = Accumulator<T>;
+  static constexpr int kPacks = Packs;
+  /// As whole words, which a load need not wait for and take apart.
   struct Gathered {
-    Pack<T, Width> packs[Packs];
+    detail::Word<sizeof(T) * Width> packs[Packs];
   };
 
   RowReduction reduction;
@@ -41,7 +42,8 @@ struct Lane {
     Gathered gathered;
 #pragma unroll
     for (int pack = 0; pack < Packs; ++pack)
-      gathered.packs[pack] = loadPackReadOnly<Width>(from + pack * kLineLanes * Width);
+      gathered.packs[pack] = __ldg(reinterpret_cast<const detail::Word<sizeof(T) * Width> *>(from) +
+                                   pack * kLineLanes);
     return gathered;
   }
 
@@ -51,7 +53,8 @@ struct Lane {
 #pragma unroll
       for (int k = 0; k < Width; ++k)
         combined[pack][k] =
-            combine<A>(reduction, combined[pack][k], widen(value) * widen(gathered.packs[pack][k]));
+            combine<A>(reduction, combined[pack][k],
+                       widen(value) * widen(bitCast<Pack<T, Width>>(gathered.packs[pack])[k]));
   }
 };
 
@@ -91,6 +94,54 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
   }
 }
 
+/// The same sums, for lanes that come in lines with one piece and head. Each loads one entry of a
+/// run and hands it round. The whole warp calls it.
+template <class T, class Lane>
+__device__ __forceinline__ void addByLines(Lane &lane, const SpmmProblem &problem, int first,
+                                           int end, int head, const T *dense, int rowBytes) {
+  constexpr int kInFlight = 4 / Lane::kPacks;
+  int own = threadIdx.x % kLineLanes;
+  int entry = first + own;
+  int left = end - first;
+  dense = settled(dense);
+  const T *values = static_cast<const T *>(problem.values.data) + head;
+  auto columnAfter = [&](int distance) {
+    const auto *columns = static_cast<const int32_t *>(problem.pattern.columns.data);
+    return own + distance < left ? __ldg(columns + entry + distance) : 0;
+  };
+  auto valueAfter = [&](int distance) {
+    int stride = static_cast<int>(problem.shape.heads) * int{sizeof(T)};
+    return own + distance < left ? *rowAddress(values, entry + distance, stride) : T{};
+  };
+  int column = columnAfter(0);
+  int nextColumn = columnAfter(kLineLanes);
+  T value = valueAfter(0);
+  typename Lane::Gathered gathered[kInFlight] = {};
+  auto gather = [&](int step) {
+    int row = shuffleFrom(step < kLineLanes ? column : nextColumn, step % kLineLanes, kLineLanes);
+    if (step < left)
+      gathered[step % kInFlight] = Lane::gather(rowAddress(dense, row, rowBytes));
+  };
+#pragma unroll
+  for (int step = 0; step < kInFlight; ++step)
+    gather(step);
+#pragma unroll 1
+  for (; __any_sync(kFullWarp, left > 0); left -= kLineLanes, entry += kLineLanes) {
+    int laterColumn = columnAfter(2 * kLineLanes);
+    T nextValue = valueAfter(kLineLanes);
+#pragma unroll
+    for (int step = 0; step < kLineLanes; ++step) {
+      if (T factor = shuffleFrom(value, step, kLineLanes); step < left)
+        lane.add(factor, gathered[step % kInFlight]);
+      // Each gather starts as soon as its registers are free.
+      gather(step + kInFlight);
+    }
+    column = nextColumn;
+    nextColumn = laterColumn;
+    value = nextValue;
+  }
+}
+
 /// `dense` points to the lane's position. With a 64-bit `Index` the pattern may have either type.
 template <class Index, class T, class Lane>
 __device__ __forceinline__ void addEntries(Lane &lane, const SpmmProblem &problem, Index entry,
@@ -117,7 +168,7 @@ __device__ __forceinline__ void addEntries(Lane &lane, const SpmmProblem &proble
 template <class Index>
 __device__ __forceinline__ Index headOf(const SpmmProblem &problem, Index position) {
   auto features = static_cast<Index>(problem.shape.features);
-  return position < features ? 0 : position / features;
+  return problem.shape.heads == 1 ? 0 : position / features;
 }
 
 template <class T, int Width, class Index>
@@ -142,8 +193,8 @@ struct Origin {
 /// A block is lanes by pieces, and the grid is blocks by slabs of columns by copies. It takes all
 /// pieces for one slab before the next, so that the rows it gathers most often stay in L2. The
 /// dense operand's rows are as wide as those of `chunks`, which may be padded.
-template <class T, int Width, int Packs, class Index, bool kAdds>
-__global__ void __launch_bounds__(kThreads, Packs > 1 && sizeof(T) > 4 ? 3 : 4)
+template <class T, int Width, int Packs, class Index, bool kAdds, bool kByLines>
+__global__ void __launch_bounds__(kThreads, kByLines && sizeof(T) == 4 ? 5 : 4)
     multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
              Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
   using Lane = pieces::Lane<T, Width, Packs>;
@@ -163,7 +214,11 @@ __global__ void __launch_bounds__(kThreads, Packs > 1 && sizeof(T) > 4 ? 3 : 4)
   Index head = headOf(problem, position);
   Lane lane(kAdds ? RowReduction::Sum : problem.reduction);
   Index first = piece.firstEntry();
-  addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
+  if constexpr (kByLines)
+    addByLines(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
+  else
+    addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position,
+                      rowBytes);
 
   // Reading it again frees registers that the loop needs.
   piece = *settled(list.pieces + index);
