@@ -143,11 +143,12 @@ def from_scipy(matrix):
 
 @pytest.mark.sanitize
 def test_a_repeated_product_keeps_its_bits(sparse_run, device):
-    """From the second time on, rows of a banded matrix are computed in another way."""
+    """A product is replayed from notes: on the CPU from the second time on, and never with wide
+    indices. A full row and a full column give single entries many terms."""
     rng = np.random.default_rng(0)
     distance = abs(np.subtract.outer(np.arange(400), np.arange(400)))
     mask = (distance % 50 < 4) & (distance < 110) & (rng.random(distance.shape) < 0.8)
-    mask[7], mask[100] = True, False
+    mask[7], mask[:, 9], mask[100] = True, True, False
     a = Sparse.at(mask, rng.standard_normal((400, 400, 2)))
     a.values[1000] = np.inf
     inputs = [a.astype(DTYPES[element]) for element in FLOATS]
@@ -163,7 +164,8 @@ def test_a_repeated_product_keeps_its_bits(sparse_run, device):
         sparse_run.evaluate(text, inputs, [".npz"] * 4, *flags)
         for flags in [(), ("--benchmark=2", "--threads=3")]
     )
-    for got, want in zip(again, first, strict=True):
+    wide = sparse_run.evaluate(text, inputs, [".npz"] * 4, env={"SPARSE_WIDE_INDICES": "1"})
+    for got, want in zip(again + wide, first * 2, strict=True):
         assert_same_bits(got, want)
     head = scipy.sparse.csr_array((a.values[:, 1], a.coords), mask.shape)
     want = from_scipy(head @ head)

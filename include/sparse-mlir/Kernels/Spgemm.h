@@ -24,6 +24,13 @@ struct ProductValues {
   int64_t heads;
 };
 
+struct ProductNotes {
+  /// Null if none were taken.
+  void *data = nullptr;
+  /// How many pieces of work they list, on a device that has to be told.
+  int64_t jobs = 0;
+};
+
 /// The pattern of a product.
 struct ProductPatternKernels : KernelFamily {
   static constexpr const char *kName = "product pattern";
@@ -57,11 +64,10 @@ struct SpgemmKernels : KernelFamily {
   /// Whether notes cost no more than they save in one product. If not, they wait for the second.
   virtual bool notesPayAtOnce() const = 0;
   /// Notes down whatever speeds `multiply` up for these patterns and this element type, if
-  /// anything. May wait for the device.
-  virtual void takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
-                         NotesRoom room) const = 0;
-  /// `notes` is null if none were taken.
-  virtual void multiply(Stream &stream, const ProductPatterns &patterns, void *notes,
+  /// anything, and gives the number of jobs. May wait for the device.
+  virtual int64_t takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
+                            NotesRoom room) const = 0;
+  virtual void multiply(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
                         const ProductValues &values) const = 0;
 };
 

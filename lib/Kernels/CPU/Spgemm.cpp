@@ -50,13 +50,14 @@ void forEachKind(const RowNotes &rows, int64_t first, int64_t end, const Body &b
 struct Kernels final : SpgemmKernels {
   bool notesPayAtOnce() const override { return false; }
 
-  void takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
-                 NotesRoom room) const override {
+  int64_t takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
+                    NotesRoom room) const override {
     if (patterns.lhs.indexType() == DType::I32 && notedRowsKernel(dtype))
       takeRowNotes(stream, patterns, sumBytesOf(dtype), room);
+    return 0;
   }
 
-  void multiply(Stream &stream, const ProductPatterns &patterns, void *notes,
+  void multiply(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
                 const ProductValues &values) const override {
     const PatternView &result = patterns.result;
     RowsKernel plainly = nullptr;
@@ -72,9 +73,9 @@ struct Kernels final : SpgemmKernels {
       std::byte *sums = rooms(worker);
       std::fill_n(sums, result.columnCount * sumBytes, std::byte{});
       return [&, sums](int64_t begin, int64_t end) {
-        if (!notes)
+        if (!notes.data)
           return plainly(patterns, values, sums, begin, end);
-        RowNotes rows(notes, result.rowCount);
+        RowNotes rows(notes.data, result.rowCount);
         forEachKind(rows, begin, end, [&](int64_t first, int64_t last, bool haveNotes) {
           if (haveNotes)
             fromNotes(patterns, rows, values, first, last);

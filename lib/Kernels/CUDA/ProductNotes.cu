@@ -9,17 +9,28 @@ constexpr int64_t kCacheLineBytes = 128;
 /// A step with a single run takes so much less time that this many are worth one packed step.
 constexpr int64_t kLoneStepsPerPacked = 2;
 
-/// Fills each tile's header but for its start, and its size in bytes.
+struct Totals {
+  int64_t bytes;
+  unsigned long long jobs;
+};
+
+/// A block fills the headers of a tile's jobs but for their starts, and their sizes in bytes.
 __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> product,
-                             TileHeader *headers, int64_t *sizes) {
-  int64_t tile = warpNumber();
-  if (tile >= product.tiling.count)
+                             TileHeader *headers, int64_t *sizes, Totals *totals) {
+  Job job = product.jobFor(blockIdx.x);
+  int64_t place = warpNumber();
+  if (threadIdx.x == 0)
+    atomicAdd(&totals->jobs, job.isShared ? kTilesPerBlock : 1);
+  if (!job.isShared && warpInBlock() > 0) {
+    headers[place] = {};
+    sizes[place] = 0;
     return;
+  }
   auto total = [](int count) { return __shfl_sync(kFullWarp, sumSoFar(count), kWarpSize - 1); };
   int64_t packedSteps = 0;
   int64_t loneSteps = 0;
   int64_t runs = 0;
-  product.forEachShare(tile, [&](const auto &share) {
+  product.forEachShare(job, [&](const auto &share) {
     int length = share.terms.length();
     packedSteps += ceilDiv(total(length), kWarpSize);
     loneSteps += total(ceilDiv(length, kWarpSize));
@@ -29,21 +40,20 @@ __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> produ
     return;
   bool isLone = loneSteps <= kLoneStepsPerPacked * packedSteps;
   int64_t steps = roundUp(isLone ? loneSteps : packedSteps, kLineSteps);
-  headers[tile] = {0, static_cast<uint32_t>(steps), static_cast<uint32_t>(tile), isLone};
-  sizes[tile] = roundUp(steps / kLineSteps * kWarpSize * sizeof(NoteLine) +
-                            (isLone ? steps : runs) * sizeof(NotedRun),
-                        kCacheLineBytes);
+  headers[place] = {0, static_cast<uint32_t>(steps), blockIdx.x, job.isShared, isLone};
+  sizes[place] = roundUp(steps / kLineSteps * kWarpSize * sizeof(NoteLine) +
+                             (isLone ? steps : runs) * sizeof(NotedRun),
+                         kCacheLineBytes);
 }
 
 __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product,
                            const TileHeader *measured, const int32_t *order, const int64_t *starts,
-                           int64_t headerBytes, TileHeader *headers) {
+                           int64_t jobs, int64_t headerBytes, TileHeader *headers) {
   int64_t place = warpNumber();
-  if (place >= product.tiling.count)
+  if (place >= jobs)
     return;
-  int64_t tile = order[place];
-  TileHeader header = measured[tile];
-  header.start = headerBytes + starts[tile];
+  TileHeader header = measured[order[place]];
+  header.start = headerBytes + starts[order[place]];
   if (laneNumber() == 0)
     headers[place] = header;
   TileNotes notes(headers, header);
@@ -58,41 +68,53 @@ __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product
     notes.lineOf(step).set(step % kLineSteps, Note::bitsOf(term));
     ++step;
   };
-  product.forEachStep(tile, header.packing(), append);
+  product.forEachStep(header.job(), header.packing(), append);
   while (step < header.steps)
     append({});
 }
 
-/// Tiles of about the same time stay in their order, in which they share rows of `rhs`.
-const int32_t *slowestFirst(Stream &stream, const TileHeader *headers, int64_t tiles) {
+/// Tiles of about the same time stay in their order, in which they share rows of `rhs`. The headers
+/// without a job come last.
+const int32_t *slowestFirst(Stream &stream, const TileHeader *headers, int64_t count) {
   constexpr int kKeyBits = 8;
-  auto *order = stream.scratch<int32_t>(tiles);
-  auto keyOf = [=] __device__(int64_t tile) {
+  auto *order = stream.scratch<int32_t>(count);
+  auto keyOf = [=] __device__(int64_t place) -> uint32_t {
     constexpr uint32_t kLastKey = (1 << kKeyBits) - 1;
+    TileHeader header = headers[place];
+    if (header.isShared)
+      return 0;
+    if (place % kTilesPerBlock != 0)
+      return kLastKey;
     // Packed steps take turns, and their warp waits for each.
-    uint32_t stepsPerKey = headers[tile].isLone ? 64 : 16;
-    return kLastKey - min(headers[tile].steps / stepsPerKey, kLastKey);
+    uint32_t stepsPerKey = header.isLone ? 64 : 16;
+    return kLastKey - 1 - min(header.steps / stepsPerKey, kLastKey - 2);
   };
-  Loops::sort<uint32_t>(stream, tiles, {0, kKeyBits}, keyOf, order,
+  Loops::sort<uint32_t>(stream, count, {0, kKeyBits}, keyOf, order,
                         [] __device__(int64_t, uint32_t) {});
   return order;
 }
 
 } // namespace
 
-void takeTileNotes(Stream &stream, const ProductPatterns &patterns, SpgemmKernels::NotesRoom room) {
+int64_t takeTileNotes(Stream &stream, const ProductPatterns &patterns,
+                      SpgemmKernels::NotesRoom room) {
   TiledProduct<int32_t> product(patterns);
-  int64_t tiles = product.tiling.count;
-  auto *measured = stream.scratch<TileHeader>(tiles);
-  auto *starts = stream.scratch<int64_t>(tiles + 1);
-  stream.setBytes(starts + tiles, 0, sizeof(int64_t));
-  launch(stream, measureNotes, product.tiling.warps(1), product, measured, starts);
-  Loops::scan(stream, starts, tiles + 1);
-  const int32_t *order = slowestFirst(stream, measured, tiles);
-  int64_t headerBytes = roundUp(tiles * sizeof(TileHeader), kCacheLineBytes);
-  if (auto *headers = static_cast<TileHeader *>(room(headerBytes + stream.read(starts + tiles))))
-    launch(stream, writeNotes, product.tiling.warps(1), product, measured, order, starts,
-           headerBytes, headers);
+  int64_t places = product.tiling.count * kTilesPerBlock;
+  auto *measured = stream.scratch<TileHeader>(places);
+  // The scan leaves the total of the sizes just after them.
+  auto *starts = stream.scratch<int64_t>(places + sizeof(Totals) / sizeof(int64_t));
+  auto *totals = reinterpret_cast<Totals *>(starts + places);
+  stream.setBytes(totals, 0, sizeof(Totals));
+  launch(stream, measureNotes, warps(places), product, measured, starts, totals);
+  Loops::scan(stream, starts, places + 1);
+  const int32_t *order = slowestFirst(stream, measured, places);
+  Totals found = stream.read(totals);
+  auto jobs = static_cast<int64_t>(found.jobs);
+  int64_t headerBytes = roundUp(jobs * sizeof(TileHeader), kCacheLineBytes);
+  if (auto *headers = static_cast<TileHeader *>(room(headerBytes + found.bytes)))
+    launch(stream, writeNotes, warps(jobs), product, measured, order, starts, jobs, headerBytes,
+           headers);
+  return jobs;
 }
 
 } // namespace sparse_mlir::kernels::cuda

@@ -37,16 +37,18 @@ struct alignas(8) NotedRun {
   uint32_t rhsShift;
 };
 
-/// Notes begin with one of these for each tile, the slowest first, lest one start late and end
-/// last.
+/// Notes begin with one of these for each job: the shared ones, and then the slowest first, lest
+/// one start late and end last.
 struct alignas(16) TileHeader {
   __device__ Packing packing() const { return isLone ? Packing::Lone : Packing::Tight; }
+  __device__ Job job() const { return {tile, isShared != 0}; }
 
   /// In bytes from the first header.
   int64_t start;
   /// A multiple of `kLineSteps`.
   uint32_t steps;
-  uint32_t tile : 31;
+  uint32_t tile : 30;
+  uint32_t isShared : 1;
   uint32_t isLone : 1;
 };
 
@@ -66,7 +68,8 @@ struct TileNotes : TileHeader {
   NotedRun *runs;
 };
 
-/// For patterns with 32-bit indices. Waits for the device.
-void takeTileNotes(Stream &stream, const ProductPatterns &patterns, SpgemmKernels::NotesRoom room);
+/// For patterns with 32-bit indices. Gives the number of jobs. Waits for the device.
+int64_t takeTileNotes(Stream &stream, const ProductPatterns &patterns,
+                      SpgemmKernels::NotesRoom room);
 
 } // namespace sparse_mlir::kernels::cuda

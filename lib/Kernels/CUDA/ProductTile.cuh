@@ -1,7 +1,9 @@
 // A tile is a run of a product's entries, whatever rows they are in. One warp finds the terms that
-// go into it, 32 in each step, and adds them up in shared memory.
+// go into it, 32 in each step, and adds them up in shared memory. A tile with much work is shared
+// by the warps of a block, whose sums are then added in order.
 #pragma once
 
+#include "Collective.cuh"
 #include "RowRuns.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -11,8 +13,11 @@ constexpr int kLargestTile = 1 << kSlotBits;
 constexpr int kTilesPerBlock = 4;
 
 /// The shuffle tells the compiler that all lanes agree on it, and so branch alike.
+__device__ __forceinline__ int warpInBlock() {
+  return __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0);
+}
 __device__ __forceinline__ int64_t warpNumber() {
-  return int64_t{blockIdx.x} * kTilesPerBlock + __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0);
+  return int64_t{blockIdx.x} * kTilesPerBlock + warpInBlock();
 }
 
 /// How the entries of a product are cut. A small one gets small tiles, to have enough of them.
@@ -21,16 +26,37 @@ struct Tiling {
       : nnz(nnz), size(std::min<int64_t>(roundUp(ceilDiv(nnz, kEnough), kWarpSize), kLargestTile)),
         count(ceilDiv(nnz, size)) {}
 
-  LaunchShape warps(int64_t heads) const {
-    return threads(heads * count * kWarpSize, kTilesPerBlock * kWarpSize);
-  }
-  __device__ int64_t headOf(int64_t warp) const { return warp < count ? 0 : warp / count; }
   __device__ int lengthOf(int64_t tile) const { return min(size, nnz - tile * size); }
+  /// A tile is shared if its rows have more entries in `lhs`. A small product lasts as long as its
+  /// slowest warp.
+  __device__ int mostFactorsAlone() const { return size < kLargestTile ? 64 : 1024; }
 
   static constexpr int64_t kEnough = 8192;
   int64_t nnz;
   int64_t size;
   int64_t count;
+};
+
+inline LaunchShape warps(int64_t count) {
+  return threads(count * kWarpSize, kTilesPerBlock * kWarpSize);
+}
+
+/// Each head has the same number of whole blocks.
+struct HeadBlocks {
+  explicit HeadBlocks(int64_t warpCount) : perHead(ceilDiv(warpCount, kTilesPerBlock)) {}
+
+  LaunchShape shape(int64_t heads) const { return warps(heads * perHead * kTilesPerBlock); }
+  __device__ int64_t head() const { return blockIdx.x < perHead ? 0 : blockIdx.x / perHead; }
+  __device__ int64_t warpInHead() const { return warpNumber() - head() * perHead * kTilesPerBlock; }
+
+  unsigned perHead;
+};
+
+/// What one warp works on.
+struct Job {
+  int64_t tile;
+  /// If so, the warp takes the batches of factors that go with its place in the block.
+  bool isShared;
 };
 
 /// Whether runs of terms are laid end to end, or each step has terms of one run alone.
@@ -61,18 +87,30 @@ struct TiledProduct {
     Run<Index> terms, targets;
   };
 
-  /// Calls `body(share)` on all lanes, for each 32 entries of `lhs` in the tile's rows.
-  template <class Body>
-  __device__ void forEachShare(int64_t tile, const Body &body) const {
+  __device__ Run<Index> rowsOf(int64_t tile) const {
     auto first = static_cast<Index>(tile * tiling.size);
-    Index end = first + tiling.lengthOf(tile);
     Index firstRow = rowOf<Index>(result.offsets, first, 0, result.rowCount - 1);
-    Index lastRow = rowOf<Index>(result.offsets, end - 1, firstRow, result.rowCount - 1);
-    Index stop = lhs.offsets[lastRow + 1];
-    for (Index batch = lhs.offsets[firstRow]; batch < stop; batch += kWarpSize) {
+    Index last = first + tiling.lengthOf(tile) - 1;
+    return {firstRow, rowOf<Index>(result.offsets, last, firstRow, result.rowCount - 1) + 1};
+  }
+
+  __device__ Job jobFor(int64_t tile) const {
+    Run<Index> rows = rowsOf(tile);
+    return {tile, lhs.offsets[rows.end] - lhs.offsets[rows.begin] > tiling.mostFactorsAlone()};
+  }
+
+  /// Calls `body(share)` on all lanes, for each of the job's batches of 32 entries of `lhs`.
+  template <class Body>
+  __device__ void forEachShare(Job job, const Body &body) const {
+    auto first = static_cast<Index>(job.tile * tiling.size);
+    Index end = first + tiling.lengthOf(job.tile);
+    Run<Index> rows = rowsOf(job.tile);
+    Index stop = lhs.offsets[rows.end];
+    for (Index batch = lhs.offsets[rows.begin] + (job.isShared ? warpInBlock() * kWarpSize : 0);
+         batch < stop; batch += (job.isShared ? kTilesPerBlock : 1) * kWarpSize) {
       Share share{batch + laneNumber(), {}, {}};
       if (share.entry < stop) {
-        Index row = rowOf<Index>(lhs.offsets, share.entry, firstRow, lastRow);
+        Index row = rowOf<Index>(lhs.offsets, share.entry, rows.begin, rows.end - 1);
         share.targets = {max(result.offsets[row], first), min(result.offsets[row + 1], end)};
         if (share.targets.length() > 0)
           share.terms =
@@ -85,9 +123,9 @@ struct TiledProduct {
 
   /// Calls `visit(term)` on all lanes for each step. The terms of a slot come by rising `lhsEntry`.
   template <class Visit>
-  __device__ void forEachStep(int64_t tile, Packing packing, const Visit &visit) const {
-    auto first = static_cast<Index>(tile * tiling.size);
-    forEachShare(tile, [&](const Share &share) {
+  __device__ void forEachStep(Job job, Packing packing, const Visit &visit) const {
+    auto first = static_cast<Index>(job.tile * tiling.size);
+    forEachShare(job, [&](const Share &share) {
       auto step = [&](bool isActive, int owner, Index entry) {
         auto owners = [&](Index value) { return __shfl_sync(kFullWarp, value, owner); };
         Run<Index> targets{owners(share.targets.begin), owners(share.targets.end)};
@@ -115,10 +153,8 @@ struct TiledProduct {
 template <class T>
 class TileSums {
 public:
-  __device__ explicit TileSums(int64_t warp) {
-    __shared__ Accumulator<T> ofWarps[kTilesPerBlock][kLargestTile];
-    auto address = static_cast<unsigned>(
-        __cvta_generic_to_shared(ofWarps[static_cast<unsigned>(warp) % kTilesPerBlock]));
+  __device__ TileSums() {
+    auto address = static_cast<unsigned>(__cvta_generic_to_shared(ofWarp(warpInBlock())));
     // Keeps it in a register, where the compiler would work it out again for each term.
     asm("" : "+r"(address));
     sums_ = static_cast<Accumulator<T> *>(__cvta_shared_to_generic(address));
@@ -137,19 +173,54 @@ public:
 
   /// One step. Terms for one slot take turns, so no addition is atomic or out of order.
   __device__ void addInTurns(int slot, int turn, Accumulator<T> term) const {
+    constexpr int kMostTurns = 5;
+    if (__any_sync(kFullWarp, turn > kMostTurns))
+      return addCrowded(slot, turn, term);
     int now = 0;
     do
       addAtOnce(slot, turn == ++now, term);
     while (__any_sync(kFullWarp, turn > now));
   }
 
-  __device__ void store(const Tiling &tiling, int64_t head, int64_t tile, Array result) const {
-    T *to = static_cast<T *>(result.data) + head * tiling.nnz + tile * tiling.size;
-    for (int slot = laneNumber(), end = tiling.lengthOf(tile); slot < end; slot += kWarpSize)
-      to[slot] = narrow<T>(sums_[slot]);
+  /// The whole block calls it for a shared tile.
+  __device__ void store(const Tiling &tiling, int64_t head, Job job, Array result) const {
+    T *to = static_cast<T *>(result.data) + head * tiling.nnz + job.tile * tiling.size;
+    int length = tiling.lengthOf(job.tile);
+    if (!job.isShared) {
+      for (int slot = laneNumber(); slot < length; slot += kWarpSize)
+        to[slot] = narrow<T>(sums_[slot]);
+      return;
+    }
+    __syncthreads();
+    for (int slot = threadIdx.x; slot < length; slot += blockDim.x) {
+      Accumulator<T> sum = ofWarp(0)[slot];
+#pragma unroll
+      for (int warp = 1; warp < kTilesPerBlock; ++warp)
+        sum = sum + ofWarp(warp)[slot];
+      to[slot] = narrow<T>(sum);
+    }
   }
 
 private:
+  __device__ static Accumulator<T> *ofWarp(int warp) {
+    __shared__ Accumulator<T> sums[kTilesPerBlock][kLargestTile];
+    return sums[warp];
+  }
+
+  /// The same sums, for many turns: the first lane of each slot adds all its terms in a register.
+  __device__ void addCrowded(int slot, int turn, Accumulator<T> term) const {
+    unsigned alike = __match_any_sync(kFullWarp, turn > 0 ? slot : kLargestTile);
+    Accumulator<T> sum = sums_[slot];
+#pragma unroll 16
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      if (Accumulator<T> other = shuffleFrom(term, lane); (alike >> lane & 1) != 0)
+        sum = sum + other;
+    __syncwarp();
+    if (turn == 1)
+      sums_[slot] = sum;
+    __syncwarp();
+  }
+
   Accumulator<T> *sums_;
 };
 

@@ -1,4 +1,5 @@
 // The values of a sparse product, tile by tile: from notes, or else by searching for the terms.
+#include "Pack.cuh"
 #include "ProductNotes.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -31,39 +32,24 @@ public:
   __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs,
                     uint32_t rhsEntries)
       : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)),
-        lastEntry_(rhsEntries - 1) {
-    prefetchStage(0);
-  }
+        lastEntry_(rhsEntries - 1) {}
 
   /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
   __device__ void addLoneRuns() {
-    struct alignas(std::max(alignof(Accumulator<T>), sizeof(uint64_t))) Fetched {
-      Accumulator<T> factor;
-      uint32_t rhsEntry;
-    };
     __shared__ Fetched ofWarps[kTilesPerBlock][kStageSteps];
     Fetched *fetched = ofWarps[threadIdx.x / kWarpSize];
+    NotedRun run = loadLoneRun(laneNumber());
     for (uint32_t first = 0; first < notes_.steps; first += kStageSteps) {
-      prefetchStage(first + kStageSteps);
-      if (uint32_t step = first + laneNumber(); step < notes_.steps) {
-        NotedRun run = notes_.runs[step];
-        fetched[laneNumber()] = {widen(lhs_[run.lhsEntry]), run.rhsShift + step * kWarpSize};
-      }
+      NoteBatch batch = loadBatch(first);
+      uint32_t step = first + laneNumber();
+      fetched[laneNumber()] = {widen(lhs_[run.lhsEntry]), run.rhsShift + step * kWarpSize};
+      run = loadLoneRun(step + kStageSteps);
       __syncwarp();
-#pragma unroll 1
-      for (uint32_t done = 0, count = min(notes_.steps - first, kStageSteps); done < count;
-           done += kLineSteps) {
-        NoteLine line = loadLine(first + done);
-        Accumulator<T> terms[kLineSteps];
+      addBatch(batch, fetched);
 #pragma unroll
-        for (int step = 0; step < kLineSteps; ++step) {
-          Fetched run = fetched[done + step];
-          terms[step] = termOf(run.factor, run.rhsEntry + laneNumber());
-        }
-#pragma unroll
-        for (int step = 0; step < kLineSteps; ++step)
-          sums_.addAtOnce(line[step].slot(), line[step].turn() > 0, terms[step]);
-      }
+      for (int done = kBatchSteps; done < kStageSteps; done += kBatchSteps)
+        if (first + done < notes_.steps)
+          addBatch(loadBatch(first + done), fetched + done);
     }
   }
 
@@ -72,8 +58,6 @@ public:
     uint32_t runsBefore = 0;
     NoteLine next = loadLine(0);
     for (uint32_t first = 0; first < notes_.steps; first += kLineSteps) {
-      if (first % kStageSteps == 0)
-        prefetchStage(first + kStageSteps);
       NoteLine line = next;
       next = loadLine(min(first + kLineSteps, notes_.steps - kLineSteps));
       // All loads of a line come before its first sum, to be in flight together.
@@ -84,29 +68,62 @@ public:
         own[step] = runs[runsBefore + __popc(starts & lanesSoFar())];
         runsBefore += __popc(starts);
       }
-      Accumulator<T> terms[kLineSteps];
+      T factors[kLineSteps], others[kLineSteps];
+#pragma unroll
+      for (int step = 0; step < kLineSteps; ++step) {
+        factors[step] = lhs_[own[step].lhsEntry];
+        others[step] = otherAt(own[step].rhsShift + (first + step) * kWarpSize + laneNumber());
+      }
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step)
-        terms[step] = termOf(widen(lhs_[own[step].lhsEntry]),
-                             own[step].rhsShift + (first + step) * kWarpSize + laneNumber());
-#pragma unroll
-      for (int step = 0; step < kLineSteps; ++step)
-        sums_.addInTurns(line[step].slot(), line[step].turn(), terms[step]);
+        sums_.addInTurns(line[step].slot(), line[step].turn(),
+                         times(widen(factors[step]), widen(others[step])));
     }
   }
 
 private:
   static constexpr uint32_t kStageSteps = kWarpSize;
+  /// The loads of so many steps are in flight together. Prefetching notes in their place is slower:
+  /// those of all warps overflow L2, and are read from memory twice.
+  static constexpr int kBatchSteps = sizeof(T) <= 4 ? 16 : 8;
 
-  __device__ static void prefetch(const void *address) {
-    asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+  struct alignas(std::max(alignof(Accumulator<T>), sizeof(uint64_t))) Fetched {
+    Accumulator<T> factor;
+    uint32_t rhsEntry;
+  };
+  struct NoteBatch {
+    NoteLine lines[kBatchSteps / kLineSteps];
+  };
+
+  __device__ NotedRun loadLoneRun(uint32_t step) const {
+    return step < notes_.steps ? loadPackOnce<1>(notes_.runs + step)[0] : NotedRun{};
   }
 
-  __device__ void prefetchStage(uint32_t first) const {
-    if (uint32_t step = first + laneNumber(); step < notes_.steps) {
-      prefetch(notes_.lines + step * (kWarpSize / kLineSteps));
-      if (notes_.isLone)
-        prefetch(notes_.runs + step);
+  /// Lanes are idle in the steps beyond the last.
+  __device__ __forceinline__ NoteBatch loadBatch(uint32_t first) const {
+    NoteBatch batch{};
+#pragma unroll
+    for (int step = 0; step < kBatchSteps; step += kLineSteps)
+      if (first + step < notes_.steps)
+        batch.lines[step / kLineSteps] = loadLine(first + step);
+    return batch;
+  }
+
+  __device__ __forceinline__ void addBatch(const NoteBatch &batch, const Fetched *runs) const {
+    Accumulator<T> factors[kBatchSteps];
+    T others[kBatchSteps];
+#pragma unroll
+    for (int step = 0; step < kBatchSteps; ++step) {
+      Fetched run = runs[step];
+      factors[step] = run.factor;
+      others[step] = otherAt(run.rhsEntry + laneNumber());
+    }
+    // Or else the compiler saves registers by waiting for each load before it starts the next.
+    __syncwarp();
+#pragma unroll
+    for (int step = 0; step < kBatchSteps; ++step) {
+      Note note = batch.lines[step / kLineSteps][step % kLineSteps];
+      sums_.addAtOnce(note.slot(), note.turn() > 0, times(factors[step], widen(others[step])));
     }
   }
 
@@ -116,9 +133,7 @@ private:
   }
 
   /// An idle lane loads some value too, so that no load waits for the notes.
-  __device__ Accumulator<T> termOf(Accumulator<T> factor, uint32_t rhsEntry) const {
-    return times(factor, widen(rhs_[min(rhsEntry, lastEntry_)]));
-  }
+  __device__ T otherAt(uint32_t rhsEntry) const { return rhs_[min(rhsEntry, lastEntry_)]; }
 
   const TileNotes &notes_;
   const TileSums<T> &sums_;
@@ -129,64 +144,78 @@ private:
 
 /// As many blocks at once as hide the time that loads take, unless wide sums need the registers.
 template <class T>
-constexpr int kResidentBlocks = sizeof(T) <= 4 ? 12 : 4;
+constexpr int kResidentBlocks = sizeof(T) <= 4   ? 8
+                                : sizeof(T) <= 8 ? 4
+                                                 : 2;
 
 template <class T>
 __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
-    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, TileHeader *headers,
-                      ProductValues values) {
-  int64_t warp = warpNumber();
-  if (warp >= values.heads * product.tiling.count)
+    multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, HeadBlocks grid,
+                      ProductNotes all, ProductValues values) {
+  int64_t place = grid.warpInHead();
+  if (place >= all.jobs)
     return;
-  int64_t head = product.tiling.headOf(warp);
-  const TileSums<T> sums(warp);
-  const TileNotes notes(headers, headers[warp - head * product.tiling.count]);
-  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + head * product.lhs.nnz,
-                   static_cast<const T *>(values.rhs) + head * product.rhs.nnz, product.rhs.nnz);
+  auto *headers = static_cast<TileHeader *>(all.data);
+  const TileNotes notes(headers, headers[place]);
+  const TileSums<T> sums;
+  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + grid.head() * product.lhs.nnz,
+                   static_cast<const T *>(values.rhs) + grid.head() * product.rhs.nnz,
+                   product.rhs.nnz);
+  // A job without steps counts as lone.
   if (notes.packing() == Packing::Lone)
     replay.addLoneRuns();
   else
     replay.addPackedRuns();
-  sums.store(product.tiling, head, notes.tile, values.result);
+  sums.store(product.tiling, grid.head(), notes.job(), values.result);
 }
 
 template <class T, class Index>
-__global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> product,
-                                 ProductValues values) {
-  int64_t warp = warpNumber();
-  if (warp >= values.heads * product.tiling.count)
-    return;
-  int64_t head = product.tiling.headOf(warp);
-  int64_t tile = warp - head * product.tiling.count;
-  const TileSums<T> sums(warp);
+__device__ void searchAndAdd(const TiledProduct<Index> &product, int64_t head, Job job,
+                             const ProductValues &values) {
+  const TileSums<T> sums;
   const T *lhs = static_cast<const T *>(values.lhs) + head * product.lhs.nnz;
   const T *rhs = static_cast<const T *>(values.rhs) + head * product.rhs.nnz;
-  product.forEachStep(tile, Packing::Tight, [&](const Term<Index> &term) {
+  product.forEachStep(job, Packing::Tight, [&](const Term<Index> &term) {
     sums.addInTurns(term.slot, term.turn,
                     term.turn > 0 ? times(widen(lhs[term.lhsEntry]), widen(rhs[term.rhsEntry]))
                                   : Accumulator<T>{});
   });
-  sums.store(product.tiling, head, tile, values.result);
+  sums.store(product.tiling, head, job, values.result);
+}
+
+/// Each warp does its own tile unless that is shared, and then all do the shared ones.
+template <class T, class Index>
+__global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> product,
+                                 HeadBlocks grid, const __grid_constant__ ProductValues values) {
+  int64_t tile = grid.warpInHead();
+  int warp = warpInBlock();
+  bool exists = tile < product.tiling.count;
+  bool isShared = exists && product.jobFor(tile).isShared;
+#pragma unroll 1
+  for (int owner = -1; owner < kTilesPerBlock; ++owner)
+    if (owner < 0 ? exists && !isShared : __syncthreads_or(isShared && warp == owner))
+      searchAndAdd<T>(product, grid.head(),
+                      owner < 0 ? Job{tile, false} : Job{tile - warp + owner, true}, values);
 }
 
 struct Kernels final : SpgemmKernels {
   bool notesPayAtOnce() const override { return true; }
 
-  void takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
-                 NotesRoom room) const override {
-    if (patterns.lhs.indexType() == DType::I32)
-      takeTileNotes(stream, patterns, room);
+  int64_t takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
+                    NotesRoom room) const override {
+    return patterns.lhs.indexType() == DType::I32 ? takeTileNotes(stream, patterns, room) : 0;
   }
 
-  void multiply(Stream &stream, const ProductPatterns &patterns, void *notes,
+  void multiply(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
                 const ProductValues &values) const override {
-    LaunchShape shape = Tiling(patterns.result.nnz).warps(values.heads);
+    HeadBlocks grid(notes.data ? notes.jobs : Tiling(patterns.result.nnz).count);
     dispatchProduct(patterns, values, [&]<class T, class Index>() {
-      if (notes)
-        launch(stream, multiplyFromNotes<T>, shape, TiledProduct<int32_t>(patterns),
-               static_cast<TileHeader *>(notes), values);
+      if (notes.data)
+        launch(stream, multiplyFromNotes<T>, grid.shape(values.heads),
+               TiledProduct<int32_t>(patterns), grid, notes, values);
       else
-        launch(stream, multiplyBySearch<T, Index>, shape, TiledProduct<Index>(patterns), values);
+        launch(stream, multiplyBySearch<T, Index>, grid.shape(values.heads),
+               TiledProduct<Index>(patterns), grid, values);
     });
   }
 };

@@ -19,15 +19,18 @@ struct Matrix {
 /// What the kernels have noted down for a plan; `tensor` may be null.
 struct Notes final : Plan {
   int64_t bytes() const override { return tensor ? tensor->bytes() : 0; }
+  kernels::ProductNotes view() const { return {arrayOf(tensor).data, jobs}; }
 
   Ref<Tensor> tensor;
+  int64_t jobs = 0;
 };
 
 /// Notes grow with the count of products, and are done without if they would outgrow the matrices.
 Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns, DType dtype) {
   constexpr int64_t kMostBytesPerEntry = 32;
+  constexpr int64_t kNegligibleBytes = 16 << 20;
   constexpr int64_t kPartsOfMemory = 8;
-  int64_t budget = std::min(kMostBytesPerEntry * entriesOf(patterns),
+  int64_t budget = std::min(kMostBytesPerEntry * entriesOf(patterns) + kNegligibleBytes,
                             context.device().allocator().limit() / kPartsOfMemory);
   auto notes = make<Notes>();
   auto room = [&](int64_t bytes) -> void * {
@@ -36,7 +39,8 @@ Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns,
     notes->tensor = context.allocate(DType::UI8, {bytes});
     return notes->tensor->data();
   };
-  context.kernels<kernels::SpgemmKernels>().takeNotes(context.stream(), patterns, dtype, room);
+  notes->jobs =
+      context.kernels<kernels::SpgemmKernels>().takeNotes(context.stream(), patterns, dtype, room);
   return notes;
 }
 
@@ -118,13 +122,13 @@ private:
     kernels::ProductPatterns patterns{lhs.pattern->withOffsets(context_),
                                       rhs.pattern->withOffsets(context_),
                                       result.pattern->withOffsets(context_)};
-    Ref<Tensor> notes;
+    Ref<Notes> notes;
     if (DType dtype = first_.dtype(); plan_.isUsed.exchange(true) || family.notesPayAtOnce()) {
       PlanKey key{"product notes", &plan_, nullptr, {static_cast<int64_t>(dtype)}};
       auto take = [&] { return takeNotes(context_, patterns, dtype); };
-      notes = context_.plans().get<Notes>(key, take)->tensor;
+      notes = context_.plans().get<Notes>(key, take);
     }
-    family.multiply(context_.stream(), patterns, arrayOf(notes).data,
+    family.multiply(context_.stream(), patterns, notes ? notes->view() : kernels::ProductNotes(),
                     {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
     return result;
   }
