@@ -1,4 +1,4 @@
-// A tile is copied into padded buffers, in which a row is read and written as whole vectors: each
+// A tile goes through padded buffers, in which a row is read and written as whole vectors: each
 // row overwrites what the one before spilled into it. Each step is a loop of its own over the
 // tile, so that no row waits for its own total, and `exp` and the division run across rows.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
@@ -60,6 +60,8 @@ public:
   using Tag = hn::ScalableTag<Wide>;
   using Vector = hn::Vec<Tag>;
   static constexpr int64_t kLanes = hn::MaxLanes(Tag());
+  /// Rows go by in steps of this many elements, so that a short one takes no branch.
+  static constexpr int kStep = kLanes < 16 ? 2 * kLanes : kLanes;
 
   /// What a row, or a chunk of it, comes to in each lane. The gradient has only a sum.
   struct Totals {
@@ -93,17 +95,27 @@ public:
   }
 
   int64_t slabWidth() const { return slabWidth_; }
-  int64_t firstRowLength() const { return starts_[1] / slabWidth_; }
+  /// The entries before this one are in their place, or in a chunk that waits for its totals.
+  int64_t firstBuffered() const { return starts_[firstBufferedRow_] / slabWidth_; }
 
-  /// From `values` to `results`.
-  void softmax() {
+  /// Spares all rows that spill only within the tile the way through `results`.
+  void writeDirectlyTo(Wide *to) {
+    direct_ = to;
+    for (int firstRow = std::exchange(firstBufferedRow_, rowCount_);
+         firstBufferedRow_ > firstRow && starts_[firstBufferedRow_] + kStep > size_;)
+      --firstBufferedRow_;
+  }
+
+  /// `operand` is `values`, or other memory that can be read `kStep` beyond the tile.
+  void softmax(const Wide *operand) {
     Tag d;
     Wide *shifted = gradients;
     // A finite floor under the maximum spares a row of only -Inf the difference of two infinities.
-    reduceRows(values, std::numeric_limits<Wide>::lowest(), chunk_ ? chunk_->max : nullptr,
+    reduceRows(operand, std::numeric_limits<Wide>::lowest(), chunk_ ? chunk_->max : nullptr,
                [](auto a, auto b) HWY_ATTR { return hn::Max(a, b); });
-    mapRows(shifted, [&](int64_t at, Vector max)
-                         HWY_ATTR { return hn::Sub(hn::LoadU(d, values + at), max); });
+    mapRows(shifted, 0, rowCount_, [=](int64_t at, Vector max) HWY_ATTR {
+      return hn::Sub(hn::LoadU(d, operand + at), max);
+    });
     mapTile(values, [&](int64_t at) HWY_ATTR {
       return exponentialOfNonPositive(d, hn::Load(d, shifted + at));
     });
@@ -114,11 +126,11 @@ public:
       hn::Store(isLog_ ? logarithm(d, sum) : hn::Div(hn::Set(d, 1), sum), d, totals_ + at);
     }
     if (isLog_)
-      mapRows(results, [&](int64_t at, Vector offset)
-                           HWY_ATTR { return hn::Sub(hn::LoadU(d, shifted + at), offset); });
+      finishRows([&](int64_t at, Vector offset)
+                     HWY_ATTR { return hn::Sub(hn::LoadU(d, shifted + at), offset); });
     else
-      mapRows(results, [&](int64_t at, Vector scale)
-                           HWY_ATTR { return hn::Mul(hn::LoadU(d, values + at), scale); });
+      finishRows([&](int64_t at, Vector scale)
+                     HWY_ATTR { return hn::Mul(hn::LoadU(d, values + at), scale); });
   }
 
   /// From `values` and `gradients` to `results`.
@@ -131,13 +143,13 @@ public:
     if (isLog_) {
       mapTile(values, [&](int64_t at) HWY_ATTR { return exponential(d, value(at)); });
       sumRows(gradients);
-      mapRows(results, [&](int64_t at, Vector sum)
-                           HWY_ATTR { return hn::Sub(gradient(at), hn::Mul(value(at), sum)); });
+      finishRows([&](int64_t at, Vector sum)
+                     HWY_ATTR { return hn::Sub(gradient(at), hn::Mul(value(at), sum)); });
     } else {
       mapTile(results, [&](int64_t at) HWY_ATTR { return hn::Mul(value(at), gradient(at)); });
       sumRows(results);
-      mapRows(results, [&](int64_t at, Vector sum)
-                           HWY_ATTR { return hn::Mul(value(at), hn::Sub(gradient(at), sum)); });
+      finishRows([&](int64_t at, Vector sum)
+                     HWY_ATTR { return hn::Mul(value(at), hn::Sub(gradient(at), sum)); });
     }
   }
 
@@ -149,9 +161,6 @@ public:
   alignas(64) Wide results[kCapacity];
 
 private:
-  /// Rows go by in steps of this many elements, so that a short one takes no branch.
-  static constexpr int kStep = kLanes < 16 ? 2 * kLanes : kLanes;
-
   /// Fills `to` with `body(at)`, whatever the rows.
   template <class Body>
   HWY_INLINE void mapTile(Wide *to, const Body &body) {
@@ -165,24 +174,38 @@ private:
 
   /// Fills `to` with `body(at, total)`, where each lane has the total of its row and column.
   template <class Body>
-  HWY_INLINE void mapRows(Wide *to, const Body &body) {
+  HWY_INLINE void mapRows(Wide *to, int64_t firstRow, int64_t endRow, const Body &body) {
     Tag d;
     hn::RebindToSigned<Tag> indices;
     const int width = slabWidth_;
     auto columns =
         hn::IndicesFromVec(d, hn::And(hn::Iota(indices, 0), hn::Set(indices, width - 1)));
-    for (int64_t row = 0, rows = rowCount_, end = 0; row < rows; ++row) {
-      Vector total = width == 1
-                         ? hn::Set(d, totals_[row])
-                         : hn::TableLookupLanes(hn::LoadU(d, totals_ + row * width), columns);
-      int64_t at = std::exchange(end, starts_[row + 1]);
+    auto map = [&](const auto &totalOf) HWY_ATTR {
+      for (int64_t row = firstRow, end = starts_[row]; row < endRow; ++row) {
+        Vector total = totalOf(row);
+        int64_t at = std::exchange(end, starts_[row + 1]);
 #pragma GCC unroll 1
-      do {
-        for (int part = 0; part < kStep; part += kLanes)
-          hn::StoreU(body(at + part, total), d, to + at + part);
-      } while ((at += kStep) < end);
-    }
+        do {
+          for (int part = 0; part < kStep; part += kLanes)
+            hn::StoreU(body(at + part, total), d, to + at + part);
+        } while ((at += kStep) < end);
+      }
+    };
+    if (width == 1)
+      map([&](int64_t row) HWY_ATTR { return hn::Set(d, totals_[row]); });
+    else
+      map([&](int64_t row) HWY_ATTR {
+        return hn::TableLookupLanes(hn::LoadU(d, totals_ + row * width), columns);
+      });
   }
+
+  template <class Body>
+  HWY_INLINE void finishRows(const Body &body) {
+    mapRows(direct_, waitingRows(), firstBufferedRow_, body);
+    mapRows(results, firstBufferedRow_, rowCount_, body);
+  }
+
+  int waitingRows() const { return chunk_ && !isMerged_ ? 1 : 0; }
 
   void sumRows(const Wide *terms) {
     reduceRows(terms, 0, chunk_ ? chunk_->sum : nullptr,
@@ -231,6 +254,8 @@ private:
   const bool isMerged_;
   const int rowCount_;
   const int size_;
+  int firstBufferedRow_ = waitingRows();
+  Wide *direct_ = nullptr;
   /// A slab's width of them for each row.
   alignas(64) Wide totals_[kCapacity];
   /// Where each row starts in the buffers. Empty rows fill the last group.
@@ -293,17 +318,27 @@ void runSlab(const RowSoftmax &problem, Tile tile, int64_t slabIndex, TotalsOf<T
             std::min(window.slabWidth(), problem.width - firstColumn), problem.width,
             window.slabWidth()};
   int64_t first = tile.firstEntry * problem.width + firstColumn;
-  slab.load(problem.values.as<T>() + first, window.values);
+  const Accumulator<T> *operand = window.values;
+  if constexpr (!kIsHalf<T>)
+    if (slab.stride == slab.paddedColumns) {
+      window.writeDirectlyTo(problem.result.as<T>() + first);
+      // Beyond the tile, another thread might be writing its results over the operand.
+      if (!problem.gradient && problem.values.data != problem.result.data &&
+          tile.endEntry + window.kStep <= problem.schedule.entryCount)
+        operand = problem.values.as<T>() + first;
+    }
+  if (operand == window.values)
+    slab.load(problem.values.as<T>() + first, window.values);
   if (problem.gradient) {
     slab.load(problem.gradient.as<T>() + first, window.gradients);
     window.differentiate();
   } else {
-    window.softmax();
+    window.softmax(operand);
   }
-  int64_t pending = chunk && !isMerged ? window.firstRowLength() : 0;
-  slab.entries -= pending;
-  slab.store(window.results + pending * slab.paddedColumns,
-             problem.result.as<T>() + first + pending * problem.width);
+  int64_t done = window.firstBuffered();
+  slab.entries -= done;
+  slab.store(window.results + done * slab.paddedColumns,
+             problem.result.as<T>() + first + done * problem.width);
 }
 
 template <class T>
