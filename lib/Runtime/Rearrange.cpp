@@ -34,21 +34,33 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
   int64_t nnz = pattern.nnz();
   if (std::ranges::is_sorted(permutation))
     return {reordering(nnz, {}), &pattern};
-  PatternArrays entries = permuted(context, pattern, permutation);
-  kernels::PatternView view = entries.view();
   kernels::Stream &stream = context.stream();
   const auto &sorts = context.kernels<SortKernels>();
-  constexpr int64_t kMostRowsPerEntry = 8;
-  bool withOffsets = view.rowCount / kMostRowsPerEntry <= nnz;
-  Ref<Tensor> order = context.allocate(view.indexType(), {nnz});
+  auto takesOffsets = [&](int64_t rowCount) {
+    constexpr int64_t kMostRowsPerEntry = 8;
+    return rowCount / kMostRowsPerEntry <= nnz;
+  };
+  PatternArrays entries;
+  Ref<Tensor> order;
 
   // A symmetric pattern is its own transpose, and so shares all its plans with it.
-  if (withOffsets && pattern.rank() == 2 && view.rowCount == view.columnCount) {
+  if (pattern.rank() == 2 && pattern.rowCount() == pattern.columnCount() &&
+      takesOffsets(pattern.rowCount())) {
     kernels::PatternView square = pattern.withOffsets(context);
-    square.rows = view.columns;
+    if (!context.device().backend().isHost()) {
+      entries = permuted(context, pattern, permutation);
+      square.rows = entries.columns->array();
+    }
+    order = context.allocate(pattern.indexType(), {nnz});
     if (sorts.findMirrors(stream, square, order->array()))
       return {reordering(nnz, order), &pattern};
   }
+  if (!entries.columns)
+    entries = permuted(context, pattern, permutation);
+  kernels::PatternView view = entries.view();
+  bool withOffsets = takesOffsets(view.rowCount);
+  if (!order)
+    order = context.allocate(view.indexType(), {nnz});
 
   // Entries of one new row differ in one old dimension alone, along which they already rise. So a
   // stable sort by row is all it takes.

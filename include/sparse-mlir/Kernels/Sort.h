@@ -14,8 +14,8 @@ struct SortKernels : KernelFamily {
   virtual void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
                      Array sortedPayload) const = 0;
 
-  /// Whether a square pattern, with both offsets and rows, is symmetric. If so, `mirrors` gets each
-  /// entry's image across the diagonal. Waits for the device.
+  /// Whether a square pattern is symmetric. If so, `mirrors` gets each entry's image across the
+  /// diagonal. The pattern has offsets, and except on the host also rows. Waits for the device.
   virtual bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const = 0;
 
   // Below, `entries` has rows and columns, in any order and with repeats.

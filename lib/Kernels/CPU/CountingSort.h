@@ -62,6 +62,22 @@ private:
   const Index *starts_;
 };
 
+/// Whether going to each item's place would miss the cache, or share lines between threads.
+template <class Index>
+bool areScattered(const Index *keys, int64_t count, int64_t groupCount) {
+  // Each group is being written at one line, and this many lines stay in the cache.
+  constexpr int64_t kCachedGroups = 2048;
+  constexpr int64_t kSamples = 16;
+  if (count < 2 * kTaskWork || groupCount <= kCachedGroups)
+    return false;
+  int64_t jumps = 0;
+  for (int64_t sample = 0; sample < kSamples; ++sample) {
+    const Index *key = keys + count / kSamples * sample;
+    jumps += std::abs(key[kCachedGroups / 2] - key[0]) > groupCount / 8 ? 1 : 0;
+  }
+  return jumps > kSamples / 4;
+}
+
 /// Calls `place(item, slot)` with the slot that `cursors` give each item. Slots are taken in
 /// batches, or else each would wait until the processor knows where the item before it went.
 template <class Index, class BucketOf, class Place>

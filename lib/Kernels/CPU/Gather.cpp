@@ -38,30 +38,53 @@ HWY_NOINLINE int64_t wrapOrReport(int64_t index, int64_t position, int64_t size,
   return -1;
 }
 
+/// Copies a batch of units, unless one of its indices needs care. Asks for those of the `next`
+/// batch, if that is not null.
+template <int kBatch, class Unit, class Index>
+HWY_INLINE bool gatherBatch(const Unit *table, int64_t size, const Index *indices,
+                            const Index *next, Unit *to) {
+  using Unsigned = std::make_unsigned_t<Index>;
+  Unsigned highest = 0;
+  for (int i = 0; i < kBatch; ++i)
+    highest = std::max(highest, static_cast<Unsigned>(indices[i]));
+  if (std::cmp_greater_equal(highest, std::min<int64_t>(size, std::numeric_limits<Index>::max())))
+    return false;
+  if (next)
+    for (int i = 0; i < kBatch; ++i)
+      prefetchRow(table, next[i], sizeof(Unit));
+  for (int i = 0; i < kBatch; ++i)
+    to[i] = table[indices[i]];
+  return true;
+}
+
 /// For rows that are a single `Unit`.
 template <class Unit, class Index>
 void gatherUnits(Stream &stream, const RowMap &map, const Unit *table, Unit *list, Check check) {
+  constexpr int kBatch = 32;
+  constexpr int kAhead = 2 * kBatch;
   forEachRun(stream, map, [&](int64_t outer, int64_t begin, int64_t end) {
     const int64_t size = map.size;
     const auto *indices = map.index.array.as<const Index>();
-    // For small units or a table in the cache, the processor's own look-ahead is enough.
-    const bool prefetches = sizeof(Unit) == 16 && size * sizeof(Unit) > kStreamingBytes / 2;
+    // For a table in the cache, the processor's own look-ahead is enough.
+    const bool prefetches = size * sizeof(Unit) > kStreamingBytes / 4;
     const Unit *from = table + outer * size;
     Unit *to = list + outer * map.count;
     if (!indices) {
       std::fill(to + begin, to + end, *from);
       return;
     }
-    for (int64_t position = begin; position < end; ++position) {
-      if (prefetches)
-        prefetchRow(from, indices[std::min(position + prefetchDistance(16), end - 1)], 16);
-      int64_t row = indices[position];
-      if (HWY_LIKELY(static_cast<uint64_t>(row) < static_cast<uint64_t>(size))) {
-        to[position] = from[row];
+    for (int64_t first = begin; first < end; first += kBatch) {
+      const Index *next =
+          prefetches && first + kAhead + kBatch <= end ? indices + first + kAhead : nullptr;
+      if (first + kBatch <= end &&
+          gatherBatch<kBatch>(from, size, indices + first, next, to + first))
         continue;
+      for (int64_t position = first; position < std::min(first + kBatch, end); ++position) {
+        int64_t row = indices[position];
+        if (row < 0 || row >= size)
+          row = wrapOrReport(row, position, size, check);
+        to[position] = row < 0 ? Unit{} : from[row];
       }
-      row = wrapOrReport(row, position, size, check);
-      to[position] = row < 0 ? Unit{} : from[row];
     }
   });
 }

@@ -1,6 +1,7 @@
 #include "../Common/Sort.h"
 
 #include "Family.h"
+#include "Mirrors.h"
 #include "RadixSort.h"
 
 #include <array>
@@ -20,28 +21,13 @@ struct Items {
   Index *sortedPayload;
 
   void group(Stream &stream) const {
-    if (areScattered())
+    if (areScattered(keys, count, groupCount))
       groupThroughBuckets(stream);
     else
       groupDirectly(stream);
   }
 
 private:
-  /// Whether writing each item to its place would miss the cache, or share lines between threads.
-  bool areScattered() const {
-    // Each group is being written at one line, and this many lines stay in the cache.
-    constexpr int64_t kCachedGroups = 2048;
-    constexpr int64_t kSamples = 16;
-    if (count < 2 * kTaskWork || groupCount <= kCachedGroups)
-      return false;
-    int64_t jumps = 0;
-    for (int64_t sample = 0; sample < kSamples; ++sample) {
-      const Index *key = keys + count / kSamples * sample;
-      jumps += std::abs(key[kCachedGroups / 2] - key[0]) > groupCount / 8 ? 1 : 0;
-    }
-    return jumps > kSamples / 4;
-  }
-
   void groupDirectly(Stream &stream) const {
     auto keyOf = [keys = keys](int64_t item) { return keys[item]; };
     CountingSort(stream, count, groupCount, keyOf, offsets)
@@ -108,46 +94,6 @@ private:
   }
 };
 
-/// If the pattern is symmetric, the place that a transpose gives an entry is that of its mirror
-/// image. So the order is written front to back, and nothing is scattered.
-template <class Index>
-bool placeAtMirrors(Stream &stream, const PatternView &pattern, Index *order) {
-  const Index *offsets = pattern.offsets.as<Index>();
-  const Index *rows = pattern.rows.as<Index>();
-  const Index *columns = pattern.columns.as<Index>();
-  auto *starts = stream.scratch<Index>(pattern.rowCount + 1);
-  auto columnOf = [=](int64_t entry) { return columns[entry]; };
-  CountingSort sort(stream, pattern.nnz, pattern.rowCount, columnOf, starts);
-  if (!std::equal(starts, starts + pattern.rowCount, offsets))
-    return false;
-
-  std::atomic<bool> isMissing = false;
-  sort.finish([=, &isMissing](int64_t begin, int64_t end, Index *cursors) {
-    Index differences = 0;
-    for (int64_t entry = begin; entry < end; ++entry) {
-      Index image = cursors[columns[entry]]++;
-      // Large arrays agree in their low address bits. On the diagonal, a load after the store would
-      // pass for one of the same place, which costs some processors hundreds of cycles.
-      differences |= columns[image] ^ rows[entry];
-      order[entry] = image;
-    }
-    if (differences != 0)
-      isMissing = true;
-  });
-  return !isMissing;
-}
-
-/// A few searches rule out most patterns that are not symmetric.
-template <class Index>
-bool looksSymmetric(const PatternView &pattern) {
-  constexpr int64_t kSamples = 32;
-  for (int64_t entry = 0; entry < pattern.nnz; entry += ceilDiv(pattern.nnz, kSamples))
-    if (findEntry(pattern.offsets.as<Index>(), pattern.columns.as<Index>(),
-                  pattern.columns.as<Index>()[entry], pattern.rows.as<Index>()[entry]) < 0)
-      return false;
-  return true;
-}
-
 struct Kernels final : CommonSortKernels<Loops> {
   void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
              Array sortedPayload) const override {
@@ -167,9 +113,7 @@ struct Kernels final : CommonSortKernels<Loops> {
   }
 
   bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const override {
-    return dispatch<IndexTypes>(mirrors.dtype, [&]<class Index>() {
-      return looksSymmetric<Index>(pattern) && placeAtMirrors(stream, pattern, mirrors.as<Index>());
-    });
+    return findMirrorsByCounting(stream, pattern, mirrors);
   }
 };
 
