@@ -85,6 +85,18 @@ def test_small_pivots_cost_no_accuracy(sparse_run, device, shift):
     run_jobs(sparse_run, [job], OPTIMISED)
 
 
+@pytest.mark.parametrize("factor", [1, 1 + 2j])
+@pytest.mark.parametrize("density", [0.005, 0.5], ids=["little fill", "much fill"])
+def test_equations_in_any_order(sparse_run, device, density, factor):
+    rng = np.random.default_rng(0)
+    others = rng.standard_normal((400, 400)) * (rng.random((400, 400)) < density)
+    a = rng.permutation(factor * others + 3 * np.eye(400))
+    b, g = rng.standard_normal((2, 400)).astype(a.dtype)
+    x, db = np.linalg.solve(a, b), np.linalg.solve(a.conj().T, g)
+    job = vjp_case("solve", [stored(a), b], x, g, {1: db}, rtol=0, atol=1e-10 * np.abs(x).max())
+    run_jobs(sparse_run, [job], OPTIMISED)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_floating_network_is_refused(sparse_run, device, method):
     inputs = [stored(laplacian(30, ends=1)), np.ones((900, 1))]

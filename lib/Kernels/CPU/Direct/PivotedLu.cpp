@@ -1,9 +1,11 @@
 #include "PivotedLu.h"
 
+#include "ColumnLu.h"
 #include "Scalars.h"
 
 #include <Eigen/SparseLU>
 
+#include <optional>
 #include <random>
 
 namespace sparse_mlir::kernels::cpu {
@@ -32,9 +34,8 @@ struct Lu : Eigen::SparseLU<Eigen::SparseMatrix<T>> {
 
   /// False if a pivot is exactly 0.
   bool tryFactorize(const Eigen::SparseMatrix<T> &matrix) {
-    // Each column of a panel is worked on as a dense vector. The default 16 overflow the cache, and
-    // the columns of a very sparse matrix share too little work to repay even a few.
-    this->m_perfv.panel_size = matrix.nonZeros() < 8 * matrix.cols() ? 1 : 4;
+    // Each column of a panel is worked on as a dense vector. The default 16 overflow the cache.
+    this->m_perfv.panel_size = 4;
     this->factorize(matrix);
     if (this->m_lastError.find("MEMORY") != std::string::npos)
       throw std::bad_alloc();
@@ -71,12 +72,12 @@ public:
   bool factor(const PivotedOrder &order, const HostPattern &pattern, const HostValues &values) {
     std::vector<T> scaled(values.array.as<T>(), values.array.as<T>() + pattern.nnz());
     equilibrate(pattern, scaled.data());
-    lu_.restore(order);
-    if (!lu_.tryFactorize(byColumns(pattern, scaled)))
+    if (!factorize(order, byColumns(pattern, scaled)))
       return false;
     // Scaling cannot undo all units, so a small pivot needs a second opinion.
     constexpr double kMargin = 0.01;
-    return lu_.hasPivotsAbove(values.negligible) ||
+    return (sparse_ ? sparse_->hasPivotsAbove(values.negligible)
+                    : lu_.hasPivotsAbove(values.negligible)) ||
            estimateCondition(pattern, values.array.as<T>()) * values.negligible < kMargin;
   }
 
@@ -87,17 +88,37 @@ public:
       auto vector = vectorAt(static_cast<T *>(vectors) + index * size, size);
       if (adjoint) {
         given = vector.conjugate().cwiseProduct(columnScales_);
-        solved = lu_.transpose().solve(given);
+        solveScaled(given, solved, true);
         vector = solved.conjugate().cwiseProduct(rowScales_);
       } else {
         given = vector.cwiseProduct(rowScales_);
-        solved = lu_.solve(given);
+        solveScaled(given, solved, false);
         vector = solved.cwiseProduct(columnScales_);
       }
     }
   }
 
 private:
+  /// False if a pivot is exactly 0.
+  bool factorize(const PivotedOrder &order, const Eigen::SparseMatrix<T> &matrix) {
+    using Outcome = typename ColumnLu<T>::Outcome;
+    if (Outcome outcome = sparse_.emplace().factorize(matrix, order.permutation);
+        outcome != Outcome::TooFull)
+      return outcome == Outcome::Factored;
+    sparse_.reset();
+    lu_.restore(order);
+    return lu_.tryFactorize(matrix);
+  }
+
+  void solveScaled(Eigen::VectorX<T> &given, Eigen::VectorX<T> &solved, bool isTransposed) const {
+    if (sparse_)
+      sparse_->solve(given.data(), solved.data(), isTransposed);
+    else if (isTransposed)
+      solved = lu_.transpose().solve(given);
+    else
+      solved = lu_.solve(given);
+  }
+
   /// Roughly the condition number under the best scaling, which is the spectral radius of
   /// `|A^-1| |A|`: a power iteration in which random weights stand in for the signs.
   double estimateCondition(const HostPattern &pattern, const T *values) const {
@@ -141,7 +162,8 @@ private:
       values[entry] *= columnScales_[pattern.columns[entry]];
   }
 
-  /// `transpose` changes nothing, but is not declared so.
+  std::optional<ColumnLu<T>> sparse_;
+  /// Used if there is no other. `transpose` changes nothing, but is not declared so.
   mutable Lu<T> lu_;
   Eigen::VectorXd rowScales_, columnScales_;
 };
