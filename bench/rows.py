@@ -176,6 +176,8 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         Row("spgemm_rmat", spgemm.product, "both", gain(1), power_law),
     ]
     real_rows.append(Row("real/spgemm", spgemm.product, "both", gain(1), real))
+    sorted_product = partial(spgemm.product, peers_sort=True)
+    real_rows.append(Row("real/spgemm_cold", sorted_product, "cold", gain(1), real))
     rows += _solver_rows(device, large, real)
     rows.append(Row("embedding", embeddings.step, "warm", gain(1), tuple(embeddings.USERS)))
     small = on(("cora",) if "cora" in real else (), ("rmat12",))

@@ -49,9 +49,24 @@ def _cpu_peers(a: Matrix, b: Matrix) -> list[Peer]:
     return peers
 
 
-def product(workload: Workload) -> Case:
+def _sorting_peers(a: Matrix, b: Matrix) -> list[Peer]:
+    """These deliver what we do."""
+
+    def with_scipy() -> Any:
+        result = a.scipy @ b.scipy
+        result.sort_indices()
+        return result
+
+    peers = [plain("SciPy, sorted", with_scipy)]
+    if mkl.library_path():
+        peers.append(plain("MKL, sorted", lambda: spgemm.mkl_product(a, b).sort()))
+    return peers
+
+
+def product(workload: Workload, peers_sort: bool = False) -> Case:
     """The matrix squared, or times its transpose if it is not square."""
     a = workload.matrix
     b = a if a.shape[0] == a.shape[1] else a.transposed()
-    peers = _gpu_peers(a, b) if workload.is_gpu else _cpu_peers(a, b)
+    cpu_peers = _sorting_peers if peers_sort else _cpu_peers
+    peers = _gpu_peers(a, b) if workload.is_gpu else cpu_peers(a, b)
     return Case(GRAPHS / "spgemm.mlir", [a, b], [".npz"], peers)

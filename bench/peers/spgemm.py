@@ -36,6 +36,10 @@ class _MklProduct:
         self._library("mkl_sparse_sp2m", *self._factors, stage, ctypes.byref(self._handle))
         return self
 
+    def sort(self) -> "_MklProduct":
+        self._library("mkl_sparse_order", self._handle)
+        return self
+
     def __call__(self) -> Any:
         base, rows, width = (ctypes.c_int() for _ in range(3))
         starts, ends, columns = (ctypes.POINTER(ctypes.c_int)() for _ in range(3))

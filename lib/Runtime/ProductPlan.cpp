@@ -158,13 +158,13 @@ public:
     Shape shape{lhs_.shape[0], rhs_.shape[1]};
     Ref<Tensor> offsets = context_.allocate(DType::I64, {shape[0] + 1});
     auto *starts = offsets->array().as<int64_t>();
-    family.findOffsets(context_.stream(), lhs_.view(), rhs_.view(), starts);
+    const void *draft = family.findOffsets(context_.stream(), lhs_.view(), rhs_.view(), starts);
     int64_t nnz = 0;
     context_.download(&nnz, starts + shape[0], sizeof(nnz));
     DType type = std::max(lhs_.columns->dtype(), context_.indexTypeFor(nnz));
     result_ = {shape, withIndexType(context_, *offsets, type), {}, context_.allocate(type, {nnz})};
     if (nnz > 0)
-      family.findColumns(context_.stream(), lhs_.view(), rhs_.view(), starts,
+      family.findColumns(context_.stream(), lhs_.view(), rhs_.view(), starts, draft,
                          result_.columns->array());
     useOffsets(type);
     return unstackedResult();

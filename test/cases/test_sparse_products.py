@@ -181,6 +181,22 @@ def arrow(size):
     return scipy.sparse.csr_array((np.ones(3 * size - 2, np.float32), coords))
 
 
+@pytest.mark.parametrize("kind", ["far apart", "larger than its draft"])
+def test_the_pattern_of_a_square(sparse_run, device, kind):
+    if kind == "far apart":
+        rng = np.random.default_rng(0)
+        a = scipy.sparse.random_array((200_000,) * 2, density=1e-5, rng=rng, format="csr").ceil()
+    else:
+        a = arrow(1600)
+    text = """
+    func.func @main(%a: !csr) -> !csr {
+      %c = sparse.matmul %a, %a : !csr
+      return %c : !csr
+    }"""
+    (got,) = sparse_run.evaluate(ALIASES + text, [from_scipy(a)], [".npz"])
+    assert_close(got, from_scipy(a @ a))
+
+
 def measured(sparse_run, text, matrices, results):
     """The results and the peak of memory."""
     flags = "--benchmark=1", "--report=report.json"

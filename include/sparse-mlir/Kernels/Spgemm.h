@@ -38,12 +38,13 @@ struct ProductPatternKernels : KernelFamily {
   /// The count of pairs of entries that the product multiplies. Waits for the device.
   virtual int64_t countTerms(Stream &stream, const PatternView &lhs,
                              const PatternView &rhs) const = 0;
-  /// Fills the product's `lhs.rowCount + 1` offsets.
-  virtual void findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
-                           int64_t *offsets) const = 0;
-  /// `columns` may have either index type.
+  /// Fills the product's `lhs.rowCount + 1` offsets. Gives what `findColumns` takes as its
+  /// `draft` within the same op.
+  virtual const void *findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
+                                  int64_t *offsets) const = 0;
+  /// The index type of `columns` is that of the factors, or wider.
   virtual void findColumns(Stream &stream, const PatternView &lhs, const PatternView &rhs,
-                           int64_t *offsets, Array columns) const = 0;
+                           int64_t *offsets, const void *draft, Array columns) const = 0;
   /// The place of each index among the sorted `keys`: that of the first which is not below it. Each
   /// array may have either index type.
   virtual void locate(Stream &stream, Array keys, int64_t keyCount, Array indices, int64_t count,

@@ -93,13 +93,12 @@ void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBy
   auto places = workers.rooms<int32_t>();
   auto starts = workers.rooms<int32_t>();
   auto forEachRow = [&](const auto &body) {
-    workers.run([&](int64_t worker) {
-      RunFinder finder(patterns, sumBytes, places(worker), starts(worker));
-      return [&, finder](int32_t first, int32_t end) {
-        for (int32_t row = first; row < end; ++row)
-          body(finder, row);
-      };
-    });
+    workers.run([](int64_t) {},
+                [&](int64_t worker, int32_t first, int32_t end) {
+                  RunFinder finder(patterns, sumBytes, places(worker), starts(worker));
+                  for (int32_t row = first; row < end; ++row)
+                    body(finder, row);
+                });
   };
 
   auto *offsets = stream.scratch<int64_t>(rowCount + 1);

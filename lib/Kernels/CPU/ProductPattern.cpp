@@ -1,164 +1,155 @@
-// A row of a product is the union of some rows of its second factor. Rows are united as sets of
-// bits, which takes one step for all the columns in a word, and leaves them sorted.
+// The size of a product's pattern is known only when all of it has been found. So rows are first
+// written to a draft, and only those that find no room there are united twice.
 #include "Family.h"
 #include "Loops.h"
 #include "ProductWorkers.h"
 
-#include <span>
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "ProductPattern.cpp"
+#include <hwy/foreach_target.h>
 
-namespace sparse_mlir::kernels::cpu {
+#include "ColumnSet.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
-/// The rows of a pattern as the words of their sets that are not empty. Those of a row start where
-/// its entries do.
+/// Lives in scratch memory.
 template <class Index>
-struct WordRows {
-  WordRows(Stream &stream, const CompressedRows<Index> &pattern)
-      : starts(pattern.offsets), ends(stream.scratch<Index>(pattern.rowCount)),
-        numbers(stream.scratch<Index>(pattern.nnz)), bits(stream.scratch<uint64_t>(pattern.nnz)) {
-    auto packRow = [pattern, *this](int64_t row) {
-      Index last = starts[row] - 1;
-      Index previous = -1;
-      uint64_t word = 0;
-      for (Index entry = starts[row], end = starts[row + 1]; entry < end; ++entry) {
-        auto column = static_cast<uint64_t>(pattern.columns[entry]);
-        auto number = static_cast<Index>(column / kWordBits);
-        last += number != previous ? 1 : 0;
-        word = (number != previous ? 0 : word) | uint64_t{1} << column % kWordBits;
-        numbers[last] = previous = number;
-        bits[last] = word;
-      }
-      ends[row] = last + 1;
-    };
-    Loops::forEach(stream, pattern.rowCount, packRow,
-                   1 + pattern.nnz / std::max<Index>(pattern.rowCount, 1));
-  }
-
-  const Index *starts;
-  Index *ends;
-  Index *numbers;
-  uint64_t *bits;
-};
-
-/// The columns of one row. It must be taken before the next is gathered.
-template <class Index>
-class ColumnSet {
+class Draft {
 public:
-  /// `used` has room for one more than `wordCount`.
-  ColumnSet(uint64_t *words, Index *used, int64_t wordCount)
-      : words_(words), used_(used), wordCount_(wordCount) {
-    std::fill_n(words, wordCount, 0);
-  }
+  Draft(Stream &stream, const PatternView &lhs, const PatternView &rhs)
+      : lhs_(lhs), rhs_(stream, CompressedRows<Index>(rhs)),
+        roomSize_(ceilDiv(rhs.columnCount, kWordBits) + kWordBits),
+        workers_(stream, lhs.rowCount, estimateWork(lhs, rhs),
+                 lhs.nnz + rhs.nnz + kWordBits * kWordBits, roomSize_),
+        words_(workers_.rooms<uint64_t>()), flags_(workers_.rooms<uint8_t>()),
+        used_(workers_.rooms<Index>()), capacity_(capacityFor(lhs, rhs)),
+        columns_(stream.scratch<Index>(capacity_)), rows_(stream.scratch<Index *>(lhs.rowCount)) {}
 
-  void gather(const CompressedRows<Index> &lhs, WordRows<Index> rhs, Index row) {
-    uint64_t *words = words_;
-    Index *next = used_;
-    for (Index entry = lhs.offsets[row], end = lhs.offsets[row + 1]; entry < end; ++entry) {
-      Index inner = lhs.columns[entry];
-      for (Index word = rhs.starts[inner], last = rhs.ends[inner]; word < last; ++word) {
-        Index number = rhs.numbers[word];
-        uint64_t before = words[number];
-        words[number] = before | rhs.bits[word];
-        *next = number;
-        next += before == 0 ? 1 : 0;
-      }
-    }
-    usedEnd_ = next;
-  }
-
-  int64_t takeCount() {
-    int64_t count = 0;
-    for (Index number : std::span(used_, usedEnd_))
-      count += countBits(std::exchange(words_[number], 0));
-    return count;
+  void countRows(int64_t *lengths) {
+    workers_.run(
+        [&](int64_t worker) { clearRooms(worker); },
+        [&](int64_t worker, int64_t begin, int64_t end) { countRun(worker, begin, end, lengths); });
   }
 
   template <class Column>
-  void takeColumns(Column *columns) {
-    if (usedEnd_ == used_)
-      return;
-    sortUsed();
-    // Most words are done without a branch. A write too many is undone by the next word's first.
-    for (Index number : std::span(used_, usedEnd_ - 1))
-      columns = takeWord<4>(number, columns);
-    takeWord<1>(usedEnd_[-1], columns);
+  void writeRows(const int64_t *offsets, Column *columns) const {
+    workers_.run([&](int64_t worker) { clearRooms(worker); },
+                 [&](int64_t worker, int64_t begin, int64_t end) {
+                   writeRun(worker, begin, end, offsets, columns);
+                 });
   }
 
 private:
-  template <int kAtOnce, class Column>
-  Column *takeWord(Index number, Column *columns) {
-    constexpr uint64_t kLastBit = uint64_t{1} << (kWordBits - 1);
-    Column first = static_cast<Column>(number) * kWordBits;
-    uint64_t bits = std::exchange(words_[number], 0);
-    do {
-      for (int step = 0; step < kAtOnce; ++step, bits &= bits - 1) {
-        *columns = first + std::countr_zero(bits | kLastBit);
-        columns += bits != 0 ? 1 : 0;
-      }
-    } while (bits != 0);
-    return columns;
+  /// As much as the terms, within a bound that follows the entries.
+  static int64_t capacityFor(const PatternView &lhs, const PatternView &rhs) {
+    constexpr int64_t kNegligible = 1 << 21;
+    constexpr int64_t kMostPerEntry = 3;
+    int64_t most = kNegligible + kMostPerEntry * (lhs.nnz + rhs.nnz);
+    const CompressedRows<Index> second(rhs);
+    int64_t terms = 0;
+    for (int64_t entry = 0; entry < lhs.nnz && terms < most; ++entry)
+      terms += second.lengthOf(lhs.columns.as<Index>()[entry]);
+    return std::min(most, terms + terms / 2);
   }
 
-  void sortUsed() {
-    constexpr int64_t kWordsPerSortedWord = 32;
-    if ((usedEnd_ - used_) * kWordsPerSortedWord < wordCount_)
-      return std::sort(used_, usedEnd_);
-    Index *next = used_;
-    for (Index number = 0, count = wordCount_; number < count; ++number) {
-      *next = number;
-      next += words_[number] != 0 ? 1 : 0;
+  void clearRooms(int64_t worker) const {
+    std::fill_n(words_(worker), roomSize_, 0);
+    std::fill_n(flags_(worker), roomSize_, 0);
+  }
+
+  void countRun(int64_t worker, int64_t firstRow, int64_t endRow, int64_t *lengths) {
+    ColumnSet<Index> set(words_(worker), flags_(worker), used_(worker));
+    const int64_t leastClaim =
+        capacity_ * (endRow - firstRow) / std::max<int64_t>(lhs_.rowCount, 1) / 8;
+    std::span<Index> free;
+    for (int64_t row = firstRow; row < endRow; ++row) {
+      int64_t most = set.gather(lhs_, rhs_, row);
+      if (most > std::ssize(free))
+        free = claim(std::max(most, leastClaim));
+      rows_[row] = most <= std::ssize(free) ? free.data() : nullptr;
+      if (rows_[row]) {
+        lengths[row] = set.takeColumns(free.data()) - free.data();
+        free = free.subspan(lengths[row]);
+      } else {
+        lengths[row] = set.takeCount();
+      }
     }
   }
 
-  uint64_t *words_;
-  Index *used_;
-  Index *usedEnd_ = nullptr;
-  int64_t wordCount_;
-};
+  /// Empty once the draft is full.
+  std::span<Index> claim(int64_t count) {
+    if (claimed_.load(std::memory_order_relaxed) + count > capacity_)
+      return {};
+    int64_t first = claimed_.fetch_add(count, std::memory_order_relaxed);
+    return first + count > capacity_ ? std::span<Index>() : std::span(columns_ + first, count);
+  }
 
-/// Calls `take(row, set)` for each row of the product.
-template <class Take>
-void forEachRow(Stream &stream, const PatternView &lhs, const PatternView &rhs, const Take &take) {
-  dispatch<IndexTypes>(lhs.indexType(), [&]<class Index>() {
-    const CompressedRows<Index> first(lhs);
-    const WordRows<Index> second(stream, CompressedRows<Index>(rhs));
-    int64_t wordCount = ceilDiv(rhs.columnCount, kWordBits);
-    ProductWorkers workers(stream, lhs.rowCount, estimateWork(lhs, rhs), lhs.nnz + rhs.nnz,
-                           wordCount + 1);
-    auto words = workers.rooms<uint64_t>();
-    auto used = workers.rooms<Index>();
-    workers.run([&](int64_t worker) {
-      ColumnSet<Index> set(words(worker), used(worker), wordCount);
-      return [=](int64_t begin, int64_t end) mutable {
-        for (int64_t row = begin; row < end; ++row) {
-          set.gather(first, second, static_cast<Index>(row));
-          take(row, set);
-        }
-      };
-    });
-  });
-}
+  template <class Column>
+  void writeRun(int64_t worker, int64_t row, int64_t endRow, const int64_t *offsets,
+                Column *columns) const {
+    ColumnSet<Index> set(words_(worker), flags_(worker), used_(worker));
+    while (row < endRow) {
+      const Index *drafted = rows_[row];
+      if (!drafted) {
+        set.gather(lhs_, rhs_, row);
+        set.takeColumns(columns + offsets[row++]);
+        continue;
+      }
+      int64_t first = offsets[row++];
+      while (row < endRow && rows_[row] == drafted + (offsets[row] - first))
+        ++row;
+      std::copy_n(drafted, offsets[row] - first, columns + first);
+    }
+  }
+
+  const CompressedRows<Index> lhs_;
+  const WordRows<Index> rhs_;
+  const int64_t roomSize_;
+  const ProductWorkers workers_;
+  const Rooms<uint64_t> words_;
+  const Rooms<uint8_t> flags_;
+  const Rooms<Index> used_;
+  const int64_t capacity_;
+  Index *const columns_;
+  /// Where each row is among `columns_`, if it is.
+  Index **const rows_;
+  alignas(64) std::atomic<int64_t> claimed_ = 0;
+};
 
 struct Kernels final : CommonProductPatternKernels<Loops> {
-  void findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
-                   int64_t *offsets) const override {
-    forEachRow(stream, lhs, rhs, [=](int64_t row, auto &set) { offsets[row] = set.takeCount(); });
+  const void *findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
+                          int64_t *offsets) const override {
+    const void *kept = dispatch<IndexTypes>(lhs.indexType(), [&]<class Index>() -> const void * {
+      auto *draft = new (stream.scratch<Draft<Index>>(1)) Draft<Index>(stream, lhs, rhs);
+      draft->countRows(offsets);
+      return draft;
+    });
     offsets[lhs.rowCount] = 0;
     Loops::scan(stream, offsets, lhs.rowCount + 1);
+    return kept;
   }
 
-  void findColumns(Stream &stream, const PatternView &lhs, const PatternView &rhs, int64_t *offsets,
-                   Array columns) const override {
-    forEachRow(stream, lhs, rhs, [=](int64_t row, auto &set) {
-      if (columns.dtype == DType::I32)
-        set.takeColumns(columns.as<int32_t>() + offsets[row]);
+  void findColumns(Stream & /*stream*/, const PatternView &lhs, const PatternView & /*rhs*/,
+                   int64_t *offsets, const void *draft, Array columns) const override {
+    dispatch<IndexTypes>(lhs.indexType(), [&]<class Index>() {
+      const auto &own = *static_cast<const Draft<Index> *>(draft);
+      if (columns.dtype == kDTypeOf<Index>)
+        own.writeRows(offsets, columns.as<Index>());
       else
-        set.takeColumns(columns.as<int64_t>() + offsets[row]);
+        own.writeRows(offsets, columns.as<int64_t>());
     });
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
-
 } // namespace
-} // namespace sparse_mlir::kernels::cpu
+
+const KernelFamily *productPatternKernels() { return instanceOf<Kernels>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(ProductPatternKernels, productPatternKernels)
+#endif

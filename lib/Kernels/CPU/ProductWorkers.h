@@ -4,10 +4,18 @@
 #include "../Common/Spgemm.h"
 #include "Parallel.h"
 
-#include <atomic>
 #include <utility>
 
 namespace sparse_mlir::kernels::cpu {
+
+/// Uninitialised memory for each worker.
+template <class T>
+struct Rooms {
+  T *operator()(int64_t worker) const { return all + worker * width; }
+
+  T *all;
+  int64_t width;
+};
 
 /// Hands `[0, count)` out in runs, to no more workers than keep their rooms in proportion.
 class ProductWorkers {
@@ -19,25 +27,30 @@ public:
     constexpr int64_t kMostRoomPerEntry = 16;
     constexpr int64_t kRunsPerWorker = 128;
     int64_t affordable = kMostRoomPerEntry * entries / std::max<int64_t>(width, 1);
-    workers_ = std::clamp<int64_t>(std::min(work / kTaskWork, affordable), 1, threadCount(stream));
-    grain_ = ceilDiv(count, workers_ * kRunsPerWorker);
+    workers_ = work < 2 * kTaskWork ? 1 : std::clamp<int64_t>(affordable, 1, threadCount(stream));
+    areThreads_ = workers_ > 1 && workers_ == threadCount(stream);
+    runs_ = areThreads_ ? std::min(4 * work / kTaskWork, workers_ * kRunsPerWorker) : workers_;
   }
 
-  /// Uninitialised rooms, to be indexed by worker. An element is `parts` of `T`.
+  /// An element is `parts` of `T`.
   template <class T>
-  auto rooms(int64_t parts = 1) const {
-    T *all = stream_.scratch<T>(workers_ * width_ * parts);
-    return [all, width = width_ * parts](int64_t worker) { return all + worker * width; };
+  Rooms<T> rooms(int64_t parts = 1) const {
+    return {stream_.scratch<T>(workers_ * width_ * parts), width_ * parts};
   }
 
-  /// Calls `start(worker)` once for each worker, and what that returns on each of its runs.
-  template <class Start>
-  void run(const Start &start) const {
-    std::atomic<int64_t> next = 0;
-    parallelTasks(stream_, workers_, [&](int64_t worker, int) {
-      auto body = start(worker);
-      for (int64_t begin = 0; (begin = next.fetch_add(grain_)) < count_;)
-        body(begin, std::min(begin + grain_, count_));
+  /// Calls `start(worker)` before a worker's first run, and `body(worker, begin, end)` for each.
+  template <class Start, class Body>
+  void run(const Start &start, const Body &body) const {
+    struct alignas(64) Worker {
+      bool hasStarted = false;
+    };
+    auto *states = stream_.scratch<Worker>(workers_);
+    std::fill_n(states, workers_, Worker());
+    parallelTasks(stream_, runs_, [&](int64_t run, int thread) {
+      int64_t worker = areThreads_ ? thread : run;
+      if (!std::exchange(states[worker].hasStarted, true))
+        start(worker);
+      body(worker, count_ * run / runs_, count_ * (run + 1) / runs_);
     });
   }
 
@@ -46,7 +59,9 @@ private:
   int64_t count_;
   int64_t width_;
   int64_t workers_;
-  int64_t grain_;
+  /// If not, each has one run.
+  bool areThreads_;
+  int64_t runs_;
 };
 
 /// The work of all products, if the rows of `rhs` were equally long.

@@ -63,16 +63,13 @@ void multiplyRows(Stream &stream, const ProductPatterns &patterns, const Product
                          entriesOf(patterns), width);
   const Index *rows = patterns.result.rows.as<Index>();
   auto rooms = workers.rooms<Index>();
-  workers.run([&](int64_t worker) {
-    Index *entries = rooms(worker);
-    std::fill_n(entries, width, -1);
-    return [&, entries](Index begin, Index end) {
-      for (Index next = begin; begin < end; begin = next) {
-        while (next < end && rows[next] == rows[begin])
-          ++next;
-        kernel(patterns, values, entries, begin, next);
-      }
-    };
+  auto clear = [&](int64_t worker) { std::fill_n(rooms(worker), width, -1); };
+  workers.run(clear, [&](int64_t worker, Index begin, Index end) {
+    for (Index next = begin; begin < end; begin = next) {
+      while (next < end && rows[next] == rows[begin])
+        ++next;
+      kernel(patterns, values, rooms(worker), begin, next);
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 // A row of the product that has no notes is added up in a dense row, and read from there at its
 // pattern.
 #include "Family.h"
+#include "Places.h"
 #include "ProductNotes.h"
 #include "ProductWorkers.h"
 
@@ -14,24 +15,25 @@ using RowsKernel = void (*)(const ProductPatterns &, const ProductValues &, void
                             int64_t firstRow, int64_t endRow);
 
 template <class T, class Index>
-void multiplyRows(const ProductPatterns &patterns, const ProductValues &values,
-                  void *__restrict room, int64_t firstRow, int64_t endRow) {
+void multiplyRows(const ProductPatterns &patterns, const ProductValues &values, void *room,
+                  int64_t firstRow, int64_t endRow) {
   auto *sums = static_cast<Accumulator<T> *>(room);
   const CompressedRows<Index> lhs(patterns.lhs), rhs(patterns.rhs), result(patterns.result);
   for (int64_t head = 0; head < values.heads; ++head) {
-    T *out = values.result.as<T>() + head * result.nnz;
     for (Index row = firstRow; row < endRow; ++row) {
       const SparseRow<T, Index> factors(lhs, values.lhs, head, row);
       for (Index entry = 0; entry < factors.length; ++entry) {
         Accumulator<T> factor = widen(factors.values[entry]);
         const SparseRow<T, Index> terms(rhs, values.rhs, head, factors.columns[entry]);
-        for (Index term = 0; term < terms.length; ++term) {
-          Accumulator<T> &sum = sums[terms.columns[term]];
-          sum = sum + factor * widen(terms.values[term]);
-        }
+        forEachPlace(terms.columns, terms.length, [=](int64_t term, int64_t column) {
+          sums[column] = sums[column] + factor * widen(terms.values[term]);
+        });
       }
-      for (Index entry = result.offsets[row], end = result.offsets[row + 1]; entry < end; ++entry)
-        out[entry] = narrow<T>(std::exchange(sums[result.columns[entry]], Accumulator<T>{}));
+      T *out = values.result.as<T>() + head * result.nnz + result.offsets[row];
+      forEachPlace(result.columns + result.offsets[row], result.lengthOf(row),
+                   [=](int64_t i, int64_t column) {
+                     out[i] = narrow<T>(std::exchange(sums[column], Accumulator<T>{}));
+                   });
     }
   }
 }
@@ -69,20 +71,19 @@ struct Kernels final : SpgemmKernels {
                            entriesOf(patterns), result.columnCount);
     int64_t sumBytes = sumBytesOf(values.result.dtype);
     auto rooms = workers.rooms<std::byte>(sumBytes);
-    workers.run([&](int64_t worker) {
-      std::byte *sums = rooms(worker);
-      std::fill_n(sums, result.columnCount * sumBytes, std::byte{});
-      return [&, sums](int64_t begin, int64_t end) {
-        if (!notes.data)
-          return plainly(patterns, values, sums, begin, end);
-        RowNotes rows(notes.data, result.rowCount);
-        forEachKind(rows, begin, end, [&](int64_t first, int64_t last, bool haveNotes) {
-          if (haveNotes)
-            fromNotes(patterns, rows, values, first, last);
-          else
-            plainly(patterns, values, sums, first, last);
-        });
-      };
+    auto clear = [&](int64_t worker) {
+      std::fill_n(rooms(worker), result.columnCount * sumBytes, std::byte{});
+    };
+    workers.run(clear, [&](int64_t worker, int64_t begin, int64_t end) {
+      if (!notes.data)
+        return plainly(patterns, values, rooms(worker), begin, end);
+      RowNotes rows(notes.data, result.rowCount);
+      forEachKind(rows, begin, end, [&](int64_t first, int64_t last, bool haveNotes) {
+        if (haveNotes)
+          fromNotes(patterns, rows, values, first, last);
+        else
+          plainly(patterns, values, rooms(worker), first, last);
+      });
     });
   }
 };

@@ -167,15 +167,16 @@ void unite(Stream &stream, const PatternView &lhs, const PatternView &rhs, int64
 }
 
 struct Kernels final : CommonProductPatternKernels<Loops> {
-  void findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
-                   int64_t *offsets) const override {
+  const void *findOffsets(Stream &stream, const PatternView &lhs, const PatternView &rhs,
+                          int64_t *offsets) const override {
     stream.setBytes(offsets + lhs.rowCount, 0, sizeof(int64_t));
     unite(stream, lhs, rhs, offsets, {});
     Loops::scan(stream, offsets, lhs.rowCount + 1);
+    return nullptr;
   }
 
   void findColumns(Stream &stream, const PatternView &lhs, const PatternView &rhs, int64_t *offsets,
-                   Array columns) const override {
+                   const void * /*draft*/, Array columns) const override {
     unite(stream, lhs, rhs, offsets, columns);
   }
 };
