@@ -35,7 +35,12 @@ def _parser() -> argparse.ArgumentParser:
         help="holds matrices/, pruned/ and graphs/, for real/* and Cora; default: $SPARSE_DATA",
     )
     option("--ablate", action="store_true", help="time the GCN steps without each optimisation")
-    option("--compiled", action="store_true", help="add torch.compile to the peers")
+    option(
+        "--compiled",
+        action="store_true",
+        help="add torch.compile to the peers, except on real matrices",
+    )
+    option("--rounds", type=int, help="times to measure each real matrix; default: 3, on a GPU 1")
     option(
         "--budget",
         type=int,
@@ -54,8 +59,9 @@ def main() -> int:
         parser.error(f"the data folder {options.data} does not exist")
     is_gpu = options.device == "cuda"
     budget_ms = options.budget or (40 if is_gpu else 400)
-    if min(options.threads, options.jobs, budget_ms) < 1:
-        parser.error("--threads, --jobs and --budget must be at least 1")
+    rounds = (1 if is_gpu else 3) if options.rounds is None else options.rounds
+    if min(options.threads, options.jobs, rounds, budget_ms) < 1:
+        parser.error("--threads, --jobs, --rounds and --budget must be at least 1")
     rows = all_rows(options.device, options.graphs, options.data)
     if options.list:
         print(*(f"{row.name}: {' '.join(row.workloads)}" for row in rows), sep="\n")
@@ -76,6 +82,7 @@ def main() -> int:
             options.jobs if is_gpu else 1,
             options.compiled,
             options.ablate,
+            rounds,
         )
         try:
             for message in measure(settings, rows):

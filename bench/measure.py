@@ -15,7 +15,7 @@ from bench.case import Case, Peer
 from bench.machine import Machine
 from bench.matrix import arrays_of, relative_error
 from bench.ours import Launcher, Run
-from bench.results import PeerTimes, Result, Times
+from bench.results import PeerTimes, Result, Times, best_of
 from bench.rows import Row
 from bench.workloads import Workload
 
@@ -33,6 +33,8 @@ class Settings:
     jobs: int
     with_compiled: bool
     with_ablation: bool
+    #: How often each real matrix is measured.
+    rounds: int = 1
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,7 @@ class _Pending:
     steps: int = 1
     tolerance: float = 0
     is_brief: bool = False
+    is_last_round: bool = True
     expected: list[Tensor] = field(default_factory=list)
     #: By the optimisation that each leaves out.
     runs: collections.deque[tuple[str, Run]] = field(default_factory=collections.deque)
@@ -72,6 +75,7 @@ class Session:
         self._machine = machine = settings.machine
         self._launcher = Launcher(machine, settings.tool)
         self._queue: collections.deque[_Pending] = collections.deque()
+        self._rounds: list[Result] = []
         machine.activate()
         with machine.alone():
             self._bandwidth = machine.copy_bandwidth()
@@ -80,11 +84,12 @@ class Session:
     def run(self, tasks: list[tuple[Row, str]]) -> None:
         """Sends a result for each row and workload, in order."""
         for row, workload in tasks:
-            pending = _Pending(Result(row.name, workload))
-            with _counting_seconds(pending.result), self._surviving(pending.result):
-                self._start(row, pending)
-            self._queue.append(pending)
-            self._finish_all_but(0 if pending.is_brief else self._settings.jobs - 1)
+            for rounds_left in reversed(range(self._settings.rounds if row.is_real else 1)):
+                pending = _Pending(Result(row.name, workload), is_last_round=rounds_left == 0)
+                with _counting_seconds(pending.result), self._surviving(pending.result):
+                    self._start(row, pending)
+                self._queue.append(pending)
+                self._finish_all_but(0 if pending.is_brief else self._settings.jobs - 1)
         self._finish_all_but(0)
 
     def _finish_all_but(self, count: int) -> None:
@@ -92,7 +97,10 @@ class Session:
             pending = self._queue.popleft()
             with _counting_seconds(pending.result):
                 self._collect(pending)
-            self._send(pending.result)
+            self._rounds.append(pending.result)
+            if pending.is_last_round:
+                self._send(best_of(self._rounds))
+                self._rounds = []
 
     @contextlib.contextmanager
     def _surviving(self, result: Result, peer: str | None = None) -> Iterator[None]:
@@ -123,7 +131,7 @@ class Session:
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:
                     result.problems.append(f"{peer.name}: crashed")
-                elif settings.with_compiled or not peer.is_compiled:
+                elif not peer.is_compiled or (settings.with_compiled and not row.is_real):
                     with self._surviving(result, peer.name):
                         self._time_peer(case, peer, pending)
             if row.is_training:
@@ -144,6 +152,8 @@ class Session:
             pending.runs.append((disabled, run))
 
     def _time_peer(self, case: Case, peer: Peer, pending: _Pending) -> None:
+        if peer.is_compiled:
+            torch.compiler.reset()  # After a few shapes it would silently stop compiling.
         peak_so_far = self._machine.watch_memory()
         call = peer.prepare()
         for _ in range(case.steps - 1):

@@ -2,7 +2,8 @@
 
 import statistics
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import TypeVar
 
 from bench.rows import Row
 
@@ -25,6 +26,9 @@ class PeerTimes(Times):
     peak_bytes: int | None = None
 
 
+T = TypeVar("T", bound=Times)
+
+
 @dataclass
 class Result:
     """One row on one workload."""
@@ -43,6 +47,26 @@ class Result:
     problems: list[str] = field(default_factory=list)
     #: How long the benchmark itself was busy with it.
     seconds: float = 0
+
+
+def best_of(rounds: list[Result]) -> Result:
+    """Each side's least times. A round in which our run failed counts alone."""
+    if failed := [result for result in rounds if result.ours is None]:
+        return failed[0]
+
+    def least(times: list[T]) -> T:
+        cold, warm = min(t.cold_ms for t in times), min(t.warm_ms for t in times)
+        return replace(times[0], cold_ms=cold, warm_ms=warm)
+
+    peers = [peer for result in rounds for peer in result.peers]
+    names = dict.fromkeys(peer.name for peer in peers)
+    return replace(
+        rounds[0],
+        ours=least([result.ours for result in rounds if result.ours]),
+        peers=[least([peer for peer in peers if peer.name == name]) for name in names],
+        problems=list(dict.fromkeys(problem for result in rounds for problem in result.problems)),
+        seconds=sum(result.seconds for result in rounds),
+    )
 
 
 @dataclass(frozen=True)

@@ -55,6 +55,20 @@ def test_wrong_result_fails_only_its_row(tmp_path):
     assert transpose["verdict"] != "failed"
 
 
+@needs_peers
+def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
+    monkeypatch.syspath_prepend(CHECKOUT)
+    results = importlib.import_module("bench.results")
+
+    def measured(ours, peer):
+        peers = [results.PeerTimes(*peer, "peer", is_eager=False)]
+        return results.Result("row", "matrix", ours and results.Times(*ours), peers)
+
+    rounds = [measured((5, 2), (9, 3)), measured((4, 3), (8, 1))]
+    assert results.best_of(rounds) == measured((4, 2), (8, 1))
+    assert results.best_of([*rounds, measured(None, (9, 9))]).ours is None
+
+
 def test_chart_shows_losses_and_failures_with_names_as_text(tmp_path):
     ratios = {"a<b": {"fastest": 0.5, "eager": 2}, "quick": {"fastest": 3}, "broken": None}
     rows = [{"name": n, "ratios": r, "workloads": [{"peers": [{}]}]} for n, r in ratios.items()]
