@@ -150,10 +150,17 @@ HWY_FLATTEN void multiplyShortRows(const SpmmProblem &problem, const SpmmTask &t
   }
   for (; at < count; ++at)
     terms[at] = products.at(start + at);
-  sumRows<T>(problem, task, tile, [&](int64_t first, int64_t end) HWY_ATTR {
-    return reduceInLanes<kStep>(d, terms + (first - start), end - first, hn::Zero(d),
-                                [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
-  });
+  auto sumInSteps = [&]<int kElements>() HWY_ATTR {
+    sumRows<T>(problem, task, tile, [&](int64_t first, int64_t end) HWY_ATTR {
+      return reduceInLanes<kElements>(d, terms + (first - start), end - first, hn::Zero(d),
+                                      [](auto a, auto b) HWY_ATTR { return hn::Add(a, b); });
+    });
+  };
+  // Most rows then fit one vector.
+  if (4 * count <= 3 * kLanes<A> * (tile.endSegment - tile.firstSegment))
+    sumInSteps.template operator()<kLanes<A>>();
+  else
+    sumInSteps.template operator()<kStep>();
 }
 
 template <class T>
