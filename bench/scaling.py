@@ -14,7 +14,7 @@ import numpy as np
 import scipy.io
 import torch
 
-from bench.case import GRAPHS
+from bench.case import GRAPHS, Case
 from bench.machine import Machine, scratch_folder
 from bench.ours import DEFAULT_TOOL, Launcher, Run
 from bench.report import number, print_header, print_line
@@ -26,7 +26,8 @@ COMPUTE_BOUND = ("matmul_64", "masked_matmul", "softmax", "gcn")
 LEAST_GAIN = 1.7
 #: How much more an entry may cost in the larger workload.
 MOST_GROWTH = 1.2
-READINGS = 3
+#: The best of so many is taken, for the pace of a shared machine changes by the minute.
+ROUNDS = 3
 
 DEFAULT_ROWS = {
     "threads": ["add_union", "from_coo", "transpose", "matmul_1", *COMPUTE_BOUND],
@@ -45,10 +46,9 @@ def _verdict(is_met: bool) -> str:
 
 
 def _measure(
-    launcher: Launcher, row: Row, workload: Workload, thread_counts: list[int], calls: int
+    launcher: Launcher, row: Row, case: Case, thread_counts: list[int], calls: int
 ) -> Iterator[tuple[float, float]]:
     """The time and the peak memory for each count of threads, which must give the same bits."""
-    case = row.build(workload)
     machine = launcher.machine
     expected = None
     for threads in thread_counts:
@@ -56,7 +56,7 @@ def _measure(
         report, results = Run(launcher, case, max(1, calls // case.steps)).finish()
         expected = expected or results
         if not all(map(torch.equal, results, expected)):
-            raise RuntimeError(f"{row.name} on {workload.name} differs with {threads} threads")
+            raise RuntimeError(f"{row.name} differs with {threads} threads")
         milliseconds = report["cold_ms" if row.timing == "cold" else "warm_ms"]
         yield milliseconds / case.steps, report["peak_bytes"]
     launcher.machine = machine
@@ -70,7 +70,8 @@ def over_threads(launcher: Launcher, rows: list[Row], calls: int) -> None:
     )
     for row in rows:
         for name in row.workloads:
-            measured = _measure(launcher, row, Workload(name, "cpu", None), counts, calls)
+            case = row.build(Workload(name, "cpu", None))
+            measured = _measure(launcher, row, case, counts, calls)
             alone, *others = (milliseconds for milliseconds, _ in measured)
             gains = [alone / other for other in others]
             is_bound = row.name in COMPUTE_BOUND and gains
@@ -95,8 +96,12 @@ def over_entries(launcher: Launcher, rows: list[Row], pair: list[Workload], call
     threads = [launcher.machine.threads]
     print_header("Row", *GROWTH_COLUMNS)
     for row in rows:
-        figures = [next(_measure(launcher, row, workload, threads, calls)) for workload in pair]
-        print_line(row.name, *_growth(pair, figures))
+        cases = [row.build(workload) for workload in pair]
+        rounds = [
+            [next(_measure(launcher, row, case, threads, calls)) for case in cases]
+            for _ in range(ROUNDS)
+        ]
+        print_line(row.name, *_growth(pair, [min(each) for each in zip(*rounds, strict=True)]))
 
 
 def _read_ours(launcher: Launcher, path: Path, workload: Workload) -> tuple[float, float]:
@@ -132,8 +137,8 @@ def reading(launcher: Launcher, pair: list[Workload]) -> None:
     for workload in pair:
         # Column by column, as the files of the SuiteSparse collection are.
         scipy.io.mmwrite(path, workload.matrix.scipy.tocsc(), symmetry="general")
-        figures.append(min(_read_ours(launcher, path, workload) for _ in range(READINGS)))
-        ours, peer = figures[-1][0], min(_read_scipy(path) for _ in range(READINGS))
+        figures.append(min(_read_ours(launcher, path, workload) for _ in range(ROUNDS)))
+        ours, peer = figures[-1][0], min(_read_scipy(path) for _ in range(ROUNDS))
         cells = workload.matrix.nnz, path.stat().st_size / 1e6, ours, peer, peer / ours
         print_line(workload.name, *map(number, cells), _verdict(ours <= peer))
     print()
