@@ -14,7 +14,7 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 /// A shorter run gains only a few microseconds, and only from a graph that needs no changes.
-constexpr size_t kFewestSteps = 4;
+constexpr size_t kFewestSteps = 5;
 constexpr size_t kMostSteps = 4096;
 constexpr size_t kMostRuns = 16;
 constexpr size_t kMostGraphs = 12;
@@ -221,15 +221,19 @@ bool LaunchQueue::canUpdate(const Graph &graph, const Step &step) const {
 }
 
 LaunchQueue::Graph *LaunchQueue::exactGraph(KnownRun &run) {
-  constexpr ptrdiff_t kSightingsWithout = 2;
-  constexpr size_t kMostSightings = 8;
+  // Two sets of addresses may take turns. One that returns only by chance repays no graph.
+  constexpr size_t kMostKept = 2;
+  constexpr ptrdiff_t kSightingsWithout = 3;
+  constexpr size_t kMostSightings = kMostKept * kSightingsWithout;
   if (auto graph = std::ranges::find(run.graphs, parameters_, &Graph::parameters);
       graph != run.graphs.end())
     return &*graph;
-  if (run.graphs.size() == kMostGraphs)
-    return nullptr;
-  if (std::ranges::count(run.sightings, parameters_) == kSightingsWithout)
+  if (std::ranges::count(run.sightings, parameters_) == kSightingsWithout) {
+    run.sightings.remove(parameters_);
+    if (run.graphs.size() == kMostKept)
+      run.graphs.erase(run.graphs.begin());
     return &run.graphs.emplace_back(capture(overlaps_));
+  }
   if (run.sightings.size() == kMostSightings)
     run.sightings.pop_front();
   run.sightings.push_back(parameters_);
