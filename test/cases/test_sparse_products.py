@@ -199,7 +199,7 @@ def test_the_pattern_of_a_square(sparse_run, device, kind):
 
 def measured(sparse_run, text, matrices, results):
     """The results and the peak of memory."""
-    flags = "--benchmark=1", "--report=report.json"
+    flags = "--benchmark=1", "--report=report.json", "--threads=64"
     inputs = [from_scipy(matrix) for matrix in matrices]
     got = sparse_run.evaluate(ALIASES + text, inputs, [".npz"] * results, *flags)
     return got, json.loads((sparse_run.folder / "report.json").read_text())["peak_bytes"]

@@ -24,12 +24,15 @@ public:
   /// a room of `width` elements.
   ProductWorkers(Stream &stream, int64_t count, int64_t work, int64_t entries, int64_t width)
       : stream_(stream), count_(count), width_(roundUp(width, Backend::kAlignment)) {
-    constexpr int64_t kMostRoomPerEntry = 16;
+    constexpr int64_t kMostRoomPerEntry = 8;
     constexpr int64_t kRunsPerWorker = 128;
     int64_t affordable = kMostRoomPerEntry * entries / std::max<int64_t>(width, 1);
-    workers_ = work < 2 * kTaskWork ? 1 : std::clamp<int64_t>(affordable, 1, threadCount(stream));
-    areThreads_ = workers_ > 1 && workers_ == threadCount(stream);
-    runs_ = areThreads_ ? std::min(4 * work / kTaskWork, workers_ * kRunsPerWorker) : workers_;
+    int64_t threads = threadCount(stream);
+    int64_t runs = std::min(
+        {work < 2 * kTaskWork ? 1 : 4 * work / kTaskWork, threads * kRunsPerWorker, count});
+    workers_ = std::clamp<int64_t>(std::min(runs, affordable), 1, threads);
+    areThreads_ = workers_ > 1 && workers_ == threads;
+    runs_ = areThreads_ ? runs : workers_;
   }
 
   /// An element is `parts` of `T`.
