@@ -88,8 +88,9 @@ private:
 void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
                   SpgemmKernels::NotesRoom room) {
   int64_t rowCount = patterns.result.rowCount;
+  // Each has two rooms.
   ProductWorkers workers(stream, rowCount, estimateWork(patterns.lhs, patterns.rhs),
-                         entriesOf(patterns), patterns.result.columnCount + 1);
+                         entriesOf(patterns) / 2, patterns.result.columnCount + 1);
   auto places = workers.rooms<int32_t>();
   auto starts = workers.rooms<int32_t>();
   auto forEachRow = [&](const auto &body) {

@@ -25,7 +25,8 @@ struct Notes final : Plan {
   int64_t jobs = 0;
 };
 
-/// Notes grow with the count of products, and are done without if they would outgrow the matrices.
+/// Notes grow with the count of products, and are done without if they would far outgrow the
+/// matrices.
 Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns, DType dtype) {
   constexpr int64_t kMostBytesPerEntry = 32;
   constexpr int64_t kNegligibleBytes = 16 << 20;
