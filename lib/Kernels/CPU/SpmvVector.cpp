@@ -178,6 +178,7 @@ void multiplyRows(const SpmmProblem &problem, const SpmmTask &task, const Tile &
 template <class A>
 using BandTag = hn::CappedTag<A, 32 / sizeof(A)>;
 
+#if HWY_TARGET != HWY_SCALAR
 /// Lane `r` of `to[k]` becomes `first[r * stride + k]`.
 template <class T, class D, size_t kCount>
 HWY_INLINE void loadTransposed(D d, const T *first, int64_t stride, hn::Vec<D> (&to)[kCount]) {
@@ -194,6 +195,7 @@ HWY_INLINE void loadTransposed(D d, const T *first, int64_t stride, hn::Vec<D> (
     }
   }
 }
+#endif
 
 /// The last vector of rows overlaps the one before it if need be.
 template <class T>
