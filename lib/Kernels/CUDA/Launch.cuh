@@ -14,12 +14,22 @@ constexpr int kWarpSize = 32;
 constexpr unsigned kFullWarp = 0xFFFFFFFF;
 constexpr int kBlockSize = 256;
 
+/// Launches are compared by their bytes, and whatever lay in the padding would keep them apart.
+template <class T>
+void clearPadding([[maybe_unused]] T &value) {
+#if !defined(__CUDA_ARCH__) && __has_builtin(__builtin_clear_padding)
+  if constexpr (std::is_trivially_copyable_v<T>)
+    __builtin_clear_padding(&value);
+#endif
+}
+
 /// Does nothing for an empty grid.
 template <class... Parameters>
 void launch(Stream &stream, void (*kernel)(Parameters...), LaunchShape shape,
             std::type_identity_t<Parameters>... arguments) {
   if (shape.grid.x == 0 || shape.grid.y == 0 || shape.grid.z == 0)
     return;
+  (clearPadding(arguments), ...);
   const Parameter parameters[] = {std::as_bytes(std::span(&arguments, 1))...};
   of(stream).enqueue(reinterpret_cast<const void *>(kernel), shape, parameters);
 }

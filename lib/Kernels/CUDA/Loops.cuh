@@ -87,6 +87,7 @@ void enqueueWithRoom(Stream &stream, Call call) {
     std::memcpy(&copy, arguments, sizeof(Call));
     copy(queue);
   };
+  clearPadding(call);
   of(stream).enqueue(run, std::as_bytes(std::span(&call, 1)));
 }
 
