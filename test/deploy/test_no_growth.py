@@ -44,7 +44,11 @@ def bytes_in_use():
 
 @pytest.mark.slow
 @pytest.mark.skipif(IS_SANITIZED, reason="Python cannot load a library built with ASan")
-def test_memory_does_not_grow(tmp_path, device):
+@pytest.mark.parametrize("disabled", ["replay", ""], ids=["plain", "replayed"])
+def test_memory_does_not_grow(tmp_path, monkeypatch, device, disabled):
+    if device == "cpu" and not disabled:
+        pytest.skip("only CUDA replays")
+    monkeypatch.setenv("SPARSE_DISABLE", disabled)
     run_tool("sparse-compile", "-", "-o", tmp_path / "step.so", f"--device={device}", stdin=STEP)
     module, context = load_module(tmp_path / "step.so", "step"), Context(device)
     rng, release = np.random.default_rng(0), runtime().sparse_value_release
@@ -68,6 +72,6 @@ def test_memory_does_not_grow(tmp_path, device):
             used.append(bytes_in_use())
 
     assert context.read(weights).argmax(1).tolist() == truth.tolist()
-    # The least block, leaked for each pattern, would add 57,600 bytes, and for each call 2.9 MB. On
-    # a GPU the cache of CUDA graphs, which is bounded, may still be filling.
-    assert used[-1] - used[0] < (50_000 if device == "cpu" else 1_000_000), used
+    # The least block, leaked for each pattern, would add 57,600 bytes, and for each call 2.9 MB.
+    # The cache of CUDA graphs is still filling, and levels off at 2.2 MB.
+    assert used[-1] - used[0] < (50_000 if disabled else 2_500_000), used
