@@ -1,4 +1,4 @@
-"""The kernels and plans that a GPU keeps for millions of entries, and for patterns used again."""
+"""The kernels and plans for large patterns, and for those that are used again."""
 
 import functools
 
@@ -88,6 +88,30 @@ def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, el
     ]:
         tolerance = TOLERANCES[element]
         np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * want.std())
+
+
+@pytest.mark.parametrize("length", [3, 40])
+@pytest.mark.parametrize(("size", "reach"), [(900, 900), (150_000, 500), (150_000, 150_000)])
+def test_a_repeated_product_with_a_vector(sparse_run, device, size, reach, length):
+    """Columns that lie close together are recoded in 16 bits once a pattern has been used."""
+    rng = np.random.default_rng(0)
+    count = 150_000 // length
+    rows = rng.integers(count, size=150_000)
+    columns = rows * (size - reach) // count + rng.integers(reach, size=len(rows))
+    coords = np.unique([rows, columns], axis=1)
+    a = Sparse(coords, rng.standard_normal(coords.shape[1], np.float32), (count, size))
+    x = rng.standard_normal(size, np.float32)
+    graph = """
+    func.func @main(%a: !sparse.csr<?x?xf32>, %x: tensor<?xf32>) -> tensor<?xf32> {
+      %y = sparse.matmul %a, %x : (!sparse.csr<?x?xf32>, tensor<?xf32>) -> tensor<?xf32>
+      return %y : tensor<?xf32>
+    }"""
+    (first,), (reused,) = (
+        sparse_run.evaluate(graph, [a, x], [".npy"], *flags) for flags in ([], ["--benchmark=5"])
+    )
+    assert_same_bits(reused, first)
+    want = np.bincount(coords[0], a.values.astype(np.float64) * x[coords[1]], count)
+    np.testing.assert_allclose(first, want, atol=2e-5)
 
 
 @pytest.mark.parametrize("width", [7, 64, 100, 320])

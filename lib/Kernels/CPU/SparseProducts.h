@@ -20,6 +20,9 @@ struct SpmmTask {
   void *chunkResult;
   /// See `BandKernels`; may be null.
   const uint8_t *bands;
+  /// See `Coding::Near`; may be null.
+  const uint16_t *codes = nullptr;
+  int32_t firstColumn = 0;
 };
 
 using SpmmKernel = void (*)(const SpmmProblem &problem, const SpmmTask &task);

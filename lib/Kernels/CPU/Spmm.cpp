@@ -90,8 +90,11 @@ struct Kernels final : SpmmKernels {
     int64_t entries = std::clamp<int64_t>(
         std::max(kTileProducts / problem.shape.width(), problem.pattern.nnz / kEnoughTiles), 64,
         kLargestSpmmTile);
-    return {static_cast<int64_t>(std::bit_floor<uint64_t>(entries)), false,
-            problem.isSumWithVector() && vectorKernel(problem) != nullptr};
+    constexpr int64_t kFewestCodedEntries = 1 << 15;
+    SpmmNeeds needs{static_cast<int64_t>(std::bit_floor<uint64_t>(entries)), false};
+    needs.bands = problem.isSumWithVector() && vectorKernel(problem) != nullptr;
+    needs.codes = needs.bands && problem.pattern.nnz >= kFewestCodedEntries;
+    return needs;
   }
 
   void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
@@ -101,6 +104,7 @@ struct Kernels final : SpmmKernels {
       SpmmKernel kernel = vectorKernel(problem);
       if (!kernel)
         kernel = multiplyPlainly<T>;
+      const auto *codes = static_cast<const uint16_t *>(work.codes.codes);
       int64_t tileWork = schedule.tileSize * (2 + problem.shape.width() / 4);
       int64_t tiles = problem.shape.copies * schedule.tileCount;
       // Once threads share the work, small tasks let them end together.
@@ -109,7 +113,8 @@ struct Kernels final : SpmmKernels {
         for (int64_t index = begin; index < end; ++index) {
           int64_t copy = index / schedule.tileCount;
           int64_t tile = index % schedule.tileCount;
-          kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands});
+          kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands, codes,
+                           codes ? work.codes.table[tile] : 0});
         }
       });
       for (int64_t copy = 0; copy < problem.shape.copies; ++copy)

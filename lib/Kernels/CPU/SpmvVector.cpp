@@ -20,20 +20,24 @@ using Tag = hn::CappedTag<A, 8>;
 template <class A>
 constexpr int kLanes = hn::MaxLanes(Tag<A>());
 
-template <class D, class T>
-HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const int32_t *columns) {
+template <class D, class T, class Column>
+HWY_INLINE hn::Vec<D> gather(D d, const T *vector, const Column *columns) {
   // Without AVX-512 the instruction is slower than single loads.
   if constexpr (HWY_MAX_BYTES >= 64 && std::is_same_v<T, float>) {
-    return hn::GatherIndex(d, vector, hn::LoadU(hn::RebindToSigned<D>(), columns));
+    auto loaded = hn::LoadU(hn::Rebind<Column, D>(), columns);
+    if constexpr (sizeof(Column) == sizeof(T))
+      return hn::GatherIndex(d, vector, loaded);
+    else
+      return hn::GatherIndex(d, vector, hn::PromoteTo(hn::RebindToSigned<D>(), loaded));
   } else {
     T gathered[hn::MaxLanes(D())];
 #pragma GCC unroll 8
     for (size_t lane = 0; lane < hn::MaxLanes(D()); lane += 2) {
       // The loop is bound by its loads, so columns come two at a time.
-      uint64_t pair = 0;
+      hwy::UnsignedFromSize<2 * sizeof(Column)> pair = 0;
       std::memcpy(&pair, columns + lane, sizeof(pair));
-      gathered[lane] = vector[static_cast<uint32_t>(pair)];
-      gathered[lane + 1] = vector[pair >> 32];
+      gathered[lane] = vector[static_cast<std::make_unsigned_t<Column>>(pair)];
+      gathered[lane + 1] = vector[pair >> 8 * sizeof(Column)];
     }
     return loadWide(d, gathered);
   }
@@ -55,13 +59,13 @@ HWY_NOINLINE void finishEach(D d, hn::Vec<D> sums, const SpmmProblem &problem, i
 }
 
 /// The products of the entries, a vector at a time.
-template <class T>
+template <class T, class Column>
 struct Products {
   using A = Accumulator<T>;
 
-  Products(const SpmmProblem &problem, const SpmmTask &task)
-      : columns(problem.pattern.columns.as<int32_t>()), values(problem.values.as<T>()),
-        vector(problem.denseFor<T>(task.copy, 0)),
+  Products(const SpmmProblem &problem, const SpmmTask &task, const Column *columns)
+      : columns(columns), values(problem.values.as<T>()),
+        vector(problem.denseFor<T>(task.copy, 0) + task.firstColumn),
         prefetches(!task.bands && problem.pattern.nnz > kCachedEntries) {}
 
   HWY_INLINE A at(int64_t entry) const {
@@ -82,7 +86,7 @@ struct Products {
   }
 
   static constexpr int64_t kCachedEntries = 1 << 18;
-  const int32_t *columns;
+  const Column *columns;
   const T *values;
   const T *vector;
   bool prefetches;
@@ -117,11 +121,11 @@ HWY_INLINE void sumRows(const SpmmProblem &problem, const SpmmTask &task, const 
 }
 
 /// Reads up to a vector of entries past the tile.
-template <class T>
+template <class T, class Column>
 HWY_FLATTEN void multiplyLongRows(const SpmmProblem &problem, const SpmmTask &task,
-                                  const Tile &tile) {
+                                  const Tile &tile, const Column *columns) {
   using A = Accumulator<T>;
-  const Products<T> products(problem, task);
+  const Products<T, Column> products(problem, task, columns);
   sumRows<T>(problem, task, tile, [&](int64_t entry, int64_t end) HWY_ATTR {
     auto sum = hn::Zero(Tag<A>());
 #pragma GCC unroll 1
@@ -133,13 +137,13 @@ HWY_FLATTEN void multiplyLongRows(const SpmmProblem &problem, const SpmmTask &ta
   });
 }
 
-template <class T>
+template <class T, class Column>
 HWY_FLATTEN void multiplyShortRows(const SpmmProblem &problem, const SpmmTask &task,
-                                   const Tile &tile) {
+                                   const Tile &tile, const Column *columns) {
   using A = Accumulator<T>;
   constexpr Tag<A> d;
   constexpr int kStep = 2 * kLanes<A>;
-  const Products<T> products(problem, task);
+  const Products<T, Column> products(problem, task, columns);
   const int64_t start = tile.firstEntry;
   const int64_t count = tile.endEntry - start;
   HWY_ALIGN A terms[2 * kLargestSpmmTile + kStep];
@@ -167,11 +171,17 @@ template <class T>
 void multiplyRows(const SpmmProblem &problem, const SpmmTask &task, const Tile &tile) {
   constexpr int kLanesOfSum = kLanes<Accumulator<T>>;
   int64_t rows = tile.endSegment - tile.firstSegment;
-  if (tile.endEntry - tile.firstEntry >= 2 * kLanesOfSum * rows &&
-      tile.endEntry + kLanesOfSum <= problem.pattern.nnz)
-    multiplyLongRows<T>(problem, task, tile);
+  auto multiply = [&](const auto *columns) HWY_ATTR {
+    if (tile.endEntry - tile.firstEntry >= 2 * kLanesOfSum * rows &&
+        tile.endEntry + kLanesOfSum <= problem.pattern.nnz)
+      multiplyLongRows<T>(problem, task, tile, columns);
+    else
+      multiplyShortRows<T>(problem, task, tile, columns);
+  };
+  if (task.codes)
+    multiply(task.codes);
   else
-    multiplyShortRows<T>(problem, task, tile);
+    multiply(problem.pattern.columns.as<int32_t>());
 }
 
 /// Two blocks of 16 bytes, within which shuffles are cheap.

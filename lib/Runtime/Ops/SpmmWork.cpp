@@ -85,7 +85,8 @@ kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
     work.bands = bandsOf(context, pattern);
   if (needs.cutRows)
     work.cutRows = cutRowsOf(context, pattern, work.schedule);
-  if (needs.codes && repaysCodes(context, pattern))
+  // Bands hardly read their columns.
+  if (needs.codes && !work.bands && repaysCodes(context, pattern))
     work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
   return work;
 }
