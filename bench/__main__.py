@@ -5,6 +5,7 @@ import os
 import sys
 from pathlib import Path
 
+from bench import allocator
 from bench.machine import Machine, scratch_folder
 from bench.measure import Settings
 from bench.ours import DEFAULT_TOOL
@@ -93,4 +94,5 @@ def main() -> int:
 
 
 if __name__ == "__main__":
+    allocator.restart_with_tunables()
     sys.exit(main())

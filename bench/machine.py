@@ -19,6 +19,8 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from bench import allocator
+
 SCRATCH_BYTES = 16 << 30
 
 
@@ -73,6 +75,7 @@ class Machine:
     def release_memory(self) -> None:
         if self.is_gpu:
             torch.cuda.empty_cache()
+        allocator.return_freed_memory()
 
     def watch_memory(self) -> Callable[[], int | None]:
         """Gives a function for the most bytes that PyTorch has since added on a GPU."""

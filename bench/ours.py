@@ -13,7 +13,7 @@ from pathlib import Path
 
 from torch import Tensor
 
-from bench import files
+from bench import allocator, files
 from bench.case import Case
 from bench.machine import Machine
 from bench.matrix import Matrix
@@ -30,7 +30,7 @@ class _Process:
     def __init__(self, tool: Path, disabled: str) -> None:
         self._process = subprocess.Popen(
             [tool, "--batch"],
-            env=os.environ | ({"SPARSE_DISABLE": disabled} if disabled else {}),
+            env=allocator.our_environment() | ({"SPARSE_DISABLE": disabled} if disabled else {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

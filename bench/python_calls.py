@@ -17,6 +17,7 @@ import scipy.sparse
 import torch
 
 import sparse_mlir
+from bench import allocator
 
 LIMIT_MICROSECONDS = 20
 CALLS, ROUNDS = 100, 51
@@ -79,4 +80,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    allocator.restart_with_tunables()
     main()

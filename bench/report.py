@@ -14,7 +14,7 @@ COLUMNS = (
     *("Row", "Workload", "Ours, ms", "Cold, ms", "Fastest peer, ms"),
     *("Ratio", "Over eager", "Cold ratio", "Floors", "Target", "Verdict"),
 )
-PACKAGES = ("torch", "torch-geometric", "scipy", "mkl")
+PACKAGES = ("torch", "torch-geometric", "scipy", "mkl", "suitesparse-graphblas")
 
 
 class Report:

@@ -14,6 +14,7 @@ import numpy as np
 import scipy.io
 import torch
 
+from bench import allocator
 from bench.case import GRAPHS, Case
 from bench.machine import Machine, scratch_folder
 from bench.ours import DEFAULT_TOOL, Launcher, Run
@@ -109,7 +110,7 @@ def _read_ours(launcher: Launcher, path: Path, workload: Workload) -> tuple[floa
     report, total = path.with_suffix(".json"), path.with_suffix(".npy")
     command = [launcher.tool, GRAPHS / "sum.mlir", f"--input={path}", f"--output={total}"]
     options = [f"--threads={launcher.machine.threads}", "--benchmark=1", f"--report={report}"]
-    process = subprocess.Popen([*map(str, command), *options])
+    process = subprocess.Popen([*map(str, command), *options], env=allocator.our_environment())
     peak = 0
     # The peak that `wait4` gives would count this process's memory, which the child began with.
     while process.poll() is None:
@@ -190,4 +191,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    allocator.restart_with_tunables()
     main()

@@ -9,7 +9,7 @@ from torch import Tensor
 from bench.case import GRAPHS, Call, Case, Peer
 from bench.cases.training import LEARNING_RATE
 from bench.matrix import Matrix
-from bench.peers import pyg
+from bench.peers import graphblas, pyg
 from bench.workloads import Workload
 
 WIDTH = 64
@@ -94,6 +94,7 @@ def attention(workload: Workload) -> Case:
         return call
 
     peers = [Peer("PyTorch, stored transpose", prepare)]
+    peers += graphblas.peers(workload, graphblas.attention, q, k, v, mask, dy)
     floor = mask.offsets.nbytes + mask.columns.nbytes + 4 * (q.nbytes + k.nbytes)
     return Case(GRAPHS / "attention.mlir", [q, k, v, mask, dy], [".npy"] * 4, peers, floor)
 

@@ -5,7 +5,7 @@ from torch import Tensor
 
 from bench.case import GRAPHS, Case, Peer, compiled, eager, plain
 from bench.matrix import Matrix
-from bench.peers import cusparse
+from bench.peers import cusparse, graphblas
 from bench.workloads import Workload
 
 
@@ -16,6 +16,7 @@ def _add_peers(workload: Workload, a: Matrix, b: Matrix) -> list[Peer]:
         Peer("cuSPARSE", lambda: cusparse.add(a, b))
         if workload.is_gpu
         else plain("SciPy", lambda: a.scipy + b.scipy),
+        *graphblas.peers(workload, graphblas.add, a, b),
     ]
 
 
@@ -57,7 +58,8 @@ def add_union_grad(workload: Workload) -> Case:
 def full_like(workload: Workload) -> Case:
     a = workload.matrix
     peer = eager("PyTorch", lambda: a.with_values(torch.full_like(a.values, 3)))
-    return Case(GRAPHS / "full_like.mlir", [a, 3], [".npz"], [peer], a.values.nbytes)
+    peers = [peer, *graphblas.peers(workload, graphblas.full_like, a, 3)]
+    return Case(GRAPHS / "full_like.mlir", [a, 3], [".npz"], peers, a.values.nbytes)
 
 
 def _divide_gradients(y: Tensor, out: Tensor, dout: Tensor) -> tuple[Tensor, Tensor]:
@@ -72,5 +74,6 @@ def divide_grad(workload: Workload) -> Case:
     peers = [
         eager("PyTorch", lambda: _divide_gradients(y, out, dout)),
         compiled("PyTorch compiled", _divide_gradients, y, out, dout),
+        *graphblas.peers(workload, graphblas.divide_grad, y, out, dout),
     ]
     return Case(GRAPHS / "divide_grad.mlir", [y, out, dout], [".npy"] * 2, peers, 3 * out.nbytes)

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from bench.case import GRAPHS, Call, Case, Peer, compiled, eager, plain
 from bench.matrix import Matrix
-from bench.peers import cusparse, mkl, pyg
+from bench.peers import cusparse, graphblas, mkl, pyg
 from bench.workloads import Workload
 
 WIDTH = 64
@@ -66,6 +66,7 @@ def matmul(columns: int, workload: Workload, element: str = "f32") -> Case:
         peers.append(Peer(name, functools.partial(prepare, a, x)))
     if not workload.is_gpu and not is_half:
         peers.append(plain("SciPy", lambda: a.scipy @ x.numpy()))
+        peers += graphblas.peers(workload, graphblas.matmul, a, x)
     floor = a.nbytes + dtype.itemsize * columns * sum(a.shape)
     aliases = {
         "matrix": f"!sparse.csr<?x?x{element}>",
@@ -87,6 +88,7 @@ def masked_matmul(workload: Workload, width: int = WIDTH) -> Case:
     peers = [
         eager("PyTorch", _torch_masked_matmul(x, y, mask)),
         compiled("PyTorch compiled", by_index),
+        *graphblas.peers(workload, graphblas.masked_matmul, x, y, mask),
     ]
     if workload.is_gpu:
         peers.append(Peer("cuSPARSE", lambda: cusparse.masked_matmul(x, y, mask)))
@@ -114,6 +116,7 @@ def matmul_grad(workload: Workload) -> Case:
     for name, product in (_prepared_matmuls(workload, a, x) or {"PyTorch": _torch_matmul}).items():
         prepare = functools.partial(with_stored_transpose, product)
         peers.append(Peer(f"{name}, stored transpose", prepare))
+    peers += graphblas.peers(workload, graphblas.matmul_grad, a, x, dy, name="stored transpose")
     floor = a.nbytes + a.values.nbytes + 2 * (x.nbytes + dy.nbytes)
     return Case(GRAPHS / "matmul_grad.mlir", [a, x, dy], [".npy", ".npz", ".npy"], peers, floor)
 
@@ -130,6 +133,7 @@ def softmax(workload: Workload) -> Case:
             "PyG compiled",
             lambda: [a.offsets, a.columns, pyg_softmax(a.values, rows, num_nodes=count)],
         ),
+        *graphblas.peers(workload, graphblas.softmax, a),
     ]
     floor = a.offsets.nbytes + 2 * a.values.nbytes
     return Case(GRAPHS / "softmax.mlir", [a], [".npz"], peers, floor)

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from bench.case import GRAPHS, Case, Peer, eager, plain
 from bench.matrix import Matrix
+from bench.peers import graphblas
 from bench.workloads import Workload
 
 #: As in the graphs.
@@ -43,6 +44,7 @@ def slice_(axis: int, workload: Workload) -> Case:
         lambda: a.coo.narrow_copy(axis, start, length),
         lambda: a.scipy[_along(axis, slice(start, start + length))],
     )
+    peers += graphblas.peers(workload, graphblas.extract, a, axis, slice(start, start + length))
     return Case(GRAPHS / f"slice_{AXES[axis]}.mlir", [a, start, start + length], [".npz"], peers)
 
 
@@ -52,6 +54,7 @@ def concat(axis: int, workload: Workload) -> Case:
     peers = _peers(
         workload, lambda: torch.cat([a.coo, b.coo], axis), lambda: stack([a.scipy, b.scipy])
     )
+    peers += graphblas.peers(workload, graphblas.concat, a, b, axis)
     return Case(GRAPHS / f"concat_{AXES[axis]}.mlir", [a, b], [".npz"], peers)
 
 
@@ -64,6 +67,7 @@ def gather(axis: int, workload: Workload) -> Case:
         lambda: a.coo.index_select(axis, index),
         lambda: a.scipy[_along(axis, index.numpy())],
     )
+    peers += graphblas.peers(workload, graphblas.extract, a, axis, index)
     return Case(GRAPHS / f"gather_{AXES[axis]}.mlir", [a, index], [".npz"], peers)
 
 
@@ -99,6 +103,7 @@ def top_k(workload: Workload) -> Case:
         peers.append(
             plain("NumPy", lambda: by_sorting(lambda x: torch.from_numpy(np.argsort(x.numpy()))))
         )
+    peers += graphblas.peers(workload, graphblas.top_k, a, K)
     return Case(GRAPHS / "top_k.mlir", [a], [".npz"], peers)
 
 

@@ -14,6 +14,7 @@ from torch import Tensor
 
 from bench.case import GRAPHS, Case, Peer, eager, plain
 from bench.matrix import Matrix
+from bench.peers import graphblas
 from bench.workloads import Workload, real_files
 
 #: The matrices of the data folder that are solved with their own values.
@@ -150,4 +151,5 @@ def iterative(method: str, workload: Workload) -> Case:
     else:
         operands = a.scipy, jacobi.numpy(), b.numpy()
         peers.append(plain("SciPy", lambda: _library_solve(scipy.sparse.linalg, method, *operands)))
+        peers += graphblas.peers(workload, graphblas.iterate, a, by_hand, *operands[1:])
     return _case(method, a, b, peers, 2e-3)

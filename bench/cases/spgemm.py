@@ -9,7 +9,7 @@ from torch import Tensor
 
 from bench.case import GRAPHS, Case, Peer, eager, plain
 from bench.matrix import Matrix
-from bench.peers import mkl, spgemm
+from bench.peers import graphblas, mkl, spgemm
 from bench.workloads import Workload
 
 
@@ -69,4 +69,6 @@ def product(workload: Workload, peers_sort: bool = False) -> Case:
     b = a if a.shape[0] == a.shape[1] else a.transposed()
     cpu_peers = _sorting_peers if peers_sort else _cpu_peers
     peers = _gpu_peers(a, b) if workload.is_gpu else cpu_peers(a, b)
+    name = "sorted" if peers_sort else ""
+    peers += graphblas.peers(workload, graphblas.spgemm, a, b, peers_sort, name=name)
     return Case(GRAPHS / "spgemm.mlir", [a, b], [".npz"], peers)

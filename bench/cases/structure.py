@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from bench.case import GRAPHS, Case, Peer, compiled, eager, plain
-from bench.peers import cusparse
+from bench.peers import cusparse, graphblas
 from bench.workloads import Workload
 
 
@@ -32,6 +32,7 @@ def gather_grad(workload: Workload) -> Case:
             lambda: torch.ops.aten.embedding_dense_backward(dout, index, size, -1, False),
         ),
         compiled("PyTorch compiled", lambda: torch.zeros_like(x).index_add(0, index, dout)),
+        *graphblas.peers(workload, graphblas.gather_grad, index, dout, size),
     ]
     if not workload.is_gpu:
         selection = np.ones(count, np.float32), index.numpy(), np.arange(count + 1)
@@ -56,6 +57,8 @@ def from_coo(workload: Workload) -> Case:
         if workload.is_gpu
         else plain("SciPy", with_scipy),
     ]
+    if not workload.is_gpu:
+        peers += graphblas.peers(workload, graphblas.from_coo, coordinates, values.numpy(), a.shape)
     shape = torch.tensor(a.shape, device=workload.device)
     floor = coordinates.nbytes + values.nbytes + a.nbytes
     return Case(GRAPHS / "from_coo.mlir", [coordinates, values, shape], [".npz"], peers, floor)
@@ -69,5 +72,6 @@ def transpose(workload: Workload) -> Case:
         Peer("cuSPARSE", lambda: cusparse.transpose(a))
         if workload.is_gpu
         else plain("SciPy", lambda: a.scipy.T.tocsr()),
+        *graphblas.peers(workload, graphblas.transpose, a),
     ]
     return Case(GRAPHS / "transpose.mlir", [a], [".npz"], peers, 2 * a.nbytes)

@@ -12,7 +12,8 @@ from support.tool import CHECKOUT, TOOL
 GRAPHS = sorted((CHECKOUT / "bench" / "graphs").glob("*.mlir"))
 
 needs_peers = pytest.mark.skipif(
-    not importlib.util.find_spec("torch_geometric"), reason="scripts/install bench adds the peers"
+    not all(map(importlib.util.find_spec, ("torch_geometric", "graphblas"))),
+    reason="scripts/install bench adds the peers",
 )
 
 
@@ -37,6 +38,40 @@ def test_results_agree(tmp_path):
     status, rows = benchmark(tmp_path, TOOL, "--rows", *patterns)
     assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 16
     assert status == 0
+    for row in rows[:-2]:
+        names = [peer["name"] for peer in row["workloads"][0]["peers"]]
+        assert any(name.startswith("GraphBLAS") for name in names), row["name"]
+
+
+@needs_peers
+@pytest.mark.slow
+def test_only_the_peers_get_the_allocator_that_keeps_memory(tmp_path):
+    spy, ours, peers = tmp_path / "spy", tmp_path / "ours", tmp_path / "peers"
+    spy.write_text(f"""#!/bin/sh
+        env > "{ours}"
+        cat /proc/$PPID/environ > "{peers}"
+        exec "{TOOL}" "$@"
+    """)
+    spy.chmod(0o755)
+    status, rows = benchmark(
+        tmp_path, spy, "--rows", "slice", "concat", "gather", "top_k", "spgemm"
+    )
+    assert [row["workloads"][0]["problems"] for row in rows] == [[]] * 5
+    assert status == 0
+    assert b"glibc.malloc.mmap_max=0" in peers.read_bytes()
+    assert "GLIBC_TUNABLES" not in ours.read_text()
+
+
+@needs_peers
+@pytest.mark.slow
+def test_two_builds_are_timed_side_by_side():
+    flags = ["--graphs=rmat8", "--rows=transpose", "--budget=1", f"--sparse-run={TOOL}"]
+    command = [sys.executable, "-m", "bench.against", TOOL, *flags]
+    printed = subprocess.check_output(command, cwd=CHECKOUT, text=True)
+    name, workload, *figures = printed.splitlines()[-1].split("|")[1:6]
+    theirs, ours, growth = map(float, figures)
+    assert (name, workload) == (" transpose ", " rmat8 ")
+    assert growth == pytest.approx(ours / theirs, rel=0.02)
 
 
 @needs_peers
