@@ -1,15 +1,13 @@
 #include "sparse-mlir/Execution/Nesting.h"
 #include "sparse-mlir/Execution/Pipeline.h"
+#include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Transforms/Draw.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
-#include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
-
-#include <csignal>
 
 using namespace sparse_mlir;
 
@@ -31,18 +29,20 @@ bool optimize(const std::string &input, const std::string &output,
     return false;
   if (!compiler::pendingDrawings().empty())
     result = compiler::pendingDrawings();
-  if (llvm::Error error = llvm::writeToOutput(output, [&](llvm::raw_ostream &file) {
-        file << result;
-        return llvm::Error::success();
-      }))
-    fail("sparse-opt: error: cannot write ", llvm::toString(std::move(error)));
+  io::OutputFiles outputs;
+  try {
+    outputs.add(outputs.reserve(output), [&](io::Sink sink) { sink(result); });
+    outputs.commit();
+  } catch (const Error &error) {
+    fail("sparse-opt: error: ", error.what());
+  }
   return true;
 }
 
 } // namespace
 
 int main(int argc, char **argv) {
-  std::signal(SIGPIPE, SIG_IGN);
+  io::OutputFiles::cleanUpOnSignals();
   mlir::DialectRegistry registry;
   compiler::registerDialects(registry);
   compiler::registerPasses();

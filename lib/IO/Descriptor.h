@@ -38,6 +38,12 @@ public:
           retry(POLLOUT, [&] { return ::write(number_, bytes.data(), bytes.size()); }));
   }
 
+  /// Waits until the contents are on the disk, where the file system can tell.
+  void sync() const {
+    if (fsync(number_) != 0 && errno != EINVAL)
+      failWithErrno();
+  }
+
   /// Some file systems report a full disk only now.
   void close() {
     if (::close(std::exchange(number_, -1)) != 0)

@@ -15,8 +15,7 @@ constexpr std::array kFormats = {&kMatrixMarket, &kNpy,    &kNpz,         &kCsv,
 
 std::pair<std::string, std::string> splitMember(const std::string &name) {
   std::string lower = lowercase(name);
-  for (const Format *format : {&kSafetensors, &kNpz}) {
-    std::string marker = concat(".", format->suffix, ":");
+  for (std::string_view marker : {".safetensors:", ".safetensors.gz:", ".npz:", ".npz.gz:"}) {
     size_t at = lower.rfind(marker);
     if (at != std::string::npos && access(name.c_str(), F_OK) != 0)
       return {name.substr(0, at + marker.size() - 1), name.substr(at + marker.size())};

@@ -30,6 +30,8 @@ struct Writing {
   Sink sink;
   /// One, unless the format `holdsSeveral`.
   std::span<const Member> members;
+  /// The file's bytes so far, if what else it holds is to stay.
+  std::string_view previous = {};
 
   const HostValue &value() const { return members[0].value; }
 };
@@ -44,9 +46,13 @@ struct Format {
   bool (*recognizes)(std::string_view) = nullptr;
   /// Fails if values of a type cannot be written.
   void (*checkType)(const ValueType &) = nullptr;
+  /// For a format that holds several tensors: fails unless a file with these bytes, or none, can
+  /// take one of this name.
+  void (*checkMember)(std::string_view previous, std::string_view name) = nullptr;
   bool isText = false;
   bool takesOptions = false;
-  bool holdsSeveral = false;
+
+  bool holdsSeveral() const { return checkMember != nullptr; }
 };
 
 extern const Format kMatrixMarket, kNpy, kNpz, kCsv, kTsv, kTxt, kFrostt, kSafetensors, kLiteral,

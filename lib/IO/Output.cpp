@@ -4,7 +4,31 @@
 #include "Gzip.h"
 #include "WriteError.h"
 
+#include <filesystem>
+
 namespace sparse_mlir::io {
+namespace {
+
+/// What a file that is to be updated holds so far.
+class Previous {
+public:
+  explicit Previous(const OutputFiles::Destination &destination) {
+    if (std::error_code ignored;
+        !destination.isUpdated || !std::filesystem::exists(destination.path, ignored))
+      return;
+    int64_t limit = runtime::Device::open("cpu").allocator().limit();
+    bytes_ = Bytes::ofFile(destination.path, limit);
+    if (isGzip(view()) && !recognize(view()))
+      bytes_ = gunzip(view(), limit);
+  }
+
+  std::string_view view() const { return bytes_ ? bytes_->view() : std::string_view(); }
+
+private:
+  std::optional<Bytes> bytes_;
+};
+
+} // namespace
 
 ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
                          std::span<const ValueType> types)
@@ -15,10 +39,16 @@ ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
     Target &target = targetFor(pathAndName.first, file);
     whileWriting(file.name, [&] {
       std::string name = pathAndName.second;
-      if (!name.empty() && !target.format->holdsSeveral)
-        fail("only .safetensors files take a name after ':'");
-      if (name.empty())
+      if (pathAndName.first == file.name) {
         name = concat("result", index);
+      } else if (!target.format->holdsSeveral()) {
+        fail("only .safetensors files take a name after ':'");
+      } else {
+        // One look at the old file is enough.
+        bool wasChecked = target.destination.isUpdated;
+        target.destination.isUpdated = !target.destination.isStream;
+        target.format->checkMember(wasChecked ? "" : Previous(target.destination).view(), name);
+      }
       if (std::ranges::count(target.members, name, [](auto &member) { return member.first; }) > 0)
         fail("another output has that name");
       if (target.format->checkType)
@@ -29,8 +59,9 @@ ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
 }
 
 ValueWriter::Target &ValueWriter::targetFor(const std::string &path, const File &file) {
+  std::string located = OutputFiles::locate(path).path;
   for (Target &target : targets_)
-    if (target.format->holdsSeveral && target.destination.name == path)
+    if (target.format->holdsSeveral() && target.destination.path == located)
       return target;
   OutputFiles::Destination destination = outputs_.reserve(path);
   return *whileWriting(file.name, [&] {
@@ -49,7 +80,8 @@ void ValueWriter::add(Context &host, std::span<const HostValue> values) const {
     for (const auto &[name, index] : target.members)
       members.push_back({name, values[index]});
     outputs_.add(target.destination, [&host, target, members](Sink file) {
-      auto write = [&](Sink sink) { target.format->write({host, sink, members}); };
+      Previous previous(target.destination);
+      auto write = [&](Sink sink) { target.format->write({host, sink, members, previous.view()}); };
       if (target.isCompressed)
         gzip(file, write);
       else

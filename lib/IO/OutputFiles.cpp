@@ -1,74 +1,22 @@
 #include "sparse-mlir/IO/OutputFiles.h"
 
-#include "Descriptor.h"
+#include "Temporary.h"
 #include "WriteError.h"
+#include "sparse-mlir/IO/Folders.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include <charconv>
 #include <csignal>
-#include <deque>
 #include <fcntl.h>
 #include <filesystem>
-#include <mutex>
+#include <map>
 #include <sys/stat.h>
-#include <thread>
 
 namespace sparse_mlir::io {
 namespace {
 
 namespace fs = std::filesystem;
 using Destination = OutputFiles::Destination;
-
-/// The temporary files on disk. Whoever holds the mutex is not interrupted by a signal.
-struct Registry {
-  std::mutex mutex;
-  std::set<std::string> paths;
-  int64_t made = 0;
-};
-
-/// Never destroyed: a signal may come while the process ends.
-Registry &registry() {
-  static auto &registry = *new Registry();
-  return registry;
-}
-
-/// A new file beside `target`, which is removed unless it has replaced that.
-class Temporary {
-public:
-  explicit Temporary(const std::string &target) : file(create(target)) {
-    constexpr mode_t kPermissions = 0777;
-    if (struct stat old{}; stat(target.c_str(), &old) == 0) {
-      // Not every user and file system may keep these.
-      std::ignore = fchown(file.number(), old.st_uid, old.st_gid);
-      fchmod(file.number(), old.st_mode & kPermissions);
-    }
-  }
-
-  ~Temporary() {
-    std::scoped_lock lock(registry().mutex);
-    if (registry().paths.erase(path) > 0)
-      unlink(path.c_str());
-  }
-
-  std::string path;
-  Descriptor file;
-
-private:
-  int create(const std::string &target) {
-    std::scoped_lock lock(registry().mutex);
-    while (true) {
-      path = fs::path(target).replace_filename(
-          concat(".sparse-", getpid(), "-", registry().made++, ".tmp"));
-      int number = open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-      if (number >= 0) {
-        registry().paths.insert(path);
-        return number;
-      }
-      if (errno != EEXIST)
-        failWithErrno();
-    }
-  }
-};
 
 /// Follows links, also to a file that does not exist yet.
 Destination resolve(const std::string &name) {
@@ -109,12 +57,11 @@ void checkWritable(const Destination &destination) {
   if (access(destination.path.c_str(), W_OK) != 0 && errno != ENOENT)
     failWithErrno();
   if (!destination.isStream)
-    Temporary probe(destination.path);
+    Temporary::toReplace(destination.path);
 }
 
 void fill(Descriptor &file, const OutputFiles::Content &content) {
   content([&](std::string_view bytes) { file.write(bytes); });
-  file.close();
 }
 
 void fillStream(const Destination &destination, const OutputFiles::Content &content) {
@@ -124,36 +71,27 @@ void fillStream(const Destination &destination, const OutputFiles::Content &cont
                       ? dup(destination.descriptor)
                       : open(destination.path.c_str(), O_WRONLY | O_CLOEXEC));
   fill(file, content);
-}
-
-void endOnSignal(sigset_t signals) {
-  int received = 0;
-  sigwait(&signals, &received);
-  std::scoped_lock lock(registry().mutex);
-  for (const std::string &path : registry().paths)
-    unlink(path.c_str());
-  std::signal(received, SIG_DFL);
-  pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-  std::raise(received);
+  file.close();
 }
 
 } // namespace
 
-struct ScratchFile::State : Temporary {
-  using Temporary::Temporary;
-};
-
 ScratchFile::ScratchFile(std::string_view contents) {
   fs::path folder = fs::temp_directory_path();
   whileWriting(folder, [&] {
-    state_ = std::make_unique<State>(folder / "sparse-scratch");
-    fill(state_->file, [&](Sink sink) { sink(contents); });
+    temporary_ = Temporary::toLend(folder);
+    temporary_->file().write(contents);
+    temporary_->file().close();
   });
 }
 
 ScratchFile::~ScratchFile() = default;
 
-const std::string &ScratchFile::path() const { return state_->path; }
+const std::string &ScratchFile::path() const { return temporary_->path(); }
+
+Destination OutputFiles::locate(const std::string &name) {
+  return whileWriting(name, [&] { return resolve(name); });
+}
 
 Destination OutputFiles::reserve(const std::string &name) {
   return whileWriting(name, [&] {
@@ -170,27 +108,46 @@ void OutputFiles::add(Destination destination, Content content) {
 }
 
 void OutputFiles::commit() {
-  std::deque<Temporary> temporaries;
-  std::vector<const Destination *> replaced;
+  std::set<std::string> folders;
+  // In the order of their paths, so that two processes never wait for each other.
+  std::map<std::string, std::string> updatedNames;
+  for (const auto &[destination, content] : pending_) {
+    if (destination.isStream)
+      continue;
+    folders.insert(fs::path(destination.path).parent_path());
+    if (destination.isUpdated)
+      updatedNames[destination.path] = destination.name;
+  }
+  for (const std::string &folder : folders)
+    removeLeftovers(folder);
+  std::vector<std::unique_ptr<Temporary>> locks;
+  for (const auto &updated : updatedNames)
+    whileWriting(updated.second, [&] { locks.push_back(Temporary::toLock(updated.first)); });
+
+  std::vector<std::pair<const Destination *, std::unique_ptr<Temporary>>> replacements;
   for (const auto &output : pending_) {
     if (output.first.isStream)
       continue;
-    whileWriting(output.first.name,
-                 [&] { fill(temporaries.emplace_back(output.first.path).file, output.second); });
-    replaced.push_back(&output.first);
+    whileWriting(output.first.name, [&] {
+      replacements.emplace_back(&output.first, Temporary::toReplace(output.first.path));
+      Descriptor &file = replacements.back().second->file();
+      fill(file, output.second);
+      file.sync();
+      file.close();
+    });
   }
   for (const auto &output : pending_)
     if (output.first.isStream)
       whileWriting(output.first.name, [&] { fillStream(output.first, output.second); });
 
-  std::scoped_lock lock(registry().mutex);
-  for (size_t index = 0; index < replaced.size(); ++index) {
-    whileWriting(replaced[index]->name, [&] {
-      if (rename(temporaries[index].path.c_str(), replaced[index]->path.c_str()) != 0)
-        failWithErrno();
-    });
-    registry().paths.erase(temporaries[index].path);
+  {
+    std::unique_lock deferred = deferSignals();
+    for (const auto &replacement : replacements)
+      whileWriting(replacement.first->name,
+                   [&] { replacement.second->renameTo(replacement.first->path); });
   }
+  for (const std::string &folder : folders)
+    syncFolder(folder);
   pending_.clear();
 }
 
@@ -198,14 +155,7 @@ void OutputFiles::cleanUpOnSignals() {
   // A closed pipe and a limit on file size are then failures of `write`.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  sigset_t signals;
-  sigemptyset(&signals);
-  for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
-    if (struct sigaction action{};
-        sigaction(number, nullptr, &action) == 0 && action.sa_handler != SIG_IGN)
-      sigaddset(&signals, number);
-  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::thread(endOnSignal, signals).detach();
+  removeTemporariesOnSignals();
 }
 
 } // namespace sparse_mlir::io

@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cstring>
+#include <map>
 
 namespace sparse_mlir::io {
 namespace {
@@ -53,17 +54,20 @@ std::vector<int64_t> sizesIn(const Json &entry, const char *key) {
   return list->get<std::vector<int64_t>>();
 }
 
-RawType typeIn(const Json &entry) {
+std::string typeNameIn(const Json &entry) {
   auto dtype = entry.find("dtype");
-  std::string name = dtype != entry.end() && dtype->is_string() ? dtype->get<std::string>() : "";
+  return dtype != entry.end() && dtype->is_string() ? dtype->get<std::string>() : "";
+}
+
+RawType typeIn(const Json &entry) {
+  std::string name = typeNameIn(entry);
   const auto *found = std::ranges::find(kTypes, name, &NamedType::name);
   if (found == kTypes.end())
     fail("the dtype ", quote(name), " is not supported");
   return found->type;
 }
 
-HostValue read(const Reading &reading) {
-  std::string_view bytes = reading.bytes;
+Json parseHeader(std::string_view bytes) {
   uint64_t length = headerLength(bytes);
   if (length > kLongestHeader || kLengthBytes + length > bytes.size())
     fail("the safetensors header claims ", length, " bytes, but the file has ", bytes.size(),
@@ -72,6 +76,21 @@ HostValue read(const Reading &reading) {
       Json::parse(bytes.substr(kLengthBytes, length), nullptr, /*allow_exceptions=*/false);
   if (!header.is_object())
     fail("the safetensors header is not a JSON object");
+  return header;
+}
+
+std::string_view elementsIn(const Json &entry, std::string_view bytes) {
+  std::vector<int64_t> range = sizesIn(entry, "data_offsets");
+  std::string_view data = bytes.substr(kLengthBytes + headerLength(bytes));
+  if (range.size() != 2 || range[0] > range[1])
+    fail("the header's 'data_offsets' are not a start and an end");
+  if (range[1] > std::ssize(data))
+    fail("the tensor is cut off: it ends at byte ", range[1], " of ", data.size());
+  return data.substr(range[0], range[1] - range[0]);
+}
+
+HostValue read(const Reading &reading) {
+  Json header = parseHeader(reading.bytes);
   std::vector<std::string> names;
   for (const auto &item : header.items())
     if (item.key() != kMetadata)
@@ -79,42 +98,92 @@ HostValue read(const Reading &reading) {
   const Json &entry = header[names[chooseMember(names, reading.member)]];
 
   RawArray array{.type = typeIn(entry), .shape = Shape(sizesIn(entry, "shape"))};
-  std::vector<int64_t> range = sizesIn(entry, "data_offsets");
-  std::string_view data = bytes.substr(kLengthBytes + length);
-  if (range.size() != 2 || range[1] - range[0] != array.bytes())
+  std::string_view elements = elementsIn(entry, reading.bytes);
+  if (std::ssize(elements) != array.bytes())
     fail("the header's 'data_offsets' do not span the ", array.bytes(), " bytes of ", array.shape);
-  if (range[1] > std::ssize(data))
-    fail("the tensor is cut off: it ends at byte ", range[1], " of ", data.size());
-  array.storage = Tensor::upload(reading.host, DType::UI8, {array.bytes()}, data.data() + range[0]);
+  array.storage = Tensor::upload(reading.host, DType::UI8, {array.bytes()}, elements.data());
   return denseValue(toElements(reading.host, array, reading.type));
+}
+
+/// A tensor as the file holds it, also of a type that we cannot read.
+struct Stored {
+  std::string dtype;
+  std::vector<int64_t> shape;
+  std::string_view elements;
+
+  int64_t alignment() const {
+    const auto *found = std::ranges::find(kTypes, dtype, &NamedType::name);
+    return found == kTypes.end() ? 1 : found->type.size;
+  }
+};
+
+struct Contents {
+  std::map<std::string, Stored> tensors;
+  Json metadata;
+};
+
+Contents contentsOf(std::string_view bytes) {
+  Contents contents;
+  if (bytes.empty())
+    return contents;
+  try {
+    Json header = parseHeader(bytes);
+    for (const auto &[name, entry] : header.items()) {
+      if (name != kMetadata)
+        contents.tensors[name] = {typeNameIn(entry), sizesIn(entry, "shape"),
+                                  elementsIn(entry, bytes)};
+      else if (std::all_of(entry.begin(), entry.end(), std::mem_fn(&Json::is_primitive)))
+        contents.metadata = entry;
+      else
+        fail("the metadata is not a table of strings");
+    }
+  } catch (const Error &error) {
+    fail("what the file holds cannot be kept: ", error.what());
+  }
+  return contents;
 }
 
 void write(const Writing &writing) {
   Context &host = writing.host;
-  std::vector<Member> members(writing.members.begin(), writing.members.end());
-  for (Member &member : members)
-    member.value = inLayout(host, withValues(host, member.value), Layout::Dense);
+  Contents contents = contentsOf(writing.previous);
+  std::vector<Ref<Tensor>> results;
+  for (const auto &[name, value] : writing.members) {
+    const Tensor &tensor =
+        *results.emplace_back(inLayout(host, withValues(host, value), Layout::Dense).values);
+    const auto *type = std::ranges::find(kTypes, RawType::of(tensor.dtype()), &NamedType::type);
+    contents.tensors[name] = {
+        std::string(type->name), {value.shape.begin(), value.shape.end()}, bytesOf(tensor)};
+  }
   // Widest first, so that every tensor is aligned.
-  std::ranges::sort(members, std::greater(), [](const Member &member) {
-    return std::pair(sizeOf(member.value.values->dtype()), member.name);
+  std::vector<std::pair<std::string, Stored>> tensors(contents.tensors.begin(),
+                                                      contents.tensors.end());
+  std::ranges::sort(tensors, std::greater(), [](const auto &named) {
+    return std::pair(named.second.alignment(), std::string_view(named.first));
   });
   Json header = Json::object();
-  int64_t offset = 0;
-  for (const auto &[name, value] : members) {
-    RawType type = RawType::of(value.values->dtype());
+  if (!contents.metadata.is_null())
+    header[std::string(kMetadata)] = contents.metadata;
+  size_t offset = 0;
+  for (const auto &[name, tensor] : tensors) {
     Json &entry = header[name];
-    entry["dtype"] = std::ranges::find(kTypes, type, &NamedType::type)->name;
-    entry["shape"] = std::vector(value.shape.begin(), value.shape.end());
-    entry["data_offsets"] = std::vector{offset, offset + value.values->bytes()};
-    offset += value.values->bytes();
+    entry["dtype"] = tensor.dtype;
+    entry["shape"] = tensor.shape;
+    entry["data_offsets"] = std::vector{offset, offset + tensor.elements.size()};
+    offset += tensor.elements.size();
   }
   std::string text = header.dump(-1, ' ', false, Json::error_handler_t::replace);
   uint64_t length = roundUp(std::ssize(text), kLengthBytes);
   text.resize(length, ' ');
   writing.sink({reinterpret_cast<const char *>(&length), kLengthBytes});
   writing.sink(text);
-  for (const Member &member : members)
-    writing.sink(bytesOf(*member.value.values));
+  for (const auto &[name, tensor] : tensors)
+    writing.sink(tensor.elements);
+}
+
+void checkMember(std::string_view previous, std::string_view name) {
+  if (name.empty() || name == kMetadata)
+    fail("expected a tensor's name after ':', found ", quote(name));
+  contentsOf(previous);
 }
 
 bool recognizes(std::string_view bytes) {
@@ -134,6 +203,6 @@ const Format kSafetensors = {.suffix = "safetensors",
                              .write = write,
                              .recognizes = recognizes,
                              .checkType = checkType,
-                             .holdsSeveral = true};
+                             .checkMember = checkMember};
 
 } // namespace sparse_mlir::io

@@ -1,11 +1,10 @@
 import io
-import json
 import zipfile
 
 import numpy as np
 import pytest
 import scipy.sparse
-from support.files import CSR, MATRIX, assert_same, from_scipy, read_all, refusal
+from support.files import CSR, MATRIX, assert_same, from_scipy, read_all, refusal, safetensors
 from support.values import DTYPES
 
 
@@ -26,11 +25,6 @@ def npz(compression=zipfile.ZIP_STORED, **arrays):
 def csr(**changes):
     arrays = {"shape": [2, 3], "indptr": [0, 1, 2], "indices": [0, 2], "data": [1.0, 2.0]}
     return npz(**{"format": "csr", **arrays, **changes})
-
-
-def safetensors(header, data):
-    text = json.dumps(header).encode()
-    return len(text).to_bytes(8, "little") + text + data
 
 
 def header_alone(shape):

@@ -1,5 +1,7 @@
 """Passes files through a function that returns its arguments, to test reading and writing alone."""
 
+import json
+
 import numpy as np
 import scipy.sparse
 
@@ -42,6 +44,11 @@ def refusal(sparse_run, source, type_):
     message = sparse_run.error(identity(type_), *input_flags(source))
     assert message.count("\n") == 1, message
     return message
+
+
+def safetensors(header, data):
+    text = json.dumps(header).encode()
+    return len(text).to_bytes(8, "little") + text + data
 
 
 def from_scipy(matrix):

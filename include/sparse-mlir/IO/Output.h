@@ -8,7 +8,8 @@ namespace sparse_mlir::io {
 
 struct Format;
 
-/// Writes values to files, each in the format of its suffix.
+/// Writes values to files, each in the format of its suffix. `FILE:NAME` replaces one tensor of a
+/// file and keeps the rest.
 class ValueWriter {
 public:
   /// Fails unless each file can be written and can hold a value of its type.

@@ -14,6 +14,8 @@ namespace sparse_mlir::io {
 /// Takes the next bytes of a file.
 using Sink = FunctionRef<void(std::string_view)>;
 
+class Temporary;
+
 /// A file for another program to read or write. It goes with this object, or on a signal.
 class ScratchFile {
 public:
@@ -24,8 +26,7 @@ public:
   const std::string &path() const;
 
 private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Temporary> temporary_;
 };
 
 /// Files that are replaced together or not at all. Pipes, devices and `-`, the standard output,
@@ -42,11 +43,17 @@ public:
     bool isStream = false;
     /// If the process has the stream open already.
     int descriptor = -1;
+    /// The new content is made from the old, so processes that write it must take turns.
+    bool isUpdated = false;
   };
 
+  /// Where `name` leads.
+  static Destination locate(const std::string &name);
   /// Fails unless `name` can be written and no other output goes there. Changes nothing on disk.
   Destination reserve(const std::string &name);
   void add(Destination destination, Content content);
+  /// Syncs each file, renames it and syncs its folder: a crash of the machine leaves the old file
+  /// or the new one. Removes what dead processes have left in those folders.
   void commit();
 
   /// From now on, a signal that ends the process first removes temporary files. To be called

@@ -1,0 +1,55 @@
+// Files that exist only while a process writes. It locks them, so those without a lock are the
+// leftovers of a dead one.
+#pragma once
+
+#include "Descriptor.h"
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace sparse_mlir::io {
+
+/// A file that is removed with this object, or on a signal, unless it has been renamed.
+class Temporary {
+public:
+  /// A new file beside `target`, with its owner and permissions.
+  static std::unique_ptr<Temporary> toReplace(const std::string &target);
+  /// A new file in `folder` that another program may replace, and that is never taken for a
+  /// leftover.
+  static std::unique_ptr<Temporary> toLend(const std::string &folder);
+  /// Waits until no other process has this for `target`.
+  static std::unique_ptr<Temporary> toLock(const std::string &target);
+
+  Temporary(const Temporary &) = delete;
+  ~Temporary();
+
+  const std::string &path() const { return path_; }
+  Descriptor &file() { return *file_; }
+  /// The caller holds `deferSignals()`.
+  void renameTo(const std::string &target);
+
+private:
+  Temporary() = default;
+
+  static std::unique_ptr<Temporary> create(const std::string &folder, std::string_view suffix);
+  /// False if the file was removed first.
+  bool lock();
+
+  std::string path_;
+  std::optional<Descriptor> file_;
+  /// Keeps the lock after the file is closed: a process may have few descriptors.
+  std::shared_ptr<void> mapping_;
+};
+
+/// Removes the temporary files of dead processes, the first time that it is asked for a folder.
+void removeLeftovers(const std::string &folder);
+
+/// While the result lives, a signal does not end the process.
+std::unique_lock<std::mutex> deferSignals();
+
+/// Starts the thread that, on a signal, removes the temporary files and ends the process.
+void removeTemporariesOnSignals();
+
+} // namespace sparse_mlir::io
