@@ -29,7 +29,8 @@ FilePart::FilePart(Context &host, const io::File &file, const ValueType &type)
     Counts starts = ranks.division(rows);
     return io::Share::Range{starts[ranks.rank()], starts[ranks.rank() + 1]};
   };
-  io::Share share{ranks.rank(), ranks.size(), rowsOf};
+  auto sumOverParts = [&](int64_t own) { return startsOf(ranks.allGather(own)).back(); };
+  io::Share share{ranks.rank(), ranks.size(), rowsOf, sumOverParts};
   value_ = io::read(host, file, type, &share);
   Counts shapes = ranks.allGather(std::span<const int64_t>(value_.shape));
   for (int at = 0; at < std::ssize(shapes); ++at) {

@@ -10,6 +10,8 @@ namespace sparse_mlir::io {
 
 /// As a delimiter: any run of spaces and tabs.
 constexpr char kBlanks = ' ';
+/// As a delimiter: `::`, as in MovieLens.
+constexpr char kColons = ':';
 
 /// A cursor over the cells of a line, up to a comment.
 class Cells {
@@ -47,6 +49,8 @@ private:
   }
   void passDelimiter(const char *at) {
     owesCell_ = at != end_ && *at == delimiter_;
+    if (owesCell_ && delimiter_ == kColons && end_ - at > 1 && at[1] == kColons)
+      ++at;
     next_ = owesCell_ ? skipBlanks(at + 1) : at;
   }
 
@@ -66,9 +70,22 @@ char findDelimiter(std::string_view row);
 /// Whether a cell is empty or says that it is, as `NA` does.
 bool isMissing(std::string_view cell);
 
-/// `.` or `,`, by the first number that shows it. Fails if there is a number such as `1,234` and no
-/// other that does.
-char findDecimalMark(Lines rows, char delimiter);
+/// Such as `2024-01-31`, `31/1/24` or `12:30`, and whatever follows.
+bool isDate(std::string_view cell);
+
+/// Whether a cell is a dictionary of an edge's attributes, as NetworkX writes.
+inline bool isAttributes(std::string_view cell) {
+  return cell.starts_with('{') && cell.ends_with('}');
+}
+/// The attribute `weight`, or else 1.
+std::string_view weightIn(std::string_view attributes);
+
+/// Whether a cell is a number with one decimal mark or the other.
+bool isOneNumber(std::string_view cell);
+
+/// `.` or `,`, by the first number in `columns`, or if empty in any column, that shows it. Fails if
+/// there is a number such as `1,234` and no other that does.
+char findDecimalMark(Lines rows, char delimiter, const std::vector<size_t> &columns);
 
 /// With a decimal point, and without marks between thousands.
 std::string withDecimalPoint(std::string_view cell, char decimalMark);

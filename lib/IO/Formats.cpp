@@ -30,12 +30,16 @@ Suffix findSuffix(const std::string &path, std::string_view format) {
   if (isCompressed)
     name.erase(name.rfind('.'));
   size_t dot = name.rfind('.');
-  if (dot == std::string::npos)
-    return {nullptr, isCompressed};
-  for (const Format *candidate : kFormats)
-    if (name.substr(dot + 1) == candidate->suffix)
-      return {candidate, isCompressed};
-  fail("unknown format ", quote(name.substr(dot)), "; ", listSuffixes());
+  std::string text = dot == std::string::npos ? "" : name.substr(dot + 1);
+  const auto *found = std::ranges::find(kFormats, text, &Format::suffix);
+  return {text, found == kFormats.end() ? nullptr : *found, isCompressed};
+}
+
+Suffix findKnownSuffix(const std::string &path, std::string_view format) {
+  Suffix suffix = findSuffix(path, format);
+  if (!suffix.format && !suffix.text.empty())
+    fail("unknown format ", quote("." + suffix.text), "; ", listSuffixes());
+  return suffix;
 }
 
 const Format *recognize(std::string_view bytes) {

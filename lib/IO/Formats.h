@@ -65,13 +65,17 @@ bool isLiteral(const std::string &name);
 std::pair<std::string, std::string> splitMember(const std::string &name);
 
 struct Suffix {
-  /// Null if there is no suffix.
+  /// In lower case, without its dot and without `.gz`; empty if there is none.
+  std::string text;
+  /// Null unless it is one of ours.
   const Format *format;
   bool isCompressed;
 };
 
-/// By `format` if it is given, else by the suffix of `path`. Fails on an unknown one.
+/// By `format` if it is given, else by the suffix of `path`.
 Suffix findSuffix(const std::string &path, std::string_view format);
+/// The same, but fails on an unknown one.
+Suffix findKnownSuffix(const std::string &path, std::string_view format);
 /// Null if no format recognizes the bytes.
 const Format *recognize(std::string_view bytes);
 /// For messages.

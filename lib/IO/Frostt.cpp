@@ -1,6 +1,6 @@
 // FROSTT's sparse tensors: rows of indices from 1, each with a value.
+#include "EdgeList.h"
 #include "Numbers.h"
-#include "Sheet.h"
 
 namespace sparse_mlir::io {
 namespace {
@@ -41,7 +41,8 @@ HostValue read(const Reading &reading) {
   std::optional<Preamble> preamble = readPreamble(lines, rank);
   if (preamble && !options.size)
     options.size = preamble->size;
-  Sheet sheet = findSheet(lines, options);
+  RowForm form{.indices = rank, .values = 1};
+  Sheet sheet = findSheet(lines, options, form);
   // Without this, a tensor of one dimension less would pass for a list of positions.
   if (sheet.columnCount > 0 && sheet.columnCount != rank + 1)
     throw LineError(RowReader(reading.host, sheet.body).lineOf(0),
@@ -50,7 +51,7 @@ HostValue read(const Reading &reading) {
   if (preamble && preamble->count)
     if (RowReader rows(reading.host, sheet.body, reading.share); rows.count() != *preamble->count)
       fail("the header declares ", *preamble->count, " entries, but the file holds ", rows.count());
-  return readEntries(reading, sheet, rank, 1);
+  return readEntries(reading, sheet, form, 1);
 }
 
 void write(const Writing &writing) {

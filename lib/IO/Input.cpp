@@ -1,5 +1,6 @@
 #include "sparse-mlir/IO/Input.h"
 
+#include "Foreign.h"
 #include "Formats.h"
 #include "Gzip.h"
 #include "Text.h"
@@ -23,7 +24,8 @@ HostValue readAs(const Format &format, const Reading &reading) {
   return format.read(reading);
 }
 
-/// Contents that leave no doubt count for more than the suffix.
+/// Contents that leave no doubt count for more than the suffix. Text with a suffix that is nobody's
+/// is a table or an edge list.
 HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
                         const ValueType &type, Share *share) {
   auto [path, member] = splitMember(file.name);
@@ -36,7 +38,12 @@ HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
     fail("the file is empty");
   const Format *format = recognize(reading.bytes);
   if (!format)
-    format = findSuffix(path, file.format).format;
+    refuseForeignBytes(reading.bytes);
+  // Spreadsheets and PyTorch's files are ZIP archives too.
+  if (file.format.empty() && (!format || format == &kNpz))
+    refuseForeignSuffix(findSuffix(path, "").text);
+  if (!format)
+    format = (file.format.empty() ? findSuffix : findKnownSuffix)(path, file.format).format;
   if (format && !format->isText)
     return readAs(*format, reading);
 
@@ -44,6 +51,8 @@ HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
   reading.bytes = decodeText(reading.bytes, decoded);
   if (const Format *recognized = recognize(reading.bytes))
     format = recognized;
+  else if (file.options.columns.empty() && !file.options.skipRows)
+    refuseForeignText(reading.bytes, type.isSparse() && format != &kFrostt);
   return readAs(format ? *format : kTxt, reading);
 }
 
@@ -119,15 +128,17 @@ uint64_t fingerprintOf(std::string_view text, std::span<const File> files) {
   for (const File &file : files) {
     const TextOptions &options = file.options;
     add(concat(options.size.value_or(Shape()), options.base.value_or(-1), options.symmetric,
-               options.skipRows, options.decimalMark, options.fill));
+               options.skipRows.value_or(0), options.decimalMark, options.fill));
     for (size_t column : options.columns)
       add(concat(column, ","));
     auto [path, member] = splitMember(file.name);
     add(isLiteral(file.name) ? file.name : member);
     if (isLiteral(file.name))
       continue;
-    if (std::error_code ignored; path == "-" || !std::filesystem::is_regular_file(path, ignored))
-      fail(nameOf(file), ": expected a file, which a later run can read again");
+    std::error_code error;
+    if (path == "-" || !std::filesystem::is_regular_file(path, error))
+      fail(nameOf(file), ": ",
+           error ? error.message() : "expected a file that can be read more than once, not a pipe");
     std::ifstream stream(path, std::ios::binary);
     for (std::string piece(kPiece, 0); stream.read(piece.data(), kPiece).gcount() > 0;)
       add(std::string_view(piece).substr(0, stream.gcount()));

@@ -1,6 +1,7 @@
 // Reads the notation of Runtime/Format.h.
 #include "Formats.h"
 #include "Numbers.h"
+#include "Repeats.h"
 #include "Text.h"
 #include "sparse-mlir/Runtime/Entries.h"
 #include "sparse-mlir/Runtime/Format.h"
@@ -32,7 +33,7 @@ public:
     if (!rest_.empty())
       failAtRest("the end");
     convertNumbers(value);
-    return value;
+    return checkRepeats(host_, type_, value);
   }
 
 private:

@@ -1,6 +1,7 @@
 // NIST's Matrix Market exchange format.
 #include "Formats.h"
 #include "Numbers.h"
+#include "Repeats.h"
 #include "Rows.h"
 #include "sparse-mlir/Runtime/Entries.h"
 #include "sparse-mlir/Runtime/Format.h"
@@ -149,22 +150,27 @@ HostValue read(const Reading &reading) {
   bool hasOneCell = header.isArray && !header.isComplex;
   if (header.delimiter == kBlanks && !hasOneCell)
     header.delimiter = findDelimiter(lines.nextRow());
-  auto [coords, values] = rows.parse({.delimiter = header.delimiter,
-                                      .decimalMark = reading.options.decimalMark,
-                                      .sizes = header.isArray ? Shape() : header.shape,
-                                      .base = 1,
-                                      .valueCount = header.isPattern ? 0 : 1,
-                                      .splitsComplex = header.isComplex},
-                                     reading.type);
-  Shape count = values->shape().slice(0, 1);
-  values = header.isPattern ? ones(host, reading.type.dtype, count) : values->reshaped(count);
+  RowLayout layout{.delimiter = header.delimiter,
+                   .decimalMark = reading.options.decimalMark,
+                   .sizes = header.isArray ? Shape() : header.shape,
+                   .base = 1,
+                   .valueCount = header.isPattern ? 0 : 1,
+                   .splitsComplex = header.isComplex};
+  auto readRows = [&](Share *share) {
+    auto [coords, values] = rows.parse(layout, reading.type, share);
+    Shape count = values->shape().slice(0, 1);
+    return cooValue(header.shape, coords,
+                    header.isPattern ? ones(host, reading.type.dtype, count)
+                                     : values->reshaped(count));
+  };
   // Negation changes no pattern, and `true` has none.
   Symmetry symmetry = header.symmetry;
   if (reading.type.isPattern && symmetry == Symmetry::Skew)
     symmetry = Symmetry::Symmetric;
-  HostValue value = header.isArray
-                        ? arrange(host, header, values, symmetry)
-                        : mirrored(host, cooValue(header.shape, coords, values), symmetry);
+  auto lineOf = [&](int64_t row) { return rows.lineOf(row); };
+  HostValue value =
+      header.isArray ? arrange(host, header, readRows(nullptr).values, symmetry)
+                     : readListing(host, reading.type, reading.share, {readRows, lineOf, symmetry});
   return withRank(host, std::move(value), reading.type.shape.rank());
 }
 

@@ -2,6 +2,7 @@
 #include "Archive.h"
 #include "Formats.h"
 #include "Npy.h"
+#include "Repeats.h"
 #include "Text.h"
 #include "sparse-mlir/Runtime/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -28,8 +29,17 @@ public:
     }
     if (share_ && shape_.rank() == 2 &&
         (format == "csr" || (format == "coo" && !archive_.contains("coords"))))
-      if (std::optional<HostValue> part = readShare(format == "csr"))
-        return *part;
+      if (std::optional<HostValue> own = readShare(format == "csr", *share_)) {
+        auto readPart = [&](Share *share) {
+          return share == share_ ? *std::exchange(own, {}) : *readShare(format == "csr", *share);
+        };
+        return readListing(host_, type_, share_, {readPart});
+      }
+    return checkRepeats(host_, type_, readWhole(format));
+  }
+
+private:
+  HostValue readWhole(const std::string &format) const {
     if (format == "coo")
       return readCoo();
     if (format == "csr" && shape_.rank() == 1)
@@ -49,7 +59,6 @@ public:
     fail("expected the format csr, csc, coo, bsr or dia, found ", quote(format));
   }
 
-private:
   /// Bytes or UTF-32 in either order; the zeros between letters are dropped.
   std::string readFormat() const {
     std::string text(bytesOf(*archive_.read("format").storage));
@@ -135,8 +144,8 @@ private:
   }
 
   /// Some of a matrix's entries; nothing if the arrays are odd, which reading all will explain.
-  std::optional<HostValue> readShare(bool isCsr) const {
-    RowChoice entries = [&](int64_t count) { return share_->rangeOf(count); };
+  std::optional<HostValue> readShare(bool isCsr, Share &share) const {
+    RowChoice entries = [&](int64_t count) { return share.rangeOf(count); };
     RawArray data = archive_.read("data", entries);
     RawArray minor = archive_.read(isCsr ? "indices" : "col", entries);
     RawArray major = isCsr ? minor : archive_.read("row", entries);
@@ -161,7 +170,7 @@ private:
     } else {
       host_.stream().copy(coords->data(), convert("row", major, index, 1)->data(), bytes);
     }
-    share_->isCut = true;
+    share.isCut = true;
     return cooValue(shape_, coords, convert("data", data, type_, 1));
   }
 

@@ -11,19 +11,34 @@
 namespace sparse_mlir::io {
 namespace {
 
-/// Returns the number's end, or null. One that is too large is infinite, as in NumPy.
+/// Stands for any number beyond `long double`.
+constexpr long double kHuge = std::numeric_limits<long double>::max();
+
+/// Returns the number's end, or null. One that is too large is infinite.
 template <class T>
-const char *parseFloat(const char *first, const char *last, T &number) {
+const char *parseRounded(const char *first, const char *last, T &number) {
   auto [stop, status] = fast_float::from_chars(first, last, number);
   return status == std::errc::invalid_argument ? nullptr : stop;
+}
+
+/// The same, but null for any infinity, which needs a closer look.
+template <class T>
+const char *parseFloat(const char *first, const char *last, T &number) {
+  const char *stop = parseRounded(first, last, number);
+  return std::isinf(number) ? nullptr : stop;
 }
 
 template <class T>
 std::optional<long double> parseWhole(std::string_view text) {
   T number = 0;
-  if (text.empty() || parseFloat(text.begin(), text.end(), number) != text.end())
+  if (text.empty() || parseRounded(text.begin(), text.end(), number) != text.end())
     return std::nullopt;
-  return number;
+  if (!std::isinf(number))
+    return number;
+  // Only `inf` itself is infinite as a `long double` too.
+  long double large = number < 0 ? -kHuge : kHuge;
+  std::from_chars(text.begin(), text.end(), large);
+  return large;
 }
 
 std::optional<long double> parseReal(std::string_view text, DType dtype) {
@@ -68,6 +83,8 @@ std::optional<Exact> parseComplex(std::string_view text, DType dtype) {
 }
 
 std::string show(long double number) {
+  if (std::fabs(number) == kHuge)
+    return "the number";
   std::array<char, 48> digits{};
   bool isDouble = static_cast<double>(number) == number;
   return {digits.data(),
@@ -99,17 +116,35 @@ float roundToOdd(long double number) {
 }
 
 template <class T>
+T rounded(long double number) {
+  if constexpr (kIsHalf<T>)
+    return T(roundToOdd(number));
+  else
+    return static_cast<T>(number);
+}
+
+template <class T>
+T toFloat(long double number) {
+  T nearest = rounded<T>(number);
+  if (std::isinf(widen(nearest)) && !std::isinf(number)) {
+    std::array<char, 16> largest{};
+    std::to_chars(largest.begin(), largest.end(), static_cast<double>(largestOf(kDTypeOf<T>)),
+                  std::chars_format::general, 5);
+    fail(show(number), " does not fit ", kDTypeOf<T>, ", whose largest number is ", largest.data());
+  }
+  return nearest;
+}
+
+template <class T>
 T toElement(Exact number) {
   if constexpr (kIsComplex<T>) {
     using Part = decltype(T::re);
-    return {static_cast<Part>(number.re), static_cast<Part>(number.im)};
+    return {toFloat<Part>(number.re), toFloat<Part>(number.im)};
   } else {
     if (number.im != 0)
       fail("the imaginary part ", show(number.im), " would be lost in ", kDTypeOf<T>);
-    if constexpr (kIsHalf<T>)
-      return T(roundToOdd(number.re));
-    else if constexpr (kIsFloat<T>)
-      return static_cast<T>(number.re);
+    if constexpr (kIsFloat<T>)
+      return toFloat<T>(number.re);
     else
       return toInteger<T>(number.re);
   }
@@ -138,8 +173,8 @@ const char *parsePlainElement(const char *first, const char *last, void *array, 
   } else if constexpr (kIsHalf<T>) {
     double number = 0;
     const char *stop = parseFloat(first, last, number);
-    element = toElement<T>({number, 0});
-    return stop;
+    element = rounded<T>(number);
+    return std::isinf(widen(element)) ? nullptr : stop;
   } else {
     element = Bool(*first == '1');
     return *first == '0' || *first == '1' ? first + 1 : nullptr;
@@ -154,6 +189,24 @@ const char *parsePlainPresence(const char *first, const char *last, void *array,
 }
 
 } // namespace
+
+Load loaderOf(DType dtype) {
+  return dispatch(dtype, []<class T>() -> Load { return load<T>; });
+}
+
+long double largestOf(DType dtype) {
+  constexpr long double kLargestHalf = 0x1.FFCp15L, kLargestBFloat16 = 0x1.FEp127L;
+  return dispatch(dtype, []<class T>() -> long double {
+    if constexpr (kIsComplex<T>)
+      return std::numeric_limits<decltype(T::re)>::max();
+    else if constexpr (kIsHalf<T>)
+      return std::is_same_v<T, Half> ? kLargestHalf : kLargestBFloat16;
+    else if constexpr (std::is_same_v<T, Bool>)
+      return 1;
+    else
+      return std::numeric_limits<T>::max();
+  });
+}
 
 std::optional<Exact> parseNumber(std::string_view text, DType dtype) {
   std::string plain = respell(text);

@@ -65,7 +65,7 @@ ValueWriter::Target &ValueWriter::targetFor(const std::string &path, const File 
       return target;
   OutputFiles::Destination destination = outputs_.reserve(path);
   return *whileWriting(file.name, [&] {
-    auto [format, isCompressed] = findSuffix(path, file.format);
+    auto [suffix, format, isCompressed] = findKnownSuffix(path, file.format);
     if (!format && !destination.isStream)
       fail("no format is given; ", listSuffixes());
     targets_.push_back({destination, format ? format : &kLiteral, isCompressed, {}});

@@ -15,19 +15,6 @@ using namespace runtime;
 
 static_assert(std::endian::native == std::endian::little);
 
-using Load = Exact (*)(const void *array, int64_t index);
-
-template <class T>
-Exact load(const void *array, int64_t index) {
-  T element = static_cast<const T *>(array)[index];
-  if constexpr (kIsComplex<T>)
-    return {element.re, element.im};
-  else if constexpr (std::is_same_v<T, Bool>)
-    return {element ? 1.0L : 0.0L, 0};
-  else
-    return {static_cast<long double>(widen(element)), 0};
-}
-
 template <class T>
 constexpr std::pair<RawType, Load> loader(char kind) {
   return {{kind, sizeof(T)}, load<T>};
@@ -66,6 +53,16 @@ Shape reversed(Shape shape) {
   return shape;
 }
 
+/// The quick way from doubles to floats. False if one is infinite, which may be an overflow.
+bool roundToFinite(const double *doubles, int64_t count, float *floats) {
+  int isInfinite = 0;
+  for (int64_t index = 0; index < count; ++index) {
+    floats[index] = static_cast<float>(doubles[index]);
+    isInfinite |= std::isinf(floats[index]);
+  }
+  return isInfinite == 0;
+}
+
 /// Leaves the elements in the file's order, of which `shape` is the row-major shape.
 Ref<Tensor> convert(Context &host, const RawArray &array, const Shape &shape,
                     const ValueType &type) {
@@ -81,11 +78,9 @@ Ref<Tensor> convert(Context &host, const RawArray &array, const Shape &shape,
   bool roundsDoubles = array.type == RawType::of(DType::F64) && type.dtype == DType::F32;
   ElementStore elements(type, result->data());
   forEachRange(host, shape.elements(), [&](int64_t index, int64_t end) {
-    if (roundsDoubles) {
-      const auto *doubles = static_cast<const double *>(source);
-      std::copy(doubles + index, doubles + end, result->array().as<float>() + index);
+    if (roundsDoubles && roundToFinite(static_cast<const double *>(source) + index, end - index,
+                                       result->array().as<float>() + index))
       return;
-    }
     try {
       for (; index < end; ++index)
         elements.store(loadElement(source, index), index);
@@ -111,6 +106,11 @@ int64_t RawArray::bytes() const {
 }
 
 Ref<Tensor> toElements(Context &host, const RawArray &array, const ValueType &type) {
+  bool mayBeIndex = !type.isSparse() && type.shape.rank() == 1 &&
+                    (type.dtype == DType::I32 || type.dtype == DType::I64);
+  if (mayBeIndex && array.type == RawType::of(DType::I1))
+    fail("expected integers, but found booleans; for the positions in a mask use nonzero, and for "
+         "0 and 1 convert the type");
   if (!array.isColumnMajor)
     return convert(host, array, array.shape, type);
   return reverseAxes(host, *convert(host, array, reversed(array.shape), type));

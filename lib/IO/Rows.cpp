@@ -3,17 +3,21 @@
 #include "Numbers.h"
 #include "Tasks.h"
 #include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Support/Dispatch.h"
 #include "sparse-mlir/Support/Words.h"
 
+#include <atomic>
 #include <bit>
 #include <charconv>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 namespace sparse_mlir::io {
 namespace {
 
 constexpr int64_t kNoBound = std::numeric_limits<int64_t>::max();
+constexpr int64_t kUnread = -1;
 
 /// The number that the first `count` bytes of `digits` make, each of which is from 0 to 9.
 int64_t joinDigits(uint64_t digits, int count) {
@@ -42,6 +46,13 @@ int64_t joinDigits(uint64_t digits, int count) {
   for (number = 0; next != last && isDigit(*next); ++next)
     number = 10 * number + (*next - '0');
   return next == first ? nullptr : next;
+}
+
+/// Returns the end of a number or a word, or null if there is none.
+const char *skipPlainCell(const char *first, const char *last) {
+  const char *stop = std::find_if_not(
+      first, last, [](char c) { return isDigit(c) || c == '.' || c == '-' || isLetter(c); });
+  return stop == first ? nullptr : stop;
 }
 
 /// A line that starts so is a row.
@@ -84,22 +95,20 @@ public:
   RowParser(const RowLayout &layout, const ValueType &type, const RowReader::Columns &columns)
       : layout_(layout), type_(type), coords_(columns.coords->array()),
         rowCount_(columns.coords->shape()[1]),
-        store_(typeOfCells(layout, type), columns.values->data()) {}
+        store_(typeOfCells(layout, type), columns.values->data()), cellOfColumn_(placeColumns()) {}
 
   /// The quick way through rows from `row` on, for as long as they are plain: numbers in their
   /// usual spelling, one delimiter apart, with indices in range. Returns the first row that it
   /// leaves.
   int64_t parsePlainRows(Lines &lines, int64_t row) const {
-    if (!layout_.columns.empty() || layout_.decimalMark != '.' || cellCount() == 0 ||
-        coords_.dtype != DType::I32 || (layout_.splitsComplex && !isComplex(type_.dtype)))
+    bool picks = !cellOfColumn_.empty();
+    if ((!layout_.columns.empty() && !picks) || layout_.decimalMark != '.' || cellCount() == 0 ||
+        layout_.hasAttributes || (layout_.splitsComplex && !isComplex(type_.dtype)))
       return row;
-    const int64_t firstRow = row;
-    const char *next = lines.rest().begin();
-    const char *last = lines.rest().end();
-    for (; const char *after = parsePlainRow(next, last, row); ++row)
-      next = after;
-    lines = Lines({next, last}, lines.number() + row - firstRow);
-    return row;
+    return dispatch<IndexTypes>(coords_.dtype, [&]<class Index>() {
+      return picks ? parsePlainRowsAs<Index, true>(lines, row)
+                   : parsePlainRowsAs<Index, false>(lines, row);
+    });
   }
 
   void parse(std::string_view line, int64_t row) {
@@ -124,23 +133,56 @@ public:
   }
 
 private:
+  /// For each column of the file, its place among the cells that are read, or `kUnread`. Empty if
+  /// all are read in order, or if there is no such place.
+  std::vector<int64_t> placeColumns() const {
+    if (layout_.columns.empty())
+      return {};
+    std::vector<int64_t> places(layout_.width, kUnread);
+    for (int64_t cell = 0; cell < cellCount(); ++cell) {
+      if (cell == std::ssize(layout_.columns) || layout_.columns[cell] >= places.size() ||
+          std::exchange(places[layout_.columns[cell]], cell) != kUnread)
+        return {};
+    }
+    return places;
+  }
+
+  template <class Index, bool kPicks>
+  int64_t parsePlainRowsAs(Lines &lines, int64_t row) const {
+    const int64_t firstRow = row;
+    const char *next = lines.rest().begin();
+    const char *last = lines.rest().end();
+    for (; const char *after = parsePlainRow<Index, kPicks>(next, last, row); ++row)
+      next = after;
+    lines = Lines({next, last}, lines.number() + row - firstRow);
+    return row;
+  }
+
   /// Returns the start of the next line, or null.
+  template <class Index, bool kPicks>
   const char *parsePlainRow(const char *next, const char *last, int64_t row) const {
     if (next == last || !startsNumber(*next))
       return nullptr;
     const int rank = layout_.sizes.rank();
     const int64_t cells = cellCount();
-    for (int64_t cell = 0; cell < cells; ++cell) {
-      if (cell > 0 && (last - next < 2 || *next != layout_.delimiter))
-        return nullptr;
-      next += cell > 0 ? 1 : 0;
-      if (cell < rank) {
+    const int64_t columns = kPicks ? std::ssize(cellOfColumn_) : cells;
+    for (int64_t column = 0; column < columns; ++column) {
+      if (column > 0) {
+        if (last - next < 2 ||
+            (*next != layout_.delimiter && (*next != '\t' || layout_.delimiter != kBlanks)))
+          return nullptr;
+        next += kPicks && *next == kColons && next[1] == kColons && last - next > 2 ? 2 : 1;
+      }
+      int64_t cell = kPicks ? cellOfColumn_[column] : column;
+      if (kPicks && cell == kUnread) {
+        next = skipPlainCell(next, last);
+      } else if (cell < rank) {
         int64_t index = 0;
         next = parseDigits(next, last, index);
         index -= layout_.base;
         if (index < 0 || index >= layout_.sizes[static_cast<int>(cell)])
           return nullptr;
-        coords_.as<int32_t>()[cell * rowCount_ + row] = static_cast<int32_t>(index);
+        coords_.as<Index>()[cell * rowCount_ + row] = static_cast<Index>(index);
       } else {
         next = store_.parsePlain(next, last, row * (cells - rank) + cell - rank);
       }
@@ -157,6 +199,10 @@ private:
     Cells cells(line_, layout_.delimiter);
     while (std::optional<std::string_view> cell = cells.next())
       allCells_.push_back(*cell);
+    while (allCells_.size() > layout_.width && allCells_.back().empty())
+      allCells_.pop_back();
+    if (allCells_.size() > layout_.width && !layout_.ignoresRest)
+      failOnLength(static_cast<int64_t>(layout_.width));
     picked_.clear();
     for (size_t column : layout_.columns) {
       if (column < allCells_.size())
@@ -186,6 +232,8 @@ private:
 
   std::string takeNumber(Cells &cells) const {
     std::string_view cell = layout_.fill.empty() ? take(cells) : cells.next().value_or("");
+    if (layout_.hasAttributes && cell.starts_with('{'))
+      cell = weightIn(cell);
     if (!isMissing(cell))
       return withDecimalPoint(cell, layout_.decimalMark);
     if (layout_.fill.empty())
@@ -233,6 +281,7 @@ private:
   kernels::Array coords_;
   int64_t rowCount_;
   ElementStore store_;
+  std::vector<int64_t> cellOfColumn_;
   std::string_view line_;
   std::vector<std::string_view> allCells_;
   std::string picked_;
@@ -240,7 +289,7 @@ private:
 
 } // namespace
 
-RowReader::RowReader(runtime::Context &host, Lines body, Share *share)
+RowReader::RowReader(runtime::Context &host, Lines body, const Share *share)
     : host_(host), body_(body), share_(share) {
   constexpr size_t kChunkBytes = 1 << 18;
   std::vector<std::string_view> pieces;
@@ -271,34 +320,43 @@ int64_t RowReader::lineOf(int64_t row) const {
   return chunk.lines.number();
 }
 
-char RowReader::decimalMarkFor(char delimiter) const {
-  auto mayShowComma = [&](const Chunk &chunk) {
-    bool isFound = chunk.lines.rest().find(delimiter == ',' ? '"' : ',') != std::string_view::npos;
-    release(chunk.lines.rest());
-    return isFound;
-  };
-  // A share must not bring all of a file without commas into memory, only to search it.
-  return share_ && std::ranges::none_of(chunks_, mayShowComma) ? '.'
-                                                               : findDecimalMark(body_, delimiter);
+bool RowReader::anyPiece(FunctionRef<bool(std::string_view)> holds) const {
+  std::atomic<bool> isFound = false;
+  forEachTask(host_, std::ssize(chunks_), [&](int64_t chunk) {
+    std::string_view text = chunks_[chunk].lines.rest();
+    if (!isFound && holds(text))
+      isFound = true;
+    release(text);
+  });
+  return isFound;
 }
 
-RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type) const {
+char RowReader::decimalMarkFor(const RowLayout &layout) const {
+  auto mayShowComma = [&](std::string_view text) {
+    return text.find(layout.delimiter == ',' ? '"' : ',') != std::string_view::npos;
+  };
+  // A share must not bring all of a file without commas into memory, only to search it.
+  return share_ && !anyPiece(mayShowComma)
+             ? '.'
+             : findDecimalMark(body_, layout.delimiter, layout.columns);
+}
+
+RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type, Share *share) const {
   if (layout.decimalMark == 0)
-    layout.decimalMark = decimalMarkFor(layout.delimiter);
+    layout.decimalMark = decimalMarkFor(layout);
   int64_t largest = 0;
   for (int axis = 0; axis < layout.sizes.rank(); ++axis) {
     if (layout.sizes[axis] == kAnySize)
       layout.sizes[axis] = kNoBound;
     largest = std::max(largest, layout.sizes[axis]);
   }
-  Share::Range own =
-      share_ ? share_->rangeOf(std::ssize(chunks_)) : Share::Range{0, chunks_.size()};
+  Share::Range own = share ? share->rangeOf(std::ssize(chunks_)) : Share::Range{0, chunks_.size()};
   auto rowAt = [&](int64_t chunk) {
     return chunk < std::ssize(chunks_) ? chunks_[chunk].firstRow : count_;
   };
   int64_t count = rowAt(own.second) - rowAt(own.first);
-  if (share_)
-    share_->isCut = true;
+  if (share)
+    share->isCut = true;
   Columns columns{host_.allocate(host_.indexTypeFor(largest), {layout.sizes.rank(), count}),
                   host_.allocate(type.dtype, {count, layout.valueCount})};
   forEachTask(host_, own.second - own.first, [&](int64_t task) {

@@ -14,13 +14,18 @@ struct RowLayout {
   char decimalMark = 0;
   /// The columns to read, in this order; if empty, all of them.
   std::vector<size_t> columns = {};
+  /// How many columns the file has, with those that are not read.
+  size_t width = 0;
   /// The size of the dimension of each index, or `kAnySize`.
   Shape sizes = {};
   int64_t base = 0;
   int64_t valueCount = 0;
   /// A value is two cells: its real and its imaginary part.
   bool splitsComplex = false;
+  /// A row may have more cells than are read, and than `width`.
   bool ignoresRest = false;
+  /// A value is the weight in a dictionary of attributes.
+  bool hasAttributes = false;
   /// What a missing value stands for; if empty, it is an error.
   std::string_view fill = {};
 };
@@ -35,13 +40,16 @@ public:
     runtime::Ref<runtime::Tensor> values;
   };
 
-  RowReader(runtime::Context &host, Lines body, Share *share = nullptr);
+  /// With a share, the text does not stay in memory.
+  RowReader(runtime::Context &host, Lines body, const Share *share = nullptr);
 
   int64_t count() const { return count_; }
   /// The line of a row; for `count()`, the last line.
   int64_t lineOf(int64_t row) const;
-  /// With a share, only a part of the rows.
-  Columns parse(RowLayout layout, const ValueType &type) const;
+  /// Whether `holds` is true of any of the pieces, of whole lines, into which the text is cut.
+  bool anyPiece(FunctionRef<bool(std::string_view)> holds) const;
+  /// With a share, only its part of the rows.
+  Columns parse(RowLayout layout, const ValueType &type, Share *share = nullptr) const;
 
 private:
   struct Chunk {
@@ -53,11 +61,11 @@ private:
     if (share_)
       share_->release(text);
   }
-  char decimalMarkFor(char delimiter) const;
+  char decimalMarkFor(const RowLayout &layout) const;
 
   runtime::Context &host_;
   Lines body_;
-  Share *share_;
+  const Share *share_;
   std::vector<Chunk> chunks_;
   int64_t count_ = 0;
 };

@@ -1,18 +1,14 @@
 #include "Sheet.h"
 
-#include "Numbers.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
-#include "sparse-mlir/Support/Words.h"
+#include "ColumnNames.h"
+
+#include <numeric>
 
 namespace sparse_mlir::io {
 namespace {
 
-using namespace runtime;
-
 constexpr std::string_view kSizeComment = "# size: ";
-/// How many rows are looked at to learn a file's form.
-constexpr int kSampleRows = 100;
+constexpr size_t kNowhere = std::string_view::npos;
 
 std::optional<Shape> findSizeComment(Lines lines) {
   for (std::string_view line; startsComment(line = trim(lines.next()));)
@@ -21,82 +17,12 @@ std::optional<Shape> findSizeComment(Lines lines) {
   return std::nullopt;
 }
 
-char delimiterOf(std::string_view row, const TextOptions &options) {
-  char delimiter = findDelimiter(row);
-  if (delimiter == ',' && options.decimalMark == ',' && row.find('"') == std::string_view::npos)
-    delimiter = kBlanks;
-  // Only then does a second tab mean an empty cell, rather than alignment.
-  if (delimiter == kBlanks && !options.fill.empty() && row.find('\t') != std::string_view::npos)
-    return '\t';
-  return delimiter;
-}
-
-/// Counts the kinds of cell among the chosen columns of a row.
-struct Census {
-  int64_t cells = 0, numbers = 0, words = 0;
-  /// Before the first word.
-  int64_t leadingNumbers = 0;
-
-  Census(std::string_view row, char delimiter, const TextOptions &options) {
-    std::vector<std::string_view> all = splitCells(row, delimiter);
-    cells = options.columns.empty() ? std::ssize(all) : std::ssize(options.columns);
-    for (int64_t index = 0; index < cells; ++index) {
-      size_t column = options.columns.empty() ? index : options.columns[index];
-      std::string cell(column < all.size() ? all[column] : "");
-      std::erase(cell, ',');
-      // `1.2.3` is a number gone wrong, not a title.
-      bool hasNumerals = std::ranges::any_of(cell, isDigit) &&
-                         cell.find_first_not_of("0123456789.") == std::string::npos;
-      if (hasNumerals || parseNumber(cell))
-        ++numbers;
-      else if (!isMissing(cell))
-        ++words;
-      if (words == 0)
-        leadingNumbers = numbers;
-    }
-  }
-};
-
-/// The first row that holds numbers and no words.
-std::string_view findModelRow(Lines lines, const TextOptions &options) {
-  for (int row = 0; row < kSampleRows && !lines.isDone(); ++row) {
-    std::string_view line = lines.nextRow();
-    Census census(line, delimiterOf(line, options), options);
-    if (census.numbers > 0 && census.words == 0)
-      return line;
-  }
-  return {};
-}
-
-/// Moves past titles and the header, and returns the last of them. A row that looks much like
-/// `model` is data with a fault, which must be reported, not dropped.
-std::string_view skipHeader(Lines &lines, std::string_view model, char delimiter,
-                            const TextOptions &options) {
-  int64_t width = Census(model, delimiter, options).cells;
-  for (std::string_view header;;) {
-    Lines after = lines;
-    std::string_view line = after.nextRow();
-    Census census(line, delimiter, options);
-    if (census.words == 0 || census.leadingNumbers >= 2 || census.numbers > census.words ||
-        (census.cells == width && census.numbers == census.words))
-      return header;
-    header = line;
-    lines = after;
-  }
-}
-
-/// The first row's, unless it ends in empty cells that the header or later rows fill.
-size_t countColumns(Lines lines, char delimiter, size_t names, bool mayBeRagged) {
-  std::string_view first = lines.nextRow();
-  size_t count = splitCells(first, delimiter).size();
-  char last = first[first.find_last_not_of(" \r")];
-  if (!mayBeRagged && last != delimiter && last != '\t')
-    return count;
-  if (names == count + 1 && delimiter != kBlanks)
-    count = names;
-  for (int row = 0; row < kSampleRows; ++row)
-    count = std::max(count, splitCells(lines.nextRow(), delimiter).size());
-  return count;
+std::vector<Title> commentsAbove(Lines lines, int64_t firstRow) {
+  std::vector<Title> comments;
+  while (lines.number() + 1 < firstRow && comments.size() < kSampleRows)
+    if (std::string_view line = trim(lines.next()); startsComment(line))
+      comments.push_back({line, lines.number()});
+  return comments;
 }
 
 /// For a text without a row of numbers.
@@ -112,115 +38,182 @@ void checkIsEmpty(Lines &lines, bool hasSize) {
          "; if it is meant to be empty, give its size with --size");
 }
 
-/// One more than the highest index in each dimension.
-Shape extentOf(const HostValue &value) {
-  Entries entries(value);
-  Shape extent = Shape::filled(entries.rank(), 0);
-  for (int axis = 0; axis < extent.rank(); ++axis)
-    for (int64_t entry = 0; entry < entries.count(); ++entry)
-      extent[axis] =
-          std::max(extent[axis], indexAt(*value.coords, axis * entries.count() + entry) + 1);
-  return extent;
+/// Whether a row has a cell after each tab, if only an empty one. Otherwise tabs just align cells.
+bool dividesAtEachTab(const Top &top, const Sample &sample, bool columnsAreGiven) {
+  auto tabsIn = [](std::string_view line) { return std::ranges::count(line, '\t'); };
+  int64_t tabs = tabsIn(sample.lines[0]);
+  if (tabs == 0 ||
+      std::ranges::any_of(sample.lines, [&](auto line) { return tabsIn(line) != tabs; }))
+    return false;
+  Sample tabbed(top.body, '\t');
+  auto isPair = [](std::string_view cell) {
+    return kindOf(cell.substr(0, cell.find(' '))) == CellKind::Number && cell.find(' ') != kNowhere;
+  };
+  if (std::ranges::any_of(tabbed.rows[0], isPair))
+    return false;
+  if (!top.titles.empty() && tabsIn(top.titles.back().text) == tabs) {
+    std::vector<std::string_view> names = splitCells(top.titles.back().text, '\t');
+    // With double tabs in the header as in the rows, they align.
+    if (std::ranges::none_of(std::ranges::find_if_not(names, namesRowLabels), names.end(),
+                             &std::string_view::empty) &&
+        (names != splitCells(top.titles.back().text, kBlanks) || tabbed.rows != sample.rows))
+      return true;
+  }
+  bool hasGaps = tabbed.rows != sample.rows;
+  for (size_t column = 0; column < tabbed.width(); ++column)
+    if (tabbed.rows[0][column].empty() &&
+        std::ranges::all_of(tabbed.column(column), &std::string_view::empty))
+      return false;
+  return hasGaps || columnsAreGiven;
 }
 
-/// Gives at most one open size of `block` the value that makes it hold `count` elements.
-Shape closeBlock(Shape block, int64_t count) {
-  auto open = static_cast<int>(std::ranges::find(block, kAnySize) - block.begin());
-  if (std::ranges::count(block, kAnySize) > 1)
-    fail("the file does not show the sizes of the dense dimensions; give them with --size");
-  if (open < block.rank()) {
-    block[open] = 1;
-    block[open] = count / std::max<int64_t>(block.elements(), 1);
+/// Whether rows such as `1,5` and `2,25` are one number each, because the type has one column.
+bool hasCommasWithinNumbers(const Top &top, const Sample &sample, const RowForm &form) {
+  if (form.indices != 0 || form.values != 1 || sample.delimiter != ',' || sample.rows.size() < 2)
+    return false;
+  if (!top.titles.empty() && namesIn(top.titles.back().text, ',').size() > 1 &&
+      top.titles.back().text.find(", ") == kNowhere)
+    return false;
+  for (std::string_view line : sample.lines) {
+    std::vector<std::string_view> cells = splitCells(line, kBlanks);
+    if (cells.size() != 1 || !(isMissing(cells[0]) || isOneNumber(cells[0])))
+      return false;
   }
-  return block;
+  constexpr size_t kFewestNumbered = 3;
+  if (sample.rows.size() >= kFewestNumbered && countsFrom(sample.column(0), 0))
+    throw LineError(sample.firstLine,
+                    concat("the comma in ", quote(trim(sample.lines[0])),
+                           " may mark decimals or follow the number of the row; say which with "
+                           "--decimal=, or --columns=2"));
+  return true;
+}
+
+/// The first row's, unless it ends in empty cells that the header or later rows fill.
+size_t countColumns(const Top &top, const Sample &sample, bool mayBeRagged) {
+  size_t count = sample.width();
+  char last = sample.lines[0][sample.lines[0].find_last_not_of(" \r")];
+  if (!mayBeRagged && last != sample.delimiter && last != '\t')
+    return count;
+  if (!top.titles.empty() && sample.delimiter != kBlanks &&
+      namesIn(top.titles.back().text, sample.delimiter).size() == count + 1)
+    ++count;
+  for (const auto &row : sample.rows)
+    count = std::max(count, row.size());
+  return count;
+}
+
+/// KONECT's first line, which says what the columns are: two nodes, a weight and a time.
+bool isKonect(std::span<const Title> comments, std::initializer_list<std::string_view> kinds) {
+  if (comments.empty() || !comments[0].text.starts_with('%'))
+    return false;
+  std::vector<std::string_view> words = namesIn(comments[0].text, kBlanks);
+  return words.size() == 2 && std::ranges::count(kinds, words[0]) > 0;
+}
+
+/// For a text whose header, if any, does not line up with the rows.
+bool speaksOfGraph(const Top &top, std::span<const Title> comments, const Sample &sample) {
+  auto startsWithNodes = [&](const Title &title) {
+    std::vector<std::string_view> names = namesIn(title.text, sample.delimiter);
+    return title.line + 1 == sample.firstLine && names.size() >= 2 &&
+           namesNodes(names[0], names[1]);
+  };
+  auto countsNodes = [](const Title &comment) { return comment.text.starts_with("# Nodes: "); };
+  return std::ranges::any_of(top.titles, startsWithNodes) ||
+         std::ranges::any_of(comments, startsWithNodes) ||
+         std::ranges::any_of(comments, countsNodes) || isKonect(comments, {"sym", "asym"});
+}
+
+/// Without row labels, and in an edge list without all that is neither an index nor the value.
+std::vector<size_t> chooseColumns(size_t width, const std::optional<Header> &header,
+                                  std::span<const Title> comments, const Sample &sample,
+                                  const RowForm &form) {
+  constexpr size_t kTimeColumn = 3;
+  std::vector<size_t> columns(header ? header->names.size() : width);
+  std::iota(columns.begin(), columns.end(), 0);
+  if (header) {
+    size_t labels = std::ranges::find_if_not(header->names, namesRowLabels) - header->names.begin();
+    std::erase_if(columns, [&](size_t column) {
+      return column < labels || header->names[column].starts_with("Unnamed: 0");
+    });
+    if (form.isEdgeList)
+      columns = chooseEdgeColumns(columns, *header, sample, form);
+    // Names beyond the last column that is ever filled.
+    while (!form.isEdgeList && !columns.empty() && columns.back() >= width)
+      columns.pop_back();
+  } else if (form.isEdgeList && form.indices == 2 && width == kTimeColumn + 1 &&
+             (sample.delimiter == kColons || isKonect(comments, {"sym", "asym", "bip"}) ||
+              areUnixTimes(sample.column(kTimeColumn)))) {
+    columns.pop_back();
+  }
+  return columns;
+}
+
+/// Without this, the advice for a missing value would turn a header into data.
+void checkFirstCell(const Sample &sample) {
+  if (sample.rows.size() > 1 && sample.width() > 1 && sample.rows[0][0].empty())
+    throw LineError(sample.firstLine,
+                    concat("a value is missing in ", quote(trim(sample.lines[0])),
+                           "; --fill=NUMBER supplies it, or if this is a header beside row labels, "
+                           "give --skip-rows=",
+                           sample.firstLine, " --columns=2-", sample.width()));
 }
 
 } // namespace
 
-Sheet findSheet(Lines lines, const TextOptions &options) {
+Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form) {
   Sheet sheet{.body = lines, .layout = {}};
   sheet.size = options.size ? options.size : findSizeComment(lines);
-  while (!sheet.body.isDone() && sheet.body.number() < options.skipRows)
-    sheet.body.next();
-  std::string_view model = findModelRow(sheet.body, options);
-  if (model.empty()) {
-    checkIsEmpty(sheet.body, sheet.size.has_value());
-    return sheet;
-  }
+  while (!lines.isDone() && lines.number() < options.skipRows.value_or(0))
+    lines.next();
+  auto withoutRows = [&] {
+    checkIsEmpty(lines, sheet.size.has_value());
+    return Sheet{.body = lines, .layout = {}, .size = sheet.size};
+  };
+  std::optional<Top> top = findTop(lines, options, form.indices == 0);
+  if (!top)
+    return withoutRows();
 
-  char delimiter = delimiterOf(model, options);
-  std::vector<std::string_view> header =
-      splitCells(skipHeader(sheet.body, model, delimiter, options), delimiter);
-  size_t width = countColumns(sheet.body, delimiter, header.size(), !options.fill.empty());
-  std::vector<size_t> columns = options.columns;
-  // pandas leaves the column of row labels without a name.
-  if (columns.empty() && width > 1 && header.size() == width && header[0].empty())
-    for (size_t column = 1; column < width; ++column)
-      columns.push_back(column);
-  sheet.columnCount = static_cast<int64_t>(columns.empty() ? width : columns.size());
-  sheet.layout = {.delimiter = delimiter,
-                  .decimalMark = options.decimalMark,
+  bool columnsAreGiven = !options.columns.empty();
+  Sample sample(top->body, top->delimiter);
+  if (sample.delimiter == kBlanks && dividesAtEachTab(*top, sample, columnsAreGiven))
+    sample = Sample(top->body, '\t');
+  if (!columnsAreGiven && hasCommasWithinNumbers(*top, sample, form))
+    sample = Sample(top->body, kBlanks);
+  std::vector<Title> comments = commentsAbove(lines, sample.firstLine);
+  std::optional<Header> header = findHeader(top->titles, sample, form, columnsAreGiven);
+  if (!header && form.indices > 0)
+    header = findCommentHeader(comments, sample);
+  if (top->titles.empty() && !columnsAreGiven && options.fill.empty())
+    checkFirstCell(sample);
+
+  size_t width = countColumns(*top, sample, !options.fill.empty());
+  std::vector<size_t> columns =
+      columnsAreGiven ? options.columns : chooseColumns(width, header, comments, sample, form);
+  if (!hasRowOfNumbers(top->body, sample.delimiter, columns))
+    return withoutRows();
+  if (header)
+    width = std::max(width, header->names.size());
+  auto nameOf = [&](size_t position) {
+    bool isNamed = header && position < columns.size() && columns[position] < header->names.size();
+    return isNamed ? header->names[columns[position]] : "";
+  };
+  bool hasAttributes = form.isEdgeList && sample.width() == 3 && isAttributes(sample.rows[0][2]);
+
+  sheet.body = top->body;
+  sheet.columnCount = std::ssize(columns);
+  sheet.isGraph = form.indices == 2 && (hasAttributes || namesNodes(nameOf(0), nameOf(1)) ||
+                                        (!header && speaksOfGraph(*top, comments, sample)));
+  sheet.isBare = top->titles.empty() && !header && !options.skipRows && !findSizeComment(lines);
+  if (!columnsAreGiven && columns.size() == width && std::ranges::is_sorted(columns))
+    columns.clear();
+  sheet.layout = {.delimiter = sample.delimiter,
+                  .decimalMark = hasAttributes ? '.' : options.decimalMark,
                   .columns = columns,
+                  .width = width,
+                  .ignoresRest = columnsAreGiven,
+                  .hasAttributes = hasAttributes,
                   .fill = options.fill};
   return sheet;
-}
-
-HostValue readEntries(const Reading &reading, Sheet sheet, int rank, int64_t base) {
-  const ValueType &type = reading.type;
-  Shape shape = sheet.size.value_or(type.shape);
-  if (!conforms(shape, type.shape) && sheet.size)
-    fail("expected ", type, ", but the size is given as ", shape);
-  shape = shape.slice(0, rank) +
-          closeBlock(shape.from(rank), std::max<int64_t>(sheet.columnCount - rank, 0));
-  Shape block = shape.from(rank);
-  bool hasValues = !type.isPattern && (sheet.columnCount > rank || block.rank() > 0);
-  RowLayout &layout = sheet.layout;
-  layout.sizes = shape.slice(0, rank);
-  layout.base = reading.options.base.value_or(base);
-  layout.valueCount = hasValues ? block.elements() : 0;
-  layout.ignoresRest = type.isPattern;
-
-  RowReader rows(reading.host, sheet.body, reading.share);
-  if (rows.count() > 0 && !type.isPattern && sheet.columnCount - rank != layout.valueCount)
-    throw LineError(rows.lineOf(0),
-                    concat("expected ", rank, " indices and ", block.rank() > 0 ? "" : "at most ",
-                           counted(block.elements(), "value"), " in a row, found ",
-                           counted(sheet.columnCount, "column"), "; --columns=LIST picks some"));
-  auto [coords, values] = rows.parse(layout, type);
-  Shape count = coords->shape().from(1);
-  HostValue value =
-      cooValue(shape, coords,
-               hasValues ? values->reshaped(count + block) : ones(reading.host, type.dtype, count));
-  Shape extent = extentOf(value);
-  if (reading.options.symmetric && rank == 2)
-    extent[0] = extent[1] = std::max({extent[0], extent[1], shape[0], shape[1]});
-  for (int axis = 0; axis < rank; ++axis)
-    if (shape[axis] == kAnySize)
-      value.shape[axis] = extent[axis];
-  if (!reading.options.symmetric)
-    return value;
-  if (rank != 2 || value.shape[0] != value.shape[1])
-    fail("--symmetric needs a square matrix, but the shape is ", value.shape);
-  return mirrored(reading.host, value, Symmetry::Symmetric);
-}
-
-void writeEntries(const Writing &writing, const HostValue &value, int64_t base, char delimiter) {
-  Context &host = writing.host;
-  HostValue coo = widened(host, inLayout(host, withValues(host, value), Layout::Coo));
-  int64_t count = Entries(coo).count();
-  int64_t blockSize = value.values ? Entries(coo).blockShape().elements() : 0;
-  if (count == 0 || extentOf(coo) != coo.shape)
-    writing.sink(sizeComment(coo.shape));
-  writeInPieces(host, writing.sink, count, [&](std::string &text, int64_t entry, int64_t end) {
-    for (Entries entries(coo); entry < end; ++entry) {
-      appendIndices(text, entries.position(entry), base, delimiter);
-      for (int64_t element = 0; element < blockSize; ++element) {
-        appendElement(text, coo.values->array(), entry * blockSize + element);
-        text += delimiter;
-      }
-      text.back() = '\n';
-    }
-  });
 }
 
 std::string sizeComment(const Shape &shape) { return concat(kSizeComment, shape, "\n"); }

@@ -1,7 +1,7 @@
 // Text that does not describe itself: tables, edge lists and FROSTT tensors.
 #pragma once
 
-#include "Formats.h"
+#include "Header.h"
 #include "Rows.h"
 
 namespace sparse_mlir::io {
@@ -16,16 +16,13 @@ struct Sheet {
   int64_t columnCount = 0;
   /// From the options, or else from a comment `# size: 3x4`.
   std::optional<Shape> size = {};
+  /// The text says that both indices count the nodes of one graph.
+  bool isGraph = false;
+  /// No header, size or flag says that the first row is data.
+  bool isBare = false;
 };
 
-Sheet findSheet(Lines lines, const TextOptions &options);
-
-/// Reads rows of `rank` indices, from `base` unless the options say otherwise, and their values.
-/// Sizes come from the sheet, else from the type, else from the highest indices.
-HostValue readEntries(const Reading &reading, Sheet sheet, int rank, int64_t base);
-
-/// Writes a sparse value as such rows, after its size if they do not show that.
-void writeEntries(const Writing &writing, const HostValue &value, int64_t base, char delimiter);
+Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form);
 
 std::string sizeComment(const Shape &shape);
 

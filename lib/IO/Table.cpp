@@ -1,16 +1,29 @@
 // Delimited text: an edge list for a sparse type, a table for a dense one.
-#include "Sheet.h"
+#include "EdgeList.h"
+#include "FirstRow.h"
 #include "sparse-mlir/Runtime/Format.h"
 
 namespace sparse_mlir::io {
 namespace {
 
-HostValue readTable(const Reading &reading, Sheet sheet) {
-  if (reading.options.base || reading.options.symmetric)
+/// The number of elements in `sizes`, or `kAnySize` if one of them is open.
+int64_t elementsIfKnown(const Shape &sizes) {
+  return std::ranges::count(sizes, kAnySize) > 0 ? kAnySize : sizes.elements();
+}
+
+HostValue readTable(const Reading &reading) {
+  const TextOptions &options = reading.options;
+  if (options.base || options.symmetric)
     fail("--base and --symmetric are for edge lists, but ", reading.type,
          " is dense and is read as a table");
+  // With a size, any table of as many elements will do.
+  const Shape &shape = reading.type.shape;
+  RowForm form{.values = options.size ? kAnySize : shape.rank() < 2 ? 1 : shape.back()};
+  Sheet sheet = findSheet(Lines(reading.bytes), options, form);
   sheet.layout.valueCount = sheet.columnCount;
-  Ref<Tensor> values = RowReader(reading.host, sheet.body).parse(sheet.layout, reading.type).values;
+  RowReader rows(reading.host, sheet.body);
+  checkFirstRow(sheet, rows, form);
+  Ref<Tensor> values = rows.parse(sheet.layout, reading.type).values;
   if (!sheet.size)
     return withRank(reading.host, denseValue(values), reading.type.shape.rank());
   if (sheet.size->elements() != values->elements())
@@ -18,47 +31,14 @@ HostValue readTable(const Reading &reading, Sheet sheet) {
   return denseValue(values->reshaped(*sheet.size));
 }
 
-/// The columns of an edge list whose header names them as graph tools do, or else none.
-std::vector<size_t> findNamedColumns(Lines lines, bool needsValues) {
-  constexpr int kRowsOfTitles = 4;
-  for (int row = 0; row < kRowsOfTitles; ++row) {
-    std::string line = lowercase(lines.nextRow());
-    char delimiter = findDelimiter(line);
-    std::vector<std::string_view> names = splitCells(line, delimiter);
-    auto find = [&](std::initializer_list<std::string_view> choices) -> size_t {
-      return std::ranges::find_first_of(names, choices) - names.begin();
-    };
-    size_t source = find({"source", "src", "from", "row"});
-    size_t target = find({"target", "dst", "to", "col", "column"});
-    size_t value = find({"weight", "value", "data"});
-    // A title may hold such words too, but it does not line up with the row below.
-    bool isTitle =
-        delimiter == kBlanks && splitCells(Lines(lines).nextRow(), kBlanks).size() != names.size();
-    if (std::max(source, target) == names.size() || isTitle)
-      continue;
-    if (source == 0 && target == 1 && names.size() <= 3)
-      break;
-    if (!needsValues || names.size() == 2)
-      return {source, target};
-    if (value < names.size())
-      return {source, target, value};
-    if (!names[0].empty())
-      throw LineError(lines.number(), "the header does not say which column holds the values; "
-                                      "name the columns to read with --columns=LIST");
-  }
-  return {};
-}
-
 HostValue read(const Reading &reading) {
   const ValueType &type = reading.type;
-  Lines lines(reading.bytes);
-  TextOptions options = reading.options;
   if (!type.isSparse())
-    return readTable(reading, findSheet(lines, options));
-  if (type.shape.rank() == 2 && type.denseDims == 0 && options.columns.empty() &&
-      options.skipRows == 0)
-    options.columns = findNamedColumns(lines, !type.isPattern);
-  return readEntries(reading, findSheet(lines, options), type.sparseRank(), 0);
+    return readTable(reading);
+  RowForm form{.indices = type.sparseRank(),
+               .values = type.isPattern ? 0 : elementsIfKnown(type.shape.from(type.sparseRank())),
+               .isEdgeList = type.denseDims == 0};
+  return readEntries(reading, findSheet(Lines(reading.bytes), reading.options, form), form, 0);
 }
 
 /// A vector is a column. Leading dimensions beyond a matrix's run down the rows.

@@ -4,6 +4,8 @@
 #include "sparse-mlir/Support/Words.h"
 
 #include <charconv>
+#include <iconv.h>
+#include <memory>
 
 namespace sparse_mlir::io {
 namespace {
@@ -12,27 +14,20 @@ using namespace std::string_view_literals;
 
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-/// Surrogates are left unpaired: no number holds one.
-std::string decodeUtf16(std::string_view bytes, bool isBigEndian) {
-  if (bytes.size() % 2 != 0)
-    fail("the UTF-16 text is cut off");
-  std::string text;
-  text.reserve(bytes.size() / 2);
-  for (size_t at = 0; at < bytes.size(); at += 2) {
-    unsigned high = static_cast<uint8_t>(bytes[isBigEndian ? at : at + 1]);
-    unsigned unit = high << 8 | static_cast<uint8_t>(bytes[isBigEndian ? at + 1 : at]);
-    if (unit < 0x80) {
-      text += static_cast<char>(unit);
-      continue;
-    }
-    if (unit < 0x800) {
-      text += static_cast<char>(0xC0 | unit >> 6);
-    } else {
-      text += static_cast<char>(0xE0 | unit >> 12);
-      text += static_cast<char>(0x80 | (unit >> 6 & 0x3F));
-    }
-    text += static_cast<char>(0x80 | (unit & 0x3F));
-  }
+/// The byte-order mark tells `iconv` the order.
+std::string decodeUtf16(std::string_view bytes) {
+  iconv_t opened = iconv_open("UTF-8", "UTF-16");
+  if (opened == reinterpret_cast<iconv_t>(-1))
+    fail("this system's iconv cannot decode UTF-16; save the file as UTF-8");
+  std::unique_ptr<void, int (*)(iconv_t)> converter(opened, iconv_close);
+  std::string text(bytes.size() / 2 * 3, '\0');
+  char *from = const_cast<char *>(bytes.data());
+  char *to = text.data();
+  size_t left = bytes.size();
+  size_t room = text.size();
+  if (iconv(converter.get(), &from, &left, &to, &room) == static_cast<size_t>(-1))
+    fail("the UTF-16 text is cut off or damaged at byte ", bytes.size() - left);
+  text.resize(text.size() - room);
   return text;
 }
 
@@ -40,6 +35,9 @@ bool isRow(std::string_view line) {
   if (!line.empty() && isDigit(line[0]))
     return true;
   line = trim(line);
+  // pandas writes this for a missing value in a single column.
+  if (line == "\"\"")
+    return true;
   size_t first = line.find_first_not_of(" \t,;|\"");
   return first != std::string_view::npos && !startsComment(line.substr(first));
 }
@@ -49,13 +47,13 @@ bool isRow(std::string_view line) {
 std::string_view decodeText(std::string_view bytes, std::string &storage) {
   constexpr size_t kSampleBytes = 1 << 16;
   std::string_view text = bytes;
-  bool isWide = bytes.size() >= 2 && (bytes[0] == 0) != (bytes[1] == 0);
-  if (isWide || bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    text = storage = decodeUtf16(bytes, bytes[0] == 0 || bytes[0] == '\xFE');
+  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
+    text = storage = decodeUtf16(bytes);
 
   std::string_view sample = text.substr(0, kSampleBytes);
   if (sample.find('\0') != std::string_view::npos)
-    fail("expected text in UTF-8 or UTF-16, found binary data");
+    fail("expected text, found zero bytes: the file is binary, UTF-32, or UTF-16 without a "
+         "byte-order mark; save text as UTF-8");
   if (sample.find('\r') < sample.size() - 1 && sample.find('\n') == std::string_view::npos) {
     storage = std::string(text);
     std::ranges::replace(storage, '\r', '\n');

@@ -25,7 +25,7 @@ auto atLine(int64_t line, const Body &body) {
 }
 
 /// UTF-8 without a byte-order mark, whose lines end in LF or CRLF. It lies in `bytes` or, if those
-/// had to be changed, in `storage`.
+/// had to be changed, in `storage`. UTF-16 needs its byte-order mark.
 std::string_view decodeText(std::string_view bytes, std::string &storage);
 
 /// A cursor over lines.
@@ -56,6 +56,9 @@ private:
 };
 
 constexpr bool isDigit(char character) { return character >= '0' && character <= '9'; }
+constexpr bool isLetter(char character) {
+  return (character >= 'a' && character <= 'z') || (character >= 'A' && character <= 'Z');
+}
 /// Whether `text` starts with `#`, `%` or `//`, and not with a spreadsheet's error such as `#N/A`.
 bool startsComment(std::string_view text);
 /// Without blanks at either end, no-break spaces included.

@@ -52,7 +52,7 @@ def test_npy_in_any_order_endianness_type_and_version(sparse_run):
 
 def test_floats_are_rounded_as_numpy_rounds_them(sparse_run):
     rng = np.random.default_rng(0)
-    numbers = np.asfortranarray(rng.normal(size=(500, 300)) * 10 ** rng.uniform(-9, 6, (500, 300)))
+    numbers = np.asfortranarray(rng.normal(size=(500, 300)) * 10 ** rng.uniform(-9, 4, (500, 300)))
     np.save(sparse_run.folder / "a.npy", numbers)
     names = ["f16", "bf16", "f32"]
     results = read_all(sparse_run, [("a.npy", f"tensor<?x?x{name}>") for name in names])
@@ -61,8 +61,7 @@ def test_floats_are_rounded_as_numpy_rounds_them(sparse_run):
     eight_bits = np.ldexp(np.round(fraction * 256), exponent - 8)
     for name, got in zip(names, results, strict=True):
         exact = eight_bits if name == "bf16" else numbers
-        with np.errstate(over="ignore"):
-            assert_same(got, exact.astype(DTYPES[name]).astype(got.dtype), name)
+        assert_same(got, exact.astype(DTYPES[name]).astype(got.dtype), name)
 
 
 def test_npz_in_every_format(sparse_run, monkeypatch):
@@ -130,6 +129,7 @@ FAULTS = {
         "(0, 1): 2.5 has",
     ),
     "large.npy": (npy(np.array([2**63], np.uint64)), "tensor<?xi64>", "does not fit i64"),
+    "mask.npy": (npy([True, False]), "tensor<?xi64>", "use nonzero"),
     "complex.npy": (npy([[1, 2j]]), MATRIX, "element (0, 1): the imaginary part 2"),
     "cut.npz": (csr()[:-30], CSR, "cut off or damaged"),
     "checksum.npz": (

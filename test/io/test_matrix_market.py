@@ -38,7 +38,7 @@ def test_variants_give_the_clean_result(sparse_run):
         "cr.mtx": CLEAN.replace("\n", "\r").encode(),
         "mark.mtx": CLEAN.encode("utf-8-sig"),
         "wide.mtx": CLEAN.encode("utf-16"),
-        "big.mtx": CLEAN.encode("utf-16-be"),
+        "big.mtx": ("\ufeff% \U0001f600\n" + CLEAN).encode("utf-16-be"),
         "données 1.MTX": CLEAN.upper().encode(),
         "unended.mtx": CLEAN.rstrip().encode(),
         "blank.mtx": CLEAN.replace("\n", " \n\n% more\n  ").encode(),
@@ -108,6 +108,21 @@ def test_faults_are_named(sparse_run, text, type_, message):
     found = refusal(sparse_run, "bad.mtx", type_)
     assert "bad.mtx" in found
     assert message in found
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [
+        (CLEAN.encode("utf-16-le"), "UTF-16 without a byte-order mark"),
+        (CLEAN.encode("utf-16-be"), "UTF-16 without a byte-order mark"),
+        (CLEAN.encode("utf-32"), "UTF-32"),
+        (CLEAN.encode("utf-16")[:-1], "the UTF-16 text is cut off or damaged"),
+    ],
+    ids=["little", "big", "utf-32", "cut off"],
+)
+def test_text_that_cannot_be_decoded_is_refused(sparse_run, data, message):
+    (sparse_run.folder / "a.mtx").write_bytes(data)
+    assert message in refusal(sparse_run, "a.mtx", CSR)
 
 
 def test_bad_gzip_data_is_refused(sparse_run):

@@ -23,6 +23,8 @@ CAUSES = {
     "invalid_": r"declares \d+ entries",
     "overflow_dim": "does not fit 64 bits",
     "overflow_index_gt_int64": "does not fit 64 bits",
+    "overflow_value_gt_complex": "does not fit f64",
+    "overflow_value_gt_float": "does not fit f64",
 }
 
 
@@ -53,7 +55,7 @@ def as_scipy_takes_it(text):
 def test_valid_files_read_as_in_scipy(sparse_run, data_dir):
     paths = sorted(p for p in data_dir.rglob("*") if p.suffix in (".mtx", ".gz", ".npy", ".npz"))
     paths = [path for path in paths if not cause_for(path)]
-    assert len(paths) >= 100
+    assert len(paths) >= 97
     wanted = [read_with_scipy(path) for path in paths]
     jobs = [(path, graph.type_of(want)) for path, want in zip(paths, wanted, strict=True)]
     for got, want, path in zip(read_all(sparse_run, jobs), wanted, paths, strict=True):
@@ -62,7 +64,7 @@ def test_valid_files_read_as_in_scipy(sparse_run, data_dir):
 
 def test_broken_files_are_refused(sparse_run, data_dir):
     paths = [path for path in (data_dir / "mtx-tests").rglob("*.mtx") if cause_for(path)]
-    assert len(paths) == 33
+    assert len(paths) == 36
     for path in paths:
         assert re.search(rf"{path.name}:\d+: .*({cause_for(path)})", refusal(sparse_run, path, CSR))
     for name in ("i32", "i64"):
@@ -80,3 +82,21 @@ def test_edge_lists_read_as_in_numpy(sparse_run, data_dir):
     for got, table in zip(results, tables, strict=True):
         weights = table[:, 2] if table.shape[1] == 3 else np.ones(len(table))
         assert_same(got, from_scipy((weights, table[:, :2].T.astype(int))))
+
+
+def test_published_edge_lists_are_read_whatever_their_suffix(sparse_run, data_dir):
+    paths = sorted((data_dir / "edge-lists").iterdir())
+    assert len(paths) == 3
+    for got, path in zip(read_all(sparse_run, [(p, CSR) for p in paths]), paths, strict=True):
+        table = np.loadtxt(path, comments="%")
+        weights = table[:, 2] if table.shape[1] == 3 else np.ones(len(table))
+        assert_same(got, from_scipy((weights, table[:, :2].T.astype(int))), path)
+
+
+def test_mutual_edges_of_published_graphs_count_once(sparse_run, data_dir):
+    counts = {"edge-lists/cora.cites": 10556, "text/ca-GrQc.txt": 28980}
+    jobs = [((data_dir / name, "--symmetric"), CSR) for name in counts]
+    for got, (name, count) in zip(read_all(sparse_run, jobs), counts.items(), strict=True):
+        pairs = np.loadtxt(data_dir / name, dtype=int)
+        pairs = np.unique(np.vstack([pairs, pairs[:, ::-1]]), axis=0)
+        assert_same(got, from_scipy((np.ones(count), pairs.T)), name)

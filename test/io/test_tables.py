@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from support.files import CSR, MATRIX, assert_same, identity, read_all, refusal
+from support.files import CSR, MATRIX, assert_same, identity, read_texts, refusal
 from support.values import Sparse
 
 TABLE = np.array([[0, 2, 1.5], [3, 1, -1234.25]])
@@ -11,7 +11,7 @@ VARIANTS = [
     CLEAN,
     "\ufeff" + CLEAN.replace("\n", "\r\n").rstrip(),
     "# from, to\n\n" + CLEAN.replace("\n", " # note\n,,\n,,# more\n"),
-    "Table 7 of 2024\nsep=,\nfrom,to,weight (kg)\n" + CLEAN,
+    "Table 7 of 2024\nsep=,\nrow,column,weight (kg)\n" + CLEAN,
     CLEAN.replace(",", "\t"),
     "  0   2\t1.5\n 3 1 -1234.25 \n",
     CLEAN.replace(",", " , ").replace("\n", ",\n"),
@@ -22,13 +22,6 @@ VARIANTS = [
     "0.0e+00|+2|15D-1\n3.|1|\u22121234.25\n",
     ",a,b,c\n0,0,2,1.5\n1,3,1,-1234.25\n",
 ]
-
-
-def read_texts(sparse_run, jobs):
-    """A job is a file's name, its text, a type and flags."""
-    for name, text, *_ in jobs:
-        (sparse_run.folder / name).write_text(text)
-    return read_all(sparse_run, [((name, *flags), type_) for name, _, type_, *flags in jobs])
 
 
 def edges(entries, shape):
@@ -53,7 +46,7 @@ def test_flags_and_types_say_what_a_file_cannot(sparse_run):
         (("0 2 5\n1 1 7\n", CSR, "--symmetric"), edges({(0, 2): 5, (1, 1): 7, (2, 0): 5}, (3, 3))),
         (("x,0,1,2,2024-01-01\n", CSR, "--columns=2-4"), edges({(0, 1): 2}, (1, 2))),
         (("2,1,0\n", CSR, "--columns=3,2,1"), edges({(0, 1): 2}, (1, 2))),
-        (("Weight,Target,Type,Source\n2,1,Directed,0\n", CSR), edges({(0, 1): 2}, (1, 2))),
+        (("Weight,Target,Type,Source\n2,1,Directed,0\n", CSR), edges({(0, 1): 2}, (2, 2))),
         (("edges from a to b\n0 1 2\n", CSR), edges({(0, 1): 2}, (1, 2))),
         (("0,1,\n1,0,3\n", CSR, "--fill=9"), edges({(0, 1): 9, (1, 0): 3}, (2, 2))),
         (("0,1,0\n1,0,\n", "!sparse.pattern<csr, ?x?>"), edges({(0, 1): 1, (1, 0): 1}, (2, 2))),

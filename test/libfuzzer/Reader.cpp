@@ -53,7 +53,8 @@ io::TextOptions chooseOptions(uint8_t bits) {
   if ((bits & 2) != 0)
     options.base = 1;
   options.symmetric = (bits & 4) != 0;
-  options.skipRows = (bits >> 3) & 1;
+  if ((bits & 8) != 0)
+    options.skipRows = 1;
   if ((bits & 16) != 0)
     options.columns = {2, 0};
   if ((bits & 32) != 0)

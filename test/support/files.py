@@ -39,6 +39,20 @@ def read_all(sparse_run, jobs):
     return [values.load(path) for path in convert(sparse_run, jobs)]
 
 
+def read_texts(sparse_run, jobs):
+    """A job is a file's name, its text, a type and flags."""
+    for name, text, *_ in jobs:
+        (sparse_run.folder / name).write_text(text)
+    return read_all(sparse_run, [((name, *flags), type_) for name, _, type_, *flags in jobs])
+
+
+def refusals(sparse_run, *cases):
+    """A case is a file's text, a type, a part of the message that it must get, and flags."""
+    for text, type_, message, *flags in cases:
+        (sparse_run.folder / "bad.txt").write_text(text)
+        assert message in refusal(sparse_run, ("bad.txt", *flags), type_), text
+
+
 def refusal(sparse_run, source, type_):
     """The one line that reading fails with."""
     message = sparse_run.error(identity(type_), *input_flags(source))

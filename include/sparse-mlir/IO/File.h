@@ -14,9 +14,10 @@ struct TextOptions {
   std::optional<Shape> size;
   /// The lowest index.
   std::optional<int64_t> base;
-  /// Each edge also stands for its reverse.
+  /// Each edge also stands for its reverse. One that is listed both ways counts once.
   bool symmetric = false;
-  int64_t skipRows = 0;
+  /// If given, the row after these lines is data even if it could be a header of numbers.
+  std::optional<int64_t> skipRows;
   /// The columns to read, counted from 0; if empty, all of them.
   std::vector<size_t> columns;
   /// `.` or `,`; 0 leaves it to the contents.

@@ -26,6 +26,8 @@ struct Share {
   int part, parts;
   /// The rows wanted of a dense value that has so many.
   FunctionRef<Range(int64_t)> rowsOf;
+  /// Collective: the sum of a number over the readers of all parts.
+  FunctionRef<int64_t(int64_t)> sumOverParts;
 
   /// For the readers: the file if it is mapped, and whether one has left out the other parts.
   std::string_view mapped = {};

@@ -1,0 +1,14 @@
+// Formats that we do not read. Each function fails with the format's name and a way to convert it.
+#pragma once
+
+#include <string_view>
+
+namespace sparse_mlir::io {
+
+/// `suffix` is in lower case, without its dot.
+void refuseForeignSuffix(std::string_view suffix);
+void refuseForeignBytes(std::string_view bytes);
+/// `isEdgeList` if the text would otherwise be read as one.
+void refuseForeignText(std::string_view text, bool isEdgeList);
+
+} // namespace sparse_mlir::io

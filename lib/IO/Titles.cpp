@@ -1,0 +1,178 @@
+#include "Titles.h"
+
+#include "Sample.h"
+
+namespace sparse_mlir::io {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+/// Such as `New York`, but not `1 2`.
+bool isPhrase(std::string_view cell) {
+  return cell.find(' ') != kNowhere && !cell.starts_with('{') &&
+         std::ranges::any_of(splitCells(cell, kBlanks), [](std::string_view word) {
+           return kindOf(word) != CellKind::Number;
+         });
+}
+
+char delimiterOf(std::string_view row, const TextOptions &options) {
+  char delimiter = findDelimiter(row);
+  if (delimiter == ',' && options.decimalMark == ',' && row.find('"') == kNowhere)
+    delimiter = kBlanks;
+  if (delimiter != kBlanks || row.find('\t') == kNowhere)
+    return delimiter;
+  // With a fill, a second tab means an empty cell rather than alignment.
+  return !options.fill.empty() || std::ranges::any_of(splitCells(row, '\t'), isPhrase) ? '\t'
+                                                                                       : kBlanks;
+}
+
+/// Counts the kinds of cell among the chosen columns of a row.
+struct Census {
+  int64_t cells = 0, numbers = 0, words = 0;
+  /// Among the words.
+  int64_t spoilt = 0, near = 0;
+  /// Before the first word.
+  int64_t leadingNumbers = 0;
+
+  Census(std::string_view row, char delimiter, const std::vector<size_t> &columns) {
+    std::vector<std::string_view> all = splitCells(row, delimiter);
+    cells = columns.empty() ? std::ssize(all) : std::ssize(columns);
+    for (int64_t index = 0; index < cells; ++index) {
+      size_t column = columns.empty() ? index : columns[index];
+      std::string_view cell = column < all.size() ? all[column] : "";
+      CellKind kind = column >= 2 && isAttributes(cell) ? CellKind::Number : kindOf(cell);
+      numbers += kind == CellKind::Number ? 1 : 0;
+      words += kind > CellKind::Number ? 1 : 0;
+      spoilt += kind == CellKind::SpoiltNumber ? 1 : 0;
+      near += kind == CellKind::NearNumber ? 1 : 0;
+      if (words == 0)
+        leadingNumbers = numbers;
+    }
+  }
+
+  bool isAllNumbers() const { return numbers > 0 && words == 0; }
+};
+
+/// A row that shows what the rows of data are like.
+struct Model {
+  std::string_view row;
+  char delimiter;
+};
+
+/// The first row that holds numbers and no words. Failing that, the last one with any number: a
+/// header may tell which columns to leave out.
+std::optional<Model> findModel(Lines lines, const TextOptions &options) {
+  std::vector<std::string_view> rows;
+  while (rows.size() < kSampleRows && !lines.isDone()) {
+    std::string_view row = rows.emplace_back(lines.nextRow());
+    if (char delimiter = delimiterOf(row, options);
+        Census(row, delimiter, options.columns).isAllNumbers())
+      return Model{row, delimiter};
+  }
+  for (; !rows.empty(); rows.pop_back()) {
+    // Words may hold what looks like another delimiter.
+    auto numbersWith = [&](char delimiter) {
+      return Census(rows.back(), delimiter, options.columns).numbers;
+    };
+    char best = std::ranges::max({delimiterOf(rows.back(), options), '\t', ','}, {}, numbersWith);
+    if (numbersWith(best) > 0)
+      return Model{rows.back(), best};
+  }
+  return std::nullopt;
+}
+
+/// Whether a row with words is data with a fault, which must be reported, not dropped.
+bool looksLikeData(const Census &row, int64_t width) {
+  if (row.leadingNumbers >= 2 || row.numbers > row.words)
+    return true;
+  int64_t doubtful = row.spoilt + (row.numbers + row.spoilt > 0 || width == 1 ? row.near : 0);
+  return row.cells == width && row.numbers + doubtful >= row.words - doubtful;
+}
+
+void skipTitles(Top &top, const Model &model, const std::vector<size_t> &columns) {
+  Census wanted(model.row, top.delimiter, columns);
+  for (bool followsHeader = false;;) {
+    Lines after = top.body;
+    std::string_view line = after.nextRow();
+    if (line.data() == model.row.data())
+      return;
+    Census census(line, top.delimiter, columns);
+    if (census.words == 0 || looksLikeData(census, wanted.cells) ||
+        (followsHeader && census.numbers > 0))
+      return;
+    // In a single column, `1.5 kg` is one cell.
+    if (wanted.cells == 1 && columns.empty() && kindOf(trim(line)) != CellKind::Word)
+      return;
+    // Only spaces make a title fall into cells by chance.
+    bool hasClearCells =
+        top.delimiter != kBlanks || wanted.words > 0 || line.find('\t') != kNowhere;
+    followsHeader =
+        hasClearCells && census.words >= 2 && columns.empty() && census.cells + 1 >= wanted.cells;
+    top.titles.push_back({line, after.number()});
+    top.body = after;
+  }
+}
+
+/// Whether a first row of numbers names the columns beside a column of row labels, as pandas'
+/// `,0,1,2` does.
+bool isNumberedHeader(std::string_view row, const Sample &below, const TextOptions &options,
+                      bool isTable) {
+  std::vector<std::string_view> cells = splitCells(row, below.delimiter);
+  std::span<const std::string_view> names(std::ranges::find_if_not(cells, namesRowLabels),
+                                          cells.end());
+  std::vector<std::string_view> labels = below.column(0);
+  auto isNumber = [](std::string_view cell) { return kindOf(cell) == CellKind::Number; };
+  if (names.empty() || labels.empty() || !std::ranges::all_of(names, isNumber) ||
+      std::ranges::any_of(labels, isMissing))
+    return false;
+  bool mayBeData = !options.fill.empty();
+  if (names.size() == cells.size()) {
+    bool isSetOff = (row[0] == ' ' && below.lines[0][0] != ' ') || row[0] == '"';
+    if (below.width() != names.size() + 1)
+      return false;
+    if (row[0] == '"' && countsFrom(labels, 1))
+      return true;
+    return countsFrom(names, 0) && (isSetOff || std::ranges::none_of(labels, isNumber) ||
+                                    (isTable && !mayBeData && countsFrom(labels, 0)));
+  }
+  if (std::ranges::any_of(cells, [&](auto cell) { return !cell.empty() && !isNumber(cell); }) ||
+      std::ranges::none_of(labels, isNumber))
+    return true;
+  if (countsFrom(names, 0))
+    return !mayBeData || countsFrom(labels, 0);
+  // The nodes of an adjacency matrix.
+  return labels.size() > 1 && labels.size() <= names.size() &&
+         std::ranges::equal(labels, names.first(labels.size()));
+}
+
+} // namespace
+
+bool namesRowLabels(std::string_view name) {
+  return name.empty() || lowercase(name).starts_with("unnamed: ") || name == "...1";
+}
+
+bool hasRowOfNumbers(Lines lines, char delimiter, const std::vector<size_t> &columns) {
+  for (int row = 0; row < kSampleRows && !lines.isDone(); ++row)
+    if (Census(lines.nextRow(), delimiter, columns).isAllNumbers())
+      return true;
+  return false;
+}
+
+std::optional<Top> findTop(Lines lines, const TextOptions &options, bool isTable) {
+  Top top{.titles = {}, .body = lines, .delimiter = kBlanks};
+  std::string_view first = lines.nextRow();
+  // Most files start with a number other than 0, which no such header does.
+  if (!first.empty() && (first[0] == '0' || !isDigit(first[0]))) {
+    char delimiter = first.find('\t') == kNowhere ? delimiterOf(first, options) : '\t';
+    if (isNumberedHeader(first, Sample(lines, delimiter), options, isTable))
+      return Top{{{first, lines.number()}}, lines, delimiter};
+  }
+  std::optional<Model> model = findModel(top.body, options);
+  if (!model)
+    return std::nullopt;
+  top.delimiter = model->delimiter;
+  skipTitles(top, *model, options.columns);
+  return top;
+}
+
+} // namespace sparse_mlir::io
