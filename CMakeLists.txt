@@ -1,11 +1,18 @@
 cmake_minimum_required(VERSION 3.25)
-project(sparse-mlir VERSION 0.1.0 LANGUAGES C CXX)
+project(sparse-mlir VERSION 0.2.0 LANGUAGES C CXX)
 
 option(SPARSE_BUILD_COMPILER "Build the compiler and the tools, which need MLIR" ON)
 option(SPARSE_ENABLE_CUDA "Build the CUDA plugin if nvcc is found" ON)
 option(SPARSE_ENABLE_MPI "Build the MPI plugin if MPI is found" ON)
 option(SPARSE_SANITIZE "Build with ASan and UBSan, and with clang the libFuzzer targets" OFF)
 option(SPARSE_WERROR "Treat warnings as errors" OFF)
+# CMake takes any word that it does not know for ON.
+foreach(option SPARSE_BUILD_COMPILER SPARSE_ENABLE_CUDA SPARSE_ENABLE_MPI SPARSE_SANITIZE SPARSE_WERROR)
+  string(TOUPPER "${${option}}" value)
+  if(NOT value MATCHES "^(ON|OFF|TRUE|FALSE|YES|NO|Y|N|1|0)$")
+    message(FATAL_ERROR "${option}: expected ON or OFF, found '${${option}}'")
+  endif()
+endforeach()
 
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)

@@ -1,10 +1,12 @@
 #include "sparse-mlir/Dialect/Dialect.h"
+#include "sparse-mlir/Support/Version.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Tools/mlir-lsp-server/MlirLspServerMain.h"
+#include "llvm/Support/CommandLine.h"
 
 using namespace mlir;
 
@@ -13,5 +15,8 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<sparse_mlir::compiler::SparseDialect, arith::ArithDialect, func::FuncDialect,
                   scf::SCFDialect, tensor::TensorDialect>();
+  llvm::cl::SetVersionPrinter([](raw_ostream &text) {
+    text << "sparse-lsp-server " << sparse_mlir::versionText() << '\n';
+  });
   return succeeded(MlirLspServerMain(argc, argv, registry)) ? 0 : 1;
 }

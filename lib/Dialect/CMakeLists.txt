@@ -1,2 +1,2 @@
 sparse_add_compiler_library(SparseDialect
-  MLIRIR MLIRArithDialect MLIRFuncDialect MLIRSCFDialect MLIRTensorDialect)
+  MLIRIR MLIRAsmParser MLIRArithDialect MLIRFuncDialect MLIRSCFDialect MLIRTensorDialect)

@@ -1,3 +1,4 @@
+#include "Bytecode.h"
 #include "Family.h"
 #include "sparse-mlir/Support/Words.h"
 
@@ -23,6 +24,7 @@ LogicalResult refuseAttribute(Operation *op, StringRef name) {
 } // namespace
 
 void SparseDialect::initialize() {
+  addInterfaces<VersionedBytecode>();
   addTypes();
   addFamily<family::Elementwise>();
   addFamily<family::Structure>();
