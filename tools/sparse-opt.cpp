@@ -1,11 +1,14 @@
 #include "sparse-mlir/Execution/Nesting.h"
 #include "sparse-mlir/Execution/Pipeline.h"
 #include "sparse-mlir/IO/OutputFiles.h"
+#include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Support/Version.h"
 #include "sparse-mlir/Transforms/Draw.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -46,8 +49,11 @@ int main(int argc, char **argv) {
   mlir::DialectRegistry registry;
   compiler::registerDialects(registry);
   compiler::registerPasses();
-  auto [input, output] = mlir::registerAndParseCLIOptions(argc, argv, "sparse-opt", registry);
+  llvm::cl::SetVersionPrinter(
+      [](llvm::raw_ostream &text) { text << "sparse-opt " << versionText() << '\n'; });
   try {
+    checkEnvironment();
+    auto [input, output] = mlir::registerAndParseCLIOptions(argc, argv, "sparse-opt", registry);
     return optimize(input, output, registry) ? 0 : 1;
   } catch (const std::exception &error) {
     llvm::errs() << error.what() << '\n';

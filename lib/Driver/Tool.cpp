@@ -2,10 +2,15 @@
 
 #include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/Runtime/Ranks.h"
+#include "sparse-mlir/Support/Environment.h"
+#include "sparse-mlir/Support/FloatingPointMode.h"
+#include "sparse-mlir/Support/Version.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include <fcntl.h>
+#include <filesystem>
 #include <iostream>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace sparse_mlir::driver {
@@ -18,13 +23,34 @@ void occupyClosedStreams() {
       open("/dev/null", O_RDONLY);
 }
 
+/// A new thread would get a stack of `ulimit -s`, which on clusters may be most of `ulimit -v`.
+void limitThreadStacks() {
+  constexpr size_t kStackBytes = 8 << 20;
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, kStackBytes);
+  pthread_setattr_default_np(&attributes);
+  pthread_attr_destroy(&attributes);
+}
+
+void watchSignals() {
+  try {
+    io::OutputFiles::cleanUpOnSignals();
+  } catch (const std::system_error &) {
+    fail("cannot start a second thread; raise the limit on processes or on address space");
+  }
+}
+
 } // namespace
 
 int runTool(std::string_view tool, FunctionRef<void()> body) {
   std::string message;
   try {
     occupyClosedStreams();
-    io::OutputFiles::cleanUpOnSignals();
+    limitThreadStacks();
+    watchSignals();
+    checkEnvironment();
+    DefaultFloatingPointMode mode;
     body();
     return 0;
   } catch (const runtime::LocatedError &error) {
@@ -49,7 +75,12 @@ void printText(const std::string &text) {
   outputs.commit();
 }
 
-void printVersion(std::string_view tool) { printText(concat(tool, " " SPARSE_VERSION "\n")); }
+void printVersion(std::string_view tool) { printText(concat(tool, " ", versionText(), "\n")); }
+
+std::string formatOf(const io::File &input) {
+  std::filesystem::path path = input.format.empty() ? input.name : "file." + input.format;
+  return printable((path.extension() == ".gz" ? path.stem() : path).extension().string());
+}
 
 GraphFile::GraphFile(const std::string &path)
     : name(path == "-" ? "<stdin>" : path), bytes(about(printable(name), [&] {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sparse-mlir/IO/Bytes.h"
+#include "sparse-mlir/IO/File.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 
@@ -22,6 +23,9 @@ auto about(const std::string &place, const Body &body) {
     fail(place, ": ", error.what());
   }
 }
+
+/// The suffix that says how to read an input. With another, the same bytes may mean something else.
+std::string formatOf(const io::File &input);
 
 struct GraphFile {
   /// `-` is the standard input.

@@ -1,5 +1,6 @@
 #include "sparse-mlir/Runtime/Device.h"
 
+#include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/Installation.h"
 
@@ -73,9 +74,11 @@ Device &Device::open(std::string_view name) {
   static std::mutex mutex;
   std::scoped_lock lock(mutex);
   std::unique_ptr<Device> &device = devices[{kind, ordinal}];
+  if (device)
+    return *device;
+  checkEnvironment();
   try {
-    if (!device)
-      device = std::make_unique<Device>(kind, openBackend(kind, ordinal));
+    device = std::make_unique<Device>(kind, openBackend(kind, ordinal));
   } catch (const Error &error) {
     fail("cannot use the device '", name, "': ", error.what());
   }

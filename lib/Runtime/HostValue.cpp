@@ -3,6 +3,7 @@
 #include "PatternForms.h"
 #include "sparse-mlir/Runtime/Construct.h"
 #include "sparse-mlir/Runtime/Segments.h"
+#include "sparse-mlir/Support/FloatingPointMode.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -81,6 +82,7 @@ private:
 
 Ref<Object> upload(Context &context, const HostValue &value, const ValueType &type) {
   OpScope scope(context);
+  DefaultFloatingPointMode mode;
   Ref<Object> argument = makeArgument(context, value, type);
   context.synchronize();
   return argument;

@@ -1,5 +1,7 @@
 #include "sparse-mlir/Runtime/Run.h"
 
+#include "sparse-mlir/Support/FloatingPointMode.h"
+
 namespace sparse_mlir::runtime {
 namespace {
 
@@ -41,6 +43,7 @@ void Run::requireValue(const Object &object) {
 
 std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> arguments,
                                    size_t resultCount) {
+  DefaultFloatingPointMode mode;
   std::vector<Object *> slots(arguments.size() + resultCount);
   std::ranges::transform(arguments, slots.begin(), &Ref<Object>::detach);
   entry(this, slots.data());

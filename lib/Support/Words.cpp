@@ -23,6 +23,8 @@ size_t printableLength(std::string_view text) {
   return std::ranges::all_of(text.substr(1, length - 1), continues) ? length : 0;
 }
 
+} // namespace
+
 size_t editDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -35,8 +37,6 @@ size_t editDistance(std::string_view a, std::string_view b) {
   }
   return row.back();
 }
-
-} // namespace
 
 std::string counted(int64_t count, std::string_view noun) {
   return concat(count, " ", noun, count == 1 ? "" : "s");

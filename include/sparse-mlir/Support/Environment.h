@@ -11,9 +11,10 @@ inline std::string_view environment(const char *name) {
   return value ? value : "";
 }
 
-inline bool isEnabled(const char *name) {
-  std::string_view value = environment(name);
-  return !value.empty() && value != "0";
-}
+inline bool isEnabled(const char *name) { return environment(name) == "1"; }
+
+/// Fails if one of the product's variables has a value that means nothing, or a misspelt name. All
+/// are checked at once, also those that this run would not read.
+void checkEnvironment();
 
 } // namespace sparse_mlir

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "sparse-mlir/Support/Environment.h"
-#include "sparse-mlir/Support/Error.h"
+#include <string_view>
 
 namespace sparse_mlir {
 
-/// Whether `SPARSE_DISABLE`, a list with commas, turns off the optimisation `name`.
-inline bool isDisabled(std::string_view name) {
-  return concat(",", environment("SPARSE_DISABLE"), ",").find(concat(",", name, ",")) !=
-         std::string::npos;
-}
+/// Whether `SPARSE_DISABLE`, a list with commas, turns off the optimisation `name`. That must be
+/// among `kOptimizations` in `Environment.cpp`.
+bool isDisabled(std::string_view name);
 
 } // namespace sparse_mlir

@@ -14,6 +14,9 @@ std::string counted(int64_t count, std::string_view noun);
 /// With control characters and bytes that are not UTF-8 written as `\xNN`.
 std::string printable(std::string_view text);
 
+/// How many letters must be added, dropped or changed to make `b` of `a`.
+size_t editDistance(std::string_view a, std::string_view b);
+
 /// "; did you mean 'NAME'?" for the closest of `names`, or nothing if none is close to `word`.
 std::string suggestion(std::string_view word, std::span<const std::string> names);
 

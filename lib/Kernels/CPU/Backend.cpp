@@ -3,14 +3,13 @@
 #include "ThreadPool.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Support/Resources.h"
 
 #include <hwy/targets.h>
 
 #include <cstring>
-#include <fstream>
 #include <mutex>
 #include <sys/mman.h>
-#include <unistd.h>
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
@@ -51,8 +50,6 @@ public:
       hwy::DisableTargets(HWY_AVX2 - 1);
     else if (limit == "portable")
       hwy::DisableTargets(2 * HWY_AVX2 - 1);
-    else if (!limit.empty() && limit != "avx512")
-      fail("SPARSE_CPU_ISA is '", limit, "'; expected avx512, avx2 or portable");
   }
 
   bool isHost() const override { return true; }
@@ -64,17 +61,10 @@ public:
       isa = "AVX-512";
     else if ((targets & HWY_AVX2) != 0)
       isa = "AVX2";
-    return concat(ThreadPool::availableCores(), " cores, ", isa);
+    return concat(availableCores(), " cores, ", isa);
   }
 
-  int64_t memoryBytes() const override {
-    int64_t bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    for (const char *path :
-         {"/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"})
-      if (int64_t quota = 0; std::ifstream(path) >> quota)
-        bytes = std::min(bytes, quota);
-    return bytes;
-  }
+  int64_t memoryBytes() const override { return availableMemoryBytes(); }
 
   void *allocate(int64_t bytes) override {
     // Huge pages spare gathers most of their TLB misses.
@@ -90,7 +80,7 @@ public:
   void deallocate(void *data, int64_t) override { std::free(data); }
 
   std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions options) override {
-    int threads = options.threads > 0 ? options.threads : ThreadPool::availableCores();
+    int threads = options.threads > 0 ? options.threads : availableCores();
     return std::make_unique<CpuStream>(workspace, threads);
   }
 

@@ -2,16 +2,34 @@
 
 #include "HeadStart.h"
 #include "sparse-mlir/Support/Arithmetic.h"
+#include "sparse-mlir/Support/FloatingPointMode.h"
 
-#include <unsupported/Eigen/CXX11/ThreadPool>
-
+#include <atomic>
 #include <chrono>
-#include <fstream>
+#include <deque>
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
+#include <sys/resource.h>
+#include <thread>
+#include <vector>
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
+
+/// Whatever `ulimit -s` says, which may be too little for a kernel, or gigabytes.
+constexpr size_t kStackBytes = 4 << 20;
+
+/// Under `ulimit -v` or `-d`, helpers leave half for data. Each needs a stack, and if it calls
+/// `malloc`, that sets aside an arena for it.
+int threadsThatFit(int wanted) {
+  constexpr rlim_t kArenaBytes = 64 << 20;
+  rlim_t most = wanted;
+  for (auto resource : {RLIMIT_AS, RLIMIT_DATA})
+    if (rlimit limit{}; wanted > 1 && getrlimit(resource, &limit) == 0)
+      most = std::min(most, 1 + limit.rlim_cur / 2 / (kStackBytes + kArenaBytes));
+  return static_cast<int>(most);
+}
 
 int forkCount() {
   static std::atomic<int> forks = 0;
@@ -45,8 +63,27 @@ void leaveCore(int core, int threads) {
 
 class ThreadPool::Team {
 public:
-  explicit Team(int threads) : shares_(threads), pool_(threads - 1, /*allow_spinning=*/false) {}
-  ~Team() { stopping_ = true; }
+  explicit Team(int threads) : shares_(threads) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, kStackBytes);
+    for (int number = 1; number < threads; ++number) {
+      Helper &helper = helpers_.emplace_back(*this, number);
+      if (pthread_create(&helper.thread, &attributes, Helper::live, &helper) != 0) {
+        helpers_.pop_back();
+        break;
+      }
+    }
+    pthread_attr_destroy(&attributes);
+  }
+
+  ~Team() {
+    stopping_ = true;
+    for (Helper &helper : helpers_)
+      sem_post(&helper.alarm);
+    for (Helper &helper : helpers_)
+      pthread_join(helper.thread, nullptr);
+  }
 
   void run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
     auto threads = static_cast<int64_t>(shares_.size());
@@ -75,13 +112,38 @@ private:
     int64_t end = 0;
   };
 
-  void wake(int64_t helpers) {
-    for (int64_t helper = 0; helper < helpers; ++helper) {
-      ++awake_;
-      pool_.Schedule([this] { help(); });
+  struct Helper {
+    Helper(Team &team, int number) : team(team), number(number) { sem_init(&alarm, 0, 0); }
+    ~Helper() { sem_destroy(&alarm); }
+
+    static void *live(void *self) {
+      Helper &helper = *static_cast<Helper *>(self);
+      DefaultFloatingPointMode mode;
+      while (!helper.team.stopping_)
+        if (sem_wait(&helper.alarm) == 0)
+          helper.team.help(helper);
+      return nullptr;
     }
+
+    Team &team;
+    int number;
+    pthread_t thread{};
+    sem_t alarm{};
+    std::atomic<bool> isAwake = false;
+  };
+
+  /// Always the first ones that sleep, whose caches are the warmest.
+  void wake(int64_t count) {
+    bool hasWoken = false;
+    for (auto helper = helpers_.begin(); count > 0 && helper != helpers_.end(); ++helper)
+      if (!helper->isAwake) {
+        helper->isAwake = hasWoken = true;
+        ++awake_;
+        --count;
+        sem_post(&helper->alarm);
+      }
     // One that woke on this core must run in order to leave it.
-    if (helpers > 0)
+    if (hasWoken)
       std::this_thread::yield();
   }
 
@@ -94,15 +156,15 @@ private:
     }
   }
 
-  void join(uint64_t job) {
+  void join(uint64_t job, int thread) {
     ++working_;
     if (job_ == job)
-      work(pool_.CurrentThreadId() + 1);
+      work(thread);
     --working_;
   }
 
   /// Waking a thread takes longer than a small op, so a helper waits a while for the next job.
-  void help() {
+  void help(Helper &helper) {
     constexpr std::chrono::microseconds kPatience(300);
     uint64_t done = 0;
     int spins = 0;
@@ -117,11 +179,12 @@ private:
         for (auto end = Clock::now() + HeadStart::kLength; job_ == job && Clock::now() < end;)
           relax(spins);
       if (job_ == job)
-        join(job);
+        join(job, helper.number);
       done = job;
       spins = 0;
       deadline = Clock::now() + kPatience;
     }
+    helper.isAwake = false;
     --awake_;
   }
 
@@ -135,11 +198,10 @@ private:
   std::vector<Share> shares_;
   alignas(64) std::atomic<int> working_ = 0;
   std::atomic<int> awake_ = 0;
-  /// Last, so that its threads end before the rest goes.
-  Eigen::ThreadPool pool_;
+  std::deque<Helper> helpers_;
 };
 
-ThreadPool::ThreadPool(int threads) : threads_(threads) {}
+ThreadPool::ThreadPool(int threads) : threads_(threadsThatFit(threads)) {}
 
 ThreadPool::~ThreadPool() { abandonTeamIfForked(); }
 
@@ -151,7 +213,10 @@ void ThreadPool::abandonTeamIfForked() {
 }
 
 void ThreadPool::run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
-  if (tasks <= 1 || threads_ == 1) {
+  if (tasks == 1)
+    return body(0, 0);
+  DefaultFloatingPointMode mode;
+  if (tasks <= 0 || threads_ == 1) {
     for (int64_t task = 0; task < tasks; ++task)
       body(task, 0);
     return;
@@ -160,18 +225,6 @@ void ThreadPool::run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
   if (!team_)
     team_ = std::make_unique<Team>(threads_);
   team_->run(tasks, body);
-}
-
-int ThreadPool::availableCores() {
-  cpu_set_t allowed;
-  int64_t cores = sched_getaffinity(0, sizeof(allowed), &allowed) == 0
-                      ? CPU_COUNT(&allowed)
-                      : std::thread::hardware_concurrency();
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0)
-    cores = std::min(cores, ceilDiv(quota, period));
-  return static_cast<int>(std::max<int64_t>(cores, 1));
 }
 
 } // namespace sparse_mlir::kernels::cpu

@@ -7,18 +7,17 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Deals tasks out to the caller and to helpers on Eigen's thread pool. Helpers start on first
-/// use, and again in a forked child. One thread calls `run` at a time.
+/// Deals tasks out to the caller and to helper threads. Helpers start on first use, and again in a
+/// forked child; if the system has no room for all, fewer do the work. One thread calls `run` at a
+/// time.
 class ThreadPool {
 public:
   explicit ThreadPool(int threads);
   ~ThreadPool();
 
+  /// The most that take part.
   int threads() const { return threads_; }
   void run(int64_t tasks, FunctionRef<void(int64_t, int)> body);
-
-  /// The cores that this process may use, by its affinity and its container's quota.
-  static int availableCores();
 
 private:
   class Team;
