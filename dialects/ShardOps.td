@@ -45,6 +45,22 @@ def ShardRequireOp : Sparse_EffectOp<"shard.require",
   let arguments = (ins Dense:$flaws, StrAttr:$message);
 }
 
+def ShardCheckOp : Sparse_ShardOp<"check", "f.in(0) == f.out() && f.share({0}) && "
+    "int64_t(op.getAxis()) < f.out() && isInteger(describe(op.getInput()).dtype)"> {
+  let summary = "Its operand, unless an op would refuse an element, and count from this rank's first";
+  let description = "`bound` limits an index or a label. For a divisor it counts the numerators.";
+  let arguments = (ins Dense:$input, Sizes:$division, Count:$bound, Integer<0>:$axis,
+                       Choice<["index", "label", "divisor"]>:$role);
+  let results = (outs Dense:$result);
+}
+
+def ShardExpectCloseOp : Sparse_EffectOp<"shard.expect_close",
+    "f.in(0) == f.in(1) && int64_t(op.getAxis()) < f.in(0)"> {
+  let summary = "Collective: `expect_close` of values that are split along `axis`";
+  let arguments = (ins Shaped:$got, Shaped:$want, Sizes:$division, Integer<0>:$axis,
+                       NumberValue:$atol, NumberValue:$rtol);
+}
+
 def ShardVaryOp : Sparse_ShardOp<"vary", "f.in(0) == f.out() && f.share({0})"> {
   let summary = "A replicated tensor, for work that differs between ranks; its gradient is `sum`";
   let arguments = (ins Dense:$input);
@@ -116,21 +132,24 @@ def ShardIterateOp : Sparse_ShardOp<"iterate", "f.in(0) == 2 && f.in(1) == 1 && 
   let summary = "Collective: `iterate` by CG, on a pattern from `plan.columns`";
   let arguments = (ins Positions:$pattern, Dense:$values, Dense:$rhs, Dense:$inverse_diagonal,
                        Exchange:$plan, Sizes:$sent, Sizes:$division, NumberValue:$tolerance,
-                       OptionalAttr<IntegerValue>:$max_iterations, UnitAttr:$adjoint);
+                       OptionalAttr<IntegerValue>:$max_iterations, UnitAttr:$adjoint,
+                       UnitAttr:$backward);
   let results = (outs Dense:$result);
 }
 
-// `split` lists the values that are split by rows.
-defvar CheckpointArguments =
-    (ins Variadic<Shaped>:$values, Integer<0>:$loop, OptionalAttr<I64ArrayAttr>:$split);
+// `repeats` marks a loop that a run may come to more than once. `positions` gives each value's place
+// among the arguments of the loop's first region, and `split` lists the values that are split by rows.
+defvar CheckpointArguments = (ins Variadic<Shaped>:$values, Integer<0>:$loop, UnitAttr:$repeats,
+                                  I64ArrayAttr:$positions, OptionalAttr<I64ArrayAttr>:$split);
+defvar HasPositions = "op.getPositions().size() == op->getNumOperands()";
 
-def CheckpointSaveOp : Sparse_EffectOp<"checkpoint.save"> {
+def CheckpointSaveOp : Sparse_EffectOp<"checkpoint.save", HasPositions> {
   let summary = "Collective: writes a loop's carried values, if it is time to";
   let arguments = CheckpointArguments;
 }
 
-def CheckpointRestoreOp
-    : Sparse_EffectOp<"checkpoint.restore", "llvm::equal(op->getOperandTypes(), op->getResultTypes())"> {
+def CheckpointRestoreOp : Sparse_EffectOp<"checkpoint.restore",
+    HasPositions # " && llvm::equal(op->getOperandTypes(), op->getResultTypes())"> {
   let summary = "Collective: the values last saved for a loop, or else the operands";
   let arguments = CheckpointArguments;
   let results = (outs Variadic<Shaped>:$restored);

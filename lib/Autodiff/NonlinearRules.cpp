@@ -1,26 +1,11 @@
 // Products, reductions, softmax, and the kernels that are gradients themselves.
-#include "Term.h"
+#include "Extremum.h"
 
 #include "sparse-mlir/Dialect/Axes.h"
 #include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::compiler {
 namespace {
-
-/// A type that counts exactly, and that `like` converts to without loss.
-Type countingType(Term like) {
-  return elementType(like.value.getContext(), accumulatorOf(describe(like).dtype));
-}
-
-/// Equal extremes share the gradient. `spread` reads a reduced tensor at the input's elements.
-template <class Spread, class Sum>
-Term extremumGradient(Term g, Term input, Term result, Spread spread, Sum sum) {
-  Term isChosen = compare(input, "eq", spread(result));
-  Term count = spread(sum(isChosen.as(countingType(input))));
-  // Where no element is chosen the count is 0, and must not reach a higher derivative.
-  Term share = (count.constant(1) / apply<MaximumOp>(count, count.constant(1))).as(input);
-  return where(isChosen, spread(g) * share);
-}
 
 void reduceToRule(ReduceToOp op, Pullback &pullback) {
   Term g = incoming(pullback, op);

@@ -1,4 +1,5 @@
 // Every rank has the whole cotangent of a replicated value, and its own part of a split one's.
+#include "Extremum.h"
 #include "Inverse.h"
 #include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Transforms/Shard.h"
@@ -23,6 +24,20 @@ void transferRule(Op op, Pullback &pullback) {
   });
 }
 
+void extremeRule(ShardExtremeOp op, Pullback &pullback) {
+  Term g = incoming(pullback, op);
+  auto vary = [&](Term x) {
+    return g.with(pullback.make<ShardVaryOp>(x.value.getType(), x.value));
+  };
+  auto sum = [&](Term x) {
+    Value own = pullback.reduceTo(x, pullback.sizesOf(op.getResult()));
+    return g.with(pullback.make<ShardSumOp>(own.getType(), own));
+  };
+  pullback.add(op.getInput(), [&] {
+    return extremumGradient(g, g.with(op.getInput()), resultOf(pullback, op), vary, sum);
+  });
+}
+
 void iterateRule(ShardIterateOp op, Pullback &pullback) {
   pullBackInverse(op, pullback, [&](Value rows) {
     Value sent = pullback.make<GatherOp>(op.getType(), {rows, op.getSent()});
@@ -38,6 +53,7 @@ void attachShardRules(MLIRContext &context) {
   attachRule<adjointRule<ShardSumOp, ShardVaryOp>, ShardSumOp>(context);
   attachRule<transferRule<ShardSendOp, ShardReceiveOp>, ShardSendOp>(context);
   attachRule<transferRule<ShardReceiveOp, ShardSendOp>, ShardReceiveOp>(context);
+  attachRule<extremeRule, ShardExtremeOp>(context);
   attachRule<iterateRule, ShardIterateOp>(context);
 }
 

@@ -1,6 +1,7 @@
 #include "RuntimeCalls.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
+#include "sparse-mlir/Transforms/Shard.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -138,6 +139,7 @@ struct ToRuntimePass : impl::SparseToRuntimeBase<ToRuntimePass> {
       if (!isa<func::FuncOp>(op) || !op.hasAttr(kSplit))
         return op.emitOpError(
             "cannot be lowered: a graph holds only functions, split by --sparse-split");
+    rememberMarks(module);
     ProgramBuilder program(&getContext(), device);
     auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
     for (func::FuncOp function : functions) {

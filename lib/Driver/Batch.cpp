@@ -21,6 +21,7 @@ Options parseLine(const std::string &line) {
     fail("the standard input, '-', holds the batch itself");
   if (options.memoryLimit)
     fail("--memory-limit would outlast its run, and so needs a process of its own");
+  options.isInBatch = true;
   return options;
 }
 

@@ -1,39 +1,40 @@
 #pragma once
 
+#include "CheckpointRecords.h"
 #include "Options.h"
 #include "Stopwatch.h"
 #include "sparse-mlir/Runtime/Checkpoints.h"
 
-#include <filesystem>
+#include <map>
 
 namespace sparse_mlir::driver {
 
-/// `--checkpoint`. For loop `N` the folder has `loop-N.json`, which names the folder that holds the
-/// last complete set of values, whole and in the usual formats. Only rank 0 writes.
+/// `--checkpoint`. A loop's values are saved whole and in the usual formats. Only rank 0 writes.
 class CheckpointFolder final : public runtime::Checkpoints {
 public:
-  /// Becomes the current one. Fails if the folder cannot be written.
+  /// Becomes the current one. Fails if the folder cannot be written, or is another run's.
   CheckpointFolder(const Options &options, std::string_view graph, runtime::Context &context,
                    runtime::Context &host);
   CheckpointFolder(const CheckpointFolder &) = delete;
   ~CheckpointFolder() { current() = nullptr; }
 
+  void restore(Loop loop, std::span<Carried> values) override;
   bool isDue() override;
-  void save(int64_t loop, std::span<const Carried> values) override;
-  void restore(int64_t loop, std::span<Carried> values) override;
+  void save(std::span<const Carried> values) override;
 
 private:
-  std::filesystem::path recordOf(int64_t loop) const;
-  std::filesystem::path folderOf(int64_t loop, int64_t serial) const;
-  /// That of the last save, or 0.
-  int64_t readSerial(int64_t loop) const;
+  std::vector<io::File> filesOf(int64_t serial, std::span<const Carried> values) const;
 
   std::filesystem::path folder_;
   double interval_;
-  /// Of the graph and the inputs, on rank 0.
-  uint64_t fingerprint_ = 0;
   runtime::Context &context_;
   runtime::Context &host_;
+  /// On rank 0.
+  std::optional<CheckpointRecords> records_;
+  /// How often each loop that repeats has started.
+  std::map<int64_t, int64_t> visits_;
+  /// The last save of the loop that is running.
+  SaveName last_;
   Stopwatch sinceSave_;
 };
 

@@ -1,7 +1,6 @@
 #include "Options.h"
 
 #include "Flags.h"
-#include "sparse-mlir/Runtime/Ranks.h"
 
 #include <charconv>
 #include <cmath>
@@ -138,7 +137,7 @@ constexpr Flag<Parser> kFlags[] = {
     {"--size", "=ROWSxCOLUMNS", "The shape of an edge list or a table", setSize},
     {"--base", "=N", "The lowest index of an edge list; default: 0",
      [](Parser &p, Text v) { p.lastInput().base = parseCount(v, 0); }},
-    {"--symmetric", "", "Each edge also stands for its reverse",
+    {"--symmetric", "", "Each edge also stands for its reverse; one listed both ways counts once",
      [](Parser &p, Text) { p.lastInput().symmetric = true; }},
     {"--skip-rows", "=N", "Pass over the first N lines",
      [](Parser &p, Text v) { p.lastInput().skipRows = parseCount(v, 0); }},
@@ -194,12 +193,10 @@ void checkCombination(const Options &options) {
     fail(options.report.empty() ? "--benchmark-lock" : "--report", " needs --benchmark=N");
   if (!options.checkpoint.empty() && (options.benchmarkCalls > 0 || options.compile.withVjp))
     fail("--checkpoint is for one call, so it cannot go with --benchmark or --check-grad");
+  if (options.checkpoint.empty() && options.checkpointSeconds)
+    fail("--checkpoint-every needs --checkpoint=FOLDER");
   if ((options.atol || options.rtol) && options.expectedOutputs.empty())
     fail("--atol and --rtol need --expected-output");
-  if (runtime::Ranks::all().size() > 1 && options.readersOfStandardInput() > 0)
-    fail("the standard input, '-', reaches only one rank; name a file");
-  if (runtime::Ranks::all().size() > 1 && options.compile.withVjp)
-    fail("--check-grad needs a single process");
   if (int64_t readers = options.readersOfStandardInput(); readers > 1)
     fail("the standard input, '-', can be read only once, but it is named ", readers, " times");
 }

@@ -9,6 +9,7 @@ struct Options {
   enum class Action : uint8_t { Run, Batch, Help, Version, ListDevices };
 
   Action action = Action::Run;
+  bool isInBatch = false;
   std::string graph;
   CompileOptions compile;
 
@@ -19,7 +20,7 @@ struct Options {
   kernels::StreamOptions stream;
   std::optional<int64_t> memoryLimit;
   std::string checkpoint;
-  double checkpointSeconds = 60;
+  std::optional<double> checkpointSeconds;
 
   /// 0 for a single run.
   int64_t benchmarkCalls = 0;

@@ -4,6 +4,7 @@
 #include "Benchmark.h"
 #include "CheckGradients.h"
 #include "CheckpointFolder.h"
+#include "Launch.h"
 #include "Options.h"
 #include "Profile.h"
 #include "SplitValues.h"
@@ -17,8 +18,6 @@
 
 #include <iostream>
 #include <limits>
-#include <sched.h>
-#include <thread>
 #include <unistd.h>
 
 namespace sparse_mlir::driver {
@@ -53,30 +52,6 @@ Device &openDevice(const Options &options) {
   return device;
 }
 
-/// The ranks on a machine share its cores and its GPUs, and only the first of all writes.
-Options forThisRank(Options options) {
-  const Transport::Place &place = Ranks::all().place();
-  if (place.size == 1)
-    return options;
-  options.compile.shard = true;
-  if (cpu_set_t allowed;
-      options.stream.threads == 0 && sched_getaffinity(0, sizeof(allowed), &allowed) == 0)
-    options.stream.threads =
-        std::clamp(static_cast<int>(std::thread::hardware_concurrency()) / place.localSize, 1,
-                   CPU_COUNT(&allowed));
-  if (options.device == "cuda") {
-    int64_t count = std::ranges::count_if(
-        Device::list(), [](const Device::Listing &each) { return each.name.starts_with("cuda"); });
-    options.device += count > 0 ? concat(":", place.localRank % count) : "";
-  }
-  if (place.rank > 0) {
-    options.outputs = options.expectedOutputs = {};
-    options.report = options.trace = options.benchmarkLock = "";
-    options.compile.remarks = false;
-  }
-  return options;
-}
-
 bool isAmong(std::span<const int64_t> positions, size_t position) {
   return std::ranges::count(positions, static_cast<int64_t>(position)) > 0;
 }
@@ -85,7 +60,8 @@ bool isAmong(std::span<const int64_t> positions, size_t position) {
 class Session {
 public:
   explicit Session(const Options &options)
-      : options_(forThisRank(options)), context_(openDevice(options_), options_.stream),
+      : graph_(std::in_place, options.graph), options_(takePlace(options, *graph_)),
+        context_(openDevice(options_), options_.stream),
         host_(context_.device().backend().isHost()
                   ? context_
                   : separateHost_.emplace(Device::open("cpu"), options_.stream)) {}
@@ -156,10 +132,11 @@ private:
   }
 
   void compile() {
-    GraphFile graph(options_.graph);
-    executable_ = Executable::compile(graph.bytes.view(), graph.name, context_, options_.compile);
+    std::string_view text = graph_->bytes.view();
+    executable_ = Executable::compile(text, graph_->name, context_, options_.compile);
     if (options_.compile.checkpoint)
-      checkpoints_.emplace(options_, graph.bytes.view(), context_, host_);
+      checkpoints_.emplace(options_, text, context_, host_);
+    graph_.reset();
   }
 
   Executable::Values loadArguments() {
@@ -253,6 +230,8 @@ private:
       sink(format(value, most) + "\n");
   }
 
+  /// Until it is compiled.
+  std::optional<GraphFile> graph_;
   const Options options_;
   Context context_;
   std::optional<Context> separateHost_;
@@ -291,7 +270,6 @@ void perform(const Options &options) {
 
 int runMain(const std::vector<std::string> &arguments) {
   return runTool("sparse-run", [&] {
-    Ranks::all().join();
     perform(parseOptions(arguments));
     Ranks::all().leave();
   });

@@ -4,6 +4,7 @@
 #include "Jit.h"
 #include "ProgramReader.h"
 #include "sparse-mlir/Autodiff/Halves.h"
+#include "sparse-mlir/Support/FloatingPointMode.h"
 #include "sparse-mlir/Support/Words.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
 #include "sparse-mlir/Transforms/Shard.h"
@@ -87,6 +88,20 @@ SmallVector<std::string> entryNames(const LoweredProgram &lowered) {
                              [](const auto &entry) { return entry.signature.name; });
 }
 
+/// Of a graph in any form.
+std::vector<std::string> publicNames(ModuleOp module) {
+  std::vector<std::string> names;
+  if (auto program = module->getAttrOfType<DictionaryAttr>(kProgram)) {
+    auto device = program.getAs<StringAttr>("device");
+    llvm::append_range(names, entryNames(readProgram(module, device ? device.getValue() : "")));
+  }
+  for (func::FuncOp function : publicFunctions(module))
+    names.push_back(function.getName().str());
+  if (names.empty())
+    fail("the graph has no public function");
+  return names;
+}
+
 class JitExecutable final : public Executable {
 public:
   JitExecutable(ModuleOp module, runtime::Context &context, const CompileOptions &options)
@@ -102,8 +117,7 @@ public:
       entry_ = load(kVjpName);
       vjp_ = load((kVjpName + kBackwardSuffix).str());
     }
-    if (options.checkpoint &&
-        std::ranges::count(lowered_.program.sites, "checkpoint_save", &runtime::Site::callee) == 0)
+    if (options.checkpoint && !module->hasAttr(kCheckpoints))
       fail("the graph was lowered without checkpoints; lower it with --sparse-lower=checkpoint");
     // On the CPU, calls may overlap.
     if (context.device().backend().isHost())
@@ -174,6 +188,7 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
                                                 runtime::Context &context,
                                                 const CompileOptions &options) {
   using namespace compiler;
+  DefaultFloatingPointMode mode;
   ParsedGraph parsed(graph, name);
   std::unique_ptr<Executable> executable;
   parsed.locating([&] {
@@ -194,18 +209,20 @@ std::vector<std::string> Executable::listFunctions(std::string_view graph,
   using namespace compiler;
   ParsedGraph parsed(graph, name);
   std::vector<std::string> names;
-  parsed.locating([&] {
-    ModuleOp module = parsed.module();
-    if (auto program = module->getAttrOfType<DictionaryAttr>(kProgram)) {
-      auto device = program.getAs<StringAttr>("device");
-      llvm::append_range(names, entryNames(readProgram(module, device ? device.getValue() : "")));
-    }
-    for (func::FuncOp function : publicFunctions(module))
-      names.push_back(function.getName().str());
-    if (names.empty())
-      fail("the graph has no public function");
-  });
+  parsed.locating([&] { names = publicNames(parsed.module()); });
   return names;
+}
+
+bool Executable::isSharded(std::string_view graph, const std::string &name,
+                           const std::string &function) {
+  using namespace compiler;
+  ParsedGraph parsed(graph, name);
+  bool isMarked = false;
+  parsed.locating([&] {
+    std::vector<std::string> names = publicNames(parsed.module());
+    isMarked = hasMarks(parsed.module(), names[chooseFunction(names, function)]);
+  });
+  return isMarked;
 }
 
 } // namespace sparse_mlir

@@ -106,7 +106,16 @@ struct Mismatch {
 std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
                                         double rtol) {
   if (got.shape != want.shape)
-    return concat("the shapes differ: got ", got.shape, ", expected ", want.shape);
+    return describeOtherShapes(got.shape, want.shape);
+  Comparison comparison = compareElements(got, want, atol, rtol);
+  return comparison.mismatches > 0 ? std::optional(comparison.describe()) : std::nullopt;
+}
+
+std::string describeOtherShapes(const Shape &got, const Shape &want) {
+  return concat("the shapes differ: got ", got, ", expected ", want);
+}
+
+Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol) {
   int rank = std::max(Entries(got).rank(), Entries(want).rank());
   Shape block = got.shape.from(rank);
   int64_t blockSize = block.elements();
@@ -131,14 +140,16 @@ std::optional<std::string> findMismatch(const HostValue &got, const HostValue &w
     if (inWant)
       right.advance();
   }
-  if (mismatches == 0)
-    return std::nullopt;
-  std::string values = concat("got ", describe(got, worst.gotOffset), ", expected ",
-                              describe(want, worst.wantOffset));
-  if (got.shape.rank() == 0)
+  return {mismatches, compared, worst.distance, worst.position,
+          concat("got ", describe(got, worst.gotOffset), ", expected ",
+                 describe(want, worst.wantOffset))};
+}
+
+std::string Comparison::describe() const {
+  if (position.rank() == 0)
     return values;
   return concat(mismatches, " of ", compared, " elements differ; the worst is at ",
-                formatPosition(worst.position), ": ", values);
+                formatPosition(position), ": ", values);
 }
 
 } // namespace sparse_mlir::runtime

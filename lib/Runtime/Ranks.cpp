@@ -11,12 +11,31 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Open MPI sets the first, and MPICH's launchers and Slurm's set the others.
-bool isLaunched() {
-  for (const char *name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"})
-    if (std::string_view size = environment(name); !size.empty())
-      return size != "1";
-  return !environment("PMIX_RANK").empty();
+/// Open MPI 4 lets each process that it starts join a job once, be it through a child, and aborts
+/// on a second attempt without saying why. So a rank leaves a mark in a folder that mpirun removes.
+void requireFirstJob() {
+  std::string_view session = environment("OMPI_MCA_orte_jobfam_session_dir");
+  std::error_code error;
+  if (!session.empty() &&
+      !std::filesystem::create_directory(concat(session, "/sparse-mlir-", environment("PMIX_ID")),
+                                         error) &&
+      !error)
+    fail("one mpirun can run only one process with sparse.shard on each rank; launch this one by "
+         "itself, or put all in one --batch");
+}
+
+Transport *loadTransport() {
+  std::filesystem::path path = installedFolder() / "lib" / "libsparse-mpi.so";
+  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
+    fail("a graph with sparse.shard runs on several ranks only with the MPI plugin, which pip's "
+         "wheels and builds without MPI lack; install MPI's headers, and build with scripts/build");
+  requireFirstJob();
+  // MPI's own plugins need its symbols.
+  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
+  void *entry = library ? dlsym(library, "sparse_transport") : nullptr;
+  if (!entry)
+    fail("cannot load the MPI plugin: ", dlerror());
+  return reinterpret_cast<Transport *(*)()>(entry)();
 }
 
 } // namespace
@@ -34,19 +53,14 @@ Ranks &Ranks::all() {
 }
 
 void Ranks::join() {
-  if (!isLaunched())
-    return;
-  std::filesystem::path path = installedFolder() / "lib" / "libsparse-mpi.so";
-  if (std::error_code ignored; !std::filesystem::exists(path, ignored))
-    fail("an MPI launcher started this, but the build has no MPI plugin; install MPI's headers, "
-         "and build again");
-  // MPI's own plugins need its symbols.
-  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void *entry = library ? dlsym(library, "sparse_transport") : nullptr;
-  if (!entry)
-    fail("cannot load the MPI plugin: ", dlerror());
-  transport_ = reinterpret_cast<Transport *(*)()>(entry)();
+  if (!transport_)
+    transport_ = loadTransport();
   place_ = transport_->place();
+}
+
+void Ranks::standAlone() {
+  place_ = {};
+  divisions_.clear();
 }
 
 void Ranks::leave() {

@@ -1,3 +1,5 @@
+#include "DeadCode.h"
+
 #include "sparse-mlir/Transforms/Channels.h"
 #include "sparse-mlir/Transforms/GraphBuilder.h"
 #include "sparse-mlir/Transforms/Passes.h"
@@ -28,6 +30,7 @@ public:
 
   bool isLive(Operation *op) const { return ops_.contains(op); }
   bool isLive(Value value) const { return values_.contains(value); }
+  const DenseSet<Value> &values() const { return values_; }
 
 private:
   void mark(Value value) {
@@ -67,6 +70,8 @@ void eraseDeadTargets(Operation *op, ArrayRef<Value> dead) {
 }
 
 } // namespace
+
+DenseSet<Value> findLiveValues(func::FuncOp function) { return Liveness(function).values(); }
 
 void eraseDeadCode(func::FuncOp function) {
   Liveness liveness(function);

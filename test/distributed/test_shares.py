@@ -55,7 +55,11 @@ def test_faults_across_parts_name_both_lines(on_ranks, tmp_path):
     lower = long_lower_triangle()
     last = np.count_nonzero(lower) + 1
     for row, flags, message in [
-        ("0 1 99\n", ["--symmetric"], f"not match the {lower[1, 0]} of its mirror image on line 1,"),
+        (
+            "0 1 99\n",
+            ["--symmetric"],
+            f"not match the {lower[1, 0]} of its mirror image on line 1,",
+        ),
         ("1 0 127\n", [], f"repeats that of line 1, and the sum {lower[1, 0] + 127} does not fit"),
     ]:
         (tmp_path / "a.txt").write_text(rows_of(lower) + row)

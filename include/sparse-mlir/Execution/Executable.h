@@ -48,6 +48,9 @@ public:
                                              const CompileOptions &options);
   /// The names of the public functions. Fails like `compile`.
   static std::vector<std::string> listFunctions(std::string_view graph, const std::string &name);
+  /// Whether the `function` that `compile` would choose has split arguments. Fails like `compile`.
+  static bool isSharded(std::string_view graph, const std::string &name,
+                        const std::string &function);
   virtual ~Executable() = default;
 
   virtual const Signature &signature() const = 0;

@@ -10,4 +10,17 @@ namespace sparse_mlir::runtime {
 std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
                                         double rtol);
 
+/// The parts of that, for values of which each rank has a share.
+struct Comparison {
+  std::string describe() const;
+
+  int64_t mismatches = 0, compared = 0;
+  /// Of the worst element.
+  long double distance = 0;
+  Shape position;
+  std::string values;
+};
+Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol);
+std::string describeOtherShapes(const Shape &got, const Shape &want);
+
 } // namespace sparse_mlir::runtime

@@ -17,8 +17,10 @@ class Ranks {
 public:
   static Ranks &all();
 
-  /// If an MPI launcher has started this process, loads the plugin and meets the others.
+  /// Meets the other processes that an MPI launcher has started; the first call loads the plugin.
   void join();
+  /// Makes this the only rank again, until the next `join`.
+  void standAlone();
   /// Null unless there are several ranks.
   Transport *transport() const { return place_.size > 1 ? transport_ : nullptr; }
   /// After the last collective.

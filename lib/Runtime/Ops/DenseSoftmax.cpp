@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/DenseSoftmax.h"
 
+#include "BadElements.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {
@@ -18,10 +19,6 @@ void softmax(const Call &call, bool log) {
     call.kernels<DenseSoftmaxKernels>().softmax(call.stream(), x.array(), axisShapeOf(call), log,
                                                 result->array());
   call.setResult(0, result);
-}
-
-std::string describeBadLabel(int64_t position, int64_t label, int64_t classes) {
-  return concat("the label ", label, " at position ", position, " is outside [0, ", classes, ")");
 }
 
 kernels::CrossEntropyProblem crossEntropyProblemOf(const Call &call) {

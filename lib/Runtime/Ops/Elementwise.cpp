@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/Elementwise.h"
 
+#include "BadElements.h"
 #include "sparse-mlir/Runtime/Call.h"
 #include "sparse-mlir/Runtime/Dense.h"
 
@@ -17,10 +18,6 @@ Ref<Tensor> addInto(Context &context, const Tensor &x, const Tensor &y, Ref<Tens
 Ref<Tensor> binaryResult(const Call &call) {
   return call.reuseOrAllocate(call.tensor(0).dtype(), broadcast(call.shapeOf(0), call.shapeOf(1)),
                               {0, 1});
-}
-
-std::string describeZeroDivisor(int64_t position, int64_t, int64_t) {
-  return concat("integer division by zero: the divisor is 0 at position ", position);
 }
 
 } // namespace

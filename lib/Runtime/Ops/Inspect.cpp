@@ -7,14 +7,11 @@
 #include <cstdio>
 
 namespace sparse_mlir::runtime {
-namespace {
 
 HostValue onHost(const Call &call, int index) {
   Context host(Device::open("cpu"), {.threads = 1});
   return download(call.context(), host, call.operand(index), typeOfOperand(call, index));
 }
-
-} // namespace
 
 ValueType typeOfOperand(const Call &call, int index) {
   Object &object = call.operand(index);

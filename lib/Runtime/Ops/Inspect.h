@@ -1,10 +1,12 @@
 #pragma once
 
 #include "sparse-mlir/Runtime/Call.h"
+#include "sparse-mlir/Runtime/HostValue.h"
 
 namespace sparse_mlir::runtime {
 
 /// With every size known. A sparse value or a pattern counts as COO.
 ValueType typeOfOperand(const Call &call, int index);
+HostValue onHost(const Call &call, int index);
 
 } // namespace sparse_mlir::runtime

@@ -7,8 +7,7 @@ namespace {
 class Broadcasting {
 public:
   Broadcasting(Sharder &sharder, Operation *op)
-      : sharder_(sharder), op_(op),
-        rank_(rankOf(op->getNumResults() > 0 ? op->getResult(0) : op->getOperand(0))) {
+      : sharder_(sharder), op_(op), rank_(rankOf(op->getResult(0))) {
     // A sparse operand decides, since nothing fetches its entries.
     for (Value operand : op->getOperands())
       if (Placed value = sharder.placed(operand);
@@ -20,11 +19,9 @@ public:
 
   Placed rewrite() {
     auto operands = llvm::map_to_vector(op_->getOperands(), [&](Value x) { return operand(x); });
-    if (op_->getNumResults() > 0)
-      return sharder_.apply(op_, operands, axis_, division_);
-    sharder_.build(op_->getName().getStringRef(), {}, operands,
-                   op_->getAttrDictionary().getValue());
-    return {};
+    if (isa<DivideOp>(op_) && operands.size() == 2 && isInteger(describe(operands[1]).dtype))
+      operands[1] = checkedDivisor(operands[0], operands[1]);
+    return sharder_.apply(op_, operands, axis_, division_);
   }
 
   /// On the matrix without its empty columns if that will do, as the softmax and the product that
@@ -69,11 +66,41 @@ private:
     return sharder_.split(original, axis_ - offsetOf(original), division_).local;
   }
 
+  /// `divide` counts the position of a 0 among the entries of a sparse operand, or else among the
+  /// elements of the divisor.
+  Value checkedDivisor(Value numerator, Value divisor) {
+    Value original = op_->getOperand(1);
+    if (!isShaped(numerator.getType()) || rankOf(divisor) == 0)
+      return divisor;
+    if (isSparse(numerator.getType()) || isSparse(op_->getResultTypes()[0]))
+      return checkedAtEntries(isSparse(numerator.getType()) ? numerator : divisor, divisor);
+    if (!hasExtent(original, axis_))
+      return divisor;
+    int axis = axis_ - offsetOf(original);
+    Value size = sharder_.count(sharder_.wholeSizes(sharder_.placed(original))[axis]);
+    Value range = sharder_.make<ShardFitOp>(sharder_.sizesType(), {division_, size});
+    Value count = sharder_.make<CountElementsOp>(sharder_.countType(), sharder_.shapeOf(numerator));
+    Type dense = sharder_.tensorType(rankOf(divisor), divisor);
+    return sharder_.check({sharder_.make<ToDenseOp>(dense, divisor), axis, range}, "divisor",
+                          count);
+  }
+
+  Value checkedAtEntries(Value like, Value divisor) {
+    if (axis_ > 0 || describe(like).denseDims > 0)
+      return divisor;
+    if (isDense(divisor.getType()))
+      divisor = sharder_.pad(divisor, 0, rank_ - rankOf(divisor) - offsetOf(op_->getOperand(1)));
+    Value values = sharder_.storedValues(sharder_.make<MaskAsOp>(like.getType(), {divisor, like}));
+    Value count = sharder_.dim(values, 0);
+    values = sharder_.check({values, 0, sharder_.locate(count)}, "divisor", count);
+    return sharder_.withValues(like, values, describe(like).layout);
+  }
+
   /// A tensor that is split like the columns of the op's matrix, as a matrix of that pattern.
   Value atStoredEntries(Value tensor) {
     auto matrices = llvm::filter_to_vector(ValueRange(op_->getOperands()),
                                            [](Value x) { return !isDense(x.getType()); });
-    if (matrices.size() != 1 || !isRowSplitMatrix(matrices[0]) || op_->getNumResults() == 0 ||
+    if (matrices.size() != 1 || !isRowSplitMatrix(matrices[0]) ||
         !isSparse(op_->getResultTypes()[0]) || hasExtent(tensor, 0))
       refuse("its operands are split along different axes");
     ValueType matrix = describe(matrices[0]);
@@ -123,16 +150,32 @@ Placed shardDropout(Sharder &sharder, DropoutOp op) {
   return sharder.apply(op, operands, 0, input.division);
 }
 
+Placed shardExpectClose(Sharder &sharder, ExpectCloseOp op) {
+  Placed first = sharder.placed(sharder.placed(op.getGot()).isSplit() ? op.getGot() : op.getWant());
+  SmallVector<Value> operands;
+  for (Value operand : op->getOperands()) {
+    Value size = sharder.count(sharder.wholeSizes(sharder.placed(operand))[first.axis]);
+    sharder.requireSame(first.division, sharder.divide(size));
+    operands.push_back(sharder.split(operand, first.axis, first.division).local);
+  }
+  operands.push_back(first.division);
+  sharder.build<ShardExpectCloseOp>({}, operands,
+                                    {sharder.integer("axis", first.axis),
+                                     {"atol", sharder.getF64FloatAttr(op.getAtol())},
+                                     {"rtol", sharder.getF64FloatAttr(op.getRtol())}});
+  return {};
+}
+
 } // namespace
 
 void addElementwiseShardRules() {
-  Sharder::addRule<ExpectCloseOp,
+  Sharder::addRule<
 #define GET_OP_LIST
 #include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
-                   >(
-      [](Sharder &sharder, Operation *op) { return Broadcasting(sharder, op).rewrite(); });
+      >([](Sharder &sharder, Operation *op) { return Broadcasting(sharder, op).rewrite(); });
   Sharder::addRule<MaskAsOp>(
       [](Sharder &sharder, MaskAsOp op) { return Broadcasting(sharder, op).rewriteMask(op); });
+  Sharder::addRule<ExpectCloseOp>(shardExpectClose);
   Sharder::addRule<DropoutOp>(shardDropout);
 }
 

@@ -10,6 +10,11 @@ SmallVector<int64_t> splitPositions(const Axes &axes) {
                                 [&](int64_t index) { return axes[index] != Placed::kReplicated; });
 }
 
+bool isMarked(func::FuncOp function) {
+  return llvm::any_of(llvm::seq(function.getNumArguments()),
+                      [&](unsigned index) { return function.getArgAttr(index, kShard); });
+}
+
 struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ShardPass)
 
@@ -32,6 +37,7 @@ struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
     ModuleOp module = getOperation();
     if (module->hasAttr(kSharding))
       return;
+    rememberMarks(module);
     ShardState state{SymbolTable(module)};
     NamedAttrList records;
     // All are rewritten before any is replaced, as one may call another.
@@ -58,13 +64,8 @@ struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
         return signalPassFailure();
       }
     }
-    for (auto [function, rewritten] : replacements) {
-      StringAttr name = function.getSymNameAttr();
-      std::ignore = state.symbols.renameToUnique(function, {});
-      function.setPrivate();
-      std::ignore = state.symbols.rename(rewritten, name);
-      rewritten.setPublic();
-    }
+    for (auto [function, rewritten] : replacements)
+      replaceEntry(function, rewritten, state.symbols);
     removeUnusedFunctions(module);
     module->setAttr(kSharding, records.getDictionary(&getContext()));
   }
@@ -73,6 +74,29 @@ struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
 } // namespace
 
 std::unique_ptr<Pass> createSparseShard() { return std::make_unique<ShardPass>(); }
+
+void replaceEntry(func::FuncOp function, func::FuncOp replacement, SymbolTable &symbols) {
+  StringAttr name = function.getSymNameAttr();
+  std::ignore = symbols.renameToUnique(function, {});
+  function.setPrivate();
+  std::ignore = symbols.rename(replacement, name);
+  replacement.setPublic();
+}
+
+bool hasMarks(ModuleOp module, StringRef function) {
+  auto marked = module->getAttrOfType<DictionaryAttr>(kMarked);
+  auto found = module.lookupSymbol<func::FuncOp>(function);
+  return (marked && marked.contains(function)) || (found && isMarked(found));
+}
+
+void rememberMarks(ModuleOp module) {
+  NamedAttrList marked(module->getAttrOfType<DictionaryAttr>(kMarked));
+  for (auto function : module.getOps<func::FuncOp>())
+    if (function.isPublic() && isMarked(function))
+      marked.set(function.getName(), UnitAttr::get(module.getContext()));
+  if (!marked.empty())
+    module->setAttr(kMarked, marked.getDictionary(module.getContext()));
+}
 
 LogicalResult checkMarks(func::FuncOp function) {
   for (unsigned index = 0; index < function.getNumResults(); ++index)

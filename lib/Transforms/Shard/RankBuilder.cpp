@@ -51,6 +51,11 @@ void RankBuilder::requireNone(Value isFlawed, StringRef message) {
   build<ShardRequireOp>({}, make<SumOp>(countType(), isFlawed), text("message", message));
 }
 
+Value RankBuilder::check(const Placed &integers, StringRef role, Value bound) {
+  return make<ShardCheckOp>(integers.local.getType(), {integers.local, integers.division, bound},
+                            {integer("axis", integers.axis), text("role", role)});
+}
+
 Value RankBuilder::storedValues(Value sparse) {
   ValueType type = describe(sparse);
   Shape shape = Shape{kAnySize} + type.shape.from(type.sparseRank());

@@ -50,6 +50,8 @@ public:
   void requireSame(Value division, Value other);
   /// Fails at run time where a flag of the tensor `isFlawed` is set.
   void requireNone(Value isFlawed, StringRef message);
+  /// The local value, once its elements are fit for their `role`; see `ShardCheckOp`.
+  Value check(const Placed &integers, StringRef role, Value bound);
 
   Value storedValues(Value sparse);
   Value patternOf(Value sparse);

@@ -67,22 +67,9 @@ Value extremeAcross(Sharder &sharder, Operation *op, const Placed &input, ArrayR
     if (!isReduced || op->hasAttr("keep_dims"))
       left.push_back(size);
   }
-  auto frozen = [&](Value x) { return sharder.make<StopGradientOp>(x.getType(), x); };
   Value extreme = sharder.make<ShardExtremeOp>(
-      eraseSizes(input.local.getType()), {frozen(input.local), sharder.shape(kept)},
+      eraseSizes(input.local.getType()), {input.local, sharder.shape(kept)},
       sharder.text("reduce", op->getName().stripDialect()));
-  if (isInexact(extreme.getType())) {
-    // Adds 0, as the mean of the equal elements less itself, so that those share the gradient.
-    auto total = [&](Value x) { return sharder.sumOverRanks(sharder.reduceTo(x, kept)); };
-    Type element = elementOf(extreme.getType());
-    Value zero = sharder.constant(0.0, element);
-    Value gap = sharder.map<SubtractOp>({input.local, extreme});
-    Value isEqual = sharder.map<CompareOp>({gap, zero}, sharder.getI1Type());
-    Value count = total(sharder.convert(isEqual, sharder.getI64Type()));
-    count = sharder.convert(sharder.map<MaximumOp>({count, sharder.count(1)}), element);
-    Value gaps = total(sharder.map<SelectOp>({isEqual, gap, zero}));
-    extreme = sharder.map<AddOp>({extreme, sharder.map<DivideOp>({gaps, count})});
-  }
   return sharder.make<ToDenseOp>(op->getResultTypes()[0], sharder.reshape(extreme, left));
 }
 
@@ -113,15 +100,17 @@ Placed shardArgmax(Sharder &sharder, ArgmaxOp op) {
 Placed shardCrossEntropy(Sharder &sharder, CrossEntropyOp op) {
   Placed logits = sharder.split(op.getLogits(), 0);
   Placed labels = sharder.split(op.getLabels(), 0, logits.division);
+  labels.local = sharder.check(labels, "label", sharder.dim(logits.local, 1));
   Type wide = elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype));
   Value mean = sharder.convert(sharder.copy(op, op.getType(), {logits.local, labels.local}), wide);
   Value rows = sharder.convert(sharder.dim(logits.local, 0), wide);
-  Value zero = sharder.constant(0.0, wide);
-  Value isEmpty = sharder.map<CompareOp>({rows, zero}, sharder.getI1Type());
-  Value sum = sharder.map<SelectOp>({isEmpty, zero, sharder.map<MultiplyOp>({mean, rows})});
   Value total = sharder.convert(sharder.totalOf(logits.division), wide);
-  return {sharder.convert(sharder.map<DivideOp>({sharder.sumOverRanks(sum), total}),
-                          elementOf(op.getType()))};
+  Value weight = sharder.map<DivideOp>({rows, total});
+  // A rank without rows has no mean. If no rank has any, the weight is NaN, as the result must be.
+  Value zero = sharder.constant(0.0, wide);
+  Value isEmpty = sharder.map<CompareOp>({weight, zero}, sharder.getI1Type());
+  Value term = sharder.map<SelectOp>({isEmpty, zero, sharder.map<MultiplyOp>({mean, weight})});
+  return {sharder.convert(sharder.sumOverRanks(term), elementOf(op.getType()))};
 }
 
 } // namespace

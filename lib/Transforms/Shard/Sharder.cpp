@@ -264,9 +264,11 @@ Sharder::Results Sharder::rewriteCheckpoint(Operation *op) {
   }
   SmallVector<Value> operands = withDivisions(values);
   operands.truncate(values.size());
-  Operation *copied = build(
-      op->getName().getStringRef(), TypeRange(ValueRange(operands)).take_front(op->getNumResults()),
-      operands, {{"loop", op->getAttr("loop")}, integers("split", splitOnes)});
+  NamedAttrList attributes(op->getAttrDictionary());
+  attributes.set("split", getI64ArrayAttr(splitOnes));
+  Operation *copied = build(op->getName().getStringRef(),
+                            TypeRange(ValueRange(operands)).take_front(op->getNumResults()),
+                            operands, attributes.getAttrs());
   Results results;
   for (auto [result, value] : llvm::zip(copied->getResults(), values))
     results.push_back({result, value.axis, value.isSplit() ? locate(dim(result, 0)) : Value()});

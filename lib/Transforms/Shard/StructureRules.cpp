@@ -137,7 +137,10 @@ Placed shardGather(Sharder &sharder, GatherOp op) {
     refuse("its index has no dimension to split; give it one");
   Placed index = sharder.split(op.getIndex(), 0);
   if (!input.isSplit())
-    return sharder.apply(op, {sharder.vary(input.local), index.local}, axis, index.division);
+    return sharder.apply(
+        op,
+        {sharder.vary(input.local), sharder.check(index, "index", sharder.dim(input.local, axis))},
+        axis, index.division);
   if (!isDense(input.local.getType()))
     refuse("it takes stored entries from other ranks");
   Lookup lookup = lookUp(sharder, index.local, input.division);
@@ -167,7 +170,8 @@ Placed shardScatter(Sharder &sharder, Op op) {
     sizes[0] = sharder.sizesOf(lookup.needed)[0];
     sums = sharder.deliver(lookup.halo, addInto(sizes, lookup.positions));
   } else {
-    sums = {sharder.sumOverRanks(addInto(sizes, index.local))};
+    sums = {sharder.sumOverRanks(
+        addInto(sizes, sharder.check(index, "index", sharder.count(sizes[0]))))};
   }
   Type type = localType(op.getType(), sums.axis);
   sums.local = std::is_same_v<Op, ScatterAddOp>

@@ -6,7 +6,7 @@
 namespace sparse_mlir::compiler {
 
 void addShardRules() {
-  SizeAnalysis::addRule<ShardVaryOp, ShardSumOp, ShardReceiveOp>(
+  SizeAnalysis::addRule<ShardCheckOp, ShardVaryOp, ShardSumOp, ShardReceiveOp>(
       [](SizeAnalysis &sizes, auto op, unsigned) { return sizes.of(op.getInput()); });
   SizeAnalysis::addRule<ShardSendOp>([](SizeAnalysis &sizes, ShardSendOp op, unsigned) {
     return Extents{Extent{kAnySize}} + slice(sizes.of(op.getInput()), 1);

@@ -114,7 +114,7 @@ Splitter::Results Splitter::rewriteOp(Operation *op) {
   if (isControlFlow(op) || isa<scf::YieldOp, scf::ConditionOp>(op))
     return rewriteControlFlow(op);
   if (isa<func::CallOp, func::ReturnOp, GradOp, VjpOp, PrintOp, ExpectCloseOp, FusedOp,
-          CheckpointSaveOp, CheckpointRestoreOp>(op))
+          ShardExpectCloseOp, CheckpointSaveOp, CheckpointRestoreOp>(op))
     return rewriteBoundary(op);
   if (isa<arith::ArithDialect>(op->getDialect())) {
     if (!llvm::all_of(op->getOperandTypes(), isScalar))

@@ -1,0 +1,16 @@
+// The messages for an element that an op cannot take, in the form of `Context::FaultMessage`.
+#pragma once
+
+#include "sparse-mlir/Support/Error.h"
+
+namespace sparse_mlir::runtime {
+
+inline std::string describeBadLabel(int64_t position, int64_t label, int64_t classes) {
+  return concat("the label ", label, " at position ", position, " is outside [0, ", classes, ")");
+}
+
+inline std::string describeZeroDivisor(int64_t position, int64_t, int64_t) {
+  return concat("integer division by zero: the divisor is 0 at position ", position);
+}
+
+} // namespace sparse_mlir::runtime
