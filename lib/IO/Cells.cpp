@@ -101,7 +101,7 @@ char findDelimiter(std::string_view row) {
   row = row.substr(0, row.find('{'));
   auto divides = [&](char delimiter) {
     Cells cells(row, delimiter);
-    return cells.next() && cells.next();
+    return row.find(delimiter) != kNowhere && cells.next() && cells.next();
   };
   for (char delimiter : {';', '|'})
     if (divides(delimiter))
@@ -110,8 +110,8 @@ char findDelimiter(std::string_view row) {
     return kColons;
   // In `1 2 0,5` the comma belongs to a number.
   auto holdsTwoNumbers = [](std::string_view cell) {
-    return cell.find_first_of(" \t") != kNowhere && (isDigit(cell[0]) || cell[0] == '-') &&
-           !isDate(cell);
+    return std::ranges::any_of(cell, [](char c) { return c == ' ' || c == '\t'; }) &&
+           (isDigit(cell[0]) || cell[0] == '-') && !isDate(cell);
   };
   return divides(',') && std::ranges::none_of(splitCells(row, ','), holdsTwoNumbers) ? ','
                                                                                      : kBlanks;

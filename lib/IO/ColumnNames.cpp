@@ -179,7 +179,7 @@ Role roleOf(std::string_view name) {
   if (isAmong(end, {"u", "v"}) || (end != unnumbered && end.size() == 1))
     return Role::Node;
 
-  if (holds({"weight"}) || isAmong(bare, {"w", "rating", "score", "count"}))
+  if (holds({"weight"}) || isAmong(bare, {"rating", "score", "count"}))
     return Role::Measure;
   if (holds({"timestamp", "datetime", "unix"}) ||
       isAmong(bare, {"ts", "date", "year", "month", "day", "epoch", "timeset", "created",
@@ -189,7 +189,8 @@ Role roleOf(std::string_view name) {
     return Role::MaybeTime;
   if (text.ends_with("type") ||
       isAmong(without(bare, {"id"}), {"label", "class", "kind", "category", "relation", "name",
-                                      "group", "layer", "color", "step", "timestep", "snapshot"}))
+                                      "group", "layer", "color", "step", "timestep", "snapshot",
+                                      "comment", "note", "notes", "remarks", "description"}))
     return Role::Category;
   return Role::Other;
 }

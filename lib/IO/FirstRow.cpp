@@ -49,7 +49,8 @@ bool mayBeColumnNumbers(const Sample &sample, const RowReader &rows, const RowFo
     }
   }
   // Lists of edges, and of labels, often start so.
-  bool isOtherDelimiter = sample.delimiter == ';' || sample.delimiter == '|';
+  bool isOtherDelimiter =
+      sample.width() > 1 && (sample.delimiter == ';' || sample.delimiter == '|');
   if (!hasFloats)
     return isOtherDelimiter && form.indices == 0;
   return isOtherDelimiter || isQuoted || sample.lines[0].ends_with('\r') ||
@@ -78,12 +79,13 @@ bool mayBeSizes(const Sample &sample, const RowReader &rows) {
 } // namespace
 
 void checkFirstRow(const Sheet &sheet, const RowReader &rows, const RowForm &form) {
-  if (!sheet.isBare)
+  std::string_view first = trim(Lines(sheet.body).nextRow());
+  if (!sheet.isBare || (!form.isEdgeList && !first.starts_with('0') && !first.starts_with('"')))
     return;
   Sample sample(sheet.body, sheet.layout.delimiter);
   auto failOnDoubt = [&](std::string_view other) {
-    throw LineError(sample.firstLine, concat(quote(trim(sample.lines[0])), " may be data or ",
-                                             other, "; --skip-rows=", sample.firstLine,
+    throw LineError(sample.firstLine, concat(quote(first), " may be data or ", other,
+                                             "; --skip-rows=", sample.firstLine,
                                              " leaves it out, and --skip-rows=0 reads it"));
   };
   if (mayBeColumnNumbers(sample, rows, form))

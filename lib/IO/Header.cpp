@@ -14,7 +14,7 @@ bool holds(std::string_view text, char character) { return text.find(character) 
 
 bool isDividedBySpaces(std::string_view title, const Sample &sample) {
   if (sample.delimiter == kBlanks || sample.delimiter == '\t')
-    return !holds(title, '\t') && !title.starts_with('"');
+    return !holds(trim(title), '\t') && !title.starts_with('"');
   // As in `Cora, cleaned` above rows without spaces.
   return title.find(std::string{sample.delimiter, ' '}) != kNowhere && !holds(sample.lines[0], ' ');
 }
@@ -26,6 +26,16 @@ bool linesUp(size_t names, const Sample &sample) {
     ++cells;
   auto isFull = [&](const auto &row) { return row.size() == names; };
   return names >= sample.width() && (cells == names || std::ranges::any_of(sample.rows, isFull));
+}
+
+/// Programs divide the header as they divide the rows, and end both alike.
+bool isWrittenLikeRows(std::string_view title, size_t names, const Sample &sample) {
+  std::string_view row = trim(sample.lines[0]);
+  title = trim(title);
+  if (sample.delimiter == kBlanks || sample.delimiter == '\t')
+    return names == 1 || holds(title, '\t') == holds(row, '\t');
+  return title.find(std::string{sample.delimiter, ' '}) == kNowhere &&
+         title.ends_with(sample.delimiter) == row.ends_with(sample.delimiter);
 }
 
 /// R's `write.table` and pandas' `to_string` give the column of row labels no cell in the header.
@@ -48,13 +58,14 @@ std::optional<bool> hasRowLabels(const Title &title, std::span<const std::string
       return plainInteger(cell).has_value();
     });
   };
-  if (!areIntegers(0) || !areIntegers(form.indices))
+  // A single row may be all of a vector.
+  if (!areIntegers(0) || !areIntegers(form.indices) || (labels.size() == 1 && names.size() == 1))
     return false;
 
   bool isIndented = title.text.starts_with(' ') && !sample.lines[0].starts_with(' ');
   if (isIndented && (namesEnds(names) || !isWord(names[0])))
     return true;
-  bool isForced = isWidthKnown && width == form.indices + form.values + 1;
+  bool isForced = isWidthKnown && width == form.indices + form.values + 1 && labels.size() > 1;
   bool isHeader = isForced || isIndented || names[0] == "V1" || namesEnds(names) ||
                   !isWord(names[0]) || (names.size() > 1 && !isDividedBySpaces(title.text, sample));
   // R counts from 1, and pandas from 0.
@@ -104,9 +115,7 @@ std::optional<Header> findHeader(std::span<const Title> titles, const Sample &sa
   Header header{namesIn(title.text, sample.delimiter), title.line};
   if (header.names.empty() || header.names.size() + 1 != sample.width() || header.names[0].empty())
     return std::nullopt;
-  // In `source,target,` it is the last name that is missing.
-  if (trim(title.text).ends_with(sample.delimiter) &&
-      !trim(sample.lines[0]).ends_with(sample.delimiter))
+  if (!isWrittenLikeRows(title.text, header.names.size(), sample))
     return std::nullopt;
   std::optional<bool> hasLabels = hasRowLabels(title, header.names, sample, form);
   if (!hasLabels && !columnsAreGiven)

@@ -11,6 +11,8 @@
 namespace sparse_mlir::io {
 namespace {
 
+template <class T>
+constexpr double kLargestHalf = std::is_same_v<T, Half> ? 0x1.FFCp15 : 0x1.FEp127;
 /// Stands for any number beyond `long double`.
 constexpr long double kHuge = std::numeric_limits<long double>::max();
 
@@ -174,7 +176,7 @@ const char *parsePlainElement(const char *first, const char *last, void *array, 
     double number = 0;
     const char *stop = parseFloat(first, last, number);
     element = rounded<T>(number);
-    return std::isinf(widen(element)) ? nullptr : stop;
+    return std::fabs(number) > kLargestHalf<T> ? nullptr : stop;
   } else {
     element = Bool(*first == '1');
     return *first == '0' || *first == '1' ? first + 1 : nullptr;
@@ -195,12 +197,11 @@ Load loaderOf(DType dtype) {
 }
 
 long double largestOf(DType dtype) {
-  constexpr long double kLargestHalf = 0x1.FFCp15L, kLargestBFloat16 = 0x1.FEp127L;
   return dispatch(dtype, []<class T>() -> long double {
     if constexpr (kIsComplex<T>)
       return std::numeric_limits<decltype(T::re)>::max();
     else if constexpr (kIsHalf<T>)
-      return std::is_same_v<T, Half> ? kLargestHalf : kLargestBFloat16;
+      return kLargestHalf<T>;
     else if constexpr (std::is_same_v<T, Bool>)
       return 1;
     else

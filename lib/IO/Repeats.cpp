@@ -1,6 +1,7 @@
 #include "Repeats.h"
 
 #include "Numbers.h"
+#include "SumBound.h"
 #include "Tasks.h"
 #include "Text.h"
 #include "sparse-mlir/Runtime/Construct.h"
@@ -14,26 +15,6 @@ namespace sparse_mlir::io {
 namespace {
 
 using namespace runtime;
-
-/// False if no `count` of the values can add up to more than their type holds.
-bool mayOverflow(const Tensor &values, int64_t count) {
-  DType dtype = componentOf(values.dtype());
-  if (dtype == DType::I1 || count < 2)
-    return false;
-  return dispatch<OrderedTypes>(dtype, [&]<class T>() {
-    if constexpr (std::is_same_v<T, Bool>) {
-      return false;
-    } else {
-      // Half of the range leaves room for rounding.
-      auto bound = static_cast<Accumulator<T>>(largestOf(dtype) / 2 / count);
-      const T *numbers = values.array().as<T>();
-      int isBeyond = 0;
-      for (int64_t at = 0, end = values.bytes() / sizeOf(dtype); at < end; ++at)
-        isBeyond |= widen(numbers[at]) > bound || widen(numbers[at]) < -bound;
-      return isBeyond != 0;
-    }
-  });
-}
 
 /// Whether a COO matrix has entries below the diagonal, and whether above.
 std::pair<bool, bool> findSides(const Tensor &coords) {
@@ -50,23 +31,6 @@ std::pair<bool, bool> findSides(const Tensor &coords) {
   });
 }
 
-/// With each entry above the diagonal at the place of its mirror image.
-Ref<Tensor> foldedDown(Context &host, const Tensor &coords) {
-  Ref<Tensor> folded = host.allocate(coords.dtype(), coords.shape());
-  dispatch<IndexTypes>(coords.dtype(), [&]<class Index>() {
-    int64_t count = coords.shape()[1];
-    const Index *from = coords.array().as<Index>();
-    Index *to = folded->array().as<Index>();
-    forEachRange(host, count, [&](int64_t entry, int64_t end) {
-      for (; entry < end; ++entry) {
-        to[entry] = std::max(from[entry], from[count + entry]);
-        to[count + entry] = std::min(from[entry], from[count + entry]);
-      }
-    });
-  });
-  return folded;
-}
-
 bool isSame(Exact a, Exact b) {
   auto agree = [](long double x, long double y) {
     return x == y || (std::isnan(x) && std::isnan(y));
@@ -77,127 +41,150 @@ bool isSame(Exact a, Exact b) {
 /// Makes one entry of all that lie at one place or, with a symmetry, at a place and its image.
 class Merger {
 public:
+  /// Overwrites the values.
   Merger(Context &host, const HostValue &value, Symmetry symmetry,
          const std::function<int64_t(int64_t)> &lineOf)
       : host_(host), value_(value), symmetry_(symmetry), lineOf_(lineOf),
-        count_(Entries(value).count()), block_(Entries(value).blockShape()),
-        blockSize_(block_.elements()), dtype_(value.values->dtype()), load_(loaderOf(dtype_)) {}
+        count_(Entries(value).count()), blockSize_(Entries(value).blockShape().elements()),
+        dtype_(value.values->dtype()), blockBytes_(blockSize_ * sizeOf(dtype_)),
+        load_(loaderOf(dtype_)), isAbove_(count_), isMerged_(count_) {}
 
   HostValue merge() {
     Shape shape = value_.shape.slice(0, value_.shape.rank() - value_.denseDims());
-    bool isCsr = value_.layout == Layout::Csr;
-    auto [grouping, pattern] =
-        isCsr ? fromCsr(host_, *value_.offsets, *value_.columns, shape)
-              : fromCoo(host_,
-                        symmetry_ == Symmetry::General ? *value_.coords
-                                                       : *foldedDown(host_, *value_.coords),
-                        shape);
+    if (value_.layout == Layout::Csr)
+      grouping_ = fromCsr(host_, *value_.offsets, *value_.columns, shape).grouping;
+    else if (symmetry_ == Symmetry::General)
+      grouping_ = fromCoo(host_, *value_.coords, shape).grouping;
+    else
+      grouping_ = fromCoo(host_, *foldDown(), shape).grouping;
     host_.endOp();
-    grouping_ = grouping;
-    int64_t groups = grouping->groupCount;
-    if (groups == count_ && !grouping->order)
+    if (grouping_->groupCount == count_)
       return value_;
-
-    // The entries come out in order, which saves `upload` its own sorting.
-    HostValue merged =
-        cooValue(value_.shape,
-                 isCsr ? indices(host_, *pattern)
-                       : host_.allocate(value_.coords->dtype(), {shape.rank(), groups}),
-                 host_.allocate(dtype_, Shape{groups} + block_));
-    dispatchSize(sizeOf(dtype_), [&]<class Word>() {
-      dispatch<IndexTypes>(merged.coords->dtype(), [&]<class Index>() {
-        forEachRange(host_, groups, [&](int64_t begin, int64_t end) {
-          mergeGroups<Word, Index>(merged, begin, end);
-        });
-      });
+    forEachRange(host_, grouping_->groupCount, [&](int64_t group, int64_t end) {
+      for (; group < end; ++group)
+        mergeGroup(group);
     });
-    return merged;
+    return value_.layout == Layout::Csr ? value_ : withoutMerged();
   }
 
 private:
   /// The entries of a group on one side of the diagonal.
   struct Side {
     int64_t count = 0, first = 0, last = 0;
+    Exact sum = {};
+    /// The sum in the element type.
+    Bytes16 element = {};
   };
 
-  int64_t startOf(int64_t group) const {
-    return grouping_->offsets ? indexAt(*grouping_->offsets, group) : group;
-  }
+  int64_t startOf(int64_t group) const { return indexAt(*grouping_->offsets, group); }
   int64_t entryAt(int64_t member) const {
     return grouping_->order ? indexAt(*grouping_->order, member) : member;
   }
-  bool isAbove(int64_t entry) const {
-    return symmetry_ != Symmetry::General &&
-           indexAt(*value_.coords, entry) < indexAt(*value_.coords, count_ + entry);
+  char *blockOf(int64_t entry) const {
+    return value_.values->array().as<char>() + entry * blockBytes_;
   }
 
-  template <class Word, class Index>
-  void mergeGroups(const HostValue &merged, int64_t begin, int64_t end) const {
-    const Word *from = value_.values->array().as<Word>();
-    Word *to = merged.values->array().as<Word>();
-    int64_t rank = value_.coords ? value_.coords->shape()[0] : 0;
-    int64_t groups = grouping_->groupCount;
-    for (int64_t group = begin; group < end; ++group) {
-      int64_t start = startOf(group);
-      int64_t size = startOf(group + 1) - start;
-      int64_t first = entryAt(start);
-      for (int64_t axis = 0; axis < rank; ++axis)
-        merged.coords->array().as<Index>()[axis * groups + group] =
-            value_.coords->array().as<Index>()[axis * count_ + first];
-      for (int64_t element = 0; element < blockSize_; ++element)
-        to[group * blockSize_ + element] = from[first * blockSize_ + element];
-      if (size == 1)
-        continue;
-      // The quick way for an edge that is listed once in each direction.
-      int64_t second = entryAt(start + 1);
-      if (size > 2 || symmetry_ != Symmetry::Symmetric || isAbove(first) == isAbove(second) ||
-          std::memcmp(from + first * blockSize_, from + second * blockSize_,
-                      blockSize_ * sizeof(Word)) != 0)
-        mergeRepeats(merged, group);
+  /// The coordinates, with each entry above the diagonal at the place of its mirror image.
+  Ref<Tensor> foldDown() {
+    Ref<Tensor> folded = host_.allocate(host_.indexTypeFor(value_.shape[0]), {2, count_});
+    dispatch<IndexTypes>(folded->dtype(), [&]<class Index>() {
+      Index *to = folded->array().as<Index>();
+      forEachRange(host_, count_, [&](int64_t entry, int64_t end) {
+        for (; entry < end; ++entry) {
+          int64_t row = indexAt(*value_.coords, entry);
+          int64_t column = indexAt(*value_.coords, count_ + entry);
+          isAbove_[entry] = row < column;
+          to[entry] = static_cast<Index>(std::max(row, column));
+          to[count_ + entry] = static_cast<Index>(std::min(row, column));
+        }
+      });
+    });
+    return folded;
+  }
+
+  /// The group's first entry gets the value, and the others become 0.
+  void mergeGroup(int64_t group) {
+    int64_t start = startOf(group);
+    int64_t end = startOf(group + 1);
+    if (end - start == 1)
+      return;
+    int64_t first = entryAt(start);
+    int64_t second = entryAt(start + 1);
+    bool isMutualPair = end - start == 2 && symmetry_ == Symmetry::Symmetric &&
+                        isAbove_[first] != isAbove_[second] &&
+                        std::memcmp(blockOf(first), blockOf(second), blockBytes_) == 0;
+    for (int64_t element = 0; !isMutualPair && element < blockSize_; ++element)
+      mergeElement(group, element);
+    for (int64_t member = start + 1; member < end; ++member) {
+      isMerged_[entryAt(member)] = 1;
+      std::memset(blockOf(entryAt(member)), 0, blockBytes_);
     }
+  }
+
+  HostValue withoutMerged() const {
+    int64_t rank = value_.coords->shape()[0];
+    int64_t kept = grouping_->groupCount;
+    auto keep = [&](const char *from, char *to, int64_t bytes) {
+      for (int64_t entry = 0, end = 0; entry < count_; entry = end + 1) {
+        end = std::find(isMerged_.begin() + entry, isMerged_.end(), 1) - isMerged_.begin();
+        to = std::copy(from + entry * bytes, from + end * bytes, to);
+      }
+    };
+    HostValue merged =
+        cooValue(value_.shape, host_.allocate(value_.coords->dtype(), {rank, kept}),
+                 host_.allocate(dtype_, Shape{kept} + value_.values->shape().from(1)));
+    int64_t indexBytes = sizeOf(value_.coords->dtype());
+    forEachTask(host_, rank + 1, [&](int64_t axis) {
+      if (axis == rank)
+        keep(blockOf(0), merged.values->array().as<char>(), blockBytes_);
+      else
+        keep(value_.coords->array().as<char>() + axis * count_ * indexBytes,
+             merged.coords->array().as<char>() + axis * kept * indexBytes, indexBytes);
+    });
+    return merged;
   }
 
   /// The side of the group's first entry gives the value, and the other must agree.
-  void mergeRepeats(const HostValue &merged, int64_t group) const {
-    bool isKeptAbove = isAbove(entryAt(startOf(group)));
-    ElementStore store({.dtype = dtype_, .shape = {}}, merged.values->data());
-    for (int64_t element = 0; element < blockSize_; ++element) {
-      int64_t slot = group * blockSize_ + element;
-      auto addUp = [&](bool above) {
-        Side side;
-        // Adding to -0 keeps the sign of any zero.
-        Exact sum{-0.0L, -0.0L};
-        for (int64_t member = startOf(group); member < startOf(group + 1); ++member) {
-          if (int64_t entry = entryAt(member); isAbove(entry) == above) {
-            sum = sum + load_(value_.values->data(), entry * blockSize_ + element);
-            side = {side.count + 1, side.count == 0 ? entry : side.first, entry};
-          }
-        }
-        try {
-          store.store(dtype_ == DType::I1 ? Exact{std::min(sum.re, 1.0L), 0} : sum, slot);
-        } catch (const Error &error) {
-          failOnSum(side, error);
-        }
-        return std::pair(side, load_(merged.values->data(), slot));
-      };
-      auto [other, otherSum] = addUp(!isKeptAbove);
-      auto [kept, keptSum] = addUp(isKeptAbove);
-      Exact image = symmetry_ == Symmetry::Skew        ? -keptSum
-                    : symmetry_ == Symmetry::Hermitian ? conjugate(keptSum)
-                                                       : keptSum;
-      if (other.count > 0 && !isSame(image, otherSum))
-        throw LineError(lineOf_(other.first),
-                        concat("the value ", describe(other, otherSum), " here does not match the ",
-                               describe(kept, keptSum), " of its mirror image on line ",
-                               lineOf_(kept.first), ", as the symmetry requires"));
-    }
+  void mergeElement(int64_t group, int64_t element) const {
+    auto addUp = [&](bool isAbove) {
+      Side side;
+      // Adding to -0 keeps the sign of any zero.
+      side.sum = {-0.0L, -0.0L};
+      for (int64_t member = startOf(group); member < startOf(group + 1); ++member) {
+        int64_t entry = entryAt(member);
+        if (static_cast<bool>(isAbove_[entry]) != isAbove)
+          continue;
+        side.sum = side.sum + load_(blockOf(entry), element);
+        side.first = side.count++ == 0 ? entry : side.first;
+        side.last = entry;
+      }
+      if (dtype_ == DType::I1)
+        side.sum.re = std::min(side.sum.re, 1.0L);
+      try {
+        ElementStore({.dtype = dtype_, .shape = {}}, &side.element).store(side.sum, 0);
+      } catch (const Error &error) {
+        failOnSum(side, error);
+      }
+      side.sum = load_(&side.element, 0);
+      return side;
+    };
+    int64_t first = entryAt(startOf(group));
+    Side kept = addUp(isAbove_[first]);
+    Side other = addUp(!isAbove_[first]);
+    Exact image = symmetry_ == Symmetry::Skew        ? -kept.sum
+                  : symmetry_ == Symmetry::Hermitian ? conjugate(kept.sum)
+                                                     : kept.sum;
+    if (other.count > 0 && !isSame(image, other.sum))
+      throw LineError(lineOf_(other.first),
+                      concat("the value ", describe(other), " here does not match the ",
+                             describe(kept), " of its mirror image on line ", lineOf_(kept.first),
+                             ", as the symmetry requires"));
+    std::memcpy(blockOf(first) + element * sizeOf(dtype_), &kept.element, sizeOf(dtype_));
   }
 
-  std::string describe(const Side &side, Exact sum) const {
-    Bytes16 element{};
-    ElementStore({.dtype = dtype_, .shape = {}}, &element).store(sum, 0);
+  std::string describe(Side side) const {
     std::string text;
-    appendElement(text, {&element, dtype_}, 0);
+    appendElement(text, {&side.element, dtype_}, 0);
     return side.count == 1 ? text : concat(text, " (the sum of ", side.count, " repeats)");
   }
 
@@ -215,16 +202,16 @@ private:
   Symmetry symmetry_;
   const std::function<int64_t(int64_t)> &lineOf_;
   int64_t count_;
-  Shape block_;
   int64_t blockSize_;
   DType dtype_;
+  int64_t blockBytes_;
   Load load_;
+  std::vector<uint8_t> isAbove_, isMerged_;
   Ref<Grouping> grouping_;
 };
 
 /// The same for a place and for its mirror image.
 int partOf(const Tensor &coords, int64_t entry, int parts) {
-  constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   uint64_t hash = 0;
   for (int64_t axis = 0, count = coords.shape()[1]; axis < coords.shape()[0]; ++axis)
     hash += static_cast<uint64_t>(indexAt(coords, axis * count + entry)) * kGoldenRatio >> 40;
@@ -280,7 +267,7 @@ HostValue readListing(Context &host, const ValueType &type, Share *share, const 
     auto [below, above] = findSides(*value.coords);
     hasBothSides = total(below) > 0 && total(above) > 0;
   }
-  if (hasBothSides || total(mayOverflow(*value.values, total(Entries(value).count()))) > 0) {
+  if (hasBothSides || mayOverflow(value, share)) {
     std::vector<int64_t> numbers;
     std::function<int64_t(int64_t)> lineOf = listing.lineOf;
     if (share && share->parts > 1) {

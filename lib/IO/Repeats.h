@@ -18,7 +18,7 @@ struct Listing {
 /// differ, or if repeats add up to more than the element type holds.
 HostValue readListing(Context &host, const ValueType &type, Share *share, const Listing &listing);
 
-/// The same for all the entries of a file without lines.
+/// The same for all the entries of a file without lines. It may overwrite their values.
 HostValue checkRepeats(Context &host, const ValueType &type, const HostValue &value);
 
 } // namespace sparse_mlir::io

@@ -11,7 +11,9 @@ constexpr size_t kNowhere = std::string_view::npos;
 
 /// `1.2.3` is a number gone wrong, not a name.
 bool isNumeral(std::string_view cell) {
-  return std::ranges::any_of(cell, isDigit) && cell.find_first_not_of("0123456789.,") == kNowhere;
+  cell.remove_prefix(cell.starts_with('-') ? 1 : 0);
+  return std::ranges::any_of(cell, isDigit) &&
+         std::ranges::all_of(cell, [](char c) { return isDigit(c) || c == '.' || c == ','; });
 }
 
 bool isNumber(std::string_view cell) {
@@ -25,7 +27,9 @@ bool isNumber(std::string_view cell) {
 /// For a cell that is no number.
 CellKind kindOfText(std::string_view cell) {
   constexpr int kLettersOfUnit = 2;
-  if (cell.starts_with('#') && !startsComment(cell))
+  // The full-width digits of East Asian text.
+  bool isWide = cell >= "\uFF10" && cell < "\uFF1A";
+  if (isWide || (cell.starts_with('#') && !startsComment(cell)))
     return CellKind::SpoiltNumber;
   if (cell == "?" || cell == "-" || cell == ".")
     return CellKind::NearNumber;

@@ -53,10 +53,10 @@ bool dividesAtEachTab(const Top &top, const Sample &sample, bool columnsAreGiven
     return false;
   if (!top.titles.empty() && tabsIn(top.titles.back().text) == tabs) {
     std::vector<std::string_view> names = splitCells(top.titles.back().text, '\t');
+    auto firstName = std::ranges::find_if_not(names, namesRowLabels);
     // With double tabs in the header as in the rows, they align.
-    if (std::ranges::none_of(std::ranges::find_if_not(names, namesRowLabels), names.end(),
-                             &std::string_view::empty) &&
-        (names != splitCells(top.titles.back().text, kBlanks) || tabbed.rows != sample.rows))
+    if (std::ranges::none_of(firstName, names.end(), &std::string_view::empty) &&
+        (firstName != names.begin() || tabbed.rows != sample.rows))
       return true;
   }
   bool hasGaps = tabbed.rows != sample.rows;
@@ -74,6 +74,8 @@ bool hasCommasWithinNumbers(const Top &top, const Sample &sample, const RowForm 
   if (!top.titles.empty() && namesIn(top.titles.back().text, ',').size() > 1 &&
       top.titles.back().text.find(", ") == kNowhere)
     return false;
+  if (std::ranges::all_of(sample.column(1), &std::string_view::empty))
+    return false;
   for (std::string_view line : sample.lines) {
     std::vector<std::string_view> cells = splitCells(line, kBlanks);
     if (cells.size() != 1 || !(isMissing(cells[0]) || isOneNumber(cells[0])))
@@ -90,7 +92,7 @@ bool hasCommasWithinNumbers(const Top &top, const Sample &sample, const RowForm 
 
 /// The first row's, unless it ends in empty cells that the header or later rows fill.
 size_t countColumns(const Top &top, const Sample &sample, bool mayBeRagged) {
-  size_t count = sample.width();
+  size_t count = std::max<size_t>(sample.width(), 1);
   char last = sample.lines[0][sample.lines[0].find_last_not_of(" \r")];
   if (!mayBeRagged && last != sample.delimiter && last != '\t')
     return count;
@@ -137,9 +139,6 @@ std::vector<size_t> chooseColumns(size_t width, const std::optional<Header> &hea
     });
     if (form.isEdgeList)
       columns = chooseEdgeColumns(columns, *header, sample, form);
-    // Names beyond the last column that is ever filled.
-    while (!form.isEdgeList && !columns.empty() && columns.back() >= width)
-      columns.pop_back();
   } else if (form.isEdgeList && form.indices == 2 && width == kTimeColumn + 1 &&
              (sample.delimiter == kColons || isKonect(comments, {"sym", "asym", "bip"}) ||
               areUnixTimes(sample.column(kTimeColumn)))) {
@@ -189,7 +188,7 @@ Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form) {
   size_t width = countColumns(*top, sample, !options.fill.empty());
   std::vector<size_t> columns =
       columnsAreGiven ? options.columns : chooseColumns(width, header, comments, sample, form);
-  if (!hasRowOfNumbers(top->body, sample.delimiter, columns))
+  if (top->hasWords && !hasRowOfNumbers(top->body, sample.delimiter, columns))
     return withoutRows();
   if (header)
     width = std::max(width, header->names.size());

@@ -83,6 +83,9 @@ bool startsComment(std::string_view text) {
 
 std::string_view trim(std::string_view text) {
   constexpr std::array kBlanks = {" "sv, "\t"sv, "\r"sv, "\n"sv, "\f"sv, "\xC2\xA0"sv};
+  auto isVisible = [](char character) { return character > ' ' && character <= '~'; };
+  if (!text.empty() && isVisible(text.front()) && isVisible(text.back()))
+    return text;
   for (size_t before = 0; before != text.size();) {
     before = text.size();
     for (std::string_view blank : kBlanks) {

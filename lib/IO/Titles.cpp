@@ -57,6 +57,7 @@ struct Census {
 struct Model {
   std::string_view row;
   char delimiter;
+  bool hasWords;
 };
 
 /// The first row that holds numbers and no words. Failing that, the last one with any number: a
@@ -67,7 +68,7 @@ std::optional<Model> findModel(Lines lines, const TextOptions &options) {
     std::string_view row = rows.emplace_back(lines.nextRow());
     if (char delimiter = delimiterOf(row, options);
         Census(row, delimiter, options.columns).isAllNumbers())
-      return Model{row, delimiter};
+      return Model{row, delimiter, false};
   }
   for (; !rows.empty(); rows.pop_back()) {
     // Words may hold what looks like another delimiter.
@@ -76,7 +77,7 @@ std::optional<Model> findModel(Lines lines, const TextOptions &options) {
     };
     char best = std::ranges::max({delimiterOf(rows.back(), options), '\t', ','}, {}, numbersWith);
     if (numbersWith(best) > 0)
-      return Model{rows.back(), best};
+      return Model{rows.back(), best, true};
   }
   return std::nullopt;
 }
@@ -89,7 +90,21 @@ bool looksLikeData(const Census &row, int64_t width) {
   return row.cells == width && row.numbers + doubtful >= row.words - doubtful;
 }
 
+/// In a single column, a line such as `1.5 kg` or `about 1.5` is one cell. `Table 7` is a title,
+/// unless a name stands above it.
+bool looksLikeLoneValue(std::string_view line, std::span<const Title> above) {
+  bool followsName = !above.empty() && splitCells(above.back().text, kBlanks).size() == 1;
+  auto isValue = [&](std::string_view word) {
+    return kindOf(word) == CellKind::Number && !isDate(word) &&
+           (plainInteger(word) ? followsName : isDigit(word.back()));
+  };
+  return kindOf(trim(line)) != CellKind::Word ||
+         std::ranges::any_of(splitCells(line, kBlanks), isValue);
+}
+
 void skipTitles(Top &top, const Model &model, const std::vector<size_t> &columns) {
+  if (Lines(top.body).nextRow().data() == model.row.data())
+    return;
   Census wanted(model.row, top.delimiter, columns);
   for (bool followsHeader = false;;) {
     Lines after = top.body;
@@ -97,11 +112,15 @@ void skipTitles(Top &top, const Model &model, const std::vector<size_t> &columns
     if (line.data() == model.row.data())
       return;
     Census census(line, top.delimiter, columns);
+    // An empty cell above the header is a blank line.
+    if (census.cells == 0 && Census(Lines(after).nextRow(), top.delimiter, columns).words > 0) {
+      top.body = after;
+      continue;
+    }
     if (census.words == 0 || looksLikeData(census, wanted.cells) ||
         (followsHeader && census.numbers > 0))
       return;
-    // In a single column, `1.5 kg` is one cell.
-    if (wanted.cells == 1 && columns.empty() && kindOf(trim(line)) != CellKind::Word)
+    if (wanted.cells == 1 && columns.empty() && looksLikeLoneValue(line, top.titles))
       return;
     // Only spaces make a title fall into cells by chance.
     bool hasClearCells =
@@ -145,6 +164,21 @@ bool isNumberedHeader(std::string_view row, const Sample &below, const TextOptio
          std::ranges::equal(labels, names.first(labels.size()));
 }
 
+bool takeNumberedHeader(Top &top, const TextOptions &options, bool isTable) {
+  Lines after = top.body;
+  std::string_view row = after.nextRow();
+  // Most files start with a number other than 0, which no such header does.
+  if (row.empty() || (isDigit(row[0]) && row[0] != '0'))
+    return false;
+  char delimiter = row.find('\t') == kNowhere ? delimiterOf(row, options) : '\t';
+  if (!isNumberedHeader(row, Sample(after, delimiter), options, isTable))
+    return false;
+  top.titles.push_back({row, after.number()});
+  top.body = after;
+  top.delimiter = delimiter;
+  return true;
+}
+
 } // namespace
 
 bool namesRowLabels(std::string_view name) {
@@ -160,18 +194,18 @@ bool hasRowOfNumbers(Lines lines, char delimiter, const std::vector<size_t> &col
 
 std::optional<Top> findTop(Lines lines, const TextOptions &options, bool isTable) {
   Top top{.titles = {}, .body = lines, .delimiter = kBlanks};
-  std::string_view first = lines.nextRow();
-  // Most files start with a number other than 0, which no such header does.
-  if (!first.empty() && (first[0] == '0' || !isDigit(first[0]))) {
-    char delimiter = first.find('\t') == kNowhere ? delimiterOf(first, options) : '\t';
-    if (isNumberedHeader(first, Sample(lines, delimiter), options, isTable))
-      return Top{{{first, lines.number()}}, lines, delimiter};
-  }
+  if (takeNumberedHeader(top, options, isTable))
+    return top;
   std::optional<Model> model = findModel(top.body, options);
   if (!model)
     return std::nullopt;
   top.delimiter = model->delimiter;
+  top.hasWords = model->hasWords;
   skipTitles(top, *model, options.columns);
+  // Under a title of one cell there may still be a header.
+  if (!top.titles.empty() && top.delimiter != kBlanks &&
+      splitCells(top.titles.back().text, top.delimiter).size() == 1)
+    takeNumberedHeader(top, options, isTable);
   return top;
 }
 

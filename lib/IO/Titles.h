@@ -18,6 +18,8 @@ struct Top {
   /// From the first row on.
   Lines body;
   char delimiter;
+  /// Every row that was looked at holds words.
+  bool hasWords = false;
 };
 
 /// Nothing if no row holds a number. `isTable` is false for rows that start with indices.

@@ -36,6 +36,7 @@ def test_row_labels_are_no_sources(sparse_run, type_):
         "V1 V2\n1 3 1\n2 2 3\n",
         "a\tb\n1\t3\t1\n2\t2\t3\n",
         '"","a","b"\n"1",3,1\n"2",2,3\n',
+        '""\t"a"\t"b"\n"0"\t"3"\t"1"\n"1"\t"2"\t"3"\n',
         "Unnamed: 0,a,b\n0,3,1\n1,2,3\n",
         "Unnamed: 0\ta\tb\n0\t3\t1\n1\t2\t3\n",
         ",Unnamed: 0.1,Unnamed: 0,a,b\n0,0,0,3,1\n1,1,1,2,3\n",
@@ -64,6 +65,16 @@ def test_row_labels_are_no_column_of_a_table(sparse_run):
     assert_all_read_as(sparse_run, texts, MATRIX, np.array([[1.5, 2, 3], [4, 5, 6.5]]))
 
 
+def test_a_title_is_no_header_that_lacks_a_name(sparse_run):
+    texts = [
+        "Cora, cleaned\n1, 6, 2\n2, 0, 2\n",
+        "Edge list\t\n1\t6\t2\t\n2\t0\t2\t\n",
+        "Edge list\n\n1 6 2\n2 0 2\n",
+        "a,b,\n1,6,2\n2,0,2\n",
+    ]
+    assert_all_read_as(sparse_run, texts, MATRIX, np.array([[1, 6, 2], [2, 0, 2]]))
+
+
 def test_a_column_is_a_vector_however_it_is_spelt(sparse_run):
     texts = [
         "1,5\n2,25\n",
@@ -72,9 +83,12 @@ def test_a_column_is_a_vector_however_it_is_spelt(sparse_run):
         ",0\n0,1.5\n1,2.25\n",
         '"x"\n"1" 1.5\n"2" 2.25\n',
         "x\n1 1.5\n2 2.25\n",
+        'Report\n""\nx\n1.5\n2.25\n',
+        "sep=,\n,0\n0,1.5\n1,2.25\n",
         "x1\n1.5\n2.25\n",
         "Results of 2024\n2024-01-31\n1.5\n2.25\n",
         "1.5,2.25\n",
+        "1.5,\n2.25,\n",
     ]
     assert_all_read_as(sparse_run, texts, VECTOR, np.array([1.5, 2.25]))
 
@@ -198,9 +212,11 @@ def test_a_faulty_row_is_not_dropped(sparse_run):
         sparse_run,
         *(
             (f"{cell}\n2\n3\n", VECTOR, ":1: expected a number")
-            for cell in ("1.O", "l.5", "1O", "12x", "$5", "#DIV/0!")
+            for cell in ("1.O", "l.5", "1O", "\uff11", "12x", "$5", "#DIV/0!")
         ),
         ("1.5 kg\n2\n", VECTOR, ":1: expected a number"),
+        ("x\nabout 1\n2\n", VECTOR, ":2: expected a number, found 'about'"),
+        ('x\n""\n2\n', VECTOR, ":2: a value is missing"),
         ("x\n1.O\n2\n", VECTOR, ":2: expected a number, found '1.O'"),
         ("1.O,2.O\n3,4\n", MATRIX, ":1: expected a number, found '1.O'"),
         ("source,target,weight\nann,bob,1\n1,2,3\n", CSR, ":2: expected an integer"),

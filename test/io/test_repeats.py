@@ -129,6 +129,14 @@ def test_repeats_that_overflow_name_their_lines(sparse_run):
     )
 
 
+def test_one_overflow_is_found_among_many_entries(sparse_run):
+    places = np.random.default_rng(0).permutation(np.argwhere(np.ones((100, 100))))
+    text = "".join(f"{i} {j} 1\n" for i, j in places)
+    got = read_texts(sparse_run, [("a.txt", text + "7 7 126\n", BYTES)])[0]
+    assert_same(got, from_scipy(1 + 126 * np.diag(np.arange(100) == 7)))
+    refusals(sparse_run, (text + "7 7 127\n", BYTES, ":10001: this entry repeats"))
+
+
 def test_repeats_in_an_archive_add_up_or_are_refused(sparse_run):
     data = np.array([100, 5, 100], np.int8)
     for kind in (scipy.sparse.csr_array, scipy.sparse.csc_array):
