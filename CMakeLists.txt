@@ -18,6 +18,7 @@ list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(Options)
 include(Sanitizers)
 include(Dependencies)
+include(Licenses)
 
 add_subdirectory(lib/Support)
 add_subdirectory(lib/Kernels/CPU)

@@ -4,15 +4,18 @@
 include(CMakePackageConfigHelpers)
 
 set(private_libraries lib/sparse-mlir)
-set(libraries sparse-runtime)
+set(licenses share/sparse-mlir/licenses)
+set(plugins)
 if(SPARSE_HAS_CUDA)
-  list(APPEND libraries sparse-cuda)
+  set(plugins sparse-cuda)
 endif()
+set(libraries sparse-runtime ${plugins})
 set(tools)
 if(SPARSE_BUILD_COMPILER)
   set(tools sparse-run sparse-opt sparse-compile sparse-lsp-server)
 endif()
 
+set_target_properties(sparse-runtime PROPERTIES VERSION ${PROJECT_VERSION})
 # With a path of its own, the build tree would be given padding that means the current folder.
 set_target_properties(${libraries} ${tools} PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries}
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
@@ -37,11 +40,19 @@ endif()
 
 function(sparse_install_dependencies set component)
   install(RUNTIME_DEPENDENCY_SET ${set} DESTINATION ${private_libraries} COMPONENT ${component}
-    PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+)\\.so")
+    PRE_EXCLUDE_REGEXES ${SPARSE_ON_EVERY_HOST})
 endfunction()
 sparse_install_dependencies(needed runtime)
+sparse_install_licenses(runtime ${licenses} ${libraries})
+install(FILES LICENSE DESTINATION share/sparse-mlir COMPONENT runtime)
 if(tools)
   sparse_install_dependencies(needed_by_tools tools)
+  sparse_install_licenses(tools ${licenses} ${tools})
+  # For scripts/bundle. The other tools and libraries need nothing that these do not.
+  sparse_install_licenses(bundle licenses sparse-run ${plugins})
+endif()
+if(TARGET sparse-python)
+  sparse_install_licenses(bundle-python licenses sparse-python)
 endif()
 
 set(package lib/cmake/SparseMLIR)
@@ -51,7 +62,7 @@ install(EXPORT SparseMLIR NAMESPACE SparseMLIR:: FILE SparseMLIRTargets.cmake
 install(FILES cmake/SparseMLIRConfig.cmake ${PROJECT_BINARY_DIR}/SparseMLIRConfigVersion.cmake
   DESTINATION ${package} COMPONENT development)
 install(FILES include/sparse_mlir.h DESTINATION include COMPONENT development)
-install(FILES LICENSE README.md DESTINATION share/sparse-mlir COMPONENT manual)
+install(FILES README.md DESTINATION share/sparse-mlir COMPONENT manual)
 install(DIRECTORY docs examples DESTINATION share/sparse-mlir COMPONENT manual
   PATTERN __pycache__ EXCLUDE)
 
