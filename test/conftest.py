@@ -59,5 +59,6 @@ def data_dir():
     """The folder of real matrices and graphs."""
     path = Path(os.environ.get("SPARSE_DATA", CHECKOUT.parent / "shared" / "data"))
     if not path.is_dir():
+        assert "SPARSE_DATA" not in os.environ, f"SPARSE_DATA names no folder: {path}"
         pytest.skip(f"no data at {path}; set SPARSE_DATA")
     return path.resolve()

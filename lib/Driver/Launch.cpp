@@ -30,6 +30,10 @@ constexpr Launcher kLaunchers[] = {
 /// The number that the first of these variables to be set starts with.
 std::optional<int> toldByLauncher(const char *Launcher::*variable) {
   for (const Launcher &launcher : kLaunchers) {
+    // In a shell from `srun --pty`, a command runs once, however many tasks the step has.
+    if (std::string_view(launcher.size).starts_with("SLURM") &&
+        !environment("SLURM_PTY_PORT").empty())
+      continue;
     std::string_view text = environment(launcher.*variable);
     if (int number = 0; std::from_chars(text.begin(), text.end(), number).ec == std::errc())
       return std::max(number, 0);

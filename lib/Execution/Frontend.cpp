@@ -48,6 +48,8 @@ ParsedGraph::ParsedGraph(std::string_view graph, std::string name) : name_(std::
 bool ParsedGraph::isLowered() const { return module()->hasAttr(kProgram); }
 
 void ParsedGraph::lower(const PipelineOptions &options) {
+  // Kernels become PTX side by side.
+  context_.enableMultithreading(options.device == "cuda");
   PassManager passes(&context_);
   passes.enableVerifier(false);
   buildPipeline(passes, options);

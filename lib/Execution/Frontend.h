@@ -24,7 +24,8 @@ private:
 
   std::string name_;
   std::string error_;
-  mlir::MLIRContext context_;
+  /// LLVM's threads heed no limit, and it aborts if one cannot start.
+  mlir::MLIRContext context_{mlir::MLIRContext::Threading::DISABLED};
   mlir::OwningOpRef<mlir::ModuleOp> module_;
 };
 

@@ -96,9 +96,10 @@ def test_another_run_is_not_resumed(sparse_run):
     [
         ("func.func @main() { return }", ["--checkpoint=a"], "there is no loop"),
         (GRAPH, [*INPUTS, "--checkpoint=graph.mlir/a"], "cannot make the folder"),
+        (GRAPH, [*INPUTS, "--checkpoint-every=1"], "needs --checkpoint"),
         (GRAPH, [*INPUTS, "--checkpoint=a", "--benchmark=1"], "cannot go with --benchmark"),
     ],
-    ids=range(3),
+    ids=range(4),
 )
 def test_misuse(sparse_run, graph, flags, message):
     assert message in sparse_run.error(graph, *flags)

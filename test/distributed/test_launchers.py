@@ -122,6 +122,11 @@ def test_the_launcher_of_another_mpi_is_refused(on_ranks, sparse_run, size):
     assert "the launcher has started 4 ranks, but MPI sees 1" in message
 
 
+def test_a_command_in_a_shell_of_slurm_runs_alone(sparse_run):
+    env = {"SLURM_STEP_NUM_TASKS": "4", "SLURM_PTY_PORT": "1"}
+    assert sparse_run(SHARDED, "--input=[1, 2]", env=env).stdout == "3\n"
+
+
 def test_only_a_sharded_graph_needs_the_plugin(tmp_path):
     (tmp_path / "bin").mkdir()
     tool = shutil.copy(TOOL, tmp_path / "bin")

@@ -10,7 +10,9 @@ from support.files import identity
 from support.tool import IS_SANITIZED, TIMEOUT_SECONDS, TOOL, run_tool
 
 COUNT = 20_000_000
-COUNTING = f"""func.func @main() -> tensor<i64> {{
+# With several functions, a compiler might want threads too.
+COUNTING = f"""func.func @other() {{ return }}
+func.func @main() -> tensor<i64> {{
   %x = sparse.iota : tensor<{COUNT}xi64>
   %y = sparse.transpose %x : tensor<{COUNT}xi64>
   %s = sparse.sum %y : (tensor<{COUNT}xi64>) -> tensor<i64>
