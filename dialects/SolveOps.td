@@ -6,7 +6,8 @@ def SolveOp : Sparse_ValueOp<"solve"> {
   let description = [{
     `a` is sparse, `[batch..., n, n]`, and stored in full; `b` is `[batch..., n]` or
     `[batch..., n, k]`. `method` is `lu`, `cholesky`, `cg` or `bicgstab`. The last two iterate until
-    the relative residual is `tolerance` (1e-5; 1e-10 in 64 bits), at most `max_iterations` times.
+    the relative residual, with rows scaled and without, is `tolerance` (1e-5; 1e-10 in 64 bits) plus
+    a few roundings of `|a| |x|`, at most `max_iterations` times.
     A singular matrix, one unfit for the method, or no convergence is an error.
   }];
   let arguments = (ins SparseValue:$a, Dense:$b, Choice<["lu", "cholesky", "cg", "bicgstab"]>:$method,
@@ -25,19 +26,20 @@ def FactorOp : Sparse_LoweredOp<"factor", "isSolvable(op.getPattern(), op.getVal
   let summary = "Factors square matrices, on the host";
   let description = [{
     `precision` is the machine epsilon of the type that the values were given in. It says what
-    counts as symmetric, and as singular.
+    counts as symmetric.
   }];
   let arguments = (ins Plan<"elimination">:$plan, Positions:$pattern, Dense:$values,
                        NumberValue:$precision);
   let results = (outs Plan<"factors">:$factors);
 }
 
-// `A^-1 rhs`, or with `adjoint` `A^-H rhs`, for `rhs` of the shape `[batch..., n, k]`.
+// `A^-1 rhs`, or with `adjoint` `A^-H rhs`, for `rhs` of the shape `[batch..., n, k]`. In a
+// `backward` pass NaN and Inf, in `rhs` or by overflow, are no error.
 class Sparse_InverseOp<string mnemonic, dag further>
     : Sparse_LoweredOp<mnemonic, "isSolvable(op.getPattern(), op.getValues()) && f.share({1}) && "
                                  "f.alike({2}) && f.out() == f.in(0)"> {
   let arguments = !con((ins Positions:$pattern, Dense:$values, Dense:$rhs), further,
-                       (ins UnitAttr:$adjoint));
+                       (ins UnitAttr:$adjoint, UnitAttr:$backward));
   let results = (outs Dense:$result);
 }
 

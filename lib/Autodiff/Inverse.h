@@ -12,6 +12,7 @@ void pullBackInverse(Op op, Pullback &pullback, function_ref<Value(Value)> atCol
   auto adjoint = cast<Op>(pullback.clone(*op));
   adjoint.getRhsMutable().assign(incoming(pullback, op));
   adjoint.setAdjoint(!op.getAdjoint());
+  adjoint.setBackward(true);
   Term multiplier{&pullback, adjoint.getResult()};
   Term solution = resultOf(pullback, op);
   pullback.add(op.getRhs(), [&] { return multiplier; });

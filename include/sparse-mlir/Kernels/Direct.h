@@ -4,14 +4,24 @@
 #include "sparse-mlir/Kernels/Backend.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 
+#include <memory_resource>
+
 namespace sparse_mlir::kernels {
+
+/// Fails if there is no room.
+using HostMemory = std::pmr::memory_resource;
+/// Each is given a `HostMemory`; so is a copy, which would otherwise escape the memory limit.
+template <class T>
+using HostVector = std::pmr::vector<T>;
 
 /// A square pattern of at least one row.
 struct HostPattern {
-  std::vector<int32_t> offsets, columns;
+  HostVector<int32_t> offsets, columns;
 
   int32_t size() const { return static_cast<int32_t>(offsets.size() - 1); }
   int32_t nnz() const { return offsets.back(); }
+  /// Its analysis, its factors and their work space come from where it does.
+  HostMemory *memory() const { return offsets.get_allocator().resource(); }
 };
 
 struct HostValues {
@@ -19,28 +29,25 @@ struct HostValues {
   Array array;
   /// Asked only where the answer matters.
   FunctionRef<bool()> isHermitian;
-  /// A pivot counts as 0 if it has shrunk to this share of the entries that it comes from.
-  double negligible;
+  /// Whether they were given in 32 bits or fewer.
+  bool wereNarrow;
 };
 
 class Factors {
 public:
   virtual ~Factors() = default;
-  /// Replaces each of `count` consecutive vectors by `A^-1`, or `A^-H`, times it.
+  /// Replaces each of `count` consecutive vectors by `A^-1`, or `A^-H`, times it. NaN and Inf flow
+  /// through.
   virtual void solve(void *vectors, int64_t count, bool adjoint) const = 0;
 };
-
-/// Memory that lives as long as the pointer. Fails if there is no room.
-using HostAllocate = FunctionRef<std::shared_ptr<void>(int64_t bytes)>;
 
 /// The symbolic analysis of a pattern. It must outlive its factors.
 class Elimination {
 public:
   virtual ~Elimination() = default;
   virtual int64_t bytes() const = 0;
-  /// Null if the matrix is singular, or must be positive definite and is not.
-  virtual std::unique_ptr<Factors> factor(const HostValues &values,
-                                          HostAllocate allocate) const = 0;
+  /// Null if the matrix is singular to working precision, or must be positive definite and is not.
+  virtual std::unique_ptr<Factors> factor(const HostValues &values) const = 0;
 };
 
 /// For Cholesky's method if the matrices will have to be positive definite, or else for LU. Fails

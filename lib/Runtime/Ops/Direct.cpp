@@ -1,9 +1,9 @@
 // Direct solvers, which run on the host whatever the device. A batch is one block-diagonal matrix.
 #include "sparse-mlir/Kernels/Direct.h"
 
+#include "HostMemory.h"
 #include "Square.h"
 #include "sparse-mlir/Kernels/Numbers.h"
-#include "sparse-mlir/Support/Arithmetic.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -36,18 +36,34 @@ To converted(From value) {
   return kernels::fromComplex<To>(kernels::toComplex(value));
 }
 
-template <class T>
-std::vector<T> downloaded(Context &context, const Tensor &tensor) {
-  std::vector<T> elements(tensor.elements());
-  tensor.download(context, elements.data());
-  return elements;
-}
+/// A tensor's elements on the host, which are copied only from another device.
+class HostElements {
+public:
+  HostElements(Context &context, const Tensor &tensor) : data_(tensor.data()) {
+    context.raiseFaults();
+    if (context.device().backend().isHost())
+      return;
+    copy_ = allocateOnHost(tensor.bytes());
+    tensor.download(context, data_ = copy_->data());
+  }
 
-std::vector<int32_t> narrowIndices(Context &context, const Tensor &indices) {
-  if (indices.dtype() == DType::I32)
-    return downloaded<int32_t>(context, indices);
-  std::vector<int64_t> wide = downloaded<int64_t>(context, indices);
-  return {wide.begin(), wide.end()};
+  template <class T>
+  T *as() const {
+    return static_cast<T *>(data_);
+  }
+
+private:
+  void *data_;
+  Ref<Buffer> copy_;
+};
+
+kernels::HostVector<int32_t> narrowIndices(Context &context, const Tensor &indices) {
+  HostElements given(context, indices);
+  auto narrowed = [&](const auto *first) {
+    return kernels::HostVector<int32_t>(first, first + indices.elements(), hostMemory());
+  };
+  return indices.dtype() == DType::I32 ? narrowed(given.as<int32_t>())
+                                       : narrowed(given.as<int64_t>());
 }
 
 kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
@@ -71,18 +87,6 @@ kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
   return host;
 }
 
-Allocator &hostAllocator() { return Device::open("cpu").allocator(); }
-
-std::shared_ptr<void> allocateOnHost(int64_t bytes) {
-  Allocator &allocator = hostAllocator();
-  Ref<Buffer> buffer = bytes <= allocator.limit() ? allocator.tryAllocate(bytes) : Ref<Buffer>();
-  if (!buffer)
-    fail("out of memory on cpu: the factors need ", formatBytes(static_cast<double>(bytes)),
-         ", with a limit of ", formatBytes(static_cast<double>(allocator.limit())),
-         "; cg and bicgstab need none");
-  return {buffer->data(), [buffer](void *) {}};
-}
-
 template <class T>
 std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan &plan,
                                          const Pattern &pattern, const Tensor &values,
@@ -91,18 +95,13 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   if (plan.mustBeDefinite)
     matrices.requireHermitian(precision);
   auto isHermitian = [&] { return plan.mustBeDefinite || matrices.areHermitian(); };
-  std::vector<T> given = downloaded<T>(context, values);
-  std::vector<Wide<T>> wide(given.size());
-  std::ranges::transform(given, wide.begin(), converted<Wide<T>, T>);
-  // What rounding the values, to no fewer than 32 bits, or the elimination itself may leave of 0.
-  constexpr int64_t kFewestRoundings = 8;
-  double negligible =
-      std::max(std::min<double>(precision, std::numeric_limits<float>::epsilon()),
-               static_cast<double>(std::max(pattern.columnCount(), kFewestRoundings)) *
-                   std::numeric_limits<double>::epsilon());
-  auto factors =
-      plan.elimination->factor({{wide.data(), kDTypeOf<Wide<T>>}, isHermitian, negligible},
-                               [](int64_t bytes) { return allocateOnHost(bytes); });
+  HostElements given(context, values);
+  constexpr bool kIsNarrow = !std::is_same_v<T, Wide<T>>;
+  kernels::HostVector<Wide<T>> widened(kIsNarrow ? values.elements() : 0, hostMemory());
+  std::transform(given.as<T>(), given.as<T>() + widened.size(), widened.begin(),
+                 converted<Wide<T>, T>);
+  kernels::Array wide{kIsNarrow ? widened.data() : given.as<void>(), kDTypeOf<Wide<T>>};
+  auto factors = plan.elimination->factor({wide, isHermitian, kIsNarrow});
   if (!factors)
     fail(plan.mustBeDefinite ? "the matrix is not positive definite: it is indefinite, or singular "
                                "to working precision; lu takes an indefinite one"
@@ -110,29 +109,30 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   return factors;
 }
 
+/// In a `backward` pass NaN and Inf flow on, as a loss scaler expects.
 template <class T>
 Ref<Tensor> substitute(Context &context, const kernels::Factors &factors, const Tensor &rhs,
-                       bool adjoint) {
+                       bool adjoint, bool backward) {
   int64_t columns = rhs.shape().back();
   int64_t rows = rhs.elements() / columns;
-  std::vector<T> elements = downloaded<T>(context, rhs);
-  std::vector<Wide<T>> vectors(elements.size());
-  auto forEach = [&](const char *what, const auto &move) {
+  kernels::HostVector<Wide<T>> vectors(rhs.elements(), hostMemory());
+  auto forEach = [&](T *elements, const char *what, const auto &move) {
     for (int64_t row = 0; row < rows; ++row)
       for (int64_t column = 0; column < columns; ++column) {
         T &element = elements[row * columns + column];
         move(element, vectors[column * rows + row]);
-        if (!kernels::isFinite(element))
+        if (!kernels::isFinite(element) && !backward)
           fail(what, describeRow(row, rhs.shape()[rhs.rank() - 2]));
       }
   };
-  forEach(adjoint ? "the gradient of the solution is NaN or Inf in "
-                  : "the right side is NaN or Inf in ",
+  forEach(HostElements(context, rhs).as<T>(), "the right side is NaN or Inf in ",
           [](T element, Wide<T> &wide) { wide = converted<Wide<T>>(element); });
   factors.solve(vectors.data(), columns, adjoint);
-  forEach("the matrix is nearly singular: the solution overflows in ",
+  Ref<Buffer> solution = allocateOnHost(rhs.bytes());
+  forEach(static_cast<T *>(solution->data()),
+          "the matrix is nearly singular: the solution overflows in ",
           [](T &element, Wide<T> wide) { element = converted<T>(wide); });
-  return Tensor::upload(context, rhs.dtype(), rhs.shape(), elements.data());
+  return Tensor::upload(context, rhs.dtype(), rhs.shape(), solution->data());
 }
 
 } // namespace
@@ -147,8 +147,9 @@ SPARSE_RUNTIME_OP(plan_eliminate) {
     plan->nnz = pattern.nnz();
     plan->mustBeDefinite = mustBeDefinite;
     if (pattern.rowCount() > 0)
-      plan->elimination = kernels::planElimination(blockDiagonalOf(call.context(), pattern),
-                                                   mustBeDefinite, hostAllocator().limit());
+      plan->elimination =
+          kernels::planElimination(blockDiagonalOf(call.context(), pattern), mustBeDefinite,
+                                   Device::open("cpu").allocator().limit());
     return plan;
   };
   PlanKey key{mustBeDefinite ? "cholesky" : "lu", &pattern};
@@ -181,7 +182,7 @@ SPARSE_RUNTIME_OP(substitute) {
     return call.setResult(0, &rhs);
   call.setResult(0, dispatch<kernels::SolvableTypes>(rhs.dtype(), [&]<class T>() {
                    return substitute<T>(call.context(), *factorization.factors, rhs,
-                                        call.flag("adjoint"));
+                                        call.flag("adjoint"), call.flag("backward"));
                  }));
 }
 

@@ -2,8 +2,9 @@
 // dense products. Side 0 holds `D U`, with `D` on its diagonal, and side 1 holds `(L D)^T`. For a
 // Hermitian matrix side 1 would be the conjugate of side 0, and is left out.
 #include "../BlockProduct.h"
+#include "../Places.h"
+#include "Arena.h"
 #include "Panels.h"
-#include "Refinement.h"
 #include "Scalars.h"
 
 #include <algorithm>
@@ -11,14 +12,35 @@
 namespace sparse_mlir::kernels::cpu {
 namespace {
 
+/// Most panels are so small that dense kernels cost more than they save. Loops take this many of
+/// their rows at once, and so index each column once for all.
+constexpr int32_t kFusedRows = 4;
+
+/// Calls `body<count>()`, for a count from 1 to `kFusedRows`.
+template <class Body>
+[[gnu::always_inline]] inline void withRowCount(int32_t count, const Body &body) {
+  switch (count) {
+  case 1:
+    return body.template operator()<1>();
+  case 2:
+    return body.template operator()<2>();
+  case 3:
+    return body.template operator()<3>();
+  default:
+    return body.template operator()<kFusedRows>();
+  }
+}
+
 template <class T>
 class PanelFactors final : public Factors {
 public:
-  PanelFactors(const Panels &panels, bool isHermitian, HostAllocate allocate)
-      : panels(panels), sides(isHermitian ? 1 : 2), inversePivots(panels.order.size()),
-        memory_(allocate(sides * panels.valueCount * static_cast<int64_t>(sizeof(T)))) {}
+  PanelFactors(const Panels &panels, bool isHermitian, HostMemory *memory)
+      : panels(panels), memory(memory), sides(isHermitian ? 1 : 2),
+        inversePivots(panels.order.size(), memory),
+        arena_(memory, sides * panels.valueCount * sizeof(T)),
+        values_(arena_.take<T>(sides * panels.valueCount, Backend::kAlignment)) {}
 
-  T *values() const { return static_cast<T *>(memory_.get()); }
+  T *values() const { return values_; }
   T *rowOf(int side, const Panel &panel, int64_t row) const {
     return values() + side * panels.valueCount + panel.firstValue + row * panel.length;
   }
@@ -33,7 +55,7 @@ public:
     // A^H x = b is A^T conj(x) = conj(b), and the transpose has the sides swapped.
     int upper = adjoint && sides == 2 ? 1 : 0;
     auto oriented = [&](T value) { return upper == 1 ? Eigen::numext::conj(value) : value; };
-    std::vector<T> ordered(std::min(count, kVectorsTogether) * size), gathered(size);
+    HostVector<T> ordered(std::min(count, kVectorsTogether) * size, memory);
     for (int64_t first = 0; first < count; first += kVectorsTogether) {
       T *given = static_cast<T *>(vectors) + first * size;
       int64_t elements = std::min(count - first, kVectorsTogether) * size;
@@ -42,10 +64,16 @@ public:
           ordered[start + pivot] = oriented(given[start + panels.order[pivot]]);
       for (const Panel &panel : panels.list)
         for (int64_t start = 0; start < elements; start += size)
-          substituteForward(panel, sides - 1 - upper, &ordered[start], gathered.data());
+          for (int32_t row = 0; row < panel.rows; row += kFusedRows)
+            withRowCount(panel.rows - row, [&]<int Rows>() {
+              substituteForward<Rows>(panel, row, sides - 1 - upper, &ordered[start]);
+            });
       for (auto panel = panels.list.rbegin(); panel != panels.list.rend(); ++panel)
         for (int64_t start = 0; start < elements; start += size)
-          substituteBackward(*panel, upper, &ordered[start], gathered.data());
+          for (int32_t end = panel->rows; end > 0; end -= kFusedRows)
+            withRowCount(end, [&]<int Rows>() {
+              substituteBackward<Rows>(*panel, end - Rows, upper, &ordered[start]);
+            });
       for (int64_t start = 0; start < elements; start += size)
         for (int64_t pivot = 0; pivot < size; ++pivot)
           given[start + panels.order[pivot]] = oriented(ordered[start + pivot]);
@@ -53,71 +81,85 @@ public:
   }
 
   const Panels &panels;
+  HostMemory *const memory;
   const int sides;
-  std::vector<T> inversePivots;
+  HostVector<T> inversePivots;
 
 private:
   /// They share each panel while it is in the cache.
   static constexpr int64_t kVectorsTogether = 16;
 
-  void substituteForward(const Panel &panel, int side, T *x, T *gathered) const {
-    const int32_t *columns = panels.columnsOf(panel);
-    for (int32_t position = 0; position < panel.length; ++position)
-      gathered[position] = x[columns[position]];
-    for (int32_t row = 0; row < panel.rows; ++row) {
-      T solved = gathered[row] *= inversePivots[panel.firstRow + row];
-      auto rest = vectorAt(gathered + row + 1, panel.length - row - 1);
-      auto factors = vectorAt(rowOf(side, panel, row) + row + 1, rest.size());
-      if (sides == 1)
-        rest -= solved * factors.conjugate();
-      else
-        rest -= solved * factors;
+  /// Both take the panel's rows from `first` on.
+  template <int Rows>
+  void substituteForward(const Panel &panel, int32_t first, int side, T *x) const {
+    const T *block = rowOf(side, panel, first) + first;
+    auto at = [=, stride = int64_t{panel.length}, conjugates = sides == 1](int row,
+                                                                           int64_t column) {
+      T value = block[row * stride + column];
+      return conjugates ? Eigen::numext::conj(value) : value;
+    };
+    T solved[Rows];
+    for (int row = 0; row < Rows; ++row) {
+      T rest = x[panel.firstRow + first + row];
+      for (int earlier = 0; earlier < row; ++earlier)
+        rest -= solved[earlier] * at(earlier, row);
+      solved[row] = rest * inversePivots[panel.firstRow + first + row];
     }
-    for (int32_t position = 0; position < panel.length; ++position)
-      x[columns[position]] = gathered[position];
+    std::copy_n(solved, Rows, x + panel.firstRow + first);
+    forEachPlace(panels.columnsOf(panel) + first + Rows, panel.length - first - Rows,
+                 [&](int64_t i, int64_t column) {
+                   T sum = solved[0] * at(0, Rows + i);
+                   for (int row = 1; row < Rows; ++row)
+                     sum += solved[row] * at(row, Rows + i);
+                   x[column] -= sum;
+                 });
   }
 
-  void substituteBackward(const Panel &panel, int side, T *x, T *gathered) const {
+  template <int Rows>
+  void substituteBackward(const Panel &panel, int32_t first, int side, T *x) const {
     const int32_t *columns = panels.columnsOf(panel);
-    for (int32_t position = 0; position < panel.length; ++position)
-      gathered[position] = x[columns[position]];
-    for (int32_t row = panel.rows - 1; row >= 0; --row) {
-      auto rest = vectorAt(gathered + row + 1, panel.length - row - 1);
-      T known = vectorAt(rowOf(side, panel, row) + row + 1, rest.size()).cwiseProduct(rest).sum();
-      x[panel.firstRow + row] = gathered[row] -= known * inversePivots[panel.firstRow + row];
+    const T *block = rowOf(side, panel, first);
+    int64_t stride = panel.length;
+    T known[Rows] = {};
+    // Backwards, so that the unknowns that were found last are needed last.
+    for (int32_t position = panel.length - 1; position >= first + Rows; --position)
+      for (int row = 0; row < Rows; ++row)
+        known[row] += block[row * stride + position] * x[columns[position]];
+    for (int row = Rows - 1; row >= 0; --row) {
+      int32_t pivot = panel.firstRow + first + row;
+      T solved = x[pivot] -= known[row] * inversePivots[pivot];
+      for (int earlier = 0; earlier < row; ++earlier)
+        known[earlier] += block[earlier * stride + first + row] * solved;
     }
   }
 
-  std::shared_ptr<void> memory_;
+  Arena arena_;
+  T *values_;
 };
 
 template <class T>
 class Eliminator {
 public:
   Eliminator(PanelFactors<T> &factors, bool mustBeDefinite)
-      : factors_(factors), panels_(factors.panels), negligible_(panels_.order.size()),
-        positions_(panels_.order.size()), mustBeDefinite_(mustBeDefinite),
+      : factors_(factors), panels_(factors.panels),
+        positions_(panels_.order.size(), factors.memory),
+        places_(panels_.order.size(), factors.memory), mustBeDefinite_(mustBeDefinite),
         isDefinite_(factors.sides == 1) {}
 
-  void load(const HostPattern &pattern, const HostValues &values) {
+  void load(const T *values) {
     int64_t count = factors_.sides * panels_.valueCount;
     std::fill_n(factors_.values(), count, T{});
-    for (int32_t row = 0; row < pattern.size(); ++row)
-      for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
-        T value = values.array.as<T>()[entry];
-        if (panels_.slots[entry] < count)
-          factors_.values()[panels_.slots[entry]] = value;
-        // In a definite matrix nothing larger than the diagonal can cancel in a pivot.
-        if (!mustBeDefinite_ || pattern.columns[entry] == row)
-          negligible_[row] = std::max(negligible_[row], values.negligible * magnitudeOf(value));
-      }
+    for (size_t entry = 0; entry < panels_.slots.size(); ++entry)
+      if (panels_.slots[entry] < count)
+        factors_.values()[panels_.slots[entry]] = values[entry];
   }
 
   /// Whether all pivots were usable.
   bool run() {
     // A finished panel waits in the list of the next one that it updates, from its `cursor` on.
     size_t count = panels_.list.size();
-    std::vector<int32_t> firstWaiting(count, -1), nextWaiting(count), cursors(count);
+    HostVector<int32_t> firstWaiting(count, -1, factors_.memory),
+        nextWaiting(count, factors_.memory), cursors(count, factors_.memory);
     auto wait = [&](int32_t number, int32_t cursor) {
       const Panel &panel = panels_.list[number];
       cursors[number] = cursor;
@@ -145,71 +187,87 @@ public:
     return true;
   }
 
-  /// It is if the matrix is positive definite, or no pivot is much smaller than what lies below it.
-  bool wasStable() const {
-    constexpr double kSafeMultiplier = 10;
-    return isDefinite_ || largestMultiplier_ <= kSafeMultiplier;
-  }
+  bool isDefinite() const { return isDefinite_; }
 
 private:
   /// Applies the first `depth` rows of `source` to those rows of `target` that are its columns at
   /// the positions `[begin, end)`.
   void update(const Panel &source, int32_t depth, int32_t begin, int32_t end, const Panel &target) {
+    constexpr int64_t kLeastKernelWork = 512;
     const int32_t *columns = panels_.columnsOf(source);
+    for (int32_t position = begin; position < source.length; ++position)
+      places_[position] = positions_[columns[position]];
+    bool isSmall = int64_t{depth} * (end - begin) * (source.length - begin) < kLeastKernelWork;
     for (int side = 0; side < factors_.sides; ++side) {
-      for (int32_t row = 0; row < depth; ++row)
-        for (int32_t position = begin; position < end; ++position)
-          weights_[(position - begin) * depth + row] =
-              -factors_.opposite(side, source, row, position) *
-              factors_.inversePivots[source.firstRow + row];
-      for (int32_t first = begin; first < source.length; first += kBlockSide)
-        addProduct({end - begin,
-                    std::min<int64_t>(source.length - first, kBlockSide),
-                    depth,
-                    {weights_.get(), depth, 1},
-                    {factors_.rowOf(side, source, 0) + first, source.length, 1},
-                    products_.get(),
-                    kBlockSide,
-                    false,
-                    scratch_.get()},
-                   columns + begin, columns + first, factors_.rowOf(side, target, 0),
-                   target.length);
+      if (depth > kFusedRows && !isSmall) {
+        updateByKernel(side, source, depth, begin, end, target);
+        continue;
+      }
+      for (int32_t first = 0; first < depth; first += kFusedRows)
+        withRowCount(depth - first, [&]<int Rows>() {
+          for (int32_t position = begin; position < end; ++position)
+            updateRow<Rows>(side, source, first, position, target);
+        });
     }
+  }
+
+  T weightOf(int side, const Panel &source, int32_t row, int32_t position) const {
+    return -factors_.opposite(side, source, row, position) *
+           factors_.inversePivots[source.firstRow + row];
+  }
+
+  template <int Rows>
+  void updateRow(int side, const Panel &source, int32_t first, int32_t position,
+                 const Panel &target) {
+    T weights[Rows];
+    for (int row = 0; row < Rows; ++row)
+      weights[row] = weightOf(side, source, first + row, position);
+    const T *from = factors_.rowOf(side, source, first) + position;
+    T *to = factors_.rowOf(side, target, places_[position]);
+    forEachPlace(&places_[position], source.length - position,
+                 [&, stride = int64_t{source.length}](int64_t i, int64_t place) {
+                   T sum = weights[0] * from[i];
+                   for (int row = 1; row < Rows; ++row)
+                     sum += weights[row] * from[row * stride + i];
+                   to[place] += sum;
+                 });
+  }
+
+  void updateByKernel(int side, const Panel &source, int32_t depth, int32_t begin, int32_t end,
+                      const Panel &target) {
+    for (int32_t row = 0; row < depth; ++row)
+      for (int32_t position = begin; position < end; ++position)
+        weights_[(position - begin) * depth + row] = weightOf(side, source, row, position);
+    for (int32_t first = begin; first < source.length; first += kBlockSide)
+      addProduct({end - begin,
+                  std::min<int64_t>(source.length - first, kBlockSide),
+                  depth,
+                  {weights_, depth, 1},
+                  {factors_.rowOf(side, source, 0) + first, source.length, 1},
+                  products_,
+                  kBlockSide,
+                  false,
+                  scratch_},
+                 &places_[begin], &places_[first], factors_.rowOf(side, target, 0), target.length);
   }
 
   /// Adds the product at `rows` and `columns` of a panel's `block`.
   void addProduct(BlockProduct product, const int32_t *rows, const int32_t *columns, T *block,
                   int64_t stride) {
-    constexpr int64_t kLeastKernelWork = 256;
-    auto areAdjacent = [&](const int32_t *indices, int64_t count) {
-      return positions_[indices[count - 1]] - positions_[indices[0]] == count - 1;
+    auto areAdjacent = [](const int32_t *places, int64_t count) {
+      return places[count - 1] - places[0] == count - 1;
     };
-    if (product.rows * product.columns * product.depth < kLeastKernelWork) {
-      multiplySmall(product);
-    } else if (areAdjacent(rows, product.rows) && areAdjacent(columns, product.columns)) {
-      product.result = block + positions_[rows[0]] * stride + positions_[columns[0]];
+    if (areAdjacent(rows, product.rows) && areAdjacent(columns, product.columns)) {
+      product.result = block + rows[0] * stride + columns[0];
       product.resultStride = stride;
       product.accumulates = true;
       return kernel_.multiply(product);
-    } else {
-      kernel_.multiply(product);
     }
-    for (int64_t row = 0; row < product.rows; ++row) {
-      T *to = block + positions_[rows[row]] * stride;
-      for (int64_t column = 0; column < product.columns; ++column)
-        to[positions_[columns[column]]] += products_[row * kBlockSide + column];
-    }
-  }
-
-  void multiplySmall(const BlockProduct &product) {
-    const T *rhs = static_cast<const T *>(product.rhs.data);
+    kernel_.multiply(product);
     for (int64_t row = 0; row < product.rows; ++row)
-      for (int64_t column = 0; column < product.columns; ++column) {
-        T sum{};
-        for (int64_t k = 0; k < product.depth; ++k)
-          sum += weights_[row * product.depth + k] * rhs[k * product.rhs.rowStride + column];
-        products_[row * kBlockSide + column] = sum;
-      }
+      forEachPlace(columns, product.columns,
+                   [to = block + rows[row] * stride, from = products_ + row * kBlockSide](
+                       int64_t i, int64_t place) { to[place] += from[i]; });
   }
 
   bool eliminate(const Panel &panel) {
@@ -233,63 +291,44 @@ private:
   }
 
   bool acceptPivot(const Panel &panel, int32_t row) {
-    constexpr double kHopelessMultiplier = 1e8;
     T pivot = factors_.rowOf(0, panel, row)[row];
     if (factors_.sides == 1)
       pivot = std::real(pivot);
-    factors_.inversePivots[panel.firstRow + row] = 1.0 / pivot;
+    T inverse = factors_.inversePivots[panel.firstRow + row] = 1.0 / pivot;
     isDefinite_ &= std::real(pivot) > 0;
-    if (!(magnitudeOf(pivot) > negligible_[panels_.order[panel.firstRow + row]]))
-      return false;
-    if (mustBeDefinite_)
-      return isDefinite_;
-    const T *below = factors_.rowOf(factors_.sides - 1, panel, row);
-    double largest = 0;
-    for (int32_t position = row + 1; position < panel.length; ++position)
-      largest = std::max(largest, magnitudeOf(below[position]));
-    largestMultiplier_ = std::max(largestMultiplier_, largest / magnitudeOf(pivot));
-    return isDefinite_ || largestMultiplier_ < kHopelessMultiplier;
+    return std::isfinite(magnitudeOf(inverse)) && (isDefinite_ || !mustBeDefinite_);
   }
 
-  struct AlignedDelete {
-    static constexpr std::align_val_t kAlignment{Backend::kAlignment};
-    void operator()(T *data) const { operator delete(data, kAlignment); }
-  };
-  using Buffer = std::unique_ptr<T[], AlignedDelete>;
-  static Buffer buffer(int64_t count) {
-    return Buffer(static_cast<T *>(operator new(count * sizeof(T), AlignedDelete::kAlignment)));
-  }
+  T *buffer(int64_t count) { return buffers_.take<T>(count, Backend::kAlignment); }
 
   PanelFactors<T> &factors_;
   const Panels &panels_;
   const BlockKernel kernel_ = blockKernel(std::is_same_v<T, double> ? DType::F64 : DType::C64);
-  /// For each unknown, the magnitude up to which its pivot counts as 0.
-  std::vector<double> negligible_;
   /// Of each column in the panel being worked on.
-  std::vector<int32_t> positions_;
+  HostVector<int32_t> positions_;
+  /// The same for the columns of a panel that updates it, by their positions there.
+  HostVector<int32_t> places_;
   const bool mustBeDefinite_;
-  /// Both go by the pivots so far.
+  /// By the pivots so far.
   bool isDefinite_;
-  double largestMultiplier_ = 0;
-  Buffer weights_ = buffer(Panels::kMostRows * Panels::kMostRows);
-  Buffer products_ = buffer(Panels::kMostRows * kBlockSide);
-  Buffer scratch_ = buffer(panelElements(Panels::kMostRows, kBlockSide));
+  Arena buffers_{factors_.memory, 0};
+  T *weights_ = buffer(Panels::kMostRows * Panels::kMostRows);
+  T *products_ = buffer(Panels::kMostRows * kBlockSide);
+  T *scratch_ = buffer(panelElements(Panels::kMostRows, kBlockSide));
 };
 
 } // namespace
 
-std::unique_ptr<Factors> factorInPanels(const Panels &panels, const HostPattern &pattern,
-                                        const HostValues &values, bool mustBeDefinite,
-                                        HostAllocate allocate) {
-  return withScalar(values.array.dtype, [&]<class T>() -> std::unique_ptr<Factors> {
-    auto factors = std::make_unique<PanelFactors<T>>(panels, values.isHermitian(), allocate);
+DiagonalFactors factorInPanels(const Panels &panels, const HostPattern &pattern,
+                               const HostValues &values, bool mustBeDefinite) {
+  return withScalar(values.array.dtype, [&]<class T>() -> DiagonalFactors {
+    auto factors =
+        std::make_unique<PanelFactors<T>>(panels, values.isHermitian(), pattern.memory());
     Eliminator<T> eliminator(*factors, mustBeDefinite);
-    eliminator.load(pattern, values);
+    eliminator.load(values.array.as<T>());
     if (!eliminator.run())
-      return nullptr;
-    if (eliminator.wasStable())
-      return factors;
-    return withRefinement(std::move(factors), pattern, values.array);
+      return {};
+    return {std::move(factors), eliminator.isDefinite()};
   });
 }
 

@@ -1,26 +1,16 @@
 #include "Panels.h"
 
+#include "Ordering.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Error.h"
-
-#include <Eigen/OrderingMethods>
 
 #include <algorithm>
 #include <numeric>
 #include <span>
+#include <utility>
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
-
-std::vector<int32_t> orderByDegree(const HostPattern &pattern) {
-  std::vector<float> ones(pattern.nnz(), 1);
-  Eigen::SparseMatrix<float> matrix = Eigen::Map<const Eigen::SparseMatrix<float>>(
-      pattern.size(), pattern.size(), pattern.nnz(), pattern.offsets.data(), pattern.columns.data(),
-      ones.data());
-  Eigen::AMDOrdering<int32_t>::PermutationType order;
-  Eigen::AMDOrdering<int32_t>()(matrix, order);
-  return {order.indices().begin(), order.indices().end()};
-}
 
 /// The entries in the order of elimination, with those below the diagonal mirrored.
 class UpperTriangle {
@@ -31,9 +21,9 @@ public:
     bool isMirrored;
   };
 
-  UpperTriangle(const HostPattern &pattern, const std::vector<int32_t> &order)
-      : offsets_(order.size() + 2), entries_(pattern.nnz()) {
-    std::vector<int32_t> turn(order.size());
+  UpperTriangle(const HostPattern &pattern, const HostVector<int32_t> &order)
+      : offsets_(order.size() + 2, pattern.memory()), entries_(pattern.nnz(), pattern.memory()) {
+    HostVector<int32_t> turn(order.size(), pattern.memory());
     for (int32_t pivot = 0; pivot < pattern.size(); ++pivot)
       turn[order[pivot]] = pivot;
     auto forEach = [&](const auto &visit) {
@@ -53,17 +43,17 @@ public:
   }
 
 private:
-  std::vector<int32_t> offsets_;
-  std::vector<Entry> entries_;
+  HostVector<int32_t> offsets_;
+  HostVector<Entry> entries_;
 };
 
 /// A row of the factor stores the columns of the matrix's row, and those of the earlier panels
 /// whose first column beyond their own it is. It joins the open panel if that stores few zeros.
 class PanelFinder {
 public:
-  PanelFinder(Panels &panels, const UpperTriangle &upper)
-      : panels_(panels), upper_(upper), holder_(panels.order.size(), -1),
-        firstChild_(panels.order.size(), -1) {}
+  PanelFinder(Panels &panels, const UpperTriangle &upper, HostMemory *memory)
+      : panels_(panels), upper_(upper), holder_(panels.order.size(), -1, memory),
+        firstChild_(panels.order.size(), -1, memory), nextSibling_(memory) {}
 
   void run(int64_t mostBytes) {
     for (int32_t row = 0; row < std::ssize(panels_.order);) {
@@ -130,18 +120,21 @@ private:
   Panel open_ = {};
   int64_t zeros_ = 0;
   /// For each column, the first row of the last panel to take it.
-  std::vector<int32_t> holder_;
+  HostVector<int32_t> holder_;
   /// Lists of panels, for each row.
-  std::vector<int32_t> firstChild_, nextSibling_;
+  HostVector<int32_t> firstChild_, nextSibling_;
 };
 
 } // namespace
 
 Panels::Panels(const HostPattern &pattern, int64_t mostBytes)
-    : order(orderByDegree(pattern)), slots(pattern.nnz()) {
+    : order(orderByDegree(pattern)), list(pattern.memory()), panelOfRow(pattern.memory()),
+      columns(pattern.memory()), slots(pattern.memory()) {
   UpperTriangle upper(pattern, order);
-  PanelFinder(*this, upper).run(mostBytes);
-  std::vector<int32_t> positions(order.size());
+  panelOfRow.reserve(order.size());
+  PanelFinder(*this, upper, pattern.memory()).run(mostBytes);
+  slots.resize(pattern.nnz());
+  HostVector<int32_t> positions(order.size(), pattern.memory());
   for (const Panel &panel : list) {
     for (int32_t position = 0; position < panel.length; ++position)
       positions[columnsOf(panel)[position]] = position;

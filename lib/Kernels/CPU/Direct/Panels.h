@@ -28,19 +28,24 @@ struct Panels {
   int64_t bytes() const;
 
   /// The unknown that each pivot eliminates.
-  std::vector<int32_t> order;
-  std::vector<Panel> list;
-  std::vector<int32_t> panelOfRow;
-  std::vector<int32_t> columns;
+  HostVector<int32_t> order;
+  HostVector<Panel> list;
+  HostVector<int32_t> panelOfRow;
+  HostVector<int32_t> columns;
   /// Where each entry goes among the values of the upper factor, followed by those of the lower.
-  std::vector<int64_t> slots;
+  HostVector<int64_t> slots;
   /// Of one factor.
   int64_t valueCount = 0;
 };
 
-/// Null if such pivots cannot give full accuracy, or if the matrix `mustBeDefinite` and is not.
-std::unique_ptr<Factors> factorInPanels(const Panels &panels, const HostPattern &pattern,
-                                        const HostValues &values, bool mustBeDefinite,
-                                        HostAllocate allocate);
+struct DiagonalFactors {
+  /// Null if a pivot is 0, or if the matrix must be positive definite and one is not positive.
+  std::unique_ptr<Factors> factors;
+  /// Whether the matrix is Hermitian and all pivots are positive, which makes them stable.
+  bool areDefinite = false;
+};
+
+DiagonalFactors factorInPanels(const Panels &panels, const HostPattern &pattern,
+                               const HostValues &values, bool mustBeDefinite);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -1,19 +1,14 @@
 // LU with partial pivoting, for any matrix.
 #pragma once
 
-#include "sparse-mlir/Kernels/Direct.h"
+#include "Ordering.h"
+#include "Scaling.h"
 
 namespace sparse_mlir::kernels::cpu {
 
-/// What can be known before the pivots are: an order that limits fill, and its elimination tree.
-struct PivotedOrder {
-  explicit PivotedOrder(const HostPattern &pattern);
-
-  std::vector<int32_t> permutation, parents;
-};
-
-/// Null if the matrix is singular.
-std::unique_ptr<Factors> factorWithPivoting(const PivotedOrder &order, const HostPattern &pattern,
-                                            const HostValues &values);
+/// The pivot of each column is its largest entry under `scaling`. Null if one is exactly 0.
+std::unique_ptr<Factors> factorWithPivoting(const OrderedColumns &columns,
+                                            const HostPattern &pattern, Array values,
+                                            const Scaling &scaling);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -1,8 +1,8 @@
 #include "Refinement.h"
 
+#include "Arena.h"
 #include "Scalars.h"
-
-#include <random>
+#include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
@@ -10,74 +10,134 @@ namespace {
 template <class T>
 class RefinedFactors final : public Factors {
 public:
-  RefinedFactors(std::unique_ptr<Factors> rough, const HostPattern &pattern, const T *values)
-      : rough_(std::move(rough)), pattern_(pattern), values_(values, values + pattern.nnz()) {}
-
-  /// The first correction's share of the solution is about what each step leaves of the error.
-  bool convergesQuickly() const {
-    constexpr double kLargestShare = 1e-6;
-    std::minstd_rand random(pattern_.size());
-    std::vector<T> b(pattern_.size());
-    for (T &element : b)
-      element = std::uniform_real_distribution<>(-1, 1)(random);
-    std::vector<T> x = b;
-    rough_->solve(x.data(), 1, false);
-    return correct(b, x.data(), false, kLargestShare);
+  RefinedFactors(std::unique_ptr<Factors> rough, const HostPattern &pattern, const T *values,
+                 const Scaling &scaling)
+      : rough_(std::move(rough)), pattern_(pattern), scaling_(scaling.copy()),
+        arena_(pattern.memory(), pattern.nnz() * sizeof(T)),
+        values_(arena_.take<T>(pattern.nnz())) {
+    std::copy_n(values, pattern.nnz(), values_);
   }
 
   void solve(void *vectors, int64_t count, bool adjoint) const override {
-    constexpr int kMostSteps = 3;
-    constexpr double kSettledShare = 1e-9;
-    T *x = static_cast<T *>(vectors);
-    std::vector<T> b(x, x + count * pattern_.size());
-    rough_->solve(x, count, adjoint);
-    for (int step = 0; step < kMostSteps; ++step)
-      if (correct(b, x, adjoint, kSettledShare))
-        break;
+    constexpr int64_t kVectorsTogether = 16;
+    int64_t size = pattern_.size();
+    HostVector<T> b(pattern_.memory());
+    Residual residual{HostVector<T>(size, pattern_.memory()),
+                      HostVector<double>(size, pattern_.memory())};
+    for (int64_t first = 0; first < count; first += kVectorsTogether) {
+      T *x = static_cast<T *>(vectors) + first * size;
+      b.assign(x, x + std::min(count - first, kVectorsTogether) * size);
+      rough_->solve(x, std::ssize(b) / size, adjoint);
+      for (int64_t start = 0; start < std::ssize(b); start += size)
+        refine(&b[start], x + start, adjoint, residual);
+    }
   }
 
 private:
-  /// Takes one step, and says whether it changed no vector by more than `share`.
-  bool correct(std::vector<T> residuals, T *x, bool adjoint, double share) const {
-    int64_t size = pattern_.size();
-    for (int64_t start = 0; start < std::ssize(residuals); start += size)
-      subtractProduct(x + start, adjoint, &residuals[start]);
-    rough_->solve(residuals.data(), std::ssize(residuals) / size, adjoint);
-    bool isSettled = true;
-    for (int64_t start = 0; start < std::ssize(residuals); start += size) {
-      double change = 0;
-      double total = 0;
-      for (int64_t i = start; i < start + size; ++i) {
-        change += magnitudeOf(residuals[i]);
-        total += magnitudeOf(x[i] += residuals[i]);
-      }
-      isSettled &= change <= share * total;
+  static constexpr double kSettled = 0x1p-45;
+
+  /// The largest backward error of an equation, and how many are not settled.
+  struct Misfit {
+    double error = 0;
+    int32_t count = 0;
+  };
+
+  struct Residual {
+    HostVector<T> values;
+    /// For each equation, the sum of its terms' magnitudes.
+    HostVector<double> terms;
+  };
+
+  void refine(const T *b, T *x, bool adjoint, Residual &residual) const {
+    constexpr int kMostSteps = 20;
+    constexpr int kMostIdleSteps = 2;
+    Misfit least{HUGE_VAL, pattern_.size()};
+    for (int steps = 0, idleSteps = 0;; ++steps) {
+      findResidual(b, x, adjoint, residual);
+      Misfit misfit = misfitOf(residual);
+      // NaN and Inf are for the caller to judge.
+      if (!(misfit.error > kSettled))
+        return;
+      idleSteps = misfit.error < least.error / 2 || misfit.count < least.count ? 0 : idleSteps + 1;
+      least = {std::min(least.error, misfit.error), std::min(least.count, misfit.count)};
+      if (idleSteps == kMostIdleSteps || steps == kMostSteps)
+        return requireSmall(residual, adjoint ? scaling_.columns : scaling_.rows);
+      // The roundings of equations that hold could drown the residuals of far smaller ones.
+      if (steps > 0)
+        for (int32_t i = 0; i < pattern_.size(); ++i)
+          if (backwardErrorOf(residual, i) <= kSettled / 8)
+            residual.values[i] = T{};
+      rough_->solve(residual.values.data(), 1, adjoint);
+      vectorAt(x, pattern_.size()) += vectorAt(residual.values.data(), pattern_.size());
     }
-    return isSettled;
   }
 
-  void subtractProduct(const T *x, bool adjoint, T *from) const {
+  void findResidual(const T *b, const T *x, bool adjoint, Residual &residual) const {
+    const int32_t *offsets = pattern_.offsets.data(), *columns = pattern_.columns.data();
+    T *left = residual.values.data();
+    double *terms = residual.terms.data();
     for (int32_t row = 0; row < pattern_.size(); ++row)
-      for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry) {
-        if (adjoint)
-          from[pattern_.columns[entry]] -= Eigen::numext::conj(values_[entry]) * x[row];
-        else
-          from[row] -= values_[entry] * x[pattern_.columns[entry]];
+      terms[row] = magnitudeOf(left[row] = b[row]);
+    auto subtract = [](T term, T &from, double &total) {
+      from -= term;
+      total += magnitudeOf(term);
+    };
+    for (int32_t row = 0; row < pattern_.size(); ++row) {
+      if (adjoint) {
+        for (int32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+          subtract(Eigen::numext::conj(values_[entry]) * x[row], left[columns[entry]],
+                   terms[columns[entry]]);
+        continue;
       }
+      T from = left[row];
+      double total = terms[row];
+      for (int32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+        subtract(values_[entry] * x[columns[entry]], from, total);
+      left[row] = from;
+      terms[row] = total;
+    }
+  }
+
+  /// Oettli and Prager's, which no scaling changes.
+  static double backwardErrorOf(const Residual &residual, int32_t equation) {
+    // Below this the terms have lost digits to underflow.
+    constexpr double kLeastTerms = 0x1p-970;
+    return magnitudeOf(residual.values[equation]) / (residual.terms[equation] + kLeastTerms);
+  }
+
+  Misfit misfitOf(const Residual &residual) const {
+    Misfit misfit;
+    for (int32_t i = 0; i < pattern_.size(); ++i)
+      if (double error = backwardErrorOf(residual, i); !(error <= kSettled))
+        misfit = {worseOf(misfit.error, error), misfit.count + 1};
+    return misfit;
+  }
+
+  /// An equation whose terms should all be 0 holds nothing but noise, so it is held to the others.
+  void requireSmall(const Residual &residual, const HostVector<double> &scales) const {
+    constexpr double kLargestShare = 0x1p-30;
+    double left = 0, terms = 0;
+    for (int32_t i = 0; i < pattern_.size(); ++i) {
+      left = std::max(left, scales[i] * magnitudeOf(residual.values[i]));
+      terms = std::max(terms, scales[i] * residual.terms[i]);
+    }
+    if (left > kLargestShare * terms)
+      fail("the matrix is nearly singular, or the solution underflows: its residual stays large");
   }
 
   std::unique_ptr<Factors> rough_;
   const HostPattern &pattern_;
-  std::vector<T> values_;
+  Scaling scaling_;
+  Arena arena_;
+  T *values_;
 };
 
 } // namespace
 
 std::unique_ptr<Factors> withRefinement(std::unique_ptr<Factors> rough, const HostPattern &pattern,
-                                        Array values) {
+                                        Array values, const Scaling &scaling) {
   return withScalar(values.dtype, [&]<class T>() -> std::unique_ptr<Factors> {
-    auto refined = std::make_unique<RefinedFactors<T>>(std::move(rough), pattern, values.as<T>());
-    return refined->convergesQuickly() ? std::move(refined) : nullptr;
+    return std::make_unique<RefinedFactors<T>>(std::move(rough), pattern, values.as<T>(), scaling);
   });
 }
 

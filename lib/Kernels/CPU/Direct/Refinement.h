@@ -1,13 +1,13 @@
-// Iterative refinement, which makes up for the errors of small pivots.
+// Iterative refinement, which makes up for poor pivots.
 #pragma once
 
-#include "sparse-mlir/Kernels/Direct.h"
+#include "Scaling.h"
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Factors that correct each solution of `rough` by its residual; or null if a trial shows that
-/// corrections do not shrink quickly.
+/// Factors that check the residual of each solution of `rough`, and correct it until every equation
+/// holds to some roundings of its own terms. Their `solve` fails if the residual stays large.
 std::unique_ptr<Factors> withRefinement(std::unique_ptr<Factors> rough, const HostPattern &pattern,
-                                        Array values);
+                                        Array values, const Scaling &scaling);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -20,6 +20,14 @@ double magnitudeOf(T value) {
 }
 
 template <class T>
+double largestPartOf(T value) {
+  return std::max(std::abs(std::real(value)), std::abs(std::imag(value)));
+}
+
+/// Like `std::max`, but a NaN stays.
+inline double worseOf(double a, double b) { return b > a || std::isnan(b) ? b : a; }
+
+template <class T>
 Eigen::Map<Eigen::VectorX<T>> vectorAt(T *data, int64_t size) {
   return {data, size};
 }

@@ -1,0 +1,216 @@
+// The factors must find a known solution again. For a singular matrix they cannot, however often
+// they refine it, as no residual shows the part of the error that is in the null space. If they
+// find it only roughly, the condition number decides.
+#include "Condition.h"
+
+#include "Scalars.h"
+
+#include <algorithm>
+#include <numeric>
+#include <random>
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+/// An error this small in every unknown comes about by chance once in a billion singular matrices.
+constexpr double kRecovered = 0x1p-30;
+/// The same, where the condition must also be far from the limit for 32 bits.
+constexpr double kRecoveredNarrow = 0x1p-40;
+/// Here rounding to 64 bits moves a solution by a sixteenth.
+constexpr double kWorstCondition = 0x1p49;
+
+/// How far a value that was given in 32 bits may be from what was meant. One that leaves its last
+/// bits unused, as a small integer does, is taken to be exact.
+template <class T>
+double uncertaintyOf(T value) {
+  constexpr uint64_t kLastBits = (uint64_t{1} << 37) - 1;
+  uint64_t bits = std::bit_cast<uint64_t>(std::real(value)) |
+                  std::bit_cast<uint64_t>(static_cast<double>(std::imag(value)));
+  return (bits & kLastBits) == 0 ? 0 : std::numeric_limits<float>::epsilon() * magnitudeOf(value);
+}
+
+template <class T>
+T signOf(T value) {
+  return value == T{} ? T{1} : value / std::abs(value);
+}
+
+/// For each unknown, the first of those that entries connect it to.
+template <class T>
+HostVector<int32_t> findBlocks(const HostPattern &pattern, const T *values) {
+  HostVector<int32_t> firsts(pattern.size(), pattern.memory());
+  std::iota(firsts.begin(), firsts.end(), 0);
+  auto firstOf = [&](int32_t at) {
+    while (firsts[at] != at)
+      at = firsts[at] = firsts[firsts[at]];
+    return at;
+  };
+  for (int32_t row = 0; row < pattern.size(); ++row)
+    for (int32_t entry = pattern.offsets[row], own = firstOf(row); entry < pattern.offsets[row + 1];
+         ++entry)
+      if (int32_t other = firstOf(pattern.columns[entry]); other != own && values[entry] != T{}) {
+        firsts[std::max(own, other)] = std::min(own, other);
+        own = std::min(own, other);
+      }
+  for (int32_t &first : firsts)
+    first = firsts[first];
+  return firsts;
+}
+
+/// The condition number under the best scaling is the spectral radius of `|A^-1| |A|`. Inverse
+/// iteration finds the vectors `left` and `right` that `A` nearly annihilates, with signs chosen as
+/// in Hager's method, and then it is `|left|^T |A| |right| / (left^H A right)`. Each block has its
+/// own, so that none hides another.
+template <class T>
+class ConditionEstimate {
+public:
+  ConditionEstimate(const Factors &factors, const HostPattern &pattern, const HostValues &values,
+                    const Scaling &scaling, HostVector<T> right)
+      : factors_(factors), pattern_(pattern), values_(values.array.as<T>()),
+        wereNarrow_(values.wereNarrow), blocks_(findBlocks(pattern, values_)),
+        left_(scaling.rows.begin(), scaling.rows.end(), pattern.memory()),
+        right_(std::move(right)) {}
+
+  bool isTooLarge() {
+    constexpr int kMostSteps = 6;
+    constexpr double kClearlyBelow = 0x1p-8;
+    double nearness = 1;
+    for (int step = 0; step < kMostSteps && nearness > kClearlyBelow; ++step)
+      nearness = improve(step % 2 == 0);
+    return !(nearness < 1);
+  }
+
+private:
+  template <class Visit>
+  void forEachEntry(const Visit &visit) const {
+    for (int32_t row = 0; row < pattern_.size(); ++row)
+      for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry)
+        visit(row, pattern_.columns[entry], values_[entry]);
+  }
+
+  HostVector<double> zeros() const { return HostVector<double>(blocks_.size(), pattern_.memory()); }
+
+  /// Improves one vector, and gives the worst block's condition as a share of the limit.
+  double improve(bool isLeft) {
+    HostVector<T> &own = isLeft ? left_ : right_;
+    const HostVector<T> &other = isLeft ? right_ : left_;
+    HostVector<double> sizes = zeros(), totals = zeros();
+    forEachEntry([&](int32_t row, int32_t column, T value) {
+      sizes[isLeft ? column : row] += std::abs(value) * std::abs(own[isLeft ? row : column]);
+    });
+    for (int32_t i = 0; i < pattern_.size(); ++i) {
+      own[i] = sizes[i] * signOf(other[i]);
+      totals[blocks_[i]] += sizes[i] * std::abs(other[i]);
+    }
+    factors_.solve(own.data(), 1, isLeft);
+    // Each block's `left^H A right` becomes 1.
+    for (int32_t i = 0; i < pattern_.size(); ++i)
+      own[i] /= totals[blocks_[i]];
+    return measure();
+  }
+
+  /// Values that were rounded to 32 bits are also singular if their roundings, which add up like
+  /// random numbers, can account for all of `left^H A right`.
+  double measure() const {
+    HostVector<double> conditions = zeros(), variances = zeros();
+    forEachEntry([&](int32_t row, int32_t column, T value) {
+      auto weighed = [&](double size) {
+        return std::abs(left_[row]) * size * std::abs(right_[column]);
+      };
+      conditions[blocks_[row]] += weighed(std::abs(value));
+      if (wereNarrow_)
+        variances[blocks_[row]] += Eigen::numext::abs2(weighed(uncertaintyOf(value)));
+    });
+    double nearness = 0;
+    for (int32_t block = 0; block < pattern_.size(); ++block)
+      nearness = worseOf(worseOf(nearness, conditions[block] / kWorstCondition),
+                         std::sqrt(variances[block]));
+    return nearness;
+  }
+
+  const Factors &factors_;
+  const HostPattern &pattern_;
+  const T *values_;
+  bool wereNarrow_;
+  HostVector<int32_t> blocks_;
+  HostVector<T> left_, right_;
+};
+
+/// The error of a solution whose unknowns have about their natural sizes, starting from 0.
+template <class T>
+class Trial {
+public:
+  Trial(const Factors &factors, const HostPattern &pattern, const T *values, const Scaling &scaling)
+      : error(pattern.size(), pattern.memory()), factors_(factors), pattern_(pattern),
+        values_(values), sizes_(scaling.columns), correction_(pattern.size(), pattern.memory()) {
+    // Knuth's MMIX generator. All bits are random, so that no rounding can hit the solution.
+    std::linear_congruential_engine<uint64_t, 6364136223846793005, 1442695040888963407, 0> random;
+    for (int32_t i = 0; i < pattern.size(); ++i)
+      error[i] =
+          sizes_[i] * (1 + static_cast<double>(static_cast<int64_t>(random() >> 1)) * 0x1p-63);
+  }
+
+  /// Takes a step of refinement, and gives the largest relative error that is left.
+  double refine() {
+    // Rounded to 64 bits, the product with a null vector would be all noise.
+    using Long =
+        std::conditional_t<std::is_same_v<T, double>, long double, std::complex<long double>>;
+    for (int32_t row = 0; row < pattern_.size(); ++row) {
+      Long sum = 0;
+      for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry)
+        sum += Long(values_[entry]) * Long(error[pattern_.columns[entry]]);
+      correction_[row] = static_cast<T>(sum);
+    }
+    factors_.solve(correction_.data(), 1, false);
+    double largest = 0;
+    for (int32_t i = 0; i < pattern_.size(); ++i)
+      largest = worseOf(largest, magnitudeOf(error[i] -= correction_[i]) / sizes_[i]);
+    return largest;
+  }
+
+  HostVector<T> error;
+
+private:
+  const Factors &factors_;
+  const HostPattern &pattern_;
+  const T *values_;
+  const HostVector<double> &sizes_;
+  HostVector<T> correction_;
+};
+
+template <class T>
+bool recovers(Trial<T> &trial, double error, bool isPatient) {
+  constexpr int kQuickSteps = 2;
+  constexpr int kMostIdleSteps = 3;
+  for (int steps = 0, idleSteps = 0; !(error <= kRecovered); ++steps) {
+    if (isPatient ? idleSteps == kMostIdleSteps : steps == kQuickSteps)
+      return false;
+    double next = trial.refine();
+    idleSteps = next < error / 2 ? 0 : idleSteps + 1;
+    error = idleSteps == 0 ? next : error;
+  }
+  return true;
+}
+
+} // namespace
+
+Finding examine(const Factors &factors, const HostPattern &pattern, const HostValues &values,
+                const Scaling &scaling, bool areLastResort) {
+  return withScalar(values.array.dtype, [&]<class T>() {
+    Trial<T> trial(factors, pattern, values.array.as<T>(), scaling);
+    double error = trial.refine();
+    if (error <= (values.wereNarrow ? kRecoveredNarrow : kRecovered))
+      return Finding::Regular;
+    // The error points the way in which the matrix is nearest to singular. No block may start at 0.
+    HostVector<T> right(trial.error, pattern.memory());
+    for (int32_t i = 0; i < pattern.size(); ++i)
+      if (right[i] == T{})
+        right[i] = scaling.columns[i] * std::numeric_limits<double>::epsilon();
+    if (!recovers(trial, error, areLastResort))
+      return Finding::Inaccurate;
+    return ConditionEstimate<T>(factors, pattern, values, scaling, std::move(right)).isTooLarge()
+               ? Finding::Singular
+               : Finding::Regular;
+  });
+}
+
+} // namespace sparse_mlir::kernels::cpu

@@ -1,0 +1,92 @@
+#include "Ordering.h"
+
+#include "Arena.h"
+
+#include <Eigen/OrderingMethods>
+
+#include <numeric>
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+/// Eigen takes its work space from the system. As much is set aside meanwhile, untouched, so that
+/// the memory limit sees it.
+template <class Ordering, int Layout>
+HostVector<int32_t> permutationByEigen(const HostPattern &pattern) {
+  constexpr int64_t kBytesPerEntry = 24;
+  constexpr int64_t kBytesPerRow = 64;
+  Arena reserve(pattern.memory(), kBytesPerEntry * pattern.nnz() + kBytesPerRow * pattern.size());
+  int8_t *ones = reserve.take<int8_t>(pattern.nnz());
+  std::fill_n(ones, pattern.nnz(), 1);
+  Eigen::SparseMatrix<int8_t> matrix = Eigen::Map<const Eigen::SparseMatrix<int8_t, Layout>>(
+      pattern.size(), pattern.size(), pattern.nnz(), pattern.offsets.data(), pattern.columns.data(),
+      ones);
+  typename Ordering::PermutationType permutation;
+  Ordering()(matrix, permutation);
+  return {permutation.indices().begin(), permutation.indices().end(), pattern.memory()};
+}
+
+/// In the elimination tree of `A^T A`, by Liu's method. A root's parent is the size.
+HostVector<int32_t> findParents(const OrderedColumns &columns, HostMemory *memory) {
+  auto size = static_cast<int32_t>(columns.order.size());
+  HostVector<int32_t> parents(size, size, memory), ancestors(size, size, memory);
+  HostVector<int32_t> latestOfRow(size, size, memory);
+  for (int32_t turn = 0; turn < size; ++turn)
+    for (int32_t entry = columns.offsets[turn]; entry < columns.offsets[turn + 1]; ++entry)
+      for (int32_t at = std::exchange(latestOfRow[columns.rows[entry]], turn); at < turn;) {
+        if (ancestors[at] == size)
+          parents[at] = turn;
+        at = std::exchange(ancestors[at], turn);
+      }
+  return parents;
+}
+
+/// The place of each node when every subtree is kept together, with its root last.
+HostVector<int32_t> postorder(const HostVector<int32_t> &parents, HostMemory *memory) {
+  auto size = static_cast<int32_t>(parents.size());
+  HostVector<int32_t> counts(size + 1, 1, memory), places(size, memory),
+      ends(size + 1, size, memory);
+  for (int32_t node = 0; node < size; ++node)
+    counts[parents[node]] += counts[node];
+  for (int32_t node = size - 1; node >= 0; --node) {
+    places[node] = ends[node] = ends[parents[node]] - 1;
+    ends[parents[node]] -= counts[node];
+  }
+  return places;
+}
+
+void arrange(OrderedColumns &columns, const HostPattern &pattern,
+             const HostVector<int32_t> &turns) {
+  for (int32_t column = 0; column < pattern.size(); ++column)
+    columns.order[turns[column]] = column;
+  columns.offsets.assign(pattern.size() + 2, 0);
+  for (int32_t column : pattern.columns)
+    ++columns.offsets[turns[column] + 2];
+  std::partial_sum(columns.offsets.begin(), columns.offsets.end(), columns.offsets.begin());
+  for (int32_t row = 0; row < pattern.size(); ++row)
+    for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+      int32_t place = columns.offsets[turns[pattern.columns[entry]] + 1]++;
+      columns.rows[place] = row;
+      columns.sources[place] = entry;
+    }
+}
+
+} // namespace
+
+HostVector<int32_t> orderByDegree(const HostPattern &pattern) {
+  return permutationByEigen<Eigen::AMDOrdering<int32_t>, Eigen::ColMajor>(pattern);
+}
+
+OrderedColumns::OrderedColumns(const HostPattern &pattern)
+    : order(pattern.size(), pattern.memory()), offsets(pattern.memory()),
+      rows(pattern.nnz(), pattern.memory()), sources(pattern.nnz(), pattern.memory()) {
+  auto turns = permutationByEigen<Eigen::COLAMDOrdering<int32_t>, Eigen::RowMajor>(pattern);
+  arrange(*this, pattern, turns);
+  // This changes no fill, but brings together the columns that fill in alike.
+  HostVector<int32_t> places = postorder(findParents(*this, pattern.memory()), pattern.memory());
+  for (int32_t &turn : turns)
+    turn = places[turn];
+  arrange(*this, pattern, turns);
+}
+
+} // namespace sparse_mlir::kernels::cpu
