@@ -76,6 +76,7 @@ def iterative_samples():
         for method, kind in (("cg", "definite"), ("bicgstab", "general")):
             for use in uses(kind):
                 yield Sample(*use, types=types, method=method, tolerance=tolerance)
+    yield Sample(system(30, kind="definite"), dense(30), method="cg", tolerance=1.5e-20)
 
 
 def refusal(rows, b, *message, on_device=True, **attributes):
@@ -107,8 +108,6 @@ def refusals():
     yield refusal(good, [1, 2, 3], "right side", "2", "3", on_device=False)
     yield Refusal(Sample(blank(3, 3), dense(3)), vector, ("singular",))
     yield Refusal(Sample(sparse(3, 3, block=(2,)), dense(3)), vector, ("dense dimensions",))
-    tight = Sample(system(30, kind="definite"), dense(30), method="cg", tolerance=1.5e-20)
-    yield Refusal(tight, vector, ("did not converge",), on_device=True)
 
 
 def touched_rows(x, indices, dout):

@@ -1,6 +1,9 @@
 // The vector work of CG and BiCGSTAB, between their products with the matrix. Every column of every
 // member of a batch is a system of its own, whose scalars stay on the device. A step passes over
 // the systems that have stopped, so it does not matter how often the host looks.
+//
+// A system is solved in rounds. Each iterates for a correction, adds that to the solution, and
+// judges the solution by its true residual.
 #pragma once
 
 #include "sparse-mlir/Kernels/Backend.h"
@@ -8,52 +11,80 @@
 
 namespace sparse_mlir::kernels {
 
+/// Those after `Solved` are failures.
 enum class KrylovStatus : int32_t {
-  /// Not yet measured.
+  /// Each of these waits for the steps that `KrylovStep` names it with.
   New,
   Running,
-  /// Waits for `Restart` to look at its true residual.
   Stopped,
+  Corrected,
+  Unfinished,
+  Converged,
+
   Solved,
   RightSideNotFinite,
+  Overflowed,
   Indefinite,
   Exhausted,
   Diverged,
-  /// Rounding keeps the residual far above the tolerance.
+  /// The recurrence meets the tolerance round after round, and the true residual does not.
   Stalled,
   BrokeDown,
+};
+
+/// A size for each way of looking at a residual.
+struct KrylovNorms {
+  /// With rows scaled, so that no equation's units hide the others.
+  double scaled;
+  /// Without, as the units of the unknowns can mislead that scaling.
+  double plain;
 };
 
 /// It starts as zeros.
 struct KrylovState {
   Complex<double> rho, alpha, beta, omega;
-  /// A power of two that the right side is multiplied by, to keep squares in range.
+  /// A power of two that the right side is multiplied by, to keep the vectors in range.
   double scale;
-  double rightSideNorm;
-  /// Relative: the true one after `Restart`, and else that of the recurrence.
+  /// Powers of two that keep squares in range: those of the norms, and of inner products.
+  KrylovNorms units;
+  double weightedUnit;
+  /// In those units.
+  KrylovNorms rightSide;
+  /// Relative, and the larger of both: the true one after `Judge`, and else the recurrence's.
   double residual;
+  /// The scaled residual at which this round has gained all the digits of the element type.
+  double leastResidual;
+  /// The last correction's share of the solution.
+  double change;
   int64_t iterations;
   KrylovStatus status;
-  int32_t starts;
-  /// How often the recurrence has said that the tolerance is met.
-  int32_t claims;
+  /// How often it has been judged, and how often the recurrence has said that it is done.
+  int32_t rounds, claims;
 };
 
 struct KrylovSums {
   Complex<double> dot;
-  double squares;
+  KrylovNorms norms;
 
   SPARSE_INLINE friend KrylovSums operator+(KrylovSums a, KrylovSums b) {
-    return {a.dot + b.dot, a.squares + b.squares};
+    return {a.dot + b.dot, {a.norms.scaled + b.norms.scaled, a.norms.plain + b.norms.plain}};
   }
 };
 
-/// In the order of their use. Those marked * need the matrix times `direction` in `product`.
+/// Those marked * need the matrix times `direction` in `product`.
 enum class KrylovStep : uint8_t {
+  /// `New`.
   Measure,
-  /// Needs the matrix times `estimate` in `product`. Writes the solution, and judges it.
+  /// `Stopped`. Leaves the solution's magnitudes in `direction`.
+  Correct,
+  /// `Corrected`. Needs the matrix times `solution` in `product`; from the round
+  /// `KrylovProblem::kFirstRoundWithTerms` on also `|matrix|` times `direction` in `residual`.
+  Judge,
+  /// `Unfinished`.
   Restart,
-  /// *
+  /// `Converged`.
+  Deliver,
+  /// The rest need `Running`. *
   CgProject,
   CgAdvance,
   CgTurn,
@@ -69,15 +100,22 @@ enum class KrylovStep : uint8_t {
 /// Vectors are `[members, size, columns]`, and none of these is 0. All fields are words, so that a
 /// repeated launch has the same bytes.
 struct KrylovProblem {
+  /// Round 0 judges the solution 0, and round 1 is mostly the last.
+  static constexpr int kFirstRoundWithTerms = 2;
+
   int64_t members, size, columns;
   double tolerance;
+  /// Of the element type.
+  double epsilon;
   int64_t mostIterations;
   /// Whether the right side and the solution are conjugated.
   int64_t conjugates;
+  /// Whether NaN and Inf, in the right side or by overflow, flow into the solution.
+  int64_t letsNanFlow;
   const void *rightSide;
-  /// `[members, size]`.
-  const void *inverseDiagonal;
-  void *solution, *estimate, *residual, *direction, *product;
+  /// `[members, size]`; see `Preconditioner`.
+  const void *inverseDiagonal, *rowScales, *weights;
+  void *solution, *correction, *residual, *direction, *product;
   /// Null for CG.
   void *shadow, *search, *secondProduct;
   /// `[members, columns]`.

@@ -31,10 +31,9 @@ struct SquareKernels : KernelFamily {
   /// Waits for the device.
   virtual bool areHermitian(Stream &stream, const SquareMatrices &matrices,
                             Symmetry symmetry) const = 0;
-  /// With 1 where the diagonal has no finite inverse. Reports a row that has no positive diagonal
-  /// if that `mustBePositive`, and otherwise one that is empty.
-  virtual void invertDiagonal(Stream &stream, const SquareMatrices &matrices, bool mustBePositive,
-                              Check check, void *inverses) const = 0;
+  /// Of each value, in its type.
+  virtual void findMagnitudes(Stream &stream, Array values, int64_t count,
+                              void *magnitudes) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

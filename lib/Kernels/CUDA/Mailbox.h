@@ -10,7 +10,7 @@ namespace sparse_mlir::kernels::cuda {
 /// the driver's ways to wait and to copy, and small problems consist of little else.
 class Mailbox {
 public:
-  static constexpr int kCapacity = 128;
+  static constexpr int kCapacity = 256;
 
   Mailbox();
   Mailbox(const Mailbox &) = delete;

@@ -3,12 +3,9 @@
 // up what it returns in a fixed order, and gives the total to `finish`, if the step has that.
 #pragma once
 
-#include "sparse-mlir/Kernels/Krylov.h"
-#include "sparse-mlir/Kernels/Numbers.h"
+#include "KrylovRounds.h"
 
 namespace sparse_mlir::kernels::krylov {
-
-using Status = KrylovStatus;
 
 template <class Step>
 constexpr bool kHasSums = requires { &Step::finish; };
@@ -22,36 +19,6 @@ SPARSE_INLINE void settle(const KrylovProblem &problem, KrylovState &state, Kryl
     Step::finish(problem, state, sums);
 }
 
-template <class T>
-struct Vectors {
-  static constexpr Status kNeeds = Status::Running;
-
-  SPARSE_INLINE Vectors(const KrylovProblem &problem, const KrylovState &state)
-      : b(static_cast<const T *>(problem.rightSide)),
-        jacobi(static_cast<const T *>(problem.inverseDiagonal)),
-        x(static_cast<T *>(problem.estimate)), r(static_cast<T *>(problem.residual)),
-        p(static_cast<T *>(problem.direction)), q(static_cast<T *>(problem.product)),
-        shadow(static_cast<T *>(problem.shadow)), search(static_cast<T *>(problem.search)),
-        t(static_cast<T *>(problem.secondProduct)), alpha(fromComplex<T>(state.alpha)),
-        beta(fromComplex<T>(state.beta)), omega(fromComplex<T>(state.omega)) {}
-
-  const T *b, *jacobi;
-  T *x, *r, *p, *q, *shadow, *search, *t;
-  T alpha, beta, omega;
-};
-
-/// Stops the system if the recurrence has met the tolerance or has run away, or if it `isLast`.
-SPARSE_INLINE void judge(const KrylovProblem &problem, KrylovState &state, double squares,
-                         bool isLast) {
-  constexpr double kRunaway = 1e15;
-  double residual = state.residual = std::sqrt(squares) / state.rightSideNorm;
-  if (residual <= problem.tolerance)
-    ++state.claims;
-  else if (residual < kRunaway && !isLast)
-    return;
-  state.status = residual < kRunaway ? Status::Stopped : Status::Diverged;
-}
-
 /// A coefficient that is 0 or not finite stops the system, which then restarts.
 template <class T>
 SPARSE_INLINE Complex<double> quotient(KrylovState &state, Complex<double> a, Complex<double> b) {
@@ -63,94 +30,11 @@ SPARSE_INLINE Complex<double> quotient(KrylovState &state, Complex<double> a, Co
 }
 
 template <class T>
-struct Measure : Vectors<T> {
-  using Vectors<T>::Vectors;
-  static constexpr Status kNeeds = Status::New;
-
-  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    this->x[i] = this->p[i] = this->q[i] = T{};
-    return {{}, magnitudeOf(this->b[i])};
-  }
-
-  SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
-    constexpr int kLowestExponent = -1000;
-    int exponent = 0;
-    std::frexp(sums.squares, &exponent);
-    state.scale = std::ldexp(1.0, exponent < kLowestExponent ? -kLowestExponent : -exponent);
-    state.status = isFinite(sums.squares) ? Status::Stopped : Status::RightSideNotFinite;
-  }
-};
-
-template <class T>
-struct Restart : Vectors<T> {
-  static constexpr Status kNeeds = Status::Stopped;
-
-  SPARSE_INLINE Restart(const KrylovProblem &problem, const KrylovState &state)
-      : Vectors<T>(problem, state), solution(static_cast<T *>(problem.solution)),
-        scale(state.scale), unscale(1 / state.scale), conjugates(problem.conjugates != 0),
-        starts(state.starts), followsBreakdown(state.starts > state.claims) {}
-
-  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
-    T residual = scaled(conjugates ? conjugate(this->b[i]) : this->b[i], scale) - this->q[i];
-    T value = scaled(conjugates ? conjugate(this->x[i]) : this->x[i], unscale);
-    solution[i] = value;
-    this->r[i] = residual;
-    this->p[i] = this->jacobi[row] * residual;
-    // A solution that overflows spoils the sum.
-    double squares = isFinite(value) ? squareOf(residual) : magnitudeOf(value);
-    if (!this->shadow)
-      return {dotOf(residual, this->p[i]), squares};
-    this->search[i] = residual;
-    this->shadow[i] = followsBreakdown ? noise(row) : residual;
-    return {dotOf(this->shadow[i], residual), squares};
-  }
-
-  /// A vector that no structure of the matrix makes orthogonal to its residuals.
-  SPARSE_INLINE T noise(int64_t row) const {
-    uint64_t hash = (static_cast<uint64_t>(row) * 16 + starts) * 0x9E3779B97F4A7C15;
-    hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
-    return fromComplex<T>({static_cast<double>(hash >> 40) * 0x1p-23 - 1, 0});
-  }
-
-  SPARSE_INLINE static Status verdict(const KrylovProblem &problem, const KrylovState &state) {
-    constexpr int kMostStarts = 8;
-    if (state.residual <= problem.tolerance)
-      return Status::Solved;
-    if (!isFinite(state.residual))
-      return Status::Diverged;
-    // If the recurrence is done again after a restart, the element type can do no better.
-    bool isExhausted = state.iterations >= problem.mostIterations;
-    if (state.claims > (isExhausted ? 0 : 1))
-      return state.residual <= std::sqrt(problem.tolerance) ? Status::Solved : Status::Stalled;
-    if (isExhausted)
-      return Status::Exhausted;
-    return state.starts == kMostStarts ? Status::BrokeDown : Status::Running;
-  }
-
-  SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
-                                   KrylovSums sums) {
-    double norm = std::sqrt(sums.squares);
-    if (state.starts == 0)
-      state.rightSideNorm = norm;
-    state.residual = norm == 0 ? 0 : norm / state.rightSideNorm;
-    state.rho = sums.dot;
-    state.status = verdict(problem, state);
-    ++state.starts;
-  }
-
-  T *solution;
-  double scale, unscale;
-  bool conjugates;
-  int starts;
-  bool followsBreakdown;
-};
-
-template <class T>
 struct CgProject : Vectors<T> {
   using Vectors<T>::Vectors;
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    return {{dotOf(this->p[i], this->q[i]).re, 0}, 0};
+    return {{dotOf(this->p[i], this->q[i]).re, 0}, {}};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
@@ -170,12 +54,12 @@ struct CgAdvance : Vectors<T> {
     T preconditioned = this->jacobi[row] * residual;
     this->x[i] = this->x[i] + this->alpha * this->p[i];
     this->r[i] = residual;
-    return {{dotOf(residual, preconditioned).re, 0}, squareOf(residual)};
+    return {{dotOf(residual, preconditioned).re, 0}, this->squaresOf(residual, preconditioned)};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
                                    KrylovSums sums) {
-    judge(problem, state, sums.squares, state.iterations >= problem.mostIterations);
+    watch(problem, state, sums.norms, state.iterations >= problem.mostIterations);
     state.beta = quotient<T>(state, sums.dot, {state.rho.re, 0});
     state.rho = sums.dot;
   }
@@ -196,7 +80,7 @@ struct StabProject : Vectors<T> {
   using Vectors<T>::Vectors;
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    return {dotOf(this->shadow[i], this->q[i]), 0};
+    return {dotOf(this->shadow[i], this->q[i]), {}};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
@@ -214,12 +98,12 @@ struct StabHalve : Vectors<T> {
     this->x[i] = this->x[i] + this->alpha * this->p[i];
     this->r[i] = residual;
     this->p[i] = this->jacobi[row] * residual;
-    return {{}, squareOf(residual)};
+    return {{}, this->squaresOf(residual, this->rowScales[row] * residual)};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
                                    KrylovSums sums) {
-    judge(problem, state, sums.squares, false);
+    watch(problem, state, sums.norms, false);
   }
 };
 
@@ -227,12 +111,13 @@ template <class T>
 struct StabWeigh : Vectors<T> {
   using Vectors<T>::Vectors;
 
-  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    return {dotOf(this->t[i], this->r[i]), squareOf(this->t[i])};
+  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
+    T step = this->weighted(this->t[i], row);
+    return {dotOf(step, this->weighted(this->r[i], row)), {0, squareOf(step)}};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
-    state.omega = quotient<T>(state, sums.dot, {sums.squares, 0});
+    state.omega = quotient<T>(state, sums.dot, {sums.norms.plain, 0});
   }
 };
 
@@ -240,17 +125,17 @@ template <class T>
 struct StabAdvance : Vectors<T> {
   using Vectors<T>::Vectors;
 
-  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
+  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
     T residual = this->r[i] - this->omega * this->t[i];
     T left = this->shadow[i];
     this->x[i] = this->x[i] + this->omega * this->p[i];
     this->r[i] = residual;
-    return {dotOf(left, residual), squareOf(residual)};
+    return {dotOf(left, residual), this->squaresOf(residual, this->rowScales[row] * residual)};
   }
 
   SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
                                    KrylovSums sums) {
-    judge(problem, state, sums.squares, state.iterations >= problem.mostIterations);
+    watch(problem, state, sums.norms, state.iterations >= problem.mostIterations);
     state.beta = quotient<T>(state, sums.dot / state.rho * state.alpha, state.omega);
     state.rho = sums.dot;
   }
@@ -292,8 +177,9 @@ struct CommonKernels : KrylovKernels {
   template <class Body>
   static void choose(KrylovStep step, DType dtype, const Body &body) {
     dispatch<SolvableTypes>(dtype, [&]<class T>() {
-      chooseAmong<Measure<T>, Restart<T>, CgProject<T>, CgAdvance<T>, CgTurn<T>, StabProject<T>,
-                  StabHalve<T>, StabWeigh<T>, StabAdvance<T>, StabTurn<T>>(step, body);
+      chooseAmong<Measure<T>, Correct<T>, Judge<T>, Restart<T>, Deliver<T>, CgProject<T>,
+                  CgAdvance<T>, CgTurn<T>, StabProject<T>, StabHalve<T>, StabWeigh<T>,
+                  StabAdvance<T>, StabTurn<T>>(step, body);
     });
   }
 

@@ -7,6 +7,9 @@
 namespace sparse_mlir::kernels {
 
 struct SquarePattern {
+  /// The work of `find`.
+  static constexpr int64_t kSearchWork = 8;
+
   explicit SquarePattern(const PatternView &pattern)
       : offsets(pattern.offsets), rows(pattern.rows), columns(pattern.columns),
         size(pattern.columnCount) {}
@@ -57,9 +60,6 @@ struct IsLopsided {
 
 template <class Loops>
 struct CommonSquareKernels : SquareKernels {
-  /// The work of a binary search in a row.
-  static constexpr int64_t kSearchWork = 8;
-
   void findMirrors(Stream &stream, const PatternView &view, Array to) const override {
     SquarePattern pattern(view);
     IndexArray mirrors(to);
@@ -72,7 +72,7 @@ struct CommonSquareKernels : SquareKernels {
         mirrors.set(image, entry);
       }
     };
-    Loops::forEach(stream, view.nnz, pairUp, kSearchWork);
+    Loops::forEach(stream, view.nnz, pairUp, SquarePattern::kSearchWork);
   }
 
   void checkFinite(Stream &stream, const SquareMatrices &matrices, Check check) const override {
@@ -118,27 +118,18 @@ struct CommonSquareKernels : SquareKernels {
     });
   }
 
-  void invertDiagonal(Stream &stream, const SquareMatrices &matrices, bool mustBePositive,
-                      Check check, void *inverses) const override {
-    dispatch<SolvableTypes>(matrices.values.dtype, [&]<class T>() {
-      invertEach(stream, matrices, mustBePositive, check, static_cast<T *>(inverses));
+  void findMagnitudes(Stream &stream, Array values, int64_t count,
+                      void *magnitudes) const override {
+    dispatch<SolvableTypes>(values.dtype, [&]<class T>() {
+      measureEach(stream, values.as<T>(), count, static_cast<T *>(magnitudes));
     });
   }
 
   template <class T>
-  static void invertEach(Stream &stream, const SquareMatrices &matrices, bool mustBePositive,
-                         Check check, T *inverses) {
-    SquarePattern pattern(matrices.pattern);
-    const T *values = matrices.values.as<T>();
-    auto invert = [=] SPARSE_DEVICE(int64_t row) {
-      T diagonal = pattern.diagonal(values, row);
-      T one = fromComplex<T>({1, 0});
-      inverses[row] = isFinite(one / diagonal) ? one / diagonal : one;
-      if (mustBePositive ? !(toComplex(diagonal).re > 0)
-                         : pattern.offsets[row] == pattern.offsets[row + 1])
-        Loops::report(check, row, row * pattern.size + row - pattern.topOf(row));
-    };
-    Loops::forEach(stream, matrices.pattern.rowCount, invert, kSearchWork);
+  static void measureEach(Stream &stream, const T *values, int64_t count, T *magnitudes) {
+    Loops::forEach(stream, count, [=] SPARSE_DEVICE(int64_t entry) {
+      magnitudes[entry] = fromComplex<T>({magnitudeOf(values[entry]), 0});
+    });
   }
 };
 

@@ -4,6 +4,7 @@
 #include "Square.h"
 #include "sparse-mlir/Kernels/Gather.h"
 #include "sparse-mlir/Kernels/Krylov.h"
+#include "sparse-mlir/Kernels/Preconditioner.h"
 #include "sparse-mlir/Kernels/Spmm.h"
 #include "sparse-mlir/Runtime/Construct.h"
 #include "sparse-mlir/Runtime/Run.h"
@@ -26,6 +27,47 @@ struct Neighbours {
   int64_t wholeSize;
 };
 
+/// `vectors` has a row for each column of each of the pattern's matrices.
+void multiplyColumns(Context &context, const Pattern &pattern, const Tensor &values,
+                     const void *vectors, int64_t columns, void *products) {
+  int64_t width = pattern.columnCount();
+  bool isBatch = pattern.rank() > 2 && pattern.rowCount() > width;
+  multiplyRows(context, pattern,
+               {pattern.withOffsets(context),
+                values.array(),
+                {vectors, pattern.rowCount(), width, isBatch ? width : 0},
+                {1, 1, columns},
+                kernels::RowReduction::Sum,
+                {},
+                products});
+}
+
+/// See `kernels::Preconditioner`.
+struct Preconditioner {
+  explicit Preconditioner(const Ref<Tensor> &inverses)
+      : inverseDiagonal(inverses), rowScales(inverses), weights(inverses) {}
+
+  Ref<Tensor> inverseDiagonal, rowScales, weights;
+};
+
+Preconditioner guarded(Context &context, const Sparse &matrix, const Ref<Tensor> &inverses) {
+  Preconditioner result(inverses);
+  const auto &kernels = context.kernels<kernels::PreconditionerKernels>();
+  kernels::SquareMatrices view = viewOf(context, *matrix.pattern, *matrix.values);
+  if (!kernels.hasWeakDiagonal(context.stream(), view, inverses->data()))
+    return result;
+  auto like = [&](const Tensor &other) { return context.allocate(other.dtype(), other.shape()); };
+  result.rowScales = like(*inverses);
+  result.weights = like(*inverses);
+  kernels::Preconditioner arrays{inverses->data(), result.rowScales->data(),
+                                 result.weights->data()};
+  Ref<Tensor> terms = like(*matrix.values), sums = like(*inverses);
+  kernels.findSchurTerms(context.stream(), view, arrays, terms->data());
+  multiplyColumns(context, *matrix.pattern, *terms, arrays.weights, 1, sums->data());
+  kernels.guardDiagonal(context.stream(), view, sums->data(), arrays);
+  return result;
+}
+
 class Iteration {
 public:
   Iteration(const Call &call, const Sparse &matrix, bool isCg,
@@ -33,23 +75,28 @@ public:
       : call_(call), context_(call.context()), kernels_(call.kernels<kernels::KrylovKernels>()),
         matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg), neighbours_(neighbours) {}
 
-  Ref<Tensor> solve(const Tensor &inverseDiagonal, bool conjugates) {
+  Ref<Tensor> solve(const Preconditioner &preconditioner, bool conjugates) {
     Ref<Tensor> solution = context_.allocate(rhs_.dtype(), rhs_.shape());
     setUp();
     problem_.conjugates = conjugates ? 1 : 0;
-    problem_.inverseDiagonal = inverseDiagonal.data();
+    problem_.inverseDiagonal = preconditioner.inverseDiagonal->data();
+    problem_.rowScales = preconditioner.rowScales->data();
+    problem_.weights = preconditioner.weights->data();
     problem_.solution = solution->data();
     run(KrylovStep::Measure);
-    run(KrylovStep::Restart);
     // Bad matrices are found here, and later runs of launches are all alike.
-    for (look(); isAnyRunning(); look()) {
+    judge();
+    for (int round = 1; isAnyRunning(); ++round) {
       do {
         for (int64_t turn = iterationsBetweenLooks(); turn > 0; --turn)
           iterate();
         look();
       } while (isAnyRunning());
-      multiply(problem_.estimate, problem_.product);
-      run(KrylovStep::Restart);
+      run(KrylovStep::Correct);
+      multiply(problem_.solution, problem_.product);
+      if (round >= kernels::KrylovProblem::kFirstRoundWithTerms)
+        multiply(problem_.direction, problem_.residual, magnitudes().get());
+      judge();
     }
     return solution;
   }
@@ -63,13 +110,18 @@ private:
     problem_.size = rhs_.shape()[rhs_.rank() - 2];
     problem_.members = rhs_.shape().slice(0, rhs_.rank() - 2).elements();
     problem_.columns = rhs_.shape().back();
-    problem_.tolerance = call_.number("tolerance");
+    bool isDouble = rhs_.dtype() == DType::F64 || rhs_.dtype() == DType::C64;
+    problem_.epsilon =
+        isDouble ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+    // The right side itself is among the terms whose roundings are excused.
+    problem_.tolerance = std::max(call_.number("tolerance"), problem_.epsilon);
+    problem_.letsNanFlow = call_.flag("backward") ? 1 : 0;
     int64_t unknowns = neighbours_ ? neighbours_->wholeSize : problem_.size;
     problem_.mostIterations = call_.integer(
         "max_iterations", std::max(kIterationsPerUnknown * unknowns, kFewestIterations));
     problem_.rightSide = rhs_.data();
     for (void **vector :
-         {&problem_.estimate, &problem_.residual, &problem_.direction, &problem_.product})
+         {&problem_.correction, &problem_.residual, &problem_.direction, &problem_.product})
       *vector = hold(context_.allocate(rhs_.dtype(), rhs_.shape()));
     if (!isCg_)
       for (void **vector : {&problem_.shadow, &problem_.search, &problem_.secondProduct})
@@ -90,6 +142,20 @@ private:
       kernels_.run(context_.stream(), step, rhs_.dtype(), problem_);
     if (neighbours_ && step != KrylovStep::CgTurn)
       concludeWithOthers(step);
+  }
+
+  void judge() {
+    for (KrylovStep step : {KrylovStep::Judge, KrylovStep::Restart, KrylovStep::Deliver})
+      run(step);
+    look();
+  }
+
+  Ref<Tensor> magnitudes() const {
+    const Tensor &values = *matrix_.values;
+    Ref<Tensor> result = context_.allocate(values.dtype(), values.shape());
+    call_.kernels<kernels::SquareKernels>().findMagnitudes(context_.stream(), values.array(),
+                                                           values.elements(), result->data());
+    return result;
   }
 
   /// Every rank adds up all ranks' sums in their order, and so comes to the same state.
@@ -119,20 +185,12 @@ private:
                                  neighbours_->plan.received);
   }
 
-  void multiply(const void *vectors, void *products) {
+  /// By the matrix, or by other `values` on its pattern.
+  void multiply(const void *vectors, void *products, const Tensor *values = nullptr) {
     Ref<Tensor> fetched = neighbours_ ? fetch(vectors) : nullptr;
-    int64_t rowCount = problem_.members * problem_.size;
-    int64_t width = matrix_.pattern->columnCount();
-    if (rowCount > 0)
-      multiplyRows(
-          context_, *matrix_.pattern,
-          {matrix_.pattern->withOffsets(context_),
-           matrix_.values->array(),
-           {fetched ? fetched->data() : vectors, rowCount, width, problem_.members > 1 ? width : 0},
-           {1, 1, problem_.columns},
-           kernels::RowReduction::Sum,
-           {},
-           products});
+    if (problem_.size > 0)
+      multiplyColumns(context_, *matrix_.pattern, values ? *values : *matrix_.values,
+                      fetched ? fetched->data() : vectors, problem_.columns, products);
     // The product's scratch memory goes back, for the next one to use.
     context_.endOp();
     context_.beginOp(&call_.site());
@@ -190,18 +248,19 @@ private:
     std::string outcome =
         concat(isCg_ ? "cg" : "bicgstab", " did not converge: after ", state.iterations,
                " iterations the relative residual is ", describeNumber(state.residual),
-               ", above the tolerance ", describeNumber(problem_.tolerance));
+               ", above the tolerance ", describeNumber(call_.number("tolerance")));
     switch (state.status) {
     case KrylovStatus::RightSideNotFinite:
-      return concat(call_.flag("adjoint") ? "the gradient of the solution" : "the right side",
-                    " holds NaN or Inf");
+      return "the right side holds NaN or Inf";
+    case KrylovStatus::Overflowed:
+      return "the matrix is nearly singular: the solution overflows";
     case KrylovStatus::Indefinite:
       return concat("the matrix is not positive definite, as iteration ", state.iterations,
                     " of cg shows: it is indefinite or singular");
     case KrylovStatus::Exhausted:
       return outcome + "; raise max_iterations, or use a direct method";
     case KrylovStatus::Stalled:
-      return concat(outcome, ", and rounding to ", rhs_.dtype(), " keeps it there");
+      return concat(outcome, "; the matrix is singular, or too nearly so for ", rhs_.dtype());
     case KrylovStatus::Diverged:
       return outcome + "; the matrix may be singular";
     default:
@@ -250,7 +309,9 @@ SPARSE_RUNTIME_OP(iterate) {
   bool transposes = call.flag("adjoint") && !isCg;
   if (transposes)
     matrix = transposeOf(context, *matrix);
-  call.setResult(0, Iteration(call, *matrix, isCg).solve(*inverseDiagonal, transposes));
+  Preconditioner preconditioner =
+      isCg ? Preconditioner(inverseDiagonal) : guarded(context, *matrix, inverseDiagonal);
+  call.setResult(0, Iteration(call, *matrix, isCg).solve(preconditioner, transposes));
 }
 
 SPARSE_RUNTIME_OP(shard_iterate) {
@@ -266,7 +327,8 @@ SPARSE_RUNTIME_OP(shard_iterate) {
     fail("the right side, ", rhs.shape(), " on this rank, does not fit the matrix, ", expected);
   if (own.total == 0 || rhs.shape()[1] == 0)
     return call.setResult(0, &rhs);
-  call.setResult(0, Iteration(call, *matrix, true, &neighbours).solve(call.tensor(3), false));
+  call.setResult(
+      0, Iteration(call, *matrix, true, &neighbours).solve(Preconditioner(&call.tensor(3)), false));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,6 +1,7 @@
 #include "Square.h"
 
 #include "Segments.h"
+#include "sparse-mlir/Kernels/Preconditioner.h"
 #include "sparse-mlir/Kernels/Sort.h"
 #include "sparse-mlir/Runtime/Derived.h"
 
@@ -59,12 +60,17 @@ std::string describeNumber(double number) {
   return text.str();
 }
 
+kernels::SquareMatrices viewOf(Context &context, const Pattern &pattern, const Tensor &values) {
+  kernels::SquareMatrices view{pattern.withOffsets(context), values.array()};
+  view.pattern.rows = pattern.rows(context)->array();
+  return view;
+}
+
 SystemMatrices::SystemMatrices(Context &context, const Pattern &pattern, const Tensor &values)
     : context_(context), pattern_(pattern), kernels_(context.kernels<kernels::SquareKernels>()) {
   requireSquare(pattern);
   denseShapeOf(pattern, values);
-  view_ = {pattern.withOffsets(context), values.array()};
-  view_.pattern.rows = pattern.rows(context)->array();
+  view_ = viewOf(context, pattern, values);
   kernels_.checkFinite(context.stream(), view_,
                        context.check(describeNotFinite, pattern.columnCount()));
 }
@@ -101,7 +107,8 @@ Ref<Tensor> SystemMatrices::inverseDiagonal(bool mustBePositive) const {
   Ref<Tensor> inverses = context_.allocate(view_.values.dtype, {pattern_.rowCount()});
   kernels::Check check = context_.check(mustBePositive ? describeNotPositive : describeEmptyRow,
                                         pattern_.columnCount());
-  kernels_.invertDiagonal(context_.stream(), view_, mustBePositive, check, inverses->data());
+  context_.kernels<kernels::PreconditionerKernels>().invertDiagonal(
+      context_.stream(), view_, mustBePositive, check, inverses->data());
   return inverses;
 }
 

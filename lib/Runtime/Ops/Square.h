@@ -15,6 +15,9 @@ std::string describeRow(int64_t row, int64_t size);
 /// With two digits.
 std::string describeNumber(double number);
 
+/// Valid until the current op ends.
+kernels::SquareMatrices viewOf(Context &context, const Pattern &pattern, const Tensor &values);
+
 /// The matrices of a system, until the current op ends. Checks fail when the host next waits.
 class SystemMatrices {
 public:
@@ -25,7 +28,7 @@ public:
   void requireHermitian(double precision) const;
   /// Exactly. Waits for the device.
   bool areHermitian() const;
-  /// See `kernels::SquareKernels::invertDiagonal`.
+  /// See `kernels::PreconditionerKernels::invertDiagonal`.
   Ref<Tensor> inverseDiagonal(bool mustBePositive) const;
 
 private:

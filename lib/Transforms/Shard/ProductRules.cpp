@@ -136,7 +136,11 @@ Placed shardAttention(Sharder &sharder, AttentionOp op) {
 
 /// Compares the products of a random vector with the matrix and with its conjugate transpose.
 void requireHermitian(Sharder &sharder, const Neighbours &graph, Value matrix, double precision) {
+  // Sums are made in 32 bits or more, and rounded to a 16-bit type only once.
   constexpr double kRoundings = 256;
+  double tolerance =
+      2 * precision +
+      kRoundings * std::min<double>(precision, std::numeric_limits<float>::epsilon());
   Type element = elementOf(matrix.getType());
   Type real = elementType(sharder.getContext(), realPartOf(describe(matrix).dtype));
   Value division = graph.matrix.division;
@@ -155,7 +159,7 @@ void requireHermitian(Sharder &sharder, const Neighbours &graph, Value matrix, d
                                    Layout::Csr);
   Value bound = sharder.map<MultiplyOp>(
       {sharder.make<SumOp>(sharder.tensorType(1, real), sizes, sharder.integers("axes", 1)),
-       sharder.constant(kRoundings * precision, real)});
+       sharder.constant(tolerance, real)});
   Value gap = sharder.map<AbsOp>(sharder.map<SubtractOp>({product, mirrored}), real);
   sharder.requireNone(
       sharder.map<CompareOp>({gap, bound}, sharder.getI1Type(), sharder.text("predicate", "gt")),
