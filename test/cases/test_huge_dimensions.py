@@ -97,3 +97,41 @@ def jobs_for(shape):
 def test_empty_places_cost_nothing(sparse_run, device):
     jobs = [job for shape in SHAPES for job in jobs_for(shape)]
     run_jobs(sparse_run, jobs, Mode("in little memory", ("--memory-limit=1M",)))
+
+
+def hybrid(blocks, shape=(10**9, 10**6)):
+    coords = np.array(list(blocks), np.int64).reshape(-1, len(shape)).T
+    values = np.array(list(blocks.values()), np.float32).reshape(-1, 2, 2)
+    return Sparse(coords, values, (*shape, 2, 2))
+
+
+def test_argmax_of_a_hybrid_costs_its_entries(sparse_run, device):
+    far, block = (10**9 - 1, 7), (10**9 - 1) * 10**6 + 7
+    places = [
+        (hybrid({(0, 3): [1, 2, 3, 4], far: [1, 2, 9, 9]}), 4 * block + 2),
+        (hybrid({(0, 3): [1, 9, 3, 9], far: [9, 2, 3, 4]}), 4 * 3 + 1),
+        (hybrid({(0, 3): [1, 9, 3, 4], far: [1, 2, 3, np.nan]}), 4 * block + 3),
+        # The first zero is in an absent block, or in a stored one before it.
+        (hybrid({(0, 0): [-1, -2, -3, -4], (0, 2): [-1, 0, 0, 0]}), 4),
+        (hybrid({(0, 0): [-1, -2, 0, -4], far: [-1, 0, 0, 0]}), 2),
+        (hybrid({(0, 0): [-4, -3, -2, -1], (0, 1): [-4, -1, -3, -2]}, (1, 2)), 3),
+        (hybrid({}), 0),
+    ]
+    jobs = [op_case("argmax", [x], [np.array(place)]) for x, place in places]
+    run_jobs(sparse_run, jobs, Mode("in little memory", ("--memory-limit=1M",)))
+
+
+def test_argmax_refuses_positions_beyond_64_bits(sparse_run):
+    job = op_case("argmax", [hybrid({(0, 3): [1, 2, 3, 4]}, (2**31, 2**31))], [np.array(0)])
+    message = sparse_run.error(job.text, *sparse_run.input_flags(job.inputs))
+    assert "2147483648x2147483648x2x2" in message
+
+
+def test_gradient_of_a_quotient_costs_the_entries_of_a_sparse_dout(sparse_run, device):
+    size = 20_000
+    x, y = np.full((size, 1), 6, np.float32), np.full((1, size), 2, np.float32)
+    out = Sparse.of({(0, 3): 3, (5, 3): 3, (5, 7): 3}, (size, size))
+    dx, dy = np.zeros_like(x), np.zeros_like(y)
+    dx[[0, 5], 0], dy[0, [3, 7]] = [1 / 2, (2 + 4) / 2], [-(1 + 2) * 3 / 2, -4 * 3 / 2]
+    job = op_case("divide_grad", [x, y, out, out.with_values(np.float32([1, 2, 4]))], [dx, dy])
+    run_jobs(sparse_run, [job], Mode("in little memory", ("--memory-limit=2M",)))

@@ -197,6 +197,7 @@ RECORDS = [
             Sample(NAN_ROWS, axis=1, types=FLOATS),
             Sample(sparse(3, 4, 5), axis=1),
             *(Sample(x) for x in (uneven(3, 4), sparse(5, 7, block=(3,)), blank(5, 7))),
+            *(Sample(x) for x in (sparse(9, block=(2, 3)), blank(5, 7, block=(3,)))),
             Sample(sparse(5, 7, block=(3,)), axis=1),
             Sample(blank(5, 7), axis=1),
             Sample(entries({(0, 0): -1, (0, 1): -2, (1, 1): 0}, (2, 3)), axis=1, types=FLOATS),

@@ -204,14 +204,16 @@ Splitter::Results splitDivideGrad(Splitter &splitter, DivideGradOp op, const Ope
   const Parts &y = operands[1];
   Parts out = splitter.parts(op.getOut());
   Parts dout = splitter.parts(op.getDout());
-  if (!x.isSparse() && !y.isSparse()) {
+  bool areDense = !x.isSparse() && !y.isSparse();
+  if (areDense && (!dout.isSparse() || (out.isSparse() && out.denseDims() != dout.denseDims()))) {
     Operation *kernel = splitter.build<DivideGradOp>(
         {x.values.getType(), y.values.getType()},
         {x.values, y.values, splitter.toDense(out), splitter.toDense(dout)});
     return {kernel->getResult(0), kernel->getResult(1)};
   }
   // Where the quotient was computed: at x's entries, else at a sparse result's, else everywhere.
-  Parts at = x.isSparse() ? x : out.isSparse() ? y : Parts();
+  // Of two tensors, only the entries of `dout` give terms.
+  Parts at = areDense ? dout : x.isSparse() ? x : out.isSparse() ? y : Parts();
   // As in the dense kernel, the terms of a sum are not rounded to 16 bits.
   Type element = x.element();
   Type wide = element.isF16() || element.isBF16() ? splitter.getF32Type() : element;

@@ -135,12 +135,36 @@ Value argmaxAlong(Splitter &splitter, Parts input, int axis) {
                                    {input.pattern, input.values});
 }
 
-Parts flattened(Splitter &splitter, const Parts &input) {
-  if (!input.isSparse() || input.denseDims() > 0)
-    return splitter.reshape(splitter.toDense(input), Size(-1));
-  Value count = splitter.make<CountElementsOp>(splitter.tensorType(0, splitter.getI64Type()),
-                                               splitter.shapeOf(input.pattern));
-  return {reshapePattern(splitter, input.pattern, Size(count, 0)), input.values};
+/// The position in row-major order. A hybrid's is that of the first block with the largest element,
+/// and then of the first such element in it; an absent block is all zeros.
+Value argmaxOfAll(Splitter &splitter, const Parts &input) {
+  if (!input.isSparse())
+    return argmaxAlong(splitter, splitter.reshape(input.values, Size(-1)), 0);
+  Type i64 = splitter.getI64Type();
+  auto countElements = [&](ArrayRef<Size> sizes) {
+    return splitter.make<CountElementsOp>(splitter.tensorType(0, i64), splitter.shape(sizes));
+  };
+  Value blockCount = countElements(splitter.sizesOf(input.pattern));
+  Value line = reshapePattern(splitter, input.pattern, Size(blockCount, 0));
+  if (input.denseDims() == 0)
+    return argmaxAlong(splitter, {line, input.values}, 0);
+
+  Size entries = splitter.entriesOf(input.pattern);
+  Value blocks = splitter.reshape(input.values,
+                                  {entries, Size(countElements(splitter.denseSizesOf(input)), 0)});
+  Value maxima = splitter.reshape(splitter.reduceTo(blocks, {entries, Size(1)}, "max"), entries);
+  Value block = argmaxAlong(splitter, {line, maxima}, 0);
+  Value places = splitter.make<IndicesOp>(splitter.tensorType(2, i64), line);
+  Value isWinner = splitter.map<CompareOp>({places, block}, splitter.getI1Type());
+  Value inBlock =
+      splitter.reduceTo(splitter.map<SelectOp>({isWinner, argmaxAlong(splitter, blocks, 1),
+                                                splitter.constant(0.0, i64)}),
+                        {});
+  // Counting all elements refuses a shape whose positions do not fit.
+  Value blockSize =
+      splitter.map<DivideOp>({countElements(splitter.sizesOf(input)),
+                              splitter.map<MaximumOp>({blockCount, splitter.constant(1.0, i64)})});
+  return splitter.map<AddOp>({splitter.map<MultiplyOp>({block, blockSize}), inBlock});
 }
 
 Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
@@ -152,9 +176,9 @@ Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
     reduced[axis] = true;
   }
   ReducedSizes sizes(splitter.sizesOf(input), reduced);
-  if (!op.getAxis() && input.rank() != 1)
-    input = flattened(splitter, input);
-  Value positions = splitter.reshape(argmaxAlong(splitter, input, axis), sizes.result(op));
+  Value positions = op.getAxis() || input.rank() == 1 ? argmaxAlong(splitter, input, axis)
+                                                      : argmaxOfAll(splitter, input);
+  positions = splitter.reshape(positions, sizes.result(op));
   return splitter.convert(positions, elementOf(eraseSizes(op.getType())));
 }
 
