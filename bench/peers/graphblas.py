@@ -5,6 +5,7 @@ Its operands are imported outside any timing. A result has no work pending unles
 
 import functools
 import importlib
+import importlib.util
 from collections.abc import Callable
 from typing import Any
 
@@ -64,14 +65,16 @@ def dense(result: Any) -> Call:
 
 
 def peers(workload: Workload, recipe: Recipe, *operands: Any, name: str = "") -> list[Peer]:
-    """One peer on the CPU, and none on a GPU."""
+    """One peer on the CPU, if the library is installed."""
+    if workload.is_gpu or not importlib.util.find_spec("graphblas"):
+        return []
 
     def prepare() -> Call:
         gb = _library()
         return recipe(gb, *(_imported(gb, operand) for operand in operands))
 
     title = f"GraphBLAS, {name}" if name else "GraphBLAS"
-    return [] if workload.is_gpu else [Peer(title, prepare, has_setup=False)]
+    return [Peer(title, prepare, has_setup=False)]
 
 
 def add(gb: Any, a: Any, b: Any) -> Call:

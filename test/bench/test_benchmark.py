@@ -11,11 +11,6 @@ from support.tool import CHECKOUT, TOOL
 
 GRAPHS = sorted((CHECKOUT / "bench" / "graphs").glob("*.mlir"))
 
-needs_peers = pytest.mark.skipif(
-    not all(map(importlib.util.find_spec, ("torch_geometric", "graphblas"))),
-    reason="scripts/install bench adds the peers",
-)
-
 
 def benchmark(tmp_path, tool, *flags):
     """The exit status and the rows."""
@@ -31,19 +26,27 @@ def test_graph_compiles(sparse_run, graph):
     assert "--input" in sparse_run.error(graph)
 
 
-@needs_peers
 @pytest.mark.slow
 def test_results_agree(tmp_path):
     patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat"]
     status, rows = benchmark(tmp_path, TOOL, "--rows", *patterns)
     assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 16
     assert status == 0
-    for row in rows[:-2]:
-        names = [peer["name"] for peer in row["workloads"][0]["peers"]]
-        assert any(name.startswith("GraphBLAS") for name in names), row["name"]
 
 
-@needs_peers
+@pytest.mark.skipif(
+    not importlib.util.find_spec("graphblas"), reason="scripts/install bench adds GraphBLAS"
+)
+@pytest.mark.slow
+def test_graphblas_races_and_agrees(tmp_path):
+    names = ["matmul_16", "spgemm", "solve_cg", "slice", "concat", "gather", "top_k"]
+    status, rows = benchmark(tmp_path, TOOL, "--rows", *names)
+    assert (status, len(rows)) == (0, len(names))
+    for result in (row["workloads"][0] for row in rows):
+        assert not result["problems"]
+        assert "GraphBLAS" in [peer["name"] for peer in result["peers"]]
+
+
 @pytest.mark.slow
 def test_only_the_peers_get_the_allocator_that_keeps_memory(tmp_path):
     spy, ours, peers = tmp_path / "spy", tmp_path / "ours", tmp_path / "peers"
@@ -53,16 +56,12 @@ def test_only_the_peers_get_the_allocator_that_keeps_memory(tmp_path):
         exec "{TOOL}" "$@"
     """)
     spy.chmod(0o755)
-    status, rows = benchmark(
-        tmp_path, spy, "--rows", "slice", "concat", "gather", "top_k", "spgemm"
-    )
-    assert [row["workloads"][0]["problems"] for row in rows] == [[]] * 5
+    status, _ = benchmark(tmp_path, spy, "--rows", "full_like")
     assert status == 0
     assert b"glibc.malloc.mmap_max=0" in peers.read_bytes()
     assert "GLIBC_TUNABLES" not in ours.read_text()
 
 
-@needs_peers
 @pytest.mark.slow
 def test_two_builds_are_timed_side_by_side():
     flags = ["--graphs=rmat8", "--rows=transpose", "--budget=1", f"--sparse-run={TOOL}"]
@@ -74,7 +73,6 @@ def test_two_builds_are_timed_side_by_side():
     assert growth == pytest.approx(ours / theirs, rel=0.02)
 
 
-@needs_peers
 @pytest.mark.slow
 def test_wrong_result_fails_only_its_row(tmp_path):
     wrong = tmp_path / "wrong"
@@ -90,7 +88,6 @@ def test_wrong_result_fails_only_its_row(tmp_path):
     assert transpose["verdict"] != "failed"
 
 
-@needs_peers
 def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
     monkeypatch.syspath_prepend(CHECKOUT)
     results = importlib.import_module("bench.results")
@@ -115,7 +112,6 @@ def test_chart_shows_losses_and_failures_with_names_as_text(tmp_path):
     assert [texts.count(text) for text in ("A & B", *ratios, "0.5x", "3x", "failed")] == [2] * 7
 
 
-@needs_peers
 @pytest.mark.slow
 def test_scaling_prints_its_tables():
     tables = ["threads", "entries", "reading"]
