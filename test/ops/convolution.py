@@ -91,6 +91,9 @@ CONV = Op(
         # Several tiles and parts of sites.
         Sample(cloud(1, 20, 21, 262, density=0.8), dense(1, 2, 131, 72), groups=2, types=("f32",)),
         Sample(cloud(2, 12, 13, 24, 8, density=0.4), dense(3, 3, 3, 8, 8), submanifold=True),
+        # More channels, and more taps, than a run of additions.
+        Sample(cloud(1, 9, 2100, density=0.8), dense(2, 2100, 3), types=FLOATS),
+        Sample(cloud(1, 2110, 3), dense(2100, 3, 2), types=FLOATS, differentiable=False),
         Sample(cloud(1, 90, 91, 3), dense(3, 3, 1, 3), groups=3, strides=[1, 2]),
         Sample(cloud(1, 8, 8, 2), literal(INFINITE_CORNER), submanifold=True, types=FLOATS),
         Sample(blank(2, 4, 4, block=(3,)), dense(3, 3, 3, 2)),

@@ -145,6 +145,10 @@ DENSE_TIMES_DENSE = [
         ]
     ),
     Sample(dense(301, 270), dense(270, 259), types=INEXACT),
+    # Deeper than a run of additions, which a GPU takes side by side or in turn.
+    Sample(dense(2, 3, 9001), dense(2, 9001, 2), types=INEXACT),
+    Sample(dense(17, 2, 4201), dense(17, 4201, 3), types=INEXACT),
+    Sample(dense(140_001), dense(140_001, 2), types=INEXACT),
 ]
 
 
@@ -182,6 +186,9 @@ MASKED = [
     *(Sample(dense(150, k), dense(k, 4000), wide(), types=INEXACT) for k in (16, 64, 256)),
     Sample(dense(30011, 8), dense(8, 20), scattered()),
     Sample(dense(40, 4, 8), dense(8, 4, 3000), sparse(40, 3000, fill=hub_rows), result=HEADS),
+    # Longer than a run of additions in each lane.
+    Sample(dense(3, 2, 32771), dense(32771, 2, 3), sparse(3, 3), result=HEADS, types=INEXACT),
+    Sample(dense(2, 2, 70_000), dense(2, 70_000, 3), sparse(2, 2, 3), types=INEXACT),
 ]
 
 MATRIX = "tensor<?x?xf32>"

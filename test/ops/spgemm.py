@@ -70,6 +70,9 @@ LARGE = [
     Sample(filled(0.02, 400, 300), filled(0.02, 300, 500), types=FLOATS),
     # Many products for each entry.
     Sample(filled(0.9, 90, 130), filled(0.9, 130, 90), types=FLOATS),
+    # Short rows among rows that are longer than a run of additions.
+    Sample(sparse(12, 5000, fill=hub_rows), filled(0.6, 5000, 5), types=INEXACT),
+    Sample(filled(0.9, 3, 2), filled(0.9, 2, 5000), types=INEXACT),
     # Rows of the result with wide gaps.
     Sample(sparse(5, 4), filled(0.003, 4, 80_000), types=("f32",)),
 ]

@@ -55,7 +55,7 @@ struct ConvolutionKernels : KernelFamily {
   static constexpr const char *kName = "convolution";
 
   /// Whether `convolve` needs its table sorted as `NeighbourKernels::classify` says.
-  virtual bool needsSortedTable(DType dtype, const Channels &channels) const = 0;
+  virtual bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) const = 0;
   virtual void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const = 0;
   virtual void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) const = 0;
 };

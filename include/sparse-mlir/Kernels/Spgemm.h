@@ -29,6 +29,8 @@ struct ProductNotes {
   void *data = nullptr;
   /// How many pieces of work they list, on a device that has to be told.
   int64_t jobs = 0;
+  /// Whether a sum may have very many terms, on a device that has to be told.
+  bool hasLongSums = false;
 };
 
 /// The pattern of a product.
@@ -65,9 +67,9 @@ struct SpgemmKernels : KernelFamily {
   /// Whether notes cost no more than they save in one product. If not, they wait for the second.
   virtual bool notesPayAtOnce() const = 0;
   /// Notes down whatever speeds `multiply` up for these patterns and this element type, if
-  /// anything, and gives the number of jobs. May wait for the device.
-  virtual int64_t takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
-                            NotesRoom room) const = 0;
+  /// anything. May wait for the device.
+  virtual ProductNotes takeNotes(Stream &stream, const ProductPatterns &patterns, DType dtype,
+                                 NotesRoom room) const = 0;
   virtual void multiply(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
                         const ProductValues &values) const = 0;
 };

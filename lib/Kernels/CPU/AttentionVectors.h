@@ -7,6 +7,7 @@
 #define SPARSE_CPU_ATTENTION_VECTORS_H
 #endif
 
+#include "../Common/Summation.h"
 #include "Prefetch.h"
 #include "ProductVectors.h"
 
@@ -68,10 +69,10 @@ struct Upcoming {
   }
 };
 
-/// For each head, the dot products of `own` with `rows`.
+/// `dotEach` for heads in which a lane adds at most a run of products.
 template <class T>
-HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
-                        Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {
+HWY_INLINE void dotShortHeads(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
+                              Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {
   WideTag<T> d;
 #pragma GCC unroll 1
   for (int64_t head = 0, first = 0; head < heads; ++head, first += features) {
@@ -89,6 +90,35 @@ HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64
       for (int k = 0; k < kGroup; ++k)
         products[head][k] = hn::GetLane(hn::SumOfLanes(d, sums[k]));
   }
+}
+
+template <class T>
+constexpr int64_t kLongestHead = kLongestRun * hn::MaxLanes(WideTag<T>());
+
+template <class T>
+HWY_NOINLINE void dotLongHeads(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
+                               Quad<Accumulator<T>> *products) {
+  for (int64_t head = 0; head < heads; ++head) {
+    Quad<Total<Accumulator<T>>> totals{};
+    for (int64_t at = head * features, end = at + features; at < end; at += kLongestHead<T>) {
+      dotShortHeads<T>(own + at, {rows[0] + at, rows[1] + at, rows[2] + at, rows[3] + at}, 1,
+                       std::min(kLongestHead<T>, end - at), products + head);
+      for (int k = 0; k < kGroup; ++k)
+        totals[k].add(products[head][k]);
+    }
+    for (int k = 0; k < kGroup; ++k)
+      products[head][k] = totals[k].value();
+  }
+}
+
+/// For each head, the dot products of `own` with `rows`.
+template <class T>
+HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
+                        Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {
+  if (HWY_LIKELY(features <= kLongestHead<T>))
+    dotShortHeads(own, rows, heads, features, products, upcoming);
+  else
+    dotLongHeads<T>(own, {rows[0], rows[1], rows[2], rows[3]}, heads, features, products);
 }
 
 /// A row of accumulators, in which each head begins a vector.

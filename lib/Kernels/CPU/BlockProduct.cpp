@@ -151,12 +151,16 @@ void addMatrixTimesVector(Matrix<T> matrix, const T *vector, int64_t rows, int64
   constexpr int kTogether = 4;
   hn::ScalableTag<T> d;
   if (matrix.columnStride != 1) {
+    HWY_ALIGN T sums[kVectorBlockSide];
+    std::fill_n(sums, rows, 0);
     for (int64_t k = 0; k < depth; ++k) {
       const T *__restrict column = matrix.at(0, k);
       T factor = vector[k];
       for (int64_t row = 0; row < rows; ++row)
-        result[row] += factor * column[row];
+        sums[row] += factor * column[row];
     }
+    for (int64_t row = 0; row < rows; ++row)
+      result[row] += sums[row];
     return;
   }
   for (int64_t first = 0; first < rows; first += kTogether) {

@@ -7,6 +7,8 @@ namespace sparse_mlir::kernels::cpu {
 
 /// No block is deeper, unless it is a real product with a vector.
 constexpr int64_t kBlockSide = 256;
+/// The longest side of a block of such a product.
+constexpr int64_t kVectorBlockSide = 16 * kBlockSide;
 
 /// Strides are in elements, and one of them is 1.
 struct BlockOperand {
@@ -24,7 +26,7 @@ struct BlockProduct {
   BlockOperand rhs;
   void *result;
   int64_t resultStride;
-  /// Whether the product is added to what the result holds.
+  /// Whether the product, summed from 0, is then added to what the result holds.
   bool accumulates;
   /// Aligned, with room for `panelElements`, or for the vector in such a product.
   void *scratch;

@@ -15,9 +15,11 @@ void multiply(const BlockProduct &product) {
               product.rhs.rowStride);
   Eigen::Map<Matrix, Eigen::Unaligned, Eigen::OuterStride<>> result(
       static_cast<Scalar *>(product.result), product.rows, product.columns, product.resultStride);
-  if (!product.accumulates)
-    result.setZero();
-  result.noalias() += lhs * rhs;
+  // With `noalias`, Eigen may add to the result term by term.
+  if (product.accumulates)
+    result += lhs * rhs;
+  else
+    result.noalias() = lhs * rhs;
 }
 
 } // namespace

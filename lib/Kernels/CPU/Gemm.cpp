@@ -1,7 +1,8 @@
-// Cuts a product into blocks by its shape alone. A small result of a deep product is also cut along
-// the depth, and its parts are summed in order.
+// Cuts a product into blocks by its shape alone. A deep product is also cut along the depth: to
+// share out a small result, and so that no part adds up more than a run of blocks.
 #include "sparse-mlir/Kernels/Gemm.h"
 
+#include "../Common/Summation.h"
 #include "BlockProduct.h"
 #include "Family.h"
 #include "Parallel.h"
@@ -45,15 +46,14 @@ BlockKernel kernelOfType() {
 struct Blocking {
   explicit Blocking(const GemmProblem &problem) {
     // A product with a vector is bound by memory, which wants long contiguous runs of the matrix.
-    constexpr int64_t kLongRun = 16 * kBlockSide;
     constexpr int64_t kFewRuns = 32;
     if ((problem.rows == 1 || problem.columns == 1) && isFloat(problem.result.dtype)) {
       isVector = true;
       bool runsAlongDepth =
           problem.rows == 1 ? problem.rhs.rowStride == 1 : problem.lhs.columnStride == 1;
       rows = columns =
-          runsAlongDepth ? std::max(kFewRuns, kTaskWork / (problem.depth + 1)) : kLongRun;
-      depth = runsAlongDepth ? kLongRun : 2 * kFewRuns;
+          runsAlongDepth ? std::max(kFewRuns, kTaskWork / (problem.depth + 1)) : kVectorBlockSide;
+      depth = runsAlongDepth ? kVectorBlockSide : 2 * kFewRuns;
     }
     rows = std::min(rows, problem.rows);
     columns = std::min(columns, problem.columns);
@@ -66,7 +66,7 @@ struct Blocking {
     auto blocks = [&] { return problem.batch * ceilDiv(problem.rows, rows) * across; };
     int64_t depthBlocks = std::max<int64_t>(ceilDiv(problem.depth, depth), 1);
     int64_t wantedParts = std::clamp<int64_t>(kEnoughTasks / blocks(), 1, ceilDiv(depthBlocks, 2));
-    partDepth = ceilDiv(depthBlocks, wantedParts) * depth;
+    partDepth = std::min(ceilDiv(depthBlocks, wantedParts), kLongestRun) * depth;
     parts = ceilDiv(depthBlocks * depth, partDepth);
     // Tall blocks pack `rhs` less often.
     if (!isVector && blocks() >= kEnoughTasks * kMostRows / kBlockSide)
@@ -221,11 +221,12 @@ private:
 
   void sumParts(int64_t firstRow, int64_t endRow) const {
     int64_t columns = problem_.columns;
-    for (int64_t part = 1; part < blocking_.parts; ++part) {
-      const A *__restrict addends = parts_ + part * elements_;
+    mergePairwise(blocking_.parts, [&](int64_t into, int64_t from) HWY_ATTR {
+      A *sums = parts_ + into * elements_;
+      const A *__restrict addends = parts_ + from * elements_;
       for (int64_t index = firstRow * columns; index < endRow * columns; ++index)
-        parts_[index] = parts_[index] + addends[index];
-    }
+        sums[index] = sums[index] + addends[index];
+    });
     for (int64_t row = firstRow; row < endRow; ++row)
       finish(problem_.epilogue, parts_ + row * columns, 0, columns,
              problem_.result.as<T>() + row * columns);

@@ -85,8 +85,8 @@ private:
 
 } // namespace
 
-void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
-                  SpgemmKernels::NotesRoom room) {
+void *takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
+                   SpgemmKernels::NotesRoom room) {
   int64_t rowCount = patterns.result.rowCount;
   // Each has two rooms.
   ProductWorkers workers(stream, rowCount, estimateWork(patterns.lhs, patterns.rhs),
@@ -110,13 +110,14 @@ void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBy
   int64_t noteBytes = offsets[rowCount] * sizeof(Note);
   void *memory = noteBytes > 0 ? room(offsetBytes + noteBytes) : nullptr;
   if (!memory)
-    return;
+    return nullptr;
   stream.copy(memory, offsets, offsetBytes);
   RowNotes rows(memory, rowCount);
   forEachRow([&](const RunFinder &finder, int32_t row) {
     if (rows.cover(row))
       finder.write(row, rows.notes + offsets[row]);
   });
+  return memory;
 }
 
 } // namespace sparse_mlir::kernels::cpu

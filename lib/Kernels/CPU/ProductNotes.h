@@ -34,9 +34,9 @@ struct RowNotes {
   Note *notes;
 };
 
-/// For patterns with 32-bit indices, and sums of `sumBytes` each.
-void takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
-                  SpgemmKernels::NotesRoom room);
+/// For patterns with 32-bit indices, and sums of `sumBytes` each. Gives their memory, or null.
+void *takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
+                   SpgemmKernels::NotesRoom room);
 
 /// Computes the rows `[first, end)`, all of which have notes. The bits are those of the plain way.
 using NotedRowsKernel = void (*)(const ProductPatterns &patterns, const RowNotes &notes,

@@ -3,6 +3,7 @@
 // tile, so that no row waits for its own total, and `exp` and the division run across rows.
 #include "sparse-mlir/Kernels/RowSoftmax.h"
 
+#include "../Common/Summation.h"
 #include "Family.h"
 #include "Parallel.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -360,10 +361,11 @@ void runRows(Stream &stream, const RowSoftmax &problem) {
   auto *pending = stream.scratch<int64_t>(slotCount);
   int64_t pendingCount = 0;
   for (int64_t first = 0; first < slotCount; ++first) {
-    int64_t end = first + schedule.chunksFrom(first / slabs) * slabs;
-    for (int64_t slot = first + slabs; slot < end; slot += slabs)
-      slots[first].merge(slots[slot]);
-    for (int64_t slot = first; slot < end; slot += slabs) {
+    int64_t chunks = schedule.chunksFrom(first / slabs);
+    mergePairwise(chunks, [&](int64_t into, int64_t from) HWY_ATTR {
+      slots[first + into * slabs].merge(slots[first + from * slabs]);
+    });
+    for (int64_t slot = first; slot < first + chunks * slabs; slot += slabs) {
       slots[slot] = slots[first];
       pending[pendingCount++] = slot;
     }

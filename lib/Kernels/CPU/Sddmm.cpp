@@ -13,14 +13,15 @@ void multiplyPlainly(const SddmmProblem &problem, int64_t firstEntry, int64_t en
     int64_t row = IndexArray{problem.pattern.rows}[entry];
     int64_t column = IndexArray{problem.pattern.columns}[entry] + problem.rhs.firstRowFor(row);
     for (int64_t head = 0; head < shape.heads; ++head) {
-      Accumulator<T> sum{};
-      for (int64_t copy = 0; copy < shape.copies; ++copy) {
+      auto ofCopy = [&](int64_t copy) {
         const T *lhs = problem.lhsRow<T>(copy, row) + head * shape.features;
         const T *rhs = problem.rhsRow<T>(copy, column) + head * shape.features;
-        for (int64_t feature = 0; feature < shape.features; ++feature)
-          sum = sum + widen(lhs[feature]) * widen(rhs[feature]);
-      }
-      problem.result.as<T>()[entry * shape.heads + head] = narrow<T>(sum);
+        return sumInRuns<Accumulator<T>>(shape.features, [&](int64_t feature) {
+          return widen(lhs[feature]) * widen(rhs[feature]);
+        });
+      };
+      problem.result.as<T>()[entry * shape.heads + head] =
+          narrow<T>(sumInRuns<Accumulator<T>>(shape.copies, ofCopy));
     }
   }
 }

@@ -79,6 +79,40 @@ HWY_NOINLINE void multiplyGroups(const SddmmProblem &problem, int64_t head, cons
   }
 }
 
+/// The same, where a lane would add more than a run of products.
+template <class D, class T>
+HWY_NOINLINE void multiplyLongGroups(const SddmmProblem &problem, int64_t head, const int32_t *rows,
+                                     const int32_t *columns, int64_t count, int64_t /*prefetchEnd*/,
+                                     T *results) {
+  constexpr D d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const RowShape shape = problem.shape;
+  for (int64_t first = 0; first < count; first += kGroup) {
+    int64_t lhsRows[kGroup];
+    int64_t rhsRows[kGroup];
+    for (int k = 0; k < kGroup; ++k) {
+      lhsRows[k] = rows[first + k] * shape.width();
+      rhsRows[k] = (columns[first + k] + problem.rhs.firstRowFor(rows[first + k])) * shape.width();
+    }
+    Total<Accumulator<T>> totals[kGroup] = {};
+    for (int64_t copy = 0; copy < shape.copies; ++copy) {
+      for (int64_t done = 0, length = 0; done < shape.features; done += length) {
+        // The last run takes along what would not fill a vector.
+        length = shape.features - done;
+        length = length < (kLongestRun + 1) * kLanes ? length : kLongestRun * kLanes;
+        int64_t position = head * shape.features + done;
+        hn::Vec<D> sums[kGroup] = {hn::Zero(d), hn::Zero(d), hn::Zero(d), hn::Zero(d)};
+        addProducts<false>(d, problem.lhsRow<T>(copy, 0) + position, lhsRows,
+                           problem.rhsRow<T>(copy, 0) + position, rhsRows, length, sums);
+        for (int k = 0; k < kGroup; ++k)
+          totals[k].add(hn::GetLane(hn::SumOfLanes(d, sums[k])));
+      }
+    }
+    for (int k = 0; k < kGroup; ++k)
+      results[first + k] = narrow<T>(totals[k].value());
+  }
+}
+
 template <class T, class D>
 void multiplyEntries(const SddmmProblem &problem, int64_t firstEntry, int64_t endEntry) {
   const auto *rows = problem.pattern.rows.as<int32_t>() + firstEntry;
@@ -92,6 +126,8 @@ void multiplyEntries(const SddmmProblem &problem, int64_t firstEntry, int64_t en
           : 0;
   bool isSimple = problem.shape.copies == 1 && problem.rhs.rowsPerMember == 0;
   auto multiply = isSimple ? multiplyGroups<D, true, T> : multiplyGroups<D, false, T>;
+  if (problem.shape.copies * ceilDiv(problem.shape.features, hn::MaxLanes(D())) > kLongestRun)
+    multiply = multiplyLongGroups<D, T>;
 
   // The last group repeats its last entry.
   int32_t lastRows[kGroup];

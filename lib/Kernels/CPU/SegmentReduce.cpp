@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/SegmentReduce.h"
 
+#include "../Common/Summation.h"
 #include "Family.h"
 #include "Parallel.h"
 #include "Prefetch.h"
@@ -180,19 +181,21 @@ TileFunction<T> tileFunction(int64_t width) {
 /// Adds up the slots of a segment that starts in `tile`, if it was cut.
 template <class T>
 void mergeChunks(const SegmentReduction &problem, int64_t outer, int64_t tile,
-                 const Accumulator<T> *slots) {
+                 Accumulator<T> *slots) {
   const ScheduleView &schedule = problem.schedule;
   int64_t chunks = schedule.chunksFrom(tile);
   if (chunks == 0)
     return;
   slots += (outer * schedule.tileCount + tile) * problem.width;
   int64_t row = outer * schedule.segmentCount + schedule.cuts[tile].segment;
-  for (int64_t column = 0; column < problem.width; ++column) {
-    Accumulator<T> total = slots[column];
-    for (int64_t chunk = 1; chunk < chunks; ++chunk)
-      total = problem.reducer(total, slots[chunk * problem.width + column]);
-    problem.deliver(problem.result.as<T>()[row * problem.width + column], total);
-  }
+  const int64_t width = problem.width;
+  mergePairwise(chunks, [&, reducer = problem.reducer](int64_t into, int64_t from) {
+    Accumulator<T> *merged = slots + into * width;
+    for (int64_t column = 0; column < width; ++column)
+      merged[column] = reducer(merged[column], slots[from * width + column]);
+  });
+  for (int64_t column = 0; column < width; ++column)
+    problem.deliver(problem.result.as<T>()[row * width + column], slots[column]);
 }
 
 /// Runs `body(outer, tile)` for all of them, given what one call costs.
@@ -244,7 +247,9 @@ void argmaxRows(Stream &stream, const PatternView &pattern, const T *values, int
 struct Kernels final : SegmentReduceKernels {
   int64_t tileSize(int64_t /*steps*/, int64_t /*outer*/, int64_t width) const override {
     constexpr uint64_t kTileElements = 1 << 17;
-    return std::clamp<int64_t>(std::bit_floor(kTileElements / width), 32, kLargestTile);
+    // A single column is added in lanes.
+    return std::clamp<int64_t>(std::bit_floor(kTileElements / width), 32,
+                               width == 1 ? kLargestTile : kLongestRun);
   }
 
   void reduce(Stream &stream, const SegmentReduction &problem) const override {

@@ -11,16 +11,16 @@ constexpr int64_t kSearchCost = 16;
 
 /// `entries` has, for each column of `spread`, its entry there plus `shift`; and for any other
 /// column no entry of that row.
-template <class T, class Index>
+template <bool kIsLong, class T, class Index>
 Accumulator<T> dotByLookUp(const SparseRow<T, Index> &spread, const Index *entries, Index shift,
                            const SparseRow<T, Index> &other) {
-  Accumulator<T> sum{};
+  Total<Accumulator<T>, kIsLong> sum{};
   for (Index entry = 0; entry < other.length; ++entry) {
     auto match = static_cast<uint64_t>(int64_t{entries[other.columns[entry]]} - shift);
     if (match < static_cast<uint64_t>(spread.length))
-      sum = sum + widen(spread.values[match]) * widen(other.values[entry]);
+      sum.add(widen(spread.values[match]) * widen(other.values[entry]));
   }
-  return sum;
+  return sum.value();
 }
 
 /// For the entries `[begin, end)` of one row of the result.
@@ -44,9 +44,13 @@ void multiplyRow(const ProductPatterns &patterns, const ProductValues &values, I
     T *out = values.result.as<T>() + head * patterns.result.nnz;
     for (Index entry = begin; entry < end; ++entry) {
       const SparseRow<T, Index> other(rhs, values.rhs, head, columns[entry]);
-      out[entry] = narrow<T>(isSpread && other.length <= length * kSearchCost
-                                 ? dotByLookUp(own, entries, lhs.offsets[row], other)
-                                 : dotBySearch(own, other, 0, 1));
+      auto dot = [&]<bool kIsLong>(std::bool_constant<kIsLong>) {
+        return isSpread && other.length <= length * kSearchCost
+                   ? dotByLookUp<kIsLong>(own, entries, lhs.offsets[row], other)
+                   : dotBySearch<kIsLong>(own, other, 0, 1);
+      };
+      out[entry] =
+          narrow<T>(isLongDot(own, other) ? dot(std::true_type()) : dot(std::false_type()));
     }
   }
 }

@@ -2,6 +2,7 @@
 // kernels for floats with 32-bit indices.
 #pragma once
 
+#include "../Common/Summation.h"
 #include "sparse-mlir/Kernels/Bands.h"
 #include "sparse-mlir/Kernels/Sddmm.h"
 #include "sparse-mlir/Kernels/Spmm.h"
@@ -10,7 +11,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-constexpr int64_t kLargestSpmmTile = 2048;
+constexpr int64_t kLargestSpmmTile = kLongestRun;
 constexpr int64_t kLargestSddmmTask = 4096;
 
 struct SpmmTask {

@@ -1,3 +1,4 @@
+#include "../Common/Summation.h"
 #include "Family.h"
 #include "Parallel.h"
 #include "SparseProducts.h"
@@ -61,11 +62,13 @@ void combineChunks(const SpmmProblem &problem, const ScheduleView &schedule, int
     int64_t count = schedule.chunksFrom(tile);
     if (count == 0)
       continue;
-    Accumulator<T> *combined = chunks.of(copy, tile);
-    for (int64_t chunk = 1; chunk < count; ++chunk)
+    mergePairwise(count, [&](int64_t into, int64_t from) {
+      Accumulator<T> *merged = chunks.of(copy, tile + into);
+      const Accumulator<T> *other = chunks.of(copy, tile + from);
       for (int64_t position = 0; position < chunks.width; ++position)
-        combined[position] =
-            combine(problem.reduction, combined[position], chunks.of(copy, tile + chunk)[position]);
+        merged[position] = combine(problem.reduction, merged[position], other[position]);
+    });
+    const Accumulator<T> *combined = chunks.of(copy, tile);
     int64_t row = schedule.cuts[tile].segment;
     int64_t length = schedule.offset(row + 1) - schedule.offset(row);
     for (int64_t position = 0; position < chunks.width; ++position)

@@ -6,6 +6,8 @@
 #include "Loops.h"
 #include "Prefetch.h"
 
+#include <span>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "TiledConvolution.cpp"
 #include <hwy/foreach_target.h>
@@ -233,17 +235,35 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
   const A *values = widened<T>(stream, problem.values, table.sourceCount * channels.allIn());
   const Panels<A> tile{kTileTargets + 1, channels};
   A *allSums = stream.scratch<A>(threadCount(stream) * tile.size());
+  // A step adds a run of one tap's channels to the sums, and a run of steps goes into the totals.
+  const bool hasManySteps = table.taps * ceilDiv(channels.in, kLongestRun) > kLongestRun;
+  auto *allTotals = stream.scratch<Total<A>>(hasManySteps ? threadCount(stream) * tile.size() : 0);
 
-  auto convolveTile = [&](int64_t first, int count, A *sums) HWY_ATTR {
+  auto convolveTile = [&](int64_t first, int count, int thread) HWY_ATTR {
+    A *sums = allSums + thread * tile.size();
+    std::span totals(allTotals + (hasManySteps ? thread * tile.size() : 0),
+                     hasManySteps ? tile.size() : 0);
     std::fill_n(sums, tile.size(), 0);
-    for (int64_t tap = 0; tap < table.taps; ++tap) {
+    std::ranges::fill(totals, Total<A>{});
+    auto endRun = [&] {
+      for (size_t i = 0; i < totals.size(); ++i)
+        totals[i].add(std::exchange(sums[i], 0));
+    };
+    for (int64_t tap = 0, steps = 0; tap < table.taps; ++tap) {
       Pairs pairs(table, tap, first, count);
-      panels.forEach([&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
-        convolvePanel<A>(pairs, {values + group * channels.in, channels.allIn()},
-                         weights + tap * panels.size() + offset, channels.in, width,
-                         {sums + group * tile.groupSize() + column * tile.rows, kPanelWidth<A>});
-      });
+      for (int64_t in = 0; in < channels.in; in += kLongestRun) {
+        panels.forEach([&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
+          convolvePanel<A>(pairs, {values + group * channels.in + in, channels.allIn()},
+                           weights + tap * panels.size() + offset + in * kPanelWidth<A>,
+                           std::min(kLongestRun, channels.in - in), width,
+                           {sums + group * tile.groupSize() + column * tile.rows, kPanelWidth<A>});
+        });
+        if (++steps % kLongestRun == 0)
+          endRun();
+      }
     }
+    endRun();
+    std::ranges::transform(totals, sums, &Total<A>::value);
     T *result = static_cast<T *>(problem.result) + first * channels.allOut();
     tile.forEach([&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
       for (int row = 0; row < count; ++row)
@@ -255,8 +275,7 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
   parallelTasks(stream, ceilDiv(table.targetCount, grain), [&](int64_t task, int thread) {
     int64_t end = std::min(table.targetCount, (task + 1) * grain);
     for (int64_t first = task * grain; first < end; first += kTileTargets)
-      convolveTile(first, std::min<int64_t>(kTileTargets, end - first),
-                   allSums + thread * tile.size());
+      convolveTile(first, std::min<int64_t>(kTileTargets, end - first), thread);
   });
 }
 
@@ -273,8 +292,9 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   int64_t mostParts =
       std::min(kMostParts, ceilDiv(kMostSums, table.taps * channels.allIn() * channels.out));
   int64_t partTargets =
-      kTileTargets * std::max({kFewestTiles, tilesPerTask(channels, kTaskTaps),
-                               ceilDiv(table.targetCount, kTileTargets * mostParts)});
+      kTileTargets * std::clamp(std::max(tilesPerTask(channels, kTaskTaps),
+                                         ceilDiv(table.targetCount, kTileTargets * mostParts)),
+                                kFewestTiles, kLongestRun);
   const PartialWeights<T> partials(stream, problem, ceilDiv(table.targetCount, partTargets),
                                    roundUp(channels.out, kLanes<A>));
   const A *values = widened<T>(stream, problem.atSources, table.sourceCount * channels.allIn());

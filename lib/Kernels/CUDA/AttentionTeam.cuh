@@ -64,13 +64,13 @@ public:
   __device__ __forceinline__ A dot(Index row, Slice slice, const Rows &own, Slice ownSlice,
                                    const Layout &layout) const {
     if constexpr (kPacked) {
-      return addProducts(0, slice, ownSlice);
+      return dotOfSlices(slice, ownSlice);
     } else {
-      A sum = 0;
+      Total<A> total{};
 #pragma unroll 1
       for (Index at = layout.lane() * kSlice; at < features_; at += layout.lanes * kSlice)
-        sum = addProducts(sum, load(row, at), own.load(0, at));
-      return sum;
+        total.add(dotOfSlices(load(row, at), own.load(0, at)));
+      return total.value();
     }
   }
 
@@ -90,7 +90,8 @@ private:
     return slice;
   }
 
-  __device__ __forceinline__ static A addProducts(A sum, Slice a, Slice b) {
+  __device__ __forceinline__ static A dotOfSlices(Slice a, Slice b) {
+    A sum = 0;
 #pragma unroll
     for (int k = 0; k < kSlice; ++k)
       sum = fma(widen(a[k]), widen(b[k]), sum);

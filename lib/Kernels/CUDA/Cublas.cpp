@@ -109,7 +109,8 @@ struct Arguments {
   int64_t batch, rows, columns, depth;
   GemmOperand lhs, rhs;
   void *result;
-  int64_t dtype;
+  int64_t resultBatchStride;
+  int64_t dtype, resultDType, accumulates;
 };
 
 void launchGemm(const void *bytes, cudaStream_t stream) {
@@ -120,12 +121,13 @@ void launchGemm(const void *bytes, cudaStream_t stream) {
   // A real type reads only the first part of each.
   static constexpr Complex<float> kSingles[] = {{0, 0}, {1, 0}};
   static constexpr Complex<double> kDoubles[] = {{0, 0}, {1, 0}};
-  auto scalar = [&](int value) {
+  auto scalar = [&](int64_t value) {
     return isDouble ? static_cast<const void *>(&kDoubles[value]) : &kSingles[value];
   };
   Matrix lhs(call.lhs, call.depth);
   Matrix rhs(call.rhs, call.columns);
   cudaDataType type = dataTypeOf(dtype);
+  cudaDataType resultType = dataTypeOf(static_cast<DType>(call.resultDType));
 
   const Cublas &cublas = Cublas::get();
   cublas.require(cublas.setStream(call.handle, stream));
@@ -138,30 +140,38 @@ void launchGemm(const void *bytes, cudaStream_t stream) {
   if (call.batch == 1)
     cublas.require(cublas.gemm(call.handle, rhs.operation, lhs.operation, call.columns, call.rows,
                                call.depth, scalar(1), call.rhs.data, type, rhs.leadingSize,
-                               call.lhs.data, type, lhs.leadingSize, scalar(0), call.result, type,
-                               call.columns, precision, CUBLAS_GEMM_DEFAULT));
+                               call.lhs.data, type, lhs.leadingSize, scalar(call.accumulates),
+                               call.result, resultType, call.columns, precision,
+                               CUBLAS_GEMM_DEFAULT));
   else
     cublas.require(cublas.batchedGemm(
         call.handle, rhs.operation, lhs.operation, call.columns, call.rows, call.depth, scalar(1),
         call.rhs.data, type, rhs.leadingSize, call.rhs.batchStride, call.lhs.data, type,
-        lhs.leadingSize, call.lhs.batchStride, scalar(0), call.result, type, call.columns,
-        call.rows * call.columns, call.batch, precision, CUBLAS_GEMM_DEFAULT));
+        lhs.leadingSize, call.lhs.batchStride, scalar(call.accumulates), call.result, resultType,
+        call.columns, call.resultBatchStride, call.batch, precision, CUBLAS_GEMM_DEFAULT));
 }
 
 } // namespace
 
-void multiplyWithCublas(Stream &stream, const GemmProblem &problem) {
-  Arguments arguments{Cublas::get().handle(),
-                      stream.scratch<char>(kWorkspaceBytes),
-                      problem.batch,
-                      problem.rows,
-                      problem.columns,
-                      problem.depth,
-                      problem.lhs,
-                      problem.rhs,
-                      problem.result.data,
-                      static_cast<int64_t>(problem.result.dtype)};
-  of(stream).enqueue(launchGemm, std::as_bytes(std::span(&arguments, 1)));
+void multiplyWithCublas(Stream &stream, std::span<const CublasProduct> products) {
+  cublasHandle_t handle = Cublas::get().handle();
+  void *workspace = stream.scratch<char>(kWorkspaceBytes);
+  for (const CublasProduct &product : products) {
+    Arguments arguments{handle,
+                        workspace,
+                        product.batch,
+                        product.rows,
+                        product.columns,
+                        product.depth,
+                        product.lhs,
+                        product.rhs,
+                        product.result.data,
+                        product.resultBatchStride,
+                        static_cast<int64_t>(product.dtype),
+                        static_cast<int64_t>(product.result.dtype),
+                        product.accumulates ? 1 : 0};
+    of(stream).enqueue(launchGemm, std::as_bytes(std::span(&arguments, 1)));
+  }
 }
 
 } // namespace sparse_mlir::kernels::cuda

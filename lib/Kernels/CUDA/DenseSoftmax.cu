@@ -1,4 +1,5 @@
 // A team of threads, part of a warp or a whole block, takes each slice along the axis.
+#include "../Common/Summation.h"
 #include "Collective.cuh"
 #include "Hazards.h"
 #include "LongSoftmax.h"
@@ -98,6 +99,23 @@ public:
       body(first_ + k * step_, load(first_ + k * step_));
   }
 
+  /// The sum of `termOf(values)`.
+  template <class TermOf>
+  __device__ __forceinline__ Accumulator<T> sum(const TermOf &termOf) const {
+    Accumulator<T> sum = 0;
+#pragma unroll
+    for (int k = 0; k < kHeld; ++k)
+      if (k < heldCount_)
+        sum += termOf(held_[k]);
+    if (count_ <= kHeld)
+      return sum;
+    Total<Accumulator<T>> total{sum};
+#pragma unroll 4
+    for (int64_t k = kHeld; k < count_; ++k)
+      total.add(termOf(load(first_ + k * step_)));
+    return total.value();
+  }
+
 private:
   __device__ Values load(int64_t element) const {
     Values values;
@@ -123,8 +141,7 @@ struct Normalizer {
   __device__ __forceinline__ Normalizer(const Slice &slice, const Share<T> &share) {
     share.forEach([&](int64_t, auto x) { maximum = Larger()(maximum, x[0]); });
     maximum = slice.reduce(maximum, Larger());
-    share.forEach([&](int64_t, auto x) { sum += weightOf(x[0] - maximum); });
-    sum = slice.reduce(sum, Sum());
+    sum = slice.reduce(share.sum([&](auto x) { return weightOf(x[0] - maximum); }), Sum());
     sum = sum == 0 ? 1 : sum;
   }
 
@@ -150,8 +167,7 @@ __global__ void __launch_bounds__(kBlockSize)
     softmaxGradOfSlices(const T *out, const T *dout, Teams teams, bool isLog, T *result) {
   Slice slice(teams, blockIdx.x);
   Share<T, 2> share(slice, {out, dout});
-  Accumulator<T> sum = 0;
-  share.forEach([&](int64_t, auto values) { sum += isLog ? values[1] : values[0] * values[1]; });
+  auto sum = share.sum([&](auto values) { return isLog ? values[1] : values[0] * values[1]; });
   sum = slice.reduce(sum, Sum());
   share.forEach([&](int64_t element, auto values) {
     auto [value, incoming] = values;
@@ -241,9 +257,10 @@ struct Kernels final : DenseSoftmaxKernels {
   }
 
   void crossEntropy(Stream &stream, const CrossEntropyProblem &problem, Array loss) const override {
-    constexpr int64_t kMostBlocks = 4096;
+    constexpr int64_t kEnoughBlocks = 4096;
     Teams teams({problem.rows, problem.classes, 1}, /*writes=*/false);
-    int64_t blockCount = std::min(teams.blockCount, kMostBlocks);
+    int64_t blockCount =
+        std::max(std::min(teams.blockCount, kEnoughBlocks), ceilDiv(teams.blockCount, kLongestRun));
     dispatch<FloatTypes>(loss.dtype, [&]<class T>() {
       launch(stream, meanLoss<T>, blocks(blockCount), problem.logits.as<T>(),
              IndexArray(problem.labels), teams, problem.check,

@@ -1,6 +1,6 @@
 #include "sparse-mlir/Kernels/Gemm.h"
 
-#include "Cublas.h"
+#include "DeepProduct.h"
 #include "Launch.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -78,7 +78,7 @@ struct Kernels final : GemmKernels {
       });
       return;
     }
-    multiplyWithCublas(stream, problem);
+    multiplyInRuns(stream, problem);
     if (!problem.epilogue.isEmpty())
       dispatch<InexactTypes>(problem.result.dtype, [&]<class T>() {
         launch(stream, applyEpilogue<T>, blocks(ceilDiv(elements, kBlockSize * kEpilogueElements)),

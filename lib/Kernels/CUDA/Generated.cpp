@@ -1,4 +1,5 @@
 // Launches generated PTX. `CudaKernel.cpp` in the compiler describes its parameters.
+#include "../Common/Summation.h"
 #include "LaunchQueue.h"
 #include "sparse-mlir/Kernels/Reduce.h"
 #include "sparse-mlir/Support/Arithmetic.h"
@@ -55,6 +56,7 @@ std::optional<Tiling> tileSums(const GeneratedKernel &kernel, const MapProblem &
   int64_t fewestThreads = std::clamp<int64_t>(length / 64 * 2, 2, 8);
   int64_t threads =
       std::min(std::max(kThreads / axis->outer, fewestThreads), ceilDiv(length, kThreadElements));
+  threads = std::max(threads, ceilDiv(length, kThreadElements * kLongestRun));
   threads = roundUp(threads, axis->inner / std::gcd(axis->inner, kThreadElements));
   return Tiling{axis->outer,
                 length,

@@ -95,6 +95,10 @@ void LaunchQueue::beginRun() {
 void LaunchQueue::add(const void *kernel, const LaunchShape &shape,
                       std::span<const Parameter> parameters) {
   const auto &[grid, block, sharedBytes] = shape;
+  constexpr unsigned kSharedUnasked = 48 << 10;
+  if (sharedBytes > kSharedUnasked)
+    require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(sharedBytes)));
   add({kernel, nullptr, {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes}},
       parameters);
 }

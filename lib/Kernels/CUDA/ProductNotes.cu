@@ -12,6 +12,7 @@ constexpr int64_t kLoneStepsPerPacked = 2;
 struct Totals {
   int64_t bytes;
   unsigned long long jobs;
+  int64_t hasLongSums;
 };
 
 /// A block fills the headers of a tile's jobs but for their starts, and their sizes in bytes.
@@ -21,6 +22,10 @@ __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> produ
   int64_t place = warpNumber();
   if (threadIdx.x == 0)
     atomicAdd(&totals->jobs, job.isShared ? kTilesPerBlock : 1);
+  for (int64_t row = threadIndex(); row < product.lhs.rowCount;
+       row += int64_t{gridDim.x} * blockDim.x)
+    if (product.lhs.lengthOf(row) > kMostPlainFactors)
+      totals->hasLongSums = 1;
   if (!job.isShared && warpInBlock() > 0) {
     headers[place] = {};
     sizes[place] = 0;
@@ -96,8 +101,8 @@ const int32_t *slowestFirst(Stream &stream, const TileHeader *headers, int64_t c
 
 } // namespace
 
-int64_t takeTileNotes(Stream &stream, const ProductPatterns &patterns,
-                      SpgemmKernels::NotesRoom room) {
+ProductNotes takeTileNotes(Stream &stream, const ProductPatterns &patterns,
+                           SpgemmKernels::NotesRoom room) {
   TiledProduct<int32_t> product(patterns);
   int64_t places = product.tiling.count * kTilesPerBlock;
   auto *measured = stream.scratch<TileHeader>(places);
@@ -111,10 +116,11 @@ int64_t takeTileNotes(Stream &stream, const ProductPatterns &patterns,
   Totals found = stream.read(totals);
   auto jobs = static_cast<int64_t>(found.jobs);
   int64_t headerBytes = roundUp(jobs * sizeof(TileHeader), kCacheLineBytes);
-  if (auto *headers = static_cast<TileHeader *>(room(headerBytes + found.bytes)))
+  auto *headers = static_cast<TileHeader *>(room(headerBytes + found.bytes));
+  if (headers)
     launch(stream, writeNotes, warps(jobs), product, measured, order, starts, jobs, headerBytes,
            headers);
-  return jobs;
+  return {headers, jobs, found.hasLongSums != 0};
 }
 
 } // namespace sparse_mlir::kernels::cuda

@@ -68,8 +68,8 @@ struct TileNotes : TileHeader {
   NotedRun *runs;
 };
 
-/// For patterns with 32-bit indices. Gives the number of jobs. Waits for the device.
-int64_t takeTileNotes(Stream &stream, const ProductPatterns &patterns,
-                      SpgemmKernels::NotesRoom room);
+/// For patterns with 32-bit indices. Waits for the device.
+ProductNotes takeTileNotes(Stream &stream, const ProductPatterns &patterns,
+                           SpgemmKernels::NotesRoom room);
 
 } // namespace sparse_mlir::kernels::cuda

@@ -11,6 +11,8 @@ namespace sparse_mlir::kernels::cuda {
 constexpr int kSlotBits = 9;
 constexpr int kLargestTile = 1 << kSlotBits;
 constexpr int kTilesPerBlock = 4;
+/// A product has *long sums* if a row of its first factor has more entries.
+constexpr int64_t kMostPlainFactors = 2 * kLongestRun;
 
 /// The shuffle tells the compiler that all lanes agree on it, and so branch alike.
 __device__ __forceinline__ int warpInBlock() {
@@ -45,7 +47,9 @@ inline LaunchShape warps(int64_t count) {
 struct HeadBlocks {
   explicit HeadBlocks(int64_t warpCount) : perHead(ceilDiv(warpCount, kTilesPerBlock)) {}
 
-  LaunchShape shape(int64_t heads) const { return warps(heads * perHead * kTilesPerBlock); }
+  LaunchShape shape(int64_t heads, unsigned sharedBytes) const {
+    return blocks(heads * perHead, kTilesPerBlock * kWarpSize, sharedBytes);
+  }
   __device__ int64_t head() const { return blockIdx.x < perHead ? 0 : blockIdx.x / perHead; }
   __device__ int64_t warpInHead() const { return warpNumber() - head() * perHead * kTilesPerBlock; }
 
@@ -150,14 +154,19 @@ struct TiledProduct {
 };
 
 /// The sums of one tile.
-template <class T>
+template <class T, bool kIsLong>
 class TileSums {
+  using Slot = Total<Accumulator<T>, kIsLong>;
+
 public:
+  /// What a block must be launched with.
+  static constexpr unsigned kSharedBytes = kTilesPerBlock * kLargestTile * sizeof(Slot);
+
   __device__ TileSums() {
     auto address = static_cast<unsigned>(__cvta_generic_to_shared(ofWarp(warpInBlock())));
     // Keeps it in a register, where the compiler would work it out again for each term.
     asm("" : "+r"(address));
-    sums_ = static_cast<Accumulator<T> *>(__cvta_shared_to_generic(address));
+    sums_ = static_cast<Slot *>(__cvta_shared_to_generic(address));
 #pragma unroll
     for (int first = 0; first < kLargestTile; first += kWarpSize)
       sums_[first + laneNumber()] = {};
@@ -167,7 +176,7 @@ public:
   /// One step, in which no two active lanes have the same slot.
   __device__ void addAtOnce(int slot, bool isActive, Accumulator<T> term) const {
     if (isActive)
-      sums_[slot] = sums_[slot] + term;
+      sums_[slot].add(term);
     __syncwarp();
   }
 
@@ -188,40 +197,40 @@ public:
     int length = tiling.lengthOf(job.tile);
     if (!job.isShared) {
       for (int slot = laneNumber(); slot < length; slot += kWarpSize)
-        to[slot] = narrow<T>(sums_[slot]);
+        to[slot] = narrow<T>(sums_[slot].value());
       return;
     }
     __syncthreads();
     for (int slot = threadIdx.x; slot < length; slot += blockDim.x) {
-      Accumulator<T> sum = ofWarp(0)[slot];
+      Accumulator<T> sum = ofWarp(0)[slot].value();
 #pragma unroll
       for (int warp = 1; warp < kTilesPerBlock; ++warp)
-        sum = sum + ofWarp(warp)[slot];
+        sum = sum + ofWarp(warp)[slot].value();
       to[slot] = narrow<T>(sum);
     }
   }
 
 private:
-  __device__ static Accumulator<T> *ofWarp(int warp) {
-    __shared__ Accumulator<T> sums[kTilesPerBlock][kLargestTile];
-    return sums[warp];
+  __device__ static Slot *ofWarp(int warp) {
+    extern __shared__ uint4 tileSums[];
+    return reinterpret_cast<Slot *>(tileSums) + warp * kLargestTile;
   }
 
   /// The same sums, for many turns: the first lane of each slot adds all its terms in a register.
   __device__ void addCrowded(int slot, int turn, Accumulator<T> term) const {
     unsigned alike = __match_any_sync(kFullWarp, turn > 0 ? slot : kLargestTile);
-    Accumulator<T> sum = sums_[slot];
+    Slot sum = sums_[slot];
 #pragma unroll 16
     for (int lane = 0; lane < kWarpSize; ++lane)
       if (Accumulator<T> other = shuffleFrom(term, lane); (alike >> lane & 1) != 0)
-        sum = sum + other;
+        sum.add(other);
     __syncwarp();
     if (turn == 1)
       sums_[slot] = sum;
     __syncwarp();
   }
 
-  Accumulator<T> *sums_;
+  Slot *sums_;
 };
 
 } // namespace sparse_mlir::kernels::cuda

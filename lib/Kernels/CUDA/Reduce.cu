@@ -1,3 +1,4 @@
+#include "../Common/Summation.h"
 #include "Reduce.cuh"
 #include "sparse-mlir/Kernels/Coalesce.h"
 
@@ -125,7 +126,8 @@ AxisSchedule::AxisSchedule(AxisShape elements, int packWidth)
 
   splits = std::min(
       {kEnoughBlocks / tiles(), shape.size / (height * kLeastSplitRows), height * kMostPartials});
-  rowsInSplit = roundUp(ceilDiv(shape.size, std::max<int64_t>(splits, 1)), height);
+  splits = std::max(splits, ceilDiv(shape.size, height * kLongestRun));
+  rowsInSplit = roundUp(ceilDiv(shape.size, splits), height);
   splits = ceilDiv(shape.size, rowsInSplit);
 }
 

@@ -12,8 +12,9 @@ namespace sparse_mlir::kernels::cuda {
 void reduce(Stream &stream, Reduction reduction, const TensorView &input, const TensorView &output);
 
 /// How threads cover `[outer, size, inner]`, counted in packs. A block takes a *tile* of `depth`
-/// outer indices by `width` columns, which `height` threads each walk down. Where tiles are few,
-/// the axis is split among blocks, and the last to finish combines their results in order.
+/// outer indices by `width` columns, which `height` threads each walk down. Where tiles are few
+/// or a thread would add more than a run, the axis is split among blocks, and the last to finish
+/// combines their results in order.
 struct AxisSchedule {
   static constexpr int kThreads = 512;
   /// The axis is split until there are about this many blocks.
@@ -70,7 +71,17 @@ struct NarrowingSink {
 template <class T>
 constexpr int kTermWidth = kIsFloat<T> ? kPackWidth<Accumulator<T>> : 1;
 
-static __device__ unsigned tileArrivals[AxisSchedule::kEnoughBlocks / 2];
+constexpr int64_t kUsualTiles = AxisSchedule::kEnoughBlocks / 2;
+static __device__ unsigned tileArrivals[kUsualTiles];
+
+/// A counter at 0 for each tile.
+static inline unsigned *arrivalsFor(Stream &stream, int64_t tiles) {
+  if (tiles <= kUsualTiles)
+    return static_cast<unsigned *>(addressOfGlobal(&tileArrivals));
+  auto *arrivals = stream.scratch<unsigned>(tiles);
+  stream.setBytes(arrivals, 0, tiles * sizeof(unsigned));
+  return arrivals;
+}
 
 template <int Width, class Terms, class Combine, class Sink>
 __global__ void __launch_bounds__(AxisSchedule::kThreads, 2)
@@ -152,7 +163,7 @@ void reduceAxis(Stream &stream, const Terms &terms, AxisShape shape, Sink sink) 
   if (schedule.splits > 1)
     partials = stream.scratch<Pack<typename Terms::Value, Widest>>(schedule.splits * shape.outer *
                                                                    schedule.shape.inner);
-  auto *arrivals = static_cast<unsigned *>(partials ? addressOfGlobal(&tileArrivals) : nullptr);
+  unsigned *arrivals = partials ? arrivalsFor(stream, schedule.tiles()) : nullptr;
   LaunchShape grid = blocks(schedule.tiles(),
                             roundUp(schedule.width * schedule.height * schedule.depth, kWarpSize));
   grid.grid.y = schedule.splits;

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Kernels/RowWindows.h"
 
 #include "../Common/Loops.h"
+#include "../Common/Summation.h"
 #include "Launch.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -80,7 +81,7 @@ struct WindowFiller {
     constexpr int64_t kMostParts = 2048;
     int64_t shortestPart = 4 * windowSize;
     int64_t partLength = length;
-    if (length > max(shortestPart, nnz / kBlockShare)) {
+    if (length > max(shortestPart, min(nnz / kBlockShare, kLongestRun * windowSize))) {
       partLength = max(shortestPart, roundUp(ceilDiv(length, kMostParts), windowSize));
       atomicAdd(&counts->cutRows, 1);
     }

@@ -2,6 +2,7 @@
 // and one exchange at the end leaves each lane with the sum for its own entry.
 #include "sparse-mlir/Kernels/Sddmm.h"
 
+#include "../Common/Summation.h"
 #include "PaddedRows.h"
 #include "SddmmPieces.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -35,7 +36,8 @@ addProducts(Accumulator<T> (&sums)[Lanes], const T *lhs, const Index (&rows)[Lan
 }
 
 /// Neighbouring blocks take the heads of the same entries. `Index` holds any row of an operand.
-template <class T, int Width, int Lanes, class Index>
+/// Unless `kIsLong`, a lane has at most a run of products for each entry.
+template <class T, int Width, int Lanes, class Index, bool kIsLong = false>
 __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
     multiplyRows(const __grid_constant__ SddmmProblem problem) {
   using A = Accumulator<T>;
@@ -59,6 +61,8 @@ __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
   }
 
   A sums[Lanes] = {};
+  Total<A, kIsLong> total{};
+  int steps = 0;
   const T *lhs = static_cast<const T *>(problem.lhs) + head * features;
   const T *rhs = static_cast<const T *>(problem.rhs.data) + head * features;
   for (int64_t copy = 0; copy < problem.shape.copies; ++copy) {
@@ -69,17 +73,27 @@ __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
       if (feature < features)
         addProducts<Width>(sums, lhs + feature, rows, rhs + feature, columns,
                            static_cast<Index>(width * sizeof(T)), busy);
+      if (kIsLong && ++steps == kLongestRun / Width) {
+        total.add(transposeAndSum(sums));
+        steps = 0;
+#pragma unroll
+        for (A &sum : sums)
+          sum = {};
+      }
     }
     lhs += pattern.rowCount * width;
     rhs += problem.rhs.rowCount * width;
   }
-  A sum = transposeAndSum(sums);
+  total.add(transposeAndSum(sums));
   if (entry < pattern.nnz)
-    static_cast<T *>(problem.result.data)[entry * heads + head] = narrow<T>(sum);
+    static_cast<T *>(problem.result.data)[entry * heads + head] = narrow<T>(total.value());
 }
 
 template <class T, int Width>
-auto tunedKernel(int64_t features) {
+auto tunedKernel(int64_t copies, int64_t features) {
+  // For each copy a lane takes two packs, or at most a quarter of them.
+  if (copies * std::max<int64_t>(ceilDiv(features, 4 * Width), 2) * Width > kLongestRun)
+    return multiplyRows<T, Width, kLineLanes, int32_t, true>;
   if (features <= 2 * Width)
     return multiplyRows<T, Width, 1, int32_t>;
   // Wide groups read whole cache lines, unless they would leave many lanes idle.
@@ -91,19 +105,19 @@ auto tunedKernel(int64_t features) {
 
 template <class T>
 auto kernelFor(const SddmmProblem &problem) {
-  int64_t features = problem.shape.features;
+  auto [copies, heads, features] = problem.shape;
   if constexpr (kIsFloat<T>) {
-    if (std::max({problem.pattern.rowCount, problem.rhs.rowCount, problem.shape.width()}) <
+    if (std::max({problem.pattern.rowCount, problem.rhs.rowCount, heads * features}) <
         INT_MAX / 16) {
       if (features % kPackWidth<T> == 0)
-        return tunedKernel<T, kPackWidth<T>>(features);
+        return tunedKernel<T, kPackWidth<T>>(copies, features);
       if constexpr (kIsHalf<T>)
         if (features % 4 == 0)
-          return tunedKernel<T, 4>(features);
-      return tunedKernel<T, 1>(features);
+          return tunedKernel<T, 4>(copies, features);
+      return tunedKernel<T, 1>(copies, features);
     }
   }
-  return multiplyRows<T, 1, 4, int64_t>;
+  return multiplyRows<T, 1, 4, int64_t, true>;
 }
 
 int64_t paddedFeaturesOf(const SddmmProblem &problem) {

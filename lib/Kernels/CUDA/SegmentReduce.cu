@@ -2,6 +2,7 @@
 // `[tiles, columns]`.
 #include "sparse-mlir/Kernels/SegmentReduce.h"
 
+#include "../Common/Summation.h"
 #include "Pack.cuh"
 #include "RowArgmax.h"
 #include "StagedTile.cuh"
@@ -197,14 +198,20 @@ __global__ void __launch_bounds__(kBlockSize)
     int64_t segment = schedule.cuts[firstTile + lane].segment;
     const Wide *partials = slots + (firstTile + lane) * slabs.columns + slabs.column();
     Wide total = problem.reducer.identity<Wide>();
+    Total<Wide> sum{total};
     auto load = [&](const int (&numbers)[kLoadBatch], Wide(&loaded)[kLoadBatch]) {
 #pragma unroll
       for (int k = 0; k < kLoadBatch; ++k)
         loaded[k] = partials[numbers[k] * slabs.columns];
     };
-    forEachLoaded<Wide>(0, chunks << slabs.shift, slabs.shift, load,
-                        [&](int, Wide partial) { total = problem.reducer(total, partial); });
-    total = reduceColumnsOfBlock(total, problem.reducer, slabs);
+    bool adds = problem.reducer.reduction == Reduction::Sum;
+    forEachLoaded<Wide>(0, chunks << slabs.shift, slabs.shift, load, [&](int, Wide partial) {
+      if (adds)
+        sum.add(partial);
+      else
+        total = problem.reducer(total, partial);
+    });
+    total = reduceColumnsOfBlock(adds ? sum.value() : total, problem.reducer, slabs);
     if (threadIdx.x < slabs.width() && !slabs.isPadding())
       problem.deliver(Column<T>(problem, slabs.column()).result[segment * problem.width], total);
   }

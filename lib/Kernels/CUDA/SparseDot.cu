@@ -18,8 +18,10 @@ __global__ void multiplyRows(CompressedRows<Index> lhs, CompressedRows<Index> rh
   if (isActive) {
     int64_t head = element < nnz ? 0 : element / nnz;
     int64_t entry = element - head * nnz;
-    sum = dotBySearch(SparseRow<T, Index>(lhs, values.lhs, head, rows[entry]),
-                      SparseRow<T, Index>(rhs, values.rhs, head, columns[entry]), lane, kLanes);
+    const SparseRow<T, Index> a(lhs, values.lhs, head, rows[entry]);
+    const SparseRow<T, Index> b(rhs, values.rhs, head, columns[entry]);
+    sum = isLongDot(a, b) ? dotBySearch<true>(a, b, lane, kLanes)
+                          : dotBySearch<false>(a, b, lane, kLanes);
   }
   sum = warpReduce(sum, [](auto a, auto b) -> Accumulator<T> { return a + b; }, kLanes);
   if (isActive && lane == 0)

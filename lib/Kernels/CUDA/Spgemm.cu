@@ -1,4 +1,5 @@
 // The values of a sparse product, tile by tile: from notes, or else by searching for the terms.
+#include "Loops.cuh"
 #include "Pack.cuh"
 #include "ProductNotes.cuh"
 
@@ -26,11 +27,11 @@ __device__ __forceinline__ const T *pinned(const T *address) {
   return static_cast<const T *>(__cvta_global_to_generic(global));
 }
 
-template <class T>
+template <class T, bool kIsLong>
 class Replay {
 public:
-  __device__ Replay(const TileNotes &notes, const TileSums<T> &sums, const T *lhs, const T *rhs,
-                    uint32_t rhsEntries)
+  __device__ Replay(const TileNotes &notes, const TileSums<T, kIsLong> &sums, const T *lhs,
+                    const T *rhs, uint32_t rhsEntries)
       : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)),
         lastEntry_(rhsEntries - 1) {}
 
@@ -136,7 +137,7 @@ private:
   __device__ T otherAt(uint32_t rhsEntry) const { return rhs_[min(rhsEntry, lastEntry_)]; }
 
   const TileNotes &notes_;
-  const TileSums<T> &sums_;
+  const TileSums<T, kIsLong> &sums_;
   const T *lhs_;
   const T *rhs_;
   uint32_t lastEntry_;
@@ -148,7 +149,7 @@ constexpr int kResidentBlocks = sizeof(T) <= 4   ? 8
                                 : sizeof(T) <= 8 ? 4
                                                  : 2;
 
-template <class T>
+template <class T, bool kIsLong>
 __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
     multiplyFromNotes(const __grid_constant__ TiledProduct<int32_t> product, HeadBlocks grid,
                       ProductNotes all, ProductValues values) {
@@ -157,10 +158,10 @@ __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
     return;
   auto *headers = static_cast<TileHeader *>(all.data);
   const TileNotes notes(headers, headers[place]);
-  const TileSums<T> sums;
-  Replay<T> replay(notes, sums, static_cast<const T *>(values.lhs) + grid.head() * product.lhs.nnz,
-                   static_cast<const T *>(values.rhs) + grid.head() * product.rhs.nnz,
-                   product.rhs.nnz);
+  const TileSums<T, kIsLong> sums;
+  Replay<T, kIsLong> replay(
+      notes, sums, static_cast<const T *>(values.lhs) + grid.head() * product.lhs.nnz,
+      static_cast<const T *>(values.rhs) + grid.head() * product.rhs.nnz, product.rhs.nnz);
   // A job without steps counts as lone.
   if (notes.packing() == Packing::Lone)
     replay.addLoneRuns();
@@ -169,10 +170,10 @@ __global__ void __launch_bounds__(kTilesPerBlock *kWarpSize, kResidentBlocks<T>)
   sums.store(product.tiling, grid.head(), notes.job(), values.result);
 }
 
-template <class T, class Index>
+template <class T, bool kIsLong, class Index>
 __device__ void searchAndAdd(const TiledProduct<Index> &product, int64_t head, Job job,
                              const ProductValues &values) {
-  const TileSums<T> sums;
+  const TileSums<T, kIsLong> sums;
   const T *lhs = static_cast<const T *>(values.lhs) + head * product.lhs.nnz;
   const T *rhs = static_cast<const T *>(values.rhs) + head * product.rhs.nnz;
   product.forEachStep(job, Packing::Tight, [&](const Term<Index> &term) {
@@ -184,7 +185,7 @@ __device__ void searchAndAdd(const TiledProduct<Index> &product, int64_t head, J
 }
 
 /// Each warp does its own tile unless that is shared, and then all do the shared ones.
-template <class T, class Index>
+template <class T, bool kIsLong, class Index>
 __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> product,
                                  HeadBlocks grid, const __grid_constant__ ProductValues values) {
   int64_t tile = grid.warpInHead();
@@ -194,28 +195,48 @@ __global__ void multiplyBySearch(const __grid_constant__ TiledProduct<Index> pro
 #pragma unroll 1
   for (int owner = -1; owner < kTilesPerBlock; ++owner)
     if (owner < 0 ? exists && !isShared : __syncthreads_or(isShared && warp == owner))
-      searchAndAdd<T>(product, grid.head(),
-                      owner < 0 ? Job{tile, false} : Job{tile - warp + owner, true}, values);
+      searchAndAdd<T, kIsLong>(product, grid.head(),
+                               owner < 0 ? Job{tile, false} : Job{tile - warp + owner, true},
+                               values);
+}
+
+template <class T, bool kIsLong, class Index>
+void launchTiles(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
+                 const ProductValues &values) {
+  HeadBlocks grid(notes.data ? notes.jobs : Tiling(patterns.result.nnz).count);
+  LaunchShape shape = grid.shape(values.heads, TileSums<T, kIsLong>::kSharedBytes);
+  if (notes.data)
+    launch(stream, multiplyFromNotes<T, kIsLong>, shape, TiledProduct<int32_t>(patterns), grid,
+           notes, values);
+  else
+    launch(stream, multiplyBySearch<T, kIsLong, Index>, shape, TiledProduct<Index>(patterns), grid,
+           values);
+}
+
+bool hasLongSums(Stream &stream, const PatternView &lhs) {
+  IndexArray offsets(lhs.offsets);
+  return Loops::any(stream, lhs.rowCount, [=] __device__(int64_t row) {
+    return offsets[row + 1] - offsets[row] > kMostPlainFactors;
+  });
 }
 
 struct Kernels final : SpgemmKernels {
   bool notesPayAtOnce() const override { return true; }
 
-  int64_t takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
-                    NotesRoom room) const override {
-    return patterns.lhs.indexType() == DType::I32 ? takeTileNotes(stream, patterns, room) : 0;
+  ProductNotes takeNotes(Stream &stream, const ProductPatterns &patterns, DType /*dtype*/,
+                         NotesRoom room) const override {
+    if (patterns.lhs.indexType() == DType::I32)
+      return takeTileNotes(stream, patterns, room);
+    return {.hasLongSums = hasLongSums(stream, patterns.lhs)};
   }
 
   void multiply(Stream &stream, const ProductPatterns &patterns, ProductNotes notes,
                 const ProductValues &values) const override {
-    HeadBlocks grid(notes.data ? notes.jobs : Tiling(patterns.result.nnz).count);
     dispatchProduct(patterns, values, [&]<class T, class Index>() {
-      if (notes.data)
-        launch(stream, multiplyFromNotes<T>, grid.shape(values.heads),
-               TiledProduct<int32_t>(patterns), grid, notes, values);
-      else
-        launch(stream, multiplyBySearch<T, Index>, grid.shape(values.heads),
-               TiledProduct<Index>(patterns), grid, values);
+      if constexpr (!isInteger(kDTypeOf<T>))
+        if (notes.hasLongSums)
+          return launchTiles<T, true, Index>(stream, patterns, notes, values);
+      launchTiles<T, false, Index>(stream, patterns, notes, values);
     });
   }
 };

@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/Spmm.h"
 
+#include "../Common/Summation.h"
 #include "Collective.cuh"
 #include "PaddedRows.h"
 #include "SpmmParts.h"
@@ -29,6 +30,7 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
   auto combineTwo = [&](A a, A b) { return combine(problem.reduction, a, b); };
   const A identity = identityOf<A>(problem.reduction);
   A combined = identity;
+  Total<A> total{};
   for (int64_t first = threadIdx.x % lanes; first < count; first += kBatch * lanes) {
     const A *next = chunks.of(copy, tile + first) + position;
     A batch[kBatch];
@@ -36,13 +38,12 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
     for (int step = 0; step < kBatch; ++step, next += lanes * chunks.width)
       batch[step] = first + step * lanes < count ? *next : identity;
     if (adds(problem.reduction))
-      for (A partial : batch)
-        combined = Sum()(combined, partial);
+      total.add(sumInRuns<A>(kBatch, [&](int64_t step) { return batch[step]; }));
     else
       for (A partial : batch)
         combined = combineTwo(combined, partial);
   }
-  combined = warpReduce(combined, combineTwo, lanes);
+  combined = warpReduce(adds(problem.reduction) ? total.value() : combined, combineTwo, lanes);
   if (count > 0 && threadIdx.x % lanes == 0)
     problem.resultRow<T>(copy, row)[position] =
         problem.finish<T>(combined, length, position % problem.shape.features);

@@ -9,7 +9,7 @@
 namespace sparse_mlir::kernels::cuda {
 
 struct ConvolutionTiles {
-  static bool needsSortedTable(DType dtype, const Channels &channels);
+  static bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels);
   static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem);
   static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem);
 };
@@ -151,10 +151,6 @@ __device__ __forceinline__ Shared &sharedMemory() {
 template <class Shared, class... Parameters>
 void launchTiles(Stream &stream, void (*kernel)(Parameters...), int64_t count,
                  std::type_identity_t<Parameters>... arguments) {
-  constexpr size_t kGivenUnasked = 48 << 10;
-  if (sizeof(Shared) > kGivenUnasked)
-    require(
-        cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, sizeof(Shared)));
   launch(stream, kernel, blocks(count, kTileThreads, sizeof(Shared)), arguments...);
 }
 

@@ -103,15 +103,15 @@ __device__ __noinline__ void recomputeNans(const ConvolveProblem &problem, int64
   for (int64_t channel = firstChannel; channel < firstChannel + channelCount; ++channel) {
     if (!isnan(widen(result[channel])))
       continue;
-    Accumulator<T> sum = 0;
-    for (int64_t tap = 0; tap < table.taps && !isnan(sum); ++tap)
+    Total<Accumulator<T>> sum{};
+    for (int64_t tap = 0; tap < table.taps && !isnan(sum.value()); ++tap)
       if (int32_t source = table.ofTap(tap)[column]; source >= 0)
-        sum += termOf<T>(problem, tap, source, channel);
-    result[channel] = narrow<T>(sum);
+        sum.add(termOf<T>(problem, tap, source, channel));
+    result[channel] = narrow<T>(sum.value());
   }
 }
 
-template <class T, int kColumns>
+template <class T, int kColumns, bool kIsDeep>
 __global__ void __launch_bounds__(kTileThreads, 4)
     convolveTile(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed) {
   auto &shared = sharedMemory<Shared<T, kColumns>>();
@@ -124,8 +124,12 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   int warp = threadIdx.x / kWarpSize;
   int firstRow = warp * kWarpRows;
 
-  using Product = WarpProduct<T, kColumns, false>;
+  using Product =
+      std::conditional_t<kIsDeep, DeepWarpProduct<T, kColumns>, WarpProduct<T, kColumns, false>>;
   Product product;
+  [[maybe_unused]] typename DeepWarpProduct<T, kColumns>::Totals totals;
+  if constexpr (kIsDeep)
+    product.start(totals);
   for (int firstTap = 0; firstTap < table.taps; firstTap += kBatchTaps) {
     unsigned ownTaps = 0;
 #pragma unroll
@@ -303,16 +307,19 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
                                                    ceilDiv(targets, tileTargets) * panels, problem,
                                                    packed, tileTargets);
     }
-  launchTiles<Shared<T, kColumns>>(stream, convolveTile<T, kColumns>,
-                                   ceilDiv(targets, kTileThreads) * panels, problem, packed);
+  bool isDeep = problem.table.taps * problem.channels.in > 2 * kRunDepth<T>;
+  launchTiles<Shared<T, kColumns>>(
+      stream, isDeep ? convolveTile<T, kColumns, true> : convolveTile<T, kColumns, false>,
+      ceilDiv(targets, kTileThreads) * panels, problem, packed);
 }
 
 } // namespace
 
-/// Only wide layers of `f32` take so long to multiply that `convolvePairs` is worth its traffic.
-bool ConvolutionTiles::needsSortedTable(DType dtype, const Channels &channels) {
+/// Only wide layers of `f32` take so long to multiply that `convolvePairs` is worth its traffic. It
+/// adds a tap's channels as one run, and the taps as another.
+bool ConvolutionTiles::needsSortedTable(DType dtype, int64_t taps, const Channels &channels) {
   return dtype != DType::F32 || channels.in < 128 || channels.out <= 32 ||
-         channels.out % kPackWidth<float> != 0;
+         channels.out % kPackWidth<float> != 0 || std::max(taps, channels.in) > kLongestRun;
 }
 
 void ConvolutionTiles::convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {

@@ -26,7 +26,12 @@ struct Tiling {
   int64_t partTargets;
 };
 
+/// A run ends with the first list that brings it to so many.
 template <class T, int kSide>
+constexpr int64_t kRunPairs = kTurns<kSide> * kRunDepth<T>;
+
+/// If `kIsDeep`, a part may hold several runs, each of which adds to those before it in memory.
+template <class T, int kSide, bool kIsDeep>
 __global__ void __launch_bounds__(kTileThreads, 4)
     correlateTile(const __grid_constant__ CorrelateProblem problem, Tiling tiling,
                   PartialWeights<T> partials) {
@@ -54,9 +59,9 @@ __global__ void __launch_bounds__(kTileThreads, 4)
                        channels.allIn(), channels.in - firstIn,
                        isInPacks<T>(problem.atSources, channels.in)};
   using Product = WarpProduct<T, kSide, true>;
-  Product product;
   int64_t end = min(table.targetCount, (part + 1) * tiling.partTargets);
-  for (int64_t first = part * tiling.partTargets; first < end; first += PairList::kCapacity) {
+  // Gives the number of pairs among the targets from `first` on that one list holds.
+  auto addList = [&](Product &product, int64_t first) {
     int pairs =
         listPairs(table.ofTap(tap) + first,
                   static_cast<int>(min(int64_t{PairList::kCapacity}, end - first)), shared.list);
@@ -79,13 +84,35 @@ __global__ void __launch_bounds__(kTileThreads, 4)
                   shared.atTargets[stage].rows + turn * kStepDepth<T>, 0);
     };
     pipeline<kStages>((pairs + kStepPairs - 1) / kStepPairs, load, multiply);
-  }
+    return pairs;
+  };
+  auto store = [&](Product &product, bool accumulates) {
+    product.forEachRun([&](int row, int column, Pack<Accumulator<T>, Product::kRun> sums) {
+      int in = firstIn + firstRow + row;
+      if (in >= channels.in || firstOut + column >= channels.out)
+        return;
+      auto *to = partials.at(part * kTurns<kSide> + turn, tap, in, group) + firstOut + column;
+      if (accumulates) {
+        auto earlier = loadPack<Product::kRun>(to);
+#pragma unroll
+        for (int lane = 0; lane < Product::kRun; ++lane)
+          sums[lane] += earlier[lane];
+      }
+      storePack(to, sums);
+    });
+  };
 
-  product.forEachRun([&](int row, int column, Pack<Accumulator<T>, Product::kRun> sums) {
-    int in = firstIn + firstRow + row;
-    if (in < channels.in && firstOut + column < channels.out)
-      storePack(partials.at(part * kTurns<kSide> + turn, tap, in, group) + firstOut + column, sums);
-  });
+  static_assert(PairList::kCapacity <= kRunPairs<T, kSide>);
+  int64_t first = part * tiling.partTargets;
+  bool accumulates = false;
+  do {
+    Product product;
+    for (int pairs = 0; first < end && (!kIsDeep || pairs < kRunPairs<T, kSide>);
+         first += PairList::kCapacity)
+      pairs += addList(product, first);
+    store(product, accumulates);
+    accumulates = true;
+  } while (kIsDeep && first < end);
 }
 
 template <class T, int kSide>
@@ -102,12 +129,15 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   int64_t partBlocks = problem.table.taps * channels.groups * tiling.down * tiling.across;
   int64_t targets = problem.table.targetCount;
   tiling.partTargets =
-      roundUp(ceilDiv(targets, ceilDiv(kWantedBlocks, partBlocks)), kFewestTargets);
+      std::min(roundUp(ceilDiv(targets, ceilDiv(kWantedBlocks, partBlocks)), kFewestTargets),
+               kLongestRun * kRunDepth<T>);
   int64_t parts = ceilDiv(targets, tiling.partTargets);
   PartialWeights<T> partials(stream, problem, parts * kTurns<kSide>,
                              roundUp(channels.out, kPackWidth<Accumulator<T>>));
-  launchTiles<Shared<T, kSide>>(stream, correlateTile<T, kSide>, parts * partBlocks, problem,
-                                tiling, partials);
+  bool isDeep = tiling.partTargets > 2 * kRunPairs<T, kSide>;
+  launchTiles<Shared<T, kSide>>(
+      stream, isDeep ? correlateTile<T, kSide, true> : correlateTile<T, kSide, false>,
+      parts * partBlocks, problem, tiling, partials);
   addParts<Loops>(stream, problem, partials);
 }
 

@@ -2,6 +2,7 @@
 // memory. Half types use the tensor cores; `f32` and `f64` keep all their bits, and so do not.
 #pragma once
 
+#include "../Common/Summation.h"
 #include "Launch.cuh"
 #include "Pack.cuh"
 
@@ -11,6 +12,10 @@ constexpr int kWarpRows = 32;
 /// The depth of one step of a product: 64 bytes.
 template <class T>
 constexpr int kStepDepth = 4 * kPackWidth<T>;
+
+/// The depth of a run of additions. The tensor cores add 16 products at once.
+template <class T>
+constexpr int64_t kRunDepth = (kIsHalf<T> ? 16 : 1) * kLongestRun;
 
 /// Rows in shared memory, padded so that the same column of 8 rows falls into different banks.
 template <class T, int kRows, int kColumns>
@@ -158,5 +163,53 @@ private:
 template <class T, int kColumns, bool kIsTransposed>
 using WarpProduct = std::conditional_t<kIsHalf<T>, TensorProduct<T, kColumns, kIsTransposed>,
                                        ScalarProduct<T, kColumns, kIsTransposed>>;
+
+/// A `WarpProduct` of any depth. Its totals are in local memory, as no registers are left for them.
+template <class T, int kColumns>
+class DeepWarpProduct {
+  using Run = WarpProduct<T, kColumns, false>;
+  using Sums = Pack<Accumulator<T>, Run::kRun>;
+
+public:
+  static constexpr int kRun = Run::kRun;
+  /// A lane has as many sums as the warp has columns.
+  using Totals = Total<Accumulator<T>>[kColumns];
+
+  __device__ __forceinline__ void start(Totals &totals) {
+    totals_ = totals;
+    // The compiler would try to keep in registers what it can see through.
+    asm("" : "+l"(totals_));
+    for (int index = 0; index < kColumns; ++index)
+      totals_[index] = {};
+  }
+
+  template <class... Operands>
+  __device__ __forceinline__ void add(Operands... operands) {
+    run_.add(operands...);
+    if (++steps_ % (kRunDepth<T> / kStepDepth<T>) != 0)
+      return;
+    auto *total = totals_;
+    run_.forEachRun([&](int, int, Sums sums) {
+      for (auto sum : sums.lanes)
+        total++->add(sum);
+    });
+    run_ = {};
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit &visit) {
+    const auto *total = totals_;
+    run_.forEachRun([&](int row, int column, Sums sums) {
+      for (auto &sum : sums.lanes)
+        sum += total++->value();
+      visit(row, column, sums);
+    });
+  }
+
+private:
+  Run run_;
+  unsigned steps_ = 0;
+  Total<Accumulator<T>> *totals_ = nullptr;
+};
 
 } // namespace sparse_mlir::kernels::cuda

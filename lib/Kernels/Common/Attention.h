@@ -6,6 +6,7 @@
 // swapped, the sweep by keys is nearly that by queries.
 #pragma once
 
+#include "Summation.h"
 #include "sparse-mlir/Kernels/Attention.h"
 
 #include <limits>
@@ -116,24 +117,21 @@ private:
     A largest = kLowest;
     for (int64_t index = 0; index < count; ++index)
       largest = std::fmax(largest, first[index * stride + features]);
-    A weighted = 0;
-    A sum = 0;
+    Total<A> weighted{}, sum{};
     for (int64_t index = 0; index < count; ++index) {
       const A *part = first + index * stride;
       A share = std::exp(part[features] - largest);
-      weighted += share * part[position];
-      sum += share * part[features + 1];
+      weighted.add(share * part[position]);
+      sum.add(share * part[features + 1]);
     }
     static_cast<T *>(problem.result)[place * features + position] =
-        narrow<T>(weighted * finishNormalizer(place, largest, sum, position == 0));
+        narrow<T>(weighted.value() * finishNormalizer(place, largest, sum.value(), position == 0));
   }
 
   SPARSE_INLINE void finishGradient(const A *first, int64_t count, int64_t place,
                                     int64_t position) const {
     int64_t stride = problem.heads * chunkWidth();
-    A sum = 0;
-    for (int64_t index = 0; index < count; ++index)
-      sum += first[index * stride + position];
+    A sum = sumInRuns<A>(count, [&](int64_t index) { return first[index * stride + position]; });
     auto store = [&](void *gradient, int64_t width) {
       if (gradient && position >= 0 && position < width)
         static_cast<T *>(gradient)[place * width + position] = narrow<T>(sum);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "ChannelRuns.h"
+#include "Summation.h"
 #include "sparse-mlir/Kernels/Convolution.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -22,25 +23,24 @@ SPARSE_INLINE Accumulator<T> termOf(const ConvolveProblem &problem, int64_t tap,
   const T *values =
       static_cast<const T *>(problem.values) + source * channels.allIn() + group * channels.in;
   const T *weights = problem.weights.at<T>(tap, group, 0, channel - group * channels.out);
-  Accumulator<T> sum{};
-  for (int64_t in = 0; in < channels.in; ++in)
-    sum = sum + widen(values[in]) * widen(weights[in * problem.weights.inStride]);
-  return sum;
+  return sumInRuns<Accumulator<T>>(channels.in, [&](int64_t in) {
+    return widen(values[in]) * widen(weights[in * problem.weights.inStride]);
+  });
 }
 
-template <class T>
-SPARSE_INLINE void addProducts(const T *lhs, const T *rhs, int count, Accumulator<T> *sums) {
+template <class T, class Sum>
+SPARSE_INLINE void addProducts(const T *lhs, const T *rhs, int count, Sum *sums) {
   for (int lane = 0; lane < count; ++lane)
-    sums[lane] = sums[lane] + widen(lhs[lane]) * widen(rhs[lane]);
+    sums[lane].add(widen(lhs[lane]) * widen(rhs[lane]));
 }
 
-template <class T>
+template <class T, bool kHasManyTaps>
 struct ConvolveRun {
   ConvolveProblem problem;
 
   SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
     const Channels &channels = problem.channels;
-    Accumulator<T> sums[kChannelRun] = {};
+    Total<Accumulator<T>, kHasManyTaps> sums[kChannelRun] = {};
     for (PresentSources present(problem.table, target); present.advance();) {
       int32_t source = present.source();
       int64_t tap = present.position();
@@ -49,12 +49,12 @@ struct ConvolveRun {
         addProducts(values, problem.weights.at<T>(tap, first, 0, 0), count, sums);
       } else {
         for (int lane = 0; lane < count; ++lane)
-          sums[lane] = sums[lane] + termOf<T>(problem, tap, source, first + lane);
+          sums[lane].add(termOf<T>(problem, tap, source, first + lane));
       }
     }
     T *result = static_cast<T *>(problem.result) + target * channels.allOut() + first;
     for (int lane = 0; lane < count; ++lane)
-      result[lane] = narrow<T>(sums[lane]);
+      result[lane] = narrow<T>(sums[lane].value());
   }
 };
 
@@ -83,10 +83,8 @@ void addParts(Stream &stream, const CorrelateProblem &problem, const PartialWeig
   T *result = static_cast<T *>(problem.result);
   auto add = [=] SPARSE_DEVICE(int64_t element) {
     const Accumulator<T> *first = partials.data + element / out * partials.pitch + element % out;
-    Accumulator<T> sum{};
-    for (int64_t part = 0; part < partials.parts; ++part)
-      sum = sum + first[part * partials.partSize()];
-    result[element] = narrow<T>(sum);
+    result[element] = narrow<T>(sumInRuns<Accumulator<T>>(
+        partials.parts, [&](int64_t part) { return first[part * partials.partSize()]; }));
   };
   Loops::forEach(stream, partials.taps * partials.in * partials.groups * out, add, partials.parts);
 }
@@ -107,7 +105,7 @@ struct CorrelateRun {
     for (int lane = 0; lane < count; ++lane)
       inputs[lane] = (first + lane) / channels.out * channels.in + row % channels.in;
 
-    Accumulator<T> sums[kChannelRun] = {};
+    Total<Accumulator<T>, false> sums[kChannelRun] = {};
     for (PresentSources present(sources + begin, 1, end - begin); present.advance();) {
       int64_t target = begin + present.position();
       const T *lhs =
@@ -117,18 +115,24 @@ struct CorrelateRun {
         addProducts(lhs + first, rhs, count, sums);
       else
         for (int lane = 0; lane < count; ++lane)
-          sums[lane] = sums[lane] + widen(lhs[inputs[lane]]) * widen(rhs[lane]);
+          sums[lane].add(widen(lhs[inputs[lane]]) * widen(rhs[lane]));
     }
     for (int lane = 0; lane < count; ++lane)
-      partials.data[row * channels.allOut() + first + lane] = sums[lane];
+      partials.data[row * channels.allOut() + first + lane] = sums[lane].value();
   }
 };
 
 template <class Loops>
 void convolvePlainly(Stream &stream, DType dtype, const ConvolveProblem &problem) {
   dispatch<InexactTypes>(dtype, [&]<class T>() {
-    forEachChannelRun<Loops>(stream, problem.table.targetCount, problem.channels.allOut(),
-                             problem.table.taps * problem.channels.in, ConvolveRun<T>{problem});
+    auto run = [&](const auto &body) {
+      forEachChannelRun<Loops>(stream, problem.table.targetCount, problem.channels.allOut(),
+                               problem.table.taps * problem.channels.in, body);
+    };
+    if (problem.table.taps > kLongestRun)
+      run(ConvolveRun<T, true>{problem});
+    else
+      run(ConvolveRun<T, false>{problem});
   });
 }
 
@@ -139,7 +143,8 @@ void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &probl
   const Channels &channels = problem.channels;
   int64_t rows = problem.table.taps * channels.in;
   int64_t mostParts = ceilDiv(kMostSums, rows * channels.allOut());
-  int64_t partTargets = std::max(kFewestTargets, ceilDiv(problem.table.targetCount, mostParts));
+  int64_t partTargets =
+      std::clamp(ceilDiv(problem.table.targetCount, mostParts), kFewestTargets, kLongestRun);
   dispatch<InexactTypes>(dtype, [&]<class T>() {
     PartialWeights<T> partials(stream, problem, ceilDiv(problem.table.targetCount, partTargets),
                                channels.out);
@@ -152,8 +157,8 @@ void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &probl
 /// `Tiles` has a device's own versions of the three functions, which are static.
 template <class Loops, class Tiles>
 struct CommonConvolutionKernels final : ConvolutionKernels {
-  bool needsSortedTable(DType dtype, const Channels &channels) const override {
-    return isTiled(dtype, channels) && Tiles::needsSortedTable(dtype, channels);
+  bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) const override {
+    return isTiled(dtype, channels) && Tiles::needsSortedTable(dtype, taps, channels);
   }
 
   void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const override {

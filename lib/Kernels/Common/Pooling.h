@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ChannelRuns.h"
+#include "Summation.h"
 #include "sparse-mlir/Kernels/Combine.h"
 #include "sparse-mlir/Kernels/Pooling.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -36,13 +37,13 @@ struct MaximaOfRun {
   }
 };
 
-template <class T>
+template <class T, bool kHasManyTaps>
 struct RouteOfRun {
   PoolProblem problem;
   bool isReversed;
 
   SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
-    Accumulator<T> sums[kChannelRun] = {};
+    Total<Accumulator<T>, kHasManyTaps> sums[kChannelRun] = {};
     for (PresentSources present(problem.table, target); present.advance();) {
       int32_t source = present.source();
       const T *values = static_cast<const T *>(problem.values) + source * problem.channels + first;
@@ -52,12 +53,12 @@ struct RouteOfRun {
       SPARSE_VECTORIZE
       for (int lane = 0; lane < count; ++lane) {
         Accumulator<T> value = widen(values[lane]);
-        sums[lane] += winners[lane] == candidate ? value : 0;
+        sums[lane].add(winners[lane] == candidate ? value : 0);
       }
     }
     T *result = static_cast<T *>(problem.result) + target * problem.channels + first;
     for (int lane = 0; lane < count; ++lane)
-      result[lane] = narrow<T>(sums[lane]);
+      result[lane] = narrow<T>(sums[lane].value());
   }
 };
 
@@ -69,8 +70,12 @@ struct CommonPoolingKernels final : PoolingKernels {
 
   void route(Stream &stream, DType dtype, const PoolProblem &problem,
              bool isReversed) const override {
-    dispatch<FloatTypes>(
-        dtype, [&]<class T>() { forEachRun(stream, RouteOfRun<T>{problem, isReversed}); });
+    dispatch<FloatTypes>(dtype, [&]<class T>() {
+      if (problem.table.taps > kLongestRun)
+        forEachRun(stream, RouteOfRun<T, true>{problem, isReversed});
+      else
+        forEachRun(stream, RouteOfRun<T, false>{problem, isReversed});
+    });
   }
 
   template <class Body>

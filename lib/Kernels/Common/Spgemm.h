@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Loops.h"
+#include "Summation.h"
 #include "sparse-mlir/Kernels/Spgemm.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -40,23 +41,29 @@ struct SparseRow {
   Index length;
 };
 
+/// Whether the dot product of two rows can have more than a run of terms.
+template <class T, class Index>
+SPARSE_INLINE bool isLongDot(const SparseRow<T, Index> &a, const SparseRow<T, Index> &b) {
+  return a.length > kLongestRun && b.length > kLongestRun;
+}
+
 /// The terms of a dot product that come from the entries `first`, `first + step`, ... of the
 /// shorter row, added in that order. Each is looked for in the longer.
-template <class T, class Index>
+template <bool kIsLong, class T, class Index>
 SPARSE_INLINE Accumulator<T> dotBySearch(const SparseRow<T, Index> &a, const SparseRow<T, Index> &b,
                                          int first, int step) {
   const SparseRow<T, Index> shorter = a.length <= b.length ? a : b;
   const SparseRow<T, Index> longer = a.length <= b.length ? b : a;
-  Accumulator<T> sum{};
+  Total<Accumulator<T>, kIsLong> sum{};
   Index match = 0;
   for (Index entry = first; entry < shorter.length; entry += step) {
     Index column = shorter.columns[entry];
     match = partitionPoint<Index>(match, longer.length,
                                   [&](Index other) { return longer.columns[other] < column; });
     if (match < longer.length && longer.columns[match] == column)
-      sum = sum + widen(shorter.values[entry]) * widen(longer.values[match]);
+      sum.add(widen(shorter.values[entry]) * widen(longer.values[match]));
   }
-  return sum;
+  return sum.value();
 }
 
 /// Calls `body.operator()<T, Index>()`.

@@ -88,7 +88,7 @@ SPARSE_RUNTIME_OP(convolve) {
   if (isReversed)
     plan = transpose(context, *plan, dtype, matrices);
   const auto &convolutions = call.kernels<ConvolutionKernels>();
-  if (convolutions.needsSortedTable(dtype, channels))
+  if (convolutions.needsSortedTable(dtype, plan->window.elements(), channels))
     plan = sortedByTaps(context, *plan);
   convolutions.convolve(call.stream(), dtype,
                         {plan->view(), channels, values.data(), matrices, result->data()});

@@ -19,10 +19,9 @@ struct Matrix {
 /// What the kernels have noted down for a plan; `tensor` may be null.
 struct Notes final : Plan {
   int64_t bytes() const override { return tensor ? tensor->bytes() : 0; }
-  kernels::ProductNotes view() const { return {arrayOf(tensor).data, jobs}; }
 
   Ref<Tensor> tensor;
-  int64_t jobs = 0;
+  kernels::ProductNotes view;
 };
 
 /// Notes grow with the count of products, and are done without if they would far outgrow the
@@ -40,7 +39,7 @@ Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns,
     notes->tensor = context.allocate(DType::UI8, {bytes});
     return notes->tensor->data();
   };
-  notes->jobs =
+  notes->view =
       context.kernels<kernels::SpgemmKernels>().takeNotes(context.stream(), patterns, dtype, room);
   return notes;
 }
@@ -129,7 +128,7 @@ private:
       auto take = [&] { return takeNotes(context_, patterns, dtype); };
       notes = context_.plans().get<Notes>(key, take);
     }
-    family.multiply(context_.stream(), patterns, notes ? notes->view() : kernels::ProductNotes(),
+    family.multiply(context_.stream(), patterns, notes ? notes->view : kernels::ProductNotes(),
                     {lhs.values->data(), rhs.values->data(), result.values->array(), headCount_});
     return result;
   }
