@@ -49,6 +49,52 @@ def CheckFitsOp : Sparse_LoweredOp<"check_fits", "f.alike({0}) && f.in(0) >= f.i
   let results = (outs Dense:$result);
 }
 
+def CheckSizesOp : Sparse_CheckedOp<"check_sizes", "requireForm(isWellFormed(op))", []> {
+  let summary = "Fails as the op that `rule` names would on operands of these shapes";
+  let description = [{
+    It is an effect, so the error stays when a pass removes that op. `patterns` stands for the plans
+    that merge or align two. A sparse factor's shape ends in its `head_dims` heads, and the factors
+    of `gemm` are given as they are multiplied. `what` is that of `check_shape`.
+  }];
+  let arguments = (ins Variadic<Sizes>:$shapes,
+                       Choice<["elementwise", "broadcast", "refine", "check_shape", "check_fits",
+                               "read_at", "patterns", "gemm", "spmm", "sddmm"]>:$rule,
+                       Integer<0>:$head_dims, OptionalAttr<StrAttr>:$what);
+}
+
+def RequireOp : Sparse_Op<"require", []> {
+  let summary = "Fails with the message unless the condition holds";
+  let arguments = (ins I1:$condition, StrAttr:$message);
+}
+
+defvar LoopCache = Plan<"cache">;
+
+def CacheNewOp : Sparse_Op<"cache.new", []> {
+  let summary = "An empty cache for work that is the same in every iteration of a loop";
+  let description = "`keep` says when the runtime may empty it again; see `runtime::LoopCache`.";
+  let arguments = (ins Choice<["in_budget", "until_full", "always"]>:$keep);
+  let results = (outs LoopCache:$cache);
+}
+
+def CacheHasOp : Sparse_Op<"cache.has", []> {
+  let summary = "Whether the cache is filled; it stays so until the next op that takes memory";
+  let arguments = (ins LoopCache:$cache);
+  let results = (outs I1:$result);
+}
+
+def CacheGetOp : Sparse_CheckedOp<"cache.get",
+    "requireForm(llvm::all_of(op->getResultTypes(), isObject))", []> {
+  let summary = "The values of a filled cache";
+  let arguments = (ins LoopCache:$cache);
+  let results = (outs Variadic<AnyType>:$values);
+}
+
+def CachePutOp : Sparse_CheckedOp<"cache.put",
+    "requireForm(llvm::all_of(op->getOperandTypes(), isObject))", []> {
+  let summary = "Fills a cache, which refers to the values and copies nothing";
+  let arguments = (ins LoopCache:$cache, Variadic<AnyType>:$values);
+}
+
 def TapeNewOp : Sparse_LoweredOp<"tape.new", "true"> {
   let summary = "An empty tape";
   let results = (outs Sparse_TapeType:$result);

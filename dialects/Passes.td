@@ -45,7 +45,7 @@ def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
 }
 
 def SparseHoist : Sparse_FunctionPass<"hoist"> {
-  let summary = "Move plans and other invariant work out of loops";
+  let summary = "Do plans and other invariant work once, and not in every iteration of a loop";
   let options = [Option<"remarks", "remarks", "bool", "false", "Say why a plan stays in its loop">];
 }
 

@@ -20,6 +20,14 @@ def PlanProductAtOp : Sparse_PlanOp<"product_at", "f.in(2) == productRank(f.in(0
   let results = (outs Product:$plan);
 }
 
+def PlanProductWithinOp : Sparse_PlanOp<"product_within",
+    "f.in(2) == productRank(f.in(0), f.in(1)) && f.out(1) == f.in(2)"> {
+  let summary = "`plan.product`, without the positions that the mask lacks";
+  let description = "A mask of another shape than the product's leaves nothing out.";
+  let arguments = (ins Positions:$lhs, Positions:$rhs, Positions:$mask);
+  let results = (outs Product:$plan, Positions:$result);
+}
+
 def SpgemmOp : Sparse_LoweredOp<"spgemm", "f.alike({1, 2})"> {
   let summary = "Sparse times sparse, and its gradients";
   let description = [{

@@ -37,6 +37,11 @@ void rotate(scf::WhileOp loop) {
 Value readCotangent(Pullback &pullback, Value given, Value result) {
   Type type = result.getType();
   if (isSparse(type)) {
+    Value pattern =
+        pullback.make<PatternOp>(pullback.patternType(describe(type).sparseRank()), result);
+    if (isDense(given.getType()))
+      pullback.build<CheckSizesOp>({}, {pullback.shapeOf(given), pullback.shapeOf(pattern)},
+                                   pullback.text("rule", "read_at"));
     Value masked = pullback.make<MaskAsOp>(type, {given, result});
     return pullback.make<ValuesOp>(pullback.tensorType(1 + describe(type).denseDims, result),
                                    masked);
@@ -107,6 +112,7 @@ public:
     removeUnusedFunctions(module);
     SymbolTable symbols(module);
     isFinished_.clear();
+    recursive_ = findRecursiveFunctions(symbols);
     for (auto function : module.getOps<func::FuncOp>())
       if (failed(expand(function, symbols)))
         return signalPassFailure();
@@ -122,18 +128,18 @@ private:
   LogicalResult expand(func::FuncOp function, SymbolTable &symbols) {
     if (!isFinished_.try_emplace(function, false).second)
       return success();
-    inlineCalls(function, symbols);
+    inlineCalls(function, symbols, recursive_);
+    if (failed(splitPatterns(function)))
+      return failure();
     SmallVector<Operation *> derivatives;
     forEachOp(function, [&](Operation *op) {
       if (isa<GradOp, VjpOp>(op))
         derivatives.push_back(op);
     });
-    for (Operation *op : derivatives) {
+    for (Operation *op : derivatives)
       if (failed(expand(op, symbols)))
         return failure();
-      function->removeAttr(kSplit);
-    }
-    if (failed(splitPatterns(function)))
+    if (!derivatives.empty() && failed(splitAgain(function)))
       return failure();
     isFinished_[function] = true;
     return success();
@@ -147,6 +153,12 @@ private:
     if (!isFinished_[callee])
       return op->emitOpError("differentiates a function that leads back to it");
     OwningOpRef<func::FuncOp> copy = callee.clone();
+    // Its function does not run, but for prints and the like, and so must not fail.
+    if (op->use_empty())
+      forEachOp(*copy, [](Operation *inner) {
+        if (isa<CheckSizesOp, RequireOp>(inner))
+          inner->erase();
+      });
     if (avoidDense)
       compiler::avoidDense(*copy);
     if (foldPatterns)
@@ -163,6 +175,7 @@ private:
   }
 
   DenseMap<Operation *, bool> isFinished_;
+  DenseSet<Operation *> recursive_;
 };
 
 } // namespace

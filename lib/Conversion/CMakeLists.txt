@@ -1,1 +1,1 @@
-sparse_add_compiler_library(SparseConversion SparseTransforms MLIRLLVMDialect)
+sparse_add_compiler_library(SparseConversion SparseTransforms MLIRLLVMDialect MLIRSCFToControlFlow)

@@ -1,4 +1,5 @@
 #include "RuntimeCalls.h"
+#include "sparse-mlir/Transforms/GraphBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -102,8 +103,7 @@ void guardControlFlow(func::FuncOp function, RuntimeCalls &calls) {
       guard(loop, calls);
     else if (auto call = dyn_cast<func::CallOp>(op))
       guard(call, calls);
-    else if (isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, arith::CeilDivSIOp,
-                 arith::CeilDivUIOp, arith::FloorDivSIOp>(op))
+    else if (isScalarDivision(op))
       guardDivision(op, calls);
   }
 }

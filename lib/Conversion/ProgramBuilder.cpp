@@ -78,8 +78,6 @@ int32_t ProgramBuilder::addSite(Operation *op) {
   site.set("consumes", getBoolArrayAttr(consumes));
   if (!unused.empty())
     site.set("unused", getI64ArrayAttr(unused));
-  if (op->hasAttr(kSpeculative))
-    site.set("speculative", getUnitAttr());
   sites_.push_back(getDictionaryAttr(site));
   return static_cast<int32_t>(sites_.size() - 1);
 }

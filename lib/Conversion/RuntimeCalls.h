@@ -22,6 +22,10 @@ public:
   Value unbox(Value tensor, ValueRange position, Type element);
   void require(Value condition, StringRef message);
   Value proceed() { return isSet(call("proceed", getI32Type(), run())); }
+  Value cacheHas(Value cache) { return isSet(call("cache_has", getI32Type(), cache)); }
+  Value cacheGet(Value cache, int32_t index) {
+    return call("cache_get", pointerType(), {cache, integer(index)});
+  }
   Value enter();
   void leave() { call("leave", {}, run()); }
 
@@ -44,5 +48,8 @@ private:
 /// Makes the loops and calls in `function` end after a failure, and its arithmetic fail instead of
 /// trapping.
 void guardControlFlow(func::FuncOp function, RuntimeCalls &calls);
+
+/// Turns the guarded loops and branches into blocks.
+LogicalResult lowerToBranches(ModuleOp module);
 
 } // namespace sparse_mlir::compiler

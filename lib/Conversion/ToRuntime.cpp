@@ -3,6 +3,7 @@
 #include "sparse-mlir/Transforms/GraphBuilder.h"
 #include "sparse-mlir/Transforms/Shard.h"
 
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 namespace sparse_mlir::compiler {
@@ -36,7 +37,15 @@ SmallVector<Value> lowerOp(RuntimeCalls &calls, const PendingCall &pending) {
     return {
         calls.box(op->getOperands(), RankedTensorType::get(toIntegers(box.getShape()),
                                                            elementOf(op->getResultTypes()[0])))};
-  if (isa<RetainOp>(op))
+  if (isa<CacheHasOp>(op))
+    return {calls.cacheHas(op->getOperand(0))};
+  if (isa<CacheGetOp>(op))
+    return llvm::map_to_vector(op->getResults(), [&](OpResult result) {
+      return calls.cacheGet(op->getOperand(0), static_cast<int32_t>(result.getResultNumber()));
+    });
+  if (auto require = dyn_cast<RequireOp>(op))
+    calls.require(op->getOperand(0), require.getMessage());
+  else if (isa<RetainOp>(op))
     calls.retain(op->getOperand(0));
   else if (isa<ReleaseOp>(op))
     calls.release(op->getOperand(0));
@@ -53,7 +62,7 @@ LogicalResult lowerFunction(func::FuncOp function, ProgramBuilder &program) {
   try {
     forEachOp(function, [&](Operation *op) {
       requireLowerable(current = op);
-      if (isa<tensor::ExtractOp, BoxOp, RetainOp, ReleaseOp>(op))
+      if (isa<tensor::ExtractOp, BoxOp, RetainOp, ReleaseOp, RequireOp, CacheHasOp, CacheGetOp>(op))
         pending.push_back({op, 0});
       else if (isa<SparseDialect>(op->getDialect()))
         pending.push_back({op, program.addSite(op)});
@@ -127,6 +136,11 @@ void addEntryPoint(func::FuncOp function, FunctionType original, StringRef symbo
 struct ToRuntimePass : impl::SparseToRuntimeBase<ToRuntimePass> {
   using Base::Base;
 
+  void getDependentDialects(DialectRegistry &registry) const override {
+    Base::getDependentDialects(registry);
+    registry.insert<cf::ControlFlowDialect>();
+  }
+
   void runOnOperation() override {
     if (failed(lower(getOperation())))
       signalPassFailure();
@@ -156,7 +170,7 @@ struct ToRuntimePass : impl::SparseToRuntimeBase<ToRuntimePass> {
     DictionaryAttr description = program.finish();
     if (description)
       module->setAttr(kProgram, description);
-    return success(description != nullptr);
+    return success(description != nullptr && succeeded(lowerToBranches(module)));
   }
 };
 

@@ -43,7 +43,7 @@ void SparseDialect::initialize() {
 
 LogicalResult verifyStrictly(Operation *op) {
   for (NamedAttribute attribute : op->getDiscardableAttrs())
-    if (attribute.getName() != kSpeculative && attribute.getName() != kConsumes)
+    if (attribute.getName() != kConsumes)
       return refuseAttribute(op, attribute.getName());
   return runCheck(op, [&] {
     for (TypeRange types : {TypeRange(op->getOperands()), TypeRange(op->getResults())})

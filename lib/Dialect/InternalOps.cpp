@@ -36,6 +36,13 @@ bool isWellFormed(MakeShapeOp op) {
          });
 }
 
+bool isWellFormed(CheckSizesOp op) {
+  unsigned shapes = op->getNumOperands();
+  return op.getHeadDims() >= 0 &&
+         (op.getRule() == "elementwise" ? shapes >= 2
+                                        : shapes == (op.getRule() == "sddmm" ? 3 : 2));
+}
+
 } // namespace
 
 template <>

@@ -1,5 +1,5 @@
 sparse_add_compiler_library(SparseExecution
   SparseConversion SparseAutodiff
-  MLIRParser MLIRSCFToControlFlow MLIRArithToLLVM MLIRControlFlowToLLVM MLIRFuncToLLVM
+  MLIRParser MLIRArithToLLVM MLIRControlFlowToLLVM MLIRFuncToLLVM
   MLIRReconcileUnrealizedCasts MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
 target_link_libraries(SparseExecution PRIVATE ${SPARSE_KEEP_SLEEF})

@@ -27,13 +27,13 @@ std::unique_ptr<llvm::MemoryBuffer> compileKernel(const std::string &ir, size_t 
   return emitObject(*parseKernel(ir, kernelSymbol(index), *machine, context), *machine);
 }
 
-/// This code only passes pointers from call to call, so optimising it would gain nothing.
 std::unique_ptr<llvm::MemoryBuffer> compileGraph(ModuleOp graph,
                                                  orc::JITTargetMachineBuilder host) {
-  auto machine =
-      require(host.setCodeGenOptLevel(llvm::CodeGenOptLevel::None).createTargetMachine());
   llvm::LLVMContext context;
-  return emitObject(*translateGraph(graph, context), *machine);
+  std::unique_ptr<llvm::Module> module = translateGraph(graph, context);
+  bool nests = optimizeOnlyRecursion(*module);
+  host.setCodeGenOptLevel(nests ? llvm::CodeGenOptLevel::Less : llvm::CodeGenOptLevel::None);
+  return emitObject(*module, *require(host.createTargetMachine()));
 }
 
 /// Finds SLEEF and the C library. Python loads what its modules link out of the program's sight.

@@ -5,6 +5,8 @@
 #include "sparse-mlir/Support/Error.h"
 
 #include "mlir/Target/LLVMIR/Export.h"
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/AsmParser/Parser.h"
 #include "llvm/ExecutionEngine/Orc/CompileUtils.h"
 #include "llvm/IR/Verifier.h"
@@ -37,6 +39,21 @@ std::unique_ptr<llvm::Module> translateGraph(ModuleOp graph, llvm::LLVMContext &
   if (!module)
     fail("the lowered graph holds ops outside the LLVM dialect");
   return module;
+}
+
+bool optimizeOnlyRecursion(llvm::Module &graph) {
+  llvm::CallGraph calls(graph);
+  llvm::DenseSet<llvm::Function *> recursive;
+  for (auto component = llvm::scc_begin(&calls); !component.isAtEnd(); ++component)
+    if (component.hasCycle())
+      for (llvm::CallGraphNode *node : *component)
+        recursive.insert(node->getFunction());
+  for (llvm::Function &function : graph)
+    if (!function.isDeclaration() && !recursive.contains(&function)) {
+      function.addFnAttr(llvm::Attribute::OptimizeNone);
+      function.addFnAttr(llvm::Attribute::NoInline);
+    }
+  return !recursive.empty();
 }
 
 std::unique_ptr<llvm::Module> parseKernel(const std::string &ir, const std::string &symbol,

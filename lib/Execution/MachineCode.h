@@ -20,6 +20,10 @@ T require(llvm::Expected<T> value) {
 llvm::orc::JITTargetMachineBuilder describeHost();
 
 std::unique_ptr<llvm::Module> translateGraph(mlir::ModuleOp graph, llvm::LLVMContext &context);
+/// A graph's code only passes pointers from call to call, so optimising it would gain no time. But
+/// then each value has a place of its own on the stack, which a recursive function cannot afford.
+/// Marks all other functions not to be optimised, and gives whether there is a recursive one.
+bool optimizeOnlyRecursion(llvm::Module &graph);
 /// Its one function is called `symbol`, and computes with the vectors of `machine`.
 std::unique_ptr<llvm::Module> parseKernel(const std::string &ir, const std::string &symbol,
                                           const llvm::TargetMachine &machine,

@@ -44,12 +44,7 @@ public:
   }
 
   ObjectFile build(const std::string &symbol) {
-    // This code only passes pointers from call to call, so optimising it would gain nothing.
-    for (llvm::Function &function : *module_)
-      if (!function.isDeclaration()) {
-        function.addFnAttr(llvm::Attribute::OptimizeNone);
-        function.addFnAttr(llvm::Attribute::NoInline);
-      }
+    optimizeOnlyRecursion(*module_);
     std::vector<std::string> entries;
     entries.reserve(lowered_.entries.size());
     for (const LoweredProgram::Entry &entry : lowered_.entries)

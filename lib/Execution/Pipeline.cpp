@@ -10,8 +10,8 @@
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
 #include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
 #include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
-#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/Passes.h"
@@ -33,8 +33,8 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
 } // namespace
 
 void registerDialects(DialectRegistry &registry) {
-  registry.insert<SparseDialect, arith::ArithDialect, func::FuncDialect, scf::SCFDialect,
-                  tensor::TensorDialect, LLVM::LLVMDialect>();
+  registry.insert<SparseDialect, arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
+                  scf::SCFDialect, tensor::TensorDialect, LLVM::LLVMDialect>();
   registerGradientRules(registry);
 }
 
@@ -77,14 +77,13 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
   manager.addPass(createSparseHalves());
-  if (isOn("hoist"))
-    add(createSparseHoist({options.remarks}));
   if (isOn("fuse"))
     add(createSparseRecompute());
   add(createSparseFuse({isOn("fuse")}));
+  if (isOn("hoist"))
+    add(createSparseHoist({options.remarks}));
   add(createSparsePlanMemory({isOn("reuse")}));
   manager.addPass(createSparseToRuntime({options.device}));
-  manager.addPass(createSCFToControlFlowPass());
   manager.addPass(createArithToLLVMConversionPass());
   manager.addPass(createConvertFuncToLLVMPass());
   manager.addPass(createConvertControlFlowToLLVMPass());

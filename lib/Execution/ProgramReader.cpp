@@ -60,7 +60,6 @@ runtime::Site readSite(Attribute record) {
   std::vector<int64_t> unused = list(field(record, "unused"), integer);
   for (int64_t result = 0; result < std::ssize(site.results); ++result)
     site.isUsed.push_back(!llvm::is_contained(unused, result));
-  site.isSpeculative = field(record, "speculative") != nullptr;
   if (Attribute attributes = field(record, "attributes"))
     for (NamedAttribute attribute : expect<DictionaryAttr>(attributes))
       site.attributes.emplace_back(attribute.getName().str(), readAttribute(attribute.getValue()));

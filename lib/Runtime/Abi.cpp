@@ -25,6 +25,8 @@ std::vector<std::pair<const char *, void *>> &symbols() {
                               symbol("sparse_rt_proceed", sparse_rt_proceed),
                               symbol("sparse_rt_enter", sparse_rt_enter),
                               symbol("sparse_rt_leave", sparse_rt_leave),
+                              symbol("sparse_rt_cache_has", sparse_rt_cache_has),
+                              symbol("sparse_rt_cache_get", sparse_rt_cache_get),
                               symbol("__truncsfbf2", truncateToBFloat16<float>),
                               symbol("__truncdfbf2", truncateToBFloat16<double>)};
   return table;
@@ -79,7 +81,6 @@ Object *sparse_rt_box(Run *run, int32_t site, const void *elements) {
 void sparse_rt_unbox(Run *run, int32_t site, Object *tensor, const int64_t *position,
                      void *element) {
   run->attempt(run->program().sites[site], [&] {
-    Run::requireValue(*tensor);
     auto &source = static_cast<Tensor &>(*tensor);
     int64_t index = linearIndex(source.shape(), position);
     int64_t size = sizeOf(source.dtype());
@@ -103,5 +104,13 @@ int32_t sparse_rt_enter(Run *run, int32_t site) {
 }
 
 void sparse_rt_leave(Run *run) { run->leave(); }
+
+int32_t sparse_rt_cache_has(Object *cache) {
+  return cache && static_cast<LoopCache *>(cache)->isFilled() ? 1 : 0;
+}
+
+Object *sparse_rt_cache_get(Object *cache, int32_t index) {
+  return cache ? static_cast<LoopCache *>(cache)->get(index).detach() : nullptr;
+}
 
 } // namespace sparse_mlir::runtime

@@ -1,5 +1,6 @@
 #include "Alignment.h"
 
+#include "SizeChecks.h"
 #include "sparse-mlir/Kernels/Merge.h"
 
 namespace sparse_mlir::runtime {
@@ -8,12 +9,6 @@ namespace {
 using kernels::Combination;
 using kernels::MergeKernels;
 using kernels::RealignKernels;
-
-void requireEqualShapes(const Pattern &a, const Pattern &b) {
-  if (a.shape() != b.shape())
-    fail("the sparse shapes ", a.shape(), " and ", b.shape(),
-         " differ, and sparse dimensions are never stretched");
-}
 
 Selection everything(int64_t size) { return {size, size}; }
 
@@ -115,7 +110,7 @@ Ref<Pattern> unite(Context &context, Pattern &a, Pattern &b) {
   if (&a == &b)
     return &a;
   return context.plans().get<Pattern>({"union", &a, &b}, [&] {
-    requireEqualShapes(a, b);
+    checkEqualPatterns(a.shape(), b.shape());
     Merge merge(context, a, b);
     Ref<Pattern> result = merge.a.inUnion.isAll()   ? &a
                           : merge.b.inUnion.isAll() ? &b
@@ -130,7 +125,7 @@ Ref<Pattern> intersect(Context &context, Pattern &a, Pattern &b) {
   if (&a == &b)
     return &a;
   return context.plans().get<Pattern>({"intersection", &a, &b}, [&] {
-    requireEqualShapes(a, b);
+    checkEqualPatterns(a.shape(), b.shape());
     Merge merge(context, a, b);
     Selection ofA = merge.shared(merge.a, merge.b);
     Selection ofB = merge.shared(merge.b, merge.a);
@@ -149,7 +144,7 @@ Ref<Alignment> align(Context &context, const Pattern &from, const Pattern &to) {
       const auto &back = static_cast<const Alignment &>(*found);
       return make<Alignment>(back.to, back.from);
     }
-    requireEqualShapes(from, to);
+    checkEqualPatterns(from.shape(), to.shape());
     Merge merge(context, from, to);
     return make<Alignment>(merge.shared(merge.a, merge.b), merge.shared(merge.b, merge.a));
   });

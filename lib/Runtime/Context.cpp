@@ -27,8 +27,10 @@ Ref<Tensor> Context::allocate(DType dtype, const Shape &shape) {
   int64_t elements = shape.elements();
   Ref<Buffer> buffer;
   if (elements <= allocator.limit() / sizeOf(dtype)) {
+    loopCaches_.makeRoom(allocator, elements * sizeOf(dtype));
     buffer = allocator.tryAllocate(elements * sizeOf(dtype));
     if (!buffer) {
+      loopCaches_.clear();
       plans().clear();
       buffer = allocator.tryAllocate(elements * sizeOf(dtype));
     }

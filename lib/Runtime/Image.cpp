@@ -83,7 +83,7 @@ private:
   }
   void visit(Site &site) {
     transfer(site.location, site.sourceOp, site.callee, site.consumes, site.results, site.isUsed,
-             site.isSpeculative, site.attributes);
+             site.attributes);
   }
   void visit(kernels::GeneratedKernel &kernel) {
     transfer(kernel.summedOutputs, kernel.ptx, kernel.entryName, kernel.rank);

@@ -252,6 +252,8 @@ int64_t ProductPlan::bytes() const {
   return bytes;
 }
 
+Shape productShape(const Shape &lhs, const Shape &rhs) { return ProductShape(lhs, rhs).result(); }
+
 PlannedProduct planProduct(Context &context, Pattern &lhs, Pattern &rhs) {
   PlanKey planKey{"product plan", &lhs, &rhs};
   PlanKey patternKey{"product", &lhs, &rhs};

@@ -32,6 +32,8 @@ struct PlannedProduct {
   Ref<Pattern> pattern;
 };
 
+/// Fails, giving both shapes, unless they fit.
+Shape productShape(const Shape &lhs, const Shape &rhs);
 /// These do what the `plan` ops `product` and `product_at` do.
 PlannedProduct planProduct(Context &context, Pattern &lhs, Pattern &rhs);
 Ref<ProductPlan> planProductAt(Context &context, Pattern &lhs, Pattern &rhs, Pattern &mask);

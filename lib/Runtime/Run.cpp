@@ -2,20 +2,36 @@
 
 #include "sparse-mlir/Support/FloatingPointMode.h"
 
+#include <pthread.h>
+
 namespace sparse_mlir::runtime {
 namespace {
-
-void runChecked(OpBody body, const Call &call) {
-  for (int index = 0; index < call.operandCount(); ++index)
-    Run::requireValue(call.operand(index));
-  body(call);
-}
 
 const void *memoryOf(const Object *object) {
   if (!object || object->kind() != Object::Kind::Tensor)
     return nullptr;
   const Ref<Buffer> &buffer = static_cast<const Tensor *>(object)->buffer();
   return buffer ? buffer->data() : nullptr;
+}
+
+/// The lowest address of this thread's stack and its size, or zeros if they are unknown.
+std::pair<uintptr_t, size_t> findStack() {
+  pthread_attr_t attributes;
+  void *lowest = nullptr;
+  size_t size = 0;
+  if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    pthread_attr_getstack(&attributes, &lowest, &size);
+    pthread_attr_destroy(&attributes);
+  }
+  return {reinterpret_cast<uintptr_t>(lowest), size};
+}
+
+/// Whether one more function of the graph, and the kernels that it calls, might overflow the stack.
+bool isStackShort() {
+  constexpr size_t kReserve = 1 << 20;
+  thread_local const auto stack = findStack();
+  size_t left = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - stack.first;
+  return left < std::min(kReserve, stack.second / 2);
 }
 
 } // namespace
@@ -36,11 +52,6 @@ Run::Run(Context &context, Program &program, Observer *observer, CallOptions opt
       hints_(static_cast<const kernels::OverlapHints *>(
           context.device().backend().kernelTable().find(kernels::OverlapHints::kName))) {}
 
-void Run::requireValue(const Object &object) {
-  if (object.kind() == Object::Kind::Failure)
-    throw LocatedError(static_cast<const Failure &>(object).message);
-}
-
 std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> arguments,
                                    size_t resultCount) {
   DefaultFloatingPointMode mode;
@@ -59,11 +70,9 @@ std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> ar
     context_.raiseFaults();
   if (error_)
     throw LocatedError(*error_);
-  for (const Ref<Object> &result : results) {
-    requireValue(*result);
+  for (const Ref<Object> &result : results)
     if (result->kind() == Object::Kind::Tensor)
       static_cast<Tensor &>(*result).materialize(context_);
-  }
   return results;
 }
 
@@ -91,16 +100,6 @@ void Run::attempt(const Site &site, FunctionRef<void()> work) noexcept {
     error_ = errorOf(&site, work);
 }
 
-void Run::speculate(OpBody body, const Call &call) {
-  context_.raiseFaults();
-  std::optional<std::string> message = errorOf(&call.site(), [&] {
-    runChecked(body, call);
-    context_.raiseFaults();
-  });
-  for (size_t index = 0; message && index < call.site().results.size(); ++index)
-    call.setResult(static_cast<int>(index), make<Failure>(*message));
-}
-
 void Run::execute(OpBody body, const Call &call, std::span<Object *> results) {
   if (hints_) {
     readOnly_.clear();
@@ -108,10 +107,7 @@ void Run::execute(OpBody body, const Call &call, std::span<Object *> results) {
       readOnly_.push_back(memoryOf(&call.operand(index)));
     hints_->beginOp(call.stream());
   }
-  if (call.site().isSpeculative)
-    speculate(body, call);
-  else
-    runChecked(body, call);
+  body(call);
   if (hints_) {
     // An op writes to an operand only to make a result of it.
     for (const Object *result : results)
@@ -166,6 +162,8 @@ bool Run::enter(const Site &site) noexcept {
     failIfInterrupted();
     if (depth_ == kDeepestCall)
       fail("calls are nested more than ", kDeepestCall, " deep; use a loop");
+    if (isStackShort())
+      fail("calls are nested ", depth_, " deep, which fills this thread's stack; use a loop");
     ++depth_;
   });
   return !error_;

@@ -8,6 +8,9 @@
 namespace sparse_mlir::compiler {
 namespace {
 
+/// Scores are matched no further back than this many sums or factors.
+constexpr int kDeepest = 16;
+
 bool isCheck(Operation *op) {
   return isa_and_nonnull<RefineOp, CheckShapeOp>(op) &&
          op->getOperand(0).getType() == op->getResultTypes()[0];
@@ -16,8 +19,9 @@ bool isCheck(Operation *op) {
 /// Also without broadcasts, which `attend` gets for its operands instead.
 Value unstretched(Value value) {
   value = unchecked(value);
-  auto broadcast = value.getDefiningOp<BroadcastOp>();
-  return broadcast ? unstretched(broadcast.getInput()) : value;
+  while (auto broadcast = value.getDefiningOp<BroadcastOp>())
+    value = unchecked(broadcast.getInput());
+  return value;
 }
 
 /// The one number that `value` holds everywhere, if it is known.
@@ -95,23 +99,23 @@ private:
   bool isOwnPattern(Value pattern) const { return unchecked(pattern) == unchecked(pattern_); }
 
   /// Without the summands of 0 and the factors of 1 that `full_like` lends a pattern with.
-  SmallVector<Value> summandsOf(Value value) const {
+  SmallVector<Value> summandsOf(Value value, int depth = 0) const {
     if (numberIn(value) == 0.0)
       return {};
-    Operation *op = producerOf(value);
+    Operation *op = depth < kDeepest ? producerOf(value) : nullptr;
     if (isa_and_nonnull<MultiplyOp>(op))
       for (unsigned side : {0U, 1U})
         if (numberIn(op->getOperand(side)) == 1.0)
-          return summandsOf(op->getOperand(1 - side));
+          return summandsOf(op->getOperand(1 - side), depth + 1);
     if (!isa_and_nonnull<AddOp>(op))
       return {value};
-    SmallVector<Value> summands = summandsOf(op->getOperand(0));
-    summands.append(summandsOf(op->getOperand(1)));
+    SmallVector<Value> summands = summandsOf(op->getOperand(0), depth + 1);
+    summands.append(summandsOf(op->getOperand(1), depth + 1));
     return summands;
   }
 
-  std::optional<ScaledProduct> asProduct(Value value) const {
-    Operation *op = producerOf(value);
+  std::optional<ScaledProduct> asProduct(Value value, int depth = 0) const {
+    Operation *op = depth < kDeepest ? producerOf(value) : nullptr;
     if (auto product = dyn_cast_or_null<SddmmOp>(op)) {
       int rank = std::max(rankOf(product.getLhs()), rankOf(product.getRhs()));
       if (isOwnPattern(product.getPattern()) && rank <= sparseRank_ + headDims_)
@@ -121,13 +125,14 @@ private:
       return std::nullopt;
     for (unsigned side = 0; side < (isa<DivideOp>(op) ? 1U : 2U); ++side) {
       Value factor = unstretched(op->getOperand(1 - side));
-      std::optional<ScaledProduct> scaled = asProduct(op->getOperand(side));
+      std::optional<ScaledProduct> scaled = asProduct(op->getOperand(side), depth + 1);
       // A factor of lower rank is the same for all entries.
       if (!scaled || rankOf(factor) > headDims_)
         continue;
       double number = numberIn(factor).value_or(NAN);
       double scale = isa<DivideOp>(op) ? scaled->scale / number : scaled->scale * number;
-      if (std::isfinite(scale))
+      // The kernel takes its scale in the type that it sums in.
+      if (std::isnormal(static_cast<float>(scale)))
         scaled->scale = scale;
       else
         scaled->factors.emplace_back(op, factor);
@@ -226,9 +231,26 @@ private:
     operands.query = stretch(scaled.product.getLhs());
     operands.key = stretch(scaled.product.getRhs());
     for (auto [op, factor] : scaled.factors)
-      operands.query =
-          builder_.map(op->getName().getStringRef(), {operands.query, builder_.pad(factor, 0, 1)});
+      applyFactor(op->getName().getStringRef(), factor, operands);
     attributes.emplace_back("scale", builder_.getF64FloatAttr(scaled.scale));
+  }
+
+  /// Multiplies or divides the queries or the keys, in place of their products. That must not
+  /// overflow where the scores would not: so it takes the smaller of the two, in 32 bits or more.
+  void applyFactor(StringRef operation, Value factor, AttendOperands &operands) {
+    Type wide = elementOf(operands.resultTypes().back());
+    operands.query = builder_.convert(operands.query, wide);
+    operands.key = builder_.convert(operands.key, wide);
+    auto normOf = [&](Value rows) { return builder_.reduceTo(builder_.map<AbsOp>(rows), {}); };
+    Value areQueriesSmaller =
+        builder_.map<CompareOp>({normOf(operands.query), normOf(operands.key)},
+                                builder_.getI1Type(), builder_.text("predicate", "le"));
+    factor = builder_.pad(builder_.convert(factor, wide), 0, 1);
+    Value one = builder_.constant(1.0, wide);
+    operands.query = builder_.map(
+        operation, {operands.query, builder_.map<SelectOp>({areQueriesSmaller, factor, one})});
+    operands.key = builder_.map(
+        operation, {operands.key, builder_.map<SelectOp>({areQueriesSmaller, one, factor})});
   }
 
   GraphBuilder &builder_;

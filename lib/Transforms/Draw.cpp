@@ -49,7 +49,8 @@ Colour colourOf(Type type) {
 
 /// Sizes, constants and counting of references would hide the work.
 bool isLeftOut(Operation *op) {
-  return isa<ShapeOp, MakeShapeOp, NnzOp, CountElementsOp, ConstantOp, RetainOp, ReleaseOp>(op) ||
+  return isa<ShapeOp, MakeShapeOp, NnzOp, CountElementsOp, ConstantOp, RetainOp, ReleaseOp,
+             CheckSizesOp, RequireOp, CacheNewOp, CacheHasOp, CachePutOp>(op) ||
          op->hasTrait<OpTrait::ConstantLike>() ||
          (op->hasTrait<OpTrait::IsTerminator>() && op->getNumOperands() == 0);
 }
@@ -123,7 +124,27 @@ private:
     return last;
   }
 
+  /// Invariant work of a loop, without the cache that serves it later.
+  void drawCached(scf::IfOp cached) {
+    auto work = cached.elseBlock()->without_terminator();
+    bool isShown =
+        llvm::any_of(work, [](Operation &op) { return !isLeftOut(&op) && !passesOperandOn(&op); });
+    if (isShown)
+      openCluster("once");
+    for (Operation &op : work)
+      drawOp(&op);
+    if (isShown)
+      nodes_ << "  }\n";
+    for (auto [result, made] : llvm::zip(cached.getResults(), cached.elseYield().getOperands()))
+      sources_[result] = SmallVector<int, 2>(sources_.lookup(made));
+  }
+
   std::optional<int> drawOp(Operation *op) {
+    if (auto branch = dyn_cast<scf::IfOp>(op);
+        branch && branch.getCondition().getDefiningOp<CacheHasOp>() && branch.elseBlock()) {
+      drawCached(branch);
+      return std::nullopt;
+    }
     if (passesOperandOn(op))
       sources_[op->getResult(0)] = SmallVector<int, 2>(sources_.lookup(op->getOperand(0)));
     if (passesOperandOn(op) || isLeftOut(op))

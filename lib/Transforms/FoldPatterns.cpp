@@ -30,8 +30,16 @@ private:
     if (!isPattern(pattern.getType()) || pattern.getType() != eraseSizes(pattern.getType()))
       return;
     SmallVector<Value> &equals = byForm_[forms_.of(pattern)];
+    // A check stays for what it tells of the sizes.
+    if (isa<RefineOp, CheckShapeOp>(at))
+      return;
+    // Ops come in order, so a region that has been left is never entered again.
+    llvm::erase_if(equals, [&](Value earlier) {
+      return !at->isAncestor(ownerOf(earlier)) && !dominance_.properlyDominates(earlier, at) &&
+             !ownerOf(earlier)->isAncestor(at);
+    });
     for (Value earlier : equals)
-      if (!isa<RefineOp, CheckShapeOp>(at) && dominance_.properlyDominates(earlier, at))
+      if (dominance_.properlyDominates(earlier, at))
         return pattern.replaceAllUsesWith(earlier);
     equals.push_back(pattern);
   }
@@ -92,21 +100,26 @@ private:
 
 /// Whether `pattern` comes from the patterns that `loop` carries and from outside it, by unions
 /// and intersections alone. Carried patterns of that kind stop changing, most after one iteration.
-bool settles(Value pattern, Operation *loop, DenseSet<Value> &seen) {
-  Operation *op = ownerOf(pattern);
-  if (op == loop || !isDefinedIn(pattern, loop) || !seen.insert(pattern).second)
-    return true;
-  return isa<PlanUnionOp, PlanIntersectOp, RefineOp, CheckShapeOp>(op) &&
-         llvm::all_of(op->getOperands(), [&](Value operand) {
-           return !isPattern(operand.getType()) || settles(operand, loop, seen);
-         });
+bool settles(Value pattern, Operation *loop) {
+  SetVector<Value> sources;
+  sources.insert(pattern);
+  for (size_t next = 0; next < sources.size(); ++next) {
+    Operation *op = ownerOf(sources[next]);
+    if (op == loop || !isDefinedIn(sources[next], loop))
+      continue;
+    if (!isa<PlanUnionOp, PlanIntersectOp, RefineOp, CheckShapeOp>(op))
+      return false;
+    for (Value operand : op->getOperands())
+      if (isPattern(operand.getType()))
+        sources.insert(operand);
+  }
+  return true;
 }
 
 bool carriesSettlingPattern(Operation *loop) {
   return llvm::any_of(channelsOf(loop), [&](const Channel &channel) {
-    DenseSet<Value> seen;
     return isPattern(channel.targets[0].getType()) && channel.sources.size() == 2 &&
-           settles(channel.sources[1]->get(), loop, seen);
+           settles(channel.sources[1]->get(), loop);
   });
 }
 

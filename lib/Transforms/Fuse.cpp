@@ -1,5 +1,6 @@
+#include "Invariance.h"
 #include "sparse-mlir/Transforms/Passes.h"
-#include "sparse-mlir/Transforms/SizeAnalysis.h"
+#include "sparse-mlir/Transforms/SizeChecks.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -21,9 +22,12 @@ struct Group {
   SmallVector<Operation *> ops;
 };
 
-/// It can fail on its data, which generated kernels cannot report.
-bool isIntegerDivision(Operation *op) {
-  return isa<DivideOp>(op) && !isInexact(op->getResultTypes()[0]);
+/// Whether it may make a large tensor, beside which the operands of a delayed group would wait.
+bool takesMemory(Operation *op) {
+  return !isa<ReshapeOp, RefineOp, CheckShapeOp, CheckFitsOp, BroadcastOp, TapePopOp>(op) &&
+         llvm::any_of(op->getResults(), [](Value result) {
+           return isDense(result.getType()) && rankOf(result) > 0 && !isSizes(result.getType());
+         });
 }
 
 bool isSum(Operation *op) {
@@ -33,14 +37,28 @@ bool isSum(Operation *op) {
 
 class Fuser {
 public:
-  explicit Fuser(bool chains) : chains_(chains) {}
+  Fuser(func::FuncOp function, bool chains)
+      : function_(function), chains_(chains), invariance_(function) {}
 
-  void run(func::FuncOp function) {
-    sizes_.analyze(function);
-    forEachOp(function, [&](Operation *op) {
+  void run() {
+    sizes_.analyze(function_);
+    SmallVector<Operation *> unfused;
+    forEachOp(function_, [&](Operation *op) {
+      // A generated kernel cannot report a divisor of 0.
       if ((op->hasTrait<Elementwise>() && !isIntegerDivision(op)) || isSum(op))
-        absorbProducers(op);
+        return absorbProducers(op);
+      if (op->getNumResults() == 0 || isTrivial(op))
+        return;
+      unfused.push_back(op);
+      if (takesMemory(op))
+        blocks_[op->getBlock()].lastKernel = op;
     });
+    for (Operation *op : unfused)
+      if (!isFree(op))
+        eraseChecksMadeBy(op, sizes_);
+    for (const Group &group : groups_)
+      if (!group.ops.empty())
+        eraseChecksMadeBy(group.ops, sizes_);
     // The sizes are still needed to tell which broadcasts to copy, so erasing waits.
     SmallVector<Operation *> replaced;
     for (const Group &group : groups_)
@@ -71,7 +89,7 @@ private:
   bool mayJoin(const Group &producer, Value operand, Operation *consumer, const Group &group) {
     Operation *source = operand.getDefiningOp();
     if (source->getBlock() != consumer->getBlock() || isSum(source) ||
-        source->hasAttr(kSpeculative) != consumer->hasAttr(kSpeculative))
+        invariance_.loopOf(source) != invariance_.loopOf(consumer))
       return false;
     if (isSum(consumer) ? !surelyReduces(consumer) : isStretched(operand, consumer->getResult(0)))
       return false;
@@ -87,7 +105,48 @@ private:
             return false;
         }
     Group both{llvm::to_vector(llvm::concat<Operation *const>(producer.ops, group.ops))};
-    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= kMostOperands;
+    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= kMostOperands &&
+           mayDelay(producer, consumer);
+  }
+
+  /// Moving `group` down past a kernel keeps its operands alive in place of its results. In a long
+  /// sum of products that would be every term. So at most one tensor more may wait at any place.
+  bool mayDelay(const Group &group, Operation *consumer) {
+    BlockState &block = blocks_[consumer->getBlock()];
+    Operation *last = group.ops.back();
+    if (!block.lastKernel || block.lastKernel->isBeforeInBlock(last))
+      return true;
+    Contents contents = contentsOf(group);
+    int64_t waiting = 0;
+    int64_t widest = 0;
+    for (Value input : contents.inputs)
+      if (rankOf(input) > 0 && !isSizes(input.getType()) &&
+          !isStretched(input, last->getResult(0)) && diesBefore(input, block.lastKernel)) {
+        waiting += sizeOf(describe(input).dtype);
+        widest = std::max<int64_t>(widest, sizeOf(describe(input).dtype));
+      }
+    for (Value output : contents.outputs)
+      waiting -= sizeOf(describe(output).dtype);
+    if (waiting <= 0)
+      return true;
+    if (waiting > widest || (block.delayedTo && last->isBeforeInBlock(block.delayedTo)))
+      return false;
+    block.delayedTo = block.lastKernel;
+    return true;
+  }
+
+  /// Whether `value` would be released before `op`, but for fusion. An argument stays with the
+  /// caller.
+  bool diesBefore(Value value, Operation *op) {
+    Operation *source = value.getDefiningOp();
+    while (isa_and_nonnull<RefineOp, ValuesOp>(source))
+      source = source->getOperand(0).getDefiningOp();
+    Block *block = op->getBlock();
+    return value.getParentBlock() == block &&
+           (source || !isa<func::FuncOp>(block->getParentOp())) &&
+           llvm::all_of(value.getUsers(), [&](Operation *user) {
+             return block->findAncestorOpInBlock(*user)->isBeforeInBlock(op);
+           });
   }
 
   /// Computing a smaller operand again for each element of the result would be a loss.
@@ -167,8 +226,6 @@ private:
     ValueRange inputs = contents.inputs.getArrayRef();
     OperationState state(last->getLoc(), FusedOp::getOperationName(), inputs,
                          ValueRange(contents.outputs).getTypes());
-    if (last->hasAttr(kSpeculative))
-      state.addAttribute(kSpeculative, UnitAttr::get(last->getContext()));
     state.addRegion();
     GraphBuilder builder(last);
     Operation *fused = builder.create(state);
@@ -177,7 +234,7 @@ private:
     IRMapping mapping;
     mapping.map(inputs, body->getArguments());
     for (Operation *op : contents.ops)
-      builder.clone(*op, mapping)->removeDiscardableAttr(kSpeculative);
+      builder.clone(*op, mapping);
     builder.build<YieldOp>({}, llvm::map_to_vector(contents.outputs, [&](Value output) {
                              return mapping.lookup(output);
                            }));
@@ -186,7 +243,17 @@ private:
           result, [&](OpOperand &use) { return !llvm::is_contained(group.ops, use.getOwner()); });
   }
 
+  struct BlockState {
+    /// The latest op so far that takes memory and joins no group.
+    Operation *lastKernel = nullptr;
+    /// Up to here, a delayed group already keeps one tensor more.
+    Operation *delayedTo = nullptr;
+  };
+
+  func::FuncOp function_;
   bool chains_;
+  Invariance invariance_;
+  DenseMap<Block *, BlockState> blocks_;
   SizeAnalysis sizes_;
   std::deque<Group> groups_;
   DenseMap<Operation *, Group *> groupOf_;
@@ -199,7 +266,7 @@ struct FusePass : impl::SparseFuseBase<FusePass> {
   void runOnOperation() override {
     if (failed(splitPatterns(getOperation())))
       return signalPassFailure();
-    Fuser(chains).run(getOperation());
+    Fuser(getOperation(), chains).run();
     eraseDeadCode(getOperation());
   }
 };

@@ -14,7 +14,6 @@ Operation *openProduct(Value value, Operation *consumer) {
   // A half type would be rounded once less than without the fold.
   bool isOpen = isa_and_nonnull<SpmmOp, GemmOp>(product) && value.hasOneUse() &&
                 product->getBlock() == consumer->getBlock() && !product->hasAttr("relu") &&
-                !consumer->hasAttr(kSpeculative) &&
                 (describe(value).dtype == DType::F32 || describe(value).dtype == DType::F64);
   return isOpen ? product : nullptr;
 }

@@ -44,6 +44,15 @@ SmallVector<Value> cloneBody(OpBuilder &builder, Block &block, ValueRange argume
                              [&](Value value) { return mapping.lookupOrDefault(value); });
 }
 
+bool isScalarDivision(Operation *op) {
+  return isa<arith::DivSIOp, arith::DivUIOp, arith::RemSIOp, arith::RemUIOp, arith::CeilDivSIOp,
+             arith::CeilDivUIOp, arith::FloorDivSIOp>(op);
+}
+
+bool isIntegerDivision(Operation *op) {
+  return isa<DivideOp>(op) && !isInexact(op->getResultTypes()[0]);
+}
+
 LogicalResult reportAt(Location location, StringRef cause) {
   auto named = dyn_cast<NameLoc>(location);
   if (!named)

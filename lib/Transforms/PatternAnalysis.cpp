@@ -4,7 +4,7 @@ namespace sparse_mlir::compiler {
 namespace {
 
 /// Forms can grow exponentially; a larger one is given up on.
-constexpr size_t kMostTerms = 64;
+constexpr size_t kMostAtoms = 128;
 
 bool hasTermAround(const PatternForm &form, const std::set<int> &term) {
   return llvm::any_of(
@@ -60,8 +60,16 @@ PatternForm PatternAnalysis::transposeOf(const PatternForm &form,
     return form;
   auto [entry, isNew] = byTranspose_.try_emplace({form, permutation}, atoms_.size());
   if (isNew)
-    atoms_.push_back({{}, form, permutation});
+    atoms_.push_back({{}, form, permutation, sizeOf(form)});
   return {{entry->second}};
+}
+
+size_t PatternAnalysis::sizeOf(const PatternForm &form) const {
+  size_t size = 0;
+  for (const std::set<int> &term : form)
+    for (int index : term)
+      size += atoms_[index].size;
+  return size;
 }
 
 PatternForm PatternAnalysis::infer(Value value) {
@@ -78,7 +86,7 @@ PatternForm PatternAnalysis::infer(Value value) {
     SmallVector<int64_t> permutation = toIntegers(transpose.getPermutation());
     form = transposeOf(operand(0), {permutation.begin(), permutation.end()});
   }
-  return form.empty() || form.size() > kMostTerms ? opaque(value) : form;
+  return form.empty() || sizeOf(form) > kMostAtoms ? opaque(value) : form;
 }
 
 bool PatternAnalysis::mentionsInside(const PatternForm &form, Operation *op) const {

@@ -22,6 +22,8 @@ private:
     Value value;
     PatternForm transposed = {};
     std::vector<int64_t> permutation = {};
+    /// How many plain atoms it is written with.
+    size_t size = 1;
   };
 
   bool tracks(Type type) const override { return isPattern(type); }
@@ -31,6 +33,7 @@ private:
   PatternForm opaque(Value value) override;
 
   PatternForm transposeOf(const PatternForm &form, std::vector<int64_t> permutation);
+  size_t sizeOf(const PatternForm &form) const;
   bool mentionsInside(const PatternForm &form, Operation *op) const;
 
   std::vector<Atom> atoms_;

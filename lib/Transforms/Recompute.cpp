@@ -1,4 +1,5 @@
-#include "sparse-mlir/Transforms/GraphBuilder.h"
+#include "Invariance.h"
+#include "Stretches.h"
 #include "sparse-mlir/Transforms/Passes.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -21,16 +22,8 @@ bool isCheap(Operation *op) {
 /// Within one block, between ops that fusion cannot bring together.
 class Recomputer {
 public:
-  explicit Recomputer(Block &block) : block_(block) {
-    int stretch = 0;
-    for (Operation &op : block) {
-      bool isKernel = !op.hasTrait<Elementwise>() && !isa<BroadcastOp, ReduceToOp>(op) &&
-                      llvm::any_of(op.getResultTypes(),
-                                   [](Type type) { return isDense(type) && isInexact(type); });
-      stretches_[&op] = stretch;
-      stretch += isKernel && !isa<ConstantOp>(op) ? 1 : 0;
-    }
-  }
+  Recomputer(Block &block, const Invariance &invariance)
+      : block_(block), invariance_(invariance), stretches_(numberStretches(block)) {}
 
   void run() {
     for (Operation *reader : llvm::to_vector(llvm::make_pointer_range(block_))) {
@@ -65,10 +58,11 @@ private:
   /// Adds the cheap ops that compute `value` from what is alive at `reader` anyway.
   bool collect(Value value, Operation *reader, SetVector<Operation *> &chain, size_t depth = 0) {
     Operation *source = value.getDefiningOp();
-    if (!source || !isCheap(source) || source->hasAttr(kSpeculative) || depth == kMostRecomputedOps)
+    if (!source || !isCheap(source) || invariance_.loopOf(source) || depth == kMostRecomputedOps)
       return false;
     for (Value operand : source->getOperands()) {
       bool isAlive = rankOf(operand) < rankOf(value) || operand.getParentBlock() != &block_ ||
+                     invariance_.loopOf(operand.getDefiningOp()) ||
                      lastStretch(operand, false) >= stretches_.lookup(reader);
       if (!isAlive && !collect(operand, reader, chain, depth + 1))
         return false;
@@ -92,7 +86,7 @@ private:
   }
 
   Block &block_;
-  /// Counts the kernels before each op.
+  const Invariance &invariance_;
   DenseMap<Operation *, int> stretches_;
 };
 
@@ -100,9 +94,10 @@ struct RecomputePass : impl::SparseRecomputeBase<RecomputePass> {
   void runOnOperation() override {
     if (failed(splitPatterns(getOperation())))
       return signalPassFailure();
-    getOperation().walk([](Block *block) {
+    Invariance invariance(getOperation());
+    getOperation().walk([&](Block *block) {
       if (!isa<FusedOp>(block->getParentOp()))
-        Recomputer(*block).run();
+        Recomputer(*block, invariance).run();
     });
     eraseDeadCode(getOperation());
   }

@@ -1,8 +1,6 @@
 #include "sparse-mlir/Transforms/Passes.h"
-#include "sparse-mlir/Transforms/SizeAnalysis.h"
+#include "sparse-mlir/Transforms/SizeChecks.h"
 
-#include "mlir/IR/Dominance.h"
-#include "mlir/Transforms/CSE.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace sparse_mlir::compiler {
@@ -130,7 +128,11 @@ void resolveSizes(Operation *op, SizeAnalysis &sizes) {
   auto isOwn = [&](const Extent &extent) {
     return extent.atoms.size() == 1 && extent.atoms[0].value == op->getOperand(0);
   };
-  if (!isa<MakeShapeOp>(op) && !extents.empty() && llvm::all_of(extents, isOwn))
+  auto isResult = [&](const Extent &extent) {
+    return extent.atoms.size() == 1 && extent.atoms[0].value == result;
+  };
+  if (isa<MakeShapeOp>(op) ? llvm::any_of(extents, isResult)
+                           : !extents.empty() && llvm::all_of(extents, isOwn))
     return;
   GraphBuilder builder(op);
   result.replaceAllUsesWith(SizeAnalysis::materialize(builder, extents, rankOf(result)));
@@ -152,12 +154,15 @@ void forwardUnchanged(Operation *op) {
 void foldOps(func::FuncOp function) {
   SizeAnalysis sizes;
   forEachOp(function, [&](Operation *op) {
-    // In order, so that no query has to recurse far.
-    for (Value result : op->getResults())
-      if (isShaped(result.getType()) && !isControlFlow(op))
-        sizes.of(result);
     if (isControlFlow(op))
       forwardUnchanged(op);
+    // In order, so that no query has to recurse far.
+    for (Value result : op->getResults())
+      if (isDense(result.getType()) || isPattern(result.getType()) ||
+          (isSparse(result.getType()) && !isControlFlow(op)))
+        sizes.of(result);
+    if (auto check = dyn_cast<CheckSizesOp>(op); check && isProved(check, sizes))
+      check.erase();
     else if (isa<ShapeOp, NnzOp, MakeShapeOp>(op))
       resolveSizes(op, sizes);
     else if (Value simpler = Folder(op, sizes).fold(op))
@@ -174,12 +179,6 @@ struct SimplifyPass : impl::SparseSimplifyBase<SimplifyPass> {
 };
 
 } // namespace
-
-void shareEqualOps(func::FuncOp function) {
-  IRRewriter rewriter(function.getContext());
-  DominanceInfo dominance;
-  eliminateCommonSubExpressions(rewriter, dominance, function);
-}
 
 void simplify(func::FuncOp function) {
   // Sharing equal ops makes more sizes equal, and folding makes more ops equal.

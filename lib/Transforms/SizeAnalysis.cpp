@@ -4,6 +4,9 @@
 #include "sparse-mlir/Dialect/SelectionOps.h"
 #include "sparse-mlir/Dialect/ShardOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace sparse_mlir::compiler {
@@ -55,6 +58,18 @@ Extents join(const Extents &a, const Extents &b) {
   return joined;
 }
 
+bool isSurelyASize(const Extent &extent, ArrayRef<Extent> known) {
+  return extent.constant >= 0 && llvm::all_of(extent.atoms, [&](const SizeAtom &atom) {
+           return atom.kind != SizeAtom::Kind::Element ||
+                  isa_and_nonnull<AddSizesOp, InferSizesOp, CountElementsOp, DiagonalShapeOp>(
+                      atom.value.getDefiningOp()) ||
+                  (atom.value.getDefiningOp<SliceRangeOp>() && atom.index == 1) ||
+                  llvm::any_of(known, [&](const Extent &size) {
+                    return llvm::is_contained(size.atoms, atom);
+                  });
+         });
+}
+
 SizeAnalysis::RuleTable &SizeAnalysis::rules() {
   static RuleTable table;
   return table;
@@ -93,7 +108,7 @@ Extents SizeAnalysis::infer(Value value) {
   if (!extents || extents->size() != own.size())
     return own;
   for (auto [extent, fallback] : llvm::zip(*extents, own))
-    if (extent.constant < 0 || fallback.atoms.empty())
+    if (extent.constant < 0 || extent.atoms.size() > kMostAtoms || fallback.atoms.empty())
       extent = fallback;
   return *extents;
 }
@@ -111,25 +126,69 @@ Extents SizeAnalysis::contents(Value sizes, int length) {
     for (int64_t size : constant.getValue().getValues<int64_t>())
       extents.push_back({size});
   } else if (auto made = dyn_cast_or_null<MakeShapeOp>(op)) {
-    for (int64_t size : toIntegers(made.getSizes()))
-      extents.push_back({size});
-    SmallVector<int64_t> picks = toIntegers(made.getPicks());
-    for (size_t pick = 0; pick + 2 < picks.size(); pick += 3) {
-      int index = static_cast<int>(picks[pick + 2]);
-      Extent picked = contents(made.getOperand(picks[pick + 1]), index + 1)[index];
-      extents[picks[pick]] = joinOne(extents[picks[pick]], picked);
-    }
+    extents = contents(made);
+  } else if (auto box = dyn_cast_or_null<BoxOp>(op)) {
+    for (Value element : box.getElements().take_front(length))
+      extents.push_back(scalarContents(element).value_or(
+          atom(SizeAtom::Kind::Element, sizes, std::ssize(extents))));
   }
   while (std::ssize(extents) < length)
     extents.push_back(atom(SizeAtom::Kind::Element, sizes, std::ssize(extents)));
   return slice(extents, 0, length);
 }
 
+Extents SizeAnalysis::contents(MakeShapeOp op) {
+  SmallVector<int64_t> picks = toIntegers(op.getPicks());
+  Extents extents;
+  for (auto [axis, size] : llvm::enumerate(toIntegers(op.getSizes()))) {
+    SmallVector<Size> joined;
+    for (size_t pick = 0; pick + 2 < picks.size(); pick += 3)
+      if (std::cmp_equal(picks[pick], axis))
+        joined.emplace_back(op.getOperand(picks[pick + 1]), picks[pick + 2]);
+    Extent extent{size};
+    if (joined.size() <= kMostAtoms)
+      for (const Size &part : joined)
+        extent = joinOne(extent, contents(part.source, static_cast<int>(part.value) + 1).back());
+    bool isKnown = std::max(joined.size(), extent.atoms.size()) <= kMostAtoms;
+    extents.push_back(isKnown ? extent : atom(SizeAtom::Kind::Element, op, std::ssize(extents)));
+  }
+  return extents;
+}
+
+std::optional<Extent> SizeAnalysis::scalarContents(Value scalar) {
+  while (auto cast = scalar.getDefiningOp<arith::IndexCastOp>()) {
+    if (!cast.getIn().getType().isIndex() && !cast.getIn().getType().isInteger(64))
+      break;
+    scalar = cast.getIn();
+  }
+  if (!scalar.getType().isIndex() && !scalar.getType().isInteger(64))
+    return std::nullopt;
+  if (std::optional<int64_t> number = getConstantIntValue(scalar))
+    return Extent{*number};
+  // As `tensor.dim` is split. Other tensors may be too short, which must still be an error.
+  auto extract = scalar.getDefiningOp<tensor::ExtractOp>();
+  Operation *source = extract ? extract.getTensor().getDefiningOp() : nullptr;
+  if (!isa_and_nonnull<ShapeOp, MakeShapeOp, NnzOp>(source))
+    return std::nullopt;
+  Value sizes = extract.getTensor();
+  int64_t length = rankOf(sizes) == 0 ? 1 : of(sizes)[0].constant;
+  int64_t index =
+      rankOf(sizes) == 0 ? 0 : getConstantIntValue(extract.getIndices()[0]).value_or(-1);
+  if (index < 0 || index >= length)
+    return std::nullopt;
+  return contents(sizes, static_cast<int>(length))[index];
+}
+
 Extent SizeAnalysis::entriesOf(Value pattern) {
   Operation *op = pattern.getDefiningOp();
-  if (isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp, PlanReshapeOp, PlanEmbedOp,
-                      ShardColumnsOp>(op))
-    return entriesOf(op->getOperand(0));
+  // It looks only so far back, so that a long chain of transposes takes linear time.
+  for (size_t step = 0;
+       step < kMostAtoms && isa_and_nonnull<RefineOp, CheckShapeOp, PlanTransposeOp, PlanReshapeOp,
+                                            PlanEmbedOp, ShardColumnsOp>(op);
+       ++step) {
+    pattern = op->getOperand(0);
+    op = pattern.getDefiningOp();
+  }
   if (isa_and_nonnull<PatternOp>(op))
     pattern = op->getOperand(0);
   return atom(SizeAtom::Kind::Entries, pattern, 0);
@@ -170,9 +229,9 @@ MaybeExtents SizeAnalysis::inferDense(Operation *op, Value result) {
   if (isa<ReshapeOp>(op)) {
     // A size that the user computed may be -1, and then says nothing.
     Extents extents = contents(op->getOperand(1), rankOf(result));
+    Extents input = operand(0);
     for (auto [extent, own] : llvm::zip(extents, opaque(result)))
-      if (llvm::any_of(extent.atoms,
-                       [](SizeAtom atom) { return atom.kind == SizeAtom::Kind::Element; }))
+      if (!isSurelyASize(extent, input))
         extent = own;
     return extents;
   }

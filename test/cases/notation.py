@@ -1,11 +1,14 @@
 """Short ways to write a case."""
 
+from pathlib import Path
+
 import numpy as np
 from support import graph
 from support.compare import expect
 from support.jobs import Job
 from support.values import Sparse
 
+GRAPHS = Path(__file__).parent / "graphs"
 ALIASES = """
 !coo = !sparse.coo<?x?xf32>
 !csr = !sparse.csr<?x?xf32>
@@ -13,6 +16,20 @@ ALIASES = """
 !vector = tensor<?xf32>
 !scalar = tensor<f32>
 """
+
+
+def main(arguments, result, body):
+    """A graph whose `@main` gives `%y`."""
+    return (
+        f"{ALIASES}func.func @main({arguments}) -> {result} {{\n{body}\n  return %y : {result}\n}}"
+    )
+
+
+def star(nodes):
+    """Node 0 is joined to all others, so the square of this matrix is full."""
+    leaves, hub = np.arange(1, nodes), np.zeros(nodes - 1, np.int64)
+    coords = np.array([np.r_[hub, leaves], np.r_[leaves, hub]])
+    return Sparse(coords, np.ones(coords.shape[1], np.float32), (nodes, nodes), "csr")
 
 
 def f32(values):

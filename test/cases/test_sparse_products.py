@@ -133,7 +133,7 @@ def test_a_product_with_to_dense_names_the_shapes_as_written(sparse_run):
       return %y : !matrix
     }"""
     flags = sparse_run.input_flags([np.ones((3, 6), np.float32), csr({(0, 0): 1}, (5, 7))])
-    assert "dense 3x6 by sparse 5x7" in sparse_run.error(ALIASES + text, *flags)
+    assert "cannot multiply 3x6 by 5x7" in sparse_run.error(ALIASES + text, *flags)
 
 
 def from_scipy(matrix):

@@ -18,8 +18,6 @@ namespace sparse_mlir::compiler {
 
 using namespace mlir;
 
-/// On an op that was moved to where the graph might not have run it; see `runtime::Site`.
-constexpr llvm::StringLiteral kSpeculative = "sparse.speculative";
 /// The operands whose references an op takes over.
 constexpr llvm::StringLiteral kConsumes = "sparse.consumes";
 

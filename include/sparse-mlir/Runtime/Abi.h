@@ -15,7 +15,7 @@ class Object;
 class Run;
 
 /// Changes whenever a module lowered by an earlier version could no longer run as it is.
-constexpr int64_t kAbiVersion = 1;
+constexpr int64_t kAbiVersion = 2;
 
 /// A public function: it takes over the arguments in `slots`, and puts its results after them.
 using EntryPoint = void (*)(Run *run, Object **slots);
@@ -35,6 +35,9 @@ int32_t sparse_rt_proceed(Run *run);
 /// Whether a function may be called; `sparse_rt_leave` follows if it was.
 int32_t sparse_rt_enter(Run *run, int32_t site);
 void sparse_rt_leave(Run *run);
+/// Whether a `LoopCache` is filled, and a new reference to one of its values.
+int32_t sparse_rt_cache_has(Object *cache);
+Object *sparse_rt_cache_get(Object *cache, int32_t index);
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sparse-mlir/Runtime/Device.h"
+#include "sparse-mlir/Runtime/LoopCache.h"
 #include "sparse-mlir/Runtime/Tensor.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -26,6 +27,7 @@ public:
   Device &device() const { return device_; }
   kernels::Stream &stream() const { return *stream_; }
   PlanCache &plans() const { return device_.plans(); }
+  LoopCaches &loopCaches() { return loopCaches_; }
 
   template <class Family>
   const Family &kernels() const {
@@ -68,6 +70,7 @@ private:
   const kernels::KernelFamily &findKernels(std::string_view name) const;
 
   Device &device_;
+  LoopCaches loopCaches_;
   std::unique_ptr<kernels::Stream> stream_;
   const bool wideIndices_;
   const Site *site_ = nullptr;

@@ -10,7 +10,7 @@ namespace sparse_mlir::runtime {
 /// The base of everything that compiled code holds a reference to.
 class Object {
 public:
-  enum class Kind : uint8_t { Buffer, Tensor, Pattern, Sparse, Plan, Tape, Failure };
+  enum class Kind : uint8_t { Buffer, Tensor, Pattern, Sparse, Plan, Tape, LoopCache };
 
   explicit Object(Kind kind) : kind_(kind) {}
   Object(const Object &) = delete;
@@ -18,7 +18,8 @@ public:
   virtual ~Object() = default;
 
   Kind kind() const { return kind_; }
-  bool isShared() const { return references_.load(std::memory_order_acquire) > 1; }
+  int32_t references() const { return references_.load(std::memory_order_acquire); }
+  bool isShared() const { return references() > 1; }
   void retain() const { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() const {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1)

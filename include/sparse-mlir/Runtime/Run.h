@@ -41,8 +41,6 @@ public:
   bool proceed() noexcept;
   bool enter(const Site &site) noexcept;
   void leave() noexcept { --depth_; }
-  /// Fails with the error that `object` carries, if it does.
-  static void requireValue(const Object &object);
   /// For an op that may itself run long.
   void failIfInterrupted() const;
 
@@ -50,7 +48,6 @@ private:
   /// The message, if `work` fails.
   std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
   void execute(OpBody body, const Call &call, std::span<Object *> results);
-  void speculate(OpBody body, const Call &call);
 
   Context &context_;
   Program &program_;
@@ -62,13 +59,6 @@ private:
   std::optional<std::string> error_;
   int depth_ = 0;
   int64_t iterations_ = 0;
-};
-
-/// The result of a speculative op that failed.
-class Failure final : public Object {
-public:
-  explicit Failure(std::string message) : Object(Kind::Failure), message(std::move(message)) {}
-  const std::string message;
 };
 
 } // namespace sparse_mlir::runtime

@@ -24,9 +24,6 @@ struct Site {
   std::vector<ValueType> results;
   /// For each result, whether anything reads it.
   std::vector<bool> isUsed;
-  /// The call was moved to where the graph might not have made it. If it fails, the error waits in
-  /// its results until one is used.
-  bool isSpeculative = false;
   std::vector<std::pair<std::string, Attribute>> attributes;
 
   /// Null if the attribute is absent.

@@ -31,6 +31,11 @@ void forEachOp(Operation *root, function_ref<void(Operation *)> body);
 /// Copies the ops of `block` with `arguments` for its own, and gives what its terminator has.
 SmallVector<Value> cloneBody(OpBuilder &builder, Block &block, ValueRange arguments);
 
+/// The ops of `arith` that fail on a divisor of 0. MLIR takes some of them for pure.
+bool isScalarDivision(Operation *op);
+/// Whether `op` divides tensors of integers, and so can fail on its data.
+bool isIntegerDivision(Operation *op);
+
 /// Reports `cause` as an error of the op that the user wrote at `location`.
 LogicalResult reportAt(Location location, StringRef cause);
 

@@ -30,6 +30,8 @@ Extents operator+(Extents a, ArrayRef<Extent> b);
 Extents slice(const Extents &extents, size_t first, size_t last = Shape::kCapacity);
 /// What the two broadcast to.
 Extents join(const Extents &a, const Extents &b);
+/// Whether `extent` cannot be negative, as a size that the user computed can. `known` are sizes.
+bool isSurelyASize(const Extent &extent, ArrayRef<Extent> known);
 
 /// Knows the sizes of tensors and patterns in split form, given that no op fails.
 class SizeAnalysis final : public FlowAnalysis<Extents> {
@@ -43,6 +45,10 @@ public:
      }),
      ...);
   }
+
+  /// A size that more atoms broadcast to becomes an atom itself. Otherwise a long sum of terms with
+  /// unrelated sizes would take quadratic time.
+  static constexpr size_t kMostAtoms = 16;
 
   Extent entriesOf(Value pattern);
   /// What a count, or a tensor of `length` sizes, holds.
@@ -61,6 +67,8 @@ private:
 
   std::optional<Extents> inferDense(Operation *op, Value result);
   std::optional<Extents> inferSparse(Operation *op, Value result);
+  Extents contents(MakeShapeOp op);
+  std::optional<Extent> scalarContents(Value scalar);
   Extents itemsOf(Value grouping);
   Extents groupsOf(Value grouping);
 };

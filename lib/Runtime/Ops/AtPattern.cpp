@@ -1,5 +1,6 @@
 // Between a pattern's values and a dense tensor that broadcasts to the pattern. Each entry has a
 // place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
+#include "../SizeChecks.h"
 #include "Segments.h"
 #include "sparse-mlir/Kernels/SegmentReduce.h"
 #include "sparse-mlir/Runtime/CutRows.h"
@@ -13,15 +14,6 @@ namespace {
 
 using kernels::GatherKernels;
 using kernels::Reduction;
-
-/// Fails unless each leading size of `dense` is the pattern's or 1.
-void requireBroadcast(const Shape &dense, const Pattern &pattern) {
-  const Shape &sparse = pattern.shape();
-  for (int axis = 0; axis < sparse.rank(); ++axis)
-    if (dense[axis] != sparse[axis] && dense[axis] != 1)
-      fail("the dense shape ", dense, " does not broadcast to the sparse shape ", sparse,
-           sparse[axis] == 1 ? "; a sparse dimension is never stretched" : "");
-}
 
 /// Whether the places in `shape` are the pattern's rows.
 bool hasPlaceForEachRow(const Pattern &pattern, const Shape &shape) {
@@ -53,7 +45,7 @@ kernels::RowMap mapInto(Context &context, const Pattern &pattern, const Tensor &
 Ref<Tensor> reduceAt(Context &context, const Pattern &pattern, const Tensor &values,
                      const Shape &shape, Reduction reduction) {
   Shape inner = denseShapeOf(pattern, values);
-  requireBroadcast(shape, pattern);
+  checkReadable(shape, pattern.shape());
   if (values.elements() == 0)
     return context.zeros(values.dtype(), shape + inner);
   if (shape == pattern.shape())
@@ -80,7 +72,7 @@ Ref<Tensor> reduceAt(Context &context, const Pattern &pattern, const Tensor &val
 } // namespace
 
 Ref<Tensor> readAt(Context &context, const Pattern &pattern, const Tensor &dense) {
-  requireBroadcast(dense.shape(), pattern);
+  checkReadable(dense.shape(), pattern.shape());
   Ref<Tensor> values =
       context.allocate(dense.dtype(), Shape{pattern.nnz()} + dense.shape().from(pattern.rank()));
   if (values->elements() > 0)

@@ -106,7 +106,7 @@ private:
     if (query_.batch != key_.batch || query_.batch != value_.batch ||
         !tryBroadcast(batchOf(pattern_), query_.batch))
       refuse("the batches differ");
-    if (commonBatch(pattern_, query_.batch) != query_.batch)
+    if (commonBatch(batchOf(pattern_), query_.batch) != query_.batch)
       refuse("a sparse dimension is never stretched");
   }
 

@@ -43,23 +43,17 @@ SPARSE_RUNTIME_OP(gemm) {
   Context &context = call.context();
   Matrices lhs(call.tensor(0), call.flag("transpose_lhs"));
   Matrices rhs(call.tensor(1), call.flag("transpose_rhs"));
-  if (lhs.columns != rhs.rows)
-    fail("cannot multiply ", lhs.shape(), " by ", rhs.shape(), ": the inner sizes ", lhs.columns,
-         " and ", rhs.rows, " differ");
-  std::optional<Shape> batch = tryBroadcast(lhs.batch, rhs.batch);
-  if (!batch)
-    fail("cannot multiply ", lhs.shape(), " by ", rhs.shape(), ": the batches do not broadcast");
-
-  Shape resultShape = *batch + Shape{lhs.rows, rhs.columns};
+  Shape batch = checkGemm(lhs.shape(), rhs.shape());
+  Shape resultShape = batch + Shape{lhs.rows, rhs.columns};
   kernels::Epilogue epilogue = epilogueOf(call, 2, resultShape);
   Ref<Tensor> result = context.allocate(lhs.tensor.dtype(), resultShape);
   if (result->elements() > 0) {
-    kernels::GemmProblem problem{.batch = batch->elements(),
+    kernels::GemmProblem problem{.batch = batch.elements(),
                                  .rows = lhs.rows,
                                  .columns = rhs.columns,
                                  .depth = lhs.columns,
-                                 .lhs = lhs.under(context, *batch),
-                                 .rhs = rhs.under(context, *batch),
+                                 .lhs = lhs.under(context, batch),
+                                 .rhs = rhs.under(context, batch),
                                  .epilogue = epilogue,
                                  .result = result->array()};
     // A batch of matrices times one matrix is one tall product.

@@ -4,19 +4,7 @@
 
 namespace sparse_mlir::runtime {
 
-DenseRows::DenseRows(const Shape &shape, int headRank)
-    : batch(shape.slice(0, shape.rank() - headRank - 2)), rows(shape[batch.rank()]),
-      heads(shape.slice(batch.rank() + 1, shape.rank() - 1)), features(shape.back()) {}
-
 Shape batchOf(const Pattern &pattern) { return pattern.shape().slice(0, pattern.rank() - 2); }
-
-std::optional<Shape> commonBatch(const Pattern &pattern, const Shape &denseBatch) {
-  Shape members = batchOf(pattern);
-  std::optional<Shape> batch = tryBroadcast(members, denseBatch);
-  if (batch && batch->from(batch->rank() - members.rank()) != members)
-    return std::nullopt;
-  return batch;
-}
 
 kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
                                          const Tensor &dense, const DenseRows &parts,

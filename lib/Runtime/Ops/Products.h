@@ -1,6 +1,7 @@
 // What the ops that multiply matrices share.
 #pragma once
 
+#include "../SizeChecks.h"
 #include "sparse-mlir/Kernels/Epilogue.h"
 #include "sparse-mlir/Kernels/ProductOperand.h"
 #include "sparse-mlir/Runtime/Call.h"
@@ -11,22 +12,8 @@ struct SpmmProblem;
 
 namespace sparse_mlir::runtime {
 
-/// The shape of a dense operand of a sparse product: `[batch..., rows, heads..., features]`.
-struct DenseRows {
-  DenseRows(const Shape &shape, int headRank);
-
-  Shape batch;
-  int64_t rows;
-  Shape heads;
-  int64_t features;
-};
-
 /// The dimensions of a pattern before its last two.
 Shape batchOf(const Pattern &pattern);
-
-/// `pattern`'s batch after any further dimensions of `denseBatch`; or nothing if the two do not
-/// broadcast, or only by stretching the pattern.
-std::optional<Shape> commonBatch(const Pattern &pattern, const Shape &denseBatch);
 
 /// `dense`, whose shape is `parts`, as `pattern`'s columns see it under their common `batch`. It is
 /// copied only if some but not all of its batch stretches. Valid until the current op ends.

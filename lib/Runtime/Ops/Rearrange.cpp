@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/Rearrange.h"
 
+#include "../SizeChecks.h"
 #include "sparse-mlir/Runtime/Call.h"
 #include "sparse-mlir/Runtime/Dense.h"
 
@@ -44,8 +45,7 @@ std::optional<Transposition> planTransposition(const Shape &shape,
 } // namespace
 
 Ref<Tensor> broadcastTo(Context &context, const Tensor &x, const Shape &shape) {
-  if (tryBroadcast(x.shape(), shape) != shape)
-    fail("cannot broadcast ", x.shape(), " to ", shape);
+  checkStretches(x.shape(), shape);
   if (shape.elements() == x.elements())
     return x.reshaped(shape);
   Ref<Tensor> result = context.allocate(x.dtype(), shape);

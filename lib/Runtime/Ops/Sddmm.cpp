@@ -6,31 +6,6 @@
 #include "sparse-mlir/Runtime/Schedule.h"
 
 namespace sparse_mlir::runtime {
-namespace {
-
-/// The batch of all three operands. Errors show `rhs` as `masked_matmul` takes it, features first.
-Shape checkedBatch(const Pattern &pattern, const DenseRows &lhs, const DenseRows &rhs) {
-  auto refuse = [&](const auto &...cause) {
-    fail("cannot multiply ", lhs.batch + Shape{lhs.rows} + lhs.heads + Shape{lhs.features}, " by ",
-         rhs.batch + Shape{rhs.features} + rhs.heads + Shape{rhs.rows}, " at a mask of ",
-         pattern.shape(), ": ", cause...);
-  };
-  if (lhs.features != rhs.features)
-    refuse("the inner sizes ", lhs.features, " and ", rhs.features, " differ");
-  if (lhs.heads != rhs.heads)
-    refuse("the heads ", lhs.heads, " and ", rhs.heads, " differ");
-  if (Shape product{lhs.rows, rhs.rows}; product != pattern.shape().from(pattern.rank() - 2))
-    refuse("the product is ", product);
-  std::optional<Shape> denseBatch = tryBroadcast(lhs.batch, rhs.batch);
-  if (!denseBatch || !tryBroadcast(batchOf(pattern), *denseBatch))
-    refuse("the batches do not broadcast");
-  std::optional<Shape> batch = commonBatch(pattern, *denseBatch);
-  if (!batch)
-    refuse("a sparse dimension is never stretched");
-  return *batch;
-}
-
-} // namespace
 
 SPARSE_RUNTIME_OP(sddmm) {
   Context &context = call.context();
@@ -40,7 +15,7 @@ SPARSE_RUNTIME_OP(sddmm) {
   int headRank = call.resultType(0).shape.rank() - 1;
   DenseRows lhsParts(lhs.shape(), headRank);
   DenseRows rhsParts(rhs.shape(), headRank);
-  Shape batch = checkedBatch(pattern, lhsParts, rhsParts);
+  Shape batch = checkSddmm(pattern.shape(), lhs.shape(), rhs.shape(), headRank);
 
   Shape resultShape = Shape{pattern.nnz()} + lhsParts.heads;
   if (pattern.nnz() == 0 || lhs.elements() == 0 || rhs.elements() == 0) {

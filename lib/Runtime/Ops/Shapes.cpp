@@ -1,4 +1,5 @@
 // Ops that the host does alone: sizes, views, and taking sparse values apart.
+#include "../SizeChecks.h"
 #include "sparse-mlir/Runtime/Run.h"
 
 namespace sparse_mlir::runtime {
@@ -60,25 +61,17 @@ SPARSE_RUNTIME_OP(count_elements) {
 }
 
 SPARSE_RUNTIME_OP(refine) {
-  Shape declared(call.integers("sizes"));
-  if (!conforms(call.shapeOf(0), declared))
-    fail("a type declares the shape ", declared, ", but the value has ", call.shapeOf(0));
+  checkDeclared(call.shapeOf(0), Shape(call.integers("sizes")));
   call.setResult(0, &call.operand(0));
 }
 
 SPARSE_RUNTIME_OP(check_shape) {
-  if (Shape expected = call.sizes(1); call.shapeOf(0) != expected)
-    fail("expected the shape ", expected, " for ", call.text("what"), ", but found ",
-         call.shapeOf(0));
+  checkExpected(call.shapeOf(0), call.sizes(1), call.text("what"));
   call.setResult(0, &call.operand(0));
 }
 
 SPARSE_RUNTIME_OP(check_fits) {
-  Shape dense = call.shapeOf(0);
-  const Shape &sparse = call.pattern(1).shape();
-  if (broadcast(dense.slice(0, sparse.rank()), sparse) != sparse)
-    fail("the shape ", dense, " would stretch a sparse operand of ", sparse,
-         ", but a sparse dimension is never stretched implicitly");
+  checkFits(call.shapeOf(0), call.pattern(1).shape());
   call.setResult(0, &call.operand(0));
 }
 

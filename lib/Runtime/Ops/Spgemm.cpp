@@ -1,8 +1,10 @@
 // Sparse times sparse.
 #include "sparse-mlir/Kernels/Spgemm.h"
 
+#include "../Picks.h"
 #include "../ProductPlan.h"
-#include "sparse-mlir/Runtime/Call.h"
+#include "Plans.h"
+#include "sparse-mlir/Kernels/Ranking.h"
 #include "sparse-mlir/Runtime/Construct.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Segments.h"
@@ -153,12 +155,40 @@ private:
   int64_t headCount_;
 };
 
+/// The positions of `mask` that the product reaches: there a product of ones is not zero.
+Ref<Pattern> reachedPositions(Context &context, Pattern &lhs, Pattern &rhs, Pattern &mask) {
+  Ref<ProductPlan> plan = planProductAt(context, lhs, rhs, mask);
+  return context.plans().get<Pattern>({"reached", plan.get()}, [&] {
+    const float one = 1;
+    auto onesAt = [&](const Pattern &pattern) {
+      return broadcastTo(context, *Tensor::upload(context, DType::F32, {}, &one), {pattern.nnz()});
+    };
+    Ref<Tensor> terms = Multiplier(context, *plan, *onesAt(lhs), *onesAt(rhs)).result();
+    Selection reached = Selection::allocate(context, mask.nnz());
+    context.kernels<kernels::RankingKernels>().selectAbove(
+        context.stream(), {terms->array(), mask.nnz(), 1, true}, 0, reached.view().words);
+    // A pattern of its own, as the cached entry must not keep the mask alive.
+    return PatternArrays::of(context, *filter(context, mask, reached).pattern, mask.indexType(),
+                             mask.hasOffsets())
+        .finish();
+  });
+}
+
 } // namespace
 
+SPARSE_RUNTIME_OP(plan_product_within) {
+  Context &context = call.context();
+  Pattern &lhs = call.pattern(0);
+  Pattern &rhs = call.pattern(1);
+  Pattern &mask = call.pattern(2);
+  if (productShape(lhs.shape(), rhs.shape()) != mask.shape())
+    return setResults(call, planProduct(context, lhs, rhs));
+  Ref<Pattern> reached = reachedPositions(context, lhs, rhs, mask);
+  setResults(call, PlannedProduct{planProductAt(context, lhs, rhs, *reached), reached});
+}
+
 SPARSE_RUNTIME_OP(plan_product) {
-  PlannedProduct product = planProduct(call.context(), call.pattern(0), call.pattern(1));
-  call.setResult(0, product.plan);
-  call.setResult(1, product.pattern);
+  setResults(call, planProduct(call.context(), call.pattern(0), call.pattern(1)));
 }
 
 SPARSE_RUNTIME_OP(plan_product_at) {

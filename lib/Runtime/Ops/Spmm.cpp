@@ -29,16 +29,8 @@ public:
         parts_(dense_.shape(), values_.rank() - 1) {
     if (values_.shape()[0] != pattern_.nnz())
       fail("there are ", values_.shape()[0], " values for ", pattern_.nnz(), " stored entries");
-    if (parts_.rows != pattern_.columnCount())
-      refuse(concat("the inner sizes ", pattern_.columnCount(), " and ", parts_.rows, " differ"));
-    if (parts_.heads != values_.shape().from(1))
-      refuse(concat("the heads ", values_.shape().from(1), " and ", parts_.heads, " differ"));
-    if (!tryBroadcast(batchOf(pattern_), parts_.batch))
-      refuse("the batches do not broadcast");
-    std::optional<Shape> batch = commonBatch(pattern_, parts_.batch);
-    if (!batch)
-      refuse("a sparse dimension is never stretched");
-    batch_ = *batch;
+    batch_ =
+        checkSpmm(pattern_.shape() + values_.shape().from(1), dense_.shape(), values_.rank() - 1);
   }
 
   Shape resultShape() const {
@@ -68,11 +60,6 @@ public:
   }
 
 private:
-  [[noreturn]] void refuse(std::string_view cause) const {
-    fail("cannot multiply sparse ", pattern_.shape() + values_.shape().from(1), " by dense ",
-         dense_.shape(), ": ", cause);
-  }
-
   const Call &call_;
   const Pattern &pattern_;
   const Tensor &values_;

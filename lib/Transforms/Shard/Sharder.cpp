@@ -59,7 +59,7 @@ Specialized Sharder::rewrite(func::FuncOp function, const Axes &arguments, bool 
   location = placeOf(function);
   if (!function.getBody().hasOneBlock() || function->hasAttr(kSplit))
     refuse("it must be a function of one block, before --sparse-split");
-  inlineCalls(function, state_.symbols);
+  inlineCalls(function, state_.symbols, findRecursiveFunctions(state_.symbols));
   clearInsertionPoint();
   auto copied =
       func::FuncOp::create(*this, function.getLoc(), function.getName(), getFunctionType({}, {}));

@@ -55,6 +55,8 @@ Parts splitMatmul(Splitter &splitter, MatmulOp op) {
                              : splitter.gemm(lhs.values, dense);
   }
 
+  if (!lhsIsVector && !rhsIsVector)
+    return product;
   SizeList sizes = splitter.sizesOf(product);
   if (lhsIsVector)
     sizes.erase(sizes.end() - 2 - heads);

@@ -12,9 +12,9 @@ Value multiply(Splitter &splitter, Value plan, const Parts &lhs, const Parts &rh
                                  splitter.text("gives", "result"));
 }
 
-Extents productSizes(SizeAnalysis &sizes, PlanProductOp op, unsigned /*result*/) {
-  Extents lhs = sizes.of(op.getLhs());
-  Extents rhs = sizes.of(op.getRhs());
+Extents productSizes(SizeAnalysis &sizes, Operation *op, unsigned /*result*/) {
+  Extents lhs = sizes.of(op->getOperand(0));
+  Extents rhs = sizes.of(op->getOperand(1));
   const Extents &longer = lhs.size() < rhs.size() ? rhs : lhs;
   if (longer.size() < 2)
     return {};
@@ -29,8 +29,8 @@ Extents productSizes(SizeAnalysis &sizes, PlanProductOp op, unsigned /*result*/)
 Extents valueSizes(SizeAnalysis &sizes, SpgemmOp op, unsigned /*result*/) {
   Extent entries{-1};
   if (Operation *plan = op.getPlan().getDefiningOp();
-      isa_and_nonnull<PlanProductOp, PlanProductAtOp>(plan)) {
-    Value result = isa<PlanProductOp>(plan) ? plan->getResult(1) : plan->getOperand(2);
+      isa_and_nonnull<PlanProductOp, PlanProductWithinOp, PlanProductAtOp>(plan)) {
+    Value result = isa<PlanProductAtOp>(plan) ? plan->getOperand(2) : plan->getResult(1);
     entries = sizes.entriesOf(
         op.getGives() == "result" ? result : plan->getOperand(op.getGives() == "lhs" ? 0 : 1));
   }
@@ -39,34 +39,23 @@ Extents valueSizes(SizeAnalysis &sizes, SpgemmOp op, unsigned /*result*/) {
 
 } // namespace
 
-Parts sparseProduct(Splitter &splitter, const Parts &lhs, const Parts &rhs) {
+Parts sparseProduct(Splitter &splitter, const Parts &lhs, const Parts &rhs, Value mask) {
   auto [shorter, longer] = std::minmax({lhs.sparseRank(), rhs.sparseRank()});
   Type pattern = splitter.patternType(shorter == 1 ? longer - 1 : longer);
+  SmallVector<Type> types = {planType(splitter), pattern};
   Operation *plan =
-      splitter.build<PlanProductOp>({planType(splitter), pattern}, {lhs.pattern, rhs.pattern});
+      mask ? splitter.build<PlanProductWithinOp>(types, {lhs.pattern, rhs.pattern, mask})
+           : splitter.build<PlanProductOp>(types, {lhs.pattern, rhs.pattern});
   return {plan->getResult(1), multiply(splitter, plan->getResult(0), lhs, rhs)};
 }
 
-Value sparseProductAt(Splitter &splitter, Value original, Value mask) {
-  auto isMasked = [](OpOperand &use) {
-    return isa<MaskAsOp>(use.getOwner()) && use.getOperandNumber() == 0;
-  };
-  auto product = original.getDefiningOp<MatmulOp>();
-  if (!product || !isSparse(product.getType()) || !llvm::all_of(original.getUses(), isMasked))
-    return {};
-  Parts lhs = splitter.parts(product.getLhs());
-  Parts rhs = splitter.parts(product.getRhs());
-  // Factors that do not fit are still the product's fault.
-  Splitter atProduct(product);
-  atProduct.restoreInsertionPoint(splitter.saveInsertionPoint());
-  atProduct.location = splitter.dense(original).getLoc();
-  Value plan =
-      atProduct.make<PlanProductAtOp>(planType(splitter), {lhs.pattern, rhs.pattern, mask});
-  return multiply(atProduct, plan, lhs, rhs);
+Value sparseProductAt(Splitter &splitter, const Parts &lhs, const Parts &rhs, Value mask) {
+  Value plan = splitter.make<PlanProductAtOp>(planType(splitter), {lhs.pattern, rhs.pattern, mask});
+  return multiply(splitter, plan, lhs, rhs);
 }
 
 void addSpgemmRules() {
-  SizeAnalysis::addRule<PlanProductOp>(productSizes);
+  SizeAnalysis::addRule<PlanProductOp, PlanProductWithinOp>(productSizes);
   SizeAnalysis::addRule<SpgemmOp>(valueSizes);
   SizeAnalysis::addRule<CheckFactorsOp>(
       [](SizeAnalysis &sizes, CheckFactorsOp op, unsigned) { return sizes.of(op.getInput()); });

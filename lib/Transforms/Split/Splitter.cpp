@@ -1,13 +1,16 @@
 #include "Splitter.h"
 
 #include "../Sizes.h"
+#include "ProductRules.h"
 #include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Transforms/Channels.h"
 #include "sparse-mlir/Transforms/Shard.h"
+#include "sparse-mlir/Transforms/SizeChecks.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <mutex>
 
@@ -49,6 +52,16 @@ struct SplitPass : impl::SparseSplitBase<SplitPass> {
 } // namespace
 
 LogicalResult splitPatterns(func::FuncOp function) {
+  if (function->hasAttr(kSplit))
+    return success();
+  if (failed(splitAgain(function)))
+    return failure();
+  addSizeChecks(function);
+  shareEqualOps(function);
+  return success();
+}
+
+LogicalResult splitAgain(func::FuncOp function) {
   static std::once_flag once;
   std::call_once(once, [] {
     addElementwiseRules();
@@ -63,8 +76,6 @@ LogicalResult splitPatterns(func::FuncOp function) {
     addShardRules();
     addUpstreamRules();
   });
-  if (function->hasAttr(kSplit))
-    return success();
   Splitter splitter(function);
   splitter.location = namedLocation(function);
   try {
@@ -89,6 +100,8 @@ void Splitter::rewrite(Operation *function) {
   Block &original = body.front();
   requireSupportedTypes(original.getArgumentTypes());
   requireSupportedTypes(original.getTerminator()->getOperandTypes());
+  MaskedProducts maskedProducts(function);
+  llvm::SaveAndRestore whileRewriting(maskedProducts_, &maskedProducts);
   SmallVector<Location> locations(original.getNumArguments(), function->getLoc());
   Block *block = createBlock(&body, body.end(), original.getArgumentTypes(), locations);
   for (auto [old, argument] : llvm::zip(original.getArguments(), block->getArguments()))
@@ -101,11 +114,22 @@ void Splitter::rewriteOps(Block &block) {
   for (Operation &op : block) {
     location = namedLocation(&op);
     requireSupportedTypes(op.getResultTypes());
-    Results results = rewriteOp(&op);
+    Results results = maskedProducts_->split(*this, &op);
     location = namedLocation(&op);
     for (auto [original, result] : llvm::zip_equal(op.getResults(), results))
       define(original, result);
   }
+}
+
+Splitter::Results Splitter::rewriteOpWith(Operation *op,
+                                          ArrayRef<std::pair<Value, Parts>> operands) {
+  SmallVector<Parts> own;
+  for (const auto &[operand, other] : operands)
+    own.push_back(std::exchange(parts_[operand], other));
+  Results results = rewriteOp(op);
+  for (const auto &[operand, other] : llvm::reverse(operands))
+    parts_[operand] = own.pop_back_val();
+  return results;
 }
 
 Splitter::Results Splitter::rewriteOp(Operation *op) {
@@ -190,7 +214,7 @@ Value Splitter::assemble(const Parts &parts, Type type) {
   return refine(isPattern(type) ? parts.pattern : parts.values, type, describe(type).shape);
 }
 
-void Splitter::define(Value original, Parts parts) {
+Parts Splitter::conformed(Value original, Parts parts) {
   if (isShaped(original.getType())) {
     ValueType type = describe(original);
     if (!type.isSparse())
@@ -205,7 +229,7 @@ void Splitter::define(Value original, Parts parts) {
     if (parts.values)
       parts.values = refine(parts.values, parts.values.getType(), valuesShape);
   }
-  parts_[original] = parts;
+  return parts;
 }
 
 SmallVector<Value> Splitter::flatten(ValueRange originals) {

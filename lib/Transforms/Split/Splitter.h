@@ -22,6 +22,8 @@ struct Parts {
   Value values;
 };
 
+class MaskedProducts;
+
 class Splitter : public GraphBuilder {
 public:
   /// One for each result. A sparse one is filled in if the result's type is dense.
@@ -59,6 +61,10 @@ public:
   Value assemble(const Parts &parts, Type type);
   /// A copy of `op` on other operands.
   Operation *copy(Operation *op, TypeRange types, ValueRange operands);
+  /// Splits `op` as if some of its operands had other parts.
+  Results rewriteOpWith(Operation *op, ArrayRef<std::pair<Value, Parts>> operands);
+  /// `parts` in the layout of `original`, if they have the sizes that its type declares.
+  Parts conformed(Value original, Parts parts);
 
 private:
   using RuleTable = DenseMap<TypeID, std::function<Results(Splitter &, Operation *)>>;
@@ -69,13 +75,13 @@ private:
   Results rewriteControlFlow(Operation *op);
   Results rewriteBoundary(Operation *op);
   Parts disassemble(Value whole);
-  /// Checks the sizes that the type of `original` declares, and remembers its parts.
-  void define(Value original, Parts parts);
+  void define(Value original, Parts parts) { parts_[original] = conformed(original, parts); }
   SmallVector<Value> flatten(ValueRange originals);
   SmallVector<Type> flatten(TypeRange types);
   Results unflatten(TypeRange types, ValueRange flat);
 
   DenseMap<Value, Parts> parts_;
+  MaskedProducts *maskedProducts_ = nullptr;
 };
 
 void addElementwiseRules();

@@ -1,4 +1,4 @@
-#include "ProductRules.h"
+#include "Splitter.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -60,8 +60,6 @@ Parts splitFullLike(Splitter &splitter, FullLikeOp op) {
 
 Parts splitMaskAs(Splitter &splitter, MaskAsOp op) {
   Parts like = splitter.parts(op.getLike());
-  if (Value values = sparseProductAt(splitter, op.getInput(), like.pattern))
-    return {like.pattern, values};
   Shape declared = describe(op.getResult()).shape.from(like.sparseRank());
   Value values = splitter.readAt(splitter.parts(op.getInput()), like.pattern, declared.rank());
   if (isSparse(op.getInput().getType()))

@@ -1,6 +1,6 @@
 // RUN: sparse-opt %s --sparse-lower | FileCheck %s --implicit-check-not='= sparse.{{[a-z_]+}} '
 
-// CHECK: sparse.program = {abi = 1 : i64, device = "cpu"
+// CHECK: sparse.program = {abi = 2 : i64, device = "cpu"
 // CHECK-SAME: name = "main", symbol = "entry.main", type = (!sparse.csr<?x?xf32>, !sparse.csr<?x?xf32>) -> !sparse.csr<?x?xf32>
 // CHECK-SAME: fmul <16 x float>
 // CHECK-SAME: callee = "plan_union"{{.*}}lower.mlir:[[#@LINE+8]]:

@@ -5,9 +5,11 @@
 
 // The sort does not wait for the table, whose size never changes.
 // CHECK-LABEL: @unchanging_index
-// CHECK: sparse.plan.group {{.*}}sparse.speculative
+// CHECK: sparse.cache.new {keep = "in_budget"}
 // CHECK: scf.for
-// CHECK-NEXT: sparse.group_sum
+// CHECK: sparse.plan.group
+// CHECK: sparse.cache.put
+// CHECK: sparse.group_sum
 func.func @unchanging_index(%table: !dense, %index: tensor<?xi64>, %rows: !dense, %one: index, %n: index) -> !dense {
   %r = scf.for %i = %one to %n step %one iter_args(%t = %table) -> !dense {
     %next = sparse.scatter_add %t, %index, %rows : (!dense, tensor<?xi64>, !dense) -> !dense
@@ -16,12 +18,15 @@ func.func @unchanging_index(%table: !dense, %index: tensor<?xi64>, %rows: !dense
   return %r : !dense
 }
 
+// Nothing runs unless the condition holds.
 // CHECK-LABEL: @under_a_condition
-// CHECK: sparse.plan.union
+// CHECK-NOT: sparse.plan.
 // CHECK: scf.for
-// CHECK: scf.if
-// CHECK-NOT: sparse.plan
+// CHECK-NEXT: scf.if %arg2
+// CHECK: sparse.plan.union
 // CHECK: sparse.merge_add
+// CHECK: sparse.cache.put
+// CHECK: sparse.print
 func.func @under_a_condition(%a: !csr, %b: !csr, %c: i1, %one: index, %n: index) {
   scf.for %i = %one to %n step %one {
     scf.if %c {
@@ -43,4 +48,20 @@ func.func @changing_values(%x: !dense, %one: index, %n: index) -> !dense {
     scf.yield %next : !dense
   }
   return %r : !dense
+}
+
+// A division may fail, so it stays, but what follows from it is still done once.
+// CHECK-LABEL: @after_a_division
+// CHECK: scf.for
+// CHECK: arith.remsi
+// CHECK: sparse.cache.has
+// CHECK: sparse.random_uniform
+func.func @after_a_division(%seed: tensor<i64>, %a: i64, %b: i64, %one: index, %n: index) {
+  scf.for %i = %one to %n step %one {
+    %rest = arith.remsi %a, %b : i64
+    %size = tensor.from_elements %rest : tensor<i64>
+    %numbers = sparse.random_uniform %seed, %size : (tensor<i64>, tensor<i64>) -> tensor<?xf32>
+    sparse.print %numbers : tensor<?xf32>
+  }
+  return
 }

@@ -1,4 +1,6 @@
-// RUN: sparse-opt %s --sparse-autodiff --sparse-simplify --sparse-fold-patterns --sparse-hoist \
+// A remark would say that a plan is made again in each iteration.
+// RUN: sparse-opt %s --sparse-autodiff --sparse-fold-patterns --sparse-hoist=remarks --verify-diagnostics -o %t
+// RUN: sparse-opt %s --sparse-autodiff --sparse-simplify --sparse-fold-patterns \
 // RUN:   | FileCheck %s --implicit-check-not=sparse.plan.
 
 !cloud = !sparse.coo<?x?x?x?x8xf32, dense_dims = 1>
@@ -26,13 +28,12 @@ func.func private @loss(%x: !cloud, %w: !kernel, %scale: !channels) -> tensor<f3
   return %loss : tensor<f32>
 }
 
-// Eight layers and their gradients need three maps, which survive every `add` and leave the loop.
+// Eight layers and their gradients need three maps, which survive every `add` and are made once.
 // CHECK-LABEL: @train
 // CHECK: sparse.plan.neighbours %[[FINE:[0-9]+]], %[[FINE]], {{.*}}submanifold
 // CHECK: %[[COARSE:[0-9]+]] = sparse.plan.windows %[[FINE]],
 // CHECK: sparse.plan.neighbours %[[FINE]], %[[COARSE]],
 // CHECK: sparse.plan.neighbours %[[COARSE]], %[[COARSE]], {{.*}}submanifold
-// CHECK: scf.for
 // CHECK-COUNT-7: sparse.correlate
 func.func @train(%x: !cloud, %w: !kernel, %scale: !channels, %one: index, %n: index) -> !kernel {
   %trained = scf.for %i = %one to %n step %one iter_args(%p = %w) -> !kernel {
@@ -44,10 +45,9 @@ func.func @train(%x: !cloud, %w: !kernel, %scale: !channels, %one: index, %n: in
   return %trained : !kernel
 }
 
-// Neither a carried cloud nor carried weights of open sizes keep the map in the loop.
+// Neither a carried cloud nor carried weights of open sizes change the map.
 // CHECK-LABEL: @carried
 // CHECK: sparse.plan.neighbours
-// CHECK: scf.for
 // CHECK: sparse.convolve
 !open = tensor<?x?x?x?x?xf32>
 func.func @carried(%x: !cloud, %w: !open, %one: index, %n: index) -> !cloud {

@@ -1,5 +1,5 @@
-// RUN: sparse-opt %s --sparse-split --sparse-plan-memory | FileCheck %s
-// RUN: sparse-opt %s --sparse-split --sparse-plan-memory=reuse=false | FileCheck %s --check-prefix=FRESH
+// RUN: sparse-opt %s --sparse-fuse=chains=false --sparse-plan-memory | FileCheck %s
+// RUN: sparse-opt %s --sparse-fuse=chains=false --sparse-plan-memory=reuse=false | FileCheck %s --check-prefix=FRESH
 
 !vector = tensor<?xf32>
 
@@ -17,7 +17,7 @@ func.func @last_use(%x: !vector, %y: !vector, %unused: !vector) -> !vector {
 }
 
 // CHECK-LABEL: @read_in_a_loop
-// CHECK-NEXT: sparse.retain %arg0
+// CHECK: sparse.retain %arg0
 // CHECK-NEXT: scf.for
 // CHECK-NEXT: sparse.add %{{.*}}, %arg0 {sparse.consumes = [0]}
 // CHECK: sparse.release %arg0

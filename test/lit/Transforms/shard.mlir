@@ -1,5 +1,5 @@
 // RUN: sparse-opt %s --split-input-file --verify-diagnostics --sparse-shard --sparse-autodiff \
-// RUN:   --sparse-simplify --sparse-hoist | FileCheck %s
+// RUN:   --sparse-simplify --sparse-fuse --sparse-hoist=remarks | FileCheck %s
 
 !a = !sparse.csr<?x?xf32>
 !x = tensor<?x?xf32>
@@ -14,13 +14,14 @@ func.func private @loss(%w: !x, %a: !a, %x: !x) -> tensor<f32> {
 
 // The exchange is planned once, and in both directions a product runs while rows travel.
 // CHECK-LABEL: func.func @train
-// CHECK: sparse.shard.plan.exchange
+// CHECK: sparse.cache.new {keep = "always"}
 // CHECK: scf.for
-// CHECK-NOT: plan.
+// CHECK: sparse.shard.plan.exchange
+// CHECK-NEXT: sparse.cache.put
 // CHECK: sparse.shard.send
-// CHECK-NEXT: sparse.spmm
+// CHECK-NOT: sparse.shard.
+// CHECK: sparse.spmm
 // CHECK-NEXT: sparse.shard.receive
-// CHECK-NOT: plan.
 // CHECK: sparse.shard.send {{.*}}reverse
 // CHECK: sparse.spmm
 // CHECK: sparse.shard.receive {{.*}}reverse

@@ -11,7 +11,8 @@ func.func @shape_without_the_value(%x: !dense) -> tensor<2xi64> {
 }
 
 // CHECK-LABEL: @transposes_fold
-// CHECK-NEXT: sparse.gemm %arg0, %arg1 {transpose_lhs}
+// CHECK-NOT: sparse.transpose
+// CHECK: sparse.gemm %arg0, %arg1 {transpose_lhs}
 func.func @transposes_fold(%a: !dense, %b: !dense) -> !dense {
   %at = sparse.transpose %a : !dense
   %bt = sparse.transpose %b : !dense
@@ -23,7 +24,7 @@ func.func @transposes_fold(%a: !dense, %b: !dense) -> !dense {
 // A declared size is checked unless it is known to hold.
 // CHECK-LABEL: @declared_sizes
 // CHECK: %[[EXP:.*]] = sparse.exp
-// CHECK-NEXT: %[[CHECKED:.*]] = sparse.refine %[[EXP]] {sizes = [-1, 4]}
+// CHECK: %[[CHECKED:.*]] = sparse.refine %[[EXP]] {sizes = [-1, 4]}
 // CHECK-NEXT: %[[LOG:.*]] = sparse.log %[[CHECKED]]
 // CHECK-NEXT: sparse.sin %[[LOG]]
 func.func @declared_sizes(%x: !dense) -> !dense {

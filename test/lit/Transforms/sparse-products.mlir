@@ -1,9 +1,8 @@
 // RUN: sparse-opt %s --sparse-autodiff --sparse-simplify | FileCheck %s
-// RUN: sparse-opt %S/../../../examples/galerkin/coarsen.mlir --sparse-inline --sparse-hoist | FileCheck %s --check-prefix=GALERKIN
+// RUN: sparse-opt %S/../../../examples/galerkin/coarsen.mlir --sparse-inline --sparse-hoist=remarks --verify-diagnostics | FileCheck %s --check-prefix=GALERKIN
 
 // GALERKIN-COUNT-3: sparse.plan.product
-// GALERKIN: scf.for
-// GALERKIN-NOT: = sparse.plan.
+// GALERKIN-NOT: sparse.plan.product
 
 !csr = !sparse.csr<?x?xf32>
 
@@ -40,4 +39,15 @@ func.func @also_whole(%a: !csr, %b: !csr, %mask: !csr) -> (!csr, !csr) {
   %c = sparse.matmul %a, %b : !csr
   %masked = sparse.mask_as %c, %mask : !csr
   return %c, %masked : !csr, !csr
+}
+
+// CHECK-LABEL: @times_a_sparse_value
+// CHECK-NOT: sparse.plan.product %
+// CHECK: sparse.plan.product_within
+// CHECK-NOT: sparse.plan.product %
+func.func @times_a_sparse_value(%a: !csr, %b: !csr, %mask: !csr) -> !csr {
+  %c = sparse.matmul %a, %b : !csr
+  %bent = sparse.cos %c : !csr
+  %masked = sparse.multiply %mask, %bent : !csr
+  return %masked : !csr
 }

@@ -1,15 +1,12 @@
-// No plan is left inside a training loop.
-// DEFINE: %{optimize} = sparse-opt --sparse-inline --sparse-autodiff --sparse-fold-patterns --sparse-hoist --sparse-fuse
+// No plan is made again in a training loop, which a remark would say.
+// DEFINE: %{optimize} = sparse-opt --sparse-inline --sparse-autodiff --sparse-fold-patterns --sparse-fuse --sparse-hoist=remarks --verify-diagnostics
 // RUN: %{optimize} %examples/gcn/train.mlir | FileCheck %s --check-prefix=GCN
 // RUN: %{optimize} %s | FileCheck %s
 
-// GCN: sparse.plan.group
-// GCN: sparse.plan.transpose
 // GCN: scf.for
-// GCN-NOT: sparse.plan
 // GCN: sparse.cross_entropy_grad
-// GCN-NOT: sparse.plan
-// GCN: return
+// GCN: sparse.plan.transpose
+// GCN-NEXT: sparse.cache.put
 
 !csr = !sparse.csr<?x?xf32>
 !dense = tensor<?x?xf32>
@@ -22,11 +19,10 @@ func.func private @loss(%w: !csr, %x: !dense) -> tensor<f32> {
 }
 
 // The weights and both moments keep one pattern, and Adam is one kernel on their values.
-// CHECK: sparse.plan.transpose
 // CHECK: scf.for {{.*}} -> (tensor<?xf32>, tensor<?xf32>, tensor<?xf32>)
-// CHECK-NOT: sparse.{{plan|merge_add|realign|fused}}
+// CHECK-NOT: sparse.{{plan.(union|align)|merge_add|realign|fused}}
 // CHECK: :3 = sparse.fused
-// CHECK-NOT: sparse.{{plan|merge_add|realign|fused}}
+// CHECK-NOT: sparse.{{plan.(union|align)|merge_add|realign|fused}}
 // CHECK: return
 func.func @main(%start: !csr, %x: !dense, %one: index, %n: index) -> !csr {
   %zeros = sparse.full_like %start, 0.0 : !csr

@@ -1,0 +1,30 @@
+// RUN: sparse-opt %s --sparse-split | FileCheck %s --check-prefix=SPLIT
+// RUN: sparse-opt %s --sparse-avoid-dense --sparse-fuse | FileCheck %s
+
+!csr = !sparse.csr<?x?xf32>
+!dense = tensor<?x?xf32>
+
+// One check serves both sums, and goes again because the first sum is still there.
+// SPLIT-LABEL: @made_by_the_op
+// SPLIT: sparse.check_sizes {{.*}}"elementwise"
+// SPLIT-NOT: sparse.check_sizes
+// SPLIT: return
+// CHECK-LABEL: @made_by_the_op
+// CHECK-NOT: sparse.check_sizes
+// CHECK: return
+func.func @made_by_the_op(%x: !dense, %y: !dense) -> !dense {
+  %sum = sparse.add %x, %y : !dense
+  %again = sparse.add %sum, %y : !dense
+  return %again : !dense
+}
+
+// CHECK-LABEL: @op_is_removed
+// CHECK: sparse.check_sizes {{.*}}"gemm"
+// CHECK: sparse.check_sizes {{.*}}"read_at"
+// CHECK-NOT: sparse.gemm
+// CHECK: sparse.sddmm
+func.func @op_is_removed(%x: !dense, %y: !dense, %mask: !csr) -> !csr {
+  %product = sparse.matmul %x, %y : !dense
+  %masked = sparse.mask_as %product, %mask : (!dense, !csr) -> !csr
+  return %masked : !csr
+}
