@@ -1,5 +1,6 @@
 """A random graph under construction: its text, and the steps that interpret it."""
 
+import contextlib
 import itertools
 import random
 from dataclasses import dataclass, replace
@@ -9,6 +10,7 @@ from support import graph
 
 from fuzz.autograd import Array
 from fuzz.interpreter import Value
+from fuzz.kinds import PRECISIONS, Kind
 
 
 @dataclass(frozen=True)
@@ -48,15 +50,32 @@ INDEX = Variable("%index", "tensor<?xi64>")
 class Module:
     """The choices that hold for a whole graph. Equal layouts and shapes have one type."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, kind):
         self.random = random.Random(repr(seed))
-        self.element = self.random.choice(["f32", "f64"])
-        self.sizes = self.random.choices([2, 3, 4, 5, 8, 17], k=2)
+        self.kind = kind
+        self.element = self.random.choice(kind.elements)
+        self.precision = PRECISIONS[self.element]
+        self.sizes = self.random.choices(
+            [900, 1024] if kind is Kind.LARGE else [2, 3, 4, 5, 8, 17], k=2
+        )
+        # The chance that an op or a loop is made to fail.
+        self.fault_rate = 0.03 if kind is Kind.FAULTY else 0
         # A size of 1 that is not static broadcasts at run time.
         self.static_sizes = {size for size in (1, *self.sizes) if self.random.random() < 0.3}
         self.index_length = self.random.choice(self.sizes)
         self.numbers = itertools.count()
         self.functions = []
+
+    @contextlib.contextmanager
+    def unreachable(self, is_unreachable=True):
+        """What is built meanwhile never runs, and is full of faults."""
+        usual = self.fault_rate
+        self.fault_rate = 0.4 if is_unreachable else usual
+        yield
+        self.fault_rate = usual
+
+    def draws_fault(self):
+        return self.fault_rate > 0 and self.random.random() < self.fault_rate
 
     def name(self):
         return f"%v{next(self.numbers)}"
@@ -114,6 +133,9 @@ class Block:
             dense_dims=max(x.dense_dims for x in variables) if dense_dims is None else dense_dims,
         )
         typed = [getattr(each, "typed", each) for each in operands]
+        if self.module.draws_fault():
+            spoilt = self.random.choice(variables)
+            typed[operands.index(spoilt)] = self.spoil(spoilt), spoilt.type
 
         def step(interpreter, values):
             found = [operand_value(each, values) for each in operands]
@@ -123,7 +145,53 @@ class Block:
         self.add([line], step, operands, [result])
         return result
 
+    def spoil(self, x):
+        """The name of a value of the type of `x` that has a wrong size, or a wrong index."""
+        name = self.module.name()
+        if x == INDEX and self.random.random() < 0.5:
+            self.lines.append(f"{name} = sparse.add {x.name}, 100000 : {x.type}")
+        elif x.shape or x == INDEX:
+            axis, stop = self.random.randrange(len(x.shape) or 1), self.random.choice([-1, -1, 1])
+            if x.shape and x.shape[axis] in self.module.static_sizes:
+                return x.name
+            self.lines.append(
+                f"{name} = sparse.slice {x.name}, 0, {stop} {{axis = {axis}}} : {x.type}"
+            )
+        else:
+            return x.name
+        return name
+
+    def scaled(self, x, factor):
+        """`x` times a power of two, which no other rule may pick."""
+        result = self.op("multiply", x, factor)
+        self.hide(result)
+        return result
+
+    def hide(self, x):
+        self.visible.remove(x)
+        self.unused.remove(x)
+
+    def balanced(self, a, b):
+        """Two factors with the product of `a` and `b`."""
+        if self.module.kind is not Kind.EXTREME:
+            return a, b
+        scale = self.module.precision.scale ** self.random.choice([1, -1])
+        return self.scaled(a, scale), self.scaled(b, 1 / scale)
+
+    def random_tensor(self, shape):
+        """It is the same in every iteration of a loop. The interpreter does not know its values."""
+        result, seed = (
+            self.module.variable("dense", shape),
+            self.integers(self.random.randrange(99)),
+        )
+        operands = [seed.typed, self.integers(shape).typed]
+        line = graph.operation([result.name], "random_uniform", operands, {}, [result.type])
+        self.add([line], None, (), [result])
+        return result
+
     def constant(self, shape):
+        if self.module.kind is Kind.LARGE and shape:
+            return self.random_tensor(shape)
         numbers = [self.random.randint(-255, 255) / 256 for _ in range(int(np.prod(shape)))]
         data = np.reshape(numbers, shape)
         result, name = self.module.variable("dense", shape), self.module.name()

@@ -5,13 +5,17 @@ from support import graph
 from fuzz import autograd, ops, structure
 from fuzz.block import COUNT, INDEX, Block
 from fuzz.interpreter import Value, masked
+from fuzz.kinds import Kind
 
 DEEPEST = 3
 
 
 def grow(block, count):
     weights = ops.WEIGHTS | structure.WEIGHTS
-    if block.depth < DEEPEST:
+    is_large = block.module.kind is Kind.LARGE
+    if is_large:  # Their cubic cost would take minutes.
+        weights |= {ops.sparse_product: 0, ops.solve: 0}
+    if block.depth < DEEPEST - is_large:
         weights |= {rule: weight / (1 + block.depth) for rule, weight in WEIGHTS.items()}
     for rule in block.random.choices(list(weights), list(weights.values()), k=count):
         rule(block)
@@ -49,6 +53,8 @@ def body(block, arguments, models):
     """A nested block, and what it yields."""
     inner = block.nested(*arguments)
     grow(inner, block.random.randint(1, 4))
+    if block.module.draws_fault():
+        scalar_fault(inner)
     return inner, [successor(inner, model) for model in models]
 
 
@@ -64,12 +70,37 @@ def transfer(values, sources, targets):
     values.update(zip(targets, [values[source] for source in sources], strict=True))
 
 
+def count_lines(name):
+    return [
+        f"{name}_i64 = tensor.extract {COUNT.name}[] : {COUNT.type}",
+        f"{name} = arith.index_cast {name}_i64 : i64 to index",
+    ]
+
+
+def scalar_fault(block):
+    """Divides by 0, which only the run shows, and prints the quotient so that it is needed."""
+    name, kind = block.module.name(), block.random.choice(["divsi", "remsi", "remui", "ceildivsi"])
+    block.lines += [
+        *count_lines(name),
+        f"{name}_zero = arith.subi {name}, {name} : index",
+        f"{name}_bad = arith.{kind} {name}, {name}_zero : index",
+        f"sparse.print {name}_bad : index",
+    ]
+
+
 def branch(block):
     flag, condition = block.module.variable("dense", (), "i1"), block.module.name()
     total = block.op("sum", block.pick(), layout="dense", shape=())
-    block.op("compare", total, 0.125, result=flag, predicate="gt")
+    is_untaken = block.random.random() < 0.3
+    if is_untaken:
+        block.op("compare", block.op("sin", total), 2.0, result=flag, predicate="gt")
+    else:
+        block.op("compare", total, 0.125, result=flag, predicate="gt")
     models = some_variables(block, 2)
-    results, arms = fresh(block, models), [body(block, [], models) for _ in range(2)]
+    with block.module.unreachable(is_untaken):
+        arms = [body(block, [], models)]
+    arms.append(body(block, [], models))
+    results = fresh(block, models)
     names, types = columns(results)
     lines = [
         f"{condition} = tensor.extract {flag.name}[] : {flag.type}",
@@ -92,22 +123,24 @@ def loop(block):
     """An `scf.for` or an `scf.while`, whose count is a constant or an argument of the graph."""
     initial = some_variables(block, 3)
     carried, results = fresh(block, initial), fresh(block, initial)
-    inner, yielded = body(block, carried, carried)
-    fixed = block.random.choice([None, None, 0, 1, 2, 4])
+    fixed = block.random.choice([None, None, 0, 1, 2, 2 if block.module.kind is Kind.LARGE else 4])
+    with block.module.unreachable(fixed == 0):
+        inner, yielded = body(block, carried, carried)
     zero, one, count, i, other = (block.module.name() for _ in range(5))
     lines = [f"{zero} = arith.constant 0 : index", f"{one} = arith.constant 1 : index"]
     if fixed is None:
-        lines += [
-            f"{count}_i64 = tensor.extract {COUNT.name}[] : {COUNT.type}",
-            f"{count} = arith.index_cast {count}_i64 : i64 to index",
-        ]
+        lines += count_lines(count)
     else:
         lines += [f"{count} = arith.constant {fixed} : index"]
     bindings = ", ".join(f"{a.name} = {b.name}" for a, b in zip(carried, initial, strict=True))
     names, types = columns(results)
     if block.random.random() < 0.7:
+        stride = one
+        if block.module.draws_fault():
+            stride = f"{one}_back"
+            lines += [f"{stride} = arith.subi {zero}, {count} : index"]
         lines += [
-            f"{names} = scf.for {i} = {zero} to {count} step {one} iter_args({bindings})",
+            f"{names} = scf.for {i} = {zero} to {count} step {stride} iter_args({bindings})",
             f"    -> ({types}) {{",
             *inner.text(yielding(yielded)),
             "}",

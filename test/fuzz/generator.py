@@ -1,5 +1,6 @@
-"""Makes a job from a seed."""
+"""Makes a graph and its inputs from a seed."""
 
+import contextlib
 import itertools
 
 import numpy as np
@@ -13,20 +14,12 @@ from fuzz import control
 from fuzz.autograd import Array, rounding_errors
 from fuzz.block import COUNT, INDEX, Block, Module
 from fuzz.interpreter import Interpreter, UnstableError, Value
-
-# The relative error of one operation. The limits below are multiples of it.
-UNITS = {"f32": 1e-7, "f64": 1e-14}
-# A graph is kept only if errors of one unit move its results by less than `STABILITY`. The product
-# is then allowed `TOLERANCE`. Both are relative to a result's largest value, or to 1.
-STABILITY = 100
-TOLERANCE = 1000
-KINK_MARGIN = 1000
-LARGEST_VALUE = 1e4
+from fuzz.kinds import Kind
 
 
 class RandomGraph:
-    def __init__(self, seed):
-        self.module = module = Module(seed)
+    def __init__(self, seed, kind):
+        self.module = module = Module(seed, kind)
         self.rng = np.random.default_rng(seed)
         n, m = module.sizes
         sparse_shapes = [(n, m), (n, m), module.random.choice([(m, n), (n, n), (n, m)])]
@@ -50,11 +43,13 @@ class RandomGraph:
         self.arguments += [module.variable("dense", shape) for shape in dense_shapes]
         module.random.shuffle(self.arguments)
         self.inputs = [self.draw(argument) for argument in self.arguments]
-        self.count = np.array(module.random.choice([0, 1, 2, 3, 3, 5]))
+        self.count = np.array(module.random.choice([2] if kind is Kind.LARGE else [0, 1, 2, 3, 3, 5]))
         self.index = self.rng.integers(-min(n, m), min(n, m), module.index_length)
 
         self.block = Block(module, self.arguments, depth=0)
         control.grow(self.block, module.random.randint(4, 12))
+        if kind in (Kind.RESUMED, Kind.LARGE):
+            control.loop(self.block)
         self.results = [*self.block.unused, self.block.pick()]
 
     def draw(self, argument):
@@ -62,8 +57,13 @@ class RandomGraph:
         if not argument.is_sparse:
             return values
         density = self.module.random.choice([0, 0.2, 0.4, 0.4, 0.4, 0.7, 0.7, 1])
+        if self.module.kind is Kind.LARGE and density < 1:
+            density /= 100
         mask = self.rng.random(argument.shape[: argument.sparse_rank]) < density
         return Sparse.at(mask, values, argument.layout)
+
+    def all_inputs(self):
+        return [*self.inputs, self.count, self.index]
 
     def text(self):
         arguments = [each.typed for each in (*self.arguments, COUNT, INDEX)]
@@ -71,53 +71,63 @@ class RandomGraph:
         return "".join(self.module.functions) + main
 
     def interpret(self):
+        precision = self.module.precision
         values = {COUNT: self.count, INDEX: self.index}
         for argument, x in zip(self.arguments, self.inputs, strict=True):
             values[argument] = (
                 Value(Array(x.to_dense()), presence(x)) if argument.is_sparse else Value(Array(x))
             )
         with np.errstate(all="ignore"):
-            self.block.run(Interpreter(KINK_MARGIN * UNITS[self.module.element]), values)
-        arrays = [value.array.data for value in values.values() if isinstance(value, Value)]
-        if not all(np.all(np.abs(array) < LARGEST_VALUE) for array in arrays):
+            self.block.run(Interpreter(precision.kink_margin * precision.unit), values)
+        is_extreme = self.module.kind is Kind.EXTREME
+        bounded = [values[x] for x in self.results] if is_extreme else values.values()
+        arrays = [value.array.data for value in bounded if isinstance(value, Value)]
+        if not all(np.all(np.abs(array) < precision.largest_value) for array in arrays):
             raise UnstableError
         return [values[result] for result in self.results]
 
     def expected(self):
         """Each result with its tolerance."""
-        unit, exact = UNITS[self.module.element], self.interpret()
+        precision, exact = self.module.precision, self.interpret()
+        unit = precision.unit
         scales = [unit * np.abs(value.array.data).max(initial=1) for value in exact]
         for _ in range(2):
             with rounding_errors(self.rng, unit):
                 rounded = self.interpret()
             for x, y, scale in zip(exact, rounded, scales, strict=True):
-                if np.abs(x.array.data - y.array.data).max() > STABILITY * scale:
+                if np.abs(x.array.data - y.array.data).max() > precision.stability * scale:
                     raise UnstableError
         wanted = []
         for result, value, scale in zip(self.results, exact, scales, strict=True):
             data = value.array.data.astype(DTYPES[self.module.element])
             mask = value.stored[(..., *[0] * result.dense_dims)]
             want = Sparse.at(mask, data, result.layout) if result.is_sparse else data
-            wanted.append((want, TOLERANCE * scale))
+            wanted.append((want, precision.tolerance * scale))
         return wanted
 
 
-def random_job(seed):
-    """The first stable graph of the seed. The product has no say in which that is."""
-    for attempt in itertools.count():
-        candidate = RandomGraph((seed, attempt))
-        try:
-            wanted = candidate.expected()
-            break
-        except UnstableError:
-            continue
+def random_graph(seed, kind):
+    """A graph, and its `expected` results if the kind has any.
+
+    Those are of the seed's first stable graph. The product has no say in which that is.
+    """
+    attempts = itertools.count()
+    while True:
+        candidate = RandomGraph((seed, next(attempts)), kind)
+        with contextlib.suppress(UnstableError):
+            return candidate, None if kind in (Kind.FAULTY, Kind.LARGE) else candidate.expected()
+
+
+def random_job(seed, kind=Kind.PLAIN):
+    """A graph as a job. Its `check` is None if the kind has no expected results."""
+    made, wanted = random_graph(seed, kind)
 
     def check(results):
-        for result, got, (want, tolerance) in zip(candidate.results, results, wanted, strict=True):
+        for result, got, (want, tolerance) in zip(made.results, results, wanted, strict=True):
             try:
                 assert_close(got, want, atol=tolerance)
             except AssertionError as error:
                 raise AssertionError(f"{result.name}: {error}") from None
 
-    inputs = [*candidate.inputs, candidate.count, candidate.index]
-    return Job(f"--fuzz-seed={seed} --fuzz-count=1", candidate.text(), inputs, check)
+    name = f"--fuzz-seed={seed} --fuzz-count=1"
+    return Job(name, made.text(), made.all_inputs(), check if wanted else None)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from fuzz.block import Variable
+from fuzz.kinds import Kind
 
 SMOOTH = ["negate", "square", "sin", "cos", "tanh", "sigmoid", "softplus"]
 
@@ -133,6 +134,7 @@ def product(block):
     )
     b = b or block.constant((a.shape[1], block.random.choice(block.module.sizes)))
     attributes = {"reduce": "mean"} if a.is_sparse and block.random.random() < 0.2 else {}
+    a, b = block.balanced(a, b)
     y = block.op("matmul", a, b, layout="dense", shape=(a.shape[0], b.shape[1]), **attributes)
     if block.random.random() < 0.4:
         y = block.op("add", y, block.dense(block.random.choice([y.shape[1:], (1,)])))
@@ -144,7 +146,47 @@ def sparse_product(block):
     if a := block.pick(is_sparse_matrix):
         b = block.pick(lambda b: is_sparse_matrix(b) and b.shape[0] == a.shape[1])
         b = b or block.op("transpose", a, shape=a.shape[::-1], permutation=[1, 0])
-        block.op("matmul", a, b, layout=any_layout(block, a), shape=(a.shape[0], b.shape[1]))
+        shape = (a.shape[0], b.shape[1])
+        y = block.op("matmul", *block.balanced(a, b), layout=any_layout(block, a), shape=shape)
+        mask_at_times(block, y)
+
+
+def mask_at_times(block, x):
+    """Perhaps reads `x` at a pattern alone, behind a few ops that the mask must pass."""
+    like = block.pick(
+        lambda y: is_sparse_matrix(y) and y != x and y.shape in (x.shape, x.shape[::-1])
+    )
+    if not like or block.random.random() < 0.3:
+        return
+    for kind in block.random.choices(
+        ["bend", "add", "add", "transpose"], k=block.random.randint(0, 3)
+    ):
+        if kind == "bend":
+            y = block.op("tanh", x)
+        elif kind == "add":
+            other = block.pick(
+                lambda y, x=x: (
+                    y != x and fit_together(x, y) and len(y.shape) <= 2 and not y.dense_dims
+                )
+            )
+            y = block.op("add", x, other or 0.25)
+        else:
+            y = block.op("transpose", x, shape=x.shape[::-1], permutation=[1, 0])
+        block.visible.remove(x)
+        x = y
+    if x.shape != like.shape:
+        x = block.op("transpose", x, shape=like.shape, permutation=[1, 0])
+    block.op(block.random.choice(["mask_as", "multiply"]), x, like, layout=like.layout)
+    block.visible.remove(x)
+
+
+def sharpness(block):
+    """A factor for scores: a number, or a tensor whose value the compiler does not work out."""
+    is_extreme = block.module.kind is Kind.EXTREME
+    if block.random.random() < 0.5 and not is_extreme:
+        return 0.5
+    factor = block.op("abs", block.dense(()))
+    return block.scaled(factor, block.module.precision.sharpness) if is_extreme else factor
 
 
 def attention(block):
@@ -153,13 +195,17 @@ def attention(block):
         return
     (queries, keys), width = like.shape, block.random.choice(block.module.sizes)
     q, k, v = (block.dense((length, width)) for length in (queries, keys, keys))
+    q, k = block.balanced(q, k)
     kind, at_mask = block.random.random(), {"layout": like.layout, "shape": like.shape}
     if kind < 0.3:
         block.op("attention", q, k, v, like, scale=0.5)
         return
     if kind < 0.7:
         columns = block.op("transpose", k, shape=k.shape[::-1], permutation=[1, 0])
-        scores = block.op("multiply", block.op("masked_matmul", q, columns, like, **at_mask), 0.5)
+        block.hide(columns)
+        raw = block.op("masked_matmul", q, columns, like, **at_mask)
+        scores = block.op("multiply", raw, sharpness(block))
+        block.hide(scores)
     else:
         terms = [block.dense(shape) for shape in [(queries, 1), (keys,)]]
         total = block.op("add", *(block.op("mask_as", x, like, **at_mask) for x in terms))
@@ -193,14 +239,22 @@ def masked_product(block):
     if like := block.pick(is_sparse_matrix):
         inner = block.random.choice(block.module.sizes)
         a, b = block.dense((like.shape[0], inner)), block.dense((inner, like.shape[1]))
-        result = {"layout": like.layout, "shape": like.shape}
-        if block.random.random() < 0.4:
-            block.op("masked_matmul", a, b, like, **result)
-            return
-        whole = block.op("matmul", a, b, shape=like.shape)
-        if block.random.random() < 0.5:
-            whole = block.op("tanh", block.op("add", whole, block.dense((like.shape[0], 1))))
-        block.op(block.random.choice(["mask_as", "multiply"]), whole, like, **result)
+        a, b = block.balanced(a, b)
+        if block.random.random() < 0.3:
+            block.op("masked_matmul", a, b, like, layout=like.layout, shape=like.shape)
+        else:
+            mask_at_times(block, block.op("matmul", a, b, shape=like.shape))
+
+
+def sum_of_products(block):
+    """Fusing the whole sum would keep every term."""
+    if not (a := block.pick(is_matrix)):
+        return
+    total = None
+    for _ in range(block.random.randint(2, 12 if block.module.kind is Kind.LARGE else 4)):
+        b = block.constant((a.shape[1], block.module.sizes[0]))
+        term = block.op("matmul", a, b, layout="dense", shape=(a.shape[0], b.shape[1]))
+        total = block.op("add", total, term) if total else term
 
 
 def masking(block):
@@ -238,7 +292,8 @@ WEIGHTS = {
     sparse_product: 1,
     attention: 1,
     solve: 0.7,
-    masked_product: 1.5,
+    masked_product: 2,
+    sum_of_products: 0.3,
     masking: 1,
     relayout: 1.5,
     refill: 1,

@@ -6,10 +6,12 @@ from fuzz.block import INDEX
 from fuzz.ops import any_layout, are_alike, sparse_layout
 
 MOST_ELEMENTS = 600
+LARGE_MATRICES = range(800_000, 1_100_000)
 
 
 def has_axes(x):
-    return len(x.shape) > 0 and math.prod(x.shape) <= MOST_ELEMENTS
+    elements = math.prod(x.shape)
+    return len(x.shape) > 0 and (elements <= MOST_ELEMENTS or elements in LARGE_MATRICES)
 
 
 def any_axis(block, x):

@@ -1,20 +1,26 @@
 """Runs the graphs of `--fuzz-count` seeds, from `--fuzz-seed` on."""
 
-from support.jobs import OPTIMISED, UNOPTIMISED, run_jobs
+import shlex
+import shutil
 
-from fuzz.generator import random_job
+import pytest
 
-GRAPHS_IN_A_PROCESS = 32
+from fuzz.judge import Trial
+from fuzz.kinds import Kind
 
 
 def pytest_generate_tests(metafunc):
     first, count = (metafunc.config.getoption(name) for name in ("--fuzz-seed", "--fuzz-count"))
     seeds = range(first, first + count)
-    batches = [seeds[i : i + GRAPHS_IN_A_PROCESS] for i in range(0, count, GRAPHS_IN_A_PROCESS)]
-    metafunc.parametrize("seeds", batches, ids=lambda batch: f"{batch[0]}..{batch[-1]}")
+    metafunc.parametrize("seed", seeds, ids=lambda seed: f"{Kind.of(seed).value}-{seed}")
 
 
-def test_random_graphs(sparse_run, device, seeds):
-    jobs = [random_job(seed) for seed in seeds]
-    run_jobs(sparse_run, jobs, UNOPTIMISED)
-    run_jobs(sparse_run, jobs, OPTIMISED)
+def test_random_graph(sparse_run, device, seed):
+    trial = Trial(sparse_run, seed)
+    try:
+        trial.check()
+    except AssertionError as error:
+        command = f"cd {sparse_run.folder} && sparse-run graph.mlir {shlex.join(trial.flags)}"
+        pytest.fail(f"{str(error).split(chr(10) + 'assert ')[0]}\n{command}", pytrace=False)
+    # Thousands of graphs would fill the disk.
+    shutil.rmtree(sparse_run.folder)
