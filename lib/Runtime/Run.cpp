@@ -58,6 +58,7 @@ std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> ar
   std::vector<Object *> slots(arguments.size() + resultCount);
   std::ranges::transform(arguments, slots.begin(), &Ref<Object>::detach);
   entry(this, slots.data());
+  Allocator::endRound();
   std::vector<Ref<Object>> results(resultCount);
   std::transform(slots.end() - static_cast<ptrdiff_t>(resultCount), slots.end(), results.begin(),
                  Ref<Object>::adopt);
@@ -149,6 +150,7 @@ bool Run::proceed() noexcept {
   if (!error_)
     error_ = errorOf(nullptr, [&] {
       context_.stream().endRepeatable();
+      Allocator::endRound();
       failIfInterrupted();
       if (++iterations_ % kIterationsBetweenChecks == 0)
         context_.raiseFaults();

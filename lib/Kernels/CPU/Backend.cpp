@@ -41,6 +41,8 @@ private:
   static constexpr int64_t kChunkBytes = 1 << 19;
 };
 
+constexpr int64_t kHugePage = 2 << 20;
+
 class CpuBackend final : public Backend {
 public:
   CpuBackend() {
@@ -68,7 +70,6 @@ public:
 
   void *allocate(int64_t bytes) override {
     // Huge pages spare gathers most of their TLB misses.
-    constexpr int64_t kHugePage = 2 << 20;
     void *data = nullptr;
     if (posix_memalign(&data, bytes >= kHugePage ? kHugePage : kAlignment, bytes) != 0)
       return nullptr;
@@ -77,7 +78,12 @@ public:
     return data;
   }
 
-  void deallocate(void *data, int64_t) override { std::free(data); }
+  void deallocate(void *data, int64_t bytes) override {
+    // `free` keeps the pages of a block that lies amid its heap.
+    if (bytes >= kHugePage)
+      madvise(data, bytes - bytes % kHugePage, MADV_DONTNEED);
+    std::free(data);
+  }
 
   std::unique_ptr<Stream> createStream(Workspace &workspace, StreamOptions options) override {
     int threads = options.threads > 0 ? options.threads : availableCores();
