@@ -75,7 +75,8 @@ void sparse_context_destroy(sparse_context *context);
 /// Entries may be in any order and repeat. Indices are checked and copied. On the CPU `values` may
 /// be borrowed: it is never written, and must last, unchanged, until the value is released.
 sparse_value *sparse_value_create(sparse_context *context, const sparse_view *view);
-/// The pattern of `like`, whose plans are kept, with other values in the order of its view.
+/// The pattern of `like`, whose plans are kept, with other values in row-major order. If `like` was
+/// made from unsorted or repeated entries, it fails until `sparse_value_view` has shown that order.
 sparse_value *sparse_value_with_values(sparse_context *context, const sparse_value *like,
                                        const void *values);
 /// Describes a value in canonical form. The arrays last until it is released.

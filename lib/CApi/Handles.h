@@ -27,6 +27,8 @@ struct sparse_value {
   /// With every size known.
   sparse_mlir::ValueType type;
   sparse_mlir::runtime::Device *device;
+  /// Whether it was made from entries in another order than its own, or with repeats.
+  bool wasRearranged = false;
   /// What `sparse_value_view` has shown.
   std::optional<sparse_mlir::runtime::HostValue> shown = {};
 };

@@ -74,6 +74,29 @@ HostValue hostValueOf(Context &host, const sparse_view &view, const ValueType &t
   return value;
 }
 
+/// Whether checked entries are sorted and without repeats.
+template <class Index>
+bool areCanonical(const sparse_view &view, const ValueType &type) {
+  int rank = type.sparseRank();
+  if (type.layout == Layout::Csr) {
+    const auto *offsets = static_cast<const Index *>(view.offsets);
+    const auto *columns = static_cast<const Index *>(view.columns);
+    for (int64_t row = 0, rows = type.shape.slice(0, rank - 1).elements(); row < rows; ++row)
+      for (int64_t entry = offsets[row] + 1; entry < offsets[row + 1]; ++entry)
+        if (columns[entry - 1] >= columns[entry])
+          return false;
+    return true;
+  }
+  for (int64_t entry = 1; entry < view.nnz; ++entry) {
+    const Index *along = static_cast<const Index *>(view.coords) + entry;
+    for (int axis = 1; axis < rank && along[-1] == along[0]; ++axis)
+      along += view.nnz;
+    if (along[-1] >= along[0])
+      return false;
+  }
+  return true;
+}
+
 /// A view has one type for all indices.
 Ref<Tensor> widened(Context &host, const Ref<Tensor> &indices) {
   if (indices->dtype() == DType::I64)
@@ -115,7 +138,11 @@ sparse_value *sparse_value_create(sparse_context *context, const sparse_view *vi
   capi::attempt(context, {view}, [&] {
     ValueType type = typeOf(*view);
     Ref<Object> object = upload(context->context, hostValueOf(context->host, *view, type), type);
-    value = new sparse_value{object, type, &context->context.device()};
+    auto isCanonical = std::bit_cast<int32_t>(view->index_dtype) == SPARSE_I32
+                           ? areCanonical<int32_t>
+                           : areCanonical<int64_t>;
+    value = new sparse_value{object, type, &context->context.device(),
+                             type.isSparse() && !isCanonical(*view, type)};
   });
   return value;
 }
@@ -127,6 +154,10 @@ sparse_value *sparse_value_with_values(sparse_context *context, const sparse_val
     capi::requireDevice(*like, *context);
     if (!like->type.isSparse() || like->type.isPattern)
       fail("expected a sparse value to take the pattern of, found ", like->type);
+    if (like->wasRearranged && !like->shown)
+      fail("the value was made from unsorted or repeated entries, so new values would meet other "
+           "entries than the first did; give them in the order that sparse_value_view shows, or "
+           "sort the entries");
     const auto &sparse = static_cast<const Sparse &>(*like->object);
     ValueType type{Layout::Dense, like->type.dtype, sparse.values->shape()};
     Ref<Tensor> borrowed = borrow(context->host, type.dtype, type.shape, values, "values");

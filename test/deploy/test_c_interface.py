@@ -81,6 +81,15 @@ def test_entries_may_be_in_any_order_and_layout(module, device):
     check_step(context, module, context.create(halves), A)
 
 
+def test_new_values_never_meet_other_entries_than_the_first(module, device):
+    context = Context(device)
+    backwards = context.create(Sparse(A.coords[:, ::-1].copy(), A.values[::-1].copy(), A.shape))
+    with pytest.raises(CError, match="unsorted or repeated"):
+        context.with_values(backwards, A.values[::-1].copy())
+    shown = context.read(backwards)
+    check_step(context, module, context.with_values(backwards, shown.values), A)
+
+
 def test_buffers_are_neither_written_nor_kept(module, device):
     context = Context(device)
     hybrid, x = Sparse(np.array([[0, 4]]), np.arange(6.0).reshape(2, 3), (5, 3)), X.copy()
