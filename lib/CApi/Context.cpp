@@ -18,14 +18,13 @@ std::string &lastError() {
 /// a time, and is done before the next starts.
 class Turn {
 public:
-  explicit Turn(sparse_context &handle) : context_(handle.context), lock_(mutex()) {
-    previous_ = context_.kernels<kernels::DeviceSharing>().select(handle.ordinal);
-  }
+  explicit Turn(sparse_context &handle)
+      : context_(handle.context), lock_(mutex()),
+        selected_(context_.device().backend(), handle.ordinal) {}
   Turn(const Turn &) = delete;
   ~Turn() {
     try {
       context_.stream().synchronize();
-      context_.kernels<kernels::DeviceSharing>().select(previous_);
     } catch (const std::exception &) {
       return; // The device has failed, and the next call will say so.
     }
@@ -39,7 +38,7 @@ public:
 private:
   runtime::Context &context_;
   std::scoped_lock<std::mutex> lock_;
-  int previous_;
+  kernels::SelectedDevice selected_;
 };
 
 } // namespace
@@ -82,14 +81,22 @@ sparse_context *sparse_context_create(const char *device, int32_t threads) {
     if (threads < 0 || threads > kMostThreads)
       fail("expected 0 to ", kMostThreads, " threads, found ", threads);
     std::scoped_lock lock(capi::Turn::mutex());
-    context = new sparse_context(device, {.threads = threads});
+    int ordinal = 0;
     if (std::string_view name = device; name.find(':') != std::string_view::npos)
-      std::from_chars(name.begin() + name.find(':') + 1, name.end(), context->ordinal);
+      std::from_chars(name.begin() + name.find(':') + 1, name.end(), ordinal);
+    kernels::SelectedDevice selected(runtime::Device::open(device).backend(), ordinal);
+    context = new sparse_context(device, {.threads = threads});
+    context->ordinal = ordinal;
   });
   return context;
 }
 
 void sparse_context_destroy(sparse_context *context) {
-  std::scoped_lock lock(capi::Turn::mutex());
-  delete context;
+  if (!context)
+    return;
+  capi::attempt({}, [&] {
+    std::scoped_lock lock(capi::Turn::mutex());
+    kernels::SelectedDevice selected(context->context.device().backend(), context->ordinal);
+    delete context;
+  });
 }

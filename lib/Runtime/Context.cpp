@@ -23,6 +23,8 @@ const kernels::KernelFamily &Context::findKernels(std::string_view name) const {
 }
 
 Ref<Tensor> Context::allocate(DType dtype, const Shape &shape) {
+  if (Ref<Tensor> placed = placement_ ? placement_->offer(dtype, shape) : Ref<Tensor>())
+    return placed;
   Allocator &allocator = device_.allocator();
   int64_t elements = shape.elements();
   Ref<Buffer> buffer;
@@ -45,7 +47,10 @@ Ref<Tensor> Context::allocate(DType dtype, const Shape &shape) {
   }
   if (allocator.isDebugging())
     stream_->setBytes(buffer->data(), 0x7B, buffer->capacity());
-  return make<Tensor>(dtype, shape, std::move(buffer));
+  auto tensor = make<Tensor>(dtype, shape, std::move(buffer));
+  if (placement_)
+    placement_->note(*tensor);
+  return tensor;
 }
 
 Ref<Tensor> Context::zeros(DType dtype, const Shape &shape) {

@@ -1,4 +1,4 @@
-// Dense arrays on their way in from NumPy or PyTorch and back out, by DLPack.
+// Dense arrays on their way in from NumPy or PyTorch, by DLPack.
 #pragma once
 
 #include "Session.h"
@@ -7,26 +7,21 @@
 
 namespace sparse_mlir::python {
 
-namespace nb = nanobind;
 using runtime::Ref;
 
 using Array = nb::ndarray<nb::ro, nb::c_contig>;
 
-/// NumPy arrays are on the host. PyTorch gets DLPack capsules of the device's memory.
+/// Whose arrays a call gives. NumPy's are on the host, and PyTorch's on the session's device.
 enum class Receiver : uint8_t { NumPy, PyTorch };
 
-/// Needs the GIL. It converts nothing, but takes `uint16` for `bf16`, which NumPy cannot lend.
+/// NumPy has `uint16` for `bf16`, which it can neither lend nor take.
+nb::dlpack::dtype describe(DType dtype, Receiver receiver);
+
+/// Needs the GIL. It converts nothing.
 Array toArray(nb::handle object);
 
 /// Borrows `array`, which must outlive the result's use, or copies it from the host to a GPU.
 Ref<runtime::Tensor> toTensor(const Session &session, runtime::Context &context,
                               const Array &array);
-
-/// `tensor`, or else a copy, in memory that the receiver may write to.
-Ref<runtime::Tensor> makeOwn(runtime::Context &context, Ref<runtime::Tensor> tensor,
-                             Receiver receiver);
-
-/// Needs the GIL, and a tensor from `makeOwn`.
-nb::object handOver(const Session &session, Ref<runtime::Tensor> tensor, Receiver receiver);
 
 } // namespace sparse_mlir::python

@@ -1,5 +1,7 @@
 #include "Function.h"
 
+#include "Parts.h"
+
 namespace sparse_mlir::python {
 namespace {
 
@@ -24,43 +26,51 @@ std::vector<Operand> readOperands(const nb::list &list) {
   return operands;
 }
 
-/// A value taken apart; either part may be null.
-struct Parts {
-  Ref<runtime::Pattern> pattern;
-  Ref<Tensor> values;
-
-  /// It takes over the reference, so that values which nothing else holds are exclusive.
-  static Parts of(Ref<Object> &held) {
-    Ref<Object> object = std::move(held);
-    if (object->kind() == Object::Kind::Tensor)
-      return {{}, static_cast<Tensor *>(object.get())};
-    if (object->kind() == Object::Kind::Pattern)
-      return {static_cast<runtime::Pattern *>(object.get()), {}};
-    const auto &sparse = static_cast<runtime::Sparse &>(*object);
-    return {sparse.pattern, sparse.values};
+void require(const Parts &parts, const ValueType &type) {
+  const auto &[pattern, values] = parts;
+  ValueType found{pattern ? Layout::Coo : Layout::Dense, values ? values->dtype() : DType::I1,
+                  pattern ? pattern->shape() : values->shape(), 0, !values};
+  if (pattern && type.isSparse())
+    found.layout = type.layout;
+  if (pattern && values) {
+    found.denseDims = values->rank() - 1;
+    found.shape.append(values->shape().from(1));
   }
+  if (found.layout != type.layout || found.dtype != type.dtype ||
+      found.denseDims != type.denseDims || found.isPattern != type.isPattern ||
+      !conforms(found.shape, type.shape))
+    fail("expected ", type, ", but found ", found);
+}
 
-  Ref<Object> assemble() const {
-    if (pattern && values)
-      return runtime::make<runtime::Sparse>(pattern, values);
-    return pattern ? Ref<Object>(pattern) : Ref<Object>(values);
-  }
+/// It takes over the reference, so that values which nothing else holds are exclusive.
+Parts takeApart(Ref<Object> &held) {
+  Ref<Object> object = std::move(held);
+  return Parts::of(object);
+}
 
-  void require(const ValueType &type) const {
-    ValueType found{pattern ? Layout::Coo : Layout::Dense, values ? values->dtype() : DType::I1,
-                    pattern ? pattern->shape() : values->shape(), 0, !values};
-    if (pattern && type.isSparse())
-      found.layout = type.layout;
-    if (pattern && values) {
-      found.denseDims = values->rank() - 1;
-      found.shape.append(values->shape().from(1));
-    }
-    if (found.layout != type.layout || found.dtype != type.dtype ||
-        found.denseDims != type.denseDims || found.isPattern != type.isPattern ||
-        !conforms(found.shape, type.shape))
-      fail("expected ", type, ", but found ", found);
+using Patterns = std::vector<Ref<runtime::Pattern>>;
+
+/// Adds the values of each result, and gives the patterns.
+Patterns handOver(Context &context, Handover &handover, Executable::Values &results) {
+  Patterns patterns;
+  for (Ref<Object> &result : results) {
+    auto [pattern, values] = takeApart(result);
+    patterns.push_back(std::move(pattern));
+    handover.add(context, std::move(values));
   }
-};
+  return patterns;
+}
+
+/// The results in the form of `Operand`, from the first of `arrays`.
+nb::list joinResults(Session &session, const Patterns &patterns, const nb::list &arrays) {
+  nb::list results;
+  for (size_t index = 0; index < patterns.size(); ++index)
+    if (patterns[index])
+      results.append(nb::make_tuple(Positions(session, patterns[index]), arrays[index]));
+    else
+      results.append(arrays[index]);
+  return results;
+}
 
 } // namespace
 
@@ -76,7 +86,7 @@ Function::~Function() {
   if (session_.isHost())
     return;
   try {
-    session_.use(0, [&](Context &context) {
+    session_.use(kSameStream, [&](Context &context) {
       context.synchronize();
       executable_.reset();
     });
@@ -86,19 +96,17 @@ Function::~Function() {
   }
 }
 
-Function::Made Function::makeObjects(Context &context, std::span<const Operand> operands,
-                                     std::span<const ValueType> types, const char *role) const {
+Executable::Values Function::makeObjects(Context &context, std::span<const Operand> operands,
+                                         std::span<const ValueType> types, const char *role) const {
   if (operands.size() != types.size())
     fail("expected ", types.size(), " ", role, "s, but found ", operands.size());
-  Made made{{}, std::vector<Ref<runtime::Buffer>>(operands.size())};
+  Executable::Values objects;
   for (size_t index = 0; index < operands.size(); ++index) {
     const auto &[positions, array] = operands[index];
     try {
       Parts parts;
       if (array.is_valid())
         parts.values = toTensor(session_, context, array);
-      if (parts.values && parts.values->buffer()->isBorrowed())
-        made.borrowed[index] = parts.values->buffer();
       if (positions) {
         if (&positions->session().device() != &session_.device())
           fail("expected a pattern on ", session_.name(), ", but found one on ",
@@ -107,71 +115,96 @@ Function::Made Function::makeObjects(Context &context, std::span<const Operand> 
         if (parts.values)
           parts.values = positions->sum(context, std::move(parts.values));
       }
-      parts.require(types[index]);
-      made.objects.push_back(parts.assemble());
+      require(parts, types[index]);
+      objects.push_back(parts.assemble());
     } catch (const Error &error) {
       fail(signature().location, ": error: ", role, " ", index, ": ", error.what());
     }
   }
-  return made;
+  return objects;
 }
 
-nb::list Function::call(const nb::list &arguments, Receiver receiver, StreamHandle stream,
-                        Tape *tape) {
-  if ((tape == nullptr) != backwardFor_.empty())
-    throw nb::type_error("a forward half takes a tape, and a whole function none");
+nb::list Function::call(const nb::list &arguments, Receiver receiver, StreamHandle stream) {
+  if (!backwardFor_.empty())
+    throw nb::type_error("this function is cut into halves");
   std::vector<Operand> operands = readOperands(arguments);
-  std::vector<Ref<runtime::Buffer>> borrowed;
-  std::vector<Parts> results;
-  session_.use(stream, [&](Context &context) {
-    Made made = makeObjects(context, operands, signature().arguments, "argument");
-    borrowed = std::move(made.borrowed);
-    Executable::Values objects =
-        executable_->callForward(context, std::move(made.objects), kCallOptions);
-    if (tape) {
-      tape->residuals = std::move(objects.back());
-      objects.pop_back();
-    }
-    for (Ref<Object> &object : objects)
-      if (Parts &parts = results.emplace_back(Parts::of(object)); parts.values)
-        parts.values = makeOwn(context, std::move(parts.values), receiver);
+  Patterns patterns;
+  Handover handover(session_, receiver, &results_);
+  nb::list arrays = handover.run(stream, [&](Context &context) {
+    Executable::Values results = executable_->callForward(
+        context, makeObjects(context, operands, signature().arguments, "argument"), kCallOptions);
+    patterns = handOver(context, handover, results);
   });
-  if (tape) {
-    for (size_t index = 0; index < operands.size(); ++index)
-      if (!borrowed[index] || !borrowed[index]->isShared())
-        operands[index].values = {};
-    tape->arguments = std::move(operands);
-  }
-  nb::list handed;
-  for (auto &[pattern, values] : results) {
-    nb::object array = values ? handOver(session_, std::move(values), receiver) : nb::none();
-    handed.append(pattern ? nb::make_tuple(Positions(session_, pattern), array) : array);
-  }
-  return handed;
+  return joinResults(session_, patterns, arrays);
 }
 
-nb::list Function::backward(const Tape &tape, const nb::list &cotangents, StreamHandle stream) {
-  if (backwardFor_.empty() || !tape.residuals)
+nb::tuple Function::forward(const nb::list &arguments, StreamHandle stream, Tape &tape,
+                            bool savesAll) {
+  if (backwardFor_.empty() || tape.isRecorded())
+    throw nb::type_error("only a forward half fills a tape, and only a new one");
+  std::vector<Operand> operands = readOperands(arguments);
+  Patterns patterns;
+  // For each tensor to save, the argument that it is part of.
+  std::vector<std::optional<size_t>> origins;
+  Handover handover(session_, Receiver::PyTorch, &results_);
+  nb::list arrays = handover.run(stream, [&](Context &context) {
+    Executable::Values objects = makeObjects(context, operands, signature().arguments, "argument");
+    // Only compared: a buffer that is gone by then cannot be on the tape.
+    std::vector<const runtime::Buffer *> borrowed;
+    for (const Ref<Object> &object : objects) {
+      Ref<Tensor> values = Parts::of(object).values;
+      borrowed.push_back(values && values->buffer()->isBorrowed() ? values->buffer().get()
+                                                                  : nullptr);
+    }
+    objects = executable_->callForward(context, std::move(objects), kCallOptions);
+    Ref<Object> residuals = std::move(objects.back());
+    objects.pop_back();
+    patterns = handOver(context, handover, objects);
+    for (Ref<Tensor> &tensor : tape.record(std::move(residuals), savesAll)) {
+      if (tensor->buffer()->isBorrowed()) {
+        origins.emplace_back(std::ranges::find(borrowed, tensor->buffer().get()) -
+                             borrowed.begin());
+      } else {
+        origins.emplace_back();
+        handover.addReadOnly(context, std::move(tensor));
+      }
+    }
+  });
+  for (Operand &operand : operands)
+    tape.positions.push_back(std::move(operand.positions));
+  nb::list saved;
+  size_t next = patterns.size();
+  for (const std::optional<size_t> &argument : origins)
+    saved.append(argument ? nb::cast(*argument) : nb::object(arrays[next++]));
+  return nb::make_tuple(joinResults(session_, patterns, arrays), saved);
+}
+
+nb::list Function::backward(Tape &tape, const nb::list &saved, const nb::list &cotangents,
+                            StreamHandle stream) {
+  if (backwardFor_.empty() || !tape.isRecorded())
     throw nb::type_error("a backward half takes the tape of its forward half");
+  std::vector<Operand> arrays = readOperands(saved);
   std::vector<Operand> operands = readOperands(cotangents);
   std::vector<ValueType> types(signature().results.begin(), signature().results.end() - 1);
   std::erase_if(types, [](const ValueType &type) { return isInteger(type.dtype); });
-  std::vector<Ref<Tensor>> gradients;
-  session_.use(stream, [&](Context &context) {
-    Executable::Values objects = makeObjects(context, operands, types, "cotangent").objects;
-    objects.push_back(tape.residuals);
-    objects = executable_->callBackward(context, std::move(objects), kCallOptions);
+  Handover handover(session_, Receiver::PyTorch, &gradients_);
+  return handover.run(stream, [&](Context &context) {
+    Executable::Values objects = makeObjects(context, operands, types, "cotangent");
+    std::vector<Ref<Tensor>> tensors;
+    tensors.reserve(arrays.size());
+    for (const Operand &array : arrays)
+      tensors.push_back(toTensor(session_, context, array.values));
+    tape.replay(tensors, [&](const Ref<Object> &residuals) {
+      objects.push_back(residuals);
+      objects = executable_->callBackward(context, std::move(objects), kCallOptions);
+    });
     for (size_t index = 0; index < objects.size(); ++index) {
-      Ref<Tensor> values = Parts::of(objects[index]).values;
-      if (const auto &positions = tape.arguments[backwardFor_[index]].positions)
+      Ref<Tensor> values = takeApart(objects[index]).values;
+      if (const auto &positions = tape.positions[backwardFor_[index]])
         values = positions->spread(context, std::move(values));
-      gradients.push_back(makeOwn(context, std::move(values), Receiver::PyTorch));
+      handover.add(context, std::move(values));
     }
   });
-  nb::list handed;
-  for (Ref<Tensor> &gradient : gradients)
-    handed.append(handOver(session_, std::move(gradient), Receiver::PyTorch));
-  return handed;
 }
 
 } // namespace sparse_mlir::python

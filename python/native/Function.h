@@ -1,6 +1,7 @@
 #pragma once
 
-#include "Positions.h"
+#include "Handover.h"
+#include "Tape.h"
 #include "sparse-mlir/Execution/Executable.h"
 
 #include <optional>
@@ -14,13 +15,6 @@ struct Operand {
   Array values;
 };
 
-/// What a forward half leaves for its backward half.
-struct Tape {
-  Ref<runtime::Object> residuals;
-  /// Without the values that the residuals do not refer to.
-  std::vector<Operand> arguments;
-};
-
 /// A compiled function. Its calls return as soon as the device has been given their work.
 class Function {
 public:
@@ -31,23 +25,22 @@ public:
 
   const Signature &signature() const { return executable_->signature(); }
 
-  /// A forward half needs a `tape` to fill.
-  nb::list call(const nb::list &arguments, Receiver receiver, StreamHandle stream, Tape *tape);
+  nb::list call(const nb::list &arguments, Receiver receiver, StreamHandle stream);
+  /// Fills `tape`. Gives the results, and what the caller is to save: the number of each argument
+  /// that the backward half reads where it lies, and with `savesAll` the tape's other tensors.
+  nb::tuple forward(const nb::list &arguments, StreamHandle stream, Tape &tape, bool savesAll);
   /// Gives dense arrays: for a sparse argument, the gradient of its values.
-  nb::list backward(const Tape &tape, const nb::list &cotangents, StreamHandle stream);
+  nb::list backward(Tape &tape, const nb::list &saved, const nb::list &cotangents,
+                    StreamHandle stream);
 
 private:
-  struct Made {
-    Executable::Values objects;
-    /// For each operand, null unless its values are read where they lie.
-    std::vector<Ref<runtime::Buffer>> borrowed;
-  };
-  Made makeObjects(runtime::Context &context, std::span<const Operand> operands,
-                   std::span<const ValueType> types, const char *role) const;
+  Executable::Values makeObjects(runtime::Context &context, std::span<const Operand> operands,
+                                 std::span<const ValueType> types, const char *role) const;
 
   Session &session_;
   std::vector<int64_t> backwardFor_;
   std::unique_ptr<Executable> executable_;
+  Forecast results_, gradients_;
 };
 
 } // namespace sparse_mlir::python

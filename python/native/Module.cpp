@@ -1,7 +1,9 @@
 // The module `sparse_mlir._native`. `_native.pyi` describes it.
 #include "Function.h"
 #include "Tools.h"
+#include "sparse-mlir/Execution/EntryOrder.h"
 
+#include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
@@ -38,6 +40,17 @@ void defineDevices(nb::module_ &module) {
   nb::class_<Session>(module, "Session")
       .def_static("open", &Session::open, nb::rv_policy::reference)
       .def_prop_ro("name", &Session::name)
+      .def_static("all", &Session::all, nb::rv_policy::reference)
+      .def("set_allocate",
+           [](Session &self, nb::callable allocate) { self.allocate = std::move(allocate); })
+      .def("empty_cache", &Session::emptyCache)
+      .def(
+          "set_memory_limit",
+          [](Session &self, std::optional<int64_t> bytes) {
+            int64_t most = self.device().backend().memoryBytes();
+            self.device().setMemoryLimit(std::min(bytes.value_or(most), most));
+          },
+          "bytes"_a.none())
       .def("are_equal", &areEqual);
   module.def("list_devices", [] {
     std::vector<std::pair<std::string, std::string>> devices;
@@ -52,6 +65,7 @@ void defineValues(nb::module_ &module) {
       .def_prop_ro("is_sparse", &ValueType::isSparse)
       .def_prop_ro("is_csr", [](const ValueType &type) { return type.layout == Layout::Csr; })
       .def_ro("is_pattern", &ValueType::isPattern)
+      .def_prop_ro("rank", [](const ValueType &type) { return type.shape.rank(); })
       .def_prop_ro("sparse_rank", &ValueType::sparseRank)
       .def_prop_ro("element", [](const ValueType &type) { return toString(type.dtype); })
       .def("__str__", [](const ValueType &type) { return toString(type); });
@@ -60,7 +74,10 @@ void defineValues(nb::module_ &module) {
       .def_prop_ro("session", &Positions::session, nb::rv_policy::reference)
       .def_prop_ro("shape", [](const Positions &self) { return listOf(self.pattern()->shape()); })
       .def_prop_ro("nnz", [](const Positions &self) { return self.pattern()->nnz(); })
+      .def_prop_ro("is_canonical", &Positions::isCanonical)
+      .def_prop_ro("has_repeats", &Positions::hasRepeats)
       .def("canonical", &Positions::canonical)
+      .def("coordinates", &Positions::coordinates)
       .def("indices", &Positions::indices)
       .def("coalesce", &Positions::coalesce);
 }
@@ -69,11 +86,12 @@ void defineFunctions(nb::module_ &module) {
   module.def("list_functions", [](const nb::bytes &graph, const std::string &file) {
     return Executable::listFunctions(viewOf(graph), file);
   });
-  nb::class_<Tape>(module, "Tape")
-      .def(nb::init<>())
-      .def("reads", [](const Tape &self, size_t index) {
-        return self.arguments.at(index).values.is_valid();
-      });
+  module.def("find_entry_order_use", [](const nb::bytes &graph, const std::string &file,
+                                        const std::string &function, unsigned argument) {
+    auto [pairedAt, isReturned] = findEntryOrderUse(viewOf(graph), file, function, argument);
+    return std::pair(pairedAt, isReturned);
+  });
+  nb::class_<Tape>(module, "Tape").def(nb::init<>());
   nb::class_<Function>(module, "Function")
       .def("__init__",
            [](Function *self, Session &session, const nb::bytes &graph, const std::string &file,
@@ -86,7 +104,8 @@ void defineFunctions(nb::module_ &module) {
       .def_prop_ro("location", [](const Function &self) { return self.signature().location; })
       .def_prop_ro("arguments", [](const Function &self) { return self.signature().arguments; })
       .def_prop_ro("results", [](const Function &self) { return self.signature().results; })
-      .def("call", &Function::call, "arguments"_a, "receiver"_a, "stream"_a, "tape"_a.none())
+      .def("call", &Function::call)
+      .def("forward", &Function::forward)
       .def("backward", &Function::backward);
 }
 

@@ -1,5 +1,6 @@
 #include "Positions.h"
 
+#include "Handover.h"
 #include "sparse-mlir/Kernels/Patterns.h"
 #include "sparse-mlir/Runtime/Segments.h"
 
@@ -57,29 +58,32 @@ Ref<Tensor> Positions::spread(Context &context, Ref<Tensor> values) const {
 }
 
 nb::tuple Positions::indices(bool compressed, Receiver receiver, StreamHandle stream) const {
-  std::vector<Ref<Tensor>> arrays;
-  session_->use(stream, [&](Context &context) {
-    if (compressed)
-      arrays = {pattern_->offsets(context), pattern_->columns()};
-    else
-      arrays.push_back(runtime::indices(context, *pattern_));
-    for (Ref<Tensor> &array : arrays)
-      array = makeOwn(context, std::move(array), receiver);
-  });
-  nb::list copies;
-  for (Ref<Tensor> &array : arrays)
-    copies.append(handOver(*session_, std::move(array), receiver));
-  return nb::tuple(copies);
+  Handover handover(*session_, receiver);
+  return nb::tuple(handover.run(stream, [&](Context &context) {
+    if (!compressed)
+      return handover.add(context, runtime::indices(context, *pattern_));
+    handover.add(context, pattern_->offsets(context));
+    handover.add(context, pattern_->columns());
+  }));
+}
+
+nb::object Positions::coordinates(Receiver receiver, StreamHandle stream) const {
+  Handover handover(*session_, receiver);
+  return handover.run(stream, [&](Context &context) {
+    Ref<Tensor> listed = runtime::indices(context, *pattern_);
+    if (!isCanonical())
+      listed = groupSpread(context, *grouping_, *listed, /*axis=*/1);
+    handover.add(context, std::move(listed));
+  })[0];
 }
 
 nb::object Positions::coalesce(nb::handle values, Receiver receiver, StreamHandle stream) const {
   Array given = toArray(values);
-  Ref<Tensor> sums;
-  session_->use(stream, [&](Context &context) {
-    sums = sum(context, toTensor(*session_, context, given));
-    sums = makeOwn(context, std::move(sums), receiver);
-  });
-  return handOver(*session_, std::move(sums), receiver);
+  Handover handover(*session_, receiver);
+  return handover.run(stream, [&](Context &context) {
+    Ref<Tensor> sums = sum(context, toTensor(*session_, context, given));
+    handover.add(context, std::move(sums));
+  })[0];
 }
 
 bool areEqual(Session &session, nb::handle first, nb::handle second, StreamHandle stream) {

@@ -18,6 +18,9 @@ public:
   Session &session() const { return *session_; }
   const Ref<runtime::Pattern> &pattern() const { return pattern_; }
   Positions canonical() const { return {*session_, pattern_}; }
+  bool hasRepeats() const { return grouping_ && grouping_->memberCount != pattern_->nnz(); }
+  /// Whether the caller's entries are the pattern's own, in its order.
+  bool isCanonical() const { return !grouping_ || (!grouping_->order && !hasRepeats()); }
 
   /// From a value for each of the caller's entries to one for each of the pattern's.
   Ref<runtime::Tensor> sum(runtime::Context &context, Ref<runtime::Tensor> values) const;
@@ -26,6 +29,8 @@ public:
 
   /// Copies of the pattern's `(offsets, columns)`, or else of its `(coordinates,)`.
   nb::tuple indices(bool compressed, Receiver receiver, StreamHandle stream) const;
+  /// Of the caller's entries.
+  nb::object coordinates(Receiver receiver, StreamHandle stream) const;
   nb::object coalesce(nb::handle values, Receiver receiver, StreamHandle stream) const;
 
 private:

@@ -1,15 +1,15 @@
 #include "Session.h"
 
-#include <nanobind/nanobind.h>
+#include "sparse-mlir/Support/FloatingPointMode.h"
 
 #include <chrono>
+#include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
 
 namespace sparse_mlir::python {
 namespace {
 
-namespace nb = nanobind;
 using runtime::Context;
 
 bool hasLostGpu = false;
@@ -31,7 +31,25 @@ int ordinalOf(const std::string &device) {
   return colon == std::string::npos ? 0 : std::stoi(device.substr(colon + 1));
 }
 
-/// Runs `work`, and then `finish` whether or not that failed.
+/// Like an op, it may borrow scratch memory.
+void runAsOp(Context &context, FunctionRef<void(Context &)> work, runtime::Placement *placement) {
+  runtime::Placement *outer = context.setPlacement(placement);
+  withCleanup([&] { work(context); },
+              [&] {
+                context.setPlacement(outer);
+                context.stream().endRepeatable();
+                context.endOp();
+                runtime::Allocator::endRound();
+              });
+}
+
+std::map<std::pair<runtime::Device *, int>, Session> &sessions() {
+  static auto &opened = *new std::map<std::pair<runtime::Device *, int>, Session>();
+  return opened;
+}
+
+} // namespace
+
 void withCleanup(FunctionRef<void()> work, FunctionRef<void()> finish) {
   try {
     work();
@@ -42,24 +60,20 @@ void withCleanup(FunctionRef<void()> work, FunctionRef<void()> finish) {
   finish();
 }
 
-/// Like an op, it may borrow scratch memory.
-void runAsOp(Context &context, FunctionRef<void(Context &)> work) {
-  withCleanup([&] { work(context); },
-              [&] {
-                context.stream().endRepeatable();
-                context.endOp();
-              });
+std::vector<Session *> Session::all() {
+  std::vector<Session *> opened;
+  for (auto &[key, session] : sessions())
+    if (session.isHost() || !hasLostGpu)
+      opened.push_back(&session);
+  return opened;
 }
 
-} // namespace
-
 Session &Session::open(const std::string &device, int threads) {
-  static auto &sessions = *new std::map<std::pair<runtime::Device *, int>, Session>();
   runtime::Device &opened = openDevice(device);
   // A GPU's memory is reused in the order of one context's work, so it must have no other.
   if (!opened.backend().isHost())
     threads = 0;
-  return sessions.try_emplace({&opened, threads}, device, threads).first->second;
+  return sessions().try_emplace({&opened, threads}, device, threads).first->second;
 }
 
 Session::Session(const std::string &device, int threads)
@@ -75,9 +89,11 @@ std::string Session::name() const {
   return isHost() ? device_.kind() : concat(device_.kind(), ":", ordinal_);
 }
 
-void Session::use(StreamHandle stream, FunctionRef<void(Context &)> work) {
+void Session::use(StreamHandle stream, FunctionRef<void(Context &)> work,
+                  runtime::Placement *placement) {
+  DefaultFloatingPointMode mode;
   try {
-    isHost() ? useHost(work) : useShared(stream, work);
+    isHost() ? useHost(work, placement) : useShared(stream, work, placement);
   } catch (const Error &) {
     if (PyErr_Occurred())
       throw nb::python_error();
@@ -85,7 +101,23 @@ void Session::use(StreamHandle stream, FunctionRef<void(Context &)> work) {
   }
 }
 
-void Session::useHost(FunctionRef<void(Context &)> work) {
+void Session::callPython(FunctionRef<void()> work) {
+  nb::gil_scoped_acquire acquire;
+  isCallingPython_ = !isHost();
+  withCleanup(work, [&] { isCallingPython_ = false; });
+}
+
+void Session::emptyCache() {
+  // Freeing a GPU's memory waits for all streams, so the work need not move to any.
+  use(kSameStream, [&](Context &) {
+    device_.plans().clear();
+    device_.allocator().trim();
+    if (isHost())
+      malloc_trim(0);
+  });
+}
+
+void Session::useHost(FunctionRef<void(Context &)> work, runtime::Placement *placement) {
   if (idle_.empty())
     idle_.push_back(std::make_unique<Context>(device_, kernels::StreamOptions{threads_}));
   std::unique_ptr<Context> context = std::move(idle_.back());
@@ -93,29 +125,29 @@ void Session::useHost(FunctionRef<void(Context &)> work) {
   withCleanup(
       [&] {
         nb::gil_scoped_release release;
-        runAsOp(*context, work);
+        runAsOp(*context, work, placement);
       },
       [&] { idle_.push_back(std::move(context)); });
 }
 
-void Session::useShared(StreamHandle stream, FunctionRef<void(Context &)> work) {
+void Session::useShared(StreamHandle stream, FunctionRef<void(Context &)> work,
+                        runtime::Placement *placement) {
   requireGpuOfThisProcess();
   nb::gil_scoped_release release;
   std::scoped_lock lock(turn_);
-  int previous = sharing_->select(ordinal_);
-  withCleanup(
-      [&] {
-        if (idle_.empty())
-          idle_.push_back(std::make_unique<Context>(device_));
-        runAsOp(*idle_.back(), [&](Context &context) {
+  if (isCallingPython_)
+    fail(name(), " cannot be used while PyTorch allocates a result for it");
+  kernels::SelectedDevice selected(device_.backend(), ordinal_);
+  if (idle_.empty())
+    idle_.push_back(std::make_unique<Context>(device_));
+  runAsOp(
+      *idle_.back(),
+      [&](Context &context) {
+        if (stream != kSameStream)
           sharing_->redirect(context.stream(), reinterpret_cast<void *>(stream));
-          work(context);
-        });
+        work(context);
       },
-      [&] {
-        if (previous != ordinal_)
-          sharing_->select(previous);
-      });
+      placement);
 }
 
 bool hasSignalRaised() {

@@ -5,6 +5,7 @@ from typing import Any
 
 from . import _native
 from ._function import Function
+from ._memory import empty_cache, set_memory_limit
 from ._module import Module, compile, list_devices
 from ._native import Error
 from ._pattern import Pattern, Sparse
@@ -17,7 +18,9 @@ __all__ = [
     "Sparse",
     "compile",
     "differentiable",
+    "empty_cache",
     "list_devices",
+    "set_memory_limit",
 ]
 __version__: str = _native.version
 

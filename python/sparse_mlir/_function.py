@@ -1,4 +1,5 @@
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from ._library import Library
@@ -7,6 +8,7 @@ from ._numpy import NUMPY
 from ._parameter import Parameter, Parts
 from ._pattern import Pattern, Sparse, _assemble, _from_positions
 from ._source import Source
+from ._uncompiled import uncompiled
 
 
 class Function:
@@ -21,7 +23,10 @@ class Function:
         self._name = name
         self._session = source.open_device()
         self._native = source.compile(name)
-        self._parameters = [Parameter(kind, self._session) for kind in self._native.arguments]
+        self._parameters = [
+            Parameter(kind, self._session, partial(source.find_entry_order_use, name, index))
+            for index, kind in enumerate(self._native.arguments)
+        ]
         self._results = [(kind.element, kind.is_csr) for kind in self._native.results]
         self._gives_one_array = [kind.is_sparse for kind in self._native.results] == [False]
 
@@ -35,6 +40,7 @@ class Function:
         """Such as `@main(tensor<?xf32>) -> (tensor<f32>)`."""
         return self._native.signature
 
+    @uncompiled
     def __call__(self, *arguments: Any) -> Any:
         parts = self._take_apart(arguments)
         library: Library = NUMPY
@@ -49,8 +55,8 @@ class Function:
     def __reduce__(self) -> tuple[Any, ...]:
         return Function, (self._source, self._name)
 
-    def _blame(self, index: int, error: Error) -> Error:
-        message = f"{self._native.location}: error: argument {index}: {error}"
+    def _blame(self, index: int, error: Error, role: str = "argument") -> Error:
+        message = f"{self._native.location}: error: {role} {index}: {error}"
         return self._source.quote(Error(message))
 
     def _take_apart(self, arguments: Sequence[Any]) -> list[Parts]:
@@ -66,22 +72,21 @@ class Function:
             raise self._blame(len(parts), error) from None
         return parts
 
-    def _lend(self, parts: list[Parts]) -> list[Any]:
+    def _lend(self, parts: list[Parts], role: str = "argument") -> list[Any]:
         operands: list[Any] = []
         try:
             for positions, array, library in parts:
                 lent = None if array is None else library.lend(array, self._session)
                 operands.append(lent if positions is None else (positions, lent))
         except Error as error:
-            raise self._blame(len(operands), error) from None
+            raise self._blame(len(operands), error, role) from None
         return operands
 
     def _run(self, parts: list[Parts], library: Library, arguments: Sequence[Any]) -> Any:
+        stream = library.stream(self._session)
         operands = self._lend(parts)
         try:
-            given = self._native.call(
-                operands, library.receiver, library.stream(self._session), None
-            )
+            given = self._native.call(operands, library.receiver, stream)
         except Error as error:
             raise self._source.quote(error) from None
         if self._gives_one_array:

@@ -6,6 +6,8 @@ from typing import Any, NamedTuple
 
 from ._native import Error, Receiver, Session
 
+NARROW_INTEGERS = "i8", "ui8", "i16", "i32"
+
 
 class Entries(NamedTuple):
     """A sparse array taken apart. Its entries may be in any order, and repeat."""
@@ -27,6 +29,9 @@ class Library(abc.ABC):
         """A dense, contiguous array of that type: `value` itself if it is one."""
 
     @abc.abstractmethod
+    def holds_booleans(self, value: Any) -> bool: ...
+
+    @abc.abstractmethod
     def element_of(self, array: Any) -> str | None:
         """None for a type that no graph has."""
 
@@ -42,12 +47,16 @@ class Library(abc.ABC):
     def copy(self, array: Any) -> Any: ...
 
     @abc.abstractmethod
+    def detach(self, value: Any) -> Any:
+        """The same value, without gradients."""
+
+    @abc.abstractmethod
     def home(self, array: Any) -> Session:
         """The device that an array is on."""
 
     @abc.abstractmethod
     def stream(self, session: Session) -> int:
-        """The library's current stream on a device."""
+        """The library's current stream on a device. It fails if no work may go there now."""
 
     @abc.abstractmethod
     def is_sparse(self, value: Any) -> bool: ...
@@ -64,7 +73,16 @@ class Library(abc.ABC):
     def assemble(self, entries: Entries) -> Any:
         """The library's sparse array, from sorted entries without repeats."""
 
+    def refuse_mask(self, value: Any) -> None:
+        """For what may be an index: a mask would count as the indices 0 and 1."""
+        if self.holds_booleans(value):
+            raise Error(
+                "expected integers, but found booleans; for the positions in a mask use nonzero, "
+                "and for 0 and 1 convert the type"
+            )
+
     def convert_indices(self, value: Any) -> Any:
+        self.refuse_mask(value)
         return self.convert(value, "i32" if self.element_of(value) == "i32" else "i64")
 
 

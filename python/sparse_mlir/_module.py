@@ -1,4 +1,5 @@
 import os
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -48,7 +49,8 @@ def compile(
 
     Args:
         graph: Its text, its bytecode, or its file. A string with no `{` and one line is a file.
-        device: `cpu`, `cuda` or `cuda:N`, or such a `torch.device`.
+        device: `cpu`, `cuda` or `cuda:N`, or such a `torch.device`. `cuda` is PyTorch's current
+            GPU at this moment, or else the first.
         threads: How many one call may use on the CPU; by default every core.
         optimize: Without it, nothing is hoisted or fused.
     """
@@ -60,7 +62,15 @@ def compile(
         contents, file = graph.encode(), "<graph>"
     else:
         contents, file = Path(graph).read_bytes(), os.fsencode(graph).decode(errors="replace")
-    return Module(Source(contents, file, str(device), threads or 0, optimize))
+    return Module(Source(contents, file, name_device(device), threads or 0, optimize))
+
+
+def name_device(device: object) -> str:
+    """A name that stays that of one device, in any thread or process."""
+    name, torch = str(device), sys.modules.get("torch")
+    if name == "cuda" and torch and torch.cuda.is_available():
+        return f"cuda:{torch.cuda.current_device()}"
+    return name
 
 
 def list_devices() -> dict[str, str]:

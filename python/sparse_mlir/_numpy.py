@@ -1,12 +1,13 @@
 """NumPy arrays, SciPy's sparse arrays and matrices, and Python's numbers and lists."""
 
+import copy
 import sys
 from typing import Any
 
 import ml_dtypes
 import numpy as np
 
-from ._library import Entries, Library, misfit
+from ._library import NARROW_INTEGERS, Entries, Library, misfit
 from ._native import Error, Receiver, Session
 
 _DTYPES: dict[str, np.dtype[Any]] = {
@@ -50,14 +51,25 @@ def _cast(array: Any, element: str) -> Any:
         if dtype.kind in "biu":
             # The largest integer compares equal to the float above it.
             is_lost = (converted != array) | (array.real >= 2**63 if element == "i64" else False)
-        elif drops_imaginary:
-            is_lost = array.imag != 0
         else:
-            return converted
+            is_lost = np.isinf(converted) & np.isfinite(array)
+            if drops_imaginary:
+                is_lost |= array.imag != 0
     if is_lost.any():
         position = np.unravel_index(is_lost.argmax(), array.shape)
         raise misfit(array[position], [int(index) for index in position], element)
     return converted
+
+
+def _trimmed(array: Any) -> Any:
+    """A compressed array may have spare room after its last entry."""
+    if array.format in ("csr", "csc", "bsr") and 0 <= array.indptr[-1] < max(
+        len(array.indices), len(array.data)
+    ):
+        array = copy.copy(array)
+        count = array.indptr[-1]
+        array.indices, array.data = array.indices[:count], array.data[:count]
+    return array
 
 
 class _NumPy(Library):
@@ -67,11 +79,16 @@ class _NumPy(Library):
         if type(value) is np.ndarray and value.dtype is _DTYPES[element]:
             return np.asarray(value, order="C")
         if self.is_sparse(value):
-            entries = value.tocoo()
-            dense = np.zeros(value.shape, _DTYPES[element])
+            entries = _trimmed(value).tocoo()
+            # Repeats must not wrap as they add up.
+            dense = np.zeros(value.shape, _DTYPES["i64" if element in NARROW_INTEGERS else element])
             np.add.at(dense, entries.coords, _cast(entries.data, element))
-            return dense
+            return _cast(dense, element)
         return _cast(_numbers(value), element)
+
+    def holds_booleans(self, value: Any) -> bool:
+        has_type = type(value) is np.ndarray or self.is_sparse(value)
+        return bool((value if has_type else _numbers(value)).dtype.kind == "b")
 
     def element_of(self, array: Any) -> str | None:
         return _ELEMENTS.get(array.dtype) if isinstance(array, np.ndarray) else None
@@ -84,6 +101,9 @@ class _NumPy(Library):
 
     def copy(self, array: Any) -> Any:
         return array.copy()
+
+    def detach(self, value: Any) -> Any:
+        return value
 
     def home(self, array: Any) -> Session:
         return Session.open("cpu", 0)
@@ -101,6 +121,7 @@ class _NumPy(Library):
             rank = array.ndim if sparse_rank is None else min(sparse_rank, array.ndim)
             is_stored = (array != 0).any(axis=tuple(range(rank, array.ndim)))
             return Entries((np.argwhere(is_stored).T,), array.shape[:rank], array[is_stored])
+        value = _trimmed(value)
         if value.format == "csr":
             return Entries((value.indptr, value.indices), value.shape, value.data)
         entries = value.tocoo(copy=False)

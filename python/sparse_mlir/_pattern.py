@@ -9,6 +9,7 @@ from typing import Any
 from ._library import Entries, Library, library_of
 from ._native import Error, Positions, Receiver, Session
 from ._numpy import NUMPY
+from ._uncompiled import uncompiled
 
 
 class Pattern:
@@ -25,14 +26,16 @@ class Pattern:
     """Empty for a result, whose entries are those of its first positions."""
     _positions: dict[Session, Positions]
 
+    @uncompiled
     def __init__(self, array: Any) -> None:
         """From a sparse array of SciPy or PyTorch, or from the non-zeros of a dense one."""
-        entries = library_of(array).take_apart(array, None)
+        library = library_of(array)
+        entries = library.take_apart(library.detach(array), None)
         self._copy_indices(entries.indices, entries.shape)
 
     @classmethod
     def from_coo(cls, coordinates: Any, shape: Sequence[int]) -> Pattern:
-        """`coordinates` are `[len(shape), entries]`, in any order; repeats add up."""
+        """`coordinates` are `[len(shape), entries]`, in any order; the values of repeats add up."""
         return _from_indices((coordinates,), shape)
 
     @classmethod
@@ -49,9 +52,17 @@ class Pattern:
         """The number of entries, repeats included."""
         return int(self._indices[-1].shape[-1]) if self._indices else self._at_home().nnz
 
+    @uncompiled
     def coordinates(self) -> Any:
-        """`[len(shape), entries]`, sorted and without repeats."""
-        return self._sorted_indices(self._library, compressed=False)[0]
+        """`[len(shape), nnz]`, in the order in which `with_values` takes values."""
+        library, positions = self._library, self._at_home()
+        listed = positions.coordinates(library.receiver, library.stream(positions.session))
+        return library.receive(listed, "i64")
+
+    @uncompiled
+    def coalesce(self) -> Pattern:
+        """The same positions, sorted and without repeats."""
+        return _from_positions(self._at_home().canonical(), self._library)
 
     def with_values(self, values: Any) -> Sparse:
         """`values` are `[nnz, dense dimensions...]`. They are not copied."""
@@ -61,8 +72,10 @@ class Pattern:
         return f"Pattern(shape={self._shape}, nnz={self.nnz})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _from_indices, (self._indices or (self.coordinates(),), self._shape)
+        indices = self._indices or (self.coordinates(),)
+        return self.from_coo if len(indices) == 1 else self.from_csr, (*indices, self._shape)
 
+    @uncompiled
     def _copy_indices(self, indices: tuple[Any, ...], shape: Sequence[int]) -> None:
         library = self._library = library_of(indices[0])
         if library_of(indices[-1]) is not library:
@@ -90,7 +103,7 @@ class Pattern:
         if (positions := self._positions.get(session)) is not None:
             return positions
         library = self._library if self._indices else NUMPY
-        indices = self._indices or self._sorted_indices(NUMPY, compressed=False)
+        indices = self._indices or _sorted_indices(self._at_home(), NUMPY, compressed=False)
         lent = tuple(library.lend(array, session) for array in indices)
         positions = Positions(session, lent, self._shape, library.stream(session))
         return self._positions.setdefault(session, positions)
@@ -100,11 +113,9 @@ class Pattern:
             return self._on(self._library.home(self._indices[0]))
         return next(iter(self._positions.values()))
 
-    def _sorted_indices(self, library: Library, compressed: bool) -> tuple[Any, ...]:
-        return _sorted_indices(self._at_home(), library, compressed)
-
 
 def _from_indices(indices: tuple[Any, ...], shape: Sequence[int]) -> Pattern:
+    """The pickles of version 0.1 name this function."""
     pattern = Pattern.__new__(Pattern)
     pattern._copy_indices(indices, shape)
     return pattern
@@ -145,6 +156,7 @@ class Sparse:
     def shape(self) -> tuple[int, ...]:
         return (*self.pattern.shape, *self.values.shape[1:])
 
+    @uncompiled
     def coalesce(self) -> Sparse:
         """A copy with sorted entries and no repeats. Calls read its values where they lie."""
         library = library_of(self.values)
@@ -174,6 +186,7 @@ class Sparse:
     def __repr__(self) -> str:
         return f"Sparse({self.pattern!r}, {self.values!r})"
 
+    @uncompiled
     def _export(self, compressed: bool) -> Any:
         library = library_of(self.values)
         # A result is sorted already, and its values may be on their way to gradients.

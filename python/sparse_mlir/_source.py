@@ -14,6 +14,10 @@ os.register_at_fork(
     before=_compiling.acquire, after_in_parent=_compiling.release, after_in_child=_compiling.release
 )
 
+EntryOrderUse = tuple[str, bool]
+"""Where a function pairs an argument's entries with a dense one, if it does; and whether a dense
+result lists them."""
+
 
 @dataclass(frozen=True)
 class Source:
@@ -42,6 +46,10 @@ class Source:
                 )
         except Error as error:
             raise self.quote(error) from None
+
+    def find_entry_order_use(self, name: str, argument: int) -> EntryOrderUse:
+        with _compiling:
+            return _native.find_entry_order_use(self.graph, self.file, name, argument)
 
     def quote(self, error: Error) -> Error:
         """The error, followed by the line of the graph that it names."""

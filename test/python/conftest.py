@@ -31,6 +31,25 @@ def _compile(graph, device):
 
 
 @pytest.fixture
+def bridge(compile_graph):
+    """The `@main` of a graph, for PyTorch's autograd."""
+    return lambda graph: _differentiable(compile_graph(graph).main)
+
+
+@functools.cache
+def _differentiable(function):
+    return sparse_mlir.differentiable(function)
+
+
+@pytest.fixture
+def normal(device):
+    import torch
+
+    torch.manual_seed(0)
+    return lambda *shape, dtype=torch.float64: torch.randn(shape, dtype=dtype).to(device)
+
+
+@pytest.fixture
 def run_python(tmp_path):
     """Runs a script, given as text or as a file, in a new process, and returns what it prints."""
 

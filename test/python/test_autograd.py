@@ -1,17 +1,14 @@
 """PyTorch's autograd through compiled functions. The oracle is finite differences, or PyTorch."""
 
 import copy
-import functools
-import importlib.util
 
 import numpy as np
 import pytest
-from support.python_graphs import LOOP, PRODUCT, unary
-from support.tool import CHECKOUT
+import torch
+from support.python_graphs import CONTROL_FLOW, LOOP, PRODUCT, unary
 
-from sparse_mlir import Error, Pattern, differentiable
+from sparse_mlir import Error, Pattern
 
-torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
 
 MIXED = """
@@ -25,40 +22,6 @@ func.func @main(%a: {kind}, %x: !dense, %scale: f64) -> (!dense, {kind}, tensor<
   %count = sparse.nnz %a : ({kind}) -> tensor<i64>
   return %y, %weights, %count : !dense, {kind}, tensor<i64>
 }}"""
-
-CONTROL_FLOW = """
-!t = tensor<?xf64>
-func.func @main(%x: !t, %w: !t, %count: index, %squares: i1) -> !t {
-  %zero = arith.constant 0 : index
-  %one = arith.constant 1 : index
-  %y = scf.for %i = %zero to %count step %one iter_args(%h = %x) -> !t {
-    %product = sparse.multiply %h, %w : !t
-    %next = sparse.sin %product : !t
-    scf.yield %next : !t
-  }
-  %z = scf.if %squares -> !t {
-    %square = sparse.square %y : !t
-    scf.yield %square : !t
-  } else {
-    scf.yield %y : !t
-  }
-  sparse.print %count {label = "forward"} : index
-  return %z : !t
-}"""
-
-
-@pytest.fixture
-def bridge(compile_graph):
-    return lambda graph: _differentiable(compile_graph(graph).main)
-
-
-_differentiable = functools.cache(differentiable)
-
-
-@pytest.fixture
-def normal(device):
-    torch.manual_seed(0)
-    return lambda *shape, dtype=torch.float64: torch.randn(shape, dtype=dtype).to(device)
 
 
 @pytest.mark.parametrize("layout", ["coo", "csr"])
@@ -147,9 +110,46 @@ def test_gradient_takes_the_arguments_type_and_a_copy_works(bridge, normal):
         assert not bridge(LOOP)(x, 2).requires_grad
 
 
-@pytest.mark.slow
-@pytest.mark.skipif(not importlib.util.find_spec("torch_geometric"), reason="needs PyG")
-def test_pyg_example_agrees_with_pyg(run_python, device):
-    script = CHECKOUT / "examples" / "pyg" / "replace_layer.py"
-    # It fails by itself if they differ.
-    assert "after" in run_python(script, f"--device={device}", "--nodes=200", "--repeats=1")
+COMPRESSED = {
+    "csc": lambda a: a.to_sparse_csc(),
+    "bsr": lambda a: a.to_sparse_bsr((2, 3)),
+    "bsc": lambda a: a.to_sparse_bsc((2, 3)),
+}
+
+
+@pytest.mark.parametrize("layout", COMPRESSED)
+@pytest.mark.parametrize("kind", ["!sparse.csr<?x?xf64>", "tensor<?x?xf64>"])
+def test_leaf_of_any_layout_gathers_gradients(bridge, normal, layout, kind):
+    dense, weights = normal(4, 6), normal(4, 6)
+    dense[:2, 3:] = 0
+    a = COMPRESSED[layout](dense).requires_grad_()
+
+    def loss():
+        return (bridge(unary("square", kind))(a).to_dense() * weights).sum()
+
+    (gradient,) = torch.autograd.grad(loss(), a)
+    assert gradient.layout == a.layout
+    torch.testing.assert_close(gradient.to_dense(), 2 * dense * weights)
+    for passes in (1, 2):
+        loss().backward()
+        torch.testing.assert_close(a.grad.to_dense(), passes * 2 * dense * weights)
+    assert a.grad.coalesce()._nnz() == 18
+
+
+@pytest.mark.parametrize("layout", COMPRESSED)
+def test_gradients_of_a_compressed_batch_of_blocks(bridge, normal, layout):
+    dense = normal(2, 4, 6, 3)
+    dense[0, :2, 3:] = dense[1, 2:, :3] = 0
+    blocks = None if layout == "csc" else (2, 3)
+    a = dense.to_sparse(layout=getattr(torch, f"sparse_{layout}"), blocksize=blocks, dense_dim=1)
+    square = bridge(unary("square", "!sparse.coo<?x?x?x?xf64, dense_dims = 1>"))
+    result = square(a.requires_grad_())
+    torch.testing.assert_close(result.to_dense(), dense**2)
+    result.values().sum().backward()
+    torch.testing.assert_close(a.grad.to_dense(), 2 * dense)
+
+
+def test_gradient_passes_through_a_csc_tensor(bridge, normal):
+    a, x = normal(3, 4).requires_grad_(), normal(4, 2)
+    bridge(PRODUCT)(a.to_sparse_csc(), x).sum().backward()
+    torch.testing.assert_close(a.grad, x.sum(1).expand(3, 4))

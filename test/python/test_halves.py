@@ -1,6 +1,7 @@
 """Cut into halves, a graph gives the gradients of `sparse.vjp`, which test/ops and fuzz judge."""
 
 import pytest
+import torch
 from fuzz.generator import random_job
 from ops import attention, convolution, selection, solve, spgemm
 from ops.instance import Instance
@@ -8,8 +9,6 @@ from support import graph, values
 from support.jobs import signature
 
 import sparse_mlir
-
-torch = pytest.importorskip("torch")
 
 # Each compiles three times.
 SHARE_OF_FUZZ_COUNT = 8

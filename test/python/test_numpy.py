@@ -58,6 +58,34 @@ def test_unsorted_and_repeated_entries_add_up(compile_graph, device):
     assert list(a.indices) == [5, 1, 5, 2]
 
 
+@pytest.mark.parametrize("kind", ["tensor<?xi8>", "!sparse.coo<?xi8>"])
+def test_repeats_that_would_wrap_are_refused(compile_graph, device, kind):
+    main = compile_graph(identity(kind)).main
+    assert main(scipy.sparse.coo_array(([100, 27], ([0, 0],)))).sum() == 127
+    with pytest.raises(Error, match="i8, but found 200"):
+        main(scipy.sparse.coo_array(([100, 100], ([0, 0],))))
+
+
+@pytest.mark.parametrize("layout", ["csr", "csc", "bsr"])
+def test_spare_room_after_the_last_entry_is_not_read(compile_graph, device, layout):
+    a = matrix().asformat(layout)
+    a.indices = np.append(a.indices, np.array([99, -1], a.indices.dtype))
+    a.data = np.concatenate([a.data, np.full_like(a.data[:2], np.nan)])
+    room = len(a.data)
+    assert_allclose(compile_graph(PRODUCT).main(a, X), matrix().toarray() @ X)
+    assert_array_equal(compile_graph(identity("tensor<?x?xf64>")).main(a), matrix().toarray())
+    assert Pattern(a).nnz == a.nnz
+    assert len(a.data) == room
+
+
+def test_masks_are_no_coordinates_but_may_be_values(compile_graph):
+    mask = np.array([[True, False], [False, True]])
+    with pytest.raises(Error, match="nonzero"):
+        Pattern.from_coo(mask, (2, 2))
+    assert_array_equal(compile_graph(identity("tensor<?x?xi8>")).main(mask), np.eye(2))
+    assert_array_equal(compile_graph(identity("!sparse.csr<?x?xi64>")).main(mask).toarray(), mask)
+
+
 def test_dense_and_sparse_stand_for_each_other(compile_graph, device):
     a = matrix()
     y = compile_graph(PRODUCT).main(a.toarray(), scipy.sparse.coo_array(X))
@@ -119,6 +147,13 @@ def test_any_array_is_converted(compile_graph, device, disguise):
         ("i64", np.array([2**63], np.uint64), "found 9223372036854775808"),
         ("i1", [0, 2], "found 2"),
         ("f32", [1j], "found 1j"),
+        ("f32", [np.inf, 1e40], r"f32, but found 1e\+40 at \[1\]"),
+        ("f16", [70000], "found 70000"),
+        ("bf16", [-1e39], "found -1e"),
+        ("complex<f32>", [1e40j], "found 1e"),
+        ("i64", [True, False], "found booleans.*nonzero"),
+        ("i32", np.array([True]), "found booleans.*nonzero"),
+        ("i32", scipy.sparse.coo_array([True]), "found booleans.*nonzero"),
         ("f32", ["1"], "expected numbers"),
         ("f32", None, "found None"),
         ("f32", [[1], [2, 3]], "cannot make an array"),
@@ -134,7 +169,8 @@ def test_numbers(compile_graph, device):
     module = compile_graph("""
         func.func @swap(%x: f32, %n: index) -> (index, f32) { return %n, %x : index, f32 }
         func.func @"do.nothing"() { return }""")
-    assert module.swap(1e300, 3.0) == (3, np.inf)
+    assert module.swap(np.inf, 3.0) == (3, np.inf)
+    assert module.swap(True, True) == (1, 1)
     assert module["do.nothing"]() is None
     assert list(module) == ["swap", "do.nothing"]
 

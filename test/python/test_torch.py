@@ -1,11 +1,12 @@
 """PyTorch's tensors as arguments and results."""
 
 import pytest
-from support.python_graphs import LOOP, PRODUCT, identity, unary
+import torch
+from support.python_graphs import GATHER, PRODUCT, identity, unary
 
+import sparse_mlir
 from sparse_mlir import Error, Pattern
 
-torch = pytest.importorskip("torch")
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
 
 
@@ -30,9 +31,10 @@ def test_element_types_come_back(compile_graph, device, element, dtype):
         lambda a: a.to_sparse_csr(),
         lambda a: a.to_sparse_csc(),
         lambda a: a.to_sparse_bsr((2, 2)),
+        lambda a: a.to_sparse_bsc((2, 3)),
         lambda a: a,
     ],
-    ids=["coo", "uncoalesced", "csr", "csc", "bsr", "dense"],
+    ids=["coo", "uncoalesced", "csr", "csc", "bsr", "bsc", "dense"],
 )
 def test_every_layout(compile_graph, device, layout):
     a, x = matrix(device), matrix(device, 6, 3)
@@ -59,7 +61,16 @@ def test_views_are_read_as_they_appear(compile_graph, device):
 
 
 @pytest.mark.parametrize(
-    ("element", "value"), [("i32", 2.5), ("i8", 128), ("ui8", -1), ("i1", 2), ("f32", 1j)]
+    ("element", "value"),
+    [
+        ("i32", 2.5),
+        ("i8", 128),
+        ("ui8", -1),
+        ("i1", 2),
+        ("f32", 1j),
+        ("f16", 70000),
+        ("f16", 70000.0),
+    ],
 )
 def test_lossy_conversions_are_refused(compile_graph, device, element, value):
     with pytest.raises(Error, match=rf"argument 0: .* {element}, but found {value} at \[1\]"):
@@ -95,13 +106,28 @@ def test_tensor_on_another_device_is_refused(compile_graph, device):
         compile_graph(identity("tensor<?xf32>")).main(torch.ones(2, device=other))
 
 
-def test_work_is_on_the_current_stream(compile_graph, device):
-    if device == "cpu":
-        pytest.skip("the CPU has no streams")
-    main = compile_graph(LOOP).main
-    for stream in [torch.cuda.Stream(), torch.cuda.default_stream()] * 3:
-        with torch.cuda.stream(stream):
-            x = torch.zeros(1 << 20, device=device)
-            torch.cuda._sleep(20_000_000)
-            x.fill_(1)
-            assert main(x, 9).unique().tolist() == [10]
+def test_mask_is_no_index(compile_graph, device):
+    x = torch.tensor([5.0, 6, 7], device=device)
+    with pytest.raises(Error, match=r"argument 1: .*booleans.*nonzero"):
+        compile_graph(GATHER).main(x, x > 5)
+
+
+def test_results_are_on_the_modules_device_whatever_the_default(compile_graph, device):
+    a = matrix(device)
+    for layout in ("coo", "csr"):
+        main = compile_graph(identity(f"!sparse.{layout}<?x?xf64>")).main
+        for given in (a, a.to_sparse_csc()):
+            with torch.device("meta"):
+                results = main(given), Pattern(given).with_values(a[a != 0]).to_csr()
+            assert [result.device for result in results] == [a.device] * 2
+            torch.testing.assert_close(results[0].to_dense(), a)
+
+
+def test_cuda_is_the_current_gpu(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "current_device", lambda: 77)
+    for name in ("cuda", torch.device("cuda")):
+        with pytest.raises(Error, match="cannot use the device 'cuda:77'"):
+            sparse_mlir.compile(GATHER, name)
+    with pytest.raises(Error, match="cannot use the device 'cuda:77'"):
+        sparse_mlir.set_memory_limit(1 << 30, "cuda")

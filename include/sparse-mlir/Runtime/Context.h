@@ -15,6 +15,17 @@ public:
   using Error::Error;
 };
 
+/// Lets a caller have some of a call's tensors made in memory of its own.
+class Placement {
+public:
+  /// Null leaves the tensor to the device's allocator; `note` is then told of it.
+  virtual Ref<Tensor> offer(DType dtype, const Shape &shape) = 0;
+  virtual void note(const Tensor &tensor) = 0;
+
+protected:
+  ~Placement() = default;
+};
+
 /// One thread's use of a device: its stream, its scratch memory and its pending checks.
 class Context final : kernels::Workspace {
 public:
@@ -37,6 +48,8 @@ public:
   /// Uninitialised. Fails with the size if there is no room.
   Ref<Tensor> allocate(DType dtype, const Shape &shape);
   Ref<Tensor> zeros(DType dtype, const Shape &shape);
+  /// Gives the one before. Null is none.
+  Placement *setPlacement(Placement *placement) { return std::exchange(placement_, placement); }
   /// `I32` where it can hold `largest`, unless `SPARSE_WIDE_INDICES=1`.
   DType indexTypeFor(int64_t largest) const;
   /// Keeps an object alive until the current op ends, for a raw pointer into it.
@@ -74,6 +87,7 @@ private:
   std::unique_ptr<kernels::Stream> stream_;
   const bool wideIndices_;
   const Site *site_ = nullptr;
+  Placement *placement_ = nullptr;
   std::vector<Ref<Object>> kept_;
   Ref<Tensor> fault_;
   std::vector<PendingCheck> checks_;

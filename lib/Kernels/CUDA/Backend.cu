@@ -6,6 +6,8 @@
 #include "sparse-mlir/Kernels/Sharing.h"
 
 #include <cstring>
+#include <cuda.h>
+#include <dlfcn.h>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -103,13 +105,32 @@ struct Hints final : OverlapHints {
 
 SPARSE_REGISTER_CUDA_KERNELS(Hints)
 
+/// CUDA's runtime cannot leave a thread without a device: it would start device 0.
+struct DriverContexts {
+  static const DriverContexts &get() {
+    static const DriverContexts functions;
+    return functions;
+  }
+
+  void *driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_LOCAL);
+  decltype(&cuCtxGetCurrent) getCurrent =
+      reinterpret_cast<decltype(getCurrent)>(dlsym(driver, "cuCtxGetCurrent"));
+  decltype(&cuCtxSetCurrent) setCurrent =
+      reinterpret_cast<decltype(setCurrent)>(dlsym(driver, "cuCtxSetCurrent"));
+};
+
 struct Sharing final : DeviceSharing {
-  int select(int ordinal) const override {
-    int previous = 0;
-    require(cudaGetDevice(&previous));
+  void *select(int ordinal) const override {
+    CUcontext previous = nullptr;
+    DriverContexts::get().getCurrent(&previous);
     require(cudaSetDevice(ordinal));
     return previous;
   }
+  void restore(void *previous) const noexcept override {
+    DriverContexts::get().setCurrent(static_cast<CUcontext>(previous));
+  }
+  void beginWriting(void *data, int64_t bytes) const override { addBlock(data, bytes); }
+  void endWriting(void *data) const override { removeBlock(data); }
   void redirect(Stream &stream, void *foreign) const override {
     static_cast<QueuedStream &>(stream).queue().redirect(static_cast<cudaStream_t>(foreign));
   }

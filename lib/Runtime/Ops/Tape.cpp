@@ -1,21 +1,9 @@
+#include "sparse-mlir/Runtime/Tape.h"
+
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {
 namespace {
-
-/// An immutable stack of frames. The empty tape has no `rest`.
-class Tape final : public Object {
-public:
-  Tape() : Object(Kind::Tape) {}
-  ~Tape() override {
-    // One frame at a time: a tape is as long as its loop has run.
-    while (rest && !rest->isShared())
-      rest = std::exchange(rest->rest, {});
-  }
-
-  Ref<Tape> rest;
-  std::vector<Ref<Object>> frame;
-};
 
 Ref<Tape> zerosLike(Context &context, const Tape &tape) {
   auto zeros = make<Tape>();
