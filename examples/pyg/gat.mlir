@@ -2,16 +2,36 @@
 
 !edges = !sparse.pattern<csr, ?x?>
 !scores = !sparse.csr<?x?x?xf32, dense_dims = 1>
+!counts = !sparse.csr<?x?x1xf32, dense_dims = 1>
 !matrix = tensor<?x?xf32>
 !heads = tensor<?x?x?xf32>
 
 // An edge goes from its column to its row, and every node has one to itself.
 func.func @layer(%edges: !edges, %x: !matrix, %weight: !matrix, %at_source: !heads,
                  %at_target: !heads, %bias: tensor<?xf32>) -> !matrix {
+  %h, %scores = call @score(%edges, %x, %weight, %at_source, %at_target)
+      : (!edges, !matrix, !matrix, !heads, !heads) -> (!heads, !scores)
+  %y = call @attend(%scores, %h, %bias) : (!scores, !heads, tensor<?xf32>) -> !matrix
+  return %y : !matrix
+}
+
+// The same where edges repeat. In a softmax, `n` equal scores weigh as much as one plus `log(n)`.
+func.func @layer_with_counts(%counts: !counts, %x: !matrix, %weight: !matrix, %at_source: !heads,
+                             %at_target: !heads, %bias: tensor<?xf32>) -> !matrix {
+  %edges = sparse.pattern %counts : (!counts) -> !edges
+  %h, %scores = call @score(%edges, %x, %weight, %at_source, %at_target)
+      : (!edges, !matrix, !matrix, !heads, !heads) -> (!heads, !scores)
+  %logarithms = sparse.log %counts : !counts
+  %raised = sparse.add %scores, %logarithms : (!scores, !counts) -> !scores
+  %y = call @attend(%raised, %h, %bias) : (!scores, !heads, tensor<?xf32>) -> !matrix
+  return %y : !matrix
+}
+
+func.func private @score(%edges: !edges, %x: !matrix, %weight: !matrix, %at_source: !heads,
+                         %at_target: !heads) -> (!heads, !scores) {
   %nodes = sparse.dim %x {axis = 0} : (!matrix) -> tensor<i64>
   %count = sparse.dim %at_source {axis = 1} : (!heads) -> tensor<i64>
   %width = sparse.dim %at_source {axis = 2} : (!heads) -> tensor<i64>
-  %all = sparse.dim %weight {axis = 0} : (!matrix) -> tensor<i64>
 
   %transposed = sparse.transpose %weight : !matrix
   %flat = sparse.matmul %x, %transposed : !matrix
@@ -28,8 +48,13 @@ func.func @layer(%edges: !edges, %x: !matrix, %weight: !matrix, %at_source: !hea
   %from = sparse.mask_as %sources, %edges : (!matrix, !edges) -> !scores
   %both = sparse.add %from, %by_row : (!scores, tensor<?x1x?xf32>) -> !scores
   %scores = sparse.leaky_relu %both {slope = 0.2} : !scores
-  %attention = sparse.softmax %scores : !scores
+  return %h, %scores : !heads, !scores
+}
 
+func.func private @attend(%scores: !scores, %h: !heads, %bias: tensor<?xf32>) -> !matrix {
+  %nodes = sparse.dim %h {axis = 0} : (!heads) -> tensor<i64>
+  %all = sparse.dim %bias : (tensor<?xf32>) -> tensor<i64>
+  %attention = sparse.softmax %scores : !scores
   %mixed = sparse.matmul %attention, %h : (!scores, !heads) -> !heads
   %joined = sparse.reshape %mixed, %nodes, %all : (!heads, tensor<i64>, tensor<i64>) -> !matrix
   %y = sparse.add %joined, %bias : (!matrix, tensor<?xf32>) -> !matrix

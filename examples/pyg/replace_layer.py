@@ -20,25 +20,54 @@ if not hasattr(torch.jit, "script"):
     torch.jit.script = lambda definition: definition
 
 from torch_geometric.nn import GATConv, Sequential
-from torch_geometric.utils import add_self_loops, coalesce
+from torch_geometric.utils import add_self_loops, coalesce, remove_self_loops
 
 FEATURES, HEADS, WIDTH, CLASSES = 64, 4, 16, 8
+SETTINGS = {
+    "add_self_loops": True,
+    "aggr": "add",
+    "concat": True,
+    "dropout": 0,
+    "edge_dim": None,
+    "flow": "source_to_target",
+    "negative_slope": 0.2,
+    "residual": False,
+}
 
 
 class CompiledGATConv(torch.nn.Module):  # type: ignore[misc]
-    """Stands in for `original`, with its parameters, on one graph that has no repeated edges."""
+    """Stands in for `original`, with its parameters, and refuses what gat.mlir does not compute."""
 
     def __init__(self, original: Any, edge_index: Tensor, nodes: int) -> None:
         super().__init__()
+        for name, value in SETTINGS.items():
+            if getattr(original, name) != value:
+                raise ValueError(f"gat.mlir is a GATConv with {name}={value!r}")
+        if original.lin is None or original.bias is None:
+            raise ValueError("gat.mlir is a GATConv with one set of weights and a bias")
         self.original = original
         module = sparse_mlir.compile(Path(__file__).with_name("gat.mlir"), edge_index.device)
         self.layer = sparse_mlir.differentiable(module.layer)
-        looped, _ = add_self_loops(edge_index, num_nodes=nodes)
-        self.edges = sparse_mlir.Pattern.from_coo(looped.flip(0), (nodes, nodes))
+        self.layer_with_counts = sparse_mlir.differentiable(module.layer_with_counts)
+        self.read_edges(edge_index, nodes)
+
+    def read_edges(self, edge_index: Tensor, nodes: int) -> None:
+        looped, _ = add_self_loops(remove_self_loops(edge_index)[0], num_nodes=nodes)
+        listed = sparse_mlir.Pattern.from_coo(looped.flip(0), (nodes, nodes))
+        # PyG counts an edge each time that it is listed, while a pattern has it once.
+        ones = torch.ones(listed.nnz, 1, device=edge_index.device)
+        self.counts = listed.with_values(ones).coalesce()
+        self.has_repeats = self.counts.pattern.nnz < listed.nnz
+        self.edge_index = edge_index.clone()
 
     def forward(self, x: Tensor, edge_index: Tensor) -> Tensor:
+        if len(x) != self.counts.shape[0] or not torch.equal(edge_index, self.edge_index):
+            self.read_edges(edge_index, len(x))
         own = self.original
-        return self.layer(self.edges, x, own.lin.weight, own.att_src, own.att_dst, own.bias)
+        dense = x, own.lin.weight, own.att_src, own.att_dst, own.bias
+        if self.has_repeats:
+            return self.layer_with_counts(self.counts, *dense)
+        return self.layer(self.counts.pattern, *dense)
 
 
 def milliseconds(step: Callable[[], list[Tensor]], repeats: int) -> float:
