@@ -350,6 +350,14 @@ def test_sums_of_millions_do_not_drift(sparse_run, device, cases):
     run_jobs(sparse_run, jobs_of(cases, "f32"))
 
 
+@pytest.mark.slow
+def test_a_sparse_product_counts_beyond_the_integers_of_f32(sparse_run, device):
+    g, count = Graph("f32"), 2**24 + 1000
+    text = g.text(sparse_times_sparse(g, count))
+    (gram,) = sparse_run.evaluate(text, [np.float32(1), np.float32(1)], [".npz"])
+    assert gram.values.tolist() == [count]
+
+
 @pytest.mark.parametrize("element", ["f16", "bf16", "f64", "complex<f32>", "complex<f64>"])
 def test_sums_of_other_types_do_not_drift(sparse_run, device, element):
     cases = SUMS if element.startswith("complex") else SUMS | REAL_SUMS

@@ -79,6 +79,7 @@ LARGE = [
     Sample(*factors(30, 2100, 5, 133), WIDE),
     Sample(*factors(2100, 30, 133, 5), TALL),
     Sample(*factors(2, 3, 33_001, 2, (2,)), sparse(2, 3, fill=uniform(1))),
+    Sample(*factors(2, 3, 2, 33_001), sparse(2, 3, fill=uniform(1))),
     Sample(*factors(9001, 20, batch=(4,)), sparse(9001, 20, fill=uniform(0.08))),
 ]
 FULL = sparse(2, 3, fill=uniform(1))

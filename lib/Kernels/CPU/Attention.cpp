@@ -41,8 +41,10 @@ public:
     tile_.load(copy, tile);
     if (pass_.kind == SweepKind::Forward)
       attend();
+    else if (valueFeatures_ > kLongestHead<T>)
+      pullBack<true>();
     else
-      pullBack();
+      pullBack<false>();
     if (streams_)
       hwy::FlushStream();
   }
@@ -130,15 +132,16 @@ private:
     });
   }
 
+  template <bool kHasLongHeads>
   HWY_NOINLINE void pullBack() const {
     for (int64_t index = 0; index < tile_.groupCount; ++index) {
       const EntryGroup &group = tile_.groups[index];
       // An empty row's summaries are another's, and may be NaN.
       if (group.count > 0) {
         Quad<const T *> payloads = tile_.rowsOf(group, pass_.other.payloads, valueFeatures_);
-        dotEach(pass_.own.payloads + group.ownPlace * valueFeatures_, payloads, heads_,
-                valueFeatures_, products_,
-                tile_.upcoming(index, pass_.other.payloads, valueFeatures_));
+        dotEach<kHasLongHeads>(pass_.own.payloads + group.ownPlace * valueFeatures_, payloads,
+                               heads_, valueFeatures_, products_,
+                               tile_.upcoming(index, pass_.other.payloads, valueFeatures_));
         pullBackSoftmax(index * heads_);
         if (byKeys_)
           payloadSums_.add(payloads, tile_.weights + index * heads_);
@@ -233,15 +236,15 @@ void runSweep(Stream &stream, const AttentionProblem &problem, const AttentionSw
   finishCutRows(stream, pass);
 }
 
-template <class T>
+template <class T, bool kHasLongHeads>
 void summarizeQueries(const AttentionProblem &problem, int64_t begin, int64_t end) {
   int64_t features = problem.valueFeatures;
   for (int64_t place = begin; place < end; ++place) {
     const T *result = static_cast<const T *>(problem.result) + place * features;
     // Rounds as the cotangents of the weights do, so that a lone key's score gets exactly 0.
     Quad<Accumulator<T>> overlap;
-    dotEach(static_cast<const T *>(problem.incoming) + place * features,
-            {result, result, result, result}, 1, features, &overlap);
+    dotEach<kHasLongHeads>(static_cast<const T *>(problem.incoming) + place * features,
+                           {result, result, result, result}, 1, features, &overlap);
     storeSummary<T>(problem, place, overlap[0]);
   }
 }
@@ -251,9 +254,11 @@ struct Kernels final : AttentionKernels {
 
   void summarize(Stream &stream, const AttentionProblem &problem) const override {
     dispatch<FloatTypes>(problem.dtype, [&]<class T>() {
+      auto summarizeSome = problem.valueFeatures > kLongestHead<T> ? summarizeQueries<T, true>
+                                                                   : summarizeQueries<T, false>;
       parallelFor(stream, problem.copies * problem.queryCount * problem.heads,
                   ceilDiv(kTaskWork, 8 + problem.valueFeatures),
-                  [&](int64_t begin, int64_t end) { summarizeQueries<T>(problem, begin, end); });
+                  [&](int64_t begin, int64_t end) { summarizeSome(problem, begin, end); });
     });
   }
 

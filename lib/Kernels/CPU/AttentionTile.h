@@ -56,7 +56,10 @@ public:
   void load(int64_t copy, const Tile &tile) {
     copy_ = copy;
     listGroups(tile);
-    findRawScores();
+    if (pass_.problem.keyFeatures > kLongestHead<T>)
+      findRawScores<true>();
+    else
+      findRawScores<false>();
     finishScores();
     if (pass_.kind == SweepKind::Forward)
       weighByLargest(tile.endSegment - tile.firstSegment);
@@ -168,6 +171,7 @@ private:
   }
 
   /// Dot products or sums, into `weights`.
+  template <bool kHasLongHeads>
   HWY_NOINLINE void findRawScores() const {
     const T *own = pass_.own.factors;
     const T *other = pass_.other.factors;
@@ -192,8 +196,9 @@ private:
     }
     const int64_t features = pass_.problem.keyFeatures;
     for (int64_t index = 0; index < groupCount; ++index) {
-      dotEach(own + groups[index].ownPlace * features, rowsOf(groups[index], other, features),
-              heads_, features, raw + index * heads_, upcoming(index, other, features));
+      dotEach<kHasLongHeads>(own + groups[index].ownPlace * features,
+                             rowsOf(groups[index], other, features), heads_, features,
+                             raw + index * heads_, upcoming(index, other, features));
     }
   }
 

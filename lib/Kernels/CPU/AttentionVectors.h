@@ -111,14 +111,15 @@ HWY_NOINLINE void dotLongHeads(const T *own, Quad<const T *> rows, int64_t heads
   }
 }
 
-/// For each head, the dot products of `own` with `rows`.
-template <class T>
+/// For each head, the dot products of `own` with `rows`. `kIsLong` is for more features than
+/// `kLongestHead`; to ask here would slow the loops around it.
+template <bool kIsLong, class T>
 HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
                         Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {
-  if (HWY_LIKELY(features <= kLongestHead<T>))
-    dotShortHeads(own, rows, heads, features, products, upcoming);
+  if constexpr (kIsLong)
+    dotLongHeads(own, rows, heads, features, products);
   else
-    dotLongHeads<T>(own, {rows[0], rows[1], rows[2], rows[3]}, heads, features, products);
+    dotShortHeads(own, rows, heads, features, products, upcoming);
 }
 
 /// A row of accumulators, in which each head begins a vector.
