@@ -27,7 +27,10 @@ const char *parseRounded(const char *first, const char *last, T &number) {
 template <class T>
 const char *parseFloat(const char *first, const char *last, T &number) {
   const char *stop = parseRounded(first, last, number);
-  return std::isinf(number) ? nullptr : stop;
+  // A branch, so that the next cell need not wait for this one's value.
+  if (std::isinf(number)) [[unlikely]]
+    return nullptr;
+  return stop;
 }
 
 template <class T>
@@ -176,7 +179,9 @@ const char *parsePlainElement(const char *first, const char *last, void *array, 
     double number = 0;
     const char *stop = parseFloat(first, last, number);
     element = rounded<T>(number);
-    return std::fabs(number) > kLargestHalf<T> ? nullptr : stop;
+    if (std::fabs(number) > kLargestHalf<T>) [[unlikely]]
+      return nullptr;
+    return stop;
   } else {
     element = Bool(*first == '1');
     return *first == '0' || *first == '1' ? first + 1 : nullptr;

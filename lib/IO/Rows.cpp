@@ -147,8 +147,9 @@ private:
     return places;
   }
 
+  /// Inlined side by side, the instances would compete for registers.
   template <class Index, bool kPicks>
-  int64_t parsePlainRowsAs(Lines &lines, int64_t row) const {
+  [[gnu::noinline]] int64_t parsePlainRowsAs(Lines &lines, int64_t row) const {
     const int64_t firstRow = row;
     const char *next = lines.rest().begin();
     const char *last = lines.rest().end();
@@ -189,8 +190,10 @@ private:
       if (!next)
         return nullptr;
     }
-    next += next != last && *next == '\r' ? 1 : 0;
-    return next != last && *next == '\n' ? next + 1 : nullptr;
+    // A branch, so that the next row need not wait for this byte.
+    if (next != last && *next == '\n') [[likely]]
+      return next + 1;
+    return std::string_view(next, last).starts_with("\r\n") ? next + 2 : nullptr;
   }
 
   Cells pickColumns() {
