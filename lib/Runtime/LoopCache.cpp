@@ -6,16 +6,24 @@
 #include <unordered_map>
 
 namespace sparse_mlir::runtime {
+namespace {
+
+/// A run stays on one thread, and no cache outlives its run.
+thread_local LoopCaches *running = nullptr;
+
+} // namespace
 
 LoopCache::LoopCache(LoopCaches &owner, Keep keep)
     : Object(Kind::LoopCache), owner_(owner), keep_(keep) {
   if (owner_.count_++ == 0)
     owner_.peak_ = owner_.peakNeed_ = 0;
+  running = &owner_;
 }
 
 LoopCache::~LoopCache() {
   owner_.drop(*this);
-  --owner_.count_;
+  if (--owner_.count_ == 0)
+    running = nullptr;
 }
 
 void LoopCache::fill(std::vector<Ref<Object>> values) {
@@ -38,6 +46,11 @@ void LoopCaches::drop(LoopCache &cache) {
 void LoopCaches::clear() {
   for (LoopCache *cache : std::exchange(filled_, {}))
     cache->values_.reset();
+}
+
+void LoopCaches::clearOnThisThread() {
+  if (running)
+    running->clear();
 }
 
 std::vector<int64_t> LoopCaches::idleBytes() const {

@@ -77,6 +77,9 @@ public:
     }
     if (!product && !activation)
       return false;
+    // The range of f16 is so narrow that a factor may overflow both the queries and the keys.
+    if (product && !product->factors.empty() && describe(scores_).dtype == DType::F16)
+      return false;
 
     heads_.assign(llvm::to_vector(llvm::drop_begin(builder_.sizesOf(scores_))));
     if (product)
@@ -236,17 +239,14 @@ private:
   }
 
   /// Multiplies or divides the queries or the keys, in place of their products. That must not
-  /// overflow where the scores would not: so it takes the smaller of the two, in 32 bits or more.
+  /// overflow where the scores would not, so it takes the smaller of the two.
   void applyFactor(StringRef operation, Value factor, AttendOperands &operands) {
-    Type wide = elementOf(operands.resultTypes().back());
-    operands.query = builder_.convert(operands.query, wide);
-    operands.key = builder_.convert(operands.key, wide);
     auto normOf = [&](Value rows) { return builder_.reduceTo(builder_.map<AbsOp>(rows), {}); };
     Value areQueriesSmaller =
         builder_.map<CompareOp>({normOf(operands.query), normOf(operands.key)},
                                 builder_.getI1Type(), builder_.text("predicate", "le"));
-    factor = builder_.pad(builder_.convert(factor, wide), 0, 1);
-    Value one = builder_.constant(1.0, wide);
+    factor = builder_.pad(factor, 0, 1);
+    Value one = builder_.constant(1.0, elementOf(factor.getType()));
     operands.query = builder_.map(
         operation, {operands.query, builder_.map<SelectOp>({areQueriesSmaller, factor, one})});
     operands.key = builder_.map(

@@ -37,10 +37,6 @@ bool fuse(SpmmOp product, SizeAnalysis &sizes) {
   operands.value = builder.broadcast(
       product.getDense(),
       batch + ArrayRef(builder.sizesOf(product.getDense())).take_back(headDims + 2));
-  // The queries may have been widened.
-  for (Value *input : {&operands.value, &operands.keyBias, &operands.bias})
-    if (*input)
-      *input = builder.convert(*input, elementOf(operands.query.getType()));
   if (dropout) {
     operands.seed = dropout.getSeed();
     operands.isDropping =
@@ -52,8 +48,8 @@ bool fuse(SpmmOp product, SizeAnalysis &sizes) {
   // Copies of one pattern share its plans, and number their entries as its repetition does.
   if (auto repeated = unchecked(pattern).getDefiningOp<PlanRepeatOp>(); repeated && !operands.bias)
     operands.pattern = repeated.getPattern();
-  Operation *attend = builder.build<AttendOp>(operands.resultTypes(), operands.all(), attributes);
-  product.replaceAllUsesWith(builder.convert(attend->getResult(0), elementOf(product.getType())));
+  product.replaceAllUsesWith(
+      builder.build<AttendOp>(operands.resultTypes(), operands.all(), attributes)->getResult(0));
   return true;
 }
 

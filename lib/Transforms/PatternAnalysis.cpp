@@ -19,6 +19,13 @@ void addTerm(PatternForm &form, const std::set<int> &term) {
   form.insert(term);
 }
 
+std::set<int> atomsOf(const PatternForm &form) {
+  std::set<int> atoms;
+  for (const std::set<int> &term : form)
+    atoms.insert(term.begin(), term.end());
+  return atoms;
+}
+
 PatternForm unite(PatternForm a, const PatternForm &b) {
   for (const std::set<int> &term : b)
     addTerm(a, term);
@@ -72,6 +79,16 @@ size_t PatternAnalysis::sizeOf(const PatternForm &form) const {
   return size;
 }
 
+bool PatternAnalysis::isMadeAnyway(const Atom &atom) const {
+  if (!atom.value)
+    return llvm::all_of(atomsOf(atom.transposed),
+                        [&](int inner) { return isMadeAnyway(atoms_[inner]); });
+  Operation *op = atom.value.getDefiningOp();
+  return !op || isa<PatternOp, RefineOp>(op) || llvm::any_of(op->getResults(), [](Value result) {
+    return !isPattern(result.getType()) && !result.use_empty();
+  });
+}
+
 PatternForm PatternAnalysis::infer(Value value) {
   Operation *op = ownerOf(value);
   auto operand = [&](unsigned index) { return of(op->getOperand(index)); };
@@ -86,7 +103,15 @@ PatternForm PatternAnalysis::infer(Value value) {
     SmallVector<int64_t> permutation = toIntegers(transpose.getPermutation());
     form = transposeOf(operand(0), {permutation.begin(), permutation.end()});
   }
-  return form.empty() || sizeOf(form) > kMostAtoms ? opaque(value) : form;
+  if (form.empty() || sizeOf(form) > kMostAtoms)
+    return opaque(value);
+  // An atom that the form does without must still be made, if only to fail on bad data.
+  std::set<int> kept = atomsOf(form);
+  auto isSpared = [&](int atom) { return kept.contains(atom) || isMadeAnyway(atoms_[atom]); };
+  if (isa<PlanUnionOp, PlanIntersectOp>(op) &&
+      !(llvm::all_of(atomsOf(operand(0)), isSpared) && llvm::all_of(atomsOf(operand(1)), isSpared)))
+    return opaque(value);
+  return form;
 }
 
 bool PatternAnalysis::mentionsInside(const PatternForm &form, Operation *op) const {

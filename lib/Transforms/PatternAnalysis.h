@@ -34,6 +34,8 @@ private:
 
   PatternForm transposeOf(const PatternForm &form, std::vector<int64_t> permutation);
   size_t sizeOf(const PatternForm &form) const;
+  /// Whether it is given, or the op that makes it also serves the values.
+  bool isMadeAnyway(const Atom &atom) const;
   bool mentionsInside(const PatternForm &form, Operation *op) const;
 
   std::vector<Atom> atoms_;

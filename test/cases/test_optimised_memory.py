@@ -4,6 +4,8 @@ import json
 
 import numpy as np
 import pytest
+import scipy.sparse
+from support.values import Sparse
 
 from cases.notation import GRAPHS, main, star
 
@@ -101,3 +103,23 @@ def test_a_long_sum_of_products_keeps_few_terms(sparse_run, device):
     graph = main("%u: !matrix, %v: !matrix", "!scalar", "\n".join(lines))
     factors = [np.ones(shape, np.float32) for shape in [(1500, 2), (2, 1500)]]
     assert_little_more_than_unoptimised(sparse_run, graph, *sparse_run.input_flags(factors))
+
+
+def test_factors_are_kept_until_memory_runs_out(sparse_run):
+    """Three systems in turn, whose factors are most of the memory."""
+    side = scipy.sparse.diags_array([-1.0, 2.0, -1.0], offsets=[-1, 0, 1], shape=(28, 28))
+    cube = scipy.sparse.coo_array(scipy.sparse.kronsum(scipy.sparse.kronsum(side, side), side))
+    a = Sparse(np.array(cube.coords, np.int64), cube.data.astype(np.float32), cube.shape, "csr")
+    steps = [
+        f"""%a{k} = sparse.multiply %a, {k + 2} : !csr
+        %x{k + 1} = sparse.solve %a{k}, %x{k} {{method = "cholesky"}} : (!csr, !vector) -> !vector"""
+        for k in range(3)
+    ]
+    first = "%x0 = sparse.add %b, %s : (!vector, !scalar) -> !vector"
+    last = "%next = sparse.mean %x3 : (!vector) -> !scalar"
+    graph = looping("%a: !csr, %b: !vector", "\n".join([first, *steps, last]))
+    flags = [*sparse_run.input_flags([a, np.ones(28**3, np.float32)]), "--input=2"]
+    want = sparse_run(graph, *flags, "--profile=trace.json").stdout
+    assert count_calls(sparse_run, '"factor"') == 3
+    _, plain = measure(sparse_run, graph, *flags[:-1], "--input=1", "-O0")
+    assert sparse_run(graph, *flags, f"--memory-limit={int(1.2 * plain)}").stdout == want

@@ -94,6 +94,20 @@ FAILURES = {
         [MASK, SQUARE],
         "sparse.multiply: the sparse shapes 2x3 and 2x2",
     ),
+    "a bad coordinate in a pattern that adds nothing": (
+        main(
+            "%a: !csr, %coords: tensor<2x?xi64>, %values: !vector",
+            "!csr",
+            """%shape = sparse.shape %a : (!csr) -> tensor<2xi64>
+            %b = sparse.from_coo %coords, %values, %shape
+                : (tensor<2x?xi64>, !vector, tensor<2xi64>) -> !csr
+            %both = sparse.multiply %a, %b : !csr
+            %either = sparse.add %a, %both : !csr
+            %y = sparse.full_like %either, 1 : !csr""",
+        ),
+        [MASK, "[[0],[7]]", "[1]"],
+        "sparse.from_coo: .*7",
+    ),
     "a bias": (
         main(
             "%p: !matrix, %q: !matrix, %b: !vector",
@@ -158,6 +172,7 @@ def test_an_unused_gradient_cannot_fail(sparse_run, device):
         ("f16", "[[100,0,0.01]]", "[[0,0],[100,100],[1,3]]", 0.001, 2),
         ("bf16", "[[1e30]]", "[[1e-30,2e-30]]", 1e-10, 2),
         ("f32", "[[1e30]]", "[[1e-30,2e-30]]", 1e-10, 2),
+        ("f32", "[[1e-30]]", "[[2e30,1e30]]", 1e-10, 1),
         ("f64", "[[1e300]]", "[[1e-300,2e-300]]", 1e-10, 2),
     ],
 )
@@ -169,4 +184,4 @@ def test_a_temperature_overflows_no_factor(
     inputs = flags_of(["[[1,1]]", query, keys, "[[1],[2]]", temperature])
     (got,) = sparse_run.evaluate(graph, [], [".npy"], *inputs, "--profile=trace.json")
     np.testing.assert_allclose(got, [[want]], 1e-6)
-    assert "attend" in str(sparse_run.trace())
+    assert ("attend" in str(sparse_run.trace())) == (element != "f16")

@@ -52,6 +52,8 @@ public:
   }
   /// Drops all that can be computed again.
   void clear();
+  /// The same for the loops that this thread runs, for an allocation that has no context.
+  static void clearOnThisThread();
 
 private:
   friend class LoopCache;

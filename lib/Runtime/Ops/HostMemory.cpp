@@ -1,6 +1,7 @@
 #include "HostMemory.h"
 
 #include "sparse-mlir/Runtime/Device.h"
+#include "sparse-mlir/Runtime/LoopCache.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -31,6 +32,7 @@ Ref<Buffer> allocateOnHost(int64_t bytes) {
   Allocator &allocator = host.allocator();
   if (Ref<Buffer> buffer = allocator.tryAllocate(bytes))
     return buffer;
+  LoopCaches::clearOnThisThread();
   host.plans().clear();
   if (Ref<Buffer> buffer = allocator.tryAllocate(bytes))
     return buffer;
