@@ -1,11 +1,12 @@
 #include "Jit.h"
 
+#include "Kernels/CPU/ThreadPool.h"
 #include "MachineCode.h"
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Runtime/Run.h"
 #include "sparse-mlir/Support/Installation.h"
+#include "sparse-mlir/Support/Resources.h"
 
-#include "mlir/IR/Threading.h"
 #include "llvm/ExecutionEngine/Orc/AbsoluteSymbols.h"
 #include "llvm/ExecutionEngine/Orc/ExecutionUtils.h"
 #include "llvm/ExecutionEngine/Orc/LLJIT.h"
@@ -62,11 +63,13 @@ Jit::Jit(ModuleOp module, std::span<const std::string> kernels) {
 
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> objects(kernels.size() + 1);
   std::vector<std::string> errors(objects.size());
-  parallelFor(module.getContext(), 0, objects.size(), [&](size_t index) {
+  sparse_mlir::kernels::cpu::ThreadPool pool(
+      std::min(availableCores(), static_cast<int>(objects.size())));
+  pool.run(std::ssize(objects), [&](int64_t index, int) {
     try {
       objects[index] = index == 0 ? compileGraph(module, host)
                                   : compileKernel(kernels[index - 1], index - 1, host);
-    } catch (const Error &error) {
+    } catch (const std::exception &error) {
       errors[index] = error.what();
     }
   });
