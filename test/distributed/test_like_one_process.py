@@ -108,3 +108,29 @@ def test_a_divisor_of_zero_that_is_not_used_is_no_error(on_ranks):
         graph, "--input=[[4, 0], [0, 0], [6, 0]]", "--input=[[2, 0], [0, 0], [3, 0]]"
     )
     assert done.stdout == "3x2{(0, 0): 2, (2, 0): 2}\n"
+
+
+LOOKING_UP = function(
+    ["*%x: !v", "*%at: !i", "%n: index", "%wanted: i1"],
+    "!v",
+    """%zero = arith.constant 0 : index
+    %one = arith.constant 1 : index
+    %r = scf.for %i = %zero to %n step %one iter_args(%y = %x) -> !v {
+      %z = scf.if %wanted -> !v {
+        %rows = sparse.gather %x, %at : (!v, !i) -> !v
+        %sum = sparse.add %y, %rows : !v
+        scf.yield %sum : !v
+      } else {
+        scf.yield %y : !v
+      }
+      scf.yield %z : !v
+    }
+    return %r : !v""",
+)
+
+
+def test_an_exchange_fails_only_if_it_is_reached(on_ranks):
+    graph, inputs = TYPES + LOOKING_UP, ["--input=[1, 2]", "--input=[0, 9]"]
+    assert on_ranks(2)(graph, *inputs, "--input=0", "--input=true").stdout == "[1, 2]\n"
+    assert on_ranks(2)(graph, *inputs, "--input=2", "--input=false").stdout == "[1, 2]\n"
+    assert "index 9 at position 1" in on_ranks(2).error(graph, *inputs, "--input=2", "--input=true")
