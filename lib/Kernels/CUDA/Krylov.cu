@@ -66,8 +66,10 @@ __device__ __noinline__ bool sumSlab(const Slabs &slabs, void *room, KrylovSums 
   return true;
 }
 
+/// With six blocks on a multiprocessor all of a launch run at once. Complex steps need too many
+/// registers for that.
 template <class Step>
-__global__ void __launch_bounds__(kBlockSize)
+__global__ void __launch_bounds__(kBlockSize, Step::kSumsImaginaryParts ? 4 : 6)
     sweep(const __grid_constant__ KrylovProblem problem, const __grid_constant__ Slabs slabs) {
   unsigned width = static_cast<unsigned>(slabs.width);
   unsigned blocksEach = static_cast<unsigned>(slabs.blocksEach);
