@@ -32,6 +32,9 @@ enum class KrylovStatus : int32_t {
   BrokeDown,
 };
 
+/// Of a round: cut short, or with a recurrence that says it is done, or has run away.
+enum class KrylovEnding : int32_t { CutShort, Claim, Runaway };
+
 /// A size for each way of looking at a residual.
 struct KrylovNorms {
   /// With rows scaled, so that no equation's units hide the others.
@@ -45,10 +48,10 @@ struct KrylovState {
   Complex<double> rho, alpha, beta, omega;
   /// A power of two that the right side is multiplied by, to keep the vectors in range.
   double scale;
-  /// Powers of two that keep squares in range: those of the norms, and of inner products.
+  /// Powers of two that bring the right side near 1: for the norms, and under the weights.
   KrylovNorms units;
   double weightedUnit;
-  /// In those units.
+  /// In those units, if the elements have 64 bits.
   KrylovNorms rightSide;
   /// Relative, and the larger of both: the true one after `Judge`, and else the recurrence's.
   double residual;
@@ -58,8 +61,11 @@ struct KrylovState {
   double change;
   int64_t iterations;
   KrylovStatus status;
-  /// How often it has been judged, and how often the recurrence has said that it is done.
-  int32_t rounds, claims;
+  KrylovEnding ending;
+  /// How often it has been judged, and how many rounds have ended in each of two ways.
+  int32_t rounds, claims, runaways;
+  /// Whether this round takes the row scales for its weights.
+  int32_t weighsByRowScales;
 };
 
 struct KrylovSums {

@@ -17,13 +17,14 @@ struct Vectors {
       : b(static_cast<const T *>(problem.rightSide)),
         jacobi(static_cast<const T *>(problem.inverseDiagonal)),
         rowScales(static_cast<const T *>(problem.rowScales)),
-        weights(static_cast<const T *>(problem.weights)),
+        weights(state.weighsByRowScales ? rowScales : static_cast<const T *>(problem.weights)),
         solution(static_cast<T *>(problem.solution)), x(static_cast<T *>(problem.correction)),
         r(static_cast<T *>(problem.residual)), p(static_cast<T *>(problem.direction)),
         q(static_cast<T *>(problem.product)), shadow(static_cast<T *>(problem.shadow)),
         search(static_cast<T *>(problem.search)), t(static_cast<T *>(problem.secondProduct)),
         alpha(fromComplex<T>(state.alpha)), beta(fromComplex<T>(state.beta)),
-        omega(fromComplex<T>(state.omega)), units(state.units), weightedUnit(state.weightedUnit) {}
+        omega(fromComplex<T>(state.omega)), units(state.units),
+        weightedUnit(state.weighsByRowScales ? units.scaled : state.weightedUnit) {}
 
   /// Squares are taken in 64 bits, where those of narrower values are in range as they are.
   SPARSE_INLINE static T inUnits(T value, double unit) {
@@ -65,13 +66,20 @@ SPARSE_INLINE KrylovNorms relativeResiduals(KrylovState &state, KrylovNorms squa
 SPARSE_INLINE void watch(const KrylovProblem &problem, KrylovState &state, KrylovNorms squares,
                          bool isLast) {
   constexpr double kRunaway = 1e15;
+  constexpr int kMostRunaways = 4;
   KrylovNorms shares = relativeResiduals(state, squares);
-  bool hasRunAway = !(shares.scaled < kRunaway || shares.plain < kRunaway);
-  if (state.residual <= problem.tolerance || shares.scaled <= state.leastResidual)
+  if (!(shares.scaled < kRunaway || shares.plain < kRunaway)) {
+    // BiCGSTAB may fare better with another shadow. CG would do the same again.
+    bool triesAgain = problem.shadow && !isLast && ++state.runaways < kMostRunaways;
+    state.status = triesAgain ? Status::Stopped : Status::Diverged;
+    state.ending = KrylovEnding::Runaway;
+  } else if (state.residual <= problem.tolerance || shares.scaled <= state.leastResidual) {
     ++state.claims;
-  else if (!hasRunAway && !isLast)
-    return;
-  state.status = hasRunAway ? Status::Diverged : Status::Stopped;
+    state.ending = KrylovEnding::Claim;
+    state.status = Status::Stopped;
+  } else if (isLast) {
+    state.status = Status::Stopped;
+  }
 }
 
 /// Finds the sizes of the right side, of the solution as the row scales suggest it, and of the
@@ -120,19 +128,19 @@ struct Measure : Vectors<T> {
     double shift = std::logb(state.scale);
     state.units = {powerOfTwo(-solved - shift), powerOfTwo(-given - shift)};
     state.weightedUnit = powerOfTwo(-exponentOf(sums.dot.re) - shift);
-    if (Vectors<T>::kIsNarrow)
-      state.units = {1, 1};
     state.status = Status::Corrected;
   }
 };
 
 template <class T>
 struct Correct : Vectors<T> {
-  using Vectors<T>::Vectors;
   static constexpr Status kNeeds = Status::Stopped;
 
+  SPARSE_INLINE Correct(const KrylovProblem &problem, const KrylovState &state)
+      : Vectors<T>(problem, state), isLost(state.ending == KrylovEnding::Runaway) {}
+
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    T total = this->solution[i] + this->x[i];
+    T total = this->solution[i] + (isLost ? T{} : this->x[i]);
     this->solution[i] = total;
     this->p[i] = fromComplex<T>({magnitudeOf(total), 0});
     return {{magnitudeOf(this->x[i]), 0}, {0, magnitudeOf(total)}};
@@ -142,6 +150,8 @@ struct Correct : Vectors<T> {
     state.change = sums.dot.re / sums.norms.plain;
     state.status = Status::Corrected;
   }
+
+  bool isLost;
 };
 
 /// No solution can do better than a few roundings of each equation's terms, `|A| |x|`, so that much
@@ -157,7 +167,8 @@ struct Judge : Vectors<T> {
 
   SPARSE_INLINE static bool isExcused(const KrylovState &state) {
     constexpr double kSettledChange = 0x1p-7;
-    return state.rounds >= KrylovProblem::kFirstRoundWithTerms && state.change <= kSettledChange;
+    return state.rounds >= KrylovProblem::kFirstRoundWithTerms &&
+           state.ending == KrylovEnding::Claim && state.change <= kSettledChange;
   }
 
   /// In 64 bits, to show what the scale has lost of the right side.
@@ -171,9 +182,9 @@ struct Judge : Vectors<T> {
     this->r[i] = fromComplex<T>(wide);
     Complex<double> rowScale = toComplex(this->rowScales[row]);
     double modulus = kIsComplex<T> ? std::hypot(rowScale.re, rowScale.im) : rowScale.re;
-    return {
-        {squareOf(size * modulus * this->units.scaled), 0},
-        {squareOf(excess * modulus * this->units.scaled), squareOf(excess * this->units.plain)}};
+    KrylovNorms units = Vectors<T>::kIsNarrow ? KrylovNorms{1, 1} : this->units;
+    return {{squareOf(size * modulus * units.scaled), 0},
+            {squareOf(excess * modulus * units.scaled), squareOf(excess * units.plain)}};
   }
 
   SPARSE_INLINE static Status verdict(const KrylovProblem &problem, const KrylovState &state) {
@@ -195,7 +206,10 @@ struct Judge : Vectors<T> {
     if (state.rounds == 0)
       state.rightSide = {std::sqrt(sums.norms.scaled), std::sqrt(sums.norms.plain)};
     double unexcused = std::sqrt(sums.dot.re) / state.rightSide.scaled;
-    relativeResiduals(state, sums.norms);
+    // The weights are a guess, which is dropped if it ran away or neglected the small rows.
+    constexpr double kNeglect = 64;
+    KrylovNorms shares = relativeResiduals(state, sums.norms);
+    state.weighsByRowScales = state.runaways % 2 == 1 || shares.scaled > kNeglect * shares.plain;
     if (unexcused >= 1 && unexcused > state.residual)
       state.residual = unexcused;
     state.leastResidual = problem.epsilon * unexcused;
@@ -243,6 +257,7 @@ struct Restart : Vectors<T> {
 
   SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
     state.rho = sums.dot;
+    state.ending = KrylovEnding::CutShort;
     state.status = Status::Running;
   }
 

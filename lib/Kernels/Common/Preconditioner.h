@@ -111,7 +111,7 @@ struct Jacobi {
                             T *weights) {
     constexpr int kChoices = 3;
     // All of it also undoes a penalty on the diagonal, which the entries do not tell.
-    constexpr int32_t kBitsInFavourOfAll = 6;
+    constexpr int32_t kBitsInFavourOfAll = 1;
     SquarePattern pattern(matrices.pattern);
     const T *values = matrices.values.as<T>();
     int32_t *largest = zeros(stream, kChoices * (matrices.pattern.rowCount / pattern.size));
