@@ -53,8 +53,11 @@ struct KrylovState {
   double weightedUnit;
   /// In those units, if the elements have 64 bits.
   KrylovNorms rightSide;
+  double weightedRightSide;
   /// Relative, and the larger of both: the true one after `Judge`, and else the recurrence's.
   double residual;
+  /// The residual at which this round is done.
+  double target;
   /// The scaled residual at which this round has gained all the digits of the element type.
   double leastResidual;
   /// The last correction's share of the solution.

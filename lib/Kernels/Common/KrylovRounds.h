@@ -73,7 +73,7 @@ SPARSE_INLINE void watch(const KrylovProblem &problem, KrylovState &state, Krylo
     bool triesAgain = problem.shadow && !isLast && ++state.runaways < kMostRunaways;
     state.status = triesAgain ? Status::Stopped : Status::Diverged;
     state.ending = KrylovEnding::Runaway;
-  } else if (state.residual <= problem.tolerance || shares.scaled <= state.leastResidual) {
+  } else if (state.residual <= state.target || shares.scaled <= state.leastResidual) {
     ++state.claims;
     state.ending = KrylovEnding::Claim;
     state.status = Status::Stopped;
@@ -160,10 +160,14 @@ struct Correct : Vectors<T> {
 template <class T>
 struct Judge : Vectors<T> {
   static constexpr Status kNeeds = Status::Corrected;
+  static constexpr bool kSumsImaginaryParts = true;
 
   SPARSE_INLINE Judge(const KrylovProblem &problem, const KrylovState &state)
       : Vectors<T>(problem, state), scale(state.scale), conjugates(problem.conjugates != 0),
-        excuse(isExcused(state) ? kRoundings * problem.epsilon : 0) {}
+        excuse(isExcused(state) ? kRoundings * problem.epsilon : 0) {
+    this->weights = static_cast<const T *>(problem.weights);
+    this->weightedUnit = state.weightedUnit;
+  }
 
   SPARSE_INLINE static bool isExcused(const KrylovState &state) {
     constexpr double kSettledChange = 0x1p-7;
@@ -182,8 +186,9 @@ struct Judge : Vectors<T> {
     this->r[i] = fromComplex<T>(wide);
     Complex<double> rowScale = toComplex(this->rowScales[row]);
     double modulus = kIsComplex<T> ? std::hypot(rowScale.re, rowScale.im) : rowScale.re;
+    double weighted = excess * magnitudeOf(this->weights[row]) * this->weightedUnit;
     KrylovNorms units = Vectors<T>::kIsNarrow ? KrylovNorms{1, 1} : this->units;
-    return {{squareOf(size * modulus * units.scaled), 0},
+    return {{squareOf(size * modulus * units.scaled), squareOf(weighted)},
             {squareOf(excess * modulus * units.scaled), squareOf(excess * units.plain)}};
   }
 
@@ -203,8 +208,10 @@ struct Judge : Vectors<T> {
 
   SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
                                    KrylovSums sums) {
-    if (state.rounds == 0)
+    if (state.rounds == 0) {
       state.rightSide = {std::sqrt(sums.norms.scaled), std::sqrt(sums.norms.plain)};
+      state.weightedRightSide = std::sqrt(sums.dot.im);
+    }
     double unexcused = std::sqrt(sums.dot.re) / state.rightSide.scaled;
     // The weights are a guess, which is dropped if it ran away or neglected the small rows.
     constexpr double kNeglect = 64;
@@ -212,6 +219,13 @@ struct Judge : Vectors<T> {
     state.weighsByRowScales = state.runaways % 2 == 1 || shares.scaled > kNeglect * shares.plain;
     if (unexcused >= 1 && unexcused > state.residual)
       state.residual = unexcused;
+    // Rows of middling units can hide from both norms, and so from the recurrence. If the weights
+    // show one, the next round gains all the digits it can.
+    constexpr double kHidden = 16;
+    double weighted = std::sqrt(sums.dot.im) / state.weightedRightSide;
+    bool isHidden = state.residual <= problem.tolerance && weighted > kHidden * problem.tolerance;
+    state.residual = isHidden ? weighted : state.residual;
+    state.target = isHidden ? 0 : problem.tolerance;
     state.leastResidual = problem.epsilon * unexcused;
     state.status = verdict(problem, state);
     ++state.rounds;
