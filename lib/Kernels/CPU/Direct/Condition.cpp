@@ -143,7 +143,8 @@ public:
       : error(pattern.size(), pattern.memory()), factors_(factors), pattern_(pattern),
         values_(values), sizes_(scaling.columns), correction_(pattern.size(), pattern.memory()) {
     // Knuth's MMIX generator. All bits are random, so that no rounding can hit the solution.
-    std::linear_congruential_engine<uint64_t, 6364136223846793005, 1442695040888963407, 0> random;
+    std::linear_congruential_engine<uint64_t, 6364136223846793005, 1442695040888963407, 0> random(
+        pattern.size());
     for (int32_t i = 0; i < pattern.size(); ++i)
       error[i] =
           sizes_[i] * (1 + static_cast<double>(static_cast<int64_t>(random() >> 1)) * 0x1p-63);
