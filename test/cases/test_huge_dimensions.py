@@ -135,3 +135,12 @@ def test_gradient_of_a_quotient_costs_the_entries_of_a_sparse_dout(sparse_run, d
     dx[[0, 5], 0], dy[0, [3, 7]] = [1 / 2, (2 + 4) / 2], [-(1 + 2) * 3 / 2, -4 * 3 / 2]
     job = op_case("divide_grad", [x, y, out, out.with_values(np.float32([1, 2, 4]))], [dx, dy])
     run_jobs(sparse_run, [job], Mode("in little memory", ("--memory-limit=2M",)))
+
+
+def test_argmax_refuses_a_position_beyond_its_result_type(sparse_run, device):
+    text = """func.func @main(%x: !sparse.coo<?x?xf32>) -> tensor<i32> {
+      %y = sparse.argmax %x : (!sparse.coo<?x?xf32>) -> tensor<i32>
+      return %y : tensor<i32>
+    }"""
+    assert sparse_run(text, "--input=100000x100000{(2, 7): 1}").stdout == "200007\n"
+    assert "does not fit i32" in sparse_run.error(text, "--input=100000x100000{(50000, 7): 1}")

@@ -1,5 +1,8 @@
 #include "Picking.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 namespace sparse_mlir::compiler {
 namespace {
 
@@ -167,6 +170,27 @@ Value argmaxOfAll(Splitter &splitter, const Parts &input) {
   return splitter.map<AddOp>({splitter.map<MultiplyOp>({block, blockSize}), inBlock});
 }
 
+/// Fails unless `positions`, which count through `sizes`, fit 32 bits. They are read only if the
+/// sizes leave that open, as a GPU would have to be waited for.
+void requireNarrow(Splitter &splitter, Value positions, ArrayRef<Size> sizes) {
+  Type i64 = splitter.getI64Type();
+  auto isAtMost = [&](Value count, int64_t most) -> Value {
+    return arith::CmpIOp::create(
+        splitter, splitter.location, arith::CmpIPredicate::sle, splitter.unbox(count, i64),
+        arith::ConstantIntOp::create(splitter, splitter.location, i64, most));
+  };
+  Value count = splitter.make<CountElementsOp>(splitter.tensorType(0, i64), splitter.shape(sizes));
+  auto branch = scf::IfOp::create(splitter, splitter.location, isAtMost(count, INT32_MAX), true);
+  OpBuilder::InsertionGuard guard(splitter);
+  splitter.setInsertionPoint(branch.elseYield());
+  Value areWide = splitter.map<CompareOp>({positions, splitter.constant(double{INT32_MAX}, i64)},
+                                          splitter.getI1Type(), splitter.text("predicate", "gt"));
+  Value wide = splitter.reduceTo(splitter.convert(areWide, i64), {});
+  splitter.build<RequireOp>(
+      {}, isAtMost(wide, 0),
+      splitter.text("message", "a position does not fit i32; declare the result as i64"));
+}
+
 Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
   Parts input = splitter.parts(op.getInput());
   SmallVector<bool> reduced(input.rank(), !op.getAxis());
@@ -178,6 +202,8 @@ Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
   ReducedSizes sizes(splitter.sizesOf(input), reduced);
   Value positions = op.getAxis() || input.rank() == 1 ? argmaxAlong(splitter, input, axis)
                                                       : argmaxOfAll(splitter, input);
+  if (elementOf(op.getType()).isInteger(32) && !op->use_empty())
+    requireNarrow(splitter, positions, sizes.gone);
   positions = splitter.reshape(positions, sizes.result(op));
   return splitter.convert(positions, elementOf(eraseSizes(op.getType())));
 }
