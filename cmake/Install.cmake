@@ -62,7 +62,7 @@ install(EXPORT SparseMLIR NAMESPACE SparseMLIR:: FILE SparseMLIRTargets.cmake
 install(FILES cmake/SparseMLIRConfig.cmake ${PROJECT_BINARY_DIR}/SparseMLIRConfigVersion.cmake
   DESTINATION ${package} COMPONENT development)
 install(FILES include/sparse_mlir.h DESTINATION include COMPONENT development)
-install(FILES README.md DESTINATION share/sparse-mlir COMPONENT manual)
+install(FILES README.md CHANGELOG.md DESTINATION share/sparse-mlir COMPONENT manual)
 install(DIRECTORY docs examples DESTINATION share/sparse-mlir COMPONENT manual
   PATTERN __pycache__ EXCLUDE)
 

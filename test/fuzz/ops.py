@@ -38,6 +38,11 @@ def fit_together(x, y):
     return all(each.shape == shape and are_alike(each, sparse[0]) for each in sparse)
 
 
+def stretches_to(x, y):
+    is_small = not x.dense_dims and len(x.shape) <= len(y.shape)
+    return is_small and fit_together(x, y) and np.broadcast_shapes(x.shape, y.shape) == y.shape
+
+
 def number(block):
     return block.random.choice([-1.5, -0.5, 0.0, 0.25, 1.0, 2.0])
 
@@ -164,11 +169,7 @@ def mask_at_times(block, x):
         if kind == "bend":
             y = block.op("tanh", x)
         elif kind == "add":
-            other = block.pick(
-                lambda y, x=x: (
-                    y != x and fit_together(x, y) and len(y.shape) <= 2 and not y.dense_dims
-                )
-            )
+            other = block.pick(lambda y, x=x: y != x and stretches_to(y, x))
             y = block.op("add", x, other or 0.25)
         else:
             y = block.op("transpose", x, shape=x.shape[::-1], permutation=[1, 0])
