@@ -112,7 +112,8 @@ def test_factors_are_kept_until_memory_runs_out(sparse_run):
     a = Sparse(np.array(cube.coords, np.int64), cube.data.astype(np.float32), cube.shape, "csr")
     steps = [
         f"""%a{k} = sparse.multiply %a, {k + 2} : !csr
-        %x{k + 1} = sparse.solve %a{k}, %x{k} {{method = "cholesky"}} : (!csr, !vector) -> !vector"""
+        %x{k + 1} = sparse.solve %a{k}, %x{k} {{method = "cholesky"}}
+            : (!csr, !vector) -> !vector"""
         for k in range(3)
     ]
     first = "%x0 = sparse.add %b, %s : (!vector, !scalar) -> !vector"

@@ -43,7 +43,9 @@ class RandomGraph:
         self.arguments += [module.variable("dense", shape) for shape in dense_shapes]
         module.random.shuffle(self.arguments)
         self.inputs = [self.draw(argument) for argument in self.arguments]
-        self.count = np.array(module.random.choice([2] if kind is Kind.LARGE else [0, 1, 2, 3, 3, 5]))
+        self.count = np.array(
+            module.random.choice([2] if kind is Kind.LARGE else [0, 1, 2, 3, 3, 5])
+        )
         self.index = self.rng.integers(-min(n, m), min(n, m), module.index_length)
 
         self.block = Block(module, self.arguments, depth=0)
