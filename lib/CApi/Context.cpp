@@ -1,6 +1,6 @@
 #include "Handles.h"
 
-#include "sparse-mlir/Kernels/Sharing.h"
+#include "sparse-mlir/Kernels/Core/Sharing.h"
 
 #include <charconv>
 

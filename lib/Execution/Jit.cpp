@@ -1,6 +1,6 @@
 #include "Jit.h"
 
-#include "Kernels/CPU/ThreadPool.h"
+#include "Kernels/CPU/Core/ThreadPool.h"
 #include "MachineCode.h"
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Runtime/Run.h"

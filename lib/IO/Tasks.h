@@ -1,6 +1,6 @@
 #pragma once
 
-#include "Kernels/CPU/Parallel.h"
+#include "Kernels/CPU/Core/Parallel.h"
 #include "sparse-mlir/Runtime/Context.h"
 
 #include <exception>

@@ -1,7 +1,7 @@
 #include "Alignment.h"
 
 #include "SizeChecks.h"
-#include "sparse-mlir/Kernels/Merge.h"
+#include "sparse-mlir/Kernels/Structure/Merge.h"
 
 namespace sparse_mlir::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "PatternForms.h"
-#include "sparse-mlir/Kernels/Realign.h"
+#include "sparse-mlir/Kernels/Structure/Realign.h"
 
 namespace sparse_mlir::runtime {
 

@@ -1,6 +1,6 @@
 #include "sparse-mlir/Runtime/Bands.h"
 
-#include "sparse-mlir/Kernels/Bands.h"
+#include "sparse-mlir/Kernels/Matmul/Bands.h"
 #include "sparse-mlir/Runtime/Derived.h"
 
 namespace sparse_mlir::runtime {

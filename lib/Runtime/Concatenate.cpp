@@ -2,7 +2,7 @@
 // outermost, then dealt out by the dimensions before it.
 #include "Ranges.h"
 #include "Reindex.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 
 namespace sparse_mlir::runtime {
 namespace {

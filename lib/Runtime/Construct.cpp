@@ -1,8 +1,8 @@
 #include "sparse-mlir/Runtime/Construct.h"
 
 #include "PatternForms.h"
-#include "sparse-mlir/Kernels/Patterns.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 
 namespace sparse_mlir::runtime {
 namespace {

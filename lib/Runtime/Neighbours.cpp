@@ -1,7 +1,7 @@
 #include "Neighbours.h"
 
 #include "PatternForms.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Construct.h"
 
 namespace sparse_mlir::runtime {

@@ -2,7 +2,7 @@
 // of a grid.
 #pragma once
 
-#include "sparse-mlir/Kernels/Neighbours.h"
+#include "sparse-mlir/Kernels/Convolution/Neighbours.h"
 #include "sparse-mlir/Runtime/Context.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 

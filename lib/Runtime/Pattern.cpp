@@ -1,7 +1,7 @@
 #include "sparse-mlir/Runtime/Pattern.h"
 
 #include "PatternForms.h"
-#include "sparse-mlir/Kernels/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
 #include "sparse-mlir/Runtime/Derived.h"
 
 namespace sparse_mlir::runtime {

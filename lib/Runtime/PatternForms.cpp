@@ -1,6 +1,6 @@
 #include "PatternForms.h"
 
-#include "sparse-mlir/Kernels/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
 
 namespace sparse_mlir::runtime {
 

@@ -1,7 +1,7 @@
 // Index types and forms, for the code that makes patterns.
 #pragma once
 
-#include "sparse-mlir/Kernels/Selection.h"
+#include "sparse-mlir/Kernels/Core/Selection.h"
 #include "sparse-mlir/Runtime/Context.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 

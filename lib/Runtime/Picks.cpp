@@ -2,9 +2,9 @@
 
 #include "Alignment.h"
 #include "Ranges.h"
-#include "sparse-mlir/Kernels/Gather.h"
-#include "sparse-mlir/Kernels/Merge.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Structure/Merge.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Segments.h"
 
 namespace sparse_mlir::runtime {

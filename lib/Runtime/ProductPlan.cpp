@@ -1,8 +1,8 @@
 #include "ProductPlan.h"
 
-#include "sparse-mlir/Kernels/Patterns.h"
-#include "sparse-mlir/Kernels/Sort.h"
-#include "sparse-mlir/Kernels/Spgemm.h"
+#include "sparse-mlir/Kernels/Spgemm/Spgemm.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Construct.h"
 
 namespace sparse_mlir::runtime {

@@ -1,7 +1,7 @@
 // Patterns made by moving the entries of another.
 #include "Picks.h"
-#include "sparse-mlir/Kernels/Patterns.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Construct.h"
 
 namespace sparse_mlir::runtime {

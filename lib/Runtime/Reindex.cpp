@@ -2,7 +2,7 @@
 #include "Reindex.h"
 
 #include "Ranges.h"
-#include "sparse-mlir/Kernels/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
 #include "sparse-mlir/Runtime/Segments.h"
 #include "sparse-mlir/Support/Diagonal.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "Picks.h"
-#include "sparse-mlir/Kernels/Reindex.h"
+#include "sparse-mlir/Kernels/Selection/Reindex.h"
 #include "sparse-mlir/Runtime/Construct.h"
 
 namespace sparse_mlir::runtime {

@@ -3,7 +3,7 @@
 // cost never follows the size of a dimension.
 #include "Ranges.h"
 #include "Reindex.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 
 namespace sparse_mlir::runtime {
 namespace {

@@ -1,7 +1,7 @@
 #include "Positions.h"
 
 #include "Handover.h"
-#include "sparse-mlir/Kernels/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
 #include "sparse-mlir/Runtime/Segments.h"
 
 namespace sparse_mlir::python {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Sharing.h"
+#include "sparse-mlir/Kernels/Core/Sharing.h"
 #include "sparse-mlir/Runtime/Context.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 

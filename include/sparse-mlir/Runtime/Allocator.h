@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Backend.h"
+#include "sparse-mlir/Kernels/Core/Backend.h"
 #include "sparse-mlir/Runtime/Object.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/CutRows.h"
+#include "sparse-mlir/Kernels/Core/CutRows.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 
 namespace sparse_mlir::runtime {

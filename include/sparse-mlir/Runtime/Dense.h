@@ -1,7 +1,7 @@
 // Work on dense tensors that other ops build on.
 #pragma once
 
-#include "sparse-mlir/Kernels/Reduce.h"
+#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 #include "sparse-mlir/Runtime/Context.h"
 
 namespace sparse_mlir::runtime {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Indices.h"
+#include "sparse-mlir/Kernels/Core/Indices.h"
 #include "sparse-mlir/Runtime/PlanCache.h"
 #include "sparse-mlir/Runtime/Tensor.h"
 #include "sparse-mlir/Support/Error.h"

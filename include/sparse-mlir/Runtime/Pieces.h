@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Pieces.h"
+#include "sparse-mlir/Kernels/Core/Pieces.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 
 namespace sparse_mlir::runtime {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/RowWindows.h"
+#include "sparse-mlir/Kernels/Softmax/RowWindows.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 
 namespace sparse_mlir::runtime {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Overlap.h"
+#include "sparse-mlir/Kernels/Core/Overlap.h"
 #include "sparse-mlir/Runtime/Abi.h"
 #include "sparse-mlir/Runtime/Call.h"
 #include "sparse-mlir/Runtime/CallOptions.h"

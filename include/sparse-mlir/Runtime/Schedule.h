@@ -2,7 +2,7 @@
 // size. A view is valid until the current op ends.
 #pragma once
 
-#include "sparse-mlir/Kernels/Schedule.h"
+#include "sparse-mlir/Kernels/Core/Schedule.h"
 #include "sparse-mlir/Runtime/Grouping.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Map.h"
+#include "sparse-mlir/Kernels/Elementwise/Map.h"
 #include "sparse-mlir/Runtime/Allocator.h"
 
 #include <optional>

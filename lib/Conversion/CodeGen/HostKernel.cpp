@@ -2,7 +2,7 @@
 
 #include "Lanes.h"
 #include "sparse-mlir/Conversion/Passes.h"
-#include "sparse-mlir/Kernels/Map.h"
+#include "sparse-mlir/Kernels/Elementwise/Map.h"
 
 #include "llvm/IR/Module.h"
 

@@ -1,7 +1,6 @@
 sparse_add_objects(SparseCpuKernels SparseSupport PkgConfig::Highway Threads::Threads)
 target_link_libraries(SparseCpuKernels PRIVATE Eigen3::Eigen)
-# Highway includes each kernel file again, by its name, for each instruction set.
-target_include_directories(SparseCpuKernels PRIVATE .)
+target_include_directories(SparseCpuKernels PRIVATE ${PROJECT_SOURCE_DIR}/lib)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set(SPARSE_CPU_TARGETS "HWY_AVX2|HWY_AVX3" CACHE STRING "Highway targets beside the portable one")

@@ -2,7 +2,7 @@
 // place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
 #include "../SizeChecks.h"
 #include "Segments.h"
-#include "sparse-mlir/Kernels/SegmentReduce.h"
+#include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 #include "sparse-mlir/Runtime/CutRows.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Derived.h"

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/Attention.h"
+#include "sparse-mlir/Kernels/Attention/Attention.h"
 #include "Random.h"
 
 #include "Products.h"

@@ -1,8 +1,8 @@
 // The ops that slide a window over a pattern.
-#include "sparse-mlir/Kernels/Convolution.h"
+#include "sparse-mlir/Kernels/Convolution/Convolution.h"
 
 #include "../Neighbours.h"
-#include "sparse-mlir/Kernels/Pooling.h"
+#include "sparse-mlir/Kernels/Convolution/Pooling.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/DenseSoftmax.h"
+#include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
 #include "BadElements.h"
 #include "sparse-mlir/Runtime/Call.h"

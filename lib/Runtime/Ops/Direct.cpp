@@ -1,9 +1,9 @@
 // Direct solvers, which run on the host whatever the device. A batch is one block-diagonal matrix.
-#include "sparse-mlir/Kernels/Direct.h"
+#include "sparse-mlir/Kernels/Solve/Direct.h"
 
 #include "HostMemory.h"
 #include "Square.h"
-#include "sparse-mlir/Kernels/Numbers.h"
+#include "sparse-mlir/Kernels/Solve/Numbers.h"
 
 namespace sparse_mlir::runtime {
 namespace {

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/Elementwise.h"
+#include "sparse-mlir/Kernels/Elementwise/Elementwise.h"
 
 #include "BadElements.h"
 #include "sparse-mlir/Runtime/Call.h"

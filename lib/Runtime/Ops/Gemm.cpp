@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/Gemm.h"
+#include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
 #include "Products.h"
 #include "sparse-mlir/Runtime/Dense.h"

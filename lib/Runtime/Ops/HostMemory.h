@@ -1,7 +1,7 @@
 // The host memory of direct solvers, which counts against the CPU's limit on any device.
 #pragma once
 
-#include "sparse-mlir/Kernels/Direct.h"
+#include "sparse-mlir/Kernels/Solve/Direct.h"
 #include "sparse-mlir/Runtime/Allocator.h"
 
 namespace sparse_mlir::runtime {

@@ -1,7 +1,7 @@
 // The plans that sort an index by the places it points to.
 #include "../Reindex.h"
-#include "sparse-mlir/Kernels/Gather.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {

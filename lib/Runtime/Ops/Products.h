@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../SizeChecks.h"
-#include "sparse-mlir/Kernels/Epilogue.h"
-#include "sparse-mlir/Kernels/ProductOperand.h"
+#include "sparse-mlir/Kernels/Matmul/Epilogue.h"
+#include "sparse-mlir/Kernels/Matmul/ProductOperand.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::kernels {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Kernels/Random.h"
+#include "sparse-mlir/Kernels/Random/Random.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {

@@ -1,7 +1,7 @@
 // Slicing and joining tensors.
 #include "../Ranges.h"
 
-#include "sparse-mlir/Kernels/Copy.h"
+#include "sparse-mlir/Kernels/Selection/Copy.h"
 
 namespace sparse_mlir::runtime {
 namespace {

@@ -1,5 +1,5 @@
 // The plans that choose entries by their values.
-#include "sparse-mlir/Kernels/Ranking.h"
+#include "sparse-mlir/Kernels/Selection/Ranking.h"
 
 #include "../Ranges.h"
 #include "../Reindex.h"

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/Rearrange.h"
+#include "sparse-mlir/Kernels/Shape/Rearrange.h"
 
 #include "../SizeChecks.h"
 #include "sparse-mlir/Runtime/Call.h"

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/RowSoftmax.h"
+#include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
 #include "Segments.h"
 #include "sparse-mlir/Runtime/RowWindows.h"

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Kernels/Sddmm.h"
+#include "sparse-mlir/Kernels/Matmul/Sddmm.h"
 
 #include "Products.h"
 #include "sparse-mlir/Runtime/Dense.h"

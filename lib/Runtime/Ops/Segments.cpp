@@ -1,6 +1,6 @@
 #include "Segments.h"
 
-#include "sparse-mlir/Kernels/SegmentReduce.h"
+#include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 #include "sparse-mlir/Runtime/Schedule.h"
 
 namespace sparse_mlir::runtime {

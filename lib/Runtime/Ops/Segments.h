@@ -1,8 +1,8 @@
 // What the ops on groups and on the rows of patterns share.
 #pragma once
 
-#include "sparse-mlir/Kernels/Gather.h"
-#include "sparse-mlir/Kernels/Reduce.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 #include "sparse-mlir/Runtime/Call.h"
 #include "sparse-mlir/Runtime/Grouping.h"
 

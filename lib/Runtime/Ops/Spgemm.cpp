@@ -1,10 +1,10 @@
 // Sparse times sparse.
-#include "sparse-mlir/Kernels/Spgemm.h"
+#include "sparse-mlir/Kernels/Spgemm/Spgemm.h"
 
 #include "../Picks.h"
 #include "../ProductPlan.h"
 #include "Plans.h"
-#include "sparse-mlir/Kernels/Ranking.h"
+#include "sparse-mlir/Kernels/Selection/Ranking.h"
 #include "sparse-mlir/Runtime/Construct.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Segments.h"

@@ -1,7 +1,7 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
 #include "Products.h"
 #include "SpmmWork.h"
-#include "sparse-mlir/Kernels/Winners.h"
+#include "sparse-mlir/Kernels/Matmul/Winners.h"
 #include "sparse-mlir/Runtime/Dense.h"
 #include "sparse-mlir/Runtime/Grouping.h"
 

@@ -1,7 +1,7 @@
 // The plans that a device asks for to multiply sparse by dense.
 #pragma once
 
-#include "sparse-mlir/Kernels/Spmm.h"
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "sparse-mlir/Runtime/Pattern.h"
 
 namespace sparse_mlir::runtime {

@@ -1,8 +1,8 @@
 #include "Square.h"
 
 #include "Segments.h"
-#include "sparse-mlir/Kernels/Preconditioner.h"
-#include "sparse-mlir/Kernels/Sort.h"
+#include "sparse-mlir/Kernels/Solve/Preconditioner.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Derived.h"
 
 #include <sstream>

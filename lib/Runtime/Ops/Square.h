@@ -1,7 +1,7 @@
 // What direct and iterative solvers share.
 #pragma once
 
-#include "sparse-mlir/Kernels/Square.h"
+#include "sparse-mlir/Kernels/Solve/Square.h"
 #include "sparse-mlir/Runtime/Call.h"
 
 namespace sparse_mlir::runtime {

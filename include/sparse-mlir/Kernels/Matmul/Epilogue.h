@@ -1,0 +1,27 @@
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Combine.h"
+
+namespace sparse_mlir::kernels {
+
+/// What a product does to each element of its result before it rounds and stores it.
+struct Epilogue {
+  /// Null, or one element for each position of the result's last dimension.
+  const void *bias;
+  /// Keeps NaN. Not for complex elements.
+  bool relu;
+
+  SPARSE_INLINE bool isEmpty() const { return !bias && !relu; }
+
+  template <class T>
+  SPARSE_INLINE T apply(Accumulator<T> value, int64_t position) const {
+    if (bias)
+      value = Sum()(value, widen(static_cast<const T *>(bias)[position]));
+    if constexpr (!kIsComplex<T>)
+      if (relu)
+        value = Max()(value, Accumulator<T>{});
+    return narrow<T>(value);
+  }
+};
+
+} // namespace sparse_mlir::kernels

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Backend.h"
+#include "sparse-mlir/Kernels/Random/Philox.h"
+
+namespace sparse_mlir::kernels {
+
+struct RandomSource {
+  /// On the device.
+  const int64_t *seed;
+  uint64_t stream;
+  /// The number in the stream of the first element. For `RandomKernels`, it starts a block.
+  int64_t first = 0;
+};
+
+/// `range` in the accumulator type of `T`.
+template <class T>
+FloatRange<Accumulator<T>> rangeFor(const FloatRange<double> &range) {
+  using Wide = Accumulator<T>;
+  return {Wide(range.low), Wide(range.high), Wide(range.least), Wide(range.greatest)};
+}
+
+struct RandomKernels : KernelFamily {
+  static constexpr const char *kName = "random";
+
+  virtual void uniformFloats(Stream &stream, RandomSource source, const FloatRange<double> &range,
+                             Array result, int64_t count) const = 0;
+  virtual void uniformIntegers(Stream &stream, RandomSource source, IntegerRange range,
+                               Array result, int64_t count) const = 0;
+  /// Box and Muller's method: of the uniform numbers `u` and `v` at `2i` and `2i + 1` it makes
+  /// `deviation * sqrt(-2 log(1 - u))` times the cosine and the sine of `2 pi v`.
+  virtual void normal(Stream &stream, RandomSource source, double deviation, Array result,
+                      int64_t count) const = 0;
+  virtual void foldSeed(Stream &stream, const int64_t *seed, const int64_t *integer,
+                        int64_t *result) const = 0;
+  /// Copies `x` if `enabled` is not null and false. `result` may be `x`.
+  virtual void dropout(Stream &stream, RandomSource source, DropoutRule rule, const Bool *enabled,
+                       Array x, Array result, int64_t count) const = 0;
+};
+
+} // namespace sparse_mlir::kernels

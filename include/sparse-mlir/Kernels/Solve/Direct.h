@@ -1,0 +1,58 @@
+// Direct solvers. They work on the host alone, on one thread, in `f64` or `complex<f64>`.
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Backend.h"
+#include "sparse-mlir/Support/FunctionRef.h"
+
+#include <memory_resource>
+
+namespace sparse_mlir::kernels {
+
+/// Fails if there is no room.
+using HostMemory = std::pmr::memory_resource;
+/// Each is given a `HostMemory`; so is a copy, which would otherwise escape the memory limit.
+template <class T>
+using HostVector = std::pmr::vector<T>;
+
+/// A square pattern of at least one row.
+struct HostPattern {
+  HostVector<int32_t> offsets, columns;
+
+  int32_t size() const { return static_cast<int32_t>(offsets.size() - 1); }
+  int32_t nnz() const { return offsets.back(); }
+  /// Its analysis, its factors and their work space come from where it does.
+  HostMemory *memory() const { return offsets.get_allocator().resource(); }
+};
+
+struct HostValues {
+  /// Finite.
+  Array array;
+  /// Asked only where the answer matters.
+  FunctionRef<bool()> isHermitian;
+  /// Whether they were given in 32 bits or fewer.
+  bool wereNarrow;
+};
+
+class Factors {
+public:
+  virtual ~Factors() = default;
+  /// Replaces each of `count` consecutive vectors by `A^-1`, or `A^-H`, times it. NaN and Inf flow
+  /// through.
+  virtual void solve(void *vectors, int64_t count, bool adjoint) const = 0;
+};
+
+/// The symbolic analysis of a pattern. It must outlive its factors.
+class Elimination {
+public:
+  virtual ~Elimination() = default;
+  virtual int64_t bytes() const = 0;
+  /// Null if the matrix is singular to working precision, or must be positive definite and is not.
+  virtual std::unique_ptr<Factors> factor(const HostValues &values) const = 0;
+};
+
+/// For Cholesky's method if the matrices will have to be positive definite, or else for LU. Fails
+/// as soon as it is clear that the factors would take more than `mostBytes`.
+std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite,
+                                             int64_t mostBytes);
+
+} // namespace sparse_mlir::kernels

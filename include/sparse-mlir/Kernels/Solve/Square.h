@@ -1,0 +1,39 @@
+// What solvers need to know about square matrices. Values have 32 or 64 bits, real or complex.
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Indices.h"
+
+namespace sparse_mlir::kernels {
+
+/// One below the other. A bad entry is reported with `row * columnCount + column` as its value.
+struct SquareMatrices {
+  /// Has offsets and rows.
+  PatternView pattern;
+  Array values;
+};
+
+struct Symmetry {
+  /// From `SquareKernels::findMirrors`.
+  Array mirrors;
+  /// How far an entry may be from its image, relative to the diagonal in its row and column.
+  double tolerance;
+};
+
+struct SquareKernels : KernelFamily {
+  static constexpr const char *kName = "square";
+
+  /// Gives each entry the one across the diagonal, where there is one; the others keep what they
+  /// have.
+  virtual void findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const = 0;
+  virtual void checkFinite(Stream &stream, const SquareMatrices &matrices, Check check) const = 0;
+  virtual void checkHermitian(Stream &stream, const SquareMatrices &matrices, Symmetry symmetry,
+                              Check check) const = 0;
+  /// Waits for the device.
+  virtual bool areHermitian(Stream &stream, const SquareMatrices &matrices,
+                            Symmetry symmetry) const = 0;
+  /// Of each value, in its type.
+  virtual void findMagnitudes(Stream &stream, Array values, int64_t count,
+                              void *magnitudes) const = 0;
+};
+
+} // namespace sparse_mlir::kernels

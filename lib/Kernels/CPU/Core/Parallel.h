@@ -1,0 +1,36 @@
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Backend.h"
+#include "sparse-mlir/Support/Arithmetic.h"
+#include "sparse-mlir/Support/FunctionRef.h"
+
+#include <algorithm>
+
+namespace sparse_mlir::kernels::cpu {
+
+/// Roughly the least work, in simple operations or elements moved, that repays another thread.
+constexpr int64_t kTaskWork = 1 << 15;
+
+/// An output this large would leave the caches before it is read again, so it is written around
+/// them, which spares reading its old contents.
+constexpr int64_t kStreamingBytes = int64_t{16} << 20;
+
+int threadCount(Stream &stream);
+
+/// Runs `body(task, thread)` for each task in `[0, tasks)`, in any order, with `thread` below
+/// `threadCount`. A single task runs on the caller and wakes nobody. `body` must not throw, take
+/// scratch memory or start parallel work; and results must not depend on who ran what.
+void parallelTasks(Stream &stream, int64_t tasks, FunctionRef<void(int64_t, int)> body);
+
+/// Runs `body(begin, end)` on `[0, count)`, cut at the multiples of `grain`.
+template <class Body>
+void parallelFor(Stream &stream, int64_t count, int64_t grain, const Body &body) {
+  parallelTasks(stream, ceilDiv(count, grain), [&](int64_t task, int) {
+    body(task * grain, std::min(count, (task + 1) * grain));
+  });
+}
+
+/// Records bad data; any thread may call it.
+void report(Check check, int64_t position, int64_t value);
+
+} // namespace sparse_mlir::kernels::cpu

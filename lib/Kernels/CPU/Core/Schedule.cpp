@@ -1,0 +1,23 @@
+#include "sparse-mlir/Kernels/Core/Schedule.h"
+
+#include "Family.h"
+#include "Parallel.h"
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+struct Kernels final : ScheduleKernels {
+  void findCuts(Stream &stream, const ScheduleView &schedule) const override {
+    constexpr int64_t kSearchWork = 64;
+    parallelFor(stream, schedule.tileCount + 1, kTaskWork / kSearchWork,
+                [&](int64_t begin, int64_t end) {
+                  for (int64_t index = begin; index < end; ++index)
+                    schedule.cuts[index] = schedule.findCut(index);
+                });
+  }
+};
+
+[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+
+} // namespace
+} // namespace sparse_mlir::kernels::cpu

@@ -1,0 +1,163 @@
+#include "sparse-mlir/Kernels/Random/Random.h"
+
+#include "Kernels/CPU/Core/Family.h"
+#include "Kernels/CPU/Core/Parallel.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <array>
+#include <numbers>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "Kernels/CPU/Random/Random.cpp"
+#include <hwy/foreach_target.h>
+
+#include "Kernels/CPU/Core/Vector.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+/// The elements whose bits are drawn at a time.
+constexpr int64_t kBatch = 512;
+
+/// The compiler vectorises this loop.
+HWY_NOINLINE void drawBlocks(RandomSource source, uint64_t first, int64_t count,
+                             PhiloxBlock *blocks) {
+  uint64_t seed = *source.seed;
+  for (int64_t i = 0; i < count; ++i)
+    blocks[i] = philox(seed, source.stream, first + i);
+}
+
+/// The bits of up to `kBatch` elements from `first` on, and of a few more to fill a vector.
+template <class Bits>
+class Batch {
+public:
+  Batch(RandomSource source, int64_t first, int64_t count) {
+    drawBlocks(source, (source.first + first) / kPerBlock, roundUp(count, 32) / kPerBlock,
+               blocks_.data());
+  }
+
+  HWY_INLINE Bits operator[](int64_t i) const {
+    Bits bits;
+    std::memcpy(&bits, reinterpret_cast<const char *>(blocks_.data()) + i * sizeof(Bits),
+                sizeof(Bits));
+    return bits;
+  }
+
+private:
+  static constexpr int64_t kPerBlock = sizeof(PhiloxBlock) / sizeof(Bits);
+  alignas(64) std::array<PhiloxBlock, kBatch / kPerBlock> blocks_;
+};
+
+void forEachBatch(Stream &stream, int64_t count, FunctionRef<void(int64_t, int64_t)> body) {
+  parallelFor(stream, count, kTaskWork, [&](int64_t begin, int64_t end) {
+    for (; begin < end; begin += kBatch)
+      body(begin, std::min(kBatch, end - begin));
+  });
+}
+
+template <class T, class Range>
+void drawUniform(RandomSource source, Range range, int64_t first, int64_t count, T *result) {
+  Batch<RandomBits<T>> batch(source, first, count);
+  for (int64_t i = 0; i < count; ++i)
+    result[first + i] = static_cast<T>(range(batch[i]));
+}
+
+template <class T>
+void drawNormal(RandomSource source, Accumulator<T> deviation, int64_t first, int64_t count,
+                T *result) {
+  using Real = Accumulator<T>;
+  hn::CappedTag<Real, 16> d;
+  Batch<RandomBits<T>> batch(source, first, count);
+  int64_t pairs = roundUp(ceilDiv(count, 2), hn::Lanes(d));
+  std::array<Real, kBatch / 2> even;
+  std::array<Real, kBatch / 2> odd;
+  for (int64_t pair = 0; pair < pairs; ++pair) {
+    even[pair] = 1 - unitInterval(batch[2 * pair]);
+    odd[pair] = 2 * std::numbers::pi_v<Real> * unitInterval(batch[2 * pair + 1]);
+  }
+  for (int64_t pair = 0; pair < pairs; pair += hn::Lanes(d)) {
+    auto square = hn::Mul(hn::Set(d, -2), hn::Log(d, hn::LoadU(d, &even[pair])));
+    auto radius = hn::Mul(hn::Set(d, deviation), hn::Sqrt(square));
+    auto angle = hn::LoadU(d, &odd[pair]);
+    hn::StoreU(hn::Mul(radius, hn::Cos(d, angle)), d, &even[pair]);
+    hn::StoreU(hn::Mul(radius, hn::Sin(d, angle)), d, &odd[pair]);
+  }
+  result += first;
+  for (int64_t pair = 0; pair < count / 2; ++pair) {
+    result[2 * pair] = narrow<T>(even[pair]);
+    result[2 * pair + 1] = narrow<T>(odd[pair]);
+  }
+  if (count % 2 != 0)
+    result[count - 1] = narrow<T>(even[count / 2]);
+}
+
+template <class T>
+void drop(RandomSource source, DropoutRule rule, int64_t first, int64_t count, const T *x,
+          T *result) {
+  Batch<uint32_t> batch(source, first, count);
+  // A detour, since the compiler will not vectorise a loop that may work in place.
+  std::array<T, kBatch> kept;
+  for (int64_t i = 0; i < count; ++i)
+    kept[i] = narrow<T>(rule(widen(x[first + i]), batch[i]));
+  std::copy_n(kept.begin(), count, result + first);
+}
+
+struct Kernels final : RandomKernels {
+  void uniformFloats(Stream &stream, RandomSource source, const FloatRange<double> &range,
+                     Array result, int64_t count) const override {
+    dispatch<FloatTypes>(result.dtype, [&]<class T>() {
+      forEachBatch(stream, count, [&](int64_t first, int64_t size) {
+        drawUniform(source, rangeFor<T>(range), first, size, result.as<T>());
+      });
+    });
+  }
+
+  void uniformIntegers(Stream &stream, RandomSource source, IntegerRange range, Array result,
+                       int64_t count) const override {
+    dispatch<IntegerTypes>(result.dtype, [&]<class T>() {
+      forEachBatch(stream, count, [&](int64_t first, int64_t size) {
+        drawUniform(source, range, first, size, result.as<T>());
+      });
+    });
+  }
+
+  void normal(Stream &stream, RandomSource source, double deviation, Array result,
+              int64_t count) const override {
+    dispatch<FloatTypes>(result.dtype, [&]<class T>() {
+      forEachBatch(stream, count, [&](int64_t first, int64_t size) {
+        drawNormal(source, static_cast<Accumulator<T>>(deviation), first, size, result.as<T>());
+      });
+    });
+  }
+
+  void foldSeed(Stream &, const int64_t *seed, const int64_t *integer,
+                int64_t *result) const override {
+    *result = foldedSeed(*seed, *integer);
+  }
+
+  void dropout(Stream &stream, RandomSource source, DropoutRule rule, const Bool *enabled, Array x,
+               Array result, int64_t count) const override {
+    if (enabled && !*enabled) {
+      if (result.data != x.data)
+        stream.copy(result.data, x.data, count * sizeOf(x.dtype));
+      return;
+    }
+    dispatch<InexactTypes>(x.dtype, [&]<class T>() {
+      forEachBatch(stream, count, [&](int64_t first, int64_t size) {
+        drop(source, rule, first, size, x.as<T>(), result.as<T>());
+      });
+    });
+  }
+};
+
+} // namespace
+
+const KernelFamily *randomKernels() { return instanceOf<Kernels>(); }
+
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+SPARSE_REGISTER_CPU_KERNELS(RandomKernels, randomKernels)
+#endif

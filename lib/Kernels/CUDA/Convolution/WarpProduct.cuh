@@ -1,0 +1,215 @@
+// One warp's share of a matrix product: 32 rows of sums in registers, from operands in shared
+// memory. Half types use the tensor cores; `f32` and `f64` keep all their bits, and so do not.
+#pragma once
+
+#include "Kernels/Common/Core/Summation.h"
+#include "Kernels/CUDA/Core/Launch.cuh"
+#include "Kernels/CUDA/Core/Pack.cuh"
+
+namespace sparse_mlir::kernels::cuda {
+
+constexpr int kWarpRows = 32;
+/// The depth of one step of a product: 64 bytes.
+template <class T>
+constexpr int kStepDepth = 4 * kPackWidth<T>;
+
+/// The depth of a run of additions. The tensor cores add 16 products at once.
+template <class T>
+constexpr int64_t kRunDepth = (kIsHalf<T> ? 16 : 1) * kLongestRun;
+
+/// Rows in shared memory, padded so that the same column of 8 rows falls into different banks.
+template <class T, int kRows, int kColumns>
+struct alignas(16) SharedTile {
+  T rows[kRows][kColumns + kPackWidth<T>];
+};
+
+/// A lane has 8 rows, and every eighth pack of the columns.
+template <class T, int kColumns, bool kIsTransposed>
+class ScalarProduct {
+public:
+  static constexpr int kRun = kPackWidth<T>;
+
+  /// `lhs` is `[32, kStepDepth]`, or its transpose, and `rhs` is `[kStepDepth, kColumns]`; both
+  /// start at a column of the rows that are given.
+  template <int kLhsPitch, int kRhsPitch>
+  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
+                                      const T (*rhs)[kRhsPitch], int rhsColumn) {
+#pragma unroll
+    for (int first = 0; first < kStepDepth<T>; first += kRun) {
+      Pack<T> factors[kLaneRows];
+#pragma unroll
+      for (int i = 0; i < kLaneRows; ++i)
+        factors[i] = loadPack<kRun>(kIsTransposed
+                                        ? &lhs[first + i % kRun][lhsColumn + rowOf(i / kRun * kRun)]
+                                        : &lhs[rowOf(i)][lhsColumn + first]);
+#pragma unroll
+      for (int k = 0; k < kRun; ++k)
+#pragma unroll
+        for (int j = 0; j < kLanePacks; ++j) {
+          Pack<T> pack = loadPack<kRun>(&rhs[first + k][rhsColumn + columnOf(j)]);
+#pragma unroll
+          for (int i = 0; i < kLaneRows; ++i) {
+            T factor = kIsTransposed ? factors[i / kRun * kRun + k][i % kRun] : factors[i][k];
+#pragma unroll
+            for (int lane = 0; lane < kRun; ++lane)
+              sums_[i][j][lane] = fma(factor, pack[lane], sums_[i][j][lane]);
+          }
+        }
+    }
+  }
+
+  /// Calls `visit(row, column, sums)` for each of this lane's runs of `kRun` columns.
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit &visit) {
+#pragma unroll
+    for (int i = 0; i < kLaneRows; ++i)
+#pragma unroll
+      for (int j = 0; j < kLanePacks; ++j)
+        visit(rowOf(i), columnOf(j), sums_[i][j]);
+  }
+
+private:
+  static constexpr int kLaneRows = 8;
+  static constexpr int kLanePacks = kColumns / (8 * kRun);
+
+  /// Rows that one load brings in are together, and all others interleave.
+  __device__ __forceinline__ static int rowOf(int i) {
+    constexpr int kTogether = kIsTransposed ? kRun : 1;
+    return (i / kTogether * 4 + threadIdx.x % kWarpSize / 8) * kTogether + i % kTogether;
+  }
+  __device__ __forceinline__ static int columnOf(int j) { return (j * 8 + threadIdx.x % 8) * kRun; }
+
+  Pack<T> sums_[kLaneRows][kLanePacks] = {};
+};
+
+/// The same as `ScalarProduct`, in `mma` fragments of 16 rows, 8 columns and a depth of 16.
+template <class T, int kColumns, bool kIsTransposed>
+class TensorProduct {
+public:
+  static constexpr int kRun = 2;
+
+  template <int kLhsPitch, int kRhsPitch>
+  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
+                                      const T (*rhs)[kRhsPitch], int rhsColumn) {
+    int lane = threadIdx.x % kWarpSize;
+#pragma unroll
+    for (int k = 0; k < kStepDepth<T>; k += 16) {
+      uint4 factors[2];
+#pragma unroll
+      for (int i = 0; i < 2; ++i)
+        factors[i] = loadMatrices<kIsTransposed>(
+            kIsTransposed
+                ? &lhs[k + lane / 16 * 8 + lane % 8][lhsColumn + i * 16 + lane / 8 % 2 * 8]
+                : &lhs[i * 16 + lane % 16][lhsColumn + k + lane / 16 * 8]);
+#pragma unroll
+      for (int j = 0; j < kColumns / 8; j += 2) {
+        uint4 both = loadMatrices<true>(&rhs[k + lane % 16][rhsColumn + j * 8 + lane / 16 * 8]);
+#pragma unroll
+        for (int i = 0; i < 2; ++i) {
+          multiply(factors[i], both.x, both.y, sums_[i][j]);
+          multiply(factors[i], both.z, both.w, sums_[i][j + 1]);
+        }
+      }
+    }
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit &visit) const {
+    int lane = threadIdx.x % kWarpSize;
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+#pragma unroll
+      for (int j = 0; j < kColumns / 8; ++j) {
+        const float *pair = sums_[i / 2][j] + i % 2 * 2;
+        visit(i * 8 + lane / 4, j * 8 + lane % 4 * 2, Pack<float, 2>{{pair[0], pair[1]}});
+      }
+  }
+
+private:
+  /// Four matrices of 8 x 8, each of whose rows one lane points to.
+  template <bool kTransposes>
+  __device__ __forceinline__ static uint4 loadMatrices(const T *row) {
+    auto address = static_cast<unsigned>(__cvta_generic_to_shared(row));
+    uint4 words;
+    if constexpr (kTransposes)
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "r"(address));
+    else
+      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
+                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+                   : "r"(address));
+    return words;
+  }
+
+#define SPARSE_MMA(type)                                                                           \
+  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 "                      \
+               "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                   \
+               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                        \
+               : "r"(lhs.x), "r"(lhs.y), "r"(lhs.z), "r"(lhs.w), "r"(upper), "r"(lower))
+
+  __device__ __forceinline__ static void multiply(uint4 lhs, unsigned upper, unsigned lower,
+                                                  float (&sums)[4]) {
+    if constexpr (std::is_same_v<T, Half>)
+      SPARSE_MMA("f16");
+    else
+      SPARSE_MMA("bf16");
+  }
+#undef SPARSE_MMA
+
+  float sums_[2][kColumns / 8][4] = {};
+};
+
+template <class T, int kColumns, bool kIsTransposed>
+using WarpProduct = std::conditional_t<kIsHalf<T>, TensorProduct<T, kColumns, kIsTransposed>,
+                                       ScalarProduct<T, kColumns, kIsTransposed>>;
+
+/// A `WarpProduct` of any depth. Its totals are in local memory, as no registers are left for them.
+template <class T, int kColumns>
+class DeepWarpProduct {
+  using Run = WarpProduct<T, kColumns, false>;
+  using Sums = Pack<Accumulator<T>, Run::kRun>;
+
+public:
+  static constexpr int kRun = Run::kRun;
+  /// A lane has as many sums as the warp has columns.
+  using Totals = Total<Accumulator<T>>[kColumns];
+
+  __device__ __forceinline__ void start(Totals &totals) {
+    totals_ = totals;
+    // The compiler would try to keep in registers what it can see through.
+    asm("" : "+l"(totals_));
+    for (int index = 0; index < kColumns; ++index)
+      totals_[index] = {};
+  }
+
+  template <class... Operands>
+  __device__ __forceinline__ void add(Operands... operands) {
+    run_.add(operands...);
+    if (++steps_ % (kRunDepth<T> / kStepDepth<T>) != 0)
+      return;
+    auto *total = totals_;
+    run_.forEachRun([&](int, int, Sums sums) {
+      for (auto sum : sums.lanes)
+        total++->add(sum);
+    });
+    run_ = {};
+  }
+
+  template <class Visit>
+  __device__ __forceinline__ void forEachRun(const Visit &visit) {
+    const auto *total = totals_;
+    run_.forEachRun([&](int row, int column, Sums sums) {
+      for (auto &sum : sums.lanes)
+        sum += total++->value();
+      visit(row, column, sums);
+    });
+  }
+
+private:
+  Run run_;
+  unsigned steps_ = 0;
+  Total<Accumulator<T>> *totals_ = nullptr;
+};
+
+} // namespace sparse_mlir::kernels::cuda

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Backend.h"
+
+#include <cuda_runtime_api.h>
+
+#include <cstddef>
+#include <span>
+
+namespace sparse_mlir::kernels::cuda {
+
+/// Fails with CUDA's message.
+void require(cudaError_t status);
+
+KernelTable &kernelTable() noexcept;
+
+struct LaunchShape {
+  dim3 grid;
+  dim3 block;
+  unsigned sharedBytes = 0;
+};
+
+/// The bytes of one kernel parameter.
+using Parameter = std::span<const std::byte>;
+
+/// Kernels go through `enqueue`, which may hold them back to replay a repeated run of them as one
+/// graph. Whatever else needs the CUDA stream gets it from `direct`.
+class CudaStream : public Stream {
+public:
+  using Stream::Stream;
+
+  virtual void enqueue(const void *kernel, const LaunchShape &shape,
+                       std::span<const Parameter> parameters) = 0;
+  /// Library work that only launches on the stream it is given, and does the same again whenever
+  /// `arguments` are the same bytes. Like a kernel, it may be held back and replayed.
+  using LibraryCall = void (*)(const void *arguments, cudaStream_t stream);
+  virtual void enqueue(LibraryCall call, Parameter arguments) = 0;
+  /// The stream itself, with all earlier work on it.
+  virtual cudaStream_t direct() = 0;
+  virtual int multiprocessors() const = 0;
+};
+
+inline CudaStream &of(Stream &stream) { return static_cast<CudaStream &>(stream); }
+
+} // namespace sparse_mlir::kernels::cuda

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "sparse-mlir/Kernels/Matmul/Gemm.h"
+
+#include <span>
+
+namespace sparse_mlir::kernels::cuda {
+
+/// One call of cuBLAS, for float and complex elements and a depth above 0.
+struct CublasProduct {
+  int64_t batch, rows, columns, depth;
+  GemmOperand lhs, rhs;
+  DType dtype;
+  /// Of `dtype` or its accumulator type. Each matrix is contiguous.
+  Array result;
+  int64_t resultBatchStride;
+  /// Whether the product, summed from 0, is then added to what the result holds.
+  bool accumulates;
+};
+
+/// One after the other. cuBLAS is loaded on first use, because that is slow and most sparse work
+/// has no need of it.
+void multiplyWithCublas(Stream &stream, std::span<const CublasProduct> products);
+
+} // namespace sparse_mlir::kernels::cuda

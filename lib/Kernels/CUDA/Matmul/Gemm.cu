@@ -1,0 +1,93 @@
+#include "sparse-mlir/Kernels/Matmul/Gemm.h"
+
+#include "SplitK.h"
+#include "Kernels/CUDA/Core/Launch.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+constexpr int kSide = 16;
+
+/// A block makes one square of the result, and a thread one element.
+template <class T>
+__global__ void multiplySquares(const __grid_constant__ GemmProblem problem) {
+  using A = Accumulator<T>;
+  __shared__ A lhsSquare[kSide][kSide + 1];
+  __shared__ A rhsSquare[kSide][kSide + 1];
+  int64_t across = ceilDiv(problem.columns, kSide);
+  int64_t down = ceilDiv(problem.rows, kSide);
+  int x = threadIdx.x % kSide;
+  int y = threadIdx.x / kSide;
+  int64_t column = blockIdx.x % across * kSide + x;
+  int64_t row = blockIdx.x / across % down * kSide + y;
+  int64_t member = blockIdx.x / across / down;
+  auto element = [&](const GemmOperand &operand, int64_t i, int64_t j) {
+    return widen(
+        static_cast<const T *>(operand.data)[member * operand.batchStride + i * operand.rowStride +
+                                             j * operand.columnStride]);
+  };
+
+  A sum{};
+  for (int64_t first = 0; first < problem.depth; first += kSide) {
+    bool hasLhs = row < problem.rows && first + x < problem.depth;
+    bool hasRhs = column < problem.columns && first + y < problem.depth;
+    lhsSquare[y][x] = hasLhs ? element(problem.lhs, row, first + x) : A{};
+    rhsSquare[y][x] = hasRhs ? element(problem.rhs, first + y, column) : A{};
+    __syncthreads();
+#pragma unroll
+    for (int k = 0; k < kSide; ++k)
+      sum = Sum()(sum, static_cast<A>(lhsSquare[y][k] * rhsSquare[k][x]));
+    __syncthreads();
+  }
+  if (row < problem.rows && column < problem.columns)
+    static_cast<T *>(
+        problem.result.data)[(member * problem.rows + row) * problem.columns + column] =
+        problem.epilogue.apply<T>(sum, column);
+}
+
+constexpr int kEpilogueElements = 4;
+
+template <class T>
+__global__ void applyEpilogue(T *result, int64_t count, int64_t columns, Epilogue epilogue) {
+  int64_t first = int64_t{blockIdx.x} * kBlockSize * kEpilogueElements + threadIdx.x;
+  T values[kEpilogueElements];
+#pragma unroll
+  for (int step = 0; step < kEpilogueElements; ++step)
+    if (int64_t index = first + step * kBlockSize; index < count)
+      values[step] = result[index];
+#pragma unroll
+  for (int step = 0; step < kEpilogueElements; ++step)
+    if (int64_t index = first + step * kBlockSize; index < count)
+      result[index] = epilogue.apply<T>(widen(values[step]), index % columns);
+}
+
+/// Such a product takes no longer than a launch, so it need not wait for cuBLAS to load.
+bool isSmall(const GemmProblem &problem, int64_t elements) {
+  return problem.depth <= 4 * kSide && elements * problem.depth <= 1 << 20;
+}
+
+struct Kernels final : GemmKernels {
+  void multiply(Stream &stream, const GemmProblem &problem) const override {
+    int64_t elements = problem.batch * problem.rows * problem.columns;
+    if (isInteger(problem.result.dtype) || isSmall(problem, elements)) {
+      int64_t squares =
+          problem.batch * ceilDiv(problem.rows, kSide) * ceilDiv(problem.columns, kSide);
+      dispatch(problem.result.dtype, [&]<class T>() {
+        launch(stream, multiplySquares<T>, blocks(squares, kSide * kSide), problem);
+      });
+      return;
+    }
+    multiplyInRuns(stream, problem);
+    if (!problem.epilogue.isEmpty())
+      dispatch<InexactTypes>(problem.result.dtype, [&]<class T>() {
+        launch(stream, applyEpilogue<T>, blocks(ceilDiv(elements, kBlockSize * kEpilogueElements)),
+               problem.result.as<T>(), elements, problem.columns, problem.epilogue);
+      });
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

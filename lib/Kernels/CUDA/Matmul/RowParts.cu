@@ -1,0 +1,91 @@
+#include "sparse-mlir/Kernels/Matmul/RowParts.h"
+
+#include "Kernels/CUDA/Core/Launch.cuh"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+constexpr int kClasses = 6;
+static_assert(1 << (kClasses - 1) == RowParts::kMostParts);
+/// A longer part takes more time than a second launch.
+constexpr int kLongestPart = 64;
+
+struct Census {
+  /// By the logarithm of the number of parts.
+  int rows[kClasses];
+  int hasHugeRow;
+
+  __host__ __device__ int partsBefore(int rowClass) const {
+    int parts = 0;
+    for (int higher = rowClass + 1; higher < kClasses; ++higher)
+      parts += rows[higher] << higher;
+    return parts;
+  }
+  int mostParts() const {
+    int rowClass = kClasses - 1;
+    while (rowClass > 0 && rows[rowClass] == 0)
+      --rowClass;
+    return 1 << rowClass;
+  }
+};
+
+__device__ int classOf(int length, int partLength) {
+  return min(kWarpSize - __clz(max(length - 1, 0) / partLength), kClasses - 1);
+}
+
+/// The rows of one warp stay in order, for neighbours often gather the same data.
+__global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, int *ranks,
+                         Census *census) {
+  int row = threadIndex();
+  unsigned active = __ballot_sync(kFullWarp, row < rowCount);
+  if (row >= rowCount)
+    return;
+  int length = offsets[row + 1] - offsets[row];
+  if (length > RowParts::kMostParts * max(kLongestPart, partLength))
+    census->hasHugeRow = 1;
+  int rowClass = classOf(length, partLength);
+  unsigned alike = __match_any_sync(active, rowClass);
+  int before = __popc(alike & ((1U << threadIdx.x % kWarpSize) - 1));
+  int first = before == 0 ? atomicAdd(&census->rows[rowClass], __popc(alike)) : 0;
+  ranks[row] = __shfl_sync(active, first, __ffs(alike) - 1) + before;
+}
+
+__global__ void cutRows(const int32_t *offsets, int rowCount, int partLength, const int *ranks,
+                        const Census *census, RowPart *parts) {
+  int row = threadIndex();
+  if (row >= rowCount)
+    return;
+  int first = offsets[row];
+  int end = offsets[row + 1];
+  int rowClass = classOf(end - first, partLength);
+  int count = 1 << rowClass;
+  parts += census->partsBefore(rowClass) + ranks[row] * count;
+  // Entries are loaded in aligned runs of four.
+  auto boundOf = [&](int part) {
+    return part == count ? end : max((first + ((end - first) * part >> rowClass)) & -4, first);
+  };
+  for (int part = 0; part < count; ++part)
+    parts[part] = {row, boundOf(part), boundOf(part + 1), part == 0 ? count : 0};
+}
+
+struct Kernels final : RowPartKernels {
+  RowParts list(Stream &stream, const PatternView &pattern, int64_t partLength,
+                RowPart *room) const override {
+    const auto *offsets = pattern.offsets.as<int32_t>();
+    auto *ranks = stream.scratch<int>(pattern.rowCount);
+    auto *census = stream.scratch<Census>(1);
+    stream.setBytes(census, 0, sizeof(Census));
+    LaunchShape shape = threads(pattern.rowCount);
+    launch(stream, rankRows, shape, offsets, pattern.rowCount, partLength, ranks, census);
+    launch(stream, cutRows, shape, offsets, pattern.rowCount, partLength, ranks, census, room);
+    Census found = stream.read(census);
+    if (found.hasHugeRow != 0)
+      return {};
+    return {room, found.partsBefore(-1), found.partsBefore(0), found.mostParts()};
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

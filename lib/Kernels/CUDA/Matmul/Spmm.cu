@@ -1,0 +1,163 @@
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
+
+#include "Kernels/Common/Core/Summation.h"
+#include "Kernels/CUDA/Core/Collective.cuh"
+#include "PaddedRows.h"
+#include "SpmmParts.h"
+#include "SpmmPieces.cuh"
+#include "Spmv.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <bit>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// Finishes the rows that were cut, with `lanes` threads to an element.
+template <class T>
+__global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRows list, int lanes,
+                              ChunkResults<Accumulator<T>> chunks) {
+  using A = Accumulator<T>;
+  int64_t element = threadIndex() / lanes;
+  int64_t number = element / problem.shape.width();
+  int64_t position = element - number * problem.shape.width();
+  int64_t copy = number < list.count ? 0 : number / list.count;
+  auto [row, length, tile, count] =
+      copy < problem.shape.copies ? list.rows[number - copy * list.count] : CutRow{};
+
+  // Loads go in batches, for the time is that of waiting for them.
+  constexpr int kBatch = 64 / std::max<int>(sizeof(A), 4);
+  auto combineTwo = [&](A a, A b) { return combine(problem.reduction, a, b); };
+  const A identity = identityOf<A>(problem.reduction);
+  A combined = identity;
+  Total<A> total{};
+  for (int64_t first = threadIdx.x % lanes; first < count; first += kBatch * lanes) {
+    const A *next = chunks.of(copy, tile + first) + position;
+    A batch[kBatch];
+#pragma unroll
+    for (int step = 0; step < kBatch; ++step, next += lanes * chunks.width)
+      batch[step] = first + step * lanes < count ? *next : identity;
+    if (adds(problem.reduction))
+      total.add(sumInRuns<A>(kBatch, [&](int64_t step) { return batch[step]; }));
+    else
+      for (A partial : batch)
+        combined = combineTwo(combined, partial);
+  }
+  combined = warpReduce(adds(problem.reduction) ? total.value() : combined, combineTwo, lanes);
+  if (count > 0 && threadIdx.x % lanes == 0)
+    problem.resultRow<T>(copy, row)[position] =
+        problem.finish<T>(combined, length, position % problem.shape.features);
+}
+
+template <class T, int Width, int Packs, class Index, bool kAdds, bool kByLines = false>
+void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
+                  ChunkResults<Accumulator<T>> chunks) {
+  constexpr int64_t kGridSide = 65535;
+  int64_t allLanes = chunks.width / Width / Packs;
+  // Narrow slabs pay for reading the pattern more often only if some rows are gathered very often.
+  bool hasHubs = work.cutRows.count > 0;
+  int64_t mostLanes = Packs > 1 && hasHubs ? kLineLanes : kWarpSize;
+  int64_t slabs = ceilDiv(allLanes, mostLanes);
+  int64_t lanes = roundUp(ceilDiv(allLanes, slabs), kByLines ? kLineLanes : 1);
+  LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
+  shape.block = dim3(lanes, pieces::kThreads / lanes);
+  for (int64_t copy = 0; copy < problem.shape.copies; copy += kGridSide) {
+    for (int64_t slab = 0; slab < slabs; slab += kGridSide) {
+      shape.grid.y = std::min(slabs - slab, kGridSide);
+      shape.grid.z = std::min(problem.shape.copies - copy, kGridSide);
+      launch(stream, pieces::multiply<T, Width, Packs, Index, kAdds, kByLines>, shape, problem,
+             work.pieces, work.schedule.cuts, {slab, copy},
+             static_cast<Index>(chunks.width * sizeof(T)), chunks);
+    }
+  }
+}
+
+bool isNarrow(const SpmmProblem &problem) {
+  return problem.pattern.indexType() == DType::I32 && problem.shape.width() < INT_MAX / 16;
+}
+
+bool isSpmv(const SpmmProblem &problem) {
+  return problem.isSumWithVector() && problem.shape.copies == 1 && isNarrow(problem);
+}
+
+template <class T>
+auto pieceLauncher(const SpmmProblem &problem, int64_t features) {
+  auto fits = [&](int width) { return isNarrow(problem) && features % width == 0; };
+  if constexpr (kIsFloat<T>) {
+    if constexpr (!kIsHalf<T>) {
+      if (adds(problem.reduction) && fits(2 * kLineLanes * kPackWidth<T>))
+        return launchPieces<T, kPackWidth<T>, 2, int32_t, true, true>;
+      if (adds(problem.reduction) && fits(kLineLanes * kPackWidth<T>))
+        return launchPieces<T, kPackWidth<T>, 1, int32_t, true, true>;
+    }
+    if (adds(problem.reduction) && fits(kPackWidth<T>))
+      return launchPieces<T, kPackWidth<T>, 1, int32_t, true>;
+    if constexpr (kIsHalf<T>)
+      if (adds(problem.reduction) && fits(4))
+        return launchPieces<T, 4, 1, int32_t, true>;
+    if (adds(problem.reduction) && fits(1))
+      return launchPieces<T, 1, 1, int32_t, true>;
+    if constexpr (std::is_same_v<T, float>)
+      if (fits(4))
+        return launchPieces<T, 4, 1, int32_t, false>;
+  }
+  return launchPieces<T, 1, 1, int64_t, false>;
+}
+
+template <class T>
+void multiplyPieces(Stream &stream, SpmmProblem problem, const SpmmWork &work,
+                    const RowShape &padded, ChunkResults<Accumulator<T>> chunks) {
+  if (padded.features != problem.shape.features)
+    problem.dense.data = padRows(stream, problem.values.dtype, problem.dense.data,
+                                 problem.dense.rowCount, problem.shape.features, padded.features);
+  pieceLauncher<T>(problem, padded.features)(stream, problem, work, chunks);
+}
+
+/// The shape in which the dense operand is gathered.
+RowShape paddedShape(const SpmmProblem &problem) {
+  RowShape shape = problem.shape;
+  if (shape.copies == 1 && shape.heads == 1 && problem.dense.rowsPerMember == 0 &&
+      adds(problem.reduction) && isNarrow(problem))
+    shape.features = paddedFeatures(problem.values.dtype, shape.features, problem.dense.rowCount,
+                                    problem.pattern.nnz);
+  return shape;
+}
+
+template <class T>
+void multiplyInChunks(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) {
+  constexpr uint64_t kChunksPerLane = 64;
+  const CutRows &cut = work.cutRows;
+  RowShape padded = paddedShape(problem);
+  auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, padded,
+                                                     cut.count > 0 ? work.schedule.tileCount : 0);
+  if (isSpmv(problem))
+    multiplyVector(stream, problem, work, chunks.data);
+  else
+    multiplyPieces<T>(stream, problem, work, padded, chunks);
+  const RowShape &shape = problem.shape;
+  int lanes = std::clamp<uint64_t>(std::bit_floor(cut.mostChunks / kChunksPerLane),
+                                   shape.width() < 8 ? 4 : 1, kWarpSize);
+  launch(stream, combineChunks<T>, threads(shape.copies * cut.count * shape.width() * lanes),
+         problem, cut, lanes, chunks);
+}
+
+struct Kernels final : SpmmKernels {
+  SpmmNeeds needs(const SpmmProblem &problem) const override {
+    SpmmNeeds needs = isSpmv(problem) ? needsOfVectorProduct(problem)
+                                      : SpmmNeeds{tileSizeForPieces(problem.pattern.nnz), true};
+    needs.cutRows = true;
+    needs.partLength = partLengthFor(problem);
+    return needs;
+  }
+
+  void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
+    if (work.parts.parts)
+      return multiplyParts(stream, problem, work.parts);
+    dispatch(problem.values.dtype, [&]<class T>() { multiplyInChunks<T>(stream, problem, work); });
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

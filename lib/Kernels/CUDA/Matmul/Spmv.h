@@ -1,0 +1,13 @@
+// Sums and means of float products with one dense column, for 32-bit indices.
+#pragma once
+
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
+
+namespace sparse_mlir::kernels::cuda {
+
+SpmmNeeds needsOfVectorProduct(const SpmmProblem &problem);
+/// Leaves the rows that are cut in `chunkResults`, one accumulator for each tile.
+void multiplyVector(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
+                    void *chunkResults);
+
+} // namespace sparse_mlir::kernels::cuda

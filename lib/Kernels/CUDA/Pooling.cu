@@ -1,9 +1,0 @@
-#include "../Common/Pooling.h"
-#include "Loops.cuh"
-
-namespace sparse_mlir::kernels::cuda {
-
-using Kernels = CommonPoolingKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
-
-} // namespace sparse_mlir::kernels::cuda

@@ -1,0 +1,110 @@
+// A thread draws one block of random bits, and makes the elements that it serves.
+#include "Kernels/CUDA/Elementwise/Map.cuh"
+#include "sparse-mlir/Kernels/Random/Random.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+template <class Bits>
+__device__ __forceinline__ Pack<Bits> draw(RandomSource source, uint64_t first) {
+  return bitCast<Pack<Bits>>(
+      philox(*source.seed, source.stream, (source.first + first) / kPackWidth<Bits>));
+}
+
+template <class T, class Range>
+void drawUniform(Stream &stream, RandomSource source, Range range, T *result, int64_t count) {
+  constexpr int kWidth = kPackWidth<RandomBits<T>>;
+  forEachPack<kWidth>(stream, count, [=] __device__(int64_t first, int valid) {
+    auto bits = draw<RandomBits<T>>(source, first);
+    Pack<T, kWidth> values;
+#pragma unroll
+    for (int lane = 0; lane < kWidth; ++lane)
+      values[lane] = static_cast<T>(range(bits[lane]));
+    storePackFirst(result + first, values, valid);
+  });
+}
+
+__device__ void sinCosPi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
+__device__ void sinCosPi(double x, double *sine, double *cosine) { sincospi(x, sine, cosine); }
+
+template <class T>
+void drawNormal(Stream &stream, RandomSource source, Accumulator<T> deviation, T *result,
+                int64_t count) {
+  constexpr int kWidth = kPackWidth<RandomBits<T>>;
+  forEachPack<kWidth>(stream, count, [=] __device__(int64_t first, int valid) {
+    auto bits = draw<RandomBits<T>>(source, first);
+    Pack<T, kWidth> values;
+#pragma unroll
+    for (int lane = 0; lane < kWidth; lane += 2) {
+      Accumulator<T> radius = deviation * sqrt(-2 * log(1 - unitInterval(bits[lane])));
+      Accumulator<T> sine;
+      Accumulator<T> cosine;
+      sinCosPi(2 * unitInterval(bits[lane + 1]), &sine, &cosine);
+      values[lane] = narrow<T>(radius * cosine);
+      values[lane + 1] = narrow<T>(radius * sine);
+    }
+    storePackFirst(result + first, values, valid);
+  });
+}
+
+template <class T>
+void drop(Stream &stream, RandomSource source, DropoutRule rule, const Bool *enabled, const T *x,
+          T *result, int64_t count) {
+  constexpr int kWidth = kPackWidth<uint32_t>;
+  forEachPack<kWidth>(stream, count, [=] __device__(int64_t first, int valid) {
+    Pack<T, kWidth> values = loadPackFirst<kWidth>(x + first, valid);
+    if (!enabled || *enabled) {
+      auto words = draw<uint32_t>(source, first);
+#pragma unroll
+      for (int lane = 0; lane < kWidth; ++lane)
+        values[lane] = narrow<T>(rule(widen(values[lane]), words[lane]));
+    }
+    storePackFirst(result + first, values, valid);
+  });
+}
+
+__global__ void foldOneSeed(const int64_t *seed, const int64_t *integer, int64_t *result) {
+  *result = foldedSeed(*seed, *integer);
+}
+
+struct Kernels final : RandomKernels {
+  void uniformFloats(Stream &stream, RandomSource source, const FloatRange<double> &range,
+                     Array result, int64_t count) const override {
+    dispatch<FloatTypes>(result.dtype, [&]<class T>() {
+      drawUniform(stream, source, rangeFor<T>(range), result.as<T>(), count);
+    });
+  }
+
+  void uniformIntegers(Stream &stream, RandomSource source, IntegerRange range, Array result,
+                       int64_t count) const override {
+    dispatch<IntegerTypes>(result.dtype, [&]<class T>() {
+      drawUniform(stream, source, range, result.as<T>(), count);
+    });
+  }
+
+  void normal(Stream &stream, RandomSource source, double deviation, Array result,
+              int64_t count) const override {
+    dispatch<FloatTypes>(result.dtype, [&]<class T>() {
+      drawNormal<T>(stream, source, deviation, result.as<T>(), count);
+    });
+  }
+
+  void foldSeed(Stream &stream, const int64_t *seed, const int64_t *integer,
+                int64_t *result) const override {
+    launch(stream, foldOneSeed, blocks(1, 1), seed, integer, result);
+  }
+
+  void dropout(Stream &stream, RandomSource source, DropoutRule rule, const Bool *enabled, Array x,
+               Array result, int64_t count) const override {
+    dispatch<InexactTypes>(x.dtype, [&]<class T>() {
+      drop(stream, source, rule, enabled, x.as<T>(), result.as<T>(), count);
+    });
+  }
+};
+
+} // namespace
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace sparse_mlir::kernels::cuda

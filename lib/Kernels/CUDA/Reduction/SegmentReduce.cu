@@ -1,0 +1,283 @@
+// The outer positions and the width of a reduction together make its columns. Slots are
+// `[tiles, columns]`.
+#include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
+
+#include "Kernels/Common/Core/Summation.h"
+#include "Kernels/CUDA/Core/Pack.cuh"
+#include "RowArgmax.h"
+#include "StagedTile.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <bit>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// From this many columns on, a warp lies across them.
+constexpr int64_t kWideColumns = 16;
+
+/// Where one column starts in the values and in the result.
+template <class T>
+struct Column {
+  const T *values;
+  T *result;
+
+  __device__ Column(const SegmentReduction &problem, int64_t column) {
+    int64_t skipped = problem.outer == 1 ? 0 : column / problem.width * problem.width;
+    values = static_cast<const T *>(problem.values.data) + skipped * problem.itemCount +
+             (column - skipped);
+    result = static_cast<T *>(problem.result.data) + skipped * problem.schedule.segmentCount +
+             (column - skipped);
+  }
+};
+
+/// A block for each tile and slab. With known columns, only for sums with no outer dimension.
+template <class T, int kColumns>
+__global__ void __launch_bounds__(kBlockSize)
+    reduceNarrow(SegmentReduction problem, Slabs slabs, bool areShort, Accumulator<T> *slots) {
+  using Wide = Accumulator<T>;
+  __shared__ StagedTile<Wide> staged;
+  if constexpr (kColumns != kAnyColumns) {
+    slabs = Slabs::of(kColumns);
+    problem.outer = 1;
+    problem.width = kColumns;
+    problem.reducer = {Reduction::Sum};
+  }
+  Tile tile = problem.schedule.tile(slabs.block());
+  Column<T> column(problem, slabs.column());
+  staged.stageSegments(problem.schedule, tile, slabs);
+  auto load = [&](const int (&entries)[kLoadBatch], T(&loaded)[kLoadBatch]) {
+    int64_t items[kLoadBatch];
+#pragma unroll
+    for (int k = 0; k < kLoadBatch; ++k)
+      items[k] = tile.firstEntry + entries[k];
+    lookUp(problem.order, items);
+#pragma unroll
+    for (int k = 0; k < kLoadBatch; ++k)
+      loaded[k] = column.values[items[k] * problem.width];
+  };
+  forEachLoaded<T>(0, (tile.endEntry - tile.firstEntry) << slabs.shift, slabs.shift, load,
+                   [&](int element, T value) { staged.elements[element] = widen(value); });
+
+  auto reduce = [&]<int kTeam>(Share share) {
+    Wide total = problem.reducer.identity<Wide>();
+    share.forEach<kTeam>(
+        [&](int element) { total = problem.reducer(total, staged.elements[element]); });
+    total = reduceColumnsOfTeam<kTeam>(total, problem.reducer, slabs);
+    if (!share.leads || slabs.isPadding())
+      return;
+    T &target = column.result[(tile.firstSegment + share.segment) * problem.width];
+    if (share.segment == 0 && tile.startsWithChunk)
+      slots[slabs.block() * slabs.columns + slabs.column()] = total;
+    else if (share.first < share.end)
+      problem.deliver(target, total);
+    else if (!problem.accumulates)
+      target = T{};
+  };
+  if (slabs.columns == 1 && areShort)
+    staged.template forEachSegment<1>(tile, slabs, reduce);
+  else
+    staged.template forEachSegment<kSmallTeam>(tile, slabs, reduce);
+}
+
+/// A warp's walk along a tile, each lane with `kWidth` columns of the current segment.
+template <class T, int kWidth>
+class WideWalk {
+public:
+  using Wide = Accumulator<T>;
+
+  /// `result` and `slot` are null for a lane beyond the last column.
+  __device__ WideWalk(const SegmentReduction &problem, const Tile &tile, T *result, Wide *slot)
+      : problem_(problem), tile_(tile), result_(result), slot_(slot),
+        segments_(tile.endSegment - tile.firstSegment), end_(endOf(0)), nextEnd_(endOf(1)) {
+    clear();
+  }
+
+  /// Finishes the segments that end where the tile's `entry` begins.
+  __device__ __forceinline__ void reach(int entry) {
+    while (end_ == entry && segment_ < segments_) {
+      if (result_)
+        finishSegment();
+      clear();
+      begin_ = end_;
+      end_ = nextEnd_;
+      nextEnd_ = endOf(++segment_ + 1);
+    }
+  }
+
+  __device__ __forceinline__ void add(Pack<T, kWidth> row) {
+#pragma unroll
+    for (int k = 0; k < kWidth; ++k)
+      totals_[k] = kWidth > 1 ? Sum()(totals_[k], widen(row[k]))
+                              : problem_.reducer(totals_[k], widen(row[k]));
+  }
+
+private:
+  __device__ int endOf(int segment) const {
+    int64_t next = std::min(tile_.firstSegment + segment + 1, tile_.endSegment);
+    return std::min(problem_.schedule.offset(next), tile_.endEntry) - tile_.firstEntry;
+  }
+
+  __device__ void clear() {
+#pragma unroll
+    for (int k = 0; k < kWidth; ++k)
+      totals_[k] = problem_.reducer.template identity<Wide>();
+  }
+
+  __device__ __forceinline__ void finishSegment() {
+    T *target = result_ + (tile_.firstSegment + segment_) * problem_.width;
+    if (segment_ == 0 && tile_.startsWithChunk) {
+      storePack(slot_, totals_);
+    } else if (!problem_.accumulates) {
+      storePack(target, begin_ < end_ ? narrowPack<T>(totals_) : Pack<T, kWidth>{});
+    } else if (begin_ < end_) {
+      add(loadPack<kWidth>(target));
+      storePack(target, narrowPack<T>(totals_));
+    }
+  }
+
+  const SegmentReduction &problem_;
+  const Tile &tile_;
+  T *const result_;
+  Wide *const slot_;
+  const int segments_;
+  int segment_ = 0;
+  int begin_ = 0, end_, nextEnd_;
+  Pack<Wide, kWidth> totals_;
+};
+
+/// A warp for each tile and slab of `32 * kWidth` columns; with a `kWidth` above 1, only for sums.
+/// Rows are gathered in batches that run across the ends of segments.
+template <class T, int kWidth>
+__global__ void __launch_bounds__(kBlockSize)
+    reduceWide(const __grid_constant__ SegmentReduction problem, int64_t slabs,
+               Accumulator<T> *slots) {
+  int lane = threadIdx.x % kWarpSize;
+  int64_t warp = threadIndex() / kWarpSize;
+  int64_t tileIndex = warp / slabs;
+  if (tileIndex >= problem.schedule.tileCount)
+    return;
+  int64_t columns = problem.outer * problem.width;
+  int64_t first = ((warp - tileIndex * slabs) * kWarpSize + lane) * kWidth;
+  Column<T> column(problem, std::min(first, columns - kWidth));
+  Tile tile = problem.schedule.tile(tileIndex);
+  WideWalk<T, kWidth> walk(problem, tile, first < columns ? column.result : nullptr,
+                           slots + tileIndex * columns + first);
+
+  int entries = tile.endEntry - tile.firstEntry;
+  int64_t start = 0;
+  for (int base = 0; base < entries; base += kLoadBatch) {
+    if (base % kWarpSize == 0)
+      start = problem.itemOf(tile.firstEntry + std::min(base + lane, entries - 1)) * problem.width;
+    Pack<T, kWidth> rows[kLoadBatch];
+#pragma unroll
+    for (int k = 0; k < kLoadBatch; ++k)
+      rows[k] = loadPackOnce<kWidth>(column.values + __shfl_sync(kFullWarp, start, base + k));
+#pragma unroll
+    for (int k = 0; k < kLoadBatch; ++k)
+      if (base + k < entries) {
+        walk.reach(base + k);
+        walk.add(rows[k]);
+      }
+  }
+  walk.reach(entries);
+}
+
+/// A block looks at 32 tiles, and for one slab merges each cut segment that starts in them.
+template <class T>
+__global__ void __launch_bounds__(kBlockSize)
+    mergeChunks(SegmentReduction problem, Slabs slabs, const Accumulator<T> *slots) {
+  using Wide = Accumulator<T>;
+  const ScheduleView &schedule = problem.schedule;
+  int64_t firstTile = int64_t{slabs.block()} * kWarpSize;
+  int64_t ownTile = firstTile + threadIdx.x % kWarpSize;
+  int64_t ownChunks = ownTile < schedule.tileCount ? schedule.chunksFrom(ownTile) : 0;
+  for (unsigned cut = __ballot_sync(kFullWarp, ownChunks > 0); cut != 0; cut &= cut - 1) {
+    int lane = __ffs(cut) - 1;
+    int64_t chunks = __shfl_sync(kFullWarp, ownChunks, lane);
+    int64_t segment = schedule.cuts[firstTile + lane].segment;
+    const Wide *partials = slots + (firstTile + lane) * slabs.columns + slabs.column();
+    Wide total = problem.reducer.identity<Wide>();
+    Total<Wide> sum{total};
+    auto load = [&](const int (&numbers)[kLoadBatch], Wide(&loaded)[kLoadBatch]) {
+#pragma unroll
+      for (int k = 0; k < kLoadBatch; ++k)
+        loaded[k] = partials[numbers[k] * slabs.columns];
+    };
+    bool adds = problem.reducer.reduction == Reduction::Sum;
+    forEachLoaded<Wide>(0, chunks << slabs.shift, slabs.shift, load, [&](int, Wide partial) {
+      if (adds)
+        sum.add(partial);
+      else
+        total = problem.reducer(total, partial);
+    });
+    total = reduceColumnsOfBlock(adds ? sum.value() : total, problem.reducer, slabs);
+    if (threadIdx.x < slabs.width() && !slabs.isPadding())
+      problem.deliver(Column<T>(problem, slabs.column()).result[segment * problem.width], total);
+  }
+}
+
+template <class T, int kWidth>
+void launchWide(Stream &stream, const SegmentReduction &problem, Accumulator<T> *slots) {
+  int64_t columns = problem.outer * problem.width;
+  if constexpr (kWidth > 1) {
+    bool fillsWarp = problem.width % kWidth == 0 && columns > kWarpSize * kWidth / 2;
+    if (!fillsWarp || problem.reducer.reduction != Reduction::Sum)
+      return launchWide<T, kWidth / 2>(stream, problem, slots);
+  }
+  int64_t slabs = ceilDiv(columns, kWarpSize * kWidth);
+  launch(stream, reduceWide<T, kWidth>, threads(problem.schedule.tileCount * slabs * kWarpSize),
+         problem, slabs, slots);
+}
+
+template <class T>
+void reduceSegments(Stream &stream, const SegmentReduction &problem) {
+  const ScheduleView &schedule = problem.schedule;
+  int64_t columns = problem.outer * problem.width;
+  auto *slots = stream.scratch<Accumulator<T>>(schedule.tileCount * columns);
+  if (columns >= kWideColumns) {
+    launchWide<T, kIsFloat<T> && sizeof(T) <= 4 ? 4 : 1>(stream, problem, slots);
+  } else {
+    Slabs slabs = Slabs::of(columns);
+    bool areShort = schedule.entryCount < kSmallTeam * schedule.segmentCount;
+    bool isPlain = problem.outer == 1 && problem.reducer.reduction == Reduction::Sum;
+    dispatchColumns<T>(isPlain ? columns : kAnyColumns, [&]<int kColumns>() {
+      launch(stream, reduceNarrow<T, kColumns>, blocks(schedule.tileCount * slabs.count), problem,
+             slabs, areShort, slots);
+    });
+  }
+  if (problem.mayHaveChunks) {
+    constexpr int kSectorColumns = 8;
+    Slabs slabs = Slabs::of(columns, kSectorColumns);
+    launch(stream, mergeChunks<T>, blocks(ceilDiv(schedule.tileCount, kWarpSize) * slabs.count),
+           problem, slabs, slots);
+  }
+}
+
+struct Kernels final : SegmentReduceKernels {
+  int64_t tileSize(int64_t steps, int64_t outer, int64_t width) const override {
+    if (outer * width < kWideColumns)
+      return kTileElements / Slabs::of(outer * width).width();
+    // A warp walks its tile alone, so a small problem needs small tiles to fill the device.
+    constexpr int64_t kEnoughTiles = 1 << 14;
+    return std::clamp<int64_t>(std::bit_floor<uint64_t>(steps / kEnoughTiles), 32, 256);
+  }
+
+  void reduce(Stream &stream, const SegmentReduction &problem) const override {
+    dispatch<OrderedTypes>(problem.values.dtype,
+                           [&]<class T>() { reduceSegments<T>(stream, problem); });
+  }
+
+  int64_t argmaxTileSize(int64_t width) const override {
+    return kTileElements / Slabs::of(width).width();
+  }
+
+  void argmax(Stream &stream, const RowArgmax &problem) const override {
+    argmaxOfRows(stream, problem);
+  }
+};
+
+SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+
+} // namespace
+} // namespace sparse_mlir::kernels::cuda

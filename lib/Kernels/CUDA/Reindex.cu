@@ -1,9 +1,0 @@
-#include "../Common/Reindex.h"
-#include "Loops.cuh"
-
-namespace sparse_mlir::kernels::cuda {
-
-using Kernels = CommonReindexKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
-
-} // namespace sparse_mlir::kernels::cuda

@@ -1,9 +1,0 @@
-#include "../Common/Square.h"
-#include "Loops.cuh"
-
-namespace sparse_mlir::kernels::cuda {
-
-using Kernels = CommonSquareKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
-
-} // namespace sparse_mlir::kernels::cuda

@@ -1,9 +1,0 @@
-#include "../Common/Winners.h"
-#include "Loops.cuh"
-
-namespace sparse_mlir::kernels::cuda {
-
-using Kernels = CommonWinnerKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
-
-} // namespace sparse_mlir::kernels::cuda
