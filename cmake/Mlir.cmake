@@ -6,8 +6,8 @@ if(NOT LLVM_VERSION_MAJOR EQUAL 22)
 endif()
 find_program(SPARSE_TABLEGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
 
-# Distributions tie MLIR's archives to the shared LLVM. Linked to LLVM's archives instead, the tools
-# are a fifth of the size, start sooner and run where MLIR is not installed.
+# Distributions tie MLIR's archives to the shared LLVM. Linked to LLVM's archives instead, the
+# compiler is smaller, starts sooner and runs where MLIR is not installed.
 llvm_map_components_to_libnames(SPARSE_LLVM_LIBRARIES
   core support analysis asmparser bitreader bitwriter irreader linker transformutils scalaropts ipo
   instcombine frontendopenmp orcjit nativecodegen NVPTXCodeGen NVPTXDesc NVPTXInfo)
@@ -25,14 +25,15 @@ add_library(SparseMlirHeaders INTERFACE)
 target_include_directories(SparseMlirHeaders SYSTEM INTERFACE
   ${MLIR_INCLUDE_DIRS} ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/include)
 # Little of a run is spent in our own passes, and this halves their build time.
-target_compile_options(SparseMlirHeaders INTERFACE $<$<CONFIG:Release>:-O1>
-  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
+target_compile_options(SparseMlirHeaders INTERFACE $<$<CONFIG:Release>:-O1>)
 
-# A library of the sources in the current folder. All share the first one's precompiled header.
+# A library of the sources in the current folder. All share the first one's precompiled header, and
+# all become part of libsparse-compiler.
 function(sparse_add_compiler_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   add_dependencies(${name} SparseGenerated)
+  set_property(GLOBAL APPEND PROPERTY SPARSE_COMPILER_LIBRARIES ${name})
   target_link_libraries(${name} PUBLIC SparseSupport PRIVATE SparseMlirHeaders ${ARGN})
   if(name STREQUAL SparseDialect)
     target_precompile_headers(${name} PRIVATE
