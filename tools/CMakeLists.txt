@@ -7,7 +7,7 @@ endforeach()
 
 add_executable(sparse-opt sparse-opt.cpp)
 target_link_libraries(sparse-opt PRIVATE
-  SparseMlirHeaders SparseOutputFiles SparseExecution MLIROptLib ${SPARSE_LLVM_LIBRARIES})
+  SparseMlirHeaders SparseFiles SparseExecution MLIROptLib ${SPARSE_LLVM_LIBRARIES})
 
 add_executable(sparse-lsp-server sparse-lsp-server.cpp)
 target_link_libraries(sparse-lsp-server PRIVATE

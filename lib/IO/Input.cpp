@@ -1,9 +1,9 @@
 #include "sparse-mlir/IO/Input.h"
 
-#include "Foreign.h"
-#include "Formats.h"
-#include "Gzip.h"
-#include "Text.h"
+#include "IO/Formats/Unsupported.h"
+#include "IO/Formats/Format.h"
+#include "IO/Files/Gzip.h"
+#include "IO/Text/Lines.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include <zlib.h>

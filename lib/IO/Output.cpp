@@ -1,8 +1,8 @@
 #include "sparse-mlir/IO/Output.h"
 
-#include "Formats.h"
-#include "Gzip.h"
-#include "WriteError.h"
+#include "IO/Formats/Format.h"
+#include "IO/Files/Gzip.h"
+#include "IO/Files/WriteError.h"
 
 #include <filesystem>
 

@@ -9,6 +9,7 @@ endif()
 
 set(coverage -fsanitize=fuzzer-no-link)
 target_compile_options(SparseIO PRIVATE ${coverage})
+target_compile_options(SparseFiles PRIVATE ${coverage})
 target_compile_options(SparseSupport PRIVATE ${coverage})
 set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/Dialect/Types.cpp TARGET_DIRECTORY SparseDialect
   APPEND PROPERTY COMPILE_OPTIONS ${coverage})

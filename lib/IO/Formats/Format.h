@@ -1,0 +1,87 @@
+// What each format provides. To add one, define a `Format` and list it in Formats.cpp.
+#pragma once
+
+#include "IO/Values/Rearrange.h"
+#include "sparse-mlir/IO/File.h"
+#include "sparse-mlir/IO/OutputFiles.h"
+#include "sparse-mlir/IO/Share.h"
+
+namespace sparse_mlir::io {
+
+struct Reading {
+  Context &host;
+  /// Decompressed and, for a text format, decoded.
+  std::string_view bytes;
+  const ValueType &type;
+  const TextOptions &options;
+  /// The `NAME` of `FILE:NAME`.
+  std::string_view member;
+  /// Null for all of the file. A format may pass over it, and give all.
+  Share *share = nullptr;
+};
+
+struct Member {
+  std::string name;
+  HostValue value;
+};
+
+struct Writing {
+  Context &host;
+  Sink sink;
+  /// One, unless the format `holdsSeveral`.
+  std::span<const Member> members;
+  /// The file's bytes so far, if what else it holds is to stay.
+  std::string_view previous = {};
+
+  const HostValue &value() const { return members[0].value; }
+};
+
+struct Format {
+  /// Without its dot.
+  std::string_view suffix;
+  /// Gives values of the type's element type, `i1` for a pattern. The caller checks the shape.
+  HostValue (*read)(const Reading &);
+  void (*write)(const Writing &);
+  /// Whether bytes are in this format beyond doubt.
+  bool (*recognizes)(std::string_view) = nullptr;
+  /// Fails if values of a type cannot be written.
+  void (*checkType)(const ValueType &) = nullptr;
+  /// For a format that holds several tensors: fails unless a file with these bytes, or none, can
+  /// take one of this name.
+  void (*checkMember)(std::string_view previous, std::string_view name) = nullptr;
+  bool isText = false;
+  bool takesOptions = false;
+
+  bool holdsSeveral() const { return checkMember != nullptr; }
+};
+
+extern const Format kMatrixMarket, kNpy, kNpz, kCsv, kTsv, kTxt, kFrostt, kSafetensors, kLiteral,
+    kPng;
+
+/// Whether an input's name is a literal rather than a path.
+bool isLiteral(const std::string &name);
+
+/// Splits `FILE:NAME`; the name is empty if there is none.
+std::pair<std::string, std::string> splitMember(const std::string &name);
+
+struct Suffix {
+  /// In lower case, without its dot and without `.gz`; empty if there is none.
+  std::string text;
+  /// Null unless it is one of ours.
+  const Format *format;
+  bool isCompressed;
+};
+
+/// By `format` if it is given, else by the suffix of `path`.
+Suffix findSuffix(const std::string &path, std::string_view format);
+/// The same, but fails on an unknown one.
+Suffix findKnownSuffix(const std::string &path, std::string_view format);
+/// Null if no format recognizes the bytes.
+const Format *recognize(std::string_view bytes);
+/// For messages.
+std::string listSuffixes();
+
+/// The position of `wanted` among the tensors of a file; if it is empty, of the only one.
+size_t chooseMember(std::span<const std::string> names, std::string_view wanted);
+
+} // namespace sparse_mlir::io

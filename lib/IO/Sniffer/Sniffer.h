@@ -1,0 +1,29 @@
+// Text that does not describe itself: tables, edge lists and FROSTT tensors.
+#pragma once
+
+#include "Header.h"
+#include "IO/Text/Rows.h"
+
+namespace sparse_mlir::io {
+
+/// Where the numbers lie in such a text.
+struct Sheet {
+  /// After any titles and header.
+  Lines body;
+  /// Indices and values are yet to be filled in.
+  RowLayout layout;
+  /// Of those that are read.
+  int64_t columnCount = 0;
+  /// From the options, or else from a comment `# size: 3x4`.
+  std::optional<Shape> size = {};
+  /// The text says that both indices count the nodes of one graph.
+  bool isGraph = false;
+  /// No header, size or flag says that the first row is data.
+  bool isBare = false;
+};
+
+Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form);
+
+std::string sizeComment(const Shape &shape);
+
+} // namespace sparse_mlir::io

@@ -1,0 +1,288 @@
+#include "Duplicates.h"
+
+#include "Numbers.h"
+#include "SumBound.h"
+#include "IO/Tasks.h"
+#include "IO/Text/Lines.h"
+#include "sparse-mlir/Runtime/Construct.h"
+#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <cstring>
+
+namespace sparse_mlir::io {
+namespace {
+
+using namespace runtime;
+
+/// Whether a COO matrix has entries below the diagonal, and whether above.
+std::pair<bool, bool> findSides(const Tensor &coords) {
+  return dispatch<IndexTypes>(coords.dtype(), [&]<class Index>() {
+    int64_t count = coords.shape()[1];
+    const Index *rows = coords.array().as<Index>();
+    const Index *columns = rows + count;
+    Index below = 0, above = 0;
+    for (int64_t entry = 0; entry < count; ++entry) {
+      below |= rows[entry] > columns[entry];
+      above |= rows[entry] < columns[entry];
+    }
+    return std::pair(below != 0, above != 0);
+  });
+}
+
+bool isSame(Exact a, Exact b) {
+  auto agree = [](long double x, long double y) {
+    return x == y || (std::isnan(x) && std::isnan(y));
+  };
+  return agree(a.re, b.re) && agree(a.im, b.im);
+}
+
+/// Makes one entry of all that lie at one place or, with a symmetry, at a place and its image.
+class Merger {
+public:
+  /// Overwrites the values.
+  Merger(Context &host, const HostValue &value, Symmetry symmetry,
+         const std::function<int64_t(int64_t)> &lineOf)
+      : host_(host), value_(value), symmetry_(symmetry), lineOf_(lineOf),
+        count_(Entries(value).count()), blockSize_(Entries(value).blockShape().elements()),
+        dtype_(value.values->dtype()), blockBytes_(blockSize_ * sizeOf(dtype_)),
+        load_(loaderOf(dtype_)), isAbove_(count_), isMerged_(count_) {}
+
+  HostValue merge() {
+    Shape shape = value_.shape.slice(0, value_.shape.rank() - value_.denseDims());
+    if (value_.layout == Layout::Csr)
+      grouping_ = fromCsr(host_, *value_.offsets, *value_.columns, shape).grouping;
+    else if (symmetry_ == Symmetry::General)
+      grouping_ = fromCoo(host_, *value_.coords, shape).grouping;
+    else
+      grouping_ = fromCoo(host_, *foldDown(), shape).grouping;
+    host_.endOp();
+    if (grouping_->groupCount == count_)
+      return value_;
+    forEachRange(host_, grouping_->groupCount, [&](int64_t group, int64_t end) {
+      for (; group < end; ++group)
+        mergeGroup(group);
+    });
+    return value_.layout == Layout::Csr ? value_ : withoutMerged();
+  }
+
+private:
+  /// The entries of a group on one side of the diagonal.
+  struct Side {
+    int64_t count = 0, first = 0, last = 0;
+    Exact sum = {};
+    /// The sum in the element type.
+    Bytes16 element = {};
+  };
+
+  int64_t startOf(int64_t group) const { return indexAt(*grouping_->offsets, group); }
+  int64_t entryAt(int64_t member) const {
+    return grouping_->order ? indexAt(*grouping_->order, member) : member;
+  }
+  char *blockOf(int64_t entry) const {
+    return value_.values->array().as<char>() + entry * blockBytes_;
+  }
+
+  /// The coordinates, with each entry above the diagonal at the place of its mirror image.
+  Ref<Tensor> foldDown() {
+    Ref<Tensor> folded = host_.allocate(host_.indexTypeFor(value_.shape[0]), {2, count_});
+    dispatch<IndexTypes>(folded->dtype(), [&]<class Index>() {
+      Index *to = folded->array().as<Index>();
+      forEachRange(host_, count_, [&](int64_t entry, int64_t end) {
+        for (; entry < end; ++entry) {
+          int64_t row = indexAt(*value_.coords, entry);
+          int64_t column = indexAt(*value_.coords, count_ + entry);
+          isAbove_[entry] = row < column;
+          to[entry] = static_cast<Index>(std::max(row, column));
+          to[count_ + entry] = static_cast<Index>(std::min(row, column));
+        }
+      });
+    });
+    return folded;
+  }
+
+  /// The group's first entry gets the value, and the others become 0.
+  void mergeGroup(int64_t group) {
+    int64_t start = startOf(group);
+    int64_t end = startOf(group + 1);
+    if (end - start == 1)
+      return;
+    int64_t first = entryAt(start);
+    int64_t second = entryAt(start + 1);
+    bool isMutualPair = end - start == 2 && symmetry_ == Symmetry::Symmetric &&
+                        isAbove_[first] != isAbove_[second] &&
+                        std::memcmp(blockOf(first), blockOf(second), blockBytes_) == 0;
+    for (int64_t element = 0; !isMutualPair && element < blockSize_; ++element)
+      mergeElement(group, element);
+    for (int64_t member = start + 1; member < end; ++member) {
+      isMerged_[entryAt(member)] = 1;
+      std::memset(blockOf(entryAt(member)), 0, blockBytes_);
+    }
+  }
+
+  HostValue withoutMerged() const {
+    int64_t rank = value_.coords->shape()[0];
+    int64_t kept = grouping_->groupCount;
+    auto keep = [&](const char *from, char *to, int64_t bytes) {
+      for (int64_t entry = 0, end = 0; entry < count_; entry = end + 1) {
+        end = std::find(isMerged_.begin() + entry, isMerged_.end(), 1) - isMerged_.begin();
+        to = std::copy(from + entry * bytes, from + end * bytes, to);
+      }
+    };
+    HostValue merged =
+        cooValue(value_.shape, host_.allocate(value_.coords->dtype(), {rank, kept}),
+                 host_.allocate(dtype_, Shape{kept} + value_.values->shape().from(1)));
+    int64_t indexBytes = sizeOf(value_.coords->dtype());
+    forEachTask(host_, rank + 1, [&](int64_t axis) {
+      if (axis == rank)
+        keep(blockOf(0), merged.values->array().as<char>(), blockBytes_);
+      else
+        keep(value_.coords->array().as<char>() + axis * count_ * indexBytes,
+             merged.coords->array().as<char>() + axis * kept * indexBytes, indexBytes);
+    });
+    return merged;
+  }
+
+  /// The side of the group's first entry gives the value, and the other must agree.
+  void mergeElement(int64_t group, int64_t element) const {
+    auto addUp = [&](bool isAbove) {
+      Side side;
+      // Adding to -0 keeps the sign of any zero.
+      side.sum = {-0.0L, -0.0L};
+      for (int64_t member = startOf(group); member < startOf(group + 1); ++member) {
+        int64_t entry = entryAt(member);
+        if (static_cast<bool>(isAbove_[entry]) != isAbove)
+          continue;
+        side.sum = side.sum + load_(blockOf(entry), element);
+        side.first = side.count++ == 0 ? entry : side.first;
+        side.last = entry;
+      }
+      if (dtype_ == DType::I1)
+        side.sum.re = std::min(side.sum.re, 1.0L);
+      try {
+        ElementStore({.dtype = dtype_, .shape = {}}, &side.element).store(side.sum, 0);
+      } catch (const Error &error) {
+        failOnSum(side, error);
+      }
+      side.sum = load_(&side.element, 0);
+      return side;
+    };
+    int64_t first = entryAt(startOf(group));
+    Side kept = addUp(isAbove_[first]);
+    Side other = addUp(!isAbove_[first]);
+    Exact image = symmetry_ == Symmetry::Skew        ? -kept.sum
+                  : symmetry_ == Symmetry::Hermitian ? conjugate(kept.sum)
+                                                     : kept.sum;
+    if (other.count > 0 && !isSame(image, other.sum))
+      throw LineError(lineOf_(other.first),
+                      concat("the value ", describe(other), " here does not match the ",
+                             describe(kept), " of its mirror image on line ", lineOf_(kept.first),
+                             ", as the symmetry requires"));
+    std::memcpy(blockOf(first) + element * sizeOf(dtype_), &kept.element, sizeOf(dtype_));
+  }
+
+  std::string describe(Side side) const {
+    std::string text;
+    appendElement(text, {&side.element, dtype_}, 0);
+    return side.count == 1 ? text : concat(text, " (the sum of ", side.count, " repeats)");
+  }
+
+  [[noreturn]] void failOnSum(const Side &side, const Error &error) const {
+    if (!lineOf_)
+      fail("the entry at ", formatPosition(Entries(value_).position(side.first)),
+           " is repeated, and the sum ", error.what());
+    throw LineError(lineOf_(side.last),
+                    concat("this entry repeats that of line ", lineOf_(side.first),
+                           ", and the sum ", error.what()));
+  }
+
+  Context &host_;
+  const HostValue &value_;
+  Symmetry symmetry_;
+  const std::function<int64_t(int64_t)> &lineOf_;
+  int64_t count_;
+  int64_t blockSize_;
+  DType dtype_;
+  int64_t blockBytes_;
+  Load load_;
+  std::vector<uint8_t> isAbove_, isMerged_;
+  Ref<Grouping> grouping_;
+};
+
+/// The same for a place and for its mirror image.
+int partOf(const Tensor &coords, int64_t entry, int parts) {
+  uint64_t hash = 0;
+  for (int64_t axis = 0, count = coords.shape()[1]; axis < coords.shape()[0]; ++axis)
+    hash += static_cast<uint64_t>(indexAt(coords, axis * count + entry)) * kGoldenRatio >> 40;
+  return static_cast<int>(hash % parts);
+}
+
+/// Repeats may lie in any parts of a file. This reads each part in turn and keeps the entries at a
+/// share of the places. `numbers` gets their numbers in the whole file.
+HostValue readByPlace(Context &host, const Share &share, const Listing &listing,
+                      std::vector<int64_t> &numbers) {
+  std::vector<int64_t> positions;
+  std::string elements;
+  HostValue part;
+  Shape shape;
+  Share other = share;
+  int64_t before = 0;
+  for (other.part = 0; other.part < share.parts; ++other.part) {
+    part = {};
+    part = listing.read(&other);
+    if (other.part == 0)
+      shape = part.shape;
+    for (int axis = 0; axis < shape.rank(); ++axis)
+      shape[axis] = std::max(shape[axis], part.shape[axis]);
+    int64_t count = part.coords->shape()[1];
+    int64_t blockBytes = part.values->bytes() / std::max<int64_t>(count, 1);
+    for (int64_t entry = 0; entry < count; ++entry) {
+      if (partOf(*part.coords, entry, share.parts) != share.part)
+        continue;
+      numbers.push_back(before + entry);
+      for (int64_t axis = 0; axis < part.coords->shape()[0]; ++axis)
+        positions.push_back(indexAt(*part.coords, axis * count + entry));
+      elements.append(part.values->array().as<char>() + entry * blockBytes, blockBytes);
+    }
+    before += count;
+  }
+  Shape count{std::ssize(numbers)};
+  Ref<Tensor> byEntry =
+      Tensor::upload(host, DType::I64, count + part.coords->shape().slice(0, 1), positions.data());
+  return cooValue(shape, reverseAxes(host, *byEntry),
+                  Tensor::upload(host, part.values->dtype(), count + part.values->shape().from(1),
+                                 elements.data()));
+}
+
+} // namespace
+
+HostValue readListing(Context &host, const ValueType &type, Share *share, const Listing &listing) {
+  HostValue value = listing.read(share);
+  if (type.isPattern || value.layout == Layout::Dense)
+    return mirrored(host, value, listing.symmetry);
+  auto total = [&](int64_t own) { return share ? share->sumOverParts(own) : own; };
+  bool hasBothSides = false;
+  if (listing.symmetry != Symmetry::General) {
+    auto [below, above] = findSides(*value.coords);
+    hasBothSides = total(below) > 0 && total(above) > 0;
+  }
+  if (hasBothSides || mayOverflow(value, share)) {
+    std::vector<int64_t> numbers;
+    std::function<int64_t(int64_t)> lineOf = listing.lineOf;
+    if (share && share->parts > 1) {
+      value = {};
+      value = readByPlace(host, *share, listing, numbers);
+      if (lineOf)
+        lineOf = [&](int64_t entry) { return listing.lineOf(numbers[entry]); };
+    }
+    value = Merger(host, value, listing.symmetry, lineOf).merge();
+  }
+  return mirrored(host, value, listing.symmetry);
+}
+
+HostValue checkRepeats(Context &host, const ValueType &type, const HostValue &value) {
+  return readListing(host, type, nullptr, {.read = [&](Share *) { return value; }});
+}
+
+} // namespace sparse_mlir::io
