@@ -1,7 +1,6 @@
 """What differs between NumPy with SciPy, and PyTorch."""
 
 import abc
-import sys
 from typing import Any, NamedTuple
 
 from ._native import Error, Receiver, Session
@@ -84,25 +83,6 @@ class Library(abc.ABC):
     def convert_indices(self, value: Any) -> Any:
         self.refuse_mask(value)
         return self.convert(value, "i32" if self.element_of(value) == "i32" else "i64")
-
-
-def library_of(value: object) -> Library:
-    """Whatever is no PyTorch tensor is for NumPy to read."""
-    kind = type(value)
-    return _libraries.get(kind) or _libraries.setdefault(kind, _find_library(kind))
-
-
-_libraries: dict[type, Library] = {}
-
-
-def _find_library(kind: type) -> Library:
-    if (torch := sys.modules.get("torch")) and issubclass(kind, torch.Tensor):
-        from ._torch import PYTORCH
-
-        return PYTORCH
-    from ._numpy import NUMPY
-
-    return NUMPY
 
 
 def misfit(value: object, position: list[int], element: str) -> Error:

@@ -5,7 +5,8 @@ import weakref
 from collections.abc import Callable
 from typing import Any
 
-from ._library import NARROW_INTEGERS, Library, library_of
+from ._dispatch import library_of
+from ._library import NARROW_INTEGERS, Library
 from ._native import Error, Positions, Session, ValueType
 from ._pattern import Pattern, Sparse, _from_indices
 from ._source import EntryOrderUse

@@ -6,7 +6,8 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from ._library import Entries, Library, library_of
+from ._dispatch import library_of
+from ._library import Entries, Library
 from ._native import Error, Positions, Receiver, Session
 from ._numpy import NUMPY
 from ._uncompiled import uncompiled
