@@ -81,7 +81,7 @@ function(find_license file)
 endfunction()
 
 file(GET_RUNTIME_DEPENDENCIES MODULES ${binaries} RESOLVED_DEPENDENCIES_VAR shared
-  PRE_EXCLUDE_REGEXES ${on_every_host})
+  PRE_EXCLUDE_REGEXES ${on_every_host} ^libsparse-)
 cmake_path(ABSOLUTE_PATH destination BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX})
 set(destination $ENV{DESTDIR}${destination})
 set(index "")

@@ -10,16 +10,19 @@ if(SPARSE_HAS_CUDA)
   set(plugins sparse-cuda)
 endif()
 set(libraries sparse-runtime ${plugins})
-set(tools)
-if(SPARSE_BUILD_COMPILER)
-  set(tools sparse-run sparse-opt sparse-compile sparse-lsp-server)
+get_property(tools GLOBAL PROPERTY SPARSE_TOOLS)
+set(compiler)
+if(tools)
+  set(compiler sparse-compiler)
 endif()
 
 set_target_properties(sparse-runtime PROPERTIES VERSION ${PROJECT_VERSION})
 # With a path of its own, the build tree would be given padding that means the current folder.
-set_target_properties(${libraries} ${tools} PROPERTIES INSTALL_RPATH $ORIGIN/../${private_libraries}
+set_target_properties(${libraries} ${compiler} ${tools} PROPERTIES
+  INSTALL_RPATH $ORIGIN/../${private_libraries}
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
-foreach(target IN LISTS libraries tools)
+set_property(TARGET ${tools} APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib)
+foreach(target IN LISTS libraries compiler tools)
   # Unlike the newer RUNPATH, an RPATH also serves the libraries that those libraries need.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endforeach()
@@ -36,6 +39,8 @@ endif()
 if(tools)
   install(TARGETS ${tools} EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed_by_tools
     RUNTIME DESTINATION bin COMPONENT tools)
+  install(TARGETS ${compiler} RUNTIME_DEPENDENCY_SET needed_by_tools
+    LIBRARY DESTINATION lib COMPONENT tools NAMELINK_SKIP)
 endif()
 
 function(sparse_install_dependencies set component)
@@ -47,9 +52,9 @@ sparse_install_licenses(runtime ${licenses} ${libraries})
 install(FILES LICENSE DESTINATION share/sparse-mlir COMPONENT runtime)
 if(tools)
   sparse_install_dependencies(needed_by_tools tools)
-  sparse_install_licenses(tools ${licenses} ${tools})
+  sparse_install_licenses(tools ${licenses} ${compiler} ${tools})
   # For scripts/bundle. The other tools and libraries need nothing that these do not.
-  sparse_install_licenses(bundle licenses sparse-run ${plugins})
+  sparse_install_licenses(bundle licenses ${compiler} sparse-run ${plugins})
 endif()
 if(TARGET sparse-python)
   sparse_install_licenses(bundle-python licenses sparse-python)

@@ -12,18 +12,20 @@ endmacro()
 
 # sparse_install_licenses(COMPONENT DESTINATION TARGET...)
 #
-# Shared libraries are found from the targets. Static and header-only ones leave no trace in a
-# binary, so they are listed here.
+# Others' shared libraries are found from the targets; our own must be among the targets. Static and
+# header-only ones leave no trace in a binary, so they are listed here.
 function(sparse_install_licenses component destination)
   set(linked_in)
   get_target_property(eigen Eigen3::Eigen INTERFACE_INCLUDE_DIRECTORIES)
   sparse_link_in_header(Eigen/Core ${eigen})
   sparse_link_in_header(hwy/highway.h ${Highway_INCLUDE_DIRS})
-  if(sparse-run IN_LIST ARGN OR sparse-python IN_LIST ARGN)
+  if(sparse-run IN_LIST ARGN)
     get_target_property(fast_float FastFloat::fast_float INTERFACE_INCLUDE_DIRECTORIES)
     get_target_property(json nlohmann_json::nlohmann_json INTERFACE_INCLUDE_DIRECTORIES)
     sparse_link_in_header(fast_float/fast_float.h ${fast_float})
     sparse_link_in_header(nlohmann/json.hpp ${json})
+  endif()
+  if(sparse-compiler IN_LIST ARGN)
     list(APPEND linked_in $<TARGET_FILE:LLVMCore> $<TARGET_FILE:MLIRIR>)
   endif()
   if(sparse-python IN_LIST ARGN)

@@ -23,19 +23,16 @@ file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(sparse-python BACKEND_MODULE nanobind_backend STABLE_ABI_VERSION 3.11
   NB_DOMAIN sparse_mlir NB_SUPPRESS_WARNINGS ${sources})
 set(package ${CMAKE_CURRENT_BINARY_DIR}/sparse_mlir)
-set(exports ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
 set_target_properties(sparse-python PROPERTIES
-  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package} LINK_DEPENDS ${exports})
-# Where scripts/bundle puts the shared libraries.
-set_target_properties(sparse-python PROPERTIES BUILD_RPATH $ORIGIN/lib/sparse-mlir)
+  OUTPUT_NAME _native LIBRARY_OUTPUT_DIRECTORY ${package}
+  INSTALL_RPATH $ORIGIN/lib BUILD_WITH_INSTALL_RPATH ON)
 set_source_files_properties(native/Module.cpp PROPERTIES
   COMPILE_DEFINITIONS SPARSE_VERSION="${PROJECT_VERSION}")
-target_link_options(sparse-python PRIVATE LINKER:--version-script=${exports})
-target_link_libraries(sparse-python PRIVATE SparseRuntime SparseCpuKernels SparseExecution)
+sparse_limit_exports(sparse-python ${CMAKE_CURRENT_SOURCE_DIR}/native/exports.map)
+target_link_libraries(sparse-python PRIVATE sparse-compiler)
 if(SKBUILD)
   include(Wheel)
 endif()
-target_link_libraries(sparse-python PRIVATE ${SPARSE_LLVM_LIBRARIES})
 
 # Links, so that an edit of a Python file needs no build.
 file(MAKE_DIRECTORY ${package})

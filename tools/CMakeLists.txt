@@ -1,14 +1,19 @@
-# MLIR's archives name none of LLVM's, which therefore come last.
-foreach(tool sparse-run sparse-compile)
-  add_executable(${tool} ${tool}.cpp)
-  target_link_libraries(${tool} PRIVATE
-    SparseDriver SparseIO SparseRuntime SparseCpuKernels SparseExecution ${SPARSE_LLVM_LIBRARIES})
-endforeach()
+add_subdirectory(shlib)
 
-add_executable(sparse-opt sparse-opt.cpp)
-target_link_libraries(sparse-opt PRIVATE
-  SparseMlirHeaders SparseFiles SparseExecution MLIROptLib ${SPARSE_LLVM_LIBRARIES})
+function(sparse_add_tool name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE sparse-compiler ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY SPARSE_TOOLS ${name})
+endfunction()
 
-add_executable(sparse-lsp-server sparse-lsp-server.cpp)
-target_link_libraries(sparse-lsp-server PRIVATE
-  SparseMlirHeaders SparseDialect MLIRLspServerLib LLVMSupportLSP ${SPARSE_LLVM_LIBRARIES})
+sparse_add_tool(sparse-run SparseDriver SparseIO)
+sparse_add_tool(sparse-compile SparseDriver SparseIO)
+sparse_add_tool(sparse-opt SparseMlirHeaders SparseFiles)
+sparse_add_tool(sparse-lsp-server SparseMlirHeaders)
+
+# What scripts/quickstart builds.
+add_custom_target(minimal)
+add_dependencies(minimal sparse-run sparse-opt)
+if(SPARSE_HAS_CUDA)
+  add_dependencies(minimal sparse-cuda)
+endif()

@@ -1,6 +1,5 @@
 // The module `sparse_mlir._native`. `_native.pyi` describes it.
 #include "Function.h"
-#include "Tools.h"
 #include "sparse-mlir/Execution/EntryOrder.h"
 
 #include <nanobind/stl/optional.h>
@@ -109,16 +108,6 @@ void defineFunctions(nb::module_ &module) {
       .def("backward", &Function::backward);
 }
 
-int runTool(const std::string &name, std::vector<std::string> arguments) {
-  std::vector<char *> pointers(arguments.size() + 1);
-  std::ranges::transform(arguments, pointers.begin(),
-                         [](std::string &text) { return text.data(); });
-  for (const Tool &tool : linkedTools())
-    if (tool.name == name)
-      return tool.main(static_cast<int>(arguments.size()), pointers.data());
-  fail("this build of the module does not hold ", name);
-}
-
 } // namespace
 } // namespace sparse_mlir::python
 
@@ -131,9 +120,4 @@ NB_MODULE(_native, module) {
   defineDevices(module);
   defineValues(module);
   defineFunctions(module);
-  module.def("run_tool", [](const std::string &name, const std::vector<nb::bytes> &arguments) {
-    std::vector<std::string> texts(arguments.size());
-    std::ranges::transform(arguments, texts.begin(), viewOf);
-    return runTool(name, std::move(texts));
-  });
 }

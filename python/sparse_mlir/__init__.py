@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import _native
+from . import _load, _native  # noqa: F401 (`_load` is imported for its effect)
 from ._function import Function
 from ._memory import empty_cache, set_memory_limit
 from ._module import Module, compile, list_devices

@@ -130,6 +130,9 @@ def test_a_command_in_a_shell_of_slurm_runs_alone(sparse_run):
 def test_only_a_sharded_graph_needs_the_plugin(tmp_path):
     (tmp_path / "bin").mkdir()
     tool = shutil.copy(TOOL, tmp_path / "bin")
+    (tmp_path / "lib").mkdir()
+    for library in TOOL.parents[1].glob("lib/libsparse-compiler.so.*"):
+        shutil.copy(library, tmp_path / "lib")
     env = os.environ | {
         "PMI_SIZE": "2",
         "LD_LIBRARY_PATH": str(TOOL.parents[1] / "lib/sparse-mlir"),
