@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from support.values import Sparse
 
-from ops import indexing, reductions
+from ops import indexing, reduction
 from ops.operands import (
     blank,
     coo,
@@ -25,7 +25,7 @@ from ops.operands import (
 )
 from ops.record import ALL, COO, CSR, DENSE, INEXACT, ORDERED, Accuracy, Op, Refusal, Result, Sample
 from ops.reference import along, full, presence, stored_where
-from ops.shapes import sized
+from ops.shape import sized
 
 SPARSE_MATRIX = "!sparse.coo<?x?xf32>"
 
@@ -256,9 +256,9 @@ MOVING = [
         Accuracy.SUMMED,
         refusals=(out_of_range(sparse(7, 4)), MISFIT),
     ),
-    Op("sum", to_sparse(reductions.total), ALL, reduced_to_sparse(), Accuracy.SUMMED),
-    Op("mean", to_sparse(reductions.mean), INEXACT, reduced_to_sparse(), Accuracy.SUMMED),
-    Op("max", to_sparse(reductions.extreme(np.max, -1)), ORDERED, reduced_to_sparse(), kinked=True),
-    Op("min", to_sparse(reductions.extreme(np.min, 1)), ORDERED, reduced_to_sparse(), kinked=True),
+    Op("sum", to_sparse(reduction.total), ALL, reduced_to_sparse(), Accuracy.SUMMED),
+    Op("mean", to_sparse(reduction.mean), INEXACT, reduced_to_sparse(), Accuracy.SUMMED),
+    Op("max", to_sparse(reduction.extreme(np.max, -1)), ORDERED, reduced_to_sparse(), kinked=True),
+    Op("min", to_sparse(reduction.extreme(np.min, 1)), ORDERED, reduced_to_sparse(), kinked=True),
 ]
 RECORDS = [replace(op, only_moves=True) for op in MOVING]

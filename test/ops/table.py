@@ -6,30 +6,30 @@ import pytest
 from support.jobs import Mode
 
 from ops import (
-    arithmetic,
+    elementwise_arithmetic,
     attention,
     convolution,
     elementwise,
     indexing,
-    products,
-    reductions,
+    matmul,
+    reduction,
     reindexing,
     selection,
-    shapes,
+    shape,
     solve,
     spgemm,
     structure,
 )
 
 FAMILIES = [
-    arithmetic,
+    elementwise_arithmetic,
     structure,
-    shapes,
+    shape,
     selection,
     indexing,
-    reductions,
+    reduction,
     reindexing,
-    products,
+    matmul,
     attention,
     spgemm,
     solve,
