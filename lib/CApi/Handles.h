@@ -1,8 +1,8 @@
 // What the C interface's pointers point to.
 #pragma once
 
-#include "sparse-mlir/Runtime/HostValue.h"
-#include "sparse-mlir/Runtime/Image.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
+#include "sparse-mlir/Runtime/Core/Image.h"
 #include "sparse_mlir.h"
 
 #include <map>

@@ -1,6 +1,6 @@
 #include "Handles.h"
 
-#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
 
 using namespace sparse_mlir;
 using namespace sparse_mlir::runtime;

@@ -2,8 +2,8 @@
 
 #include "CodeGen/Kernel.h"
 #include "sparse-mlir/Dialect/Ops.h"
-#include "sparse-mlir/Runtime/Abi.h"
-#include "sparse-mlir/Runtime/Site.h"
+#include "sparse-mlir/Runtime/Core/Abi.h"
+#include "sparse-mlir/Runtime/Core/Site.h"
 #include "sparse-mlir/Support/Error.h"
 
 #include "mlir/IR/Threading.h"

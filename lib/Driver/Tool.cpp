@@ -1,7 +1,7 @@
 #include "Tool.h"
 
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/Runtime/Ranks.h"
+#include "sparse-mlir/Runtime/Distributed/Ranks.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/FloatingPointMode.h"
 #include "sparse-mlir/Support/Version.h"

@@ -2,13 +2,13 @@
 
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Execution/Nesting.h"
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
 #include "sparse-mlir/Support/Words.h"
 
+#include "llvm/Support/SourceMgr.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace sparse_mlir::compiler {
 namespace {

@@ -3,7 +3,7 @@
 #include "Frontend.h"
 #include "MachineCode.h"
 #include "ProgramReader.h"
-#include "sparse-mlir/Runtime/Image.h"
+#include "sparse-mlir/Runtime/Core/Image.h"
 
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/Linker/Linker.h"

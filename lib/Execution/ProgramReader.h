@@ -3,7 +3,7 @@
 
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Execution/Executable.h"
-#include "sparse-mlir/Runtime/Run.h"
+#include "sparse-mlir/Runtime/Core/Run.h"
 
 namespace sparse_mlir::compiler {
 

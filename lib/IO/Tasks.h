@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Kernels/CPU/Core/Parallel.h"
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
 
 #include <exception>
 

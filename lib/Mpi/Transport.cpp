@@ -1,5 +1,5 @@
 // MPI's own error handler ends the job, so no call's status is looked at.
-#include "sparse-mlir/Runtime/Transport.h"
+#include "sparse-mlir/Runtime/Distributed/Transport.h"
 
 #include <mpi.h>
 #if __has_include(<mpi-ext.h>)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Runtime/Pattern.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 
 namespace sparse_mlir::python {
 

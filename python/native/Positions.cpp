@@ -2,7 +2,7 @@
 
 #include "Handover.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
-#include "sparse-mlir/Runtime/Segments.h"
+#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 
 namespace sparse_mlir::python {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "Arrays.h"
-#include "sparse-mlir/Runtime/Construct.h"
+#include "sparse-mlir/Runtime/Plans/Construct.h"
 
 namespace sparse_mlir::python {
 

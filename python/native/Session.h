@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Sharing.h"
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 
 #include <nanobind/nanobind.h>

@@ -1,7 +1,7 @@
 #include "Tape.h"
 
 #include "Parts.h"
-#include "sparse-mlir/Runtime/Tape.h"
+#include "sparse-mlir/Runtime/Core/Tape.h"
 
 #include <unordered_map>
 #include <unordered_set>

@@ -1,8 +1,8 @@
 // Reads bytes in the format that the program is named after, as in `fuzz-mtx`. They must be refused
 // with a printable message, or give a value that survives being printed and read again.
 #include "sparse-mlir/IO/Input.h"
-#include "sparse-mlir/Runtime/Compare.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Compare.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 
 #include <zlib.h>
 

@@ -1,8 +1,8 @@
 // A compiled graph. Nothing of MLIR or LLVM shows in this header.
 #pragma once
 
-#include "sparse-mlir/Runtime/CallOptions.h"
-#include "sparse-mlir/Runtime/Context.h"
+#include "sparse-mlir/Runtime/Core/CallOptions.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
 #include "sparse-mlir/Support/ValueType.h"
 
 #include <memory>

@@ -2,7 +2,7 @@
 
 #include "sparse-mlir/IO/File.h"
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
 

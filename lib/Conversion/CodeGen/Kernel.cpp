@@ -2,7 +2,7 @@
 
 #include "ScalarOps.h"
 #include "sparse-mlir/Dialect/Ops.h"
-#include "sparse-mlir/Runtime/FusedOperands.h"
+#include "sparse-mlir/Runtime/Ops/Elementwise/FusedOperands.h"
 #include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::compiler {

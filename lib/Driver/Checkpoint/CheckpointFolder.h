@@ -3,7 +3,7 @@
 #include "CheckpointRecords.h"
 #include "Driver/Options.h"
 #include "Driver/Timing/Stopwatch.h"
-#include "sparse-mlir/Runtime/Checkpoints.h"
+#include "sparse-mlir/Runtime/Distributed/Checkpoints.h"
 
 #include <map>
 

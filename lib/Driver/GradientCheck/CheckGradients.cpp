@@ -4,8 +4,8 @@
 #include "CheckGradients.h"
 
 #include "Objective.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 #include "sparse-mlir/Support/Words.h"
 
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "Objective.h"
 
-#include "sparse-mlir/Runtime/Compare.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Pattern.h"
+#include "sparse-mlir/Runtime/Core/Compare.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::driver {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sparse-mlir/Execution/Executable.h"
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 #include <random>
 

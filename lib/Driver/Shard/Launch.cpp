@@ -1,7 +1,7 @@
 #include "Launch.h"
 
 #include "sparse-mlir/IO/Input.h"
-#include "sparse-mlir/Runtime/Ranks.h"
+#include "sparse-mlir/Runtime/Distributed/Ranks.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Resources.h"
 

@@ -1,8 +1,8 @@
 #include "ShardedValues.h"
 
 #include "sparse-mlir/IO/Input.h"
-#include "sparse-mlir/Runtime/Dense.h"
-#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Dispatch.h"
 

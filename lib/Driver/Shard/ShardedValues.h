@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sparse-mlir/IO/File.h"
-#include "sparse-mlir/Runtime/HostValue.h"
-#include "sparse-mlir/Runtime/Ranks.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
+#include "sparse-mlir/Runtime/Distributed/Ranks.h"
 
 namespace sparse_mlir::driver {
 

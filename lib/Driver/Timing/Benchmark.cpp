@@ -1,7 +1,7 @@
 #include "Benchmark.h"
 
 #include "Stopwatch.h"
-#include "sparse-mlir/Runtime/Ranks.h"
+#include "sparse-mlir/Runtime/Distributed/Ranks.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Words.h"
 

@@ -2,8 +2,8 @@
 
 #include "Stopwatch.h"
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/Runtime/Allocator.h"
-#include "sparse-mlir/Runtime/Observer.h"
+#include "sparse-mlir/Runtime/Core/Allocator.h"
+#include "sparse-mlir/Runtime/Core/Observer.h"
 
 namespace sparse_mlir::driver {
 

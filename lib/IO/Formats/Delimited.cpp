@@ -1,7 +1,7 @@
 // Delimited text: an edge list for a sparse type, a table for a dense one.
 #include "EdgeList.h"
 #include "IO/Sniffer/FirstRow.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 
 namespace sparse_mlir::io {
 namespace {

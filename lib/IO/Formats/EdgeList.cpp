@@ -2,8 +2,8 @@
 
 #include "IO/Sniffer/FirstRow.h"
 #include "IO/Values/Duplicates.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 #include "sparse-mlir/Support/Words.h"
 
 namespace sparse_mlir::io {

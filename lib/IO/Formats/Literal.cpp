@@ -1,10 +1,10 @@
-// Reads the notation of Runtime/Format.h.
+// Reads the notation of Runtime/Core/Format.h.
 #include "Format.h"
-#include "IO/Values/Numbers.h"
-#include "IO/Values/Duplicates.h"
 #include "IO/Text/Lines.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "IO/Values/Duplicates.h"
+#include "IO/Values/Numbers.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 
 #include <limits>
 #include <unistd.h>

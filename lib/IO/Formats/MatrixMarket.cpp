@@ -1,10 +1,10 @@
 // NIST's Matrix Market exchange format.
 #include "Format.h"
-#include "IO/Values/Numbers.h"
-#include "IO/Values/Duplicates.h"
 #include "IO/Text/Rows.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "IO/Values/Duplicates.h"
+#include "IO/Values/Numbers.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 
 #include <cstring>
 

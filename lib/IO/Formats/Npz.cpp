@@ -1,10 +1,10 @@
 // SciPy's `save_npz`, and NumPy's `savez`.
 #include "Archive.h"
 #include "Format.h"
-#include "Npy.h"
-#include "IO/Values/Duplicates.h"
 #include "IO/Text/Lines.h"
-#include "sparse-mlir/Runtime/Entries.h"
+#include "IO/Values/Duplicates.h"
+#include "Npy.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <cstring>

@@ -1,6 +1,6 @@
 // A picture of which positions are stored. Its rows are all sparse dimensions but the last.
 #include "Format.h"
-#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
 
 #include <png.h>
 

@@ -1,8 +1,8 @@
 #include "Rows.h"
 
-#include "IO/Values/Numbers.h"
 #include "IO/Tasks.h"
-#include "sparse-mlir/Runtime/Entries.h"
+#include "IO/Values/Numbers.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 #include "sparse-mlir/Support/Words.h"
 

@@ -4,7 +4,7 @@
 #include "Cells.h"
 #include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/IO/Share.h"
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
 

@@ -1,12 +1,12 @@
 #include "Duplicates.h"
 
-#include "Numbers.h"
-#include "SumBound.h"
 #include "IO/Tasks.h"
 #include "IO/Text/Lines.h"
-#include "sparse-mlir/Runtime/Construct.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "Numbers.h"
+#include "SumBound.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
+#include "sparse-mlir/Runtime/Plans/Construct.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <cstring>

@@ -1,10 +1,10 @@
 #include "RawArray.h"
 
+#include "IO/Tasks.h"
 #include "Numbers.h"
 #include "Rearrange.h"
-#include "IO/Tasks.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 
 #include <bit>
 

@@ -1,7 +1,7 @@
 // The body of every binary format: an array in a file's own element type.
 #pragma once
 
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
 

@@ -1,10 +1,10 @@
 #include "Rearrange.h"
 
+#include "IO/Tasks.h"
 #include "Numbers.h"
 #include "RawArray.h"
-#include "IO/Tasks.h"
-#include "sparse-mlir/Runtime/Entries.h"
-#include "sparse-mlir/Runtime/Format.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Core/Format.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <limits>

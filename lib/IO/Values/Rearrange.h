@@ -1,7 +1,7 @@
 // Changes of form between what a file holds and what a type asks for.
 #pragma once
 
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
 

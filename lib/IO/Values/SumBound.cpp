@@ -1,7 +1,7 @@
 #include "SumBound.h"
 
 #include "Numbers.h"
-#include "sparse-mlir/Runtime/Entries.h"
+#include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <bit>

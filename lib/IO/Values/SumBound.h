@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sparse-mlir/IO/Share.h"
-#include "sparse-mlir/Runtime/HostValue.h"
+#include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
 

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "sparse-mlir/Runtime/Core/HostValue.h"
+
+namespace sparse_mlir::runtime {
+
+/// Describes the worst element with `|got - want| > atol + rtol * |want|`, or the shapes if they
+/// differ. Layouts and element types may differ; sparse values must be canonical, as `download`
+/// gives them. An absent entry is 0, an entry of a pattern is 1, and NaN equals NaN.
+std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
+                                        double rtol);
+
+/// The parts of that, for values of which each rank has a share.
+struct Comparison {
+  std::string describe() const;
+
+  int64_t mismatches = 0, compared = 0;
+  /// Of the worst element.
+  long double distance = 0;
+  Shape position;
+  std::string values;
+};
+Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol);
+std::string describeOtherShapes(const Shape &got, const Shape &want);
+
+} // namespace sparse_mlir::runtime

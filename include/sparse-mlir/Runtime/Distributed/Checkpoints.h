@@ -1,0 +1,39 @@
+#pragma once
+
+#include "sparse-mlir/Runtime/Core/Context.h"
+#include "sparse-mlir/Support/ValueType.h"
+
+namespace sparse_mlir::runtime {
+
+/// Keeps the carried values of loops, of which only one runs at a time. Each function is
+/// collective.
+class Checkpoints {
+public:
+  struct Loop {
+    int64_t number;
+    /// Whether a run may come to it more than once.
+    bool repeats;
+  };
+  struct Carried {
+    Ref<Object> object;
+    /// Its sizes are those on this rank.
+    ValueType type;
+    /// Among all that the loop carries, of which some may be unused.
+    int64_t position;
+    bool isSplit;
+  };
+
+  /// Null unless the run keeps checkpoints.
+  static Checkpoints *&current();
+
+  /// At the start of a loop. Replaces each object by what was last saved, if anything was.
+  virtual void restore(Loop loop, std::span<Carried> values) = 0;
+  virtual bool isDue() = 0;
+  /// For the loop that started last.
+  virtual void save(std::span<const Carried> values) = 0;
+
+protected:
+  ~Checkpoints() = default;
+};
+
+} // namespace sparse_mlir::runtime

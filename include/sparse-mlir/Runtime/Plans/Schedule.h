@@ -1,0 +1,16 @@
+// Schedules are built without waiting for the device, and cached with their source for each tile
+// size. A view is valid until the current op ends.
+#pragma once
+
+#include "sparse-mlir/Kernels/Core/Schedule.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
+#include "sparse-mlir/Runtime/Plans/Grouping.h"
+
+namespace sparse_mlir::runtime {
+
+/// Over the rows of `pattern`, stored or not.
+kernels::ScheduleView scheduleOf(Context &context, const Pattern &pattern, int64_t tileSize);
+/// Over the groups of `grouping`, which must have offsets.
+kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int64_t tileSize);
+
+} // namespace sparse_mlir::runtime

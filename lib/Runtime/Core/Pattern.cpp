@@ -1,0 +1,38 @@
+#include "sparse-mlir/Runtime/Core/Pattern.h"
+
+#include "Runtime/Plans/PatternArrays.h"
+#include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
+
+namespace sparse_mlir::runtime {
+
+using kernels::PatternKernels;
+
+Ref<Tensor> Pattern::offsets(Context &context) const {
+  if (offsets_)
+    return offsets_;
+  return derived(context, {"offsets", this}, [&] {
+    // The largest row count leaves no room for one more, but fails for lack of memory as it is.
+    int64_t count = std::max(rowCount_, rowCount_ + 1);
+    PatternArrays arrays{shape_, context.allocate(indexType(), {count}), rows_, columns_};
+    context.kernels<PatternKernels>().deriveOffsets(context.stream(), arrays.view());
+    return arrays.offsets;
+  });
+}
+
+Ref<Tensor> Pattern::rows(Context &context) const {
+  if (rows_)
+    return rows_;
+  return derived(context, {"rows", this},
+                 [&] { return PatternArrays::of(context, *this, indexType(), false).rows; });
+}
+
+kernels::PatternView Pattern::withOffsets(Context &context) const {
+  return {rowCount_, columnCount(), nnz(), offsets(context)->array(), {}, columns_->array()};
+}
+
+kernels::PatternView Pattern::withRows(Context &context) const {
+  return {rowCount_, columnCount(), nnz(), {}, rows(context)->array(), columns_->array()};
+}
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,74 @@
+// The plans that sort an index by the places it points to.
+#include "Runtime/Plans/Reindex.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
+#include "sparse-mlir/Runtime/Core/Call.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+/// Gives where each entry came from.
+Ref<Tensor> sortInPlace(Context &context, const PatternArrays &vector) {
+  Ref<Tensor> order = context.allocate(vector.columns->dtype(), vector.columns->shape());
+  if (order->elements() > 0)
+    context.kernels<kernels::SortKernels>().sort(context.stream(), vector.view(), true,
+                                                 order->array());
+  return order;
+}
+
+PatternArrays vectorOf(Context &context, int64_t size, const Ref<Tensor> &columns) {
+  Shape count{columns->elements()};
+  return {{size}, {}, context.zeros(columns->dtype(), count), columns->reshaped(count)};
+}
+
+/// Its work and memory follow the keys alone, and it does not wait for the device.
+Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) {
+  DType type = keys->dtype();
+  int64_t count = keys->elements();
+  Ref<Tensor> sorted = context.allocate(type, {count});
+  context.stream().copy(sorted->data(), keys->data(), sorted->bytes());
+  Ref<Tensor> order = sortInPlace(context, vectorOf(context, size, sorted));
+  Ref<Tensor> offsets = context.allocate(type, {count + 1});
+  Ref<Tensor> groups = context.allocate(type, {count});
+  const auto &gathers = context.kernels<kernels::GatherKernels>();
+  gathers.findRuns(context.stream(), sorted->array(), count, offsets->array());
+  gathers.nameRuns(context.stream(), sorted->array(), count, groups->array());
+  const Shape &items = keys->shape();
+  auto grouping = make<Grouping>(items, size, count, Ref<Tensor>(), Ref<Tensor>());
+  grouping->few = {keys, make<Grouping>(items, count, count, offsets, order), groups};
+  return grouping;
+}
+
+} // namespace
+
+SPARSE_RUNTIME_OP(plan_group) {
+  constexpr int64_t kFreeGroups = 4096;
+  int64_t size = call.sizes(1)[0];
+  Ref<Tensor> keys = checkedIndex(call.context(), call.tensor(0), size);
+  call.setResult(0, areFew(size - kFreeGroups, keys->elements())
+                        ? groupByKey(call.context(), *keys, size)
+                        : groupFew(call.context(), keys, size));
+}
+
+SPARSE_RUNTIME_OP(plan_rows) {
+  Context &context = call.context();
+  const auto &sorts = call.kernels<kernels::SortKernels>();
+  int64_t size = call.sizes(1)[0];
+  Ref<Tensor> keys = checkedIndex(context, call.tensor(0), size);
+  int64_t count = keys->elements();
+  PatternArrays sorted = vectorOf(context, size, keys);
+  Ref<Tensor> order = sortInPlace(context, sorted);
+  Selection firsts = Selection::allocate(context, count);
+  sorts.selectFirsts(call.stream(), sorted.view(), firsts.view().words);
+  firsts.readCount(context);
+
+  DType type = order->dtype();
+  Ref<Tensor> starts = context.allocate(type, {firsts.count + 1});
+  sorts.list(call.stream(), firsts.view(), starts->array());
+  Ref<Tensor> rows = takeIndices(context, *sorted.columns,
+                                 *make<Tensor>(type, Shape{firsts.count}, starts->buffer()));
+  call.setResult(0, make<Grouping>(keys->shape(), firsts.count, count, starts, order));
+  call.setResult(1, vectorOf(context, size, rows).finish());
+}
+
+} // namespace sparse_mlir::runtime

@@ -1,0 +1,94 @@
+#include "SpmmWork.h"
+
+#include "Runtime/Plans/ViewPlan.h"
+#include "sparse-mlir/Runtime/Plans/Bands.h"
+#include "sparse-mlir/Runtime/Plans/CutRows.h"
+#include "sparse-mlir/Runtime/Plans/Pieces.h"
+#include "sparse-mlir/Runtime/Plans/Schedule.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::Coding;
+using kernels::ColumnCodes;
+
+kernels::RowParts partsOf(Context &context, const Pattern &pattern, int64_t partLength) {
+  PlanKey key{"row parts", &pattern, nullptr, {partLength}};
+  return cachedView<kernels::RowParts>(context, key, [&](auto &parts, PlanArrays &arrays) {
+    const auto &family = context.kernels<kernels::RowPartKernels>();
+    kernels::PatternView view = pattern.withOffsets(context);
+    auto *room = arrays.allocate<kernels::RowPart>(
+        context, kernels::RowPartKernels::roomFor(view, partLength));
+    parts = family.list(context.stream(), view, partLength, room);
+  });
+}
+
+struct UseCount final : Plan {
+  int64_t bytes() const override { return 0; }
+
+  std::atomic<int64_t> uses = 0;
+};
+
+/// Codes cost about what they would have saved in the calls before they are built.
+bool repaysCodes(Context &context, const Pattern &pattern) {
+  constexpr int64_t kUsesWithout = 3;
+  auto count =
+      context.plans().get<UseCount>({"vector products", &pattern}, [] { return make<UseCount>(); });
+  return ++count->uses > kUsesWithout;
+}
+
+ColumnCodes findCodes(Context &context, const Pattern &pattern,
+                      const kernels::ScheduleView &schedule, int64_t hotCount, PlanArrays &arrays) {
+  // The product must not run out of memory for the sake of a plan that it can do without.
+  constexpr int64_t kSpareBytesPerEntry = 48;
+  const Allocator &allocator = context.device().allocator();
+  if (allocator.limit() - allocator.statistics().liveBytes < kSpareBytesPerEntry * pattern.nnz())
+    return {};
+  const auto &family = context.kernels<kernels::ColumnCodeKernels>();
+  kernels::PatternView view = pattern.withOffsets(context);
+  auto *near = arrays.allocate<uint16_t>(context, view.nnz);
+  auto *table = arrays.allocate<int32_t>(context, schedule.tileCount);
+  if (family.findNear(context.stream(), view, schedule, near, table))
+    return {Coding::Near, near, table, schedule.tileCount};
+  arrays.clear();
+  if (hotCount == 0)
+    return {};
+  auto *hot = arrays.allocate<int32_t>(context, view.nnz);
+  table = arrays.allocate<int32_t>(context, hotCount);
+  if (family.findHot(context.stream(), view, hotCount, hot, table))
+    return {Coding::Hot, hot, table, hotCount};
+  arrays.clear();
+  return {};
+}
+
+ColumnCodes codesOf(Context &context, const Pattern &pattern, const kernels::ScheduleView &schedule,
+                    int64_t hotCount) {
+  PlanKey key{"column codes", &pattern, nullptr, {schedule.tileSize, hotCount}};
+  return cachedView<ColumnCodes>(context, key, [&](ColumnCodes &codes, PlanArrays &arrays) {
+    codes = findCodes(context, pattern, schedule, hotCount, arrays);
+  });
+}
+
+} // namespace
+
+kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
+                          const kernels::SpmmNeeds &needs) {
+  kernels::SpmmWork work{};
+  if (needs.partLength > 0)
+    work.parts = partsOf(context, pattern, needs.partLength);
+  if (work.parts.parts)
+    return work;
+  work.schedule = scheduleOf(context, pattern, needs.tileSize);
+  if (needs.pieces)
+    work.pieces = piecesOf(context, pattern, work.schedule);
+  if (needs.bands)
+    work.bands = bandsOf(context, pattern);
+  if (needs.cutRows)
+    work.cutRows = cutRowsOf(context, pattern, work.schedule);
+  // Bands hardly read their columns.
+  if (needs.codes && !work.bands && repaysCodes(context, pattern))
+    work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
+  return work;
+}
+
+} // namespace sparse_mlir::runtime

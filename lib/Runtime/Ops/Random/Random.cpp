@@ -1,0 +1,151 @@
+#include "Random.h"
+
+#include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include <limits>
+#include <numbers>
+#include <sstream>
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::RandomKernels;
+
+/// Fills `result` by `draw(source, input, result)`. Kernels start where a block of bits does, so
+/// for a start inside a block they fill a few more elements, elsewhere.
+template <class Draw>
+void drawInto(const Call &call, kernels::RandomSource source, const Tensor &result,
+              const Tensor *input, const Draw &draw) {
+  constexpr int64_t kMostInABlock = 4;
+  int64_t lead = source.first % kMostInABlock;
+  source.first -= lead;
+  if (lead == 0 || result.elements() == 0)
+    return draw(source, input ? *input : result, result);
+  Ref<Tensor> longer = call.context().zeros(result.dtype(), {lead + result.elements()});
+  char *wanted = longer->array().as<char>() + lead * sizeOf(result.dtype());
+  if (input)
+    call.stream().copy(wanted, input->data(), input->bytes());
+  draw(source, *longer, *longer);
+  call.stream().copy(result.data(), wanted, result.bytes());
+}
+
+/// `draw(source, array, count)` gives the numbers, of which a complex element takes two.
+template <class Draw>
+void makeRandom(const Call &call, const Draw &draw) {
+  Ref<Tensor> result = call.context().allocate(call.resultType(0).dtype, call.sizes(1));
+  int64_t parts = isComplex(result->dtype()) ? 2 : 1;
+  kernels::RandomSource source = randomSourceOf(call, 0);
+  source.first *= parts;
+  Tensor reals(componentOf(result->dtype()), {parts * result->elements()}, result->buffer());
+  drawInto(call, source, reals, nullptr, [&](auto start, const Tensor &, const Tensor &to) {
+    draw(start, to.array(), to.elements());
+  });
+  call.setResult(0, result);
+}
+
+[[noreturn]] void failRange(double low, double high, std::string_view fault, DType dtype) {
+  std::ostringstream range;
+  range << "the range [" << low << ", " << high << ") ";
+  fail(range.str(), fault, " ", dtype);
+}
+
+/// The next `T` towards +Inf.
+template <class T>
+T nextUp(T value) {
+  if constexpr (kIsHalf<T>)
+    return bitCast<T>(
+        static_cast<uint16_t>(widen(value) == 0 ? 1 : value.bits + (widen(value) > 0 ? 1 : -1)));
+  else
+    return std::nextafter(value, std::numeric_limits<T>::infinity());
+}
+
+template <class T>
+kernels::FloatRange<double> floatRange(double low, double high) {
+  auto nearest = [](double value) { return narrow<T>(static_cast<Accumulator<T>>(value)); };
+  if (!std::isfinite(widen(nearest(low))) || !std::isfinite(widen(nearest(high))))
+    failRange(low, high, "does not fit", kDTypeOf<T>);
+  T least = nearest(low);
+  if (widen(least) < low)
+    least = nextUp(least);
+  T negatedGreatest = nearest(-high);
+  if (widen(negatedGreatest) <= -high)
+    negatedGreatest = nextUp(negatedGreatest);
+  kernels::FloatRange<double> range = {low, high, widen(least), -widen(negatedGreatest)};
+  if (range.least > range.greatest)
+    failRange(low, high, "holds no", kDTypeOf<T>);
+  return range;
+}
+
+kernels::IntegerRange integerRange(double low, double high, DType dtype) {
+  bool isSigned = dtype != DType::I1 && dtype != DType::UI8;
+  int bits = dtype == DType::I1 ? 1 : 8 * static_cast<int>(sizeOf(dtype)) - isSigned;
+  double limit = std::ldexp(1, bits);
+  double first = std::ceil(low);
+  double end = std::ceil(high);
+  if (!(first < end))
+    failRange(low, high, "holds no", dtype);
+  if (first < (isSigned ? -limit : 0) || end > limit)
+    failRange(low, high, "does not fit", dtype);
+  auto least = static_cast<int64_t>(first);
+  int64_t greatest =
+      end == 0x1p63 ? std::numeric_limits<int64_t>::max() : static_cast<int64_t>(end) - 1;
+  return {least, static_cast<uint64_t>(greatest - least)};
+}
+
+} // namespace
+
+kernels::RandomSource randomSourceOf(const Call &call, int seed) {
+  const Tensor &operand = call.tensor(seed);
+  if (operand.rank() > 0 && operand.elements() != 2)
+    fail("expected a seed, or a seed and the number of the first element, found ", operand.shape());
+  int64_t first = operand.rank() > 0 ? operand.integers(call.context())[1] : 0;
+  if (first < 0 || first > std::numeric_limits<int64_t>::max() / 4)
+    fail("the number of the first element, ", first, ", is out of range");
+  return {operand.array().as<int64_t>(), static_cast<uint64_t>(call.integer("stream")), first};
+}
+
+SPARSE_RUNTIME_OP(random_uniform) {
+  double low = call.number("low", 0);
+  double high = call.number("high", 1);
+  const auto &random = call.kernels<RandomKernels>();
+  makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
+    if (isInteger(array.dtype))
+      return random.uniformIntegers(call.stream(), source, integerRange(low, high, array.dtype),
+                                    array, count);
+    auto range =
+        dispatch<FloatTypes>(array.dtype, [&]<class T>() { return floatRange<T>(low, high); });
+    random.uniformFloats(call.stream(), source, range, array, count);
+  });
+}
+
+SPARSE_RUNTIME_OP(random_normal) {
+  // The parts of a complex number share its variance of 1.
+  double deviation = isComplex(call.resultType(0).dtype) ? 1 / std::numbers::sqrt2 : 1;
+  makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
+    call.kernels<RandomKernels>().normal(call.stream(), source, deviation, array, count);
+  });
+}
+
+SPARSE_RUNTIME_OP(fold_seed) {
+  Ref<Tensor> result = call.context().allocate(DType::I64, {});
+  call.kernels<RandomKernels>().foldSeed(call.stream(), call.tensor(0).array().as<int64_t>(),
+                                         call.tensor(1).array().as<int64_t>(),
+                                         result->array().as<int64_t>());
+  call.setResult(0, result);
+}
+
+SPARSE_RUNTIME_OP(dropout) {
+  const Tensor &x = call.tensor(0);
+  const Bool *enabled = call.operandCount() > 2 ? call.tensor(2).array().as<Bool>() : nullptr;
+  Ref<Tensor> result = call.reuseOrAllocate(x.dtype(), x.shape(), {0});
+  auto rule = kernels::DropoutRule::ofRate(call.number("rate"));
+  drawInto(call, randomSourceOf(call, 1), *result, &x,
+           [&](kernels::RandomSource source, const Tensor &from, const Tensor &to) {
+             call.kernels<RandomKernels>().dropout(call.stream(), source, rule, enabled,
+                                                   from.array(), to.array(), to.elements());
+           });
+  call.setResult(0, result);
+}
+
+} // namespace sparse_mlir::runtime

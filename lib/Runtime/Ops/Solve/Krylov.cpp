@@ -1,0 +1,334 @@
+// CG and BiCGSTAB, preconditioned by the diagonal.
+#include "sparse-mlir/Kernels/Solve/Krylov.h"
+#include "Runtime/Ops/Matmul/Products.h"
+#include "Runtime/Ops/Shard/Shard.h"
+#include "Square.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
+#include "sparse-mlir/Kernels/Solve/Preconditioner.h"
+#include "sparse-mlir/Runtime/Core/Run.h"
+#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "sparse-mlir/Runtime/Plans/Construct.h"
+
+#include <numeric>
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::KrylovState;
+using kernels::KrylovStatus;
+using kernels::KrylovStep;
+using kernels::KrylovSums;
+
+/// For a matrix that is split by rows, and has only the columns that its rank fetches.
+struct Neighbours {
+  const Exchange &plan;
+  const Tensor &sent;
+  int64_t wholeSize;
+};
+
+/// `vectors` has a row for each column of each of the pattern's matrices.
+void multiplyColumns(Context &context, const Pattern &pattern, const Tensor &values,
+                     const void *vectors, int64_t columns, void *products) {
+  int64_t width = pattern.columnCount();
+  bool isBatch = pattern.rank() > 2 && pattern.rowCount() > width;
+  multiplyRows(context, pattern,
+               {pattern.withOffsets(context),
+                values.array(),
+                {vectors, pattern.rowCount(), width, isBatch ? width : 0},
+                {1, 1, columns},
+                kernels::RowReduction::Sum,
+                {},
+                products});
+}
+
+/// See `kernels::Preconditioner`.
+struct Preconditioner {
+  explicit Preconditioner(const Ref<Tensor> &inverses)
+      : inverseDiagonal(inverses), rowScales(inverses), weights(inverses) {}
+
+  Ref<Tensor> inverseDiagonal, rowScales, weights;
+};
+
+Preconditioner guarded(Context &context, const Sparse &matrix, const Ref<Tensor> &inverses) {
+  Preconditioner result(inverses);
+  const auto &kernels = context.kernels<kernels::PreconditionerKernels>();
+  kernels::SquareMatrices view = viewOf(context, *matrix.pattern, *matrix.values);
+  if (!kernels.hasWeakDiagonal(context.stream(), view, inverses->data()))
+    return result;
+  auto like = [&](const Tensor &other) { return context.allocate(other.dtype(), other.shape()); };
+  result.rowScales = like(*inverses);
+  result.weights = like(*inverses);
+  kernels::Preconditioner arrays{inverses->data(), result.rowScales->data(),
+                                 result.weights->data()};
+  Ref<Tensor> terms = like(*matrix.values), sums = like(*inverses);
+  kernels.findSchurTerms(context.stream(), view, arrays, terms->data());
+  multiplyColumns(context, *matrix.pattern, *terms, arrays.weights, 1, sums->data());
+  kernels.guardDiagonal(context.stream(), view, sums->data(), arrays);
+  return result;
+}
+
+class Iteration {
+public:
+  Iteration(const Call &call, const Sparse &matrix, bool isCg,
+            const Neighbours *neighbours = nullptr)
+      : call_(call), context_(call.context()), kernels_(call.kernels<kernels::KrylovKernels>()),
+        matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg), neighbours_(neighbours) {}
+
+  Ref<Tensor> solve(const Preconditioner &preconditioner, bool conjugates) {
+    Ref<Tensor> solution = context_.allocate(rhs_.dtype(), rhs_.shape());
+    setUp();
+    problem_.conjugates = conjugates ? 1 : 0;
+    problem_.inverseDiagonal = preconditioner.inverseDiagonal->data();
+    problem_.rowScales = preconditioner.rowScales->data();
+    problem_.weights = preconditioner.weights->data();
+    problem_.solution = solution->data();
+    run(KrylovStep::Measure);
+    // Bad matrices are found here, and later runs of launches are all alike.
+    judge();
+    for (int round = 1; isAnyRunning(); ++round) {
+      do {
+        for (int64_t turn = iterationsBetweenLooks(); turn > 0; --turn)
+          iterate();
+        look();
+      } while (isAnyRunning());
+      run(KrylovStep::Correct);
+      multiply(problem_.solution, problem_.product);
+      if (round >= kernels::KrylovProblem::kFirstRoundWithTerms)
+        multiply(problem_.direction, problem_.residual, magnitudes().get());
+      judge();
+    }
+    return solution;
+  }
+
+private:
+  void *hold(const Ref<Tensor> &tensor) { return held_.emplace_back(tensor)->data(); }
+
+  void setUp() {
+    constexpr int64_t kIterationsPerUnknown = 10;
+    constexpr int64_t kFewestIterations = 100;
+    problem_.size = rhs_.shape()[rhs_.rank() - 2];
+    problem_.members = rhs_.shape().slice(0, rhs_.rank() - 2).elements();
+    problem_.columns = rhs_.shape().back();
+    bool isDouble = rhs_.dtype() == DType::F64 || rhs_.dtype() == DType::C64;
+    problem_.epsilon =
+        isDouble ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
+    // The right side itself is among the terms whose roundings are excused.
+    problem_.tolerance = std::max(call_.number("tolerance"), problem_.epsilon);
+    problem_.letsNanFlow = call_.flag("backward") ? 1 : 0;
+    int64_t unknowns = neighbours_ ? neighbours_->wholeSize : problem_.size;
+    problem_.mostIterations = call_.integer(
+        "max_iterations", std::max(kIterationsPerUnknown * unknowns, kFewestIterations));
+    problem_.rightSide = rhs_.data();
+    for (void **vector :
+         {&problem_.correction, &problem_.residual, &problem_.direction, &problem_.product})
+      *vector = hold(context_.allocate(rhs_.dtype(), rhs_.shape()));
+    if (!isCg_)
+      for (void **vector : {&problem_.shadow, &problem_.search, &problem_.secondProduct})
+        *vector = hold(context_.allocate(rhs_.dtype(), rhs_.shape()));
+    int64_t systems = problem_.members * problem_.columns;
+    problem_.states = static_cast<KrylovState *>(
+        hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovState)})));
+    if (neighbours_)
+      problem_.totals = static_cast<KrylovSums *>(
+          hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovSums)})));
+    if (problem_.size > 0)
+      problem_.room = hold(context_.zeros(DType::UI8, {kernels_.roomBytes(problem_)}));
+    states_.resize(systems);
+  }
+
+  void run(KrylovStep step) {
+    if (problem_.size > 0)
+      kernels_.run(context_.stream(), step, rhs_.dtype(), problem_);
+    if (neighbours_ && step != KrylovStep::CgTurn)
+      concludeWithOthers(step);
+  }
+
+  void judge() {
+    for (KrylovStep step : {KrylovStep::Judge, KrylovStep::Restart, KrylovStep::Deliver})
+      run(step);
+    look();
+  }
+
+  Ref<Tensor> magnitudes() const {
+    const Tensor &values = *matrix_.values;
+    Ref<Tensor> result = context_.allocate(values.dtype(), values.shape());
+    call_.kernels<kernels::SquareKernels>().findMagnitudes(context_.stream(), values.array(),
+                                                           values.elements(), result->data());
+    return result;
+  }
+
+  /// Every rank adds up all ranks' sums in their order, and so comes to the same state.
+  void concludeWithOthers(KrylovStep step) {
+    std::vector<KrylovSums> totals(states_.size());
+    context_.download(totals.data(), problem_.totals,
+                      static_cast<int64_t>(std::span(totals).size_bytes()));
+    std::vector<KrylovSums> all = Ranks::all().allGather<KrylovSums>(totals);
+    std::ranges::fill(totals, KrylovSums{});
+    for (size_t at = 0; at < all.size(); ++at)
+      totals[at % totals.size()] = totals[at % totals.size()] + all[at];
+    kernels::KrylovProblem onHost = problem_;
+    onHost.states = states_.data();
+    onHost.totals = totals.data();
+    kernels_.conclude(step, rhs_.dtype(), onHost);
+    context_.stream().upload(problem_.states, states_.data(),
+                             static_cast<int64_t>(std::span(states_).size_bytes()));
+  }
+
+  Ref<Tensor> fetch(const void *vectors) {
+    int64_t count = neighbours_->sent.elements();
+    Ref<Tensor> sent = context_.allocate(rhs_.dtype(), {count, problem_.columns});
+    call_.kernels<kernels::GatherKernels>().gather(
+        context_.stream(), {neighbours_->sent.array(), 1, count, problem_.size, problem_.columns},
+        {const_cast<void *>(vectors), rhs_.dtype()}, sent->array());
+    return Ranks::all().exchange(context_, sent, neighbours_->plan.sent,
+                                 neighbours_->plan.received);
+  }
+
+  /// By the matrix, or by other `values` on its pattern.
+  void multiply(const void *vectors, void *products, const Tensor *values = nullptr) {
+    Ref<Tensor> fetched = neighbours_ ? fetch(vectors) : nullptr;
+    if (problem_.size > 0)
+      multiplyColumns(context_, *matrix_.pattern, values ? *values : *matrix_.values,
+                      fetched ? fetched->data() : vectors, problem_.columns, products);
+    // The product's scratch memory goes back, for the next one to use.
+    context_.endOp();
+    context_.beginOp(&call_.site());
+  }
+
+  void iterate() {
+    multiply(problem_.direction, problem_.product);
+    if (isCg_) {
+      for (KrylovStep step : {KrylovStep::CgProject, KrylovStep::CgAdvance, KrylovStep::CgTurn})
+        run(step);
+      return;
+    }
+    run(KrylovStep::StabProject);
+    run(KrylovStep::StabHalve);
+    multiply(problem_.direction, problem_.secondProduct);
+    for (KrylovStep step : {KrylovStep::StabWeigh, KrylovStep::StabAdvance, KrylovStep::StabTurn})
+      run(step);
+  }
+
+  /// A look idles the device for about as long as a small product takes, and a product after the
+  /// last iteration is wasted.
+  int64_t iterationsBetweenLooks() const {
+    constexpr int64_t kWorkBetweenLooks = int64_t{1} << 26;
+    if (context_.device().backend().isHost() || neighbours_)
+      return 1;
+    int64_t work = std::max<int64_t>(matrix_.pattern->nnz() * problem_.columns, 1);
+    return std::clamp<int64_t>(kWorkBetweenLooks / work, 4, 16) / (isCg_ ? 1 : 2);
+  }
+
+  /// Fails once no system runs any more, so that the first to blame is always the same.
+  void look() {
+    call_.run().failIfInterrupted();
+    context_.download(states_.data(), problem_.states,
+                      static_cast<int64_t>(std::span(states_).size_bytes()));
+    if (isAnyRunning())
+      return;
+    for (int64_t system = 0; system < std::ssize(states_); ++system)
+      if (states_[system].status > KrylovStatus::Solved)
+        fail(describeFailure(states_[system]), describeSystem(system));
+  }
+
+  bool isAnyRunning() const {
+    return std::ranges::count(states_, KrylovStatus::Running, &KrylovState::status) > 0;
+  }
+
+  std::string describeSystem(int64_t system) const {
+    if (states_.size() == 1)
+      return "";
+    return concat(" (column ", system % problem_.columns,
+                  problem_.members > 1 ? concat(" for matrix ", system / problem_.columns) : "",
+                  ")");
+  }
+
+  std::string describeFailure(const KrylovState &state) const {
+    std::string outcome =
+        concat(isCg_ ? "cg" : "bicgstab", " did not converge: after ", state.iterations,
+               " iterations the relative residual is ", describeNumber(state.residual),
+               ", above the tolerance ", describeNumber(call_.number("tolerance")));
+    switch (state.status) {
+    case KrylovStatus::RightSideNotFinite:
+      return "the right side holds NaN or Inf";
+    case KrylovStatus::Overflowed:
+      return "the matrix is nearly singular: the solution overflows";
+    case KrylovStatus::Indefinite:
+      return concat("the matrix is not positive definite, as iteration ", state.iterations,
+                    " of cg shows: it is indefinite or singular");
+    case KrylovStatus::Exhausted:
+      return outcome + "; raise max_iterations, or use a direct method";
+    case KrylovStatus::Stalled:
+      return concat(outcome, "; the matrix is singular, or too nearly so for ", rhs_.dtype());
+    case KrylovStatus::Diverged:
+      return outcome + "; the matrix may be singular";
+    default:
+      return outcome + ", and the method keeps breaking down; use lu";
+    }
+  }
+
+  const Call &call_;
+  Context &context_;
+  const kernels::KrylovKernels &kernels_;
+  const Sparse &matrix_;
+  const Tensor &rhs_;
+  const bool isCg_;
+  const Neighbours *neighbours_;
+  kernels::KrylovProblem problem_ = {};
+  std::vector<Ref<Tensor>> held_;
+  std::vector<KrylovState> states_;
+};
+
+Ref<Sparse> transposeOf(Context &context, const Sparse &matrix) {
+  int rank = matrix.pattern->rank();
+  Shape permutation = Shape::filled(rank, 0);
+  std::iota(&permutation[0], &permutation[0] + rank, 0);
+  std::swap(permutation[rank - 2], permutation[rank - 1]);
+  GroupedPattern transposed = transpose(context, *matrix.pattern, permutation);
+  return make<Sparse>(transposed.pattern, groupSum(context, *transposed.grouping, *matrix.values));
+}
+
+} // namespace
+
+SPARSE_RUNTIME_OP(iterate) {
+  Context &context = call.context();
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
+  Tensor &rhs = call.tensor(2);
+  requireRightSide(matrix->pattern->shape(), rhs);
+  requireSquare(*matrix->pattern);
+  if (rhs.elements() == 0)
+    return call.setResult(0, &rhs);
+
+  SystemMatrices checked(context, *matrix->pattern, *matrix->values);
+  bool isCg = call.text("method", "cg") == "cg";
+  if (isCg)
+    checked.requireHermitian(call.number("precision"));
+  Ref<Tensor> inverseDiagonal = checked.inverseDiagonal(isCg);
+  // A^H x = b is A^T conj(x) = conj(b).
+  bool transposes = call.flag("adjoint") && !isCg;
+  if (transposes)
+    matrix = transposeOf(context, *matrix);
+  Preconditioner preconditioner =
+      isCg ? Preconditioner(inverseDiagonal) : guarded(context, *matrix, inverseDiagonal);
+  call.setResult(0, Iteration(call, *matrix, isCg).solve(preconditioner, transposes));
+}
+
+SPARSE_RUNTIME_OP(shard_iterate) {
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
+  Tensor &rhs = call.tensor(2);
+  Division own = Division::of(call, 6);
+  Neighbours neighbours{call.plan<Exchange>(4), call.tensor(5), own.total};
+  Shape expected = {own.length(), startsOf(neighbours.plan.received).back()};
+  if (matrix->pattern->shape() != expected ||
+      matrix->values->elements() != matrix->pattern->nnz() || rhs.shape()[0] != own.length() ||
+      call.tensor(3).elements() != own.length() ||
+      neighbours.sent.elements() != startsOf(neighbours.plan.sent).back())
+    fail("the right side, ", rhs.shape(), " on this rank, does not fit the matrix, ", expected);
+  if (own.total == 0 || rhs.shape()[1] == 0)
+    return call.setResult(0, &rhs);
+  call.setResult(
+      0, Iteration(call, *matrix, true, &neighbours).solve(Preconditioner(&call.tensor(3)), false));
+}
+
+} // namespace sparse_mlir::runtime

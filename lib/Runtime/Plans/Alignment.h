@@ -1,0 +1,41 @@
+#pragma once
+
+#include "PatternArrays.h"
+#include "sparse-mlir/Kernels/Structure/Realign.h"
+
+namespace sparse_mlir::runtime {
+
+/// Which entries of two patterns are the same: the k-th selected in one is the k-th in the other.
+class Alignment final : public Plan {
+public:
+  Alignment(const Selection &from, const Selection &to)
+      : from(from.simplified()), to(to.simplified()) {}
+
+  int64_t bytes() const override {
+    return (from.words ? from.words->bytes() : 0) + (to.words ? to.words->bytes() : 0);
+  }
+
+  const Selection from;
+  const Selection to;
+};
+
+/// These do what the `plan` ops `union`, `intersect` and `align` do.
+Ref<Pattern> unite(Context &context, Pattern &a, Pattern &b);
+Ref<Pattern> intersect(Context &context, Pattern &a, Pattern &b);
+Ref<Alignment> align(Context &context, const Pattern &from, const Pattern &to);
+
+/// The selected blocks of `values`, which has one for each position. May share its memory.
+Ref<Tensor> pack(Context &context, const Selection &selection, const Tensor &values);
+/// Blocks for all positions, 0 where none is selected. May share the memory of `values`.
+Ref<Tensor> spread(Context &context, const Selection &selection, const Tensor &values);
+
+inline int64_t blockBytes(const Tensor &values) {
+  return values.shape().from(1).elements() * sizeOf(values.dtype());
+}
+
+/// The shape of `count` blocks like those of `values`.
+inline Shape blocksLike(const Tensor &values, int64_t count) {
+  return Shape{count} + values.shape().from(1);
+}
+
+} // namespace sparse_mlir::runtime

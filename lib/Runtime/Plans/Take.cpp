@@ -1,0 +1,226 @@
+// Taking coordinates along one axis of a pattern. Where the slices that are asked for are few, each
+// is looked up as a run of entries; otherwise each entry looks up whether it is asked for. So the
+// cost never follows the size of a dimension.
+#include "Reindex.h"
+#include "Runtime/Ops/Selection/Ranges.h"
+#include "sparse-mlir/Kernels/Structure/Sort.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::ReindexKernels;
+using kernels::SparseAxis;
+
+/// A pattern, and the entry that each of its own is a copy of.
+struct Taken {
+  Ref<Pattern> pattern;
+  Ref<Tensor> sources;
+
+  PickedPattern from(const Pattern &source, bool mayRepeat) const {
+    return {make<Picks>(source.nnz(), Picks::List{sources, mayRepeat}), pattern};
+  }
+};
+
+/// Whether to look up `count` slices for each outer place, given `paid` places that exist anyway.
+bool takesByRuns(const Pattern &pattern, const SparseAxis &axis, int64_t count, int64_t paid) {
+  double share = static_cast<double>(count) / static_cast<double>(axis.size);
+  return !axis.isLast() &&
+         areFew(static_cast<double>(axis.outer) * static_cast<double>(count),
+                static_cast<double>(pattern.nnz()) * (1 + share) + static_cast<double>(paid));
+}
+
+Taken takeRuns(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {
+  const auto &reindex = context.kernels<ReindexKernels>();
+  SparseAxis along = SparseAxis::of(pattern.shape(), axis);
+  int64_t count = coordinates.elements();
+  kernels::Runs runs = borrowRuns(context, along.outer * count);
+  reindex.findRuns(context.stream(), ownArrays(context, pattern).view(),
+                   {along, coordinates.array(), count}, runs);
+  int64_t nnz = reindex.placeRuns(context.stream(), runs);
+
+  Shape shape = withSize(pattern.shape(), axis, count);
+  DType type = std::max(pattern.indexType(), indexTypeFor(context, shape, nnz));
+  bool runsAreRows = along.inner == 1;
+  PatternArrays result = PatternArrays::allocate(context, shape, nnz, type, runsAreRows);
+  Ref<Tensor> sources = context.allocate(type, {nnz});
+  if (runsAreRows)
+    reindex.shift(context.stream(), {runs.starts, DType::I64}, 1, 0, runs.count + 1,
+                  result.offsets->array());
+  if (nnz > 0) {
+    PatternArrays source =
+        runsAreRows ? PatternArrays{.shape = pattern.shape(),
+                                    .columns = withIndexType(context, *pattern.columns(), type)}
+                    : entriesOf(context, pattern, type);
+    reindex.copyRuns(context.stream(), runs, source.view(), along.inner, result.view(),
+                     sources->array());
+  }
+  return {result.finish(), sources};
+}
+
+/// Lasts until the op ends.
+kernels::Mentions findMentions(Context &context, const Tensor &coordinates, int64_t size,
+                               int64_t nnz) {
+  int64_t count = coordinates.elements();
+  if (areFew(static_cast<double>(size), static_cast<double>(nnz + count))) {
+    Ref<Grouping> groups = groupByKey(context, coordinates, size);
+    context.keep(groups);
+    return {groups->view(), {}};
+  }
+  auto [groups, distinct] = fromCoo(context, *coordinates.reshaped({1, count}), {size});
+  context.keep(groups);
+  context.keep(distinct);
+  return {groups->view(), distinct->columns()->array()};
+}
+
+Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {
+  const auto &reindex = context.kernels<ReindexKernels>();
+  kernels::Stream &stream = context.stream();
+  SparseAxis along = SparseAxis::of(pattern.shape(), axis);
+  kernels::Mentions mentions = findMentions(context, coordinates, along.size, pattern.nnz());
+  kernels::PatternView source = pattern.withRows(context);
+  Selection mentioned = Selection::allocate(context, pattern.nnz());
+  reindex.selectMentioned(stream, source, along, mentions, mentioned.view().words);
+  mentioned.readCount(context);
+  Ref<Tensor> entries = listSelected(context, mentioned, pattern.indexType());
+  kernels::Runs runs = borrowRuns(context, mentioned.count);
+  reindex.findMentions(stream, source, along, mentions, entries->array(), runs);
+  int64_t nnz = reindex.placeRuns(stream, runs);
+
+  Shape shape = withSize(pattern.shape(), axis, coordinates.elements());
+  DType type = indexTypeFor(context, shape, nnz);
+  PatternArrays result = PatternArrays::allocate(context, shape, nnz, type, false);
+  Ref<Tensor> sources = context.allocate(pattern.indexType(), {nnz});
+  if (nnz > 0)
+    reindex.copyMentions(stream, source, along, mentions, entries->array(), runs, result.view(),
+                         sources->array());
+  const auto &sorts = context.kernels<kernels::SortKernels>();
+  if (!sorts.areSorted(stream, result.view(), true)) {
+    // A new row that is made of one old row has its columns in order already.
+    Ref<Tensor> order = context.allocate(type, {nnz});
+    sorts.sort(stream, result.view(), along.isLast(), order->array());
+    sources = takeIndices(context, *sources, *order);
+  }
+  return {result.finish(), sources};
+}
+
+/// Neither the pattern nor the coordinates are empty.
+Taken take(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {
+  int64_t count = coordinates.elements();
+  return takesByRuns(pattern, SparseAxis::of(pattern.shape(), axis), count, count)
+             ? takeRuns(context, pattern, axis, coordinates)
+             : takeEntries(context, pattern, axis, coordinates);
+}
+
+/// For a slice that is one run of entries.
+PickedPattern sliceRun(Context &context, const Pattern &pattern, int axis,
+                       const Progression &range) {
+  Shape shape = withSize(pattern.shape(), axis, range.count);
+  int64_t rowCount = rowCountOf(shape);
+  int64_t firstRow = rowCount / range.count * range.first;
+  PatternArrays source = ownArrays(context, pattern);
+  kernels::Runs run = borrowRuns(context, 1);
+  context.kernels<ReindexKernels>().findRuns(context.stream(), source.view(),
+                                             {.axis = {1, 1, rowCount}, .firstRow = firstRow}, run);
+  Progression entries{context.stream().read(run.firsts), context.stream().read(run.starts), 1};
+
+  DType type = pattern.indexType();
+  PatternArrays result{.shape = shape, .columns = readRange(context, *source.columns, 0, entries)};
+  if (source.offsets)
+    result.offsets = shifted(context, from(source.offsets->array(), firstRow), 1, -entries.first,
+                             rowCount + 1, type);
+  else
+    result.rows = shifted(context, from(source.rows->array(), entries.first), 1, -firstRow,
+                          entries.count, type);
+  return {make<Picks>(pattern.nnz(), entries), result.finish()};
+}
+
+Taken reverse(Context &context, const Pattern &pattern, int axis) {
+  kernels::PatternView source = pattern.withRows(context);
+  if (areFew(static_cast<double>(pattern.rowCount()), static_cast<double>(pattern.nnz())))
+    source.offsets = pattern.offsets(context)->array();
+  DType type = pattern.indexType();
+  auto result = PatternArrays::allocate(context, pattern.shape(), pattern.nnz(), type, false);
+  Ref<Tensor> sources = context.allocate(type, {pattern.nnz()});
+  context.kernels<ReindexKernels>().reverse(context.stream(), source,
+                                            SparseAxis::of(pattern.shape(), axis), result.view(),
+                                            sources->array());
+  return {result.finish(), sources};
+}
+
+PickedPattern sliceEntries(Context &context, Pattern &pattern, int axis, const Progression &range) {
+  SparseAxis along = SparseAxis::of(pattern.shape(), axis);
+  Progression rising = range.step > 0 ? range : Progression{range.last(), range.count, -range.step};
+  auto arraysOf = [&](const Pattern &entries) {
+    return along.isLast() ? ownArrays(context, entries)
+                          : entriesOf(context, entries, entries.indexType());
+  };
+  Selection inside = Selection::allocate(context, pattern.nnz());
+  context.kernels<ReindexKernels>().selectRange(context.stream(), arraysOf(pattern).view(), along,
+                                                rising, inside.view().words);
+  auto [picks, kept] = filter(context, pattern, inside);
+  Ref<Pattern> sliced =
+      renumber(context, arraysOf(*kept), axis, {range.count, rising.first, rising.step}).finish();
+  if (range.step > 0)
+    return {picks, sliced};
+  Taken reversed = reverse(context, *sliced, axis);
+  inside.count = kept->nnz();
+  if (!inside.isAll())
+    reversed.sources = takeIndices(context, *listSelected(context, inside, pattern.indexType()),
+                                   *reversed.sources);
+  return reversed.from(pattern, false);
+}
+
+PickedPattern buildSlice(Context &context, Pattern &pattern, int axis, const Progression &range) {
+  if (pattern.nnz() == 0 || range.count == 0)
+    return PickedPattern::none(context, pattern.nnz(),
+                               withSize(pattern.shape(), axis, range.count));
+  SparseAxis along = SparseAxis::of(pattern.shape(), axis);
+  if (!along.isLast() && along.outer == 1 && range.step == 1)
+    return sliceRun(context, pattern, axis, range);
+  if (!takesByRuns(pattern, along, range.count, 0))
+    return sliceEntries(context, pattern, axis, range);
+  Ref<Tensor> coordinates =
+      shifted(context, {}, range.step, range.first, range.count, pattern.indexType());
+  return takeRuns(context, pattern, axis, *coordinates).from(pattern, false);
+}
+
+PickedPattern buildBroadcast(Context &context, Pattern &pattern, const Shape &shape) {
+  if (pattern.nnz() == 0 || std::ranges::count(shape, 0) > 0)
+    return PickedPattern::none(context, pattern.nnz(), shape);
+  Taken whole{reshape(context, pattern, pattern.shape().padded(shape.rank())), {}};
+  for (int axis = shape.rank() - 1; axis >= 0; --axis) {
+    if (whole.pattern->shape()[axis] == shape[axis])
+      continue;
+    Taken more = take(context, *whole.pattern, axis, *context.zeros(DType::I32, {shape[axis]}));
+    whole = {more.pattern,
+             whole.sources ? takeIndices(context, *whole.sources, *more.sources) : more.sources};
+  }
+  return whole.sources ? whole.from(pattern, true) : PickedPattern::inOrder(whole.pattern);
+}
+
+} // namespace
+
+PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progression &range) {
+  if (range.count == pattern.shape()[axis] && range.step == 1)
+    return PickedPattern::inOrder(&pattern);
+  return cachedWithPattern<Picks>(
+      context, {"slice", &pattern, nullptr, {axis, range.first, range.count, range.step}},
+      [&] { return buildSlice(context, pattern, axis, range); });
+}
+
+PickedPattern gather(Context &context, const Pattern &pattern, int axis, const Tensor &index) {
+  Ref<Tensor> coordinates = checkedIndex(context, index, pattern.shape()[axis]);
+  if (pattern.nnz() == 0 || index.elements() == 0)
+    return PickedPattern::none(context, pattern.nnz(),
+                               withSize(pattern.shape(), axis, index.elements()));
+  return take(context, pattern, axis, *coordinates).from(pattern, true);
+}
+
+PickedPattern broadcast(Context &context, Pattern &pattern, const Shape &shape) {
+  if (tryBroadcast(pattern.shape(), shape) != shape)
+    fail("cannot broadcast ", pattern.shape(), " to ", shape);
+  return cachedWithPattern<Picks>(context, {"broadcast", &pattern, nullptr, shape},
+                                  [&] { return buildBroadcast(context, pattern, shape); });
+}
+
+} // namespace sparse_mlir::runtime
