@@ -83,7 +83,7 @@ std::string formatOf(const io::File &input) {
 }
 
 GraphFile::GraphFile(const std::string &path)
-    : name(path == "-" ? "<stdin>" : path), bytes(about(printable(name), [&] {
+    : name(path == "-" ? "<stdin>" : path), bytes(prefixErrors(printable(name), [&] {
         return io::Bytes::ofFile(path, runtime::Device::open("cpu").backend().memoryBytes());
       })) {}
 

@@ -14,16 +14,6 @@ int runTool(std::string_view tool, FunctionRef<void()> body);
 void printText(const std::string &text);
 void printVersion(std::string_view tool);
 
-/// Runs `body`, and puts `place` before the message of a failure.
-template <class Body>
-auto about(const std::string &place, const Body &body) {
-  try {
-    return body();
-  } catch (const Error &error) {
-    fail(place, ": ", error.what());
-  }
-}
-
 /// The suffix that says how to read an input. With another, the same bytes may mean something else.
 std::string formatOf(const io::File &input);
 

@@ -27,21 +27,21 @@ HostValue readAs(const Format &format, const Reading &reading) {
 /// Contents that leave no doubt count for more than the suffix. Text with a suffix that is nobody's
 /// is a table or an edge list.
 HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
-                        const ValueType &type, Share *share) {
+                        const ValueType &type, Shard *shard) {
   auto [path, member] = splitMember(file.name);
   std::optional<Bytes> unpacked;
   // The length that a safetensors file starts with may look like gzip's mark.
   if (isGzip(bytes) && !recognize(bytes))
     unpacked = gunzip(bytes, host.device().allocator().limit());
-  Reading reading{host, unpacked ? unpacked->view() : bytes, type, file.options, member, share};
+  Reading reading{host, unpacked ? unpacked->view() : bytes, type, file.options, member, shard};
   if (reading.bytes.empty() && !file.options.size)
     fail("the file is empty");
   const Format *format = recognize(reading.bytes);
   if (!format)
-    refuseForeignBytes(reading.bytes);
+    refuseUnsupportedBytes(reading.bytes);
   // Spreadsheets and PyTorch's files are ZIP archives too.
   if (file.format.empty() && (!format || format == &kNpz))
-    refuseForeignSuffix(findSuffix(path, "").text);
+    refuseUnsupportedSuffix(findSuffix(path, "").text);
   if (!format)
     format = (file.format.empty() ? findSuffix : findKnownSuffix)(path, file.format).format;
   if (format && !format->isText)
@@ -52,7 +52,7 @@ HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
   if (const Format *recognized = recognize(reading.bytes))
     format = recognized;
   else if (file.options.columns.empty() && !file.options.skipRows)
-    refuseForeignText(reading.bytes, type.isSparse() && format != &kFrostt);
+    refuseUnsupportedText(reading.bytes, type.isSparse() && format != &kFrostt);
   return readAs(format ? *format : kTxt, reading);
 }
 
@@ -70,7 +70,7 @@ HostValue fit(Context &host, HostValue value, const ValueType &type) {
   return value;
 }
 
-Ref<Tensor> rowsIn(Context &host, const Tensor &tensor, Share::Range range) {
+Ref<Tensor> rowsIn(Context &host, const Tensor &tensor, Shard::Range range) {
   Shape block = tensor.shape().from(1);
   const char *first =
       tensor.array().as<char>() + range.first * block.elements() * sizeOf(tensor.dtype());
@@ -78,17 +78,17 @@ Ref<Tensor> rowsIn(Context &host, const Tensor &tensor, Share::Range range) {
 }
 
 /// For a format that has given all.
-HostValue cut(Context &host, HostValue value, const ValueType &type, const Share *share) {
-  if (!share || share->isCut)
+HostValue cut(Context &host, HostValue value, const ValueType &type, const Shard *shard) {
+  if (!shard || shard->isApplied)
     return value;
   if (value.layout == Layout::Dense && !type.isSparse()) {
-    value.values = rowsIn(host, *value.values, share->rowsOf(value.shape[0]));
+    value.values = rowsIn(host, *value.values, shard->rowsOf(value.shape[0]));
     return value;
   }
   ValueType listed{Layout::Coo, type.dtype, value.shape,
                    type.isSparse() ? type.denseDims : value.denseDims(), type.isPattern};
   value = download(host, host, *upload(host, value, listed), listed);
-  Share::Range entries = share->rangeOf(value.coords->shape()[1]);
+  Shard::Range entries = shard->rangeOf(value.coords->shape()[1]);
   value.coords = reverseAxes(host, *rowsIn(host, *reverseAxes(host, *value.coords), entries));
   if (value.values)
     value.values = rowsIn(host, *value.values, entries);
@@ -98,19 +98,19 @@ HostValue cut(Context &host, HostValue value, const ValueType &type, const Share
 } // namespace
 
 HostValue readContents(Context &host, std::string_view bytes, const File &file,
-                       const ValueType &type, Share *share) {
-  return cut(host, fit(host, readAnyFormat(host, bytes, file, type, share), type), type, share);
+                       const ValueType &type, Shard *shard) {
+  return cut(host, fit(host, readAnyFormat(host, bytes, file, type, shard), type), type, shard);
 }
 
-HostValue read(Context &host, const File &file, const ValueType &type, Share *share) {
+HostValue read(Context &host, const File &file, const ValueType &type, Shard *shard) {
   try {
     if (isLiteral(file.name))
       return cut(host, fit(host, readAs(kLiteral, {host, file.name, type, file.options, {}}), type),
-                 type, share);
+                 type, shard);
     Bytes bytes = Bytes::ofFile(splitMember(file.name).first, host.device().allocator().limit());
-    if (share && bytes.isMapped())
-      share->mapped = bytes.view();
-    return readContents(host, bytes.view(), file, type, share);
+    if (shard && bytes.isMapped())
+      shard->mapped = bytes.view();
+    return readContents(host, bytes.view(), file, type, shard);
   } catch (const LineError &error) {
     fail(nameOf(file), ":", error.line, ": ", error.what());
   } catch (const Error &error) {
@@ -119,7 +119,7 @@ HostValue read(Context &host, const File &file, const ValueType &type, Share *sh
 }
 
 uint64_t fingerprintOf(std::string_view text, std::span<const File> files) {
-  constexpr size_t kPiece = 1 << 20;
+  constexpr size_t kChunk = 1 << 20;
   uLong sum = 0;
   auto add = [&](std::string_view bytes) {
     sum = crc32_z(sum, reinterpret_cast<const Bytef *>(bytes.data()), bytes.size());
@@ -140,7 +140,7 @@ uint64_t fingerprintOf(std::string_view text, std::span<const File> files) {
       fail(nameOf(file), ": ",
            error ? error.message() : "expected a file that can be read more than once, not a pipe");
     std::ifstream stream(path, std::ios::binary);
-    for (std::string piece(kPiece, 0); stream.read(piece.data(), kPiece).gcount() > 0;)
+    for (std::string piece(kChunk, 0); stream.read(piece.data(), kChunk).gcount() > 0;)
       add(std::string_view(piece).substr(0, stream.gcount()));
   }
   return sum;

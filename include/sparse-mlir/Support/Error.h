@@ -32,4 +32,14 @@ template <class... Parts>
   throw Error(concat(parts...));
 }
 
+/// Runs `body`. If that fails, the message gets `prefix` and a colon in front.
+template <class Body>
+auto prefixErrors(std::string_view prefix, const Body &body) {
+  try {
+    return body();
+  } catch (const Error &error) {
+    fail(prefix, ": ", error.what());
+  }
+}
+
 } // namespace sparse_mlir

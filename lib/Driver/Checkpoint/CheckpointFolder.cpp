@@ -52,7 +52,7 @@ void CheckpointFolder::restore(Loop loop, std::span<Carried> values) {
   for (size_t index = 0; index < values.size(); ++index) {
     ValueType type = withAnySizes(values[index].type);
     values[index].object = values[index].isSplit
-                               ? FilePart(host_, files[index], type).place(context_)
+                               ? InputShard(host_, files[index], type).place(context_)
                                : upload(context_, io::read(host_, files[index], type), type);
   }
   // Or rank 0 might save, and remove these files, before all have read them.

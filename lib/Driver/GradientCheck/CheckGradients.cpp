@@ -24,14 +24,14 @@ constexpr int64_t kSamples = 16;
 constexpr double kStepsAway = 2.5;
 
 /// A change of consecutive components of an argument.
-struct Move {
+struct Perturbation {
   int64_t first;
   Components offsets;
 
-  Move half(bool upper) const {
+  Perturbation half(bool upper) const {
     auto middle = offsets.begin() + std::ssize(offsets) / 2;
-    return upper ? Move{first + (middle - offsets.begin()), {middle, offsets.end()}}
-                 : Move{first, {offsets.begin(), middle}};
+    return upper ? Perturbation{first + (middle - offsets.begin()), {middle, offsets.end()}}
+                 : Perturbation{first, {offsets.begin(), middle}};
   }
 };
 
@@ -128,7 +128,7 @@ private:
     return chosen;
   }
 
-  Components moved(const Point &point, const Move &move, double times) const {
+  Components moved(const Point &point, const Perturbation &move, double times) const {
     Components values = point.values;
     for (int64_t index = 0; index < std::ssize(move.offsets); ++index) {
       double &value = values[move.first + index];
@@ -137,7 +137,7 @@ private:
     return values;
   }
 
-  std::optional<Point> pointAway(const Move &move, double side) const {
+  std::optional<Point> pointAway(const Perturbation &move, double side) const {
     Components values = moved(origin_, move, side * kStepsAway);
     if (!objective_.evaluate(origin_.argument, values))
       return std::nullopt;
@@ -146,7 +146,7 @@ private:
 
   /// The change less its prediction, and a bound on its rounding. Differences are taken before they
   /// are summed, so that what has not changed cancels exactly.
-  std::pair<double, double> residual(const Point &point, const Move &move, double times) const {
+  std::pair<double, double> residual(const Point &point, const Perturbation &move, double times) const {
     Components values = moved(point, move, times);
     std::optional<Components> results = objective_.evaluate(point.argument, values);
     if (!results)
@@ -168,7 +168,7 @@ private:
   }
 
   /// Five points give the slope, and third and fourth differences that tell how far to trust it.
-  std::optional<Deviation> measure(const Point &point, const Move &move) const {
+  std::optional<Deviation> measure(const Point &point, const Perturbation &move) const {
     constexpr std::array kTimes = {-1.0, -0.5, 0.5, 1.0};
     std::array<double, kTimes.size()> at{};
     double noise = 0;
@@ -248,8 +248,8 @@ private:
   }
 
   /// Every value keeps its sign.
-  Move randomMove(double step) {
-    Move move{0, origin_.values};
+  Perturbation randomMove(double step) {
+    Perturbation move{0, origin_.values};
     for (double &offset : move.offsets) {
       double length = step * (0.5 + static_cast<double>(random_() % 1024) / 2048);
       offset = (offset == 0 ? typical_ : finiteOrZero(offset)) * (random_() % 2 ? length : -length);
@@ -259,11 +259,11 @@ private:
 
   /// Moves all components at once, then halves the move until one is left to blame.
   std::optional<Fault> checkDirection(double step) {
-    Move move = randomMove(step);
+    Perturbation move = randomMove(step);
     std::optional<Deviation> whole = measure(origin_, move);
     if (!whole || !whole->exceeds(0))
       return std::nullopt;
-    auto errorOf = [&](const Move &part) {
+    auto errorOf = [&](const Perturbation &part) {
       return std::abs(measure(origin_, part).value_or(Deviation{}).error);
     };
     while (move.offsets.size() > 1)

@@ -60,7 +60,7 @@ bool isAmong(std::span<const int64_t> positions, size_t position) {
 class Session {
 public:
   explicit Session(const Options &options)
-      : graph_(std::in_place, options.graph), options_(takePlace(options, *graph_)),
+      : graph_(std::in_place, options.graph), options_(configureRank(options, *graph_)),
         context_(openDevice(options_), options_.stream),
         host_(context_.device().backend().isHost()
                   ? context_
@@ -140,40 +140,40 @@ private:
   }
 
   Executable::Values loadArguments() {
-    std::vector<std::optional<FilePart>> parts = readSparseParts();
+    std::vector<std::optional<InputShard>> parts = readSparseParts();
     Executable::Values arguments;
     for (const io::File &file : options_.inputs) {
       size_t index = arguments.size();
       const ValueType &type = signature().arguments[index];
-      arguments.push_back(about(concat("input ", index + 1), [&] {
+      arguments.push_back(prefixErrors(concat("input ", index + 1), [&] {
         if (isAmong(executable_->sharding().arguments, index)) {
-          FilePart part = parts[index] ? *std::exchange(parts[index], {}) : readPart(index);
-          return about(io::nameOf(file), [&] { return std::move(part).place(context_); });
+          InputShard part = parts[index] ? *std::exchange(parts[index], {}) : readPart(index);
+          return prefixErrors(io::nameOf(file), [&] { return std::move(part).place(context_); });
         }
         HostValue value = io::read(host_, file, type);
-        return about(io::nameOf(file), [&] { return upload(context_, value, type); });
+        return prefixErrors(io::nameOf(file), [&] { return upload(context_, value, type); });
       }));
     }
     return arguments;
   }
 
-  FilePart readPart(size_t index) const {
+  InputShard readPart(size_t index) const {
     return {host_, options_.inputs[index], signature().arguments[index]};
   }
 
   /// They come first, because their entries decide how rows are divided.
-  std::vector<std::optional<FilePart>> readSparseParts() const {
-    std::vector<std::optional<FilePart>> parts(options_.inputs.size());
-    std::map<int64_t, std::vector<const FilePart *>> byRows;
+  std::vector<std::optional<InputShard>> readSparseParts() const {
+    std::vector<std::optional<InputShard>> parts(options_.inputs.size());
+    std::map<int64_t, std::vector<const InputShard *>> byRows;
     for (size_t index = 0; index < parts.size(); ++index)
       if (isAmong(executable_->sharding().arguments, index) &&
           signature().arguments[index].isSparse()) {
-        FilePart &part = parts[index].emplace(
-            about(concat("input ", index + 1), [&] { return readPart(index); }));
+        InputShard &part = parts[index].emplace(
+            prefixErrors(concat("input ", index + 1), [&] { return readPart(index); }));
         byRows[part.wholeRows()].push_back(&part);
       }
     for (const auto &[rows, alike] : byRows)
-      Ranks::all().setDivision(FilePart::balance(alike));
+      Ranks::all().setDivision(InputShard::balance(alike));
     return parts;
   }
 
@@ -182,12 +182,12 @@ private:
     std::vector<HostValue> values;
     for (const io::File &file : options_.expectedOutputs) {
       ValueType type = signature().results[values.size()];
-      values.push_back(about(concat("expected output ", values.size() + 1), [&] {
+      values.push_back(prefixErrors(concat("expected output ", values.size() + 1), [&] {
         HostValue value = io::read(host_, file, type);
         type.layout = value.layout;
         type.denseDims = value.denseDims();
         type.isPattern = !value.values;
-        return about(io::nameOf(file),
+        return prefixErrors(io::nameOf(file),
                      [&] { return download(host_, host_, *upload(host_, value, type), type); });
       }));
     }
@@ -198,7 +198,7 @@ private:
     std::vector<HostValue> values;
     values.reserve(results.size());
     for (size_t index = 0; index < results.size(); ++index)
-      values.push_back(about(concat("result ", index + 1), [&] {
+      values.push_back(prefixErrors(concat("result ", index + 1), [&] {
         return collect(context_, host_, *results[index], signature().results[index],
                        isAmong(executable_->sharding().results, index))
             .value_or(HostValue());

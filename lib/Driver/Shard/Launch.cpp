@@ -124,7 +124,7 @@ void requireOneJob(const Options &options, const GraphFile &graph) {
   requireSame("the number of inputs", std::ssize(options.inputs));
   for (int number = 1; const io::File &input : options.inputs) {
     std::string name = concat("input ", number++);
-    requireSame(name, about(name, [&] { return checksumOfInput(input); }));
+    requireSame(name, prefixErrors(name, [&] { return checksumOfInput(input); }));
   }
 }
 
@@ -148,7 +148,7 @@ void joinJob(const Options &options, const GraphFile &graph) {
 
 } // namespace
 
-Options takePlace(Options options, const GraphFile &graph) {
+Options configureRank(Options options, const GraphFile &graph) {
   Ranks &ranks = Ranks::all();
   ranks.standAlone();
   if (!isOneOfSeveral() && environment("OMPI_COMM_WORLD_SIZE").empty())

@@ -22,16 +22,16 @@ Ref<Tensor> flipped(Context &host, const Tensor &coords) {
 
 } // namespace
 
-FilePart::FilePart(Context &host, const io::File &file, const ValueType &type)
+InputShard::InputShard(Context &host, const io::File &file, const ValueType &type)
     : host_(&host), type_(type) {
   Ranks &ranks = Ranks::all();
   auto rowsOf = [&](int64_t rows) {
     Counts starts = ranks.division(rows);
-    return io::Share::Range{starts[ranks.rank()], starts[ranks.rank() + 1]};
+    return io::Shard::Range{starts[ranks.rank()], starts[ranks.rank() + 1]};
   };
   auto sumOverParts = [&](int64_t own) { return startsOf(ranks.allGather(own)).back(); };
-  io::Share share{ranks.rank(), ranks.size(), rowsOf, sumOverParts};
-  value_ = io::read(host, file, type, &share);
+  io::Shard shard{ranks.rank(), ranks.size(), rowsOf, sumOverParts};
+  value_ = io::read(host, file, type, &shard);
   Counts shapes = ranks.allGather(std::span<const int64_t>(value_.shape));
   for (int at = 0; at < std::ssize(shapes); ++at) {
     int64_t &size = value_.shape[at % value_.shape.rank()];
@@ -39,7 +39,7 @@ FilePart::FilePart(Context &host, const io::File &file, const ValueType &type)
   }
 }
 
-Counts FilePart::balance(std::span<const FilePart *const> parts) {
+Counts InputShard::balance(std::span<const InputShard *const> parts) {
   // Counting by bins of rows keeps this small for any size.
   constexpr int64_t kMostBins = 1 << 16;
   Ranks &ranks = Ranks::all();
@@ -48,7 +48,7 @@ Counts FilePart::balance(std::span<const FilePart *const> parts) {
   int64_t bins = rows / width + 1;
   Context &host = *parts[0]->host_;
   Ref<Tensor> counts = host.zeros(DType::I64, {bins});
-  for (const FilePart *part : parts)
+  for (const InputShard *part : parts)
     for (int64_t entry = 0, end = entryCount(part->value_); entry < end; ++entry)
       if (int64_t row = indexAt(*part->value_.coords, entry); row >= 0 && row < rows)
         ++counts->array().as<int64_t>()[row / width];
@@ -69,7 +69,7 @@ Counts FilePart::balance(std::span<const FilePart *const> parts) {
   return starts;
 }
 
-void FilePart::sendEntries(const Counts &starts) {
+void InputShard::sendEntries(const Counts &starts) {
   Ranks &ranks = Ranks::all();
   int64_t count = entryCount(value_);
   int64_t rank = value_.coords->shape()[0];
@@ -109,7 +109,7 @@ void FilePart::sendEntries(const Counts &starts) {
     value_.values = ranks.exchange(*host_, std::move(values), outgoing, incoming);
 }
 
-Ref<Object> FilePart::place(Context &context) && {
+Ref<Object> InputShard::place(Context &context) && {
   Counts starts = Ranks::all().division(wholeRows());
   if (value_.coords)
     sendEntries(starts);

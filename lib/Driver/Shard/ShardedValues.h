@@ -8,13 +8,13 @@
 namespace sparse_mlir::driver {
 
 /// What one rank has read of a file.
-class FilePart {
+class InputShard {
 public:
-  FilePart(runtime::Context &host, const io::File &file, const ValueType &type);
+  InputShard(runtime::Context &host, const io::File &file, const ValueType &type);
 
   int64_t wholeRows() const { return value_.shape[0]; }
   /// Divides the rows that all these have, so that the ranks get about as many entries each.
-  static runtime::Counts balance(std::span<const FilePart *const> parts);
+  static runtime::Counts balance(std::span<const InputShard *const> parts);
   /// Sends each entry to the rank that has its row, and makes this rank's value.
   runtime::Ref<runtime::Object> place(runtime::Context &context) &&;
 

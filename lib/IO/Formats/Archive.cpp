@@ -35,14 +35,14 @@ zip_t *openArchive(const Source &source, int flags) {
   return archive;
 }
 
-uint32_t checksumOf(runtime::Context &host, std::string_view bytes, const Share *share) {
+uint32_t checksumOf(runtime::Context &host, std::string_view bytes, const Shard *shard) {
   auto pieceAt = [&](int64_t piece) { return bytes.substr(piece * kLargestRead, kLargestRead); };
   std::vector<uLong> sums(ceilDiv(std::ssize(bytes), kLargestRead));
   forEachTask(host, std::ssize(sums), [&](int64_t piece) {
     std::string_view part = pieceAt(piece);
     sums[piece] = crc32_z(0, reinterpret_cast<const Bytef *>(part.data()), part.size());
-    if (share)
-      share->release(part);
+    if (shard)
+      shard->release(part);
   });
   uLong sum = 0;
   for (int64_t piece = 0; piece < std::ssize(sums); ++piece)
@@ -92,8 +92,8 @@ void addMember(zip_t *archive, const ArchiveMember &member, std::string_view hea
 
 } // namespace
 
-ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes, const Share *share)
-    : host_(host), bytes_(bytes), share_(share), source_(sourceOf(bytes)),
+ArchiveReader::ArchiveReader(runtime::Context &host, std::string_view bytes, const Shard *shard)
+    : host_(host), bytes_(bytes), shard_(shard), source_(sourceOf(bytes)),
       archive_(openArchive(source_, ZIP_RDONLY), zip_discard) {
   for (int64_t index = 0; index < zip_get_num_entries(archive_.get(), 0); ++index) {
     const char *path = zip_get_name(archive_.get(), index, 0);
@@ -117,9 +117,9 @@ RawArray ArchiveReader::readMember(const std::string &path, const RowChoice &row
   int64_t got = readSome(file.get(), &first, 1);
   size_t start = std::min<size_t>(zip_source_tell(source_.get()) - got, bytes_.size());
   std::string_view member = bytes_.substr(start, status.size);
-  if (checksumOf(host_, member, share_) != status.crc)
+  if (checksumOf(host_, member, shard_) != status.crc)
     fail("it is damaged: the checksum is wrong");
-  return readNpyArray(host_, member, share_, rows);
+  return readNpyArray(host_, member, shard_, rows);
 }
 
 RawArray ArchiveReader::read(const std::string &name, const RowChoice &rows) const {

@@ -12,7 +12,7 @@ namespace sparse_mlir::io {
 class ArchiveReader {
 public:
   /// `bytes` must outlive the reader.
-  ArchiveReader(runtime::Context &host, std::string_view bytes, const Share *share);
+  ArchiveReader(runtime::Context &host, std::string_view bytes, const Shard *shard);
 
   /// Of the arrays, without `.npy`.
   const std::vector<std::string> &names() const { return names_; }
@@ -24,7 +24,7 @@ private:
 
   runtime::Context &host_;
   std::string_view bytes_;
-  const Share *share_;
+  const Shard *shard_;
   std::unique_ptr<zip_source, void (*)(zip_source *)> source_;
   std::unique_ptr<zip, void (*)(zip *)> archive_;
   std::vector<std::string> names_;

@@ -19,16 +19,16 @@ HostValue readTable(const Reading &reading) {
   // With a size, any table of as many elements will do.
   const Shape &shape = reading.type.shape;
   RowForm form{.values = options.size ? kAnySize : shape.rank() < 2 ? 1 : shape.back()};
-  Sheet sheet = findSheet(Lines(reading.bytes), options, form);
-  sheet.layout.valueCount = sheet.columnCount;
-  RowReader rows(reading.host, sheet.body);
-  checkFirstRow(sheet, rows, form);
-  Ref<Tensor> values = rows.parse(sheet.layout, reading.type).values;
-  if (!sheet.size)
+  SniffedTable table = sniffTable(Lines(reading.bytes), options, form);
+  table.layout.valueCount = table.columnCount;
+  RowReader rows(reading.host, table.body);
+  checkFirstRow(table, rows, form);
+  Ref<Tensor> values = rows.parse(table.layout, reading.type).values;
+  if (!table.size)
     return withRank(reading.host, denseValue(values), reading.type.shape.rank());
-  if (sheet.size->elements() != values->elements())
-    fail("the size is given as ", *sheet.size, ", but the table is ", values->shape());
-  return denseValue(values->reshaped(*sheet.size));
+  if (table.size->elements() != values->elements())
+    fail("the size is given as ", *table.size, ", but the table is ", values->shape());
+  return denseValue(values->reshaped(*table.size));
 }
 
 HostValue read(const Reading &reading) {
@@ -38,7 +38,7 @@ HostValue read(const Reading &reading) {
   RowForm form{.indices = type.sparseRank(),
                .values = type.isPattern ? 0 : elementsIfKnown(type.shape.from(type.sparseRank())),
                .isEdgeList = type.denseDims == 0};
-  return readEntries(reading, findSheet(Lines(reading.bytes), reading.options, form), form, 0);
+  return readEntries(reading, sniffTable(Lines(reading.bytes), reading.options, form), form, 0);
 }
 
 /// A vector is a column. Leading dimensions beyond a matrix's run down the rows.
@@ -47,7 +47,7 @@ void writeTable(const Writing &writing, char delimiter) {
   int64_t width = values->rank() < 2 ? 1 : values->shape().back();
   if (values->rank() > 2 || values->elements() == 0)
     writing.sink(sizeComment(values->shape()));
-  writeInPieces(writing.host, writing.sink, values->elements(),
+  writeInChunks(writing.host, writing.sink, values->elements(),
                 [&](std::string &text, int64_t element, int64_t end) {
                   for (; element < end; ++element) {
                     runtime::appendElement(text, values->array(), element);

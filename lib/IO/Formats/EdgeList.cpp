@@ -36,38 +36,38 @@ Shape closeBlock(Shape block, int64_t count) {
 
 } // namespace
 
-HostValue readEntries(const Reading &reading, Sheet sheet, const RowForm &form, int64_t base) {
+HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm &form, int64_t base) {
   const ValueType &type = reading.type;
   int rank = form.indices;
-  Shape shape = sheet.size.value_or(type.shape);
-  if (!conforms(shape, type.shape) && sheet.size)
+  Shape shape = table.size.value_or(type.shape);
+  if (!conforms(shape, type.shape) && table.size)
     fail("expected ", type, ", but the size is given as ", shape);
   shape = shape.slice(0, rank) +
-          closeBlock(shape.from(rank), std::max<int64_t>(sheet.columnCount - rank, 0));
+          closeBlock(shape.from(rank), std::max<int64_t>(table.columnCount - rank, 0));
   Shape block = shape.from(rank);
-  bool hasValues = !type.isPattern && (sheet.columnCount > rank || block.rank() > 0);
-  RowLayout &layout = sheet.layout;
+  bool hasValues = !type.isPattern && (table.columnCount > rank || block.rank() > 0);
+  RowLayout &layout = table.layout;
   layout.sizes = shape.slice(0, rank);
   layout.base = reading.options.base.value_or(base);
   layout.valueCount = hasValues ? block.elements() : 0;
   layout.ignoresRest |= type.isPattern;
 
-  RowReader rows(reading.host, sheet.body, reading.share);
-  checkFirstRow(sheet, rows, form);
-  if (rows.count() > 0 && !type.isPattern && sheet.columnCount - rank != layout.valueCount)
+  RowReader rows(reading.host, table.body, reading.shard);
+  checkFirstRow(table, rows, form);
+  if (rows.count() > 0 && !type.isPattern && table.columnCount - rank != layout.valueCount)
     throw LineError(rows.lineOf(0),
                     concat("expected ", rank, " indices and ", block.rank() > 0 ? "" : "at most ",
                            counted(block.elements(), "value"), " in a row, found ",
-                           counted(sheet.columnCount, "column"), "; --columns=LIST picks some"));
+                           counted(table.columnCount, "column"), "; --columns=LIST picks some"));
   bool isSymmetric = reading.options.symmetric;
-  auto read = [&](Share *share) {
-    auto [coords, values] = rows.parse(layout, type, share);
+  auto read = [&](Shard *shard) {
+    auto [coords, values] = rows.parse(layout, type, shard);
     Shape count = coords->shape().from(1);
     HostValue value = cooValue(shape, coords,
                                hasValues ? values->reshaped(count + block)
                                          : ones(reading.host, type.dtype, count));
     Shape extent = extentOf(value);
-    if ((isSymmetric || sheet.isGraph) && rank == 2)
+    if ((isSymmetric || table.isGraph) && rank == 2)
       extent[0] = extent[1] = std::max({extent[0], extent[1], shape[0], shape[1]});
     for (int axis = 0; axis < rank; ++axis)
       if (shape[axis] == kAnySize)
@@ -76,7 +76,7 @@ HostValue readEntries(const Reading &reading, Sheet sheet, const RowForm &form, 
       fail("--symmetric needs a square matrix, but the shape is ", value.shape);
     return value;
   };
-  return readListing(reading.host, type, reading.share,
+  return readCheckedEntries(reading.host, type, reading.shard,
                      {read, [&](int64_t row) { return rows.lineOf(row); },
                       isSymmetric ? Symmetry::Symmetric : Symmetry::General});
 }
@@ -88,7 +88,7 @@ void writeEntries(const Writing &writing, const HostValue &value, int64_t base, 
   int64_t blockSize = value.values ? Entries(coo).blockShape().elements() : 0;
   if (count == 0 || extentOf(coo) != coo.shape)
     writing.sink(sizeComment(coo.shape));
-  writeInPieces(host, writing.sink, count, [&](std::string &text, int64_t entry, int64_t end) {
+  writeInChunks(host, writing.sink, count, [&](std::string &text, int64_t entry, int64_t end) {
     for (Entries entries(coo); entry < end; ++entry) {
       appendIndices(text, entries.position(entry), base, delimiter);
       for (int64_t element = 0; element < blockSize; ++element) {

@@ -4,7 +4,7 @@
 #include "IO/Values/Rearrange.h"
 #include "sparse-mlir/IO/File.h"
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/IO/Share.h"
+#include "sparse-mlir/IO/Shard.h"
 
 namespace sparse_mlir::io {
 
@@ -17,7 +17,7 @@ struct Reading {
   /// The `NAME` of `FILE:NAME`.
   std::string_view member;
   /// Null for all of the file. A format may pass over it, and give all.
-  Share *share = nullptr;
+  Shard *shard = nullptr;
 };
 
 struct Member {

@@ -42,16 +42,16 @@ HostValue read(const Reading &reading) {
   if (preamble && !options.size)
     options.size = preamble->size;
   RowForm form{.indices = rank, .values = 1};
-  Sheet sheet = findSheet(lines, options, form);
+  SniffedTable table = sniffTable(lines, options, form);
   // Without this, a tensor of one dimension less would pass for a list of positions.
-  if (sheet.columnCount > 0 && sheet.columnCount != rank + 1)
-    throw LineError(RowReader(reading.host, sheet.body).lineOf(0),
+  if (table.columnCount > 0 && table.columnCount != rank + 1)
+    throw LineError(RowReader(reading.host, table.body).lineOf(0),
                     concat("expected ", rank, " indices and a value for ", reading.type, ", found ",
-                           sheet.columnCount, " columns"));
+                           table.columnCount, " columns"));
   if (preamble && preamble->count)
-    if (RowReader rows(reading.host, sheet.body, reading.share); rows.count() != *preamble->count)
+    if (RowReader rows(reading.host, table.body, reading.shard); rows.count() != *preamble->count)
       fail("the header declares ", *preamble->count, " entries, but the file holds ", rows.count());
-  return readEntries(reading, sheet, form, 1);
+  return readEntries(reading, table, form, 1);
 }
 
 void write(const Writing &writing) {

@@ -33,7 +33,7 @@ public:
     if (!rest_.empty())
       failAtRest("the end");
     convertNumbers(value);
-    return checkRepeats(host_, type_, value);
+    return checkDuplicates(host_, type_, value);
   }
 
 private:

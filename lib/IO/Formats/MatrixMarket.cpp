@@ -140,7 +140,7 @@ HostValue read(const Reading &reading) {
   Context &host = reading.host;
   Lines lines(reading.bytes);
   Header header = readHeader(lines);
-  RowReader rows(host, lines, header.isArray ? nullptr : reading.share);
+  RowReader rows(host, lines, header.isArray ? nullptr : reading.shard);
   if (rows.count() != header.count)
     throw LineError(rows.lineOf(std::min(rows.count(), header.count)),
                     concat("the header declares ", header.count, " entries, but the file ",
@@ -156,8 +156,8 @@ HostValue read(const Reading &reading) {
                    .base = 1,
                    .valueCount = header.isPattern ? 0 : 1,
                    .splitsComplex = header.isComplex};
-  auto readRows = [&](Share *share) {
-    auto [coords, values] = rows.parse(layout, reading.type, share);
+  auto readRows = [&](Shard *shard) {
+    auto [coords, values] = rows.parse(layout, reading.type, shard);
     Shape count = values->shape().slice(0, 1);
     return cooValue(header.shape, coords,
                     header.isPattern ? ones(host, reading.type.dtype, count)
@@ -170,7 +170,7 @@ HostValue read(const Reading &reading) {
   auto lineOf = [&](int64_t row) { return rows.lineOf(row); };
   HostValue value =
       header.isArray ? arrange(host, header, readRows(nullptr).values, symmetry)
-                     : readListing(host, reading.type, reading.share, {readRows, lineOf, symmetry});
+                     : readCheckedEntries(host, reading.type, reading.shard, {readRows, lineOf, symmetry});
   return withRank(host, std::move(value), reading.type.shape.rank());
 }
 
@@ -202,7 +202,7 @@ void write(const Writing &writing) {
   writing.sink(concat("%%MatrixMarket matrix ", isArray ? "array " : "coordinate ", fieldOf(value),
                       " general\n", shape[0], " ", shape[1], isArray ? "" : concat(" ", count),
                       "\n"));
-  writeInPieces(writing.host, writing.sink, count, [&](std::string &text, int64_t at, int64_t end) {
+  writeInChunks(writing.host, writing.sink, count, [&](std::string &text, int64_t at, int64_t end) {
     for (Entries entries(value); at < end; ++at) {
       if (!isArray) {
         Shape position =

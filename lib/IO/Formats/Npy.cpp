@@ -58,7 +58,7 @@ Shape parseTuple(std::string_view text) {
 
 HostValue read(const Reading &reading) {
   return readDense(reading, [&](const RowChoice &rows) {
-    return readNpyArray(reading.host, reading.bytes, reading.share, rows);
+    return readNpyArray(reading.host, reading.bytes, reading.shard, rows);
   });
 }
 
@@ -123,16 +123,16 @@ RawArray readNpyArray(Context &host, int64_t size, FunctionRef<void(void *, int6
   return array;
 }
 
-RawArray readNpyArray(Context &host, std::string_view bytes, const Share *share,
+RawArray readNpyArray(Context &host, std::string_view bytes, const Shard *shard,
                       const RowChoice &rows) {
   constexpr int64_t kMostMapped = 4 << 20;
   auto take = [&](void *to, int64_t count) {
-    int64_t step = share ? int64_t{kMostMapped} : count;
+    int64_t step = shard ? int64_t{kMostMapped} : count;
     for (int64_t done = 0; to && done < count; done += step) {
       std::string_view piece = bytes.substr(done, std::min(step, count - done));
       host.stream().copy(static_cast<char *>(to) + done, piece.data(), std::ssize(piece));
-      if (share)
-        share->release(piece);
+      if (shard)
+        shard->release(piece);
     }
     bytes.remove_prefix(count);
   };
@@ -141,13 +141,13 @@ RawArray readNpyArray(Context &host, std::string_view bytes, const Share *share,
 
 HostValue readDense(const Reading &reading, FunctionRef<RawArray(const RowChoice &)> read) {
   RowChoice rows;
-  if (reading.share && !reading.type.isSparse())
-    rows = reading.share->rowsOf;
+  if (reading.shard && !reading.type.isSparse())
+    rows = reading.shard->rowsOf;
   RawArray array = read(rows);
   HostValue value = denseValue(toElements(reading.host, array, reading.type));
-  if (reading.share && array.wholeRows) {
+  if (reading.shard && array.wholeRows) {
     value.shape[0] = *array.wholeRows;
-    reading.share->isCut = true;
+    reading.shard->isApplied = true;
   }
   return value;
 }

@@ -8,17 +8,17 @@
 namespace sparse_mlir::io {
 
 /// Which rows to read of so many; a column-major array is read whole.
-using RowChoice = std::function<Share::Range(int64_t)>;
+using RowChoice = std::function<Shard::Range(int64_t)>;
 
 /// `take(destination, count)` supplies the next bytes, of which there are `size` in all. Without a
 /// destination it passes over them.
 RawArray readNpyArray(runtime::Context &host, int64_t size, FunctionRef<void(void *, int64_t)> take,
                       const RowChoice &rows = {});
 
-RawArray readNpyArray(runtime::Context &host, std::string_view bytes, const Share *share = nullptr,
+RawArray readNpyArray(runtime::Context &host, std::string_view bytes, const Shard *shard = nullptr,
                       const RowChoice &rows = {});
 
-/// A dense value from `read(rows)`, which for a share is asked for only its rows.
+/// A dense value from `read(rows)`, which for a shard is asked for only its rows.
 runtime::HostValue readDense(const Reading &reading, FunctionRef<RawArray(const RowChoice &)> read);
 
 /// All that comes before the elements of a little-endian, row-major array.

@@ -17,7 +17,7 @@ using namespace runtime;
 class SparseReader {
 public:
   SparseReader(const Reading &reading, const ArchiveReader &archive)
-      : host_(reading.host), type_(reading.type), archive_(archive), share_(reading.share) {}
+      : host_(reading.host), type_(reading.type), archive_(archive), shard_(reading.shard) {}
 
   HostValue read() {
     std::string format = readFormat();
@@ -27,15 +27,15 @@ public:
       if (shape_.back() < 0)
         fail("the size ", shape_.back(), " is negative");
     }
-    if (share_ && shape_.rank() == 2 &&
+    if (shard_ && shape_.rank() == 2 &&
         (format == "csr" || (format == "coo" && !archive_.contains("coords"))))
-      if (std::optional<HostValue> own = readShare(format == "csr", *share_)) {
-        auto readPart = [&](Share *share) {
-          return share == share_ ? *std::exchange(own, {}) : *readShare(format == "csr", *share);
+      if (std::optional<HostValue> own = readShard(format == "csr", *shard_)) {
+        auto readPart = [&](Shard *shard) {
+          return shard == shard_ ? *std::exchange(own, {}) : *readShard(format == "csr", *shard);
         };
-        return readListing(host_, type_, share_, {readPart});
+        return readCheckedEntries(host_, type_, shard_, {readPart});
       }
-    return checkRepeats(host_, type_, readWhole(format));
+    return checkDuplicates(host_, type_, readWhole(format));
   }
 
 private:
@@ -144,8 +144,8 @@ private:
   }
 
   /// Some of a matrix's entries; nothing if the arrays are odd, which reading all will explain.
-  std::optional<HostValue> readShare(bool isCsr, Share &share) const {
-    RowChoice entries = [&](int64_t count) { return share.rangeOf(count); };
+  std::optional<HostValue> readShard(bool isCsr, Shard &shard) const {
+    RowChoice entries = [&](int64_t count) { return shard.rangeOf(count); };
     RawArray data = archive_.read("data", entries);
     RawArray minor = archive_.read(isCsr ? "indices" : "col", entries);
     RawArray major = isCsr ? minor : archive_.read("row", entries);
@@ -170,7 +170,7 @@ private:
     } else {
       host_.stream().copy(coords->data(), convert("row", major, index, 1)->data(), bytes);
     }
-    share.isCut = true;
+    shard.isApplied = true;
     return cooValue(shape_, coords, convert("data", data, type_, 1));
   }
 
@@ -243,12 +243,12 @@ private:
   Context &host_;
   const ValueType &type_;
   const ArchiveReader &archive_;
-  Share *share_;
+  Shard *shard_;
   Shape shape_;
 };
 
 HostValue read(const Reading &reading) {
-  ArchiveReader archive(reading.host, reading.bytes, reading.share);
+  ArchiveReader archive(reading.host, reading.bytes, reading.shard);
   if (reading.member.empty() && archive.contains("format"))
     return SparseReader(reading, archive).read();
   const std::string &name = archive.names()[chooseMember(archive.names(), reading.member)];

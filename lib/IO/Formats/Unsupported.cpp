@@ -7,7 +7,7 @@
 namespace sparse_mlir::io {
 namespace {
 
-struct Foreign {
+struct Unsupported {
   std::string_view name;
   std::string_view remedy;
   /// With a space on either side of each.
@@ -16,23 +16,23 @@ struct Foreign {
   std::string_view mark = {};
 };
 
-constexpr Foreign kLibsvm = {
+constexpr Unsupported kLibsvm = {
     "libsvm (SVMlight)",
     "load it with sklearn.datasets.load_svmlight_file and save it with scipy.sparse.save_npz",
     " libsvm svm svmlight "};
-constexpr Foreign kMetis = {
+constexpr Unsupported kMetis = {
     "METIS", "convert it to an edge list, as NetworKit does with readGraph and writeGraph",
     " graph metis "};
-constexpr Foreign kDimacs = {"DIMACS",
+constexpr Unsupported kDimacs = {"DIMACS",
                              "keep its edges, as with grep '^[ae] ' FILE | cut -c3-, and read "
                              "those with --base=1",
                              " dimacs gr clq col "};
-constexpr Foreign kHarwellBoeing = {
+constexpr Unsupported kHarwellBoeing = {
     "Harwell-Boeing or Rutherford-Boeing",
     "take the collection's Matrix Market file, or convert it with scipy.io.hb_read and "
     "scipy.io.mmwrite",
     " hb rb rua rsa rra rza pua psa pra cua csa "};
-constexpr Foreign kOctave = {"Octave or MATLAB sparse text",
+constexpr Unsupported kOctave = {"Octave or MATLAB sparse text",
                              "save it with -v7, load that with scipy.io.loadmat and save the "
                              "matrix with scipy.sparse.save_npz",
                              ""};
@@ -43,30 +43,30 @@ constexpr std::string_view kThroughNetworkX =
     "load it with NetworkX and save it with write_edgelist";
 constexpr std::string_view kUnpack = "unpack it first; of compressed files, only gzip is read";
 
-constexpr std::array kForeign = {
+constexpr std::array kUnsupported = {
     kLibsvm,
     kMetis,
     kDimacs,
     kHarwellBoeing,
-    Foreign{"MATLAB",
+    Unsupported{"MATLAB",
             "load it with scipy.io.loadmat and save the matrix with "
             "scipy.sparse.save_npz or numpy.save",
             " mat m ", "MATLAB 5.0 MAT-file"},
-    Foreign{"MATLAB 7.3",
+    Unsupported{"MATLAB 7.3",
             "load it with h5py and save the matrix with scipy.sparse.save_npz or numpy.save", "",
             "MATLAB 7.3 MAT-file"},
-    Foreign{"HDF5", kThroughNumPy, " h5 hdf5 h5ad ", "\x89HDF\r\n"},
-    Foreign{"PyTorch or pickle", kThroughNumPy, " pt pth pkl pickle "},
-    Foreign{"Parquet", "load it with pandas and save it with to_csv", " parquet ", "PAR1\x15"},
-    Foreign{"Excel or OpenDocument", "save it as CSV", " xlsx xls ods "},
-    Foreign{"GraphML, GEXF, GML, Pajek or adjacency list", kThroughNetworkX,
+    Unsupported{"HDF5", kThroughNumPy, " h5 hdf5 h5ad ", "\x89HDF\r\n"},
+    Unsupported{"PyTorch or pickle", kThroughNumPy, " pt pth pkl pickle "},
+    Unsupported{"Parquet", "load it with pandas and save it with to_csv", " parquet ", "PAR1\x15"},
+    Unsupported{"Excel or OpenDocument", "save it as CSV", " xlsx xls ods "},
+    Unsupported{"GraphML, GEXF, GML, Pajek or adjacency list", kThroughNetworkX,
             " graphml gexf gml net adjlist "},
-    Foreign{"bzip2", kUnpack, " bz2 ", "BZh91AY"},
-    Foreign{"xz", kUnpack, " xz ", "\xFD\x37zXZ"},
-    Foreign{"Zstandard", kUnpack, " zst ", "\x28\xB5\x2F\xFD"},
-    Foreign{"tar", "take the file that you need out of it", " tar tgz "}};
+    Unsupported{"bzip2", kUnpack, " bz2 ", "BZh91AY"},
+    Unsupported{"xz", kUnpack, " xz ", "\xFD\x37zXZ"},
+    Unsupported{"Zstandard", kUnpack, " zst ", "\x28\xB5\x2F\xFD"},
+    Unsupported{"tar", "take the file that you need out of it", " tar tgz "}};
 
-[[noreturn]] void refuse(const Foreign &format) {
+[[noreturn]] void refuse(const Unsupported &format) {
   fail("the file is in ", format.name, " format, which is not read; ", format.remedy);
 }
 
@@ -153,20 +153,20 @@ bool mayBeMetis(std::span<const Row> rows, bool isEdgeList) {
 
 } // namespace
 
-void refuseForeignSuffix(std::string_view suffix) {
-  for (const Foreign &format : kForeign)
+void refuseUnsupportedSuffix(std::string_view suffix) {
+  for (const Unsupported &format : kUnsupported)
     if (format.suffixes.find(concat(" ", suffix, " ")) != std::string_view::npos)
       fail("the suffix stands for ", format.name, " format, which is not read; ", format.remedy,
            ". If the file is a table or an edge list, give --format=txt");
 }
 
-void refuseForeignBytes(std::string_view bytes) {
-  for (const Foreign &format : kForeign)
+void refuseUnsupportedBytes(std::string_view bytes) {
+  for (const Unsupported &format : kUnsupported)
     if (!format.mark.empty() && bytes.starts_with(format.mark))
       refuse(format);
 }
 
-void refuseForeignText(std::string_view text, bool isEdgeList) {
+void refuseUnsupportedText(std::string_view text, bool isEdgeList) {
   constexpr size_t kHeadBytes = 1 << 14;
   std::string_view head = text.substr(0, kHeadBytes);
   if (head.find("\n# type: sparse ") != std::string_view::npos)

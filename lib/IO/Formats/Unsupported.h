@@ -6,9 +6,9 @@
 namespace sparse_mlir::io {
 
 /// `suffix` is in lower case, without its dot.
-void refuseForeignSuffix(std::string_view suffix);
-void refuseForeignBytes(std::string_view bytes);
+void refuseUnsupportedSuffix(std::string_view suffix);
+void refuseUnsupportedBytes(std::string_view bytes);
 /// `isEdgeList` if the text would otherwise be read as one.
-void refuseForeignText(std::string_view text, bool isEdgeList);
+void refuseUnsupportedText(std::string_view text, bool isEdgeList);
 
 } // namespace sparse_mlir::io

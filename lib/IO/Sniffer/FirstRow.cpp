@@ -54,7 +54,7 @@ bool mayBeColumnNumbers(const Sample &sample, const RowReader &rows, const RowFo
   if (!hasFloats)
     return isOtherDelimiter && form.indices == 0;
   return isOtherDelimiter || isQuoted || sample.lines[0].ends_with('\r') ||
-         rows.anyPiece(&holdsPointZero);
+         rows.anyChunk(&holdsPointZero);
 }
 
 /// Such as `nodes edges`, or `rows columns entries`.
@@ -78,11 +78,11 @@ bool mayBeSizes(const Sample &sample, const RowReader &rows) {
 
 } // namespace
 
-void checkFirstRow(const Sheet &sheet, const RowReader &rows, const RowForm &form) {
-  std::string_view first = trim(Lines(sheet.body).nextRow());
-  if (!sheet.isBare || (!form.isEdgeList && !first.starts_with('0') && !first.starts_with('"')))
+void checkFirstRow(const SniffedTable &table, const RowReader &rows, const RowForm &form) {
+  std::string_view first = trim(Lines(table.body).nextRow());
+  if (!table.isBare || (!form.isEdgeList && !first.starts_with('0') && !first.starts_with('"')))
     return;
-  Sample sample(sheet.body, sheet.layout.delimiter);
+  Sample sample(table.body, table.layout.delimiter);
   auto failOnDoubt = [&](std::string_view other) {
     throw LineError(sample.firstLine, concat(quote(first), " may be data or ", other,
                                              "; --skip-rows=", sample.firstLine,

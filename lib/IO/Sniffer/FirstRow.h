@@ -7,6 +7,6 @@ namespace sparse_mlir::io {
 
 /// Fails if it may be pandas' header `0,1,2`, or a line of sizes above an edge list. A file that we
 /// could have written ourselves always passes.
-void checkFirstRow(const Sheet &sheet, const RowReader &rows, const RowForm &form);
+void checkFirstRow(const SniffedTable &table, const RowReader &rows, const RowForm &form);
 
 } // namespace sparse_mlir::io

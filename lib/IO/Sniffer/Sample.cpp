@@ -30,7 +30,7 @@ CellKind kindOfText(std::string_view cell) {
   // The full-width digits of East Asian text.
   bool isWide = cell >= "\uFF10" && cell < "\uFF1A";
   if (isWide || (cell.starts_with('#') && !startsComment(cell)))
-    return CellKind::SpoiltNumber;
+    return CellKind::GarbledNumber;
   if (cell == "?" || cell == "-" || cell == ".")
     return CellKind::NearNumber;
   if (std::ranges::none_of(cell, isDigit) || isDate(cell))
@@ -42,10 +42,10 @@ CellKind kindOfText(std::string_view cell) {
   size_t mark = mended.find_first_of(".,");
   bool hasFraction = mark != kNowhere && isDigit(mended[mark + 1]);
   if (isNumber(mended))
-    return isDigit(*first) || hasFraction ? CellKind::SpoiltNumber : CellKind::NearNumber;
+    return isDigit(*first) || hasFraction ? CellKind::GarbledNumber : CellKind::NearNumber;
   if (!isDigit(*first) || std::ranges::count_if(cell, isLetter) > kLettersOfUnit)
     return CellKind::Word;
-  return hasFraction ? CellKind::SpoiltNumber : CellKind::NearNumber;
+  return hasFraction ? CellKind::GarbledNumber : CellKind::NearNumber;
 }
 
 } // namespace

@@ -16,7 +16,7 @@ enum class CellKind : uint8_t {
   Missing,
   Number,
   /// Such as `1.O` or `#DIV/0!`.
-  SpoiltNumber,
+  GarbledNumber,
   /// Such as `12x` or `l0`, which may also be names.
   NearNumber,
   Word

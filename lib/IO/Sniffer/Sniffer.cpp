@@ -39,20 +39,20 @@ void checkIsEmpty(Lines &lines, bool hasSize) {
 }
 
 /// Whether a row has a cell after each tab, if only an empty one. Otherwise tabs just align cells.
-bool dividesAtEachTab(const Top &top, const Sample &sample, bool columnsAreGiven) {
+bool dividesAtEachTab(const TableHead &head, const Sample &sample, bool columnsAreGiven) {
   auto tabsIn = [](std::string_view line) { return std::ranges::count(line, '\t'); };
   int64_t tabs = tabsIn(sample.lines[0]);
   if (tabs == 0 ||
       std::ranges::any_of(sample.lines, [&](auto line) { return tabsIn(line) != tabs; }))
     return false;
-  Sample tabbed(top.body, '\t');
+  Sample tabbed(head.body, '\t');
   auto isPair = [](std::string_view cell) {
     return kindOf(cell.substr(0, cell.find(' '))) == CellKind::Number && cell.find(' ') != kNowhere;
   };
   if (std::ranges::any_of(tabbed.rows[0], isPair))
     return false;
-  if (!top.titles.empty() && tabsIn(top.titles.back().text) == tabs) {
-    std::vector<std::string_view> names = splitCells(top.titles.back().text, '\t');
+  if (!head.titles.empty() && tabsIn(head.titles.back().text) == tabs) {
+    std::vector<std::string_view> names = splitCells(head.titles.back().text, '\t');
     auto firstName = std::ranges::find_if_not(names, namesRowLabels);
     // With double tabs in the header as in the rows, they align.
     if (std::ranges::none_of(firstName, names.end(), &std::string_view::empty) &&
@@ -68,11 +68,11 @@ bool dividesAtEachTab(const Top &top, const Sample &sample, bool columnsAreGiven
 }
 
 /// Whether rows such as `1,5` and `2,25` are one number each, because the type has one column.
-bool hasCommasWithinNumbers(const Top &top, const Sample &sample, const RowForm &form) {
+bool hasCommasWithinNumbers(const TableHead &head, const Sample &sample, const RowForm &form) {
   if (form.indices != 0 || form.values != 1 || sample.delimiter != ',' || sample.rows.size() < 2)
     return false;
-  if (!top.titles.empty() && namesIn(top.titles.back().text, ',').size() > 1 &&
-      top.titles.back().text.find(", ") == kNowhere)
+  if (!head.titles.empty() && namesIn(head.titles.back().text, ',').size() > 1 &&
+      head.titles.back().text.find(", ") == kNowhere)
     return false;
   if (std::ranges::all_of(sample.column(1), &std::string_view::empty))
     return false;
@@ -91,13 +91,13 @@ bool hasCommasWithinNumbers(const Top &top, const Sample &sample, const RowForm 
 }
 
 /// The first row's, unless it ends in empty cells that the header or later rows fill.
-size_t countColumns(const Top &top, const Sample &sample, bool mayBeRagged) {
+size_t countColumns(const TableHead &head, const Sample &sample, bool mayBeRagged) {
   size_t count = std::max<size_t>(sample.width(), 1);
   char last = sample.lines[0][sample.lines[0].find_last_not_of(" \r")];
   if (!mayBeRagged && last != sample.delimiter && last != '\t')
     return count;
-  if (!top.titles.empty() && sample.delimiter != kBlanks &&
-      namesIn(top.titles.back().text, sample.delimiter).size() == count + 1)
+  if (!head.titles.empty() && sample.delimiter != kBlanks &&
+      namesIn(head.titles.back().text, sample.delimiter).size() == count + 1)
     ++count;
   for (const auto &row : sample.rows)
     count = std::max(count, row.size());
@@ -113,14 +113,14 @@ bool isKonect(std::span<const Title> comments, std::initializer_list<std::string
 }
 
 /// For a text whose header, if any, does not line up with the rows.
-bool speaksOfGraph(const Top &top, std::span<const Title> comments, const Sample &sample) {
+bool speaksOfGraph(const TableHead &head, std::span<const Title> comments, const Sample &sample) {
   auto startsWithNodes = [&](const Title &title) {
     std::vector<std::string_view> names = namesIn(title.text, sample.delimiter);
     return title.line + 1 == sample.firstLine && names.size() >= 2 &&
            namesNodes(names[0], names[1]);
   };
   auto countsNodes = [](const Title &comment) { return comment.text.starts_with("# Nodes: "); };
-  return std::ranges::any_of(top.titles, startsWithNodes) ||
+  return std::ranges::any_of(head.titles, startsWithNodes) ||
          std::ranges::any_of(comments, startsWithNodes) ||
          std::ranges::any_of(comments, countsNodes) || isKonect(comments, {"sym", "asym"});
 }
@@ -159,36 +159,36 @@ void checkFirstCell(const Sample &sample) {
 
 } // namespace
 
-Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form) {
-  Sheet sheet{.body = lines, .layout = {}};
-  sheet.size = options.size ? options.size : findSizeComment(lines);
+SniffedTable sniffTable(Lines lines, const TextOptions &options, const RowForm &form) {
+  SniffedTable table{.body = lines, .layout = {}};
+  table.size = options.size ? options.size : findSizeComment(lines);
   while (!lines.isDone() && lines.number() < options.skipRows.value_or(0))
     lines.next();
   auto withoutRows = [&] {
-    checkIsEmpty(lines, sheet.size.has_value());
-    return Sheet{.body = lines, .layout = {}, .size = sheet.size};
+    checkIsEmpty(lines, table.size.has_value());
+    return SniffedTable{.body = lines, .layout = {}, .size = table.size};
   };
-  std::optional<Top> top = findTop(lines, options, form.indices == 0);
-  if (!top)
+  std::optional<TableHead> head = findHead(lines, options, form.indices == 0);
+  if (!head)
     return withoutRows();
 
   bool columnsAreGiven = !options.columns.empty();
-  Sample sample(top->body, top->delimiter);
-  if (sample.delimiter == kBlanks && dividesAtEachTab(*top, sample, columnsAreGiven))
-    sample = Sample(top->body, '\t');
-  if (!columnsAreGiven && hasCommasWithinNumbers(*top, sample, form))
-    sample = Sample(top->body, kBlanks);
+  Sample sample(head->body, head->delimiter);
+  if (sample.delimiter == kBlanks && dividesAtEachTab(*head, sample, columnsAreGiven))
+    sample = Sample(head->body, '\t');
+  if (!columnsAreGiven && hasCommasWithinNumbers(*head, sample, form))
+    sample = Sample(head->body, kBlanks);
   std::vector<Title> comments = commentsAbove(lines, sample.firstLine);
-  std::optional<Header> header = findHeader(top->titles, sample, form, columnsAreGiven);
+  std::optional<Header> header = findHeader(head->titles, sample, form, columnsAreGiven);
   if (!header && form.indices > 0)
     header = findCommentHeader(comments, sample);
-  if (top->titles.empty() && !columnsAreGiven && options.fill.empty())
+  if (head->titles.empty() && !columnsAreGiven && options.fill.empty())
     checkFirstCell(sample);
 
-  size_t width = countColumns(*top, sample, !options.fill.empty());
+  size_t width = countColumns(*head, sample, !options.fill.empty());
   std::vector<size_t> columns =
       columnsAreGiven ? options.columns : chooseColumns(width, header, comments, sample, form);
-  if (top->hasWords && !hasRowOfNumbers(top->body, sample.delimiter, columns))
+  if (head->hasWords && !hasRowOfNumbers(head->body, sample.delimiter, columns))
     return withoutRows();
   if (header)
     width = std::max(width, header->names.size());
@@ -198,21 +198,21 @@ Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form) {
   };
   bool hasAttributes = form.isEdgeList && sample.width() == 3 && isAttributes(sample.rows[0][2]);
 
-  sheet.body = top->body;
-  sheet.columnCount = std::ssize(columns);
-  sheet.isGraph = form.indices == 2 && (hasAttributes || namesNodes(nameOf(0), nameOf(1)) ||
-                                        (!header && speaksOfGraph(*top, comments, sample)));
-  sheet.isBare = top->titles.empty() && !header && !options.skipRows && !findSizeComment(lines);
+  table.body = head->body;
+  table.columnCount = std::ssize(columns);
+  table.isGraph = form.indices == 2 && (hasAttributes || namesNodes(nameOf(0), nameOf(1)) ||
+                                        (!header && speaksOfGraph(*head, comments, sample)));
+  table.isBare = head->titles.empty() && !header && !options.skipRows && !findSizeComment(lines);
   if (!columnsAreGiven && columns.size() == width && std::ranges::is_sorted(columns))
     columns.clear();
-  sheet.layout = {.delimiter = sample.delimiter,
+  table.layout = {.delimiter = sample.delimiter,
                   .decimalMark = hasAttributes ? '.' : options.decimalMark,
                   .columns = columns,
                   .width = width,
                   .ignoresRest = columnsAreGiven,
                   .hasAttributes = hasAttributes,
                   .fill = options.fill};
-  return sheet;
+  return table;
 }
 
 std::string sizeComment(const Shape &shape) { return concat(kSizeComment, shape, "\n"); }

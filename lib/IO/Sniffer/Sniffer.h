@@ -7,7 +7,7 @@
 namespace sparse_mlir::io {
 
 /// Where the numbers lie in such a text.
-struct Sheet {
+struct SniffedTable {
   /// After any titles and header.
   Lines body;
   /// Indices and values are yet to be filled in.
@@ -22,7 +22,7 @@ struct Sheet {
   bool isBare = false;
 };
 
-Sheet findSheet(Lines lines, const TextOptions &options, const RowForm &form);
+SniffedTable sniffTable(Lines lines, const TextOptions &options, const RowForm &form);
 
 std::string sizeComment(const Shape &shape);
 

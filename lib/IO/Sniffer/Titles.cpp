@@ -30,7 +30,7 @@ char delimiterOf(std::string_view row, const TextOptions &options) {
 struct Census {
   int64_t cells = 0, numbers = 0, words = 0;
   /// Among the words.
-  int64_t spoilt = 0, near = 0;
+  int64_t garbled = 0, near = 0;
   /// Before the first word.
   int64_t leadingNumbers = 0;
 
@@ -43,7 +43,7 @@ struct Census {
       CellKind kind = column >= 2 && isAttributes(cell) ? CellKind::Number : kindOf(cell);
       numbers += kind == CellKind::Number ? 1 : 0;
       words += kind > CellKind::Number ? 1 : 0;
-      spoilt += kind == CellKind::SpoiltNumber ? 1 : 0;
+      garbled += kind == CellKind::GarbledNumber ? 1 : 0;
       near += kind == CellKind::NearNumber ? 1 : 0;
       if (words == 0)
         leadingNumbers = numbers;
@@ -54,7 +54,7 @@ struct Census {
 };
 
 /// A row that shows what the rows of data are like.
-struct Model {
+struct TypicalRow {
   std::string_view row;
   char delimiter;
   bool hasWords;
@@ -62,13 +62,13 @@ struct Model {
 
 /// The first row that holds numbers and no words. Failing that, the last one with any number: a
 /// header may tell which columns to leave out.
-std::optional<Model> findModel(Lines lines, const TextOptions &options) {
+std::optional<TypicalRow> findTypicalRow(Lines lines, const TextOptions &options) {
   std::vector<std::string_view> rows;
   while (rows.size() < kSampleRows && !lines.isDone()) {
     std::string_view row = rows.emplace_back(lines.nextRow());
     if (char delimiter = delimiterOf(row, options);
         Census(row, delimiter, options.columns).isAllNumbers())
-      return Model{row, delimiter, false};
+      return TypicalRow{row, delimiter, false};
   }
   for (; !rows.empty(); rows.pop_back()) {
     // Words may hold what looks like another delimiter.
@@ -77,7 +77,7 @@ std::optional<Model> findModel(Lines lines, const TextOptions &options) {
     };
     char best = std::ranges::max({delimiterOf(rows.back(), options), '\t', ','}, {}, numbersWith);
     if (numbersWith(best) > 0)
-      return Model{rows.back(), best, true};
+      return TypicalRow{rows.back(), best, true};
   }
   return std::nullopt;
 }
@@ -86,7 +86,7 @@ std::optional<Model> findModel(Lines lines, const TextOptions &options) {
 bool looksLikeData(const Census &row, int64_t width) {
   if (row.leadingNumbers >= 2 || row.numbers > row.words)
     return true;
-  int64_t doubtful = row.spoilt + (row.numbers + row.spoilt > 0 || width == 1 ? row.near : 0);
+  int64_t doubtful = row.garbled + (row.numbers + row.garbled > 0 || width == 1 ? row.near : 0);
   return row.cells == width && row.numbers + doubtful >= row.words - doubtful;
 }
 
@@ -102,33 +102,33 @@ bool looksLikeLoneValue(std::string_view line, std::span<const Title> above) {
          std::ranges::any_of(splitCells(line, kBlanks), isValue);
 }
 
-void skipTitles(Top &top, const Model &model, const std::vector<size_t> &columns) {
-  if (Lines(top.body).nextRow().data() == model.row.data())
+void skipTitles(TableHead &head, const TypicalRow &typical, const std::vector<size_t> &columns) {
+  if (Lines(head.body).nextRow().data() == typical.row.data())
     return;
-  Census wanted(model.row, top.delimiter, columns);
+  Census wanted(typical.row, head.delimiter, columns);
   for (bool followsHeader = false;;) {
-    Lines after = top.body;
+    Lines after = head.body;
     std::string_view line = after.nextRow();
-    if (line.data() == model.row.data())
+    if (line.data() == typical.row.data())
       return;
-    Census census(line, top.delimiter, columns);
+    Census census(line, head.delimiter, columns);
     // An empty cell above the header is a blank line.
-    if (census.cells == 0 && Census(Lines(after).nextRow(), top.delimiter, columns).words > 0) {
-      top.body = after;
+    if (census.cells == 0 && Census(Lines(after).nextRow(), head.delimiter, columns).words > 0) {
+      head.body = after;
       continue;
     }
     if (census.words == 0 || looksLikeData(census, wanted.cells) ||
         (followsHeader && census.numbers > 0))
       return;
-    if (wanted.cells == 1 && columns.empty() && looksLikeLoneValue(line, top.titles))
+    if (wanted.cells == 1 && columns.empty() && looksLikeLoneValue(line, head.titles))
       return;
     // Only spaces make a title fall into cells by chance.
     bool hasClearCells =
-        top.delimiter != kBlanks || wanted.words > 0 || line.find('\t') != kNowhere;
+        head.delimiter != kBlanks || wanted.words > 0 || line.find('\t') != kNowhere;
     followsHeader =
         hasClearCells && census.words >= 2 && columns.empty() && census.cells + 1 >= wanted.cells;
-    top.titles.push_back({line, after.number()});
-    top.body = after;
+    head.titles.push_back({line, after.number()});
+    head.body = after;
   }
 }
 
@@ -164,8 +164,8 @@ bool isNumberedHeader(std::string_view row, const Sample &below, const TextOptio
          std::ranges::equal(labels, names.first(labels.size()));
 }
 
-bool takeNumberedHeader(Top &top, const TextOptions &options, bool isTable) {
-  Lines after = top.body;
+bool takeNumberedHeader(TableHead &head, const TextOptions &options, bool isTable) {
+  Lines after = head.body;
   std::string_view row = after.nextRow();
   // Most files start with a number other than 0, which no such header does.
   if (row.empty() || (isDigit(row[0]) && row[0] != '0'))
@@ -173,9 +173,9 @@ bool takeNumberedHeader(Top &top, const TextOptions &options, bool isTable) {
   char delimiter = row.find('\t') == kNowhere ? delimiterOf(row, options) : '\t';
   if (!isNumberedHeader(row, Sample(after, delimiter), options, isTable))
     return false;
-  top.titles.push_back({row, after.number()});
-  top.body = after;
-  top.delimiter = delimiter;
+  head.titles.push_back({row, after.number()});
+  head.body = after;
+  head.delimiter = delimiter;
   return true;
 }
 
@@ -192,21 +192,21 @@ bool hasRowOfNumbers(Lines lines, char delimiter, const std::vector<size_t> &col
   return false;
 }
 
-std::optional<Top> findTop(Lines lines, const TextOptions &options, bool isTable) {
-  Top top{.titles = {}, .body = lines, .delimiter = kBlanks};
-  if (takeNumberedHeader(top, options, isTable))
-    return top;
-  std::optional<Model> model = findModel(top.body, options);
-  if (!model)
+std::optional<TableHead> findHead(Lines lines, const TextOptions &options, bool isTable) {
+  TableHead head{.titles = {}, .body = lines, .delimiter = kBlanks};
+  if (takeNumberedHeader(head, options, isTable))
+    return head;
+  std::optional<TypicalRow> typical = findTypicalRow(head.body, options);
+  if (!typical)
     return std::nullopt;
-  top.delimiter = model->delimiter;
-  top.hasWords = model->hasWords;
-  skipTitles(top, *model, options.columns);
+  head.delimiter = typical->delimiter;
+  head.hasWords = typical->hasWords;
+  skipTitles(head, *typical, options.columns);
   // Under a title of one cell there may still be a header.
-  if (!top.titles.empty() && top.delimiter != kBlanks &&
-      splitCells(top.titles.back().text, top.delimiter).size() == 1)
-    takeNumberedHeader(top, options, isTable);
-  return top;
+  if (!head.titles.empty() && head.delimiter != kBlanks &&
+      splitCells(head.titles.back().text, head.delimiter).size() == 1)
+    takeNumberedHeader(head, options, isTable);
+  return head;
 }
 
 } // namespace sparse_mlir::io

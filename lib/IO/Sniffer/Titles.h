@@ -12,7 +12,7 @@ struct Title {
   int64_t line;
 };
 
-struct Top {
+struct TableHead {
   /// The last may be a header.
   std::vector<Title> titles;
   /// From the first row on.
@@ -23,7 +23,7 @@ struct Top {
 };
 
 /// Nothing if no row holds a number. `isTable` is false for rows that start with indices.
-std::optional<Top> findTop(Lines lines, const TextOptions &options, bool isTable);
+std::optional<TableHead> findHead(Lines lines, const TextOptions &options, bool isTable);
 
 /// Whether one of the first rows has numbers and no words in `columns`, or if empty in all columns.
 bool hasRowOfNumbers(Lines lines, char delimiter, const std::vector<size_t> &columns);

@@ -292,8 +292,8 @@ private:
 
 } // namespace
 
-RowReader::RowReader(runtime::Context &host, Lines body, const Share *share)
-    : host_(host), body_(body), share_(share) {
+RowReader::RowReader(runtime::Context &host, Lines body, const Shard *shard)
+    : host_(host), body_(body), shard_(shard) {
   constexpr size_t kChunkBytes = 1 << 18;
   std::vector<std::string_view> pieces;
   for (std::string_view rest = body.rest(); !rest.empty();) {
@@ -323,7 +323,7 @@ int64_t RowReader::lineOf(int64_t row) const {
   return chunk.lines.number();
 }
 
-bool RowReader::anyPiece(FunctionRef<bool(std::string_view)> holds) const {
+bool RowReader::anyChunk(FunctionRef<bool(std::string_view)> holds) const {
   std::atomic<bool> isFound = false;
   forEachTask(host_, std::ssize(chunks_), [&](int64_t chunk) {
     std::string_view text = chunks_[chunk].lines.rest();
@@ -338,13 +338,13 @@ char RowReader::decimalMarkFor(const RowLayout &layout) const {
   auto mayShowComma = [&](std::string_view text) {
     return text.find(layout.delimiter == ',' ? '"' : ',') != std::string_view::npos;
   };
-  // A share must not bring all of a file without commas into memory, only to search it.
-  return share_ && !anyPiece(mayShowComma)
+  // A shard must not bring all of a file without commas into memory, only to search it.
+  return shard_ && !anyChunk(mayShowComma)
              ? '.'
              : findDecimalMark(body_, layout.delimiter, layout.columns);
 }
 
-RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type, Share *share) const {
+RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type, Shard *shard) const {
   if (layout.decimalMark == 0)
     layout.decimalMark = decimalMarkFor(layout);
   int64_t largest = 0;
@@ -353,13 +353,13 @@ RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type, Sha
       layout.sizes[axis] = kNoBound;
     largest = std::max(largest, layout.sizes[axis]);
   }
-  Share::Range own = share ? share->rangeOf(std::ssize(chunks_)) : Share::Range{0, chunks_.size()};
+  Shard::Range own = shard ? shard->rangeOf(std::ssize(chunks_)) : Shard::Range{0, chunks_.size()};
   auto rowAt = [&](int64_t chunk) {
     return chunk < std::ssize(chunks_) ? chunks_[chunk].firstRow : count_;
   };
   int64_t count = rowAt(own.second) - rowAt(own.first);
-  if (share)
-    share->isCut = true;
+  if (shard)
+    shard->isApplied = true;
   Columns columns{host_.allocate(host_.indexTypeFor(largest), {layout.sizes.rank(), count}),
                   host_.allocate(type.dtype, {count, layout.valueCount})};
   forEachTask(host_, own.second - own.first, [&](int64_t task) {
@@ -380,19 +380,19 @@ RowReader::Columns RowReader::parse(RowLayout layout, const ValueType &type, Sha
   return columns;
 }
 
-void writeInPieces(runtime::Context &host, Sink sink, int64_t count,
+void writeInChunks(runtime::Context &host, Sink sink, int64_t count,
                    FunctionRef<void(std::string &, int64_t, int64_t)> append) {
-  constexpr int64_t kPiece = 1 << 13;
-  constexpr int64_t kPiecesAtOnce = 64;
-  std::vector<std::string> texts(kPiecesAtOnce);
-  for (int64_t first = 0; first < count; first += kPiece * kPiecesAtOnce) {
-    int64_t pieces = std::min(kPiecesAtOnce, ceilDiv(count - first, kPiece));
+  constexpr int64_t kChunk = 1 << 13;
+  constexpr int64_t kChunksAtOnce = 64;
+  std::vector<std::string> texts(kChunksAtOnce);
+  for (int64_t first = 0; first < count; first += kChunk * kChunksAtOnce) {
+    int64_t pieces = std::min(kChunksAtOnce, ceilDiv(count - first, kChunk));
     forEachTask(host, pieces, [&](int64_t piece) {
       // On the stack, so that threads do not share its cache line.
       std::string text = std::move(texts[piece]);
       text.clear();
-      int64_t begin = first + piece * kPiece;
-      append(text, begin, std::min(count, begin + kPiece));
+      int64_t begin = first + piece * kChunk;
+      append(text, begin, std::min(count, begin + kChunk));
       texts[piece] = std::move(text);
     });
     for (int64_t piece = 0; piece < pieces; ++piece)

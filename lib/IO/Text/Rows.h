@@ -3,7 +3,7 @@
 
 #include "Cells.h"
 #include "sparse-mlir/IO/OutputFiles.h"
-#include "sparse-mlir/IO/Share.h"
+#include "sparse-mlir/IO/Shard.h"
 #include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::io {
@@ -40,16 +40,16 @@ public:
     runtime::Ref<runtime::Tensor> values;
   };
 
-  /// With a share, the text does not stay in memory.
-  RowReader(runtime::Context &host, Lines body, const Share *share = nullptr);
+  /// With a shard, the text does not stay in memory.
+  RowReader(runtime::Context &host, Lines body, const Shard *shard = nullptr);
 
   int64_t count() const { return count_; }
   /// The line of a row; for `count()`, the last line.
   int64_t lineOf(int64_t row) const;
   /// Whether `holds` is true of any of the pieces, of whole lines, into which the text is cut.
-  bool anyPiece(FunctionRef<bool(std::string_view)> holds) const;
-  /// With a share, only its part of the rows.
-  Columns parse(RowLayout layout, const ValueType &type, Share *share = nullptr) const;
+  bool anyChunk(FunctionRef<bool(std::string_view)> holds) const;
+  /// With a shard, only its part of the rows.
+  Columns parse(RowLayout layout, const ValueType &type, Shard *shard = nullptr) const;
 
 private:
   struct Chunk {
@@ -58,20 +58,20 @@ private:
   };
 
   void release(std::string_view text) const {
-    if (share_)
-      share_->release(text);
+    if (shard_)
+      shard_->release(text);
   }
   char decimalMarkFor(const RowLayout &layout) const;
 
   runtime::Context &host_;
   Lines body_;
-  const Share *share_;
+  const Shard *shard_;
   std::vector<Chunk> chunks_;
   int64_t count_ = 0;
 };
 
 /// Writes the text that `append(text, begin, end)` makes for pieces of `[0, count)`, in parallel.
-void writeInPieces(runtime::Context &host, Sink sink, int64_t count,
+void writeInChunks(runtime::Context &host, Sink sink, int64_t count,
                    FunctionRef<void(std::string &, int64_t, int64_t)> append);
 
 /// Appends each coordinate plus `base`, with `delimiter` after it.

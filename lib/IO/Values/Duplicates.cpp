@@ -39,10 +39,10 @@ bool isSame(Exact a, Exact b) {
 }
 
 /// Makes one entry of all that lie at one place or, with a symmetry, at a place and its image.
-class Merger {
+class Coalescer {
 public:
   /// Overwrites the values.
-  Merger(Context &host, const HostValue &value, Symmetry symmetry,
+  Coalescer(Context &host, const HostValue &value, Symmetry symmetry,
          const std::function<int64_t(int64_t)> &lineOf)
       : host_(host), value_(value), symmetry_(symmetry), lineOf_(lineOf),
         count_(Entries(value).count()), blockSize_(Entries(value).blockShape().elements()),
@@ -220,17 +220,17 @@ int partOf(const Tensor &coords, int64_t entry, int parts) {
 
 /// Repeats may lie in any parts of a file. This reads each part in turn and keeps the entries at a
 /// share of the places. `numbers` gets their numbers in the whole file.
-HostValue readByPlace(Context &host, const Share &share, const Listing &listing,
+HostValue readByPlace(Context &host, const Shard &shard, const EntrySource &source,
                       std::vector<int64_t> &numbers) {
   std::vector<int64_t> positions;
   std::string elements;
   HostValue part;
   Shape shape;
-  Share other = share;
+  Shard other = shard;
   int64_t before = 0;
-  for (other.part = 0; other.part < share.parts; ++other.part) {
+  for (other.part = 0; other.part < shard.parts; ++other.part) {
     part = {};
-    part = listing.read(&other);
+    part = source.read(&other);
     if (other.part == 0)
       shape = part.shape;
     for (int axis = 0; axis < shape.rank(); ++axis)
@@ -238,7 +238,7 @@ HostValue readByPlace(Context &host, const Share &share, const Listing &listing,
     int64_t count = part.coords->shape()[1];
     int64_t blockBytes = part.values->bytes() / std::max<int64_t>(count, 1);
     for (int64_t entry = 0; entry < count; ++entry) {
-      if (partOf(*part.coords, entry, share.parts) != share.part)
+      if (partOf(*part.coords, entry, shard.parts) != shard.part)
         continue;
       numbers.push_back(before + entry);
       for (int64_t axis = 0; axis < part.coords->shape()[0]; ++axis)
@@ -257,32 +257,32 @@ HostValue readByPlace(Context &host, const Share &share, const Listing &listing,
 
 } // namespace
 
-HostValue readListing(Context &host, const ValueType &type, Share *share, const Listing &listing) {
-  HostValue value = listing.read(share);
+HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard, const EntrySource &source) {
+  HostValue value = source.read(shard);
   if (type.isPattern || value.layout == Layout::Dense)
-    return mirrored(host, value, listing.symmetry);
-  auto total = [&](int64_t own) { return share ? share->sumOverParts(own) : own; };
+    return mirrored(host, value, source.symmetry);
+  auto total = [&](int64_t own) { return shard ? shard->sumOverParts(own) : own; };
   bool hasBothSides = false;
-  if (listing.symmetry != Symmetry::General) {
+  if (source.symmetry != Symmetry::General) {
     auto [below, above] = findSides(*value.coords);
     hasBothSides = total(below) > 0 && total(above) > 0;
   }
-  if (hasBothSides || mayOverflow(value, share)) {
+  if (hasBothSides || mayOverflow(value, shard)) {
     std::vector<int64_t> numbers;
-    std::function<int64_t(int64_t)> lineOf = listing.lineOf;
-    if (share && share->parts > 1) {
+    std::function<int64_t(int64_t)> lineOf = source.lineOf;
+    if (shard && shard->parts > 1) {
       value = {};
-      value = readByPlace(host, *share, listing, numbers);
+      value = readByPlace(host, *shard, source, numbers);
       if (lineOf)
-        lineOf = [&](int64_t entry) { return listing.lineOf(numbers[entry]); };
+        lineOf = [&](int64_t entry) { return source.lineOf(numbers[entry]); };
     }
-    value = Merger(host, value, listing.symmetry, lineOf).merge();
+    value = Coalescer(host, value, source.symmetry, lineOf).merge();
   }
-  return mirrored(host, value, listing.symmetry);
+  return mirrored(host, value, source.symmetry);
 }
 
-HostValue checkRepeats(Context &host, const ValueType &type, const HostValue &value) {
-  return readListing(host, type, nullptr, {.read = [&](Share *) { return value; }});
+HostValue checkDuplicates(Context &host, const ValueType &type, const HostValue &value) {
+  return readCheckedEntries(host, type, nullptr, {.read = [&](Shard *) { return value; }});
 }
 
 } // namespace sparse_mlir::io

@@ -5,9 +5,9 @@
 
 namespace sparse_mlir::io {
 
-struct Listing {
-  /// The entries in the file's order: all of them, or for a share those of its part, as COO.
-  FunctionRef<HostValue(Share *)> read;
+struct EntrySource {
+  /// The entries in the file's order: all of them, or for a shard those of its part, as COO.
+  FunctionRef<HostValue(Shard *)> read;
   /// The line of an entry, by its number in the whole file. Null if the format has no lines.
   std::function<int64_t(int64_t)> lineOf = {};
   Symmetry symmetry = Symmetry::General;
@@ -16,9 +16,9 @@ struct Listing {
 /// Reads entries that `runtime::upload` can add up without harm, with their mirror images if there
 /// is a symmetry. An entry that is listed together with its image counts once. Fails if those two
 /// differ, or if repeats add up to more than the element type holds.
-HostValue readListing(Context &host, const ValueType &type, Share *share, const Listing &listing);
+HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard, const EntrySource &source);
 
 /// The same for all the entries of a file without lines. It may overwrite their values.
-HostValue checkRepeats(Context &host, const ValueType &type, const HostValue &value);
+HostValue checkDuplicates(Context &host, const ValueType &type, const HostValue &value);
 
 } // namespace sparse_mlir::io

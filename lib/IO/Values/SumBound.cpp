@@ -79,18 +79,18 @@ bool sumsAreWithin(const HostValue &value, double room, bool isWhole) {
 
 } // namespace
 
-bool mayOverflow(const HostValue &value, const Share *share) {
+bool mayOverflow(const HostValue &value, const Shard *shard) {
   using Types = TypeList<Half, BFloat16, float, double, int8_t, uint8_t, int16_t, int32_t, int64_t>;
   // Leaves room for rounding.
   constexpr double kUsable = 0.9;
   DType dtype = componentOf(value.values->dtype());
   if (dtype == DType::I1)
     return false;
-  int parts = share ? share->parts : 1;
+  int parts = shard ? shard->parts : 1;
   double room = static_cast<double>(largestOf(dtype)) * kUsable / parts;
   bool isSafe =
       dispatch<Types>(dtype, [&]<class T>() { return sumsAreWithin<T>(value, room, parts == 1); });
-  return share ? share->sumOverParts(isSafe ? 0 : 1) > 0 : !isSafe;
+  return shard ? shard->sumOverParts(isSafe ? 0 : 1) > 0 : !isSafe;
 }
 
 } // namespace sparse_mlir::io

@@ -1,4 +1,4 @@
-#include "sparse-mlir/IO/Share.h"
+#include "sparse-mlir/IO/Shard.h"
 
 #include <functional>
 #include <sys/mman.h>
@@ -6,7 +6,7 @@
 
 namespace sparse_mlir::io {
 
-void Share::release(std::string_view bytes) const {
+void Shard::release(std::string_view bytes) const {
   if (bytes.empty() || std::less()(bytes.data(), mapped.data()) ||
       std::less()(mapped.end(), bytes.end()))
     return;

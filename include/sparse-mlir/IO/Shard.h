@@ -11,7 +11,7 @@ namespace sparse_mlir::io {
 /// Asks for a part of a file, so that several processes hold it once between them: of a dense value
 /// some rows, and of a sparse one some of its entries, as COO. The shape stays that of the whole,
 /// though an edge list may give a smaller one in some parts.
-struct Share {
+struct Shard {
   /// `[first, last)`.
   using Range = std::pair<int64_t, int64_t>;
 
@@ -31,7 +31,7 @@ struct Share {
 
   /// For the readers: the file if it is mapped, and whether one has left out the other parts.
   std::string_view mapped = {};
-  bool isCut = false;
+  bool isApplied = false;
 };
 
 } // namespace sparse_mlir::io
