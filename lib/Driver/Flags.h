@@ -11,6 +11,10 @@ namespace sparse_mlir::driver {
 
 using Text = std::string_view;
 
+[[noreturn]] inline void failOnValue(Text expected, Text found) {
+  fail("expected ", expected, ", found '", printable(found), "'");
+}
+
 template <class Settings>
 struct Flag {
   Text name;
@@ -79,15 +83,13 @@ private:
   }
 
   static void apply(const Flag<Settings> &flag, std::optional<Text> value, Settings &settings) {
-    try {
+    prefixErrors(flag.name, [&] {
       if (value && flag.value.empty())
         fail("it takes no value");
       if (value ? value->empty() : flag.needsValue())
         fail("it needs a value, as in ", flag.name, flag.value);
       flag.apply(settings, value.value_or(""));
-    } catch (const Error &error) {
-      fail(flag.name, ": ", error.what());
-    }
+    });
   }
 
   std::span<const Flag<Settings>> flags_;

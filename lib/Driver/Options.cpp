@@ -9,10 +9,6 @@
 namespace sparse_mlir::driver {
 namespace {
 
-[[noreturn]] void failOnValue(Text expected, Text found) {
-  fail("expected ", expected, ", found '", printable(found), "'");
-}
-
 template <class T>
 std::optional<T> parseWhole(Text text) {
   T number = 0;

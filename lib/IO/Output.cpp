@@ -2,31 +2,21 @@
 
 #include "IO/Formats/Format.h"
 #include "IO/Files/Gzip.h"
-#include "IO/Files/WriteError.h"
 
 #include <filesystem>
 
 namespace sparse_mlir::io {
 namespace {
 
-/// What a file that is to be updated holds so far.
-class Previous {
-public:
-  explicit Previous(const OutputFiles::Destination &destination) {
-    if (std::error_code ignored;
-        !destination.isUpdated || !std::filesystem::exists(destination.path, ignored))
-      return;
-    int64_t limit = runtime::Device::open("cpu").allocator().limit();
-    bytes_ = Bytes::ofFile(destination.path, limit);
-    if (isGzip(view()) && !recognize(view()))
-      bytes_ = gunzip(view(), limit);
-  }
-
-  std::string_view view() const { return bytes_ ? bytes_->view() : std::string_view(); }
-
-private:
-  std::optional<Bytes> bytes_;
-};
+/// What a file that is to be updated holds so far, if anything.
+Bytes previousContents(const OutputFiles::Destination &destination) {
+  if (std::error_code ignored;
+      !destination.isUpdated || !std::filesystem::exists(destination.path, ignored))
+    return {};
+  int64_t limit = runtime::Device::open("cpu").allocator().limit();
+  Bytes bytes = Bytes::ofFile(destination.path, limit);
+  return isGzip(bytes.view()) && !recognize(bytes.view()) ? gunzip(bytes.view(), limit) : bytes;
+}
 
 } // namespace
 
@@ -47,7 +37,7 @@ ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
         // One look at the old file is enough.
         bool wasChecked = target.destination.isUpdated;
         target.destination.isUpdated = !target.destination.isStream;
-        target.format->checkMember(wasChecked ? "" : Previous(target.destination).view(), name);
+        target.format->checkMember(wasChecked ? "" : previousContents(target.destination).view(), name);
       }
       if (std::ranges::count(target.members, name, [](auto &member) { return member.first; }) > 0)
         fail("another output has that name");
@@ -80,7 +70,7 @@ void ValueWriter::add(Context &host, std::span<const HostValue> values) const {
     for (const auto &[name, index] : target.members)
       members.push_back({name, values[index]});
     outputs_.add(target.destination, [&host, target, members](Sink file) {
-      Previous previous(target.destination);
+      Bytes previous = previousContents(target.destination);
       auto write = [&](Sink sink) { target.format->write({host, sink, members, previous.view()}); };
       if (target.isCompressed)
         gzip(file, write);

@@ -80,12 +80,8 @@ void checkEnvironment() {
   for (char **each = environ; each && *each; ++each) {
     std::string_view setting = *each;
     std::string_view name = setting.substr(0, setting.find('='));
-    try {
-      if (name.starts_with("SPARSE_") && setting.size() > name.size() + 1)
-        check(name, setting.substr(name.size() + 1));
-    } catch (const Error &error) {
-      fail(printable(name), ": ", error.what());
-    }
+    if (name.starts_with("SPARSE_") && setting.size() > name.size() + 1)
+      prefixErrors(printable(name), [&] { check(name, setting.substr(name.size() + 1)); });
   }
 }
 

@@ -12,6 +12,7 @@ namespace sparse_mlir::io {
 /// The contents of a file, mapped or on the heap.
 class Bytes {
 public:
+  Bytes() = default;
   /// Reads a file, a pipe or, for `-`, the standard input. A failure does not name the file.
   static Bytes ofFile(const std::string &path, int64_t memoryLimit);
   /// Calls `produce` with room to fill, until it says that it has filled in nothing.
@@ -25,8 +26,8 @@ private:
       : data_(std::move(data)), size_(size), isMapped_(isMapped) {}
 
   std::shared_ptr<char> data_;
-  size_t size_;
-  bool isMapped_;
+  size_t size_ = 0;
+  bool isMapped_ = false;
 };
 
 } // namespace sparse_mlir::io

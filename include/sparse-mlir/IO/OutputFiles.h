@@ -1,9 +1,10 @@
 #pragma once
 
+#include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/FunctionRef.h"
+#include "sparse-mlir/Support/Words.h"
 
 #include <functional>
-#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
@@ -14,20 +15,14 @@ namespace sparse_mlir::io {
 /// Takes the next bytes of a file.
 using Sink = FunctionRef<void(std::string_view)>;
 
-class Temporary;
+/// Runs `body`. If that fails, the message says that the output `name` cannot be written.
+template <class Body>
+auto whileWriting(const std::string &name, const Body &body) {
+  return prefixErrors("cannot write " + (name == "-" ? "the standard output" : printable(name)), body);
+}
 
-/// A file for another program to read or write. It goes with this object, or on a signal.
-class ScratchFile {
-public:
-  explicit ScratchFile(std::string_view contents);
-  ScratchFile(const ScratchFile &) = delete;
-  ~ScratchFile();
-
-  const std::string &path() const;
-
-private:
-  std::unique_ptr<Temporary> temporary_;
-};
+/// Makes `folder` and the missing ones above it, and waits until their names are on the disk.
+void makeFolders(const std::string &folder);
 
 /// Files that are replaced together or not at all. Pipes, devices and `-`, the standard output,
 /// are streams: they are written in place, once the other files are complete.

@@ -4,7 +4,7 @@
 
 namespace sparse_mlir {
 
-/// The program or shared library that this code is linked into.
+/// The shared library that this code is linked into.
 std::filesystem::path ownFile();
 
 /// The folder with our `lib` folder in it: a build folder, an installed tree or the Python package.

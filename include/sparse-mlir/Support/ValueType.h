@@ -15,7 +15,7 @@ struct ValueType {
   Layout layout = Layout::Dense;
   DType dtype = DType::F32;
   /// May hold `kAnySize`.
-  Shape shape;
+  Shape shape = {};
   /// The trailing dimensions of a hybrid.
   int denseDims = 0;
   /// A pattern has a sparse layout and no values; its `dtype` is `I1`.

@@ -1,7 +1,6 @@
 #include "CheckpointRecords.h"
 
 #include "Driver/Tool.h"
-#include "sparse-mlir/IO/Folders.h"
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/Support/Words.h"

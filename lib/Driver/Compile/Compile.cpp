@@ -1,6 +1,7 @@
-#include "sparse-mlir/Driver/Compile.h"
+#include "sparse-mlir/Driver/Main.h"
 
 #include "CHeader.h"
+#include "IO/Files/Temporary.h"
 #include "Driver/Flags.h"
 #include "Driver/Tool.h"
 #include "sparse-mlir/Execution/ObjectFile.h"
@@ -31,13 +32,13 @@ struct Settings {
 
 void setDevice(Settings &settings, Text device) {
   if (device != "cpu" && device != "cuda")
-    fail("expected cpu or cuda, found '", printable(device), "'");
+    failOnValue("cpu or cuda", device);
   settings.object.device = device;
 }
 
 void setPrefix(Settings &settings, Text prefix) {
   if (toIdentifier(prefix) != prefix)
-    fail("expected a name that C allows, found '", printable(prefix), "'");
+    failOnValue("a name that C allows", prefix);
   settings.prefix = prefix;
 }
 
@@ -71,11 +72,11 @@ void runCCompiler(std::initializer_list<std::string> arguments) {
 }
 
 std::string linkLibrary(std::string_view object, const std::string &name) {
-  io::ScratchFile input(object);
-  io::ScratchFile library("");
-  runCCompiler({"-shared", "-o", library.path(), input.path(), "-lm", "-Xlinker", "-soname",
+  auto input = io::Temporary::withContents(object);
+  auto library = io::Temporary::withContents("");
+  runCCompiler({"-shared", "-o", library->path(), input->path(), "-lm", "-Xlinker", "-soname",
                 "-Xlinker", name});
-  return std::string(GraphFile(library.path()).bytes.view());
+  return std::string(GraphFile(library->path()).bytes.view());
 }
 
 void compile(const std::string &graphPath, Settings settings) {
@@ -84,7 +85,7 @@ void compile(const std::string &graphPath, Settings settings) {
   fs::path output = settings.output;
   bool isObject = output.extension() == ".o";
   if (!isObject && output.extension() != ".so")
-    fail("expected an output that ends in .so or .o, found '", printable(settings.output), "'");
+    failOnValue("an output that ends in .so or .o", settings.output);
   std::string name = output.stem();
   if (!isObject && name.starts_with("lib") && name != "lib")
     name.erase(0, 3);

@@ -127,7 +127,7 @@ bool Objective::hasFormOfResult(Object &object, size_t result) const {
     return false;
   if (patternOf(object) == patternOf(model))
     return true;
-  ValueType type{.layout = Layout::Coo, .dtype = DType::I1, .shape = {}, .isPattern = true};
+  ValueType type{.layout = Layout::Coo, .dtype = DType::I1, .isPattern = true};
   return !findMismatch(download(context_, host_, *patternOf(object), type),
                        download(context_, host_, *patternOf(model), type), 0, 0);
 }

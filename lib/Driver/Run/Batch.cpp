@@ -29,16 +29,8 @@ Options parseLine(const std::string &line) {
 
 void forEachRunOfBatch(const std::function<void(const Options &)> &run) {
   int64_t number = 0;
-  for (std::string line; std::getline(std::cin, line);) {
-    ++number;
-    Options options;
-    try {
-      options = parseLine(line);
-    } catch (const Error &error) {
-      fail("line ", number, " of the batch: ", error.what());
-    }
-    run(options);
-  }
+  for (std::string line; std::getline(std::cin, line);)
+    run(prefixErrors(concat("line ", ++number, " of the batch"), [&] { return parseLine(line); }));
 }
 
 } // namespace sparse_mlir::driver

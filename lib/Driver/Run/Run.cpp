@@ -1,4 +1,4 @@
-#include "sparse-mlir/Driver/Run.h"
+#include "sparse-mlir/Driver/Main.h"
 
 #include "Batch.h"
 #include "Driver/Checkpoint/CheckpointFolder.h"

@@ -1,12 +1,8 @@
 #include "sparse-mlir/IO/OutputFiles.h"
 
 #include "Temporary.h"
-#include "WriteError.h"
-#include "sparse-mlir/IO/Folders.h"
-#include "sparse-mlir/Support/Words.h"
 
 #include <charconv>
-#include <csignal>
 #include <fcntl.h>
 #include <filesystem>
 #include <map>
@@ -74,20 +70,32 @@ void fillStream(const Destination &destination, const OutputFiles::Content &cont
   file.close();
 }
 
-} // namespace
-
-ScratchFile::ScratchFile(std::string_view contents) {
-  fs::path folder = fs::temp_directory_path();
+/// Waits until the names in `folder` are on the disk.
+void syncFolder(const std::string &folder) {
   whileWriting(folder, [&] {
-    temporary_ = Temporary::toLend(folder);
-    temporary_->file().write(contents);
-    temporary_->file().close();
+    int number = open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    // A folder that may be written but not read cannot be synced.
+    if (number >= 0 || errno != EACCES)
+      Descriptor(number).sync();
   });
 }
 
-ScratchFile::~ScratchFile() = default;
+} // namespace
 
-const std::string &ScratchFile::path() const { return temporary_->path(); }
+void makeFolders(const std::string &folder) {
+  std::error_code error;
+  fs::path path;
+  for (const fs::path &name : fs::absolute(folder, error)) {
+    fs::path parent = path;
+    path /= name;
+    if (fs::create_directory(path, error))
+      syncFolder(parent);
+    if (error)
+      break;
+  }
+  if (error)
+    fail("cannot make the folder ", printable(folder), ": ", error.message());
+}
 
 Destination OutputFiles::locate(const std::string &name) {
   return whileWriting(name, [&] { return resolve(name); });
@@ -149,13 +157,6 @@ void OutputFiles::commit() {
   for (const std::string &folder : folders)
     syncFolder(folder);
   pending_.clear();
-}
-
-void OutputFiles::cleanUpOnSignals() {
-  // A closed pipe and a limit on file size are then failures of `write`.
-  std::signal(SIGPIPE, SIG_IGN);
-  std::signal(SIGXFSZ, SIG_IGN);
-  removeTemporariesOnSignals();
 }
 
 } // namespace sparse_mlir::io

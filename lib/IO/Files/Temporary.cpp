@@ -1,5 +1,7 @@
 #include "Temporary.h"
 
+#include "sparse-mlir/IO/OutputFiles.h"
+
 #include <zlib.h>
 
 #include <csignal>
@@ -95,10 +97,15 @@ std::unique_ptr<Temporary> Temporary::toReplace(const std::string &target) {
   return made;
 }
 
-std::unique_ptr<Temporary> Temporary::toLend(const std::string &folder) {
-  std::unique_ptr<Temporary> made = create(folder, ".scratch");
-  flock(made->file().number(), LOCK_UN);
-  return made;
+std::unique_ptr<Temporary> Temporary::withContents(std::string_view contents) {
+  fs::path folder = fs::temp_directory_path();
+  return whileWriting(folder, [&] {
+    // With this suffix it is never taken for a leftover, so closing it may drop the lock.
+    std::unique_ptr<Temporary> made = create(folder, ".scratch");
+    made->file().write(contents);
+    made->file().close();
+    return made;
+  });
 }
 
 std::unique_ptr<Temporary> Temporary::toLock(const std::string &target) {
@@ -145,7 +152,10 @@ void removeLeftovers(const std::string &folder) {
 
 std::unique_lock<std::mutex> deferSignals() { return std::unique_lock(registry().mutex); }
 
-void removeTemporariesOnSignals() {
+void OutputFiles::cleanUpOnSignals() {
+  // A closed pipe and a limit on file size are then failures of `write`.
+  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   sigset_t signals;
   sigemptyset(&signals);
   for (int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})

@@ -16,9 +16,8 @@ class Temporary {
 public:
   /// A new file beside `target`, with its owner and permissions.
   static std::unique_ptr<Temporary> toReplace(const std::string &target);
-  /// A new file in `folder` that another program may replace, and that is never taken for a
-  /// leftover.
-  static std::unique_ptr<Temporary> toLend(const std::string &folder);
+  /// A file in the system's temporary folder, for another program to read or replace.
+  static std::unique_ptr<Temporary> withContents(std::string_view contents);
   /// Waits until no other process has this for `target`.
   static std::unique_ptr<Temporary> toLock(const std::string &target);
 
@@ -48,8 +47,5 @@ void removeLeftovers(const std::string &folder);
 
 /// While the result lives, a signal does not end the process.
 std::unique_lock<std::mutex> deferSignals();
-
-/// Starts the thread that, on a signal, removes the temporary files and ends the process.
-void removeTemporariesOnSignals();
 
 } // namespace sparse_mlir::io

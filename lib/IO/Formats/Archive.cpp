@@ -1,6 +1,5 @@
 #include "Archive.h"
 
-#include "Npy.h"
 #include "IO/Tasks.h"
 #include "IO/Text/Lines.h"
 
@@ -125,11 +124,8 @@ RawArray ArchiveReader::readMember(const std::string &path, const RowChoice &row
 RawArray ArchiveReader::read(const std::string &name, const RowChoice &rows) const {
   if (!contains(name))
     fail("the array ", quote(name), " is missing");
-  try {
-    return readMember(concat(name, kSuffix), rows);
-  } catch (const Error &error) {
-    fail("the array ", quote(name), ": ", error.what());
-  }
+  return prefixErrors("the array " + quote(name),
+                      [&] { return readMember(concat(name, kSuffix), rows); });
 }
 
 void writeArchive(Sink sink, std::span<const ArchiveMember> members) {

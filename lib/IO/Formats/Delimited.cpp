@@ -1,6 +1,5 @@
 // Delimited text: an edge list for a sparse type, a table for a dense one.
 #include "EdgeList.h"
-#include "IO/Sniffer/FirstRow.h"
 #include "sparse-mlir/Runtime/Core/Format.h"
 
 namespace sparse_mlir::io {

@@ -1,6 +1,5 @@
 #include "EdgeList.h"
 
-#include "IO/Sniffer/FirstRow.h"
 #include "IO/Values/Duplicates.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Runtime/Core/Format.h"
@@ -83,7 +82,7 @@ HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm 
 
 void writeEntries(const Writing &writing, const HostValue &value, int64_t base, char delimiter) {
   Context &host = writing.host;
-  HostValue coo = widened(host, inLayout(host, withValues(host, value), Layout::Coo));
+  HostValue coo = widened(host, inLayout(host, value, Layout::Coo));
   int64_t count = Entries(coo).count();
   int64_t blockSize = value.values ? Entries(coo).blockShape().elements() : 0;
   if (count == 0 || extentOf(coo) != coo.shape)

@@ -21,11 +21,8 @@ std::optional<Preamble> readPreamble(Lines &lines, int rank) {
   lines = after;
   return atLine(lines.number(), [&] {
     Preamble preamble;
-    for (std::string_view size : second) {
-      preamble.size.append(parseInteger(size, "the size"));
-      if (preamble.size.back() < 0)
-        fail("the size ", size, " is negative");
-    }
+    for (std::string_view size : second)
+      preamble.size.append(requireSize(parseInteger(size, "the size")));
     if (first.size() == 2)
       preamble.count = parseInteger(first[1], "the count");
     return preamble;
@@ -56,7 +53,7 @@ HostValue read(const Reading &reading) {
 
 void write(const Writing &writing) {
   Context &host = writing.host;
-  HostValue value = inLayout(host, withValues(host, writing.value()), Layout::Coo);
+  HostValue value = inLayout(host, writing.value(), Layout::Coo);
   writeEntries(writing, withDenseDims(host, value, 0), 1, ' ');
 }
 

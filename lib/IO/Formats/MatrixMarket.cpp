@@ -86,11 +86,8 @@ void parseSizes(std::string_view line, Header &header) {
          header.isArray ? "" : " entries", "', found ",
          line.empty() ? "the end of the file" : quote(trim(line)));
   Shape numbers;
-  for (std::string_view cell : cells) {
-    numbers.append(parseInteger(cell, "the size"));
-    if (numbers.back() < 0)
-      fail("the size ", numbers.back(), " is negative");
-  }
+  for (std::string_view cell : cells)
+    numbers.append(requireSize(parseInteger(cell, "the size")));
   header.shape = numbers.slice(0, rank);
   bool isGeneral = header.symmetry == Symmetry::General;
   if (!isGeneral && numbers[0] != numbers[1])

@@ -1,6 +1,5 @@
 #include "Npy.h"
 
-#include "Format.h"
 #include "IO/Values/Numbers.h"
 #include "IO/Text/Lines.h"
 #include "sparse-mlir/Support/Arithmetic.h"
@@ -48,9 +47,7 @@ Shape parseTuple(std::string_view text) {
     std::string_view size = trim(text.substr(0, comma));
     if (size.ends_with('L')) // Python 2's long integers.
       size.remove_suffix(1);
-    shape.append(parseInteger(size, "the size"));
-    if (shape.back() < 0)
-      fail("the size ", shape.back(), " is negative");
+    shape.append(requireSize(parseInteger(size, "the size")));
     text.remove_prefix(std::min(comma + 1, text.size()));
   }
   return shape;
@@ -65,7 +62,7 @@ HostValue read(const Reading &reading) {
 void write(const Writing &writing) {
   Context &host = writing.host;
   Ref<Tensor> values =
-      forNumPy(host, inLayout(host, withValues(host, writing.value()), Layout::Dense).values);
+      forNumPy(host, inLayout(host, writing.value(), Layout::Dense).values);
   writing.sink(npyHeader(RawType::of(values->dtype()), values->shape()));
   writing.sink(bytesOf(*values));
 }

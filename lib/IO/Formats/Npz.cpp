@@ -3,7 +3,7 @@
 #include "Format.h"
 #include "IO/Text/Lines.h"
 #include "IO/Values/Duplicates.h"
-#include "Npy.h"
+#include "IO/Values/Numbers.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -22,11 +22,8 @@ public:
   HostValue read() {
     std::string format = readFormat();
     Ref<Tensor> sizes = indices("shape", 1);
-    for (int64_t axis = 0; axis < sizes->elements(); ++axis) {
-      shape_.append(indexAt(*sizes, axis));
-      if (shape_.back() < 0)
-        fail("the size ", shape_.back(), " is negative");
-    }
+    for (int64_t axis = 0; axis < sizes->elements(); ++axis)
+      shape_.append(requireSize(indexAt(*sizes, axis)));
     if (shard_ && shape_.rank() == 2 &&
         (format == "csr" || (format == "coo" && !archive_.contains("coords"))))
       if (std::optional<HostValue> own = readShard(format == "csr", *shard_)) {
@@ -70,17 +67,13 @@ private:
                       std::optional<int> rank) const {
     if (rank && array.shape.rank() != *rank)
       fail("expected rank ", *rank, " for the array '", name, "', found ", array.shape);
-    try {
-      return toElements(host_, array, type);
-    } catch (const Error &error) {
-      fail("the array '", name, "': ", error.what());
-    }
+    return prefixErrors("the array '" + name + "'", [&] { return toElements(host_, array, type); });
   }
 
   Ref<Tensor> indices(const std::string &name, int rank) const {
     RawArray array = archive_.read(name);
     DType dtype = array.type == RawType::of(DType::I32) ? DType::I32 : DType::I64;
-    return convert(name, array, {.dtype = dtype, .shape = {}}, rank);
+    return convert(name, array, {.dtype = dtype}, rank);
   }
 
   Ref<Tensor> values(std::optional<int> rank) const {
@@ -119,7 +112,7 @@ private:
     char *next = coords->array().as<char>();
     for (const Ref<Tensor> &part : {rows, columns}) {
       RawArray array{.type = RawType::of(part->dtype()), .shape = {count}, .storage = part};
-      host_.stream().copy(next, toElements(host_, array, dtype)->data(), count * sizeOf(dtype));
+      host_.stream().copy(next, toElements(host_, array, {.dtype = dtype})->data(), count * sizeOf(dtype));
       next += count * sizeOf(dtype);
     }
     return coords;
@@ -151,8 +144,7 @@ private:
     RawArray major = isCsr ? minor : archive_.read("row", entries);
     if (!data.wholeRows || data.wholeRows != minor.wholeRows || data.wholeRows != major.wholeRows)
       return std::nullopt;
-    ValueType index{.dtype = std::max(shape_[0], shape_[1]) <= INT32_MAX ? DType::I32 : DType::I64,
-                    .shape = {}};
+    ValueType index{.dtype = std::max(shape_[0], shape_[1]) <= INT32_MAX ? DType::I32 : DType::I64};
     int64_t count = data.shape[0];
     Ref<Tensor> coords = host_.allocate(index.dtype, {2, count});
     int64_t bytes = coords->bytes() / 2;
@@ -215,7 +207,7 @@ private:
     Ref<Tensor> data = values(2);
     Ref<Tensor> offsets = indices("offsets", 1);
     expectShape("offsets", *offsets, {data->shape()[0]});
-    ValueType pattern{.dtype = DType::I1, .shape = {}, .isPattern = true};
+    ValueType pattern{.dtype = DType::I1, .isPattern = true};
     Ref<Tensor> isStored = convert("data", archive_.read("data"), pattern, 2);
     int64_t length = data->shape()[1];
     auto rowOf = [&](int64_t element) {
@@ -257,7 +249,7 @@ HostValue read(const Reading &reading) {
 
 void write(const Writing &writing) {
   Context &host = writing.host;
-  HostValue value = withValues(host, writing.value());
+  HostValue value = writing.value();
   bool isMatrix = value.shape.rank() == 2 && value.denseDims() == 0;
   bool isCsr = isMatrix && value.layout != Layout::Coo;
   value = inLayout(host, value, isCsr ? Layout::Csr : Layout::Coo);

@@ -126,7 +126,7 @@ Contents contentsOf(std::string_view bytes) {
   Contents contents;
   if (bytes.empty())
     return contents;
-  try {
+  prefixErrors("what the file holds cannot be kept", [&] {
     Json header = parseHeader(bytes);
     for (const auto &[name, entry] : header.items()) {
       if (name != kMetadata)
@@ -137,9 +137,7 @@ Contents contentsOf(std::string_view bytes) {
       else
         fail("the metadata is not a table of strings");
     }
-  } catch (const Error &error) {
-    fail("what the file holds cannot be kept: ", error.what());
-  }
+  });
   return contents;
 }
 
@@ -149,7 +147,7 @@ void write(const Writing &writing) {
   std::vector<Ref<Tensor>> results;
   for (const auto &[name, value] : writing.members) {
     const Tensor &tensor =
-        *results.emplace_back(inLayout(host, withValues(host, value), Layout::Dense).values);
+        *results.emplace_back(inLayout(host, value, Layout::Dense).values);
     const auto *type = std::ranges::find(kTypes, RawType::of(tensor.dtype()), &NamedType::type);
     contents.tensors[name] = {
         std::string(type->name), {value.shape.begin(), value.shape.end()}, bytesOf(tensor)};

@@ -1,11 +1,10 @@
-#include "FirstRow.h"
+// Detects a first row of numbers that may not be data.
+#include "Sniffer.h"
 
 #include <charconv>
 
 namespace sparse_mlir::io {
 namespace {
-
-constexpr size_t kNowhere = std::string_view::npos;
 
 template <class T>
 bool isShortestAs(std::string_view cell) {

@@ -8,8 +8,6 @@
 namespace sparse_mlir::io {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 bool holds(std::string_view text, char character) { return text.find(character) != kNowhere; }
 
 bool isDividedBySpaces(std::string_view title, const Sample &sample) {

@@ -7,8 +7,6 @@
 namespace sparse_mlir::io {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 /// `1.2.3` is a number gone wrong, not a name.
 bool isNumeral(std::string_view cell) {
   cell.remove_prefix(cell.starts_with('-') ? 1 : 0);

@@ -8,7 +8,6 @@ namespace sparse_mlir::io {
 namespace {
 
 constexpr std::string_view kSizeComment = "# size: ";
-constexpr size_t kNowhere = std::string_view::npos;
 
 std::optional<Shape> findSizeComment(Lines lines) {
   for (std::string_view line; startsComment(line = trim(lines.next()));)

@@ -24,6 +24,10 @@ struct SniffedTable {
 
 SniffedTable sniffTable(Lines lines, const TextOptions &options, const RowForm &form);
 
+/// Fails if the first row may be pandas' header `0,1,2`, or a line of sizes above an edge list. A
+/// file that we could have written ourselves always passes.
+void checkFirstRow(const SniffedTable &table, const RowReader &rows, const RowForm &form);
+
 std::string sizeComment(const Shape &shape);
 
 } // namespace sparse_mlir::io

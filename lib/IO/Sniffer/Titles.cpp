@@ -5,8 +5,6 @@
 namespace sparse_mlir::io {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 /// Such as `New York`, but not `1 2`.
 bool isPhrase(std::string_view cell) {
   return cell.find(' ') != kNowhere && !cell.starts_with('{') &&

@@ -9,8 +9,6 @@
 namespace sparse_mlir::io {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
-
 char otherMark(char mark) { return mark == '.' ? ',' : '.'; }
 
 /// Whether `cell` holds `mark`, and only between groups of three digits, as in `-12,345,678.9`.

@@ -7,6 +7,8 @@
 
 namespace sparse_mlir::io {
 
+constexpr size_t kNowhere = std::string_view::npos;
+
 /// A failure at a line of the file that is being read.
 class LineError : public Error {
 public:

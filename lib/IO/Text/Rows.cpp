@@ -274,7 +274,7 @@ private:
     }
     readValue(cells, element);
     double imaginary = 0;
-    ElementStore({.dtype = DType::F64, .shape = {}}, &imaginary).parse(takeNumber(cells), 0);
+    ElementStore({.dtype = DType::F64}, &imaginary).parse(takeNumber(cells), 0);
     if (imaginary != 0)
       store_.store({0, imaginary}, element); // Fails unless the type is a pattern.
   }

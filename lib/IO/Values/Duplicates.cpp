@@ -161,7 +161,7 @@ private:
       if (dtype_ == DType::I1)
         side.sum.re = std::min(side.sum.re, 1.0L);
       try {
-        ElementStore({.dtype = dtype_, .shape = {}}, &side.element).store(side.sum, 0);
+        ElementStore({.dtype = dtype_}, &side.element).store(side.sum, 0);
       } catch (const Error &error) {
         failOnSum(side, error);
       }

@@ -234,6 +234,12 @@ int64_t parseInteger(std::string_view text, std::string_view what) {
   return static_cast<int64_t>(number->re);
 }
 
+int64_t requireSize(int64_t size) {
+  if (size < 0)
+    fail("the size ", size, " is negative");
+  return size;
+}
+
 ElementStore::ElementStore(const ValueType &type, void *array)
     : dtype_(type.dtype), array_(array), store_(storePresence), parsePlain_(parsePlainPresence) {
   if (type.isPattern)

@@ -36,6 +36,9 @@ std::optional<Exact> parseNumber(std::string_view text, DType dtype = DType::F64
 /// Reads a size or an index, which may be written as a float. `what` names it in a failure.
 int64_t parseInteger(std::string_view text, std::string_view what);
 
+/// Returns `size`, or fails if it is negative.
+int64_t requireSize(int64_t size);
+
 /// Puts numbers in an array of a type's elements. Floats are rounded; losing an imaginary part or a
 /// fraction, or overflowing the type, is a failure. For a pattern, all that is not 0 gives 1.
 class ElementStore {

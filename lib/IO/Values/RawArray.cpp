@@ -116,8 +116,4 @@ Ref<Tensor> toElements(Context &host, const RawArray &array, const ValueType &ty
   return reverseAxes(host, *convert(host, array, reversed(array.shape), type));
 }
 
-Ref<Tensor> toElements(Context &host, const RawArray &array, DType dtype) {
-  return toElements(host, array, ValueType{.dtype = dtype, .shape = {}});
-}
-
 } // namespace sparse_mlir::io

@@ -34,8 +34,6 @@ struct RawArray {
 /// the element.
 runtime::Ref<runtime::Tensor> toElements(runtime::Context &host, const RawArray &array,
                                          const ValueType &type);
-runtime::Ref<runtime::Tensor> toElements(runtime::Context &host, const RawArray &array,
-                                         DType dtype);
 
 inline std::string_view bytesOf(const runtime::Tensor &tensor) {
   return {static_cast<const char *>(tensor.data()), static_cast<size_t>(tensor.bytes())};

@@ -1,6 +1,6 @@
 #include "Rearrange.h"
 
-#include "IO/Tasks.h"
+#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "Numbers.h"
 #include "RawArray.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
@@ -99,10 +99,7 @@ int64_t forEachRegrouped(const HostValue &value, int rank, const Visit &visit) {
 } // namespace
 
 HostValue denseValue(Ref<Tensor> values) {
-  HostValue value;
-  value.shape = values->shape();
-  value.values = std::move(values);
-  return value;
+  return {Layout::Dense, values->shape(), std::move(values), {}, {}, {}};
 }
 
 HostValue cooValue(const Shape &shape, Ref<Tensor> coords, Ref<Tensor> values) {
@@ -110,50 +107,16 @@ HostValue cooValue(const Shape &shape, Ref<Tensor> coords, Ref<Tensor> values) {
 }
 
 Ref<Tensor> ones(Context &host, DType dtype, const Shape &shape) {
-  Ref<Tensor> tensor = host.allocate(dtype, shape);
-  Bytes16 one{};
-  ElementStore({.dtype = dtype, .shape = {}}, &one).store({1, 0}, 0);
-  dispatchSize(sizeOf(dtype), [&]<class Word>() {
-    Word word;
-    std::memcpy(&word, &one, sizeof(word));
-    std::fill_n(tensor->array().as<Word>(), tensor->elements(), word);
-  });
-  return tensor;
+  Ref<Tensor> one = host.allocate(dtype, {});
+  ElementStore({.dtype = dtype}, one->data()).store({1, 0}, 0);
+  return broadcastTo(host, *one, shape);
 }
 
 Ref<Tensor> reverseAxes(Context &host, const Tensor &tensor) {
-  Shape shape = tensor.shape();
-  Shape strides = broadcastStrides(shape, shape);
-  std::reverse(&shape[0], &shape[0] + shape.rank());
-  std::reverse(&strides[0], &strides[0] + shape.rank());
-  Ref<Tensor> result = host.allocate(tensor.dtype(), shape);
-  dispatchSize(sizeOf(tensor.dtype()), [&]<class Word>() {
-    const Word *source = tensor.array().as<Word>();
-    Word *target = result->array().as<Word>();
-    forEachRange(host, shape.elements(), [&](int64_t begin, int64_t end) {
-      Shape position = unravel(begin, shape);
-      int64_t offset = 0;
-      for (int axis = 0; axis < shape.rank(); ++axis)
-        offset += position[axis] * strides[axis];
-      for (int64_t element = begin; element < end; ++element) {
-        target[element] = source[offset];
-        for (int axis = shape.rank() - 1; axis >= 0; --axis) {
-          offset += strides[axis];
-          if (++position[axis] < shape[axis])
-            break;
-          offset -= shape[axis] * strides[axis];
-          position[axis] = 0;
-        }
-      }
-    });
-  });
-  return result;
-}
-
-HostValue withValues(Context &host, HostValue value) {
-  if (!value.values)
-    value.values = ones(host, DType::I1, {Entries(value).count()});
-  return value;
+  Shape permutation;
+  for (int axis = tensor.rank() - 1; axis >= 0; --axis)
+    permutation.append(axis);
+  return transpose(host, tensor, permutation);
 }
 
 HostValue widened(Context &host, HostValue value) {
@@ -161,12 +124,14 @@ HostValue widened(Context &host, HostValue value) {
     RawArray halves{.type = RawType::of(value.values->dtype()),
                     .shape = value.values->shape(),
                     .storage = value.values};
-    value.values = toElements(host, halves, DType::F32);
+    value.values = toElements(host, halves, {.dtype = DType::F32});
   }
   return value;
 }
 
-HostValue inLayout(Context &host, const HostValue &value, Layout layout) {
+HostValue inLayout(Context &host, HostValue value, Layout layout) {
+  if (!value.values)
+    value.values = ones(host, DType::I1, {Entries(value).count()});
   if (value.layout == layout)
     return value;
   ValueType type{layout, value.values->dtype(), value.shape,

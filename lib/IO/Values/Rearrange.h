@@ -14,15 +14,13 @@ HostValue denseValue(Ref<Tensor> values);
 HostValue cooValue(const Shape &shape, Ref<Tensor> coords, Ref<Tensor> values);
 
 Ref<Tensor> ones(Context &host, DType dtype, const Shape &shape);
-/// The transpose that reverses the order of all axes.
+/// The transpose that reverses the order of all axes. It may share the memory of `tensor`.
 Ref<Tensor> reverseAxes(Context &host, const Tensor &tensor);
 
-/// A pattern's entries become `true`.
-HostValue withValues(Context &host, HostValue value);
 /// Values of `f16` or `bf16` become `f32`.
 HostValue widened(Context &host, HostValue value);
-/// The canonical value in another layout; a dense one gives its non-zeros.
-HostValue inLayout(Context &host, const HostValue &value, Layout layout);
+/// The canonical value in `layout`. A dense one gives its non-zeros, and a pattern gets `true`s.
+HostValue inLayout(Context &host, HostValue value, Layout layout);
 
 /// For formats that hold only matrices: drops or appends dimensions of size 1 to reach `rank`, if
 /// that is possible. `value` is dense, or COO without dense dimensions.

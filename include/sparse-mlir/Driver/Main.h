@@ -1,3 +1,5 @@
+// The tools' main functions. Each takes the arguments after the program's name, and returns the
+// exit status.
 #pragma once
 
 #include <string>
@@ -5,7 +7,7 @@
 
 namespace sparse_mlir::driver {
 
-/// All of `sparse-compile`. Gives the exit status.
+int runMain(const std::vector<std::string> &arguments);
 int compileMain(const std::vector<std::string> &arguments);
 
 } // namespace sparse_mlir::driver
