@@ -33,7 +33,7 @@ class Flags {
 public:
   explicit Flags(std::span<const Flag<Settings>> flags) : flags_(flags) {}
 
-  /// Gives the arguments that are no flags.
+  /// Applies the flags to `settings`, and returns the other arguments.
   std::vector<std::string> parse(std::span<const std::string> arguments, Settings &settings) const {
     std::vector<std::string> others;
     bool flagsHaveEnded = false;

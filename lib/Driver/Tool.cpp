@@ -16,7 +16,7 @@
 namespace sparse_mlir::driver {
 namespace {
 
-/// Or a file that is opened later would take the place of a closed standard stream.
+/// Opens each closed standard stream, or a file that is opened later would take its descriptor.
 void occupyClosedStreams() {
   for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
     if (fcntl(stream, F_GETFD) < 0)

@@ -24,7 +24,7 @@ HostValue readAs(const Format &format, const Reading &reading) {
   return format.read(reading);
 }
 
-/// Contents that leave no doubt count for more than the suffix. Text with a suffix that is nobody's
+/// A format that the contents show beyond doubt wins over the suffix. Text with an unknown suffix
 /// is a table or an edge list.
 HostValue readAnyFormat(Context &host, std::string_view bytes, const File &file,
                         const ValueType &type, Shard *shard) {
@@ -77,7 +77,7 @@ Ref<Tensor> rowsIn(Context &host, const Tensor &tensor, Shard::Range range) {
   return Tensor::upload(host, tensor.dtype(), Shape{range.second - range.first} + block, first);
 }
 
-/// For a format that has given all.
+/// Cuts a shard out of a value, for a format that has read the whole file.
 HostValue cut(Context &host, HostValue value, const ValueType &type, const Shard *shard) {
   if (!shard || shard->isApplied)
     return value;

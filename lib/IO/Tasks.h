@@ -23,7 +23,7 @@ inline void forEachTask(runtime::Context &host, int64_t tasks, FunctionRef<void(
       std::rethrow_exception(error);
 }
 
-/// The same for `body(begin, end)` on pieces of `[0, count)`.
+/// Likewise runs `body(begin, end)` on chunks of `[0, count)`.
 inline void forEachRange(runtime::Context &host, int64_t count,
                          FunctionRef<void(int64_t, int64_t)> body) {
   constexpr int64_t kGrain = 1 << 16;

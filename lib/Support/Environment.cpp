@@ -59,7 +59,7 @@ constexpr Variable kVariables[] = {
 };
 
 void check(std::string_view name, std::string_view value) {
-  // Other programs have variables with the same prefix, so only a slip of the keys is taken up.
+  // Other programs have variables with the same prefix, so only a near miss counts as a typo.
   constexpr size_t kMostSlips = 2;
   for (const Variable &variable : kVariables)
     if (name == variable.name)

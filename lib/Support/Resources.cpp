@@ -35,7 +35,7 @@ void addFolders(const fs::path &mount, const fs::path &group, std::vector<fs::pa
   folders.push_back(mount);
 }
 
-/// Of each cgroup that can limit this process's use of `controller`.
+/// The folder of each cgroup that can limit this process's use of `controller`.
 std::vector<fs::path> cgroupFolders(const std::string &controller) {
   std::string_view root = environment("SPARSE_SYSTEM_ROOT");
   fs::path mounts = concat(root, "/sys/fs/cgroup");

@@ -15,7 +15,7 @@ public:
   Bytes() = default;
   /// Reads a file, a pipe or, for `-`, the standard input. A failure does not name the file.
   static Bytes ofFile(const std::string &path, int64_t memoryLimit);
-  /// Calls `produce` with room to fill, until it says that it has filled in nothing.
+  /// Gathers bytes from `produce`, which fills a buffer and returns the count, or 0 at the end.
   static Bytes collect(int64_t memoryLimit, const std::function<size_t(std::span<char>)> &produce);
 
   std::string_view view() const { return {data_.get(), size_}; }

@@ -9,7 +9,7 @@
 
 namespace sparse_mlir::io {
 
-/// What an edge list or a table cannot say about itself.
+/// The flags that describe an edge list or a table, as such files do not describe themselves.
 struct TextOptions {
   std::optional<Shape> size;
   /// The lowest index.
@@ -28,7 +28,7 @@ struct TextOptions {
   bool operator==(const TextOptions &) const = default;
 };
 
-/// Where a value comes from or goes to.
+/// An input or an output, as the command line gives it.
 struct File {
   /// A path, `PATH:NAME` for one tensor of several, `-`, or for an input a literal.
   std::string name;

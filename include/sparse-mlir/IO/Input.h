@@ -11,14 +11,14 @@ namespace sparse_mlir::io {
 runtime::HostValue read(runtime::Context &host, const File &file, const ValueType &type,
                         Shard *shard = nullptr);
 
-/// The same for the bytes of `file`, already in memory. A failure does not name the file.
+/// Like `read`, for bytes that are in memory already. A failure does not name the file.
 runtime::HostValue readContents(runtime::Context &host, std::string_view bytes, const File &file,
                                 const ValueType &type, Shard *shard = nullptr);
 
 /// A checksum of `text`, and of the files' contents and options. Fails on a pipe.
 uint64_t fingerprintOf(std::string_view text, std::span<const File> files);
 
-/// What messages call `file`.
+/// The name of `file` in messages.
 std::string nameOf(const File &file);
 
 } // namespace sparse_mlir::io

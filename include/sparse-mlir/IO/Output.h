@@ -23,7 +23,7 @@ private:
     OutputFiles::Destination destination;
     const Format *format;
     bool isCompressed;
-    /// The name in the file and the position among the values.
+    /// For each value in this file: its name there, and its position among all the values.
     std::vector<std::pair<std::string, size_t>> members;
   };
 

@@ -24,8 +24,8 @@ auto whileWriting(const std::string &name, const Body &body) {
 /// Makes `folder` and the missing ones above it, and waits until their names are on the disk.
 void makeFolders(const std::string &folder);
 
-/// Files that are replaced together or not at all. Pipes, devices and `-`, the standard output,
-/// are streams: they are written in place, once the other files are complete.
+/// Output files that are replaced together or not at all. Pipes, devices and `-`, the standard
+/// output, are streams: they are written in place, once the other files are complete.
 class OutputFiles {
 public:
   using Content = std::function<void(Sink)>;
@@ -36,13 +36,13 @@ public:
     /// With links followed.
     std::string path;
     bool isStream = false;
-    /// If the process has the stream open already.
+    /// For a stream that the process has open already, such as the standard output.
     int descriptor = -1;
     /// The new content is made from the old, so processes that write it must take turns.
     bool isUpdated = false;
   };
 
-  /// Where `name` leads.
+  /// Follows the links of `name`, and finds out whether it is a stream.
   static Destination locate(const std::string &name);
   /// Fails unless `name` can be written and no other output goes there. Changes nothing on disk.
   Destination reserve(const std::string &name);

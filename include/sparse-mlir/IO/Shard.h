@@ -8,28 +8,28 @@
 
 namespace sparse_mlir::io {
 
-/// Asks for a part of a file, so that several processes hold it once between them: of a dense value
-/// some rows, and of a sparse one some of its entries, as COO. The shape stays that of the whole,
-/// though an edge list may give a smaller one in some parts.
+/// Asks a reader for one rank's part of a file, so that the ranks hold it once between them: some
+/// rows of a dense value, or some entries of a sparse one, as COO. The shape stays that of the
+/// whole, though an edge list may give a smaller one in some parts.
 struct Shard {
   /// `[first, last)`.
   using Range = std::pair<int64_t, int64_t>;
 
-  /// This part of `count` items, which are divided evenly.
+  /// The range that this part gets when `count` items are divided evenly.
   Range rangeOf(int64_t count) const {
     auto start = [&](int64_t at) { return count / parts * at + std::min(at, count % parts); };
     return {start(part), start(part + 1)};
   }
-  /// Lets the system take back the pages of `bytes`, if they are the file's own.
+  /// Lets the system drop the pages of `bytes`, if they lie in the mapped file.
   void release(std::string_view bytes) const;
 
   int part, parts;
-  /// The rows wanted of a dense value that has so many.
+  /// Given a dense value's number of rows, returns those that this part should hold.
   FunctionRef<Range(int64_t)> rowsOf;
   /// Collective: the sum of a number over the readers of all parts.
   FunctionRef<int64_t(int64_t)> sumOverParts;
 
-  /// For the readers: the file if it is mapped, and whether one has left out the other parts.
+  /// Set while reading: the file if it is mapped, and whether the reader has kept to this part.
   std::string_view mapped = {};
   bool isApplied = false;
 };

@@ -11,7 +11,7 @@ constexpr bool isFloat(DType dtype) { return dtype <= DType::F64; }
 constexpr bool isHalf(DType dtype) { return dtype <= DType::BF16; }
 /// `C32` is `complex<f32>`.
 constexpr bool isComplex(DType dtype) { return dtype >= DType::C32; }
-/// `i1` counts.
+/// True for `i1` too.
 constexpr bool isInteger(DType dtype) { return !isFloat(dtype) && !isComplex(dtype); }
 constexpr DType accumulatorOf(DType dtype) { return isHalf(dtype) ? DType::F32 : dtype; }
 
@@ -20,7 +20,7 @@ constexpr int64_t sizeOf(DType dtype) {
   return kSizes[static_cast<int>(dtype)];
 }
 
-/// As a graph spells it.
+/// The type as a graph spells it.
 inline std::string toString(DType dtype) {
   constexpr const char *kNames[] = {"f16", "bf16", "f32", "f64", "i1",           "i8",
                                     "ui8", "i16",  "i32", "i64", "complex<f32>", "complex<f64>"};

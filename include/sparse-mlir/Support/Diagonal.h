@@ -6,7 +6,7 @@
 
 namespace sparse_mlir {
 
-/// Of the diagonals at `offset` of a batch of matrices.
+/// The shape of the diagonals at `offset` of a batch of matrices.
 inline Shape diagonalShape(const Shape &matrices, int64_t offset) {
   int64_t rows = matrices[matrices.rank() - 2];
   int64_t columns = matrices.back();
@@ -16,7 +16,7 @@ inline Shape diagonalShape(const Shape &matrices, int64_t offset) {
          Shape{isOpen ? kAnySize : std::max<int64_t>(length, 0)};
 }
 
-/// Of the square matrices that have a batch of vectors as their diagonals at `offset`.
+/// The shape of the square matrices that have a batch of vectors as their diagonals at `offset`.
 inline Shape squareShape(const Shape &vectors, int64_t offset) {
   int64_t side = vectors.back();
   if (side != kAnySize)

@@ -6,7 +6,7 @@
 
 namespace sparse_mlir {
 
-/// By its affinity and its quota; at least 1.
+/// The cores that its CPU affinity and its quota allow; at least 1.
 int availableCores();
 int64_t availableMemoryBytes();
 

@@ -25,7 +25,7 @@ struct ValueType {
   int sparseRank() const { return shape.rank() - denseDims; }
 };
 
-/// As a graph spells it.
+/// The type as a graph spells it.
 std::string toString(const ValueType &type);
 
 /// A public function of a graph.

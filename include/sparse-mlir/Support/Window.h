@@ -27,8 +27,8 @@ struct Sliding {
   bool isCentred = false;
 };
 
-/// Slides over all dimensions of a grid but the first. Its *taps* are its positions, in row-major
-/// order.
+/// A convolution's kernel or a pooling's window. It slides over all dimensions of a grid but the
+/// first. Its *taps* are its positions, in row-major order.
 class Window {
 public:
   /// `sizes` has a number for each axis, or one for all. Fails on anything out of range.
@@ -36,14 +36,14 @@ public:
 
   std::span<const WindowAxis> axes() const { return {axes_.data(), static_cast<size_t>(rank_)}; }
   Shape sizes() const;
-  /// All its numbers, to tell it from another window.
+  /// Its sizes, strides, dilations and padding, as a key that tells it from another window.
   Shape parameters() const;
-  /// Whether a site sees another through a tap just if that sees it through the opposite tap.
+  /// Whether site a reads site b through a tap exactly when b reads a through the opposite tap.
   bool isSymmetric() const;
 
   /// `grid` with the padding.
   Shape padded(const Shape &grid) const;
-  /// The grid of the places that the window takes. Fails if there is no room for it.
+  /// The output grid: the positions that the window takes in `grid`. Fails if it has no room.
   Shape placesIn(const Shape &grid) const;
 
 private:

@@ -55,7 +55,7 @@ void CheckpointFolder::restore(Loop loop, std::span<Carried> values) {
                                ? InputShard(host_, files[index], type).place(context_)
                                : upload(context_, io::read(host_, files[index], type), type);
   }
-  // Or rank 0 might save, and remove these files, before all have read them.
+  // A barrier: otherwise rank 0 might save, and remove these files, before all have read them.
   ranks.allGather(0);
 }
 

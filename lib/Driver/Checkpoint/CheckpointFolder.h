@@ -12,7 +12,7 @@ namespace sparse_mlir::driver {
 /// `--checkpoint`. A loop's values are saved whole and in the usual formats. Only rank 0 writes.
 class CheckpointFolder final : public runtime::Checkpoints {
 public:
-  /// Becomes the current one. Fails if the folder cannot be written, or is another run's.
+  /// Becomes the runtime's current store. Fails if the folder is unwritable, or another run's.
   CheckpointFolder(const Options &options, std::string_view graph, runtime::Context &context,
                    runtime::Context &host);
   CheckpointFolder(const CheckpointFolder &) = delete;
@@ -29,7 +29,7 @@ private:
   double interval_;
   runtime::Context &context_;
   runtime::Context &host_;
-  /// On rank 0.
+  /// Only rank 0 has the records.
   std::optional<CheckpointRecords> records_;
   /// How often each loop that repeats has started.
   std::map<int64_t, int64_t> visits_;

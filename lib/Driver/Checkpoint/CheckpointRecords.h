@@ -1,4 +1,4 @@
-// What says which saves in a folder of checkpoints are complete, and whose they are.
+// The JSON records that say which saves in a checkpoint folder are complete, and of which run.
 #pragma once
 
 #include "sparse-mlir/IO/File.h"
@@ -31,20 +31,20 @@ public:
   CheckpointRecords(std::filesystem::path folder, std::string_view graph,
                     std::span<const io::File> inputs);
 
-  /// Of the last save by an earlier run, or 0.
+  /// The serial number of a loop's last save by an earlier run, or 0.
   int64_t lastSerial(const std::string &loop) const;
   /// Fails unless the files of that save are as they were written.
   void requireIntact(const SaveName &save, std::span<const io::File> files) const;
 
   /// Makes the folder for the files.
   void begin(const SaveName &save) const;
-  /// Makes it the loop's last save, and removes the one before.
+  /// Records `save` as the loop's last one, and removes the one before.
   void commit(const SaveName &save, std::span<const io::File> files) const;
 
 private:
   struct Record {
     int64_t serial;
-    /// Version 1 has none.
+    /// Missing in version 1 of the format.
     std::optional<uint64_t> checksum;
   };
 

@@ -6,7 +6,7 @@
 
 namespace sparse_mlir::driver {
 
-/// With `_` for each character that a C name cannot hold.
+/// Makes a C identifier, with `_` for each character that one cannot hold.
 std::string toIdentifier(std::string_view name);
 
 /// Declares `PREFIX_module`, and for each function a typed `PREFIX_NAME` that calls it.

@@ -1,6 +1,6 @@
-// Every difference comes with its own uncertainty, from rounding, curvature and kinks, and a
-// gradient is called wrong only beyond that, and only if it is also wrong a little way off: exactly
-// on a kink, either side's slope is right.
+// Checks gradients by finite differences. Each difference has an uncertainty, from rounding,
+// curvature and kinks. A gradient counts as wrong only beyond that, and only if it is also wrong at
+// points nearby: exactly on a kink, either side's slope is right.
 #include "CheckGradients.h"
 
 #include "Objective.h"
@@ -45,7 +45,7 @@ struct Deviation {
   bool exceeds(double tolerance) const { return std::abs(error) > uncertainty + tolerance * scale; }
 };
 
-/// The same for one component, as slopes.
+/// The outcome for one component, with the finite difference and its uncertainty as slopes.
 struct Verdict {
   bool agrees;
   double numeric;
@@ -55,7 +55,7 @@ struct Verdict {
 
 struct Tally {
   int64_t compared = 0, skipped = 0;
-  /// Those of the compared that prove little.
+  /// How many of the comparisons were too uncertain to prove much.
   int64_t rough = 0;
 
   std::string summary() const {
@@ -67,7 +67,7 @@ struct Tally {
 
 double finiteOrZero(double number) { return std::isfinite(number) ? number : 0; }
 
-/// Of the coarsest real or complex type in the signature.
+/// The machine epsilon of the coarsest real or complex type in the signature.
 double epsilonOf(const Signature &signature) {
   constexpr std::array kEpsilons = {0x1p-10, 0x1p-7, 0x1p-23, 0x1p-52};
   double epsilon = 0;
@@ -247,7 +247,7 @@ private:
     return std::nullopt;
   }
 
-  /// Every value keeps its sign.
+  /// A random direction, small enough for every value to keep its sign.
   Perturbation randomMove(double step) {
     Perturbation move{0, origin_.values};
     for (double &offset : move.offsets) {
@@ -273,7 +273,7 @@ private:
     return isWrongInBulk(step) ? std::optional(Fault{}) : std::nullopt;
   }
 
-  /// For results so large that their rounding hides any one component.
+  /// Adds up errors over several directions, for results whose rounding hides any one component.
   bool isWrongInBulk(double step) {
     constexpr int kDirections = 4;
     constexpr double kTolerance = 0.05;

@@ -16,11 +16,11 @@ constexpr bool isDifferentiable(const ValueType &type) { return !isInteger(type.
 /// argument varies at a time.
 class Objective {
 public:
-  /// Where the varying argument is, and what the function gives there.
+  /// A value of the varying argument, with the function's results and gradient there.
   struct Point {
     int argument;
     Components values, gradient;
-    /// Of all results, one after the other.
+    /// The components of all results, one after the other.
     Components results;
   };
 

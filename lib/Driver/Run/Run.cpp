@@ -39,7 +39,7 @@ void checkCounts(const Options &options, const Signature &signature) {
     check("--expected-output", options.expectedOutputs.size(), signature.results.size(), "result");
 }
 
-/// Absolute and relative alike: a few roundings of the type.
+/// The default of both --atol and --rtol: a few roundings of the type.
 double defaultTolerance(DType dtype) {
   constexpr std::array kTolerances = {1e-3, 1.6e-2, 1e-5, 1e-9};
   return isInteger(dtype) ? 0 : kTolerances[static_cast<int>(componentOf(dtype))];
@@ -161,7 +161,7 @@ private:
     return {host_, options_.inputs[index], signature().arguments[index]};
   }
 
-  /// They come first, because their entries decide how rows are divided.
+  /// Sparse sharded inputs are read first, because their entries decide how rows are divided.
   std::vector<std::optional<InputShard>> readSparseParts() const {
     std::vector<std::optional<InputShard>> parts(options_.inputs.size());
     std::map<int64_t, std::vector<const InputShard *>> byRows;
@@ -221,7 +221,7 @@ private:
       fail(mismatches);
   }
 
-  /// Only a terminal gets less than everything.
+  /// Prints the values in full, except on a terminal.
   static void print(std::span<const HostValue> values, io::Sink sink) {
     constexpr int64_t kElementsOnTerminal = 1000;
     int64_t most =
@@ -230,7 +230,7 @@ private:
       sink(format(value, most) + "\n");
   }
 
-  /// Until it is compiled.
+  /// Released once it is compiled.
   std::optional<GraphFile> graph_;
   const Options options_;
   Context context_;

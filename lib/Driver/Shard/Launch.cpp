@@ -72,7 +72,7 @@ bool isBoundByDefault() {
          std::ranges::all_of(kChoices, [](const char *name) { return environment(name).empty(); });
 }
 
-/// Never more than the cores that this process may run on.
+/// The number of threads: never more than the cores that this process may run on.
 int chooseThreads(int asked, int localSize) {
   int bound = availableCores();
   int wanted = asked > 0 ? asked : bound;
@@ -115,7 +115,7 @@ void requireOneJob(const Options &options, const GraphFile &graph) {
   };
   requireSame("the graph", checksumOf(graph.bytes.view()));
   requireSame("--function", checksumOf(options.compile.function));
-  // With any of these, ranks would wait for each other at different places.
+  // If ranks differed in any of these, they would wait for each other at different places.
   requireSame(
       "-O0, --device, --checkpoint, --benchmark, --profile or SPARSE_DISABLE",
       checksumOf(concat(options.compile.optimize, options.compile.checkpoint, options.profile,

@@ -15,7 +15,7 @@ using namespace runtime;
 
 int64_t entryCount(const HostValue &value) { return value.coords ? value.coords->shape()[1] : 0; }
 
-/// With the coordinates of an entry together, as the ranks exchange them; or back.
+/// Transposes coordinates between `[rank, nnz]` and `[nnz, rank]`, in which ranks exchange them.
 Ref<Tensor> flipped(Context &host, const Tensor &coords) {
   return transpose(host, coords, std::array<int64_t, 2>{1, 0});
 }

@@ -1,4 +1,4 @@
-// Values that are split by rows, on their way between files and ranks. All of this is collective.
+// Moves values that are sharded by rows between files and ranks. All functions are collective.
 #pragma once
 
 #include "sparse-mlir/IO/File.h"
@@ -13,7 +13,7 @@ public:
   InputShard(runtime::Context &host, const io::File &file, const ValueType &type);
 
   int64_t wholeRows() const { return value_.shape[0]; }
-  /// Divides the rows that all these have, so that the ranks get about as many entries each.
+  /// Divides the rows, which all `parts` have in common, so that ranks get about as many entries.
   static runtime::Counts balance(std::span<const InputShard *const> parts);
   /// Sends each entry to the rank that has its row, and makes this rank's value.
   runtime::Ref<runtime::Object> place(runtime::Context &context) &&;

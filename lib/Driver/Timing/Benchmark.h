@@ -9,13 +9,13 @@ struct BenchmarkReport {
   std::string function, device;
   int64_t calls = 0;
   double compile = 0, load = 0;
-  /// Each in rising order.
+  /// The times of the calls with and without cleared plans, each sorted.
   std::vector<double> cold, warm;
-  /// Of the device's blocks in use and of the whole process, on the rank that has most.
+  /// The peak memory of the device's allocator and of the whole process, on the rank that has most.
   int64_t peakBytes = 0, residentBytes = 0;
-  /// During the warm calls.
+  /// Requests for memory from the system during the warm calls.
   int64_t systemAllocations = 0;
-  /// From rank to rank in one warm call, by all ranks.
+  /// What all ranks send to each other in one warm call.
   int64_t sentBytes = 0;
 
   std::string json() const;

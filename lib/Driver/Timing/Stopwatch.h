@@ -6,7 +6,7 @@ namespace sparse_mlir::driver {
 
 class Stopwatch {
 public:
-  /// Since it was made.
+  /// The time since it was made.
   double milliseconds() const {
     return std::chrono::duration<double, std::milli>(Clock::now() - start_).count();
   }

@@ -1,5 +1,5 @@
-// Files that exist only while a process writes. It locks them, so those without a lock are the
-// leftovers of a dead one.
+// Temporary files. A process holds a lock on each of its own, so one without a lock was left behind
+// by a process that died.
 #pragma once
 
 #include "Descriptor.h"
@@ -18,7 +18,7 @@ public:
   static std::unique_ptr<Temporary> toReplace(const std::string &target);
   /// A file in the system's temporary folder, for another program to read or replace.
   static std::unique_ptr<Temporary> withContents(std::string_view contents);
-  /// Waits until no other process has this for `target`.
+  /// A lock file for `target`. Waits until no other process holds it.
   static std::unique_ptr<Temporary> toLock(const std::string &target);
 
   Temporary(const Temporary &) = delete;
@@ -33,7 +33,7 @@ private:
   Temporary() = default;
 
   static std::unique_ptr<Temporary> create(const std::string &folder, std::string_view suffix);
-  /// False if the file was removed first.
+  /// Waits for the file's lock. False if the file was removed meanwhile.
   bool lock();
 
   std::string path_;

@@ -14,7 +14,7 @@ public:
   /// `bytes` must outlive the reader.
   ArchiveReader(runtime::Context &host, std::string_view bytes, const Shard *shard);
 
-  /// Of the arrays, without `.npy`.
+  /// The names of the arrays, without `.npy`.
   const std::vector<std::string> &names() const { return names_; }
   bool contains(std::string_view name) const { return std::ranges::count(names_, name) > 0; }
   RawArray read(const std::string &name, const RowChoice &rows = {}) const;
@@ -37,7 +37,7 @@ struct ArchiveMember {
   std::string_view elements;
 };
 
-/// Without compression, which would take far longer than the disk.
+/// Writes without compression, which would take far longer than the disk.
 void writeArchive(Sink sink, std::span<const ArchiveMember> members);
 
 } // namespace sparse_mlir::io

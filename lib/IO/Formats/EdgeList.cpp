@@ -21,7 +21,7 @@ Shape extentOf(const HostValue &value) {
   return extent;
 }
 
-/// Gives at most one open size of `block` the value that makes it hold `count` elements.
+/// Fills in the one unknown size of `block`, if it has one, so that it holds `count` elements.
 Shape closeBlock(Shape block, int64_t count) {
   auto open = static_cast<int>(std::ranges::find(block, kAnySize) - block.begin());
   if (std::ranges::count(block, kAnySize) > 1)

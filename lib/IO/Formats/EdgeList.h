@@ -6,11 +6,11 @@
 
 namespace sparse_mlir::io {
 
-/// Reads indices from `base`, unless the options say otherwise. Sizes come from the sheet, else
-/// from the type, else from the highest indices.
+/// Reads indices that count from `base`, unless the options say otherwise. Sizes come from the
+/// table, else from the type, else from the highest indices.
 HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm &form, int64_t base);
 
-/// Writes a sparse value as such rows, after its size if they do not show that.
+/// Writes a row for each entry, after a size comment if the indices do not show the size.
 void writeEntries(const Writing &writing, const HostValue &value, int64_t base, char delimiter);
 
 } // namespace sparse_mlir::io

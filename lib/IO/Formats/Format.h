@@ -1,4 +1,4 @@
-// What each format provides. To add one, define a `Format` and list it in Formats.cpp.
+// What each file format provides. To add one, define a `Format` and list it in Format.cpp.
 #pragma once
 
 #include "IO/Values/Rearrange.h"
@@ -16,7 +16,7 @@ struct Reading {
   const TextOptions &options;
   /// The `NAME` of `FILE:NAME`.
   std::string_view member;
-  /// Null for all of the file. A format may pass over it, and give all.
+  /// Null to read the whole file. A format may ignore it; the caller then cuts the part out.
   Shard *shard = nullptr;
 };
 
@@ -30,7 +30,7 @@ struct Writing {
   Sink sink;
   /// One, unless the format `holdsSeveral`.
   std::span<const Member> members;
-  /// The file's bytes so far, if what else it holds is to stay.
+  /// The file's old bytes, if its other tensors are to be kept.
   std::string_view previous = {};
 
   const HostValue &value() const { return members[0].value; }
@@ -67,18 +67,18 @@ std::pair<std::string, std::string> splitMember(const std::string &name);
 struct Suffix {
   /// In lower case, without its dot and without `.gz`; empty if there is none.
   std::string text;
-  /// Null unless it is one of ours.
+  /// Null unless the format is supported.
   const Format *format;
   bool isCompressed;
 };
 
-/// By `format` if it is given, else by the suffix of `path`.
+/// Parses `format` if it is given, else the suffix of `path`.
 Suffix findSuffix(const std::string &path, std::string_view format);
 /// The same, but fails on an unknown one.
 Suffix findKnownSuffix(const std::string &path, std::string_view format);
 /// Null if no format recognizes the bytes.
 const Format *recognize(std::string_view bytes);
-/// For messages.
+/// The supported suffixes, as the end of a message.
 std::string listSuffixes();
 
 /// The position of `wanted` among the tensors of a file; if it is empty, of the only one.

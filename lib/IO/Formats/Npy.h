@@ -7,7 +7,7 @@
 
 namespace sparse_mlir::io {
 
-/// Which rows to read of so many; a column-major array is read whole.
+/// Given an array's number of rows, returns those to read. A column-major array is read whole.
 using RowChoice = std::function<Shard::Range(int64_t)>;
 
 /// `take(destination, count)` supplies the next bytes, of which there are `size` in all. Without a
@@ -21,7 +21,7 @@ RawArray readNpyArray(runtime::Context &host, std::string_view bytes, const Shar
 /// A dense value from `read(rows)`, which for a shard is asked for only its rows.
 runtime::HostValue readDense(const Reading &reading, FunctionRef<RawArray(const RowChoice &)> read);
 
-/// All that comes before the elements of a little-endian, row-major array.
+/// The .npy header of a little-endian, row-major array.
 std::string npyHeader(RawType type, const Shape &shape);
 
 /// The tensor in a type that NumPy has: `bf16` becomes `f32`.

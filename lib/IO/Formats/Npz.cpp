@@ -136,7 +136,7 @@ private:
     return {Layout::Csr, shape_, data, {}, readOffsets(rows, columns->elements()), columns};
   }
 
-  /// Some of a matrix's entries; nothing if the arrays are odd, which reading all will explain.
+  /// Reads a shard's entries. Gives nothing if the arrays are malformed, which a full read reports.
   std::optional<HostValue> readShard(bool isCsr, Shard &shard) const {
     RowChoice entries = [&](int64_t count) { return shard.rangeOf(count); };
     RawArray data = archive_.read("data", entries);

@@ -10,7 +10,7 @@ namespace {
 struct Unsupported {
   std::string_view name;
   std::string_view remedy;
-  /// With a space on either side of each.
+  /// The suffixes, with a space on either side of each.
   std::string_view suffixes;
   /// The first bytes, where they are fixed.
   std::string_view mark = {};
@@ -140,7 +140,8 @@ bool isMetis(Lines lines) {
   return ends / 2 == edges && balance == 0;
 }
 
-/// So that a list of edges is seldom read twice. Rows of one length need all degrees equal.
+/// A cheap first test, so that an edge list is seldom read twice. In a METIS file, rows of one
+/// length mean that all degrees are equal.
 bool mayBeMetis(std::span<const Row> rows, bool isEdgeList) {
   if (rows[0].size() < 2 || rows[0].size() > 4)
     return false;

@@ -123,7 +123,7 @@ private:
            (role == Role::Category && std::ranges::all_of(cells, isText));
   }
 
-  /// Leaves in `rest_` the columns that could be it.
+  /// Finds the column of values. Leaves in `rest_` the columns that could be it.
   std::optional<size_t> findValue() {
     auto firstOf = [&](Role role) {
       return *std::ranges::find(rest_, role, [&](size_t column) { return roles_[column]; });

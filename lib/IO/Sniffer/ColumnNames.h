@@ -31,8 +31,8 @@ bool namesEnds(std::span<const std::string_view> names);
 /// Whether the two are nodes of one graph.
 bool namesNodes(std::string_view first, std::string_view second);
 
-/// The indices among `columns`, then the value if there is one. Fails where the header leaves
-/// doubt.
+/// Picks from `columns` those of the indices, then that of the value if there is one. Fails where
+/// the header is ambiguous.
 std::vector<size_t> chooseEdgeColumns(std::vector<size_t> columns, const Header &header,
                                       const Sample &sample, const RowForm &form);
 

@@ -6,11 +6,11 @@
 
 namespace sparse_mlir::io {
 
-/// What a type asks of each row.
+/// The columns that each row must have to fit a type.
 struct RowForm {
-  /// 0 in a table.
+  /// The number of index columns; 0 for a dense table.
   int indices = 0;
-  /// After the indices; `kAnySize` if the file decides.
+  /// The number of value columns after them; `kAnySize` if the file decides.
   int64_t values = kAnySize;
   /// The rows are edges with at most one value each, so the names of columns count.
   bool isEdgeList = false;
@@ -29,7 +29,7 @@ struct Header {
 std::optional<Header> findHeader(std::span<const Title> titles, const Sample &sample,
                                  const RowForm &form, bool columnsAreGiven);
 
-/// The same for a comment such as `# FromNodeId ToNodeId`.
+/// Finds a header in a comment, such as `# FromNodeId ToNodeId`.
 std::optional<Header> findCommentHeader(std::span<const Title> comments, const Sample &sample);
 
 /// The cells of a title, or of a comment after its mark.

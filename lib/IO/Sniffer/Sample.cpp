@@ -22,7 +22,7 @@ bool isNumber(std::string_view cell) {
   return parseNumber(plain).has_value();
 }
 
-/// For a cell that is no number.
+/// The kind of a cell that is no number.
 CellKind kindOfText(std::string_view cell) {
   constexpr int kLettersOfUnit = 2;
   // The full-width digits of East Asian text.

@@ -1,4 +1,4 @@
-// The first rows of a table, from which its form is learnt, and what their cells look like.
+// The first rows of a table, from which its layout is guessed, and the kinds of their cells.
 #pragma once
 
 #include "IO/Text/Cells.h"
@@ -24,7 +24,7 @@ enum class CellKind : uint8_t {
 
 CellKind kindOf(std::string_view cell);
 
-/// Of digits alone.
+/// The value of a cell that consists of digits alone.
 std::optional<int64_t> plainInteger(std::string_view cell);
 /// Whether `cells` are `first`, `first + 1`...
 bool countsFrom(std::span<const std::string_view> cells, int64_t first);

@@ -24,7 +24,7 @@ std::vector<Title> commentsAbove(Lines lines, int64_t firstRow) {
   return comments;
 }
 
-/// For a text without a row of numbers.
+/// Fails on a text without a row of numbers, unless it is an empty value of a given size.
 void checkIsEmpty(Lines &lines, bool hasSize) {
   std::string_view first = lines.nextRow();
   if (!Lines(lines).nextRow().empty())
@@ -89,7 +89,7 @@ bool hasCommasWithinNumbers(const TableHead &head, const Sample &sample, const R
   return true;
 }
 
-/// The first row's, unless it ends in empty cells that the header or later rows fill.
+/// The first row's width, unless that row ends in empty cells that the header or later rows fill.
 size_t countColumns(const TableHead &head, const Sample &sample, bool mayBeRagged) {
   size_t count = std::max<size_t>(sample.width(), 1);
   char last = sample.lines[0][sample.lines[0].find_last_not_of(" \r")];
@@ -111,7 +111,7 @@ bool isKonect(std::span<const Title> comments, std::initializer_list<std::string
   return words.size() == 2 && std::ranges::count(kinds, words[0]) > 0;
 }
 
-/// For a text whose header, if any, does not line up with the rows.
+/// Whether titles or comments say that a text without a usable header is a graph.
 bool speaksOfGraph(const TableHead &head, std::span<const Title> comments, const Sample &sample) {
   auto startsWithNodes = [&](const Title &title) {
     std::vector<std::string_view> names = namesIn(title.text, sample.delimiter);
@@ -124,7 +124,7 @@ bool speaksOfGraph(const TableHead &head, std::span<const Title> comments, const
          std::ranges::any_of(comments, countsNodes) || isKonect(comments, {"sym", "asym"});
 }
 
-/// Without row labels, and in an edge list without all that is neither an index nor the value.
+/// The columns to read: not the row labels, and in an edge list only the indices and the value.
 std::vector<size_t> chooseColumns(size_t width, const std::optional<Header> &header,
                                   std::span<const Title> comments, const Sample &sample,
                                   const RowForm &form) {
@@ -146,7 +146,7 @@ std::vector<size_t> chooseColumns(size_t width, const std::optional<Header> &hea
   return columns;
 }
 
-/// Without this, the advice for a missing value would turn a header into data.
+/// Fails on an empty first cell, for which the usual advice of --fill might make a header data.
 void checkFirstCell(const Sample &sample) {
   if (sample.rows.size() > 1 && sample.width() > 1 && sample.rows[0][0].empty())
     throw LineError(sample.firstLine,

@@ -1,4 +1,4 @@
-// Text that does not describe itself: tables, edge lists and FROSTT tensors.
+// The sniffer guesses the delimiter, header and columns of tables, edge lists and FROSTT tensors.
 #pragma once
 
 #include "Header.h"
@@ -6,13 +6,13 @@
 
 namespace sparse_mlir::io {
 
-/// Where the numbers lie in such a text.
+/// Where the numbers lie in a text.
 struct SniffedTable {
-  /// After any titles and header.
+  /// The lines after any titles and header.
   Lines body;
-  /// Indices and values are yet to be filled in.
+  /// The caller fills in the sizes of the indices and the count of values.
   RowLayout layout;
-  /// Of those that are read.
+  /// The number of columns that are read.
   int64_t columnCount = 0;
   /// From the options, or else from a comment `# size: 3x4`.
   std::optional<Shape> size = {};

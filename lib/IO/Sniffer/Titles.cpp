@@ -27,9 +27,9 @@ char delimiterOf(std::string_view row, const TextOptions &options) {
 /// Counts the kinds of cell among the chosen columns of a row.
 struct Census {
   int64_t cells = 0, numbers = 0, words = 0;
-  /// Among the words.
+  /// How many of the words are garbled numbers, and how many nearly numbers.
   int64_t garbled = 0, near = 0;
-  /// Before the first word.
+  /// How many numbers come before the first word.
   int64_t leadingNumbers = 0;
 
   Census(std::string_view row, char delimiter, const std::vector<size_t> &columns) {

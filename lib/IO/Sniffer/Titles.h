@@ -13,7 +13,7 @@ struct Title {
 };
 
 struct TableHead {
-  /// The last may be a header.
+  /// The last of them may be the header.
   std::vector<Title> titles;
   /// From the first row on.
   Lines body;
@@ -22,7 +22,7 @@ struct TableHead {
   bool hasWords = false;
 };
 
-/// Nothing if no row holds a number. `isTable` is false for rows that start with indices.
+/// Returns nothing if no row holds a number. `isTable` is false for rows that start with indices.
 std::optional<TableHead> findHead(Lines lines, const TextOptions &options, bool isTable);
 
 /// Whether one of the first rows has numbers and no words in `columns`, or if empty in all columns.

@@ -22,7 +22,7 @@ public:
   }
 
   bool isAtEnd() const { return next_ == end_; }
-  /// Without its blanks and quotes.
+  /// The next cell, without its blanks and quotes.
   std::optional<std::string_view> next();
 
   /// Takes the next cell if `parse(first, last)` returns the cell's end.
@@ -70,7 +70,7 @@ char findDelimiter(std::string_view row);
 /// Whether a cell is empty or says that it is, as `NA` does.
 bool isMissing(std::string_view cell);
 
-/// Such as `2024-01-31`, `31/1/24` or `12:30`, and whatever follows.
+/// Whether a cell starts with a date or a time, such as `2024-01-31`, `31/1/24` or `12:30`.
 bool isDate(std::string_view cell);
 
 /// Whether a cell is a dictionary of an edge's attributes, as NetworkX writes.
@@ -83,11 +83,11 @@ std::string_view weightIn(std::string_view attributes);
 /// Whether a cell is a number with one decimal mark or the other.
 bool isOneNumber(std::string_view cell);
 
-/// `.` or `,`, by the first number in `columns`, or if empty in any column, that shows it. Fails if
-/// there is a number such as `1,234` and no other that does.
+/// Returns `.` or `,`, by the first number that shows it in `columns` (if empty, in any column).
+/// Fails if the only evidence is an ambiguous number such as `1,234`.
 char findDecimalMark(Lines rows, char delimiter, const std::vector<size_t> &columns);
 
-/// With a decimal point, and without marks between thousands.
+/// Rewrites a number with a decimal point, and without thousands separators.
 std::string withDecimalPoint(std::string_view cell, char decimalMark);
 
 } // namespace sparse_mlir::io

@@ -16,7 +16,7 @@ public:
   int64_t line;
 };
 
-/// Runs `body`, and puts a failure down to `line`.
+/// Runs `body`, and reports a failure at `line`.
 template <class Body>
 auto atLine(int64_t line, const Body &body) {
   try {
@@ -38,7 +38,7 @@ public:
 
   bool isDone() const { return rest_.empty(); }
   std::string_view rest() const { return rest_; }
-  /// Of the line that was returned last, from 1.
+  /// The number of the line that was returned last, from 1.
   int64_t number() const { return number_; }
 
   std::string_view next() {

@@ -97,7 +97,7 @@ public:
         rowCount_(columns.coords->shape()[1]),
         store_(typeOfCells(layout, type), columns.values->data()), cellOfColumn_(placeColumns()) {}
 
-  /// The quick way through rows from `row` on, for as long as they are plain: numbers in their
+  /// The fast path through rows from `row` on, for as long as they are plain: numbers in their
   /// usual spelling, one delimiter apart, with indices in range. Returns the first row that it
   /// leaves.
   int64_t parsePlainRows(Lines &lines, int64_t row) const {

@@ -1,4 +1,4 @@
-// The body of every text format: rows of indices followed by values.
+// What all text formats share: rows of indices followed by values.
 #pragma once
 
 #include "Cells.h"
@@ -40,15 +40,15 @@ public:
     runtime::Ref<runtime::Tensor> values;
   };
 
-  /// With a shard, the text does not stay in memory.
+  /// With a shard, pages of the text are dropped from memory once they are read.
   RowReader(runtime::Context &host, Lines body, const Shard *shard = nullptr);
 
   int64_t count() const { return count_; }
   /// The line of a row; for `count()`, the last line.
   int64_t lineOf(int64_t row) const;
-  /// Whether `holds` is true of any of the pieces, of whole lines, into which the text is cut.
+  /// Whether `holds` is true of any chunk of the text. A chunk is made of whole lines.
   bool anyChunk(FunctionRef<bool(std::string_view)> holds) const;
-  /// With a shard, only its part of the rows.
+  /// Parses all the rows, or only those of a shard.
   Columns parse(RowLayout layout, const ValueType &type, Shard *shard = nullptr) const;
 
 private:
@@ -70,7 +70,7 @@ private:
   int64_t count_ = 0;
 };
 
-/// Writes the text that `append(text, begin, end)` makes for pieces of `[0, count)`, in parallel.
+/// Writes the text that `append(text, begin, end)` makes for chunks of `[0, count)`, in parallel.
 void writeInChunks(runtime::Context &host, Sink sink, int64_t count,
                    FunctionRef<void(std::string &, int64_t, int64_t)> append);
 

@@ -38,7 +38,7 @@ bool isSame(Exact a, Exact b) {
   return agree(a.re, b.re) && agree(a.im, b.im);
 }
 
-/// Makes one entry of all that lie at one place or, with a symmetry, at a place and its image.
+/// Adds up duplicates: the entries at one position or, with a symmetry, at it and its mirror image.
 class Coalescer {
 public:
   /// Overwrites the values.
@@ -210,7 +210,7 @@ private:
   Ref<Grouping> grouping_;
 };
 
-/// The same for a place and for its mirror image.
+/// The part that owns an entry, by a hash that is the same for a position and its mirror image.
 int partOf(const Tensor &coords, int64_t entry, int parts) {
   uint64_t hash = 0;
   for (int64_t axis = 0, count = coords.shape()[1]; axis < coords.shape()[0]; ++axis)
@@ -218,8 +218,8 @@ int partOf(const Tensor &coords, int64_t entry, int parts) {
   return static_cast<int>(hash % parts);
 }
 
-/// Repeats may lie in any parts of a file. This reads each part in turn and keeps the entries at a
-/// share of the places. `numbers` gets their numbers in the whole file.
+/// Duplicates may lie in different parts of a file. So this reads every part in turn, and keeps the
+/// entries whose positions hash to its own shard. `numbers` gets their numbers in the whole file.
 HostValue readByPlace(Context &host, const Shard &shard, const EntrySource &source,
                       std::vector<int64_t> &numbers) {
   std::vector<int64_t> positions;

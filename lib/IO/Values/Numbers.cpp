@@ -23,7 +23,7 @@ const char *parseRounded(const char *first, const char *last, T &number) {
   return status == std::errc::invalid_argument ? nullptr : stop;
 }
 
-/// The same, but null for any infinity, which needs a closer look.
+/// Like `parseRounded`, but null for any infinity, which may be an overflow.
 template <class T>
 const char *parseFloat(const char *first, const char *last, T &number) {
   const char *stop = parseRounded(first, last, number);
@@ -112,7 +112,7 @@ T toInteger(long double number) {
   return T(static_cast<Integer>(integer));
 }
 
-/// Rounding the result again, to a half type, is the same as rounding once.
+/// Rounds to odd, so that rounding the result again, to a half type, is the same as rounding once.
 float roundToOdd(long double number) {
   auto nearest = static_cast<float>(number);
   if (nearest == number || bitCast<uint32_t>(nearest) % 2 == 1)

@@ -1,4 +1,4 @@
-// From numbers, written or binary, to the elements of a type, by one set of rules.
+// Converts numbers, as text or binary, to the elements of a type, by one set of rules.
 #pragma once
 
 #include "sparse-mlir/Support/Scalar.h"
@@ -47,7 +47,8 @@ public:
 
   void store(Exact number, int64_t index) const { store_(number, array_, index); }
   void parse(std::string_view text, int64_t index) const;
-  /// The quick way for a number in its usual spelling. Returns its end, or null to ask for `parse`.
+  /// The fast path, for a number in its usual spelling. Returns its end, or null to ask for
+  /// `parse`.
   const char *parsePlain(const char *first, const char *last, int64_t index) const {
     return parsePlain_(first, last, array_, index);
   }

@@ -53,7 +53,7 @@ Shape reversed(Shape shape) {
   return shape;
 }
 
-/// The quick way from doubles to floats. False if one is infinite, which may be an overflow.
+/// The fast path from doubles to floats. False if one is infinite, which may be an overflow.
 bool roundToFinite(const double *doubles, int64_t count, float *floats) {
   int isInfinite = 0;
   for (int64_t index = 0; index < count; ++index) {

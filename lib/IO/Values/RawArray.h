@@ -1,4 +1,4 @@
-// The body of every binary format: an array in a file's own element type.
+// What all binary formats share: an array in a file's own element type.
 #pragma once
 
 #include "sparse-mlir/Runtime/Core/HostValue.h"

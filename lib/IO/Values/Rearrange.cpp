@@ -14,7 +14,7 @@ namespace {
 
 using namespace runtime;
 
-/// Nothing if the type has no such number.
+/// The negative, or nothing if the type cannot hold it.
 template <class T>
 std::optional<T> negated(T number) {
   if constexpr (kIsFloat<T>)

@@ -18,7 +18,7 @@ double magnitudeOf(T number) {
   return std::isfinite(magnitude) ? magnitude : 0;
 }
 
-/// The largest sum of magnitudes in a hash table of places, where several places share a bucket.
+/// Bounds every sum of duplicates: the largest sum of magnitudes among the buckets of a hash table.
 template <class T, class Index>
 double fullestBucket(const T *numbers, int64_t perEntry, const Tensor &coords) {
   constexpr uint64_t kEntriesPerBucket = 32;

@@ -5,11 +5,11 @@
 
 namespace sparse_mlir::io {
 
-/// A product with it has every bit of a number mixed into its high bits.
+/// The multiplier of Fibonacci hashing, which mixes every bit of a number into the high bits.
 constexpr uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
 
-/// False only if the entries at each place of a sparse value, in all parts of a shard, add up
-/// within the element type. This takes far less time than finding the repeats.
+/// False only if the duplicates at each position of a sparse value, over all ranks' shards, add up
+/// within the element type. This bound takes far less time than finding the duplicates.
 bool mayOverflow(const runtime::HostValue &value, const Shard *shard);
 
 } // namespace sparse_mlir::io
