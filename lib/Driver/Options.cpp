@@ -2,6 +2,8 @@
 
 #include "Flags.h"
 
+#include <nlohmann/json.hpp>
+
 #include <charconv>
 #include <cmath>
 #include <limits>
@@ -217,6 +219,22 @@ Options parseOptions(std::span<const std::string> arguments) {
   if (parser.options.action == Options::Action::Batch && arguments.size() > 1)
     fail("--batch takes no other arguments; they belong in the lines of the batch");
   return std::move(parser.options);
+}
+
+Options parseBatchLine(const std::string &line) {
+  auto list = nlohmann::json::parse(line, nullptr, /*allow_exceptions=*/false);
+  if (!list.is_array() ||
+      !std::all_of(list.begin(), list.end(), [](const auto &item) { return item.is_string(); }))
+    fail("expected a JSON list of strings, found '", printable(line), "'");
+  Options options = parseOptions(list.get<std::vector<std::string>>());
+  if (options.action != Options::Action::Run)
+    fail("expected a graph to run");
+  if (options.readersOfStandardInput() > 0)
+    fail("the standard input, '-', holds the batch itself");
+  if (options.memoryLimit)
+    fail("--memory-limit would outlast its run, and so needs a process of its own");
+  options.isInBatch = true;
+  return options;
 }
 
 std::string helpText() {

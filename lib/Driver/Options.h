@@ -32,6 +32,8 @@ struct Options {
 };
 
 Options parseOptions(std::span<const std::string> arguments);
+/// Parses a line of `--batch`, which is a JSON list of arguments.
+Options parseBatchLine(const std::string &line);
 std::string helpText();
 
 } // namespace sparse_mlir::driver

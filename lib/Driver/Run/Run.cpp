@@ -1,6 +1,5 @@
 #include "sparse-mlir/Driver/Main.h"
 
-#include "Batch.h"
 #include "Driver/Checkpoint/CheckpointFolder.h"
 #include "Driver/GradientCheck/CheckGradients.h"
 #include "Driver/Options.h"
@@ -248,15 +247,21 @@ std::string deviceList() {
   return text;
 }
 
+void runBatch() {
+  int64_t number = 0;
+  for (std::string line; std::getline(std::cin, line);) {
+    std::string place = concat("line ", ++number, " of the batch");
+    Session(prefixErrors(place, [&] { return parseBatchLine(line); })).run();
+    printText("done\n");
+  }
+}
+
 void perform(const Options &options) {
   switch (options.action) {
   case Options::Action::Run:
     return Session(options).run();
   case Options::Action::Batch:
-    return forEachRunOfBatch([](const Options &run) {
-      Session(run).run();
-      printText("done\n");
-    });
+    return runBatch();
   case Options::Action::Help:
     return printText(helpText());
   case Options::Action::Version:

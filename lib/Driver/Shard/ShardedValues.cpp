@@ -3,7 +3,6 @@
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
-#include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <cstring>

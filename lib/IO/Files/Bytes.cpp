@@ -1,6 +1,7 @@
 #include "sparse-mlir/IO/Bytes.h"
 
 #include "Descriptor.h"
+#include "sparse-mlir/IO/Shard.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 #include <fcntl.h>
@@ -49,6 +50,15 @@ Bytes Bytes::collect(int64_t memoryLimit, const std::function<size_t(std::span<c
       return {std::move(data), size, false};
     size += count;
   }
+}
+
+void Shard::release(std::string_view bytes) const {
+  if (bytes.empty() || std::less()(bytes.data(), mapped.data()) ||
+      std::less()(mapped.end(), bytes.end()))
+    return;
+  size_t start = bytes.data() - mapped.data();
+  size_t skipped = start % static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  madvise(const_cast<char *>(bytes.data()) - skipped, bytes.size() + skipped, MADV_DONTNEED);
 }
 
 } // namespace sparse_mlir::io

@@ -1,7 +1,10 @@
 // Duplicates: entries that a file lists at one position twice, or on both sides of the diagonal.
 #pragma once
 
-#include "IO/Formats/Format.h"
+#include "Rearrange.h"
+#include "sparse-mlir/IO/Shard.h"
+
+#include <functional>
 
 namespace sparse_mlir::io {
 
