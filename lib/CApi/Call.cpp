@@ -83,14 +83,11 @@ Ref<Tensor> unborrowed(Context &context, const Ref<Tensor> &tensor) {
 }
 
 sparse_value asResult(Context &context, Ref<Object> object, ValueType type) {
-  if (type.isPattern) {
-    type.shape = static_cast<const Pattern &>(*object).shape();
-  } else if (type.isSparse()) {
+  type.shape = shapeOf(*object);
+  if (object->kind() == Object::Kind::Sparse) {
     const auto &sparse = static_cast<const Sparse &>(*object);
-    type.shape = sparse.shape();
     object = make<Sparse>(sparse.pattern, unborrowed(context, sparse.values));
-  } else {
-    type.shape = static_cast<const Tensor &>(*object).shape();
+  } else if (!type.isPattern) {
     object = unborrowed(context, static_cast<Tensor *>(object.get()));
   }
   return {object, type, &context.device()};

@@ -2,6 +2,7 @@
 
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
+#include "sparse-mlir/Runtime/Ops/Elementwise/Add.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Support/Dispatch.h"
 

@@ -1,3 +1,4 @@
+#include "sparse-mlir/Runtime/Calls/Symbols.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Support/Scalar.h"
 
@@ -16,19 +17,21 @@ float truncateToBFloat16(Real number) {
   return bitCast<float>(uint32_t{BFloat16(static_cast<float>(number)).bits});
 }
 
-std::vector<std::pair<const char *, void *>> &symbols() {
-  static std::vector table = {symbol("sparse_rt_retain", sparse_rt_retain),
-                              symbol("sparse_rt_release", sparse_rt_release),
-                              symbol("sparse_rt_box", sparse_rt_box),
-                              symbol("sparse_rt_unbox", sparse_rt_unbox),
-                              symbol("sparse_rt_require", sparse_rt_require),
-                              symbol("sparse_rt_proceed", sparse_rt_proceed),
-                              symbol("sparse_rt_enter", sparse_rt_enter),
-                              symbol("sparse_rt_leave", sparse_rt_leave),
-                              symbol("sparse_rt_cache_has", sparse_rt_cache_has),
-                              symbol("sparse_rt_cache_get", sparse_rt_cache_get),
-                              symbol("__truncsfbf2", truncateToBFloat16<float>),
-                              symbol("__truncdfbf2", truncateToBFloat16<double>)};
+std::vector<std::pair<const char *, void *>> listSymbols() {
+  std::vector table = {symbol("sparse_rt_retain", sparse_rt_retain),
+                       symbol("sparse_rt_release", sparse_rt_release),
+                       symbol("sparse_rt_box", sparse_rt_box),
+                       symbol("sparse_rt_unbox", sparse_rt_unbox),
+                       symbol("sparse_rt_require", sparse_rt_require),
+                       symbol("sparse_rt_proceed", sparse_rt_proceed),
+                       symbol("sparse_rt_enter", sparse_rt_enter),
+                       symbol("sparse_rt_leave", sparse_rt_leave),
+                       symbol("sparse_rt_cache_has", sparse_rt_cache_has),
+                       symbol("sparse_rt_cache_get", sparse_rt_cache_get),
+                       symbol("__truncsfbf2", truncateToBFloat16<float>),
+                       symbol("__truncdfbf2", truncateToBFloat16<double>)};
+  for (auto [name, function] : kCallSymbols)
+    table.push_back(symbol(name, function));
   return table;
 }
 
@@ -44,11 +47,9 @@ int64_t linearIndex(const Shape &shape, const int64_t *position) {
 
 } // namespace
 
-const std::vector<std::pair<const char *, void *>> &abiSymbols() { return symbols(); }
-
-bool registerSymbol(const char *name, void *address) noexcept {
-  symbols().emplace_back(name, address);
-  return true;
+const std::vector<std::pair<const char *, void *>> &abiSymbols() {
+  static const auto table = listSymbols();
+  return table;
 }
 
 void invoke(OpBody body, Run *run, int32_t site, Object **slots) noexcept {

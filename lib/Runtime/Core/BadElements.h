@@ -5,6 +5,11 @@
 
 namespace sparse_mlir::runtime {
 
+inline std::string describeBadIndex(int64_t position, int64_t index, int64_t size) {
+  return concat("index ", index, " at position ", position,
+                " is out of range for a dimension of size ", size);
+}
+
 inline std::string describeBadLabel(int64_t position, int64_t label, int64_t classes) {
   return concat("the label ", label, " at position ", position, " is outside [0, ", classes, ")");
 }

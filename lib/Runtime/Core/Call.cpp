@@ -2,77 +2,67 @@
 
 namespace sparse_mlir::runtime {
 
-Tensor &Call::tensor(int index) const {
-  auto &tensor = static_cast<Tensor &>(operand(index));
-  tensor.materialize(context_);
-  return tensor;
-}
-
-Shape Call::shapeOf(int index) const {
-  const Object &object = operand(index);
-  if (object.kind() == Object::Kind::Tensor)
-    return static_cast<const Tensor &>(object).shape();
-  if (object.kind() == Object::Kind::Pattern)
-    return static_cast<const Pattern &>(object).shape();
-  return static_cast<const Sparse &>(object).shape();
-}
-
-Shape Call::sizes(int index) const {
-  Shape sizes = static_cast<Tensor &>(operand(index)).integers(context_);
+Shape checkedSizes(const Shape &sizes) {
   for (int64_t size : sizes)
     if (size < 0)
       fail("a size cannot be negative, but one is ", size);
   return sizes;
 }
 
-int64_t Call::scalar(int index) const {
-  return static_cast<Tensor &>(operand(index)).integers(context_)[0];
+Tensor &Call::tensorAt(int slot) const {
+  auto &tensor = objectAt<Tensor>(slot);
+  tensor.materialize(context_);
+  return tensor;
 }
 
-int64_t Call::integer(std::string_view name, int64_t absent) const {
-  const auto *value = site_.find<int64_t>(name);
-  return value ? *value : absent;
+void Call::failDamaged() { fail("an attribute of the lowered graph is damaged; lower it again"); }
+
+std::optional<double> Call::numberNamed(std::string_view name) const {
+  std::optional<double> number = find<double>(name);
+  return number ? number : find<int64_t, double>(name);
 }
 
-double Call::number(std::string_view name, double absent) const {
-  if (const auto *whole = site_.find<int64_t>(name))
-    return static_cast<double>(*whole);
-  const auto *value = site_.find<double>(name);
-  return value ? *value : absent;
+std::optional<std::span<const std::string>> Call::textsNamed(std::string_view name) const {
+  // An empty list has no element type, and is stored as one of integers.
+  if (integersNamed(name))
+    return std::span<const std::string>();
+  return find<std::vector<std::string>, std::span<const std::string>>(name);
 }
 
-std::string_view Call::text(std::string_view name, std::string_view absent) const {
-  const auto *value = site_.find<std::string>(name);
-  return value ? *value : absent;
+int Call::choiceNamed(std::string_view name,
+                      std::initializer_list<std::string_view> choices) const {
+  const auto *chosen = std::ranges::find(choices, textNamed(name).value_or(*choices.begin()));
+  if (chosen == choices.end())
+    failDamaged();
+  return static_cast<int>(chosen - choices.begin());
 }
 
-std::span<const int64_t> Call::integers(std::string_view name) const {
-  const auto *value = site_.find<std::vector<int64_t>>(name);
-  return value ? *value : std::span<const int64_t>();
+void Call::store(int result, Ref<Object> value) const {
+  Object *&slot = slots_[operandCount() + result];
+  Ref<Object> previous = Ref<Object>::adopt(std::exchange(slot, value.detach()));
 }
 
-void Call::setResult(int index, Ref<Object> result) const {
-  Object *&slot = slots_[operandCount() + index];
-  Ref<Object> previous = Ref<Object>::adopt(slot);
-  slot = result.detach();
-}
-
-bool Call::mayOverwrite(int index) const {
+bool Call::mayOverwrite(const Tensor &operand) const {
+  std::span operands(slots_, operandCount());
   // The same value may be another operand too, which the op still reads.
-  return site_.consumes[index] && static_cast<Tensor &>(operand(index)).isExclusive() &&
-         std::count(slots_, slots_ + operandCount(), slots_[index]) == 1;
+  return operand.isExclusive() && std::ranges::count(operands, &operand) == 1 &&
+         site_.consumes[std::ranges::find(operands, &operand) - operands.begin()];
 }
 
 Ref<Tensor> Call::reuseOrAllocate(DType dtype, const Shape &shape,
-                                  std::span<const int> operands) const {
-  for (int index : operands) {
-    if (!mayOverwrite(index))
-      continue;
-    const Tensor &donor = tensor(index);
-    if (sizeOf(donor.dtype()) == sizeOf(dtype) && donor.elements() == shape.elements())
-      return make<Tensor>(dtype, shape, donor.buffer());
-  }
+                                  std::span<const Tensor *const> operands) const {
+  for (const Tensor *operand : operands)
+    if (mayOverwrite(*operand) && sizeOf(operand->dtype()) == sizeOf(dtype) &&
+        operand->elements() == shape.elements())
+      return make<Tensor>(dtype, shape, operand->buffer());
   return context_.allocate(dtype, shape);
+}
+
+Ref<Tensor> Call::reuseOrCopy(const Tensor &operand) const {
+  Ref<Tensor> writable = reuseOrAllocate(operand.dtype(), operand.shape(), {&operand});
+  if (writable->data() != operand.data())
+    stream().copy(writable->data(), operand.data(), operand.bytes());
+  return writable;
 }
 
 } // namespace sparse_mlir::runtime

@@ -65,11 +65,7 @@ DType Context::indexTypeFor(int64_t largest) const {
   return wideIndices_ || largest > kLargestNarrow ? DType::I64 : DType::I32;
 }
 
-void *Context::borrow(int64_t bytes) {
-  Ref<Tensor> scratch = allocate(DType::UI8, {bytes});
-  keep(scratch);
-  return scratch->data();
-}
+void *Context::borrow(int64_t bytes) { return keep(allocate(DType::UI8, {bytes})).data(); }
 
 kernels::Check Context::check(FaultMessage message, int64_t bound) {
   // A loop makes the same checks again, and they keep their ids so that its launches repeat.

@@ -2,6 +2,7 @@
 
 #include "Runtime/Plans/PatternArrays.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "sparse-mlir/Runtime/Ops/Structure/AtPattern.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
 #include "sparse-mlir/Support/FloatingPointMode.h"
 
@@ -11,13 +12,13 @@ namespace {
 Ref<Tensor> toDevice(Context &context, const Tensor &tensor) {
   // Graphs read short integer tensors as sizes, which `Tensor::upload` keeps on the host too.
   bool mayBeSizes = tensor.rank() <= 1 && tensor.elements() <= Shape::kCapacity;
-  if (context.device().backend().isHost() && !mayBeSizes)
+  if (context.isHost() && !mayBeSizes)
     return tensor.reshaped(tensor.shape());
   return Tensor::upload(context, tensor.dtype(), tensor.shape(), tensor.data());
 }
 
 Ref<Tensor> toHost(Context &context, Context &host, Tensor &tensor) {
-  if (context.device().backend().isHost() && tensor.buffer())
+  if (context.isHost() && tensor.buffer())
     return &tensor;
   Ref<Tensor> copy = host.allocate(tensor.dtype(), tensor.shape());
   tensor.download(context, copy->data());

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Runtime/Core/LoopCache.h"
 
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Core/PlanCache.h"
+#include "sparse-mlir/Runtime/Core/Tensor.h"
 
 #include <numeric>
 #include <unordered_map>
@@ -94,21 +95,6 @@ void LoopCaches::enforceBudget(const Allocator &allocator, int64_t bytes) {
       if (filled_[index]->keep_ == LoopCache::Keep::InBudget && (dropsViews || idle[index] > 0))
         drop(*filled_[index]);
   peak_ = std::max(peak_, wanted());
-}
-
-SPARSE_RUNTIME_OP(cache_new) {
-  using enum LoopCache::Keep;
-  std::string_view keep = call.text("keep", "in_budget");
-  LoopCache::Keep lasting = keep == "always" ? Always : UntilFull;
-  call.setResult(
-      0, make<LoopCache>(call.context().loopCaches(), keep == "in_budget" ? InBudget : lasting));
-}
-
-SPARSE_RUNTIME_OP(cache_put) {
-  std::vector<Ref<Object>> values;
-  for (int index = 1; index < call.operandCount(); ++index)
-    values.emplace_back(&call.operand(index));
-  static_cast<LoopCache &>(call.operand(0)).fill(std::move(values));
 }
 
 } // namespace sparse_mlir::runtime

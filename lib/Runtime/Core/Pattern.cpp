@@ -35,4 +35,12 @@ kernels::PatternView Pattern::withRows(Context &context) const {
   return {rowCount_, columnCount(), nnz(), {}, rows(context)->array(), columns_->array()};
 }
 
+Shape shapeOf(const Object &object) {
+  if (object.kind() == Object::Kind::Tensor)
+    return static_cast<const Tensor &>(object).shape();
+  if (object.kind() == Object::Kind::Pattern)
+    return static_cast<const Pattern &>(object).shape();
+  return static_cast<const Sparse &>(object).shape();
+}
+
 } // namespace sparse_mlir::runtime

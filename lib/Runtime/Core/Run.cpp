@@ -101,40 +101,38 @@ void Run::attempt(const Site &site, FunctionRef<void()> work) noexcept {
     error_ = errorOf(&site, work);
 }
 
-void Run::execute(OpBody body, const Call &call, std::span<Object *> results) {
+void Run::runWithHints(OpBody body, const Site &site, Object **slots) {
   if (hints_) {
     readOnly_.clear();
-    for (int index = 0; index < call.operandCount(); ++index)
-      readOnly_.push_back(memoryOf(&call.operand(index)));
-    hints_->beginOp(call.stream());
+    for (const Object *operand : std::span(slots, site.consumes.size()))
+      readOnly_.push_back(memoryOf(operand));
+    hints_->beginOp(context_.stream());
   }
-  body(call);
+  body(Call(*this, context_, site, slots));
   if (hints_) {
     // An op writes to an operand only to make a result of it.
-    for (const Object *result : results)
+    for (const Object *result : std::span(slots + site.consumes.size(), site.results.size()))
       std::erase(readOnly_, memoryOf(result));
-    hints_->endOp(call.stream(), readOnly_);
+    hints_->endOp(context_.stream(), readOnly_);
   }
 }
 
 void Run::invoke(OpBody body, const Site &site, Object **slots) noexcept {
-  Call call(*this, context_, site, slots);
-  std::span results(slots + call.operandCount(), site.results.size());
-  std::ranges::fill(results, nullptr);
+  std::fill_n(slots + site.consumes.size(), site.results.size(), nullptr);
   attempt(site, [&] {
     if (observer_) {
       context_.synchronize();
       observer_->before(site);
     }
-    execute(body, call, results);
-    if (context_.device().backend().isHost())
+    runWithHints(body, site, slots);
+    if (context_.isHost())
       context_.raiseFaults();
     if (observer_) {
       context_.synchronize();
       observer_->after(site);
     }
   });
-  for (int index = 0; index < call.operandCount(); ++index)
+  for (size_t index = 0; index < site.consumes.size(); ++index)
     if (site.consumes[index])
       sparse_rt_release(slots[index]);
 }

@@ -1,26 +1,8 @@
 #include "SizeChecks.h"
 
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::runtime {
-namespace {
-
-Shape batchOfMatrices(const Shape &shape) { return shape.slice(0, shape.rank() - 2); }
-
-void checkProduct(const Call &call, std::string_view rule) {
-  auto headRank = static_cast<int>(call.integer("head_dims"));
-  for (int operand = 0; operand < call.operandCount(); ++operand)
-    if (call.sizes(operand).rank() < 2 + (rule == "sddmm" && operand == 0 ? 0 : headRank))
-      fail("a factor has too few dimensions");
-  if (rule == "gemm")
-    checkGemm(call.sizes(0), call.sizes(1));
-  else if (rule == "spmm")
-    checkSpmm(call.sizes(0), call.sizes(1), headRank);
-  else
-    checkSddmm(call.sizes(0), call.sizes(1), call.sizes(2), headRank);
-}
-
-} // namespace
 
 DenseRows::DenseRows(const Shape &shape, int headRank)
     : batch(shape.slice(0, shape.rank() - headRank - 2)), rows(shape[batch.rank()]),
@@ -31,6 +13,16 @@ std::optional<Shape> commonBatch(const Shape &sparseBatch, const Shape &denseBat
   if (batch && batch->from(batch->rank() - sparseBatch.rank()) != sparseBatch)
     return std::nullopt;
   return batch;
+}
+
+void checkValueCount(const Shape &values, int64_t count) {
+  if (values[0] != count)
+    fail("there are ", values[0], " values for ", count, " stored entries");
+}
+
+void checkEntryCount(const Shape &values, int64_t count) {
+  if (values[0] != count)
+    fail("the pattern has ", count, " entries, but there are ", values[0], " values");
 }
 
 void checkDeclared(const Shape &found, const Shape &declared) {
@@ -70,7 +62,7 @@ Shape checkGemm(const Shape &lhs, const Shape &rhs) {
   if (int64_t rows = rhs[rhs.rank() - 2]; lhs.back() != rows)
     fail("cannot multiply ", lhs, " by ", rhs, ": the inner sizes ", lhs.back(), " and ", rows,
          " differ");
-  std::optional<Shape> batch = tryBroadcast(batchOfMatrices(lhs), batchOfMatrices(rhs));
+  std::optional<Shape> batch = tryBroadcast(batchOf(lhs), batchOf(rhs));
   if (!batch)
     fail("cannot multiply ", lhs, " by ", rhs, ": the batches do not broadcast");
   return *batch;
@@ -86,12 +78,7 @@ Shape checkSpmm(const Shape &sparse, const Shape &dense, int headRank) {
     refuse("the inner sizes ", pattern.back(), " and ", rows.rows, " differ");
   if (Shape heads = sparse.from(pattern.rank()); rows.heads != heads)
     refuse("the heads ", heads, " and ", rows.heads, " differ");
-  if (!tryBroadcast(batchOfMatrices(pattern), rows.batch))
-    refuse("the batches do not broadcast");
-  std::optional<Shape> batch = commonBatch(batchOfMatrices(pattern), rows.batch);
-  if (!batch)
-    refuse("a sparse dimension is never stretched");
-  return *batch;
+  return commonBatchOrRefuse(batchOf(pattern), rows.batch, refuse);
 }
 
 Shape checkSddmm(const Shape &mask, const Shape &lhsShape, const Shape &rhsShape, int headRank) {
@@ -110,35 +97,9 @@ Shape checkSddmm(const Shape &mask, const Shape &lhsShape, const Shape &rhsShape
   if (Shape product{lhs.rows, rhs.rows}; product != mask.from(mask.rank() - 2))
     refuse("the product is ", product);
   std::optional<Shape> denseBatch = tryBroadcast(lhs.batch, rhs.batch);
-  if (!denseBatch || !tryBroadcast(batchOfMatrices(mask), *denseBatch))
+  if (!denseBatch)
     refuse("the batches do not broadcast");
-  std::optional<Shape> batch = commonBatch(batchOfMatrices(mask), *denseBatch);
-  if (!batch)
-    refuse("a sparse dimension is never stretched");
-  return *batch;
-}
-
-SPARSE_RUNTIME_OP(check_sizes) {
-  std::string_view rule = call.text("rule", "elementwise");
-  if (rule == "gemm" || rule == "spmm" || rule == "sddmm")
-    return checkProduct(call, rule);
-  Shape first = call.sizes(0);
-  if (rule == "elementwise") {
-    for (int operand = 1; operand < call.operandCount(); ++operand)
-      first = broadcast(first, call.sizes(operand));
-  } else if (rule == "refine") {
-    checkDeclared(first, static_cast<Tensor &>(call.operand(1)).integers(call.context()));
-  } else if (rule == "check_shape") {
-    checkExpected(first, call.sizes(1), call.text("what"));
-  } else if (rule == "check_fits") {
-    checkFits(first, call.sizes(1));
-  } else if (rule == "broadcast") {
-    checkStretches(first, call.sizes(1));
-  } else if (rule == "read_at") {
-    checkReadable(first, call.sizes(1));
-  } else {
-    checkEqualPatterns(first, call.sizes(1));
-  }
+  return commonBatchOrRefuse(batchOf(mask), *denseBatch, refuse);
 }
 
 } // namespace sparse_mlir::runtime

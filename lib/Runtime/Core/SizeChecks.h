@@ -22,6 +22,22 @@ struct DenseRows {
 /// broadcast, or only by stretching the sparse one.
 std::optional<Shape> commonBatch(const Shape &sparseBatch, const Shape &denseBatch);
 
+/// The same, but it calls `refuse`, which fails, with the reason why there is none.
+Shape commonBatchOrRefuse(const Shape &sparseBatch, const Shape &denseBatch, const auto &refuse) {
+  std::optional<Shape> batch = commonBatch(sparseBatch, denseBatch);
+  if (!batch)
+    refuse(tryBroadcast(sparseBatch, denseBatch) ? "a sparse dimension is never stretched"
+                                                 : "the batches do not broadcast");
+  return *batch;
+}
+
+/// The dimensions before the last two.
+inline Shape batchOf(const Shape &matrices) { return matrices.slice(0, matrices.rank() - 2); }
+
+/// Both fail unless `values` has a block for each of `count` entries, in the words of their ops.
+void checkValueCount(const Shape &values, int64_t count);
+void checkEntryCount(const Shape &values, int64_t count);
+
 /// For `refine`. A size of -1 is free.
 void checkDeclared(const Shape &found, const Shape &declared);
 /// For `check_shape`.

@@ -28,7 +28,7 @@ Ref<Tensor> Tensor::borrow(Context &context, DType dtype, const Shape &shape, co
   constexpr int64_t kWidestLoad = 16;
   auto borrowed = make<Tensor>(dtype, shape, Ref<Buffer>());
   borrowed->buffer_ = make<Buffer>(lender, data, borrowed->bytes());
-  int64_t alignment = context.device().backend().isHost() ? sizeOf(dtype) : kWidestLoad;
+  int64_t alignment = context.isHost() ? sizeOf(dtype) : kWidestLoad;
   if (data && reinterpret_cast<uintptr_t>(data) % alignment == 0)
     return borrowed;
   Ref<Tensor> copy = context.allocate(dtype, shape);

@@ -1,6 +1,6 @@
 #include "sparse-mlir/Runtime/Distributed/Ranks.h"
 
-#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
+#include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Installation.h"
 
@@ -114,7 +114,7 @@ Ref<Tensor> Ranks::start(Context &context, Ref<Tensor> rows, std::span<const Ran
     return result;
 
   Pending &pending = pending_[result->data()] = {nullptr, rows, result};
-  bool isStaged = !context.device().backend().isHost() && !place_.readsDevices;
+  bool isStaged = !context.isHost() && !place_.readsDevices;
   if (isStaged) {
     pending.outbox.resize(rows->bytes());
     pending.inbox.resize(result->bytes());

@@ -28,6 +28,11 @@ Ref<Alignment> align(Context &context, const Pattern &from, const Pattern &to);
 Ref<Tensor> pack(Context &context, const Selection &selection, const Tensor &values);
 /// Blocks for all positions, 0 where none is selected. May share the memory of `values`.
 Ref<Tensor> spread(Context &context, const Selection &selection, const Tensor &values);
+/// Moves the blocks at the positions `from` to the positions `to`.
+inline Ref<Tensor> realign(Context &context, const Selection &from, const Selection &to,
+                           const Tensor &values) {
+  return spread(context, to, *pack(context, from, values));
+}
 
 inline int64_t blockBytes(const Tensor &values) {
   return values.shape().from(1).elements() * sizeOf(values.dtype());

@@ -35,16 +35,8 @@ std::string describeBadEnd(int64_t, int64_t offset, int64_t nnz) {
   return concat("offsets must end at the number of columns, ", nnz, ", but end at ", offset);
 }
 
-Ref<Tensor> take(Context &context, const Tensor &from, const Tensor &order, int64_t count) {
-  Ref<Tensor> taken = context.allocate(from.dtype(), {count});
-  context.kernels<PatternKernels>().take(context.stream(), from.array(), order.array(), count,
-                                         taken->array());
-  return taken;
-}
-
 /// Sorts stably, and returns where each entry came from. The entries may gain offsets.
 Ref<Tensor> sortEntries(Context &context, PatternArrays &entries) {
-  constexpr int64_t kMostRowsPerEntry = 8;
   const auto &sorts = context.kernels<SortKernels>();
   kernels::Stream &stream = context.stream();
   kernels::PatternView view = entries.view();
@@ -52,7 +44,7 @@ Ref<Tensor> sortEntries(Context &context, PatternArrays &entries) {
   columnsAlone.rows = {};
   Ref<Tensor> order = context.allocate(view.indexType(), {view.nnz});
   // Elsewhere than on the host, one more look at the entries would mean waiting for them.
-  if (!context.device().backend().isHost() || view.rowCount / kMostRowsPerEntry > view.nnz ||
+  if (!context.isHost() || !affordsOffsets(view.rowCount, view.nnz) ||
       !sorts.areSorted(stream, columnsAlone, false)) {
     sorts.sort(stream, view, true, order->array());
     return order;
@@ -92,8 +84,8 @@ GroupedPattern canonicalize(Context &context, PatternArrays entries) {
     starts = context.allocate(view.indexType(), {firsts.count + 1});
     sorts.list(stream, firsts.view(), starts->array());
     entries.offsets = {};
-    entries.rows = take(context, *entries.rows, *starts, firsts.count);
-    entries.columns = take(context, *entries.columns, *starts, firsts.count);
+    for (Ref<Tensor> *array : {&entries.rows, &entries.columns})
+      *array = takeIndices(context, **array, *starts->reshaped({firsts.count}));
   } else if (entries.offsets) {
     entries.rows = {};
   }
@@ -106,8 +98,7 @@ GroupedPattern fromCoo(Context &context, const Tensor &coords, const Shape &shap
     fail("the shape ", shape, " needs ", rank, " rows of coordinates, but there are ",
          coords.shape()[0]);
   int64_t count = coords.shape()[1];
-  DType type = indexTypeFor(context, shape, count);
-  PatternArrays entries = PatternArrays::allocate(context, shape, count, type, false);
+  PatternArrays entries = PatternArrays::allocate(context, shape, count);
   if (rank == 1)
     context.stream().setBytes(entries.rows->data(), 0, entries.rows->bytes());
   for (int axis = 0; axis < rank; ++axis) {
@@ -156,8 +147,7 @@ Ref<Pattern> nonzeros(Context &context, const Tensor &dense, int rank) {
   Selection stored = Selection::allocate(context, dense.elements() == 0 ? 0 : shape.elements());
   patterns.selectNonzeros(context.stream(), dense.view(), stored.size, stored.view().words);
   stored.readCount(context);
-  PatternArrays entries = PatternArrays::allocate(
-      context, shape, stored.count, indexTypeFor(context, shape, stored.count), false);
+  PatternArrays entries = PatternArrays::allocate(context, shape, stored.count);
   patterns.fromSelection(context.stream(), stored.view(), entries.view());
   return entries.finish();
 }

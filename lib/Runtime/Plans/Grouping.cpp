@@ -15,7 +15,7 @@ Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCoun
 
   // Elsewhere than on the host, looking at the keys would mean waiting for them.
   kernels::PatternView view{groupCount, groupCount, count, {}, {}, typedKeys->array()};
-  if (context.device().backend().isHost() && sorts.areSorted(context.stream(), view, false)) {
+  if (context.isHost() && sorts.areSorted(context.stream(), view, false)) {
     view.offsets = offsets->array();
     view.rows = typedKeys->array();
     context.kernels<kernels::PatternKernels>().deriveOffsets(context.stream(), view);

@@ -103,8 +103,7 @@ Ref<Pattern> occupiedWindows(Context &context, const Pattern &pattern, const Win
     Ref<Tensor> keys =
         pattern.nnz() > 0 ? keysOfWindows(context, pattern, window, places) : nullptr;
     int64_t count = keys ? keys->elements() - 1 : 0;
-    PatternArrays arrays = PatternArrays::allocate(context, places, count,
-                                                   indexTypeFor(context, places, count), false);
+    PatternArrays arrays = PatternArrays::allocate(context, places, count);
     context.kernels<NeighbourKernels>().splitKeys(context.stream(), arrayOf(keys), arrays.view());
     return arrays.finish();
   });

@@ -6,6 +6,13 @@ namespace sparse_mlir::runtime {
 
 using kernels::PatternKernels;
 
+Ref<Tensor> takeIndices(Context &context, const Tensor &from, const Tensor &order) {
+  Ref<Tensor> taken = context.allocate(from.dtype(), order.shape());
+  context.kernels<PatternKernels>().take(context.stream(), from.array(), order.array(),
+                                         order.elements(), taken->array());
+  return taken;
+}
+
 Ref<Tensor> withIndexType(Context &context, const Tensor &indices, DType type) {
   if (indices.dtype() == type)
     return indices.reshaped(indices.shape());

@@ -19,6 +19,15 @@ inline DType indexTypeFor(const Context &context, const Shape &shape, int64_t nn
   return context.indexTypeFor(std::max({rowCountOf(shape), shape.back(), nnz}));
 }
 
+/// Whether row offsets cost little beside the entries. If not, the pattern is hypersparse.
+inline bool affordsOffsets(int64_t rowCount, int64_t nnz) {
+  constexpr int64_t kMostRowsPerEntry = 8;
+  return rowCount / kMostRowsPerEntry <= nnz;
+}
+
+/// `from[order[i]]` for each `i`.
+Ref<Tensor> takeIndices(Context &context, const Tensor &from, const Tensor &order);
+
 /// Shares the memory of `indices` if they have that type.
 Ref<Tensor> withIndexType(Context &context, const Tensor &indices, DType type);
 
@@ -30,6 +39,10 @@ struct PatternArrays {
   /// Uninitialised, with offsets or else rows.
   static PatternArrays allocate(Context &context, const Shape &shape, int64_t nnz, DType type,
                                 bool withOffsets);
+  /// Uninitialised, with rows, and of the narrowest index type that will do.
+  static PatternArrays allocate(Context &context, const Shape &shape, int64_t nnz) {
+    return allocate(context, shape, nnz, indexTypeFor(context, shape, nnz), false);
+  }
   /// With offsets or else rows. Unlike `Pattern::rows`, it leaves nothing in the plan cache.
   static PatternArrays of(Context &context, const Pattern &pattern, DType type, bool withOffsets);
 
@@ -39,6 +52,11 @@ struct PatternArrays {
   }
   Ref<Pattern> finish() const { return make<Pattern>(shape, offsets, rows, columns); }
 };
+
+/// The arrays that the pattern was made with.
+inline PatternArrays ownArrays(Context &context, const Pattern &pattern) {
+  return PatternArrays::of(context, pattern, pattern.indexType(), pattern.hasOffsets());
+}
 
 /// Whether two patterns store the same positions of one shape. May wait for the device.
 bool areEqual(Context &context, const Pattern &a, const Pattern &b);
@@ -61,5 +79,23 @@ struct Selection {
     return {size, count, arrayOf(words).as<kernels::SelectionWord>()};
   }
 };
+
+/// The cached plan and pattern for `key`, from `build()` if either is missing.
+template <class Made, class Build>
+auto cachedWithPattern(Context &context, PlanKey key, const Build &build) {
+  PlanKey patternKey = key;
+  key.parameters.append(0);
+  patternKey.parameters.append(1);
+  Ref<Structure> plan = context.plans().find(key);
+  Ref<Structure> pattern = context.plans().find(patternKey);
+  using Both = decltype(build());
+  if (plan && pattern)
+    return Both{static_cast<Made *>(plan.get()), static_cast<Pattern *>(pattern.get())};
+  Both built = build();
+  auto &[newPlan, newPattern] = built;
+  context.plans().insert(key, newPlan);
+  context.plans().insert(patternKey, newPattern);
+  return built;
+}
 
 } // namespace sparse_mlir::runtime

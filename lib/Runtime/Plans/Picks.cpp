@@ -1,6 +1,7 @@
 #include "Picks.h"
 
 #include "Alignment.h"
+#include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Ops/Selection/Ranges.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Structure/Merge.h"
@@ -8,14 +9,6 @@
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 
 namespace sparse_mlir::runtime {
-namespace {
-
-void requireCount(const Tensor &values, int64_t count) {
-  if (values.shape()[0] != count)
-    fail("there are ", values.shape()[0], " values for ", count, " stored entries");
-}
-
-} // namespace
 
 int64_t Picks::count() const {
   if (const auto *range = std::get_if<Progression>(&form))
@@ -33,7 +26,7 @@ int64_t Picks::bytes() const {
 }
 
 Ref<Tensor> pick(Context &context, const Picks &picks, const Tensor &values) {
-  requireCount(values, picks.sourceCount);
+  checkValueCount(values.shape(), picks.sourceCount);
   if (const auto *range = std::get_if<Progression>(&picks.form))
     return readRange(context, values, 0, *range);
   if (const auto *selection = std::get_if<Selection>(&picks.form))
@@ -49,7 +42,7 @@ Ref<Tensor> pick(Context &context, const Picks &picks, const Tensor &values) {
 }
 
 Ref<Tensor> unpick(Context &context, const Picks &picks, const Tensor &values) {
-  requireCount(values, picks.count());
+  checkValueCount(values.shape(), picks.count());
   if (const auto *range = std::get_if<Progression>(&picks.form))
     return fillRange(context, values, 0, *range, picks.sourceCount);
   if (const auto *selection = std::get_if<Selection>(&picks.form))
@@ -57,9 +50,8 @@ Ref<Tensor> unpick(Context &context, const Picks &picks, const Tensor &values) {
   const auto &list = std::get<Picks::List>(picks.form);
   if (list.mayRepeat) {
     auto group = [&] { return groupByKey(context, *list.sources, picks.sourceCount); };
-    auto bySource = context.plans().get<Grouping>({"by source", &picks}, group);
-    context.keep(bySource);
-    return groupSum(context, *bySource, values);
+    auto &bySource = context.keep(context.plans().get<Grouping>({"by source", &picks}, group));
+    return groupSum(context, bySource, values);
   }
   Shape shape = blocksLike(values, picks.sourceCount);
   Ref<Tensor> result = picks.count() == picks.sourceCount ? context.allocate(values.dtype(), shape)
@@ -78,9 +70,8 @@ PickedPattern PickedPattern::inOrder(Ref<Pattern> pattern) {
 }
 
 PickedPattern PickedPattern::none(Context &context, int64_t sourceCount, const Shape &shape) {
-  return {
-      make<Picks>(sourceCount, Progression{0, 0, 1}),
-      PatternArrays::allocate(context, shape, 0, indexTypeFor(context, shape, 0), false).finish()};
+  return {make<Picks>(sourceCount, Progression{0, 0, 1}),
+          PatternArrays::allocate(context, shape, 0).finish()};
 }
 
 Ref<Tensor> listSelected(Context &context, const Selection &selection, DType type) {

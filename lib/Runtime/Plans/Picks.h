@@ -47,22 +47,4 @@ Ref<Tensor> listSelected(Context &context, const Selection &selection, DType typ
 /// pattern itself.
 PickedPattern filter(Context &context, Pattern &pattern, Selection selection);
 
-/// The cached plan and pattern for `key`, from `build()` if either is missing.
-template <class Made, class Build>
-auto cachedWithPattern(Context &context, PlanKey key, const Build &build) {
-  PlanKey patternKey = key;
-  key.parameters.append(0);
-  patternKey.parameters.append(1);
-  Ref<Structure> plan = context.plans().find(key);
-  Ref<Structure> pattern = context.plans().find(patternKey);
-  using Both = decltype(build());
-  if (plan && pattern)
-    return Both{static_cast<Made *>(plan.get()), static_cast<Pattern *>(pattern.get())};
-  Both built = build();
-  auto &[newPlan, newPattern] = built;
-  context.plans().insert(key, newPlan);
-  context.plans().insert(patternKey, newPattern);
-  return built;
-}
-
 } // namespace sparse_mlir::runtime

@@ -11,11 +11,6 @@ namespace {
 using kernels::PatternKernels;
 using kernels::ProductPatternKernels;
 
-/// Stands for two patterns in a key that needs a third, and dies with either.
-struct PatternPair final : Plan {
-  int64_t bytes() const override { return 0; }
-};
-
 /// The shapes of two sparse factors that fit.
 struct ProductShape {
   ProductShape(const Shape &first, const Shape &second)
@@ -111,16 +106,6 @@ Ref<Tensor> shrink(Context &context, std::span<const Along> uses, int64_t entrie
   return keys.rows;
 }
 
-/// Undoes `shrink`, which gave `keys`.
-void restore(Context &context, const Along &use, const Ref<Tensor> &keys) {
-  if (!keys)
-    return;
-  Ref<Tensor> old = context.allocate(use.indices()->dtype(), use.indices()->shape());
-  context.kernels<PatternKernels>().take(context.stream(), keys->array(), use.indices()->array(),
-                                         old->elements(), old->array());
-  use.indices() = old;
-}
-
 /// The matrices of a `ProductPlan`, while it is made.
 class Matrices {
 public:
@@ -202,10 +187,12 @@ private:
 
   Ref<Pattern> unstackedResult() const {
     PatternArrays result = result_;
-    if (rowKeys_)
+    if (rowKeys_) {
       useRows(context_, result);
-    restore(context_, {&result, 0}, rowKeys_);
-    restore(context_, {&result, 1}, columnKeys_);
+      result.rows = takeIndices(context_, *rowKeys_, *result.rows);
+    }
+    if (columnKeys_)
+      result.columns = takeIndices(context_, *columnKeys_, *result.columns);
     if (shape_.endsInVector())
       moveUnitDimension(context_, result, {shape_.batch.elements(), shape_.lhs.outer[0], 1},
                         {2, 0, 1});
@@ -255,21 +242,12 @@ int64_t ProductPlan::bytes() const {
 Shape productShape(const Shape &lhs, const Shape &rhs) { return ProductShape(lhs, rhs).result(); }
 
 PlannedProduct planProduct(Context &context, Pattern &lhs, Pattern &rhs) {
-  PlanKey planKey{"product plan", &lhs, &rhs};
-  PlanKey patternKey{"product", &lhs, &rhs};
-  Ref<Structure> plan = context.plans().find(planKey);
-  Ref<Structure> pattern = context.plans().find(patternKey);
-  if (plan && pattern)
-    return {static_cast<ProductPlan *>(plan.get()), static_cast<Pattern *>(pattern.get())};
-  PlannedProduct built = buildProduct(context, lhs, rhs);
-  context.plans().insert(planKey, built.plan);
-  context.plans().insert(patternKey, built.pattern);
-  return built;
+  return cachedWithPattern<ProductPlan>(context, {"product", &lhs, &rhs},
+                                        [&] { return buildProduct(context, lhs, rhs); });
 }
 
 Ref<ProductPlan> planProductAt(Context &context, Pattern &lhs, Pattern &rhs, Pattern &mask) {
-  Ref<PatternPair> factors =
-      context.plans().get<PatternPair>({"pair", &lhs, &rhs}, [] { return make<PatternPair>(); });
+  Ref<Token> factors = context.plans().get<Token>({"pair", &lhs, &rhs}, make<Token>);
   return context.plans().get<ProductPlan>({"product at", factors.get(), &mask}, [&] {
     ProductShape shape(lhs.shape(), rhs.shape());
     if (shape.result() != mask.shape())

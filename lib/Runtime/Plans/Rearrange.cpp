@@ -1,5 +1,5 @@
 // Patterns made by moving the entries of another.
-#include "Picks.h"
+#include "PatternArrays.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
@@ -18,8 +18,7 @@ PatternArrays permuted(Context &context, const Pattern &pattern, const Shape &pe
   PatternArrays source = PatternArrays::of(context, pattern, pattern.indexType(), false);
   if (pattern.rank() == 2)
     return {shape, {}, source.columns, source.rows};
-  PatternArrays entries = PatternArrays::allocate(
-      context, shape, pattern.nnz(), indexTypeFor(context, shape, pattern.nnz()), false);
+  PatternArrays entries = PatternArrays::allocate(context, shape, pattern.nnz());
   context.kernels<PatternKernels>().permute(context.stream(), source.view(), pattern.shape(),
                                             permutation, entries.rows->array(),
                                             entries.columns->array());
@@ -36,18 +35,14 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
     return {reordering(nnz, {}), &pattern};
   kernels::Stream &stream = context.stream();
   const auto &sorts = context.kernels<SortKernels>();
-  auto takesOffsets = [&](int64_t rowCount) {
-    constexpr int64_t kMostRowsPerEntry = 8;
-    return rowCount / kMostRowsPerEntry <= nnz;
-  };
   PatternArrays entries;
   Ref<Tensor> order;
 
   // A symmetric pattern is its own transpose, and so shares all its plans with it.
   if (pattern.rank() == 2 && pattern.rowCount() == pattern.columnCount() &&
-      takesOffsets(pattern.rowCount())) {
+      affordsOffsets(pattern.rowCount(), nnz)) {
     kernels::PatternView square = pattern.withOffsets(context);
-    if (!context.device().backend().isHost()) {
+    if (!context.isHost()) {
       entries = permuted(context, pattern, permutation);
       square.rows = entries.columns->array();
     }
@@ -58,7 +53,7 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
   if (!entries.columns)
     entries = permuted(context, pattern, permutation);
   kernels::PatternView view = entries.view();
-  bool withOffsets = takesOffsets(view.rowCount);
+  bool withOffsets = affordsOffsets(view.rowCount, nnz);
   if (!order)
     order = context.allocate(view.indexType(), {nnz});
 
@@ -83,6 +78,14 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
 GroupedPattern transpose(Context &context, Pattern &pattern, const Shape &permutation) {
   return cachedWithPattern<Grouping>(context, {"transpose", &pattern, nullptr, permutation},
                                      [&] { return buildTranspose(context, pattern, permutation); });
+}
+
+GroupedPattern transposeMatrices(Context &context, Pattern &pattern) {
+  int rank = pattern.rank();
+  Shape permutation;
+  for (int axis = 0; axis < rank - 2; ++axis)
+    permutation.append(axis);
+  return transpose(context, pattern, permutation + Shape{rank - 1, rank - 2});
 }
 
 Ref<Pattern> repeat(Context &context, Pattern &pattern, const Shape &batch) {

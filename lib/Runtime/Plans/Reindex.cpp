@@ -1,9 +1,9 @@
 // Patterns whose entries get new coordinates, and the helpers of the whole family.
 #include "Reindex.h"
 
+#include "Runtime/Core/BadElements.h"
 #include "Runtime/Ops/Selection/Ranges.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
-#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Support/Diagonal.h"
 
 namespace sparse_mlir::runtime {
@@ -18,10 +18,6 @@ GroupedPattern mergeRepeats(Context &context, PatternArrays entries) {
     if (const Tensor &shared = **array; !shared.isExclusive())
       *array = shifted(context, shared.array(), 1, 0, shared.elements(), shared.dtype());
   return canonicalize(context, std::move(entries));
-}
-
-PatternArrays allocateEntries(Context &context, const Shape &shape, int64_t nnz) {
-  return PatternArrays::allocate(context, shape, nnz, indexTypeFor(context, shape, nnz), false);
 }
 
 } // namespace
@@ -54,13 +50,6 @@ Ref<Tensor> shifted(Context &context, kernels::Array from, int64_t stride, int64
   return result;
 }
 
-Ref<Tensor> takeIndices(Context &context, const Tensor &from, const Tensor &order) {
-  Ref<Tensor> taken = context.allocate(from.dtype(), order.shape());
-  context.kernels<kernels::PatternKernels>().take(context.stream(), from.array(), order.array(),
-                                                  order.elements(), taken->array());
-  return taken;
-}
-
 PatternArrays renumber(Context &context, PatternArrays entries, int axis,
                        const kernels::Renumbering &renumbering) {
   SparseAxis along = SparseAxis::of(entries.shape, axis);
@@ -90,7 +79,7 @@ GroupedPattern collapse(Context &context, const Pattern &pattern, const Shape &a
     for (int64_t axis : axes)
       shape[static_cast<int>(axis)] = 1;
     if (pattern.nnz() == 0)
-      return canonicalize(context, allocateEntries(context, shape, 0));
+      return canonicalize(context, PatternArrays::allocate(context, shape, 0));
     PatternArrays entries = entriesOf(context, pattern, pattern.indexType());
     for (int axis = 0; axis < shape.rank(); ++axis)
       if (int64_t size = entries.shape[axis]; size != shape[axis])
@@ -110,7 +99,7 @@ Ref<Pattern> reshape(Context &context, Pattern &pattern, const Shape &shape) {
     }
     if (shape.elements() != pattern.shape().elements())
       fail("cannot reshape the sparse shape ", pattern.shape(), " to ", shape);
-    PatternArrays result = allocateEntries(context, shape, pattern.nnz());
+    PatternArrays result = PatternArrays::allocate(context, shape, pattern.nnz());
     context.kernels<ReindexKernels>().reshape(context.stream(), pattern.withRows(context),
                                               result.view());
     return result.finish();
@@ -126,7 +115,7 @@ PickedPattern diagonal(Context &context, Pattern &matrices, int64_t offset) {
                            onIt.view().words);
     auto [picks, kept] = filter(context, matrices, onIt);
     PatternArrays vectors =
-        allocateEntries(context, diagonalShape(matrices.shape(), offset), kept->nnz());
+        PatternArrays::allocate(context, diagonalShape(matrices.shape(), offset), kept->nnz());
     reindex.toVectors(context.stream(), kept->withRows(context), height, vectors.view());
     return PickedPattern{picks, vectors.finish()};
   });
@@ -137,7 +126,7 @@ Ref<Pattern> embed(Context &context, const Pattern &vectors, const Shape &shape,
     fail("the diagonals of ", shape, " at offset ", offset, " have the shape ",
          diagonalShape(shape, offset), ", not ", vectors.shape());
   return context.plans().get<Pattern>({"embed", &vectors, nullptr, shape + Shape{offset}}, [&] {
-    PatternArrays matrices = allocateEntries(context, shape, vectors.nnz());
+    PatternArrays matrices = PatternArrays::allocate(context, shape, vectors.nnz());
     context.kernels<ReindexKernels>().toMatrices(context.stream(), vectors.withRows(context),
                                                  shape[shape.rank() - 2], offset, matrices.view());
     return matrices.finish();
@@ -148,7 +137,7 @@ Ref<Pattern> full(Context &context, const Shape &shape) {
   static const Token &sizesAlone = *make<Token>().detach();
   return context.plans().get<Pattern>({"full", &sizesAlone, nullptr, shape}, [&] {
     if (shape.elements() == 0)
-      return allocateEntries(context, shape, 0).finish();
+      return PatternArrays::allocate(context, shape, 0).finish();
     int64_t width = shape.back();
     DType type = context.indexTypeFor(width);
     PatternArrays row{.shape = {width},

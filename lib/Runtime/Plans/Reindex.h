@@ -25,19 +25,8 @@ Ref<Pattern> members(Context &context, const Grouping &grouping);
 
 // What they share.
 
-/// Stands in a `PlanKey` for what is no one structure.
-class Token final : public Plan {
-public:
-  int64_t bytes() const override { return 0; }
-};
-
 /// Whether an array for each of `places` costs little beside one for each of `entries`.
 inline bool areFew(double places, double entries) { return places <= 4 * entries; }
-
-/// The arrays that the pattern was made with.
-inline PatternArrays ownArrays(Context &context, const Pattern &pattern) {
-  return PatternArrays::of(context, pattern, pattern.indexType(), pattern.hasOffsets());
-}
 
 /// With rows alone, which stay in the plan cache for the next use.
 PatternArrays entriesOf(Context &context, const Pattern &pattern, DType type);
@@ -53,9 +42,6 @@ Ref<Tensor> shifted(Context &context, kernels::Array from, int64_t stride, int64
 inline kernels::Array from(kernels::Array array, int64_t first) {
   return {array.as<char>() + first * sizeOf(array.dtype), array.dtype};
 }
-
-/// `from[order[i]]` for each `i`.
-Ref<Tensor> takeIndices(Context &context, const Tensor &from, const Tensor &order);
 
 /// In scratch memory.
 inline kernels::Runs borrowRuns(Context &context, int64_t count) {

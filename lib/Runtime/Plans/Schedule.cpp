@@ -1,7 +1,7 @@
 #include "sparse-mlir/Runtime/Plans/Schedule.h"
 
+#include "ViewPlan.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
-#include "sparse-mlir/Support/Arithmetic.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -24,6 +24,34 @@ kernels::ScheduleView scheduleOffsets(Context &context, const Structure &source,
   return view;
 }
 
+kernels::PieceList listPieces(Context &context, const Pattern &pattern,
+                              const kernels::ScheduleView &schedule, PlanArrays &arrays) {
+  using kernels::PieceKernels;
+  // A device runs this many pieces all at once, so their order matters only if they are long.
+  constexpr int64_t kUnsortedPieces = 1 << 15;
+  constexpr int64_t kUnsortedEntries = 1 << 20;
+  const auto &family = context.kernels<PieceKernels>();
+  int64_t count = schedule.tileCount + schedule.segmentCount;
+  int64_t leadingCount = schedule.tileCount;
+  Ref<Grouping> byClass;
+  if (count > kUnsortedPieces || schedule.entryCount > kUnsortedEntries) {
+    constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
+    Ref<Tensor> keys = context.allocate(DType::I32, {count});
+    family.classify(context.stream(), schedule, pattern.columns()->array(), pattern.columnCount(),
+                    keys->array().as<int32_t>());
+    byClass = groupByKey(context, *keys, kKeyCount);
+    std::vector<int64_t> hostOffsets(kKeyCount + 1);
+    byClass->offsets->download(context, hostOffsets.data());
+    kernels::IndexArray offsets{{hostOffsets.data(), byClass->offsets->dtype()}};
+    leadingCount = offsets[PieceKernels::kKeysPerClass];
+    count = offsets[kKeyCount - PieceKernels::kKeysPerClass];
+  }
+  auto *pieces = arrays.allocate<kernels::Piece>(context, count);
+  family.list(context.stream(), schedule, byClass ? byClass->view().order : kernels::Array(), count,
+              pieces);
+  return {pieces, count, leadingCount};
+}
+
 } // namespace
 
 kernels::ScheduleView scheduleOf(Context &context, const Pattern &pattern, int64_t tileSize) {
@@ -32,6 +60,25 @@ kernels::ScheduleView scheduleOf(Context &context, const Pattern &pattern, int64
 
 kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int64_t tileSize) {
   return scheduleOffsets(context, grouping, grouping.offsets, grouping.memberCount, tileSize);
+}
+
+kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
+                            const kernels::ScheduleView &schedule) {
+  PlanKey key{"pieces", &pattern, nullptr, {schedule.tileSize}};
+  return cachedView<kernels::PieceList>(context, key, [&](PlanArrays &arrays) {
+    return listPieces(context, pattern, schedule, arrays);
+  });
+}
+
+kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
+                           const kernels::ScheduleView &schedule) {
+  if (std::min(pattern.nnz(), pattern.columnCount()) < schedule.tileSize)
+    return {};
+  PlanKey key{"cut rows", &pattern, nullptr, {schedule.tileSize}};
+  return cachedView<kernels::CutRows>(context, key, [&](PlanArrays &arrays) {
+    auto *room = arrays.allocate<kernels::CutRow>(context, schedule.tileCount / 2);
+    return context.kernels<kernels::CutRowKernels>().list(context.stream(), schedule, room);
+  });
 }
 
 } // namespace sparse_mlir::runtime

@@ -2,6 +2,7 @@
 // is looked up as a run of entries; otherwise each entry looks up whether it is asked for. So the
 // cost never follows the size of a dimension.
 #include "Reindex.h"
+#include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Ops/Selection/Ranges.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
 
@@ -61,15 +62,10 @@ Taken takeRuns(Context &context, const Pattern &pattern, int axis, const Tensor 
 kernels::Mentions findMentions(Context &context, const Tensor &coordinates, int64_t size,
                                int64_t nnz) {
   int64_t count = coordinates.elements();
-  if (areFew(static_cast<double>(size), static_cast<double>(nnz + count))) {
-    Ref<Grouping> groups = groupByKey(context, coordinates, size);
-    context.keep(groups);
-    return {groups->view(), {}};
-  }
+  if (areFew(size, nnz + count))
+    return {context.keep(groupByKey(context, coordinates, size)).view(), {}};
   auto [groups, distinct] = fromCoo(context, *coordinates.reshaped({1, count}), {size});
-  context.keep(groups);
-  context.keep(distinct);
-  return {groups->view(), distinct->columns()->array()};
+  return {context.keep(groups).view(), context.keep(distinct).columns()->array()};
 }
 
 Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {
@@ -87,8 +83,7 @@ Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tens
   int64_t nnz = reindex.placeRuns(stream, runs);
 
   Shape shape = withSize(pattern.shape(), axis, coordinates.elements());
-  DType type = indexTypeFor(context, shape, nnz);
-  PatternArrays result = PatternArrays::allocate(context, shape, nnz, type, false);
+  PatternArrays result = PatternArrays::allocate(context, shape, nnz);
   Ref<Tensor> sources = context.allocate(pattern.indexType(), {nnz});
   if (nnz > 0)
     reindex.copyMentions(stream, source, along, mentions, entries->array(), runs, result.view(),
@@ -96,7 +91,7 @@ Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tens
   const auto &sorts = context.kernels<kernels::SortKernels>();
   if (!sorts.areSorted(stream, result.view(), true)) {
     // A new row that is made of one old row has its columns in order already.
-    Ref<Tensor> order = context.allocate(type, {nnz});
+    Ref<Tensor> order = context.allocate(result.columns->dtype(), {nnz});
     sorts.sort(stream, result.view(), along.isLast(), order->array());
     sources = takeIndices(context, *sources, *order);
   }
@@ -136,7 +131,7 @@ PickedPattern sliceRun(Context &context, const Pattern &pattern, int axis,
 
 Taken reverse(Context &context, const Pattern &pattern, int axis) {
   kernels::PatternView source = pattern.withRows(context);
-  if (areFew(static_cast<double>(pattern.rowCount()), static_cast<double>(pattern.nnz())))
+  if (areFew(pattern.rowCount(), pattern.nnz()))
     source.offsets = pattern.offsets(context)->array();
   DType type = pattern.indexType();
   auto result = PatternArrays::allocate(context, pattern.shape(), pattern.nnz(), type, false);
@@ -217,8 +212,7 @@ PickedPattern gather(Context &context, const Pattern &pattern, int axis, const T
 }
 
 PickedPattern broadcast(Context &context, Pattern &pattern, const Shape &shape) {
-  if (tryBroadcast(pattern.shape(), shape) != shape)
-    fail("cannot broadcast ", pattern.shape(), " to ", shape);
+  checkStretches(pattern.shape(), shape);
   return cachedWithPattern<Picks>(context, {"broadcast", &pattern, nullptr, shape},
                                   [&] { return buildBroadcast(context, pattern, shape); });
 }

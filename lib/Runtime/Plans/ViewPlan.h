@@ -40,17 +40,16 @@ struct ViewPlan final : PlanArrays {
   View view{};
 };
 
-/// The cached view for `key`, from `fill(view, arrays)` if there is none. Valid until the current
+/// The cached view for `key`, from `build(arrays)` if there is none. Valid until the current
 /// op ends.
-template <class View, class Fill>
-View cachedView(Context &context, const PlanKey &key, const Fill &fill) {
+template <class View, class Build>
+View cachedView(Context &context, const PlanKey &key, const Build &build) {
   auto plan = context.plans().get<ViewPlan<View>>(key, [&] {
     auto built = make<ViewPlan<View>>();
-    fill(built->view, *built);
+    built->view = build(*built);
     return built;
   });
-  context.keep(plan);
-  return plan->view;
+  return context.keep(plan).view;
 }
 
 } // namespace sparse_mlir::runtime

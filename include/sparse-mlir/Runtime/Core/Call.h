@@ -1,10 +1,14 @@
-// How a runtime op is written:
+// The base of the calls from compiled code into the runtime.
 //
-//   SPARSE_RUNTIME_OP(plan_union) {
-//     call.setResult(0, unite(call.context(), call.pattern(0), call.pattern(1)));
+// An op's record in `dialects/Plan` is its only declaration. From it `scripts/runtime-calls` writes
+// a struct in `Calls/`, with an accessor for each operand, attribute and result, and declares the
+// function that you define in `lib/Runtime/Ops`:
+//
+//   void execute(const PlanUnionCall &call) {
+//     call.setResult(unite(call.context(), call.lhs(), call.rhs()));
 //   }
 //
-// The op `sparse.plan.union` of the dialect is lowered to a call of it; nothing else lists it.
+// The function checks sizes, and `fail`s; the verifier has checked ranks and element types.
 #pragma once
 
 #include "sparse-mlir/Runtime/Core/Context.h"
@@ -13,10 +17,42 @@
 
 namespace sparse_mlir::runtime {
 
+class Call;
 class Run;
 
-/// The operands, attributes and results of one call. An op checks sizes and `fail`s; ranks and
-/// element types are the verifier's business.
+/// `sizes` itself; fails if one is negative.
+Shape checkedSizes(const Shape &sizes);
+
+/// A variadic operand, whose elements are read as `T`.
+template <class T>
+class OperandRange {
+public:
+  using Read = T (Call::*)(int slot) const;
+
+  struct Iterator {
+    T operator*() const { return (*range)[index]; }
+    void operator++() { ++index; }
+    bool operator==(const Iterator &) const = default;
+
+    const OperandRange *range;
+    int index;
+  };
+
+  OperandRange(const Call &call, Read read, int first, int end)
+      : call_(call), read_(read), first_(first), size_(end - first) {}
+
+  int size() const { return size_; }
+  T operator[](int index) const { return (call_.*read_)(first_ + index); }
+  Iterator begin() const { return {this, 0}; }
+  Iterator end() const { return {this, size_}; }
+
+private:
+  const Call &call_;
+  Read read_;
+  int first_, size_;
+};
+
+/// What all calls have. Only the generated structs know where an argument lies.
 class Call {
 public:
   Call(Run &run, Context &context, const Site &site, Object **slots)
@@ -25,51 +61,79 @@ public:
   Run &run() const { return run_; }
   Context &context() const { return context_; }
   kernels::Stream &stream() const { return context_.stream(); }
-  const Site &site() const { return site_; }
   template <class Family>
   const Family &kernels() const {
     return context_.kernels<Family>();
   }
 
-  int operandCount() const { return static_cast<int>(site_.consumes.size()); }
-  Object &operand(int index) const { return *slots_[index]; }
-  /// On the device.
-  Tensor &tensor(int index) const;
-  Pattern &pattern(int index) const { return static_cast<Pattern &>(operand(index)); }
-  template <std::derived_from<Plan> T>
-  T &plan(int index) const {
-    return static_cast<T &>(operand(index));
-  }
-  /// The shape of a tensor, a pattern or a sparse value.
-  Shape shapeOf(int index) const;
-  /// The contents of a 1-D `i64` operand, on the host. Fails if a size is negative.
-  Shape sizes(int index) const;
-  /// The contents of a rank-0 `i64` operand, on the host.
-  int64_t scalar(int index) const;
-
-  bool flag(std::string_view name) const { return integer(name, 0) != 0; }
-  int64_t integer(std::string_view name, int64_t absent = 0) const;
-  double number(std::string_view name, double absent = 0) const;
-  std::string_view text(std::string_view name, std::string_view absent = {}) const;
-  std::span<const int64_t> integers(std::string_view name) const;
-
-  /// Only the rank of its shape is known.
-  const ValueType &resultType(int index) const { return site_.results[index]; }
-  /// An op may leave a result unset if it is not wanted.
-  bool wants(int index) const { return site_.isUsed[index]; }
-  void setResult(int index, Ref<Object> result) const;
-
-  /// Whether the op may overwrite this tensor operand: nothing will read it again.
-  bool mayOverwrite(int index) const;
-  /// Memory for a result: that of the first of `operands` which may be overwritten and has as many
-  /// elements of the same size, or else new memory.
-  Ref<Tensor> reuseOrAllocate(DType dtype, const Shape &shape, std::span<const int> operands) const;
+  /// Memory for a result. That of the first of `operands` is reused, if nothing will read it after
+  /// this op and it has as many elements of the same size.
   Ref<Tensor> reuseOrAllocate(DType dtype, const Shape &shape,
-                              std::initializer_list<int> operands) const {
+                              std::span<const Tensor *const> operands) const;
+  Ref<Tensor> reuseOrAllocate(DType dtype, const Shape &shape,
+                              std::initializer_list<const Tensor *> operands) const {
     return reuseOrAllocate(dtype, shape, std::span(operands.begin(), operands.size()));
+  }
+  /// An operand to update in place: its own memory if that can be reused, or else a copy.
+  Ref<Tensor> reuseOrCopy(const Tensor &operand) const;
+
+protected:
+  int operandCount() const { return static_cast<int>(site_.consumes.size()); }
+  template <class T>
+  T &objectAt(int slot) const {
+    return static_cast<T &>(*slots_[slot]);
+  }
+  /// Uploads a tensor that so far only the host knows.
+  Tensor &tensorAt(int slot) const;
+  /// These read a short `i64` tensor on the host. The last two fail on a negative number.
+  Shape signedSizesAt(int slot) const { return objectAt<Tensor>(slot).integers(context_); }
+  int64_t signedCountAt(int slot) const { return signedSizesAt(slot)[0]; }
+  Shape sizesAt(int slot) const { return checkedSizes(signedSizesAt(slot)); }
+  int64_t countAt(int slot) const { return sizesAt(slot)[0]; }
+
+  std::optional<int64_t> integerNamed(std::string_view name) const { return find<int64_t>(name); }
+  std::optional<double> numberNamed(std::string_view name) const;
+  std::optional<std::string_view> textNamed(std::string_view name) const {
+    return find<std::string, std::string_view>(name);
+  }
+  std::optional<std::span<const int64_t>> integersNamed(std::string_view name) const {
+    return find<std::vector<int64_t>, std::span<const int64_t>>(name);
+  }
+  std::optional<std::span<const std::string>> textsNamed(std::string_view name) const;
+  bool flagNamed(std::string_view name) const { return integerNamed(name).value_or(0) != 0; }
+  template <class T>
+  static T required(const std::optional<T> &attribute) {
+    if (!attribute)
+      failDamaged();
+    return *attribute;
+  }
+  /// The attribute's position among `choices`. The first is the default.
+  int choiceNamed(std::string_view name, std::initializer_list<std::string_view> choices) const;
+
+  int resultCount() const { return static_cast<int>(site_.results.size()); }
+  /// Of its shape only the rank is known.
+  const ValueType &typeAt(int result) const { return site_.results[result]; }
+  /// A result that nothing reads may be left unset.
+  bool isUsedAt(int result) const { return site_.isUsed[result]; }
+  template <class T>
+  T &setAt(int result, Ref<T> value) const {
+    T &stored = *value;
+    store(result, std::move(value));
+    return stored;
   }
 
 private:
+  friend struct Program;
+
+  template <class Stored, class T = Stored>
+  std::optional<T> find(std::string_view name) const {
+    const auto *value = site_.find<Stored>(name);
+    return value ? std::optional<T>(*value) : std::nullopt;
+  }
+  [[noreturn]] static void failDamaged();
+  bool mayOverwrite(const Tensor &operand) const;
+  void store(int result, Ref<Object> value) const;
+
   Run &run_;
   Context &context_;
   const Site &site_;
@@ -77,18 +141,18 @@ private:
 };
 
 using OpBody = void (*)(const Call &call);
-/// Runs `body` on behalf of compiled code; see `Abi.h`.
+/// Runs `body` on behalf of compiled code.
 void invoke(OpBody body, Run *run, int32_t site, Object **slots) noexcept;
-/// Makes a function of the ABI known to the JIT.
-bool registerSymbol(const char *name, void *address) noexcept;
 
-#define SPARSE_RUNTIME_OP(name)                                                                    \
-  static void run_##name(const Call &call);                                                        \
-  extern "C" void sparse_rt_##name(Run *run, int32_t site, Object **slots) {                       \
-    invoke(run_##name, run, site, slots);                                                          \
-  }                                                                                                \
-  [[maybe_unused]] static const bool registered_##name =                                           \
-      registerSymbol("sparse_rt_" #name, reinterpret_cast<void *>(&sparse_rt_##name));             \
-  static void run_##name(const Call &call)
+/// The function that compiled code calls for an op; see `Abi.h`.
+template <class OpCall>
+void entryPoint(Run *run, int32_t site, Object **slots) {
+  invoke([](const Call &call) { execute(OpCall{call}); }, run, site, slots);
+}
+
+struct CallSymbol {
+  const char *name;
+  void (*function)(Run *run, int32_t site, Object **slots);
+};
 
 } // namespace sparse_mlir::runtime

@@ -36,6 +36,8 @@ public:
   ~Context();
 
   Device &device() const { return device_; }
+  /// Whether the device is the CPU, whose memory the host can read without waiting.
+  bool isHost() const { return device_.backend().isHost(); }
   kernels::Stream &stream() const { return *stream_; }
   PlanCache &plans() const { return device_.plans(); }
   LoopCaches &loopCaches() { return loopCaches_; }
@@ -53,7 +55,12 @@ public:
   /// `I32` where it can hold `largest`, unless `SPARSE_WIDE_INDICES=1`.
   DType indexTypeFor(int64_t largest) const;
   /// Keeps an object alive until the current op ends, for a raw pointer into it.
-  void keep(Ref<Object> object) { kept_.push_back(std::move(object)); }
+  template <class T>
+  T &keep(Ref<T> object) {
+    return static_cast<T &>(*kept_.emplace_back(std::move(object)));
+  }
+  /// Lets go of what was kept, and of scratch memory, for an op that goes on for long.
+  void releaseScratch() { kept_.clear(); }
 
   /// Lets a kernel report bad data. The op fails at the next `download` or `synchronize`.
   kernels::Check check(FaultMessage message, int64_t bound = 0);
@@ -65,7 +72,7 @@ public:
   void beginOp(const Site *site) { site_ = site; }
   /// Returns scratch memory.
   void endOp() {
-    kept_.clear();
+    releaseScratch();
     site_ = nullptr;
   }
   /// Fails if a kernel has reported bad data; waits for the device only if one might have.

@@ -1,13 +1,13 @@
 #pragma once
 
+#include "sparse-mlir/Kernels/Core/IndexArray.h"
 #include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::runtime {
 
 /// Reads an element of an `i32` or `i64` tensor on the host.
 inline int64_t indexAt(const Tensor &indices, int64_t position) {
-  kernels::Array array = indices.array();
-  return array.dtype == DType::I32 ? array.as<int32_t>()[position] : array.as<int64_t>()[position];
+  return kernels::IndexArray(indices.array())[position];
 }
 
 /// The type of the real and the imaginary part; a real type is its own.

@@ -59,4 +59,7 @@ public:
   const Ref<Tensor> values;
 };
 
+/// Of a tensor, a pattern or a sparse value.
+Shape shapeOf(const Object &object);
+
 } // namespace sparse_mlir::runtime

@@ -39,6 +39,13 @@ public:
   Plan() : Structure(Kind::Plan) {}
 };
 
+/// A plan without content. Cached for two structures, it stands for the pair in a key that needs a
+/// third, and dies with either.
+class Token final : public Plan {
+public:
+  int64_t bytes() const override { return 0; }
+};
+
 /// Names derived structure: what it is, what it comes from, and all else that shapes it.
 struct PlanKey {
   /// A string literal.

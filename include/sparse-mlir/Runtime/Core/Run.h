@@ -18,6 +18,7 @@ struct Program {
 
   /// Once it has been asked for each `constant`, several threads may run the program at once.
   const Ref<Tensor> &constant(Context &context, const Site &site);
+  const Ref<Tensor> &constant(const Call &call) { return constant(call.context_, call.site_); }
 };
 
 /// The functions of the ABI, by name.
@@ -47,7 +48,8 @@ public:
 private:
   /// The message, if `work` fails.
   std::optional<std::string> errorOf(const Site *site, FunctionRef<void()> work) noexcept;
-  void execute(OpBody body, const Call &call, std::span<Object *> results);
+  /// Runs an op, and tells a device that overlaps ops which buffers it only reads.
+  void runWithHints(OpBody body, const Site &site, Object **slots);
 
   Context &context_;
   Program &program_;

@@ -28,6 +28,8 @@ Ref<Pattern> nonzeros(Context &context, const Tensor &dense, int rank);
 Ref<Tensor> indices(Context &context, const Pattern &pattern);
 
 GroupedPattern transpose(Context &context, Pattern &pattern, const Shape &permutation);
+/// Swaps the last two dimensions.
+GroupedPattern transposeMatrices(Context &context, Pattern &pattern);
 Ref<Pattern> repeat(Context &context, Pattern &pattern, const Shape &batch);
 
 } // namespace sparse_mlir::runtime

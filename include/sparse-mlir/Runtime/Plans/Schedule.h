@@ -2,6 +2,8 @@
 // size. A view is valid until the current op ends.
 #pragma once
 
+#include "sparse-mlir/Kernels/Core/CutRows.h"
+#include "sparse-mlir/Kernels/Core/Pieces.h"
 #include "sparse-mlir/Kernels/Core/Schedule.h"
 #include "sparse-mlir/Runtime/Core/Pattern.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
@@ -12,5 +14,11 @@ namespace sparse_mlir::runtime {
 kernels::ScheduleView scheduleOf(Context &context, const Pattern &pattern, int64_t tileSize);
 /// Over the groups of `grouping`, which must have offsets.
 kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int64_t tileSize);
+
+/// These refine a schedule of `pattern`'s rows.
+kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
+                            const kernels::ScheduleView &schedule);
+kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
+                           const kernels::ScheduleView &schedule);
 
 } // namespace sparse_mlir::runtime

@@ -1,16 +1,16 @@
 #include "Inspect.h"
+#include "sparse-mlir/Runtime/Calls/Control.h"
 #include "sparse-mlir/Runtime/Distributed/Checkpoints.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
-std::vector<Checkpoints::Carried> carriedBy(const Call &call) {
+std::vector<Checkpoints::Carried> carriedBy(const auto &call) {
+  std::span split = call.split().value_or(std::span<const int64_t>());
   std::vector<Checkpoints::Carried> values;
-  values.reserve(call.operandCount());
-  for (int index = 0; index < call.operandCount(); ++index)
-    values.push_back({&call.operand(index), typeOfOperand(call, index),
-                      call.integers("positions")[index],
-                      std::ranges::count(call.integers("split"), index) > 0});
+  for (Object &value : call.values())
+    values.push_back({&value, typeOf(call.context(), value), call.positions()[values.size()],
+                      std::ranges::count(split, std::ssize(values)) > 0});
   return values;
 }
 
@@ -21,17 +21,17 @@ Checkpoints *&Checkpoints::current() {
   return checkpoints;
 }
 
-SPARSE_RUNTIME_OP(checkpoint_save) {
+void execute(const CheckpointSaveCall &call) {
   if (Checkpoints *checkpoints = Checkpoints::current(); checkpoints && checkpoints->isDue())
     checkpoints->save(carriedBy(call));
 }
 
-SPARSE_RUNTIME_OP(checkpoint_restore) {
+void execute(const CheckpointRestoreCall &call) {
   std::vector<Checkpoints::Carried> values = carriedBy(call);
   if (Checkpoints *checkpoints = Checkpoints::current())
-    checkpoints->restore({call.integer("loop"), call.flag("repeats")}, values);
+    checkpoints->restore({call.loop(), call.repeats()}, values);
   for (int index = 0; const Checkpoints::Carried &value : values)
-    call.setResult(index++, value.object);
+    call.setRestored(index++, value.object);
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,5 +1,6 @@
 #include "Inspect.h"
 
+#include "sparse-mlir/Runtime/Calls/Control.h"
 #include "sparse-mlir/Runtime/Core/Compare.h"
 #include "sparse-mlir/Runtime/Core/Format.h"
 #include "sparse-mlir/Runtime/Distributed/Ranks.h"
@@ -8,16 +9,16 @@
 
 namespace sparse_mlir::runtime {
 
-HostValue onHost(const Call &call, int index) {
+HostValue onHost(Context &context, Object &object) {
   Context host(Device::open("cpu"), {.threads = 1});
-  return download(call.context(), host, call.operand(index), typeOfOperand(call, index));
+  return download(context, host, object, typeOf(context, object));
 }
 
-ValueType typeOfOperand(const Call &call, int index) {
-  Object &object = call.operand(index);
-  ValueType type{Layout::Coo, DType::I1, call.shapeOf(index)};
+ValueType typeOf(Context &context, Object &object) {
+  ValueType type{Layout::Coo, DType::I1, shapeOf(object)};
   if (object.kind() == Object::Kind::Tensor) {
-    type = {Layout::Dense, call.tensor(index).dtype(), type.shape};
+    static_cast<Tensor &>(object).materialize(context);
+    type = {Layout::Dense, static_cast<Tensor &>(object).dtype(), type.shape};
   } else if (object.kind() == Object::Kind::Sparse) {
     const Tensor &values = *static_cast<Sparse &>(object).values;
     type.dtype = values.dtype();
@@ -28,19 +29,19 @@ ValueType typeOfOperand(const Call &call, int index) {
   return type;
 }
 
-SPARSE_RUNTIME_OP(print) {
+void execute(const PrintCall &call) {
   constexpr int64_t kMostElements = 200;
   if (Ranks::all().rank() != 0)
     return;
-  std::string_view label = call.text("label");
-  std::string line =
-      concat(label, label.empty() ? "" : ": ", format(onHost(call, 0), kMostElements), "\n");
+  std::string_view label = call.label().value_or("");
+  std::string line = concat(label, label.empty() ? "" : ": ",
+                            format(onHost(call.context(), call.input()), kMostElements), "\n");
   std::fwrite(line.data(), 1, line.size(), stderr);
 }
 
-SPARSE_RUNTIME_OP(expect_close) {
-  if (std::optional<std::string> mismatch =
-          findMismatch(onHost(call, 0), onHost(call, 1), call.number("atol"), call.number("rtol")))
+void execute(const ExpectCloseCall &call) {
+  HostValue got = onHost(call.context(), call.got()), want = onHost(call.context(), call.want());
+  if (std::optional<std::string> mismatch = findMismatch(got, want, call.atol(), call.rtol()))
     fail(*mismatch);
 }
 

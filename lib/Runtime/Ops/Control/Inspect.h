@@ -1,12 +1,12 @@
 #pragma once
 
-#include "sparse-mlir/Runtime/Core/Call.h"
 #include "sparse-mlir/Runtime/Core/HostValue.h"
 
 namespace sparse_mlir::runtime {
 
-/// With every size known. A sparse value or a pattern counts as COO.
-ValueType typeOfOperand(const Call &call, int index);
-HostValue onHost(const Call &call, int index);
+/// With every size known. A sparse value or a pattern counts as COO. Gives a tensor its memory.
+ValueType typeOf(Context &context, Object &object);
+/// A tensor, a sparse value or a pattern, in the host's memory.
+HostValue onHost(Context &context, Object &object);
 
 } // namespace sparse_mlir::runtime

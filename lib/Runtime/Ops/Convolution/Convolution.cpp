@@ -1,9 +1,10 @@
 // The ops that slide a window over a pattern.
 #include "sparse-mlir/Kernels/Convolution/Convolution.h"
 
+#include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Plans/Neighbours.h"
 #include "sparse-mlir/Kernels/Convolution/Pooling.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Calls/Convolution.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -11,26 +12,17 @@ namespace {
 using kernels::ConvolutionKernels;
 using kernels::PoolingKernels;
 
-Window windowOf(const Call &call) {
-  return {call.pattern(0).rank() - 1,
-          call.sizes(call.operandCount() - 1),
-          {call.integers("strides"), call.integers("padding"), call.integers("dilations"),
-           call.flag("submanifold")}};
+Window windowOf(const auto &call, const Pattern &grid, bool isCentred) {
+  return {grid.rank() - 1,
+          call.window(),
+          {call.strides(), call.padding(), call.dilations(), isCentred}};
 }
 
-const Tensor &valuesFor(const Call &call, int operand, int64_t entries) {
-  const Tensor &values = call.tensor(operand);
-  if (values.shape()[0] != entries)
-    fail("the pattern has ", entries, " entries, but there are ", values.shape()[0], " values");
-  return values;
-}
-
-/// Of the convolution from the plan's sources, where it has `inputs` channels, to its targets.
-kernels::Channels channelsOf(const Call &call, const Shape &weights, int64_t inputs) {
-  const Shape &window = call.plan<Neighbours>(0).window;
+/// Of the convolution from a plan's sources, where it has `inputs` channels, to its targets.
+kernels::Channels channelsOf(const Shape &window, const Shape &weights, int64_t inputs,
+                             int64_t groups) {
   if (weights.rank() != window.rank() + 2 || weights.slice(0, window.rank()) != window)
     fail("the plan has a window of ", window, ", but the weights are ", weights);
-  int64_t groups = call.integer("groups");
   requireChannels(inputs, weights, groups);
   return {groups, weights[window.rank()], weights.back() / groups};
 }
@@ -55,24 +47,25 @@ Ref<Neighbours> transpose(Context &context, Neighbours &plan, DType dtype,
 
 } // namespace
 
-SPARSE_RUNTIME_OP(plan_windows) {
-  call.setResult(0, occupiedWindows(call.context(), call.pattern(0), windowOf(call)));
+void execute(const PlanWindowsCall &call) {
+  Window window = windowOf(call, call.pattern(), /*isCentred=*/false);
+  call.setResult(occupiedWindows(call.context(), call.pattern(), window));
 }
 
-SPARSE_RUNTIME_OP(plan_neighbours) {
-  call.setResult(0,
-                 findNeighbours(call.context(), call.pattern(0), call.pattern(1), windowOf(call)));
+void execute(const PlanNeighboursCall &call) {
+  Window window = windowOf(call, call.from(), call.submanifold());
+  call.setPlan(findNeighbours(call.context(), call.from(), call.to(), window));
 }
 
-SPARSE_RUNTIME_OP(convolve) {
+void execute(const ConvolveCall &call) {
   Context &context = call.context();
-  Ref<Neighbours> plan = &call.plan<Neighbours>(0);
-  bool isReversed = call.flag("reverse");
-  const Tensor &values = valuesFor(call, 1, isReversed ? plan->targetCount : plan->sourceCount);
-  const Tensor &weights = call.tensor(2);
+  Ref<Neighbours> plan = &call.plan();
+  bool isReversed = call.reverse();
+  const Tensor &values = call.values(), &weights = call.weights();
+  checkEntryCount(values.shape(), isReversed ? plan->targetCount : plan->sourceCount);
   DType dtype = values.dtype();
-  kernels::Channels channels =
-      channelsOf(call, weights.shape(), isReversed ? kAnySize : values.shape()[1]);
+  kernels::Channels channels = channelsOf(plan->window, weights.shape(),
+                                          isReversed ? kAnySize : values.shape()[1], call.groups());
   kernels::WeightView matrices{weights.data(), channels.in * channels.allOut(), channels.out,
                                channels.allOut(), 1};
   if (isReversed) {
@@ -81,68 +74,68 @@ SPARSE_RUNTIME_OP(convolve) {
   }
   Shape shape{isReversed ? plan->sourceCount : plan->targetCount,
               Shape{channels.groups, channels.out}.elements()};
-  if (values.elements() == 0 || shape.elements() == 0)
-    return call.setResult(0, context.zeros(dtype, shape));
-
-  Ref<Tensor> result = context.allocate(dtype, shape);
+  bool isZero = values.elements() == 0 || shape.elements() == 0;
+  const Tensor &result =
+      call.setResult(isZero ? context.zeros(dtype, shape) : context.allocate(dtype, shape));
+  if (isZero)
+    return;
   if (isReversed)
     plan = transpose(context, *plan, dtype, matrices);
   const auto &convolutions = call.kernels<ConvolutionKernels>();
   if (convolutions.needsSortedTable(dtype, plan->window.elements(), channels))
     plan = sortedByTaps(context, *plan);
   convolutions.convolve(call.stream(), dtype,
-                        {plan->view(), channels, values.data(), matrices, result->data()});
-  call.setResult(0, result);
+                        {plan->view(), channels, values.data(), matrices, result.data()});
 }
 
-SPARSE_RUNTIME_OP(correlate) {
-  const auto &plan = call.plan<Neighbours>(0);
-  const Tensor &from = valuesFor(call, 1, plan.sourceCount);
-  const Tensor &to = valuesFor(call, 2, plan.targetCount);
-  Shape shape = call.sizes(3);
-  if (int rank = call.resultType(0).shape.rank(); shape.rank() != rank)
+void execute(const CorrelateCall &call) {
+  const Neighbours &plan = call.plan();
+  const Tensor &from = call.from(), &to = call.to();
+  checkEntryCount(from.shape(), plan.sourceCount);
+  checkEntryCount(to.shape(), plan.targetCount);
+  Shape shape = call.shape();
+  if (int rank = call.resultType().shape.rank(); shape.rank() != rank)
     fail("the result has rank ", rank, ", but the shape has ", shape.rank(), " sizes");
-  kernels::Channels channels = channelsOf(call, shape, from.shape()[1]);
+  kernels::Channels channels = channelsOf(plan.window, shape, from.shape()[1], call.groups());
   requireOutputs(shape, to);
-  if (from.elements() == 0 || to.elements() == 0)
-    return call.setResult(0, call.context().zeros(from.dtype(), shape));
-  Ref<Tensor> result = call.context().allocate(from.dtype(), shape);
-  call.kernels<ConvolutionKernels>().correlate(
-      call.stream(), from.dtype(), {plan.view(), channels, from.data(), to.data(), result->data()});
-  call.setResult(0, result);
-}
-
-SPARSE_RUNTIME_OP(pool_max) {
-  const auto &plan = call.plan<Neighbours>(0);
-  const Tensor &values = valuesFor(call, 1, plan.sourceCount);
-  Shape shape{plan.targetCount, values.shape()[1]};
-  Ref<Tensor> result = call.context().allocate(values.dtype(), shape);
-  kernels::PoolProblem problem{plan.view(), shape[1], values.data(), nullptr, result->data()};
-  if (call.wants(1)) {
-    Ref<Tensor> winners = call.context().allocate(DType::I32, shape);
-    problem.winners = winners->array().as<int32_t>();
-    call.setResult(1, winners);
+  if (from.elements() == 0 || to.elements() == 0) {
+    call.setResult(call.context().zeros(from.dtype(), shape));
+    return;
   }
-  call.kernels<PoolingKernels>().findMaxima(call.stream(), values.dtype(), problem);
-  call.setResult(0, result);
+  const Tensor &result = call.setResult(call.context().allocate(from.dtype(), shape));
+  call.kernels<ConvolutionKernels>().correlate(
+      call.stream(), from.dtype(), {plan.view(), channels, from.data(), to.data(), result.data()});
 }
 
-SPARSE_RUNTIME_OP(pool_route) {
-  Ref<Neighbours> plan = &call.plan<Neighbours>(0);
-  const Tensor &winners = valuesFor(call, 1, plan->targetCount);
-  bool isReversed = call.flag("reverse");
-  if (isReversed)
+void execute(const PoolMaxCall &call) {
+  const Neighbours &plan = call.plan();
+  const Tensor &values = call.values();
+  checkEntryCount(values.shape(), plan.sourceCount);
+  Shape shape{plan.targetCount, values.shape()[1]};
+  const Tensor &result = call.setResult(call.context().allocate(values.dtype(), shape));
+  kernels::PoolProblem problem{plan.view(), shape[1], values.data(), nullptr, result.data()};
+  if (call.wantsWinners())
+    problem.winners =
+        call.setWinners(call.context().allocate(DType::I32, shape)).array().as<int32_t>();
+  call.kernels<PoolingKernels>().findMaxima(call.stream(), values.dtype(), problem);
+}
+
+void execute(const PoolRouteCall &call) {
+  Ref<Neighbours> plan = &call.plan();
+  const Tensor &winners = call.winners(), &values = call.values();
+  checkEntryCount(winners.shape(), plan->targetCount);
+  if (call.reverse())
     plan = reversed(call.context(), *plan);
-  const Tensor &values = valuesFor(call, 2, plan->sourceCount);
+  checkEntryCount(values.shape(), plan->sourceCount);
   int64_t channels = values.shape()[1];
   if (winners.shape()[1] != channels)
     fail("the values have ", channels, " channels, but the winners have ", winners.shape()[1]);
-  Ref<Tensor> result = call.context().allocate(values.dtype(), {plan->targetCount, channels});
+  const Tensor &result =
+      call.setResult(call.context().allocate(values.dtype(), {plan->targetCount, channels}));
   call.kernels<PoolingKernels>().route(
       call.stream(), values.dtype(),
-      {plan->view(), channels, values.data(), winners.array().as<int32_t>(), result->data()},
-      isReversed);
-  call.setResult(0, result);
+      {plan->view(), channels, values.data(), winners.array().as<int32_t>(), result.data()},
+      call.reverse());
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,6 +1,10 @@
-// Runs a generated kernel. The site has, for each result, the operands it `depends` on and the
-// operand whose sizes it is `summed_to`, or -1; and for errors, each pair of shapes that the user's
-// ops broadcast, as `joins` with `join_places`.
+// Runs a kernel that the compiler has generated for a region of elementwise ops.
+//
+// For each output, `depends` is the set of inputs that decide its shape (see `FusedOperands.h`),
+// and `summed_to` the input that holds the sizes it is summed to, or -1. For error messages,
+// `joins` has each pair of such sets that the user's ops broadcast, and `join_places` those ops'
+// locations.
+#include "sparse-mlir/Runtime/Calls/Elementwise.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Runtime/Ops/Elementwise/FusedOperands.h"
 
@@ -9,104 +13,103 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-class FusedCall {
+class FusedRegion {
 public:
-  explicit FusedCall(const Call &call)
-      : call_(call), depends_(call.integers("depends")), summedTo_(call.integers("summed_to")),
-        all_(std::reduce(depends_.begin(), depends_.end(), int64_t{0}, std::bit_or())) {
-    for (int operand = 0; operand < call.operandCount(); ++operand)
-      if ((all_ & asData(operand)) != 0)
-        data_.push_back(operand);
-  }
+  explicit FusedRegion(const FusedCall &call)
+      : call_(call), inputs_(call.inputs()), depends_(call.depends()), summedTo_(call.summedTo()),
+        all_(std::reduce(depends_.begin(), depends_.end(), int64_t{0}, std::bit_or())) {}
 
-  void run() {
+  void run() const {
     Shape first = shapeOf(depends_[0]);
     bool agree = std::ranges::all_of(
         depends_, [&](int64_t mask) { return mask == depends_[0] || shapeOf(mask) == first; });
     if (agree)
       return launch(first, std::nullopt);
-    // A `?` is 1 for some results and not for others.
-    for (size_t result = 0; result < depends_.size(); ++result)
-      launch(shapeOf(depends_[result]), result);
+    // A size that the types leave open is 1 for some outputs and not for others.
+    for (int output = 0; output < call_.outputsCount(); ++output)
+      launch(shapeOf(depends_[output]), output);
   }
 
 private:
+  Shape sizesIn(int input) const { return checkedSizes(inputs_[input].integers(call_.context())); }
+
   std::optional<Shape> tryShapeOf(int64_t mask) const {
     std::optional<Shape> shape = Shape();
-    for (int operand = 0; shape && operand < call_.operandCount(); ++operand) {
-      if ((mask & asData(operand)) != 0)
-        shape = tryBroadcast(*shape, call_.shapeOf(operand));
-      if (shape && (mask & asSizes(operand)) != 0)
-        shape = tryBroadcast(*shape, call_.sizes(operand));
+    for (int input = 0; shape && input < inputs_.size(); ++input) {
+      if ((mask & asData(input)) != 0)
+        shape = tryBroadcast(*shape, inputs_[input].shape());
+      if (shape && (mask & asSizes(input)) != 0)
+        shape = tryBroadcast(*shape, sizesIn(input));
     }
     return shape;
   }
 
+  /// Fails at the user's op whose operands do not broadcast.
   Shape shapeOf(int64_t mask) const {
     if (std::optional<Shape> shape = tryShapeOf(mask))
       return *shape;
-    std::span joins = call_.integers("joins");
-    const auto &places = *call_.site().find<std::vector<std::string>>("join_places");
-    for (size_t join = 0; join < places.size(); ++join) {
+    for (std::span pairs = call_.joins(); const std::string &place : call_.joinPlaces()) {
       try {
-        broadcast(shapeOf(joins[2 * join]), shapeOf(joins[2 * join + 1]));
+        broadcast(shapeOf(pairs[0]), shapeOf(pairs[1]));
       } catch (const Error &error) {
-        throw LocatedError(places[join] + error.what());
+        throw LocatedError(place + error.what());
       }
+      pairs = pairs.subspan(2);
     }
     fail("the operands do not broadcast");
   }
 
-  Ref<Tensor> allocate(size_t result, const Shape &shape, bool mayReuse) const {
-    DType dtype = call_.resultType(static_cast<int>(result)).dtype;
-    if (summedTo_[result] < 0)
-      return call_.reuseOrAllocate(dtype, shape, mayReuse ? data_ : std::span<const int>());
-    Shape summed = call_.sizes(static_cast<int>(summedTo_[result]));
+  Ref<Tensor> allocate(int output, const Shape &shape, std::span<const Tensor *> reusable) const {
+    DType dtype = call_.outputsType(output).dtype;
+    if (summedTo_[output] < 0)
+      return call_.reuseOrAllocate(dtype, shape, reusable);
+    Shape summed = sizesIn(static_cast<int>(summedTo_[output]));
     if (tryBroadcast(summed, shape) != shape)
       fail("cannot sum ", shape, " to ", summed);
     return shape.elements() == 0 ? call_.context().zeros(dtype, summed)
                                  : call_.context().allocate(dtype, summed);
   }
 
-  /// Computes all results, or `only` one; then the others go to scratch memory.
-  void launch(const Shape &shape, std::optional<size_t> only) const {
+  /// Computes all outputs, or `only` one. Then the others go to scratch memory, and zeros stand in
+  /// for the inputs that they alone read.
+  void launch(const Shape &shape, std::optional<int> only) const {
     Context &context = call_.context();
     std::vector<kernels::TensorView> views;
-    views.reserve(data_.size() + depends_.size());
-    auto add = [&](const Ref<Tensor> &tensor) {
-      context.keep(tensor);
-      views.push_back(tensor->view());
-    };
-    for (int operand : data_) {
-      if (!only || (depends_[*only] & asData(operand)) != 0)
-        views.push_back(call_.tensor(operand).view());
-      else
-        add(context.zeros(call_.tensor(operand).dtype(), {}));
-    }
-    for (size_t result = 0; result < depends_.size(); ++result) {
-      if (only && result != only) {
-        add(context.allocate(call_.resultType(static_cast<int>(result)).dtype,
-                             summedTo_[result] < 0 ? shape : Shape()));
+    views.reserve(inputs_.size() + depends_.size());
+    std::array<const Tensor *, kMostFusedOperands> data;
+    for (int input = 0; input < inputs_.size(); ++input) {
+      if ((all_ & asData(input)) == 0)
         continue;
-      }
-      Ref<Tensor> output = allocate(result, shape, !only);
-      views.push_back(output->view());
-      call_.setResult(static_cast<int>(result), std::move(output));
+      Tensor &tensor = inputs_[input];
+      tensor.materialize(context);
+      data[views.size()] = &tensor;
+      bool isRead = !only || (depends_[*only] & asData(input)) != 0;
+      views.push_back((isRead ? tensor : context.keep(context.zeros(tensor.dtype(), {}))).view());
+    }
+    size_t dataCount = views.size();
+    for (int output = 0; output < call_.outputsCount(); ++output) {
+      const Tensor &tensor =
+          only && output != only
+              ? context.keep(context.allocate(call_.outputsType(output).dtype,
+                                              summedTo_[output] < 0 ? shape : Shape()))
+              : call_.setOutputs(output,
+                                 allocate(output, shape, {data.data(), only ? 0 : dataCount}));
+      views.push_back(tensor.view());
     }
     if (shape.elements() > 0)
       call_.kernels<kernels::GeneratedKernels>().run(
-          call_.stream(), call_.run().program().kernels[call_.integer("kernel")],
-          {shape, std::span(views).first(data_.size()), std::span(views).subspan(data_.size())});
+          call_.stream(), call_.run().program().kernels[call_.kernel()],
+          {shape, std::span(views).first(dataCount), std::span(views).subspan(dataCount)});
   }
 
-  const Call &call_;
+  const FusedCall &call_;
+  OperandRange<Tensor &> inputs_;
   std::span<const int64_t> depends_, summedTo_;
   int64_t all_;
-  std::vector<int> data_;
 };
 
 } // namespace
 
-SPARSE_RUNTIME_OP(fused) { FusedCall(call).run(); }
+void execute(const FusedCall &call) { FusedRegion(call).run(); }
 
 } // namespace sparse_mlir::runtime

@@ -1,6 +1,8 @@
 // Moving slices along an axis: by an index, or between the items and the groups of a grouping.
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "Runtime/Core/BadElements.h"
 #include "Runtime/Ops/Reduction/Segments.h"
+#include "sparse-mlir/Runtime/Calls/Indexing.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
@@ -109,32 +111,27 @@ Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor
              : take(context, values, axis, groupsOfItems(context, grouping), items);
 }
 
-SPARSE_RUNTIME_OP(gather) {
-  const Tensor &x = call.tensor(0);
-  const Tensor &index = call.tensor(1);
-  int axis = static_cast<int>(call.integer("axis"));
+void execute(const GatherCall &call) {
+  const Tensor &x = call.input(), &index = call.index();
+  auto axis = static_cast<int>(call.axis());
   kernels::Check check = call.context().check(describeBadIndex, x.shape()[axis]);
-  call.setResult(0, take(call.context(), x, axis, index.array(), index.shape(), check));
+  call.setResult(take(call.context(), x, axis, index.array(), index.shape(), check));
 }
 
-SPARSE_RUNTIME_OP(group_sum) {
-  const auto &grouping = call.plan<Grouping>(0);
-  const Tensor &values = call.tensor(1);
-  int axis = static_cast<int>(call.integer("axis"));
-  if (call.operandCount() == 2) {
-    call.setResult(0, groupSum(call.context(), grouping, values, axis));
+void execute(const GroupSumCall &call) {
+  const Tensor &values = call.values(), *base = call.base();
+  auto axis = static_cast<int>(call.axis());
+  if (!base) {
+    call.setResult(groupSum(call.context(), call.plan(), values, axis));
     return;
   }
-  if (Shape shape = shapeOfSums(grouping, values, axis); shape != call.shapeOf(2))
-    fail("the updates add up to the shape ", shape, ", but are added to one of ", call.shapeOf(2));
-  Ref<Tensor> result = writableOperand(call, 2);
-  addGroupSums(call.context(), grouping, values, axis, *result);
-  call.setResult(0, result);
+  if (Shape shape = shapeOfSums(call.plan(), values, axis); shape != base->shape())
+    fail("the updates add up to the shape ", shape, ", but are added to one of ", base->shape());
+  addGroupSums(call.context(), call.plan(), values, axis, call.setResult(call.reuseOrCopy(*base)));
 }
 
-SPARSE_RUNTIME_OP(group_spread) {
-  call.setResult(0, groupSpread(call.context(), call.plan<Grouping>(0), call.tensor(1),
-                                static_cast<int>(call.integer("axis"))));
+void execute(const GroupSpreadCall &call) {
+  call.setResult(groupSpread(call.context(), call.plan(), call.values(), call.axis()));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,8 +1,9 @@
-// The plans that sort an index by the places it points to.
+// The plans that sort an index by the places it points to, or apply it to a pattern.
+#include "Runtime/Core/PatternResults.h"
 #include "Runtime/Plans/Reindex.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Calls/Indexing.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -41,20 +42,20 @@ Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) 
 
 } // namespace
 
-SPARSE_RUNTIME_OP(plan_group) {
+void execute(const PlanGroupCall &call) {
   constexpr int64_t kFreeGroups = 4096;
-  int64_t size = call.sizes(1)[0];
-  Ref<Tensor> keys = checkedIndex(call.context(), call.tensor(0), size);
-  call.setResult(0, areFew(size - kFreeGroups, keys->elements())
-                        ? groupByKey(call.context(), *keys, size)
-                        : groupFew(call.context(), keys, size));
+  int64_t size = call.size();
+  Ref<Tensor> keys = checkedIndex(call.context(), call.index(), size);
+  call.setPlan(areFew(size - kFreeGroups, keys->elements())
+                   ? groupByKey(call.context(), *keys, size)
+                   : groupFew(call.context(), keys, size));
 }
 
-SPARSE_RUNTIME_OP(plan_rows) {
+void execute(const PlanRowsCall &call) {
   Context &context = call.context();
   const auto &sorts = call.kernels<kernels::SortKernels>();
-  int64_t size = call.sizes(1)[0];
-  Ref<Tensor> keys = checkedIndex(context, call.tensor(0), size);
+  int64_t size = call.size();
+  Ref<Tensor> keys = checkedIndex(context, call.index(), size);
   int64_t count = keys->elements();
   PatternArrays sorted = vectorOf(context, size, keys);
   Ref<Tensor> order = sortInPlace(context, sorted);
@@ -62,13 +63,20 @@ SPARSE_RUNTIME_OP(plan_rows) {
   sorts.selectFirsts(call.stream(), sorted.view(), firsts.view().words);
   firsts.readCount(context);
 
-  DType type = order->dtype();
-  Ref<Tensor> starts = context.allocate(type, {firsts.count + 1});
+  Ref<Tensor> starts = context.allocate(order->dtype(), {firsts.count + 1});
   sorts.list(call.stream(), firsts.view(), starts->array());
-  Ref<Tensor> rows = takeIndices(context, *sorted.columns,
-                                 *make<Tensor>(type, Shape{firsts.count}, starts->buffer()));
-  call.setResult(0, make<Grouping>(keys->shape(), firsts.count, count, starts, order));
-  call.setResult(1, vectorOf(context, size, rows).finish());
+  Ref<Tensor> rows = takeIndices(context, *sorted.columns, *starts->reshaped({firsts.count}));
+  call.setPlan(make<Grouping>(keys->shape(), firsts.count, count, starts, order));
+  call.setResult(vectorOf(context, size, rows).finish());
+}
+
+void execute(const PlanGatherCall &call) {
+  setPlanAndResult(call, gather(call.context(), call.pattern(), call.axis(), call.index()));
+}
+
+void execute(const PlanScatterCall &call) {
+  setPlanAndResult(call,
+                   scatter(call.context(), call.pattern(), call.axis(), call.index(), call.size()));
 }
 
 } // namespace sparse_mlir::runtime

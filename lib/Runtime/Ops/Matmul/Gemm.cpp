@@ -1,6 +1,7 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
 #include "Products.h"
+#include "sparse-mlir/Runtime/Calls/Matmul.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 
 namespace sparse_mlir::runtime {
@@ -9,8 +10,7 @@ namespace {
 /// An operand as it is multiplied, that is, after its flag has swapped its last two dimensions.
 struct Matrices {
   Matrices(const Tensor &tensor, bool isTransposed)
-      : tensor(tensor), isTransposed(isTransposed),
-        batch(tensor.shape().slice(0, tensor.rank() - 2)),
+      : tensor(tensor), isTransposed(isTransposed), batch(batchOf(tensor.shape())),
         rows(tensor.shape()[tensor.rank() - (isTransposed ? 1 : 2)]),
         columns(tensor.shape()[tensor.rank() - (isTransposed ? 2 : 1)]) {}
 
@@ -22,10 +22,8 @@ struct Matrices {
                                  isTransposed ? rows : 1};
     if (batch.elements() == 1)
       return operand;
-    Ref<Tensor> stretched =
-        broadcastTo(context, tensor, commonBatch + tensor.shape().from(batch.rank()));
-    context.keep(stretched);
-    operand.data = stretched->data();
+    Shape stretched = commonBatch + tensor.shape().from(batch.rank());
+    operand.data = context.keep(broadcastTo(context, tensor, stretched)).data();
     operand.batchStride = rows * columns;
     return operand;
   }
@@ -39,29 +37,28 @@ struct Matrices {
 
 } // namespace
 
-SPARSE_RUNTIME_OP(gemm) {
+void execute(const GemmCall &call) {
   Context &context = call.context();
-  Matrices lhs(call.tensor(0), call.flag("transpose_lhs"));
-  Matrices rhs(call.tensor(1), call.flag("transpose_rhs"));
+  Matrices lhs(call.lhs(), call.transposeLhs());
+  Matrices rhs(call.rhs(), call.transposeRhs());
   Shape batch = checkGemm(lhs.shape(), rhs.shape());
   Shape resultShape = batch + Shape{lhs.rows, rhs.columns};
-  kernels::Epilogue epilogue = epilogueOf(call, 2, resultShape);
-  Ref<Tensor> result = context.allocate(lhs.tensor.dtype(), resultShape);
-  if (result->elements() > 0) {
-    kernels::GemmProblem problem{.batch = batch.elements(),
-                                 .rows = lhs.rows,
-                                 .columns = rhs.columns,
-                                 .depth = lhs.columns,
-                                 .lhs = lhs.under(context, batch),
-                                 .rhs = rhs.under(context, batch),
-                                 .epilogue = epilogue,
-                                 .result = result->array()};
-    // A batch of matrices times one matrix is one tall product.
-    if (rhs.batch.elements() == 1 && !lhs.isTransposed)
-      problem.rows *= std::exchange(problem.batch, 1);
-    call.kernels<kernels::GemmKernels>().multiply(call.stream(), problem);
-  }
-  call.setResult(0, result);
+  kernels::Epilogue epilogue = epilogueOf(context, call.bias(), call.relu(), resultShape);
+  const Tensor &result = call.setResult(context.allocate(lhs.tensor.dtype(), resultShape));
+  if (result.elements() == 0)
+    return;
+  kernels::GemmProblem problem{.batch = batch.elements(),
+                               .rows = lhs.rows,
+                               .columns = rhs.columns,
+                               .depth = lhs.columns,
+                               .lhs = lhs.under(context, batch),
+                               .rhs = rhs.under(context, batch),
+                               .epilogue = epilogue,
+                               .result = result.array()};
+  // A batch of matrices times one matrix is one tall product.
+  if (rhs.batch.elements() == 1 && !lhs.isTransposed)
+    problem.rows *= std::exchange(problem.batch, 1);
+  call.kernels<kernels::GemmKernels>().multiply(call.stream(), problem);
 }
 
 } // namespace sparse_mlir::runtime

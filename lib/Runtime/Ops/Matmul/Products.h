@@ -4,7 +4,8 @@
 #include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Kernels/Matmul/Epilogue.h"
 #include "sparse-mlir/Kernels/Matmul/ProductOperand.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 
 namespace sparse_mlir::kernels {
 struct SpmmProblem;
@@ -12,17 +13,15 @@ struct SpmmProblem;
 
 namespace sparse_mlir::runtime {
 
-/// The dimensions of a pattern before its last two.
-Shape batchOf(const Pattern &pattern);
-
 /// `dense`, whose shape is `parts`, as `pattern`'s columns see it under their common `batch`. It is
 /// copied only if some but not all of its batch stretches. Valid until the current op ends.
 kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
                                          const Tensor &dense, const DenseRows &parts,
                                          const Shape &batch);
 
-/// From the call's `relu` flag, and its operand `biasIndex` if there is one.
-kernels::Epilogue epilogueOf(const Call &call, int biasIndex, const Shape &resultShape);
+/// `bias` may be null. Valid until the current op ends.
+kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
+                             const Shape &resultShape);
 
 /// Runs `problem`, which is about `pattern`, with the plans that the device wants.
 void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem);

@@ -1,7 +1,9 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "Products.h"
-#include "SpmmWork.h"
+#include "Runtime/Plans/ProductPlan.h"
 #include "sparse-mlir/Kernels/Matmul/Winners.h"
+#include "sparse-mlir/Runtime/Calls/Matmul.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
 
@@ -12,25 +14,21 @@ namespace {
 
 using kernels::RowReduction;
 
-RowReduction reductionOf(const Call &call) {
-  std::string_view name = call.text("reduce", "sum");
-  if (name == "sum")
-    return RowReduction::Sum;
-  if (name == "mean")
-    return RowReduction::Mean;
-  return name == "max" ? RowReduction::Max : RowReduction::Min;
+RowReduction rowReductionOf(SpmmCall::Reduce reduce) {
+  using enum SpmmCall::Reduce;
+  if (reduce == Sum || reduce == Mean)
+    return reduce == Sum ? RowReduction::Sum : RowReduction::Mean;
+  return reduce == Max ? RowReduction::Max : RowReduction::Min;
 }
 
-/// The first three operands of a call, with their sizes checked.
-class Operands {
+/// The factors of a product, with their sizes checked.
+class Factors {
 public:
-  explicit Operands(const Call &call)
-      : call_(call), pattern_(call.pattern(0)), values_(call.tensor(1)), dense_(call.tensor(2)),
-        parts_(dense_.shape(), values_.rank() - 1) {
-    if (values_.shape()[0] != pattern_.nnz())
-      fail("there are ", values_.shape()[0], " values for ", pattern_.nnz(), " stored entries");
-    batch_ =
-        checkSpmm(pattern_.shape() + values_.shape().from(1), dense_.shape(), values_.rank() - 1);
+  Factors(Context &context, const Pattern &pattern, const Tensor &values, const Tensor &dense)
+      : context_(context), pattern_(pattern), values_(values), dense_(dense),
+        parts_(dense.shape(), values.rank() - 1) {
+    checkValueCount(values.shape(), pattern.nnz());
+    batch_ = checkSpmm(pattern.shape() + values.shape().from(1), dense.shape(), values.rank() - 1);
   }
 
   Shape resultShape() const {
@@ -39,13 +37,14 @@ public:
   }
 
   /// Only for a result that is not empty.
-  kernels::SpmmProblem problem(kernels::Epilogue epilogue, void *result) const {
-    int64_t copies = batch_.elements() / batchOf(pattern_).elements();
-    return {pattern_.withOffsets(call_.context()),
+  kernels::SpmmProblem problem(RowReduction reduction, kernels::Epilogue epilogue,
+                               void *result) const {
+    int64_t copies = batch_.elements() / batchOf(pattern_.shape()).elements();
+    return {pattern_.withOffsets(context_),
             values_.array(),
-            gatheredOperand(call_.context(), pattern_, dense_, parts_, batch_),
+            gatheredOperand(context_, pattern_, dense_, parts_, batch_),
             {copies, parts_.heads.elements(), parts_.features},
-            reductionOf(call_),
+            reduction,
             epilogue,
             result};
   }
@@ -54,13 +53,12 @@ public:
   Ref<Tensor> denseMembers() const {
     std::vector<int64_t> numbers(parts_.batch.elements());
     std::iota(numbers.begin(), numbers.end(), 0);
-    Context &context = call_.context();
-    return broadcastTo(context, *Tensor::upload(context, DType::I64, parts_.batch, numbers.data()),
-                       batch_);
+    return broadcastTo(context_,
+                       *Tensor::upload(context_, DType::I64, parts_.batch, numbers.data()), batch_);
   }
 
 private:
-  const Call &call_;
+  Context &context_;
   const Pattern &pattern_;
   const Tensor &values_;
   const Tensor &dense_;
@@ -76,46 +74,57 @@ Ref<Grouping> groupWinners(Context &context, const Tensor &keys, int64_t groupCo
   context.download(word, all->offsets->array().as<char>() + groupCount * sizeOf(indexType),
                    sizeOf(indexType));
   int64_t memberCount = kernels::IndexArray{{word, indexType}}[0];
-  auto leading = [&](const Ref<Tensor> &array, int64_t count) {
-    return array ? make<Tensor>(indexType, Shape{count}, array->buffer()) : Ref<Tensor>();
-  };
   return make<Grouping>(keys.shape(), groupCount, memberCount,
-                        leading(all->offsets, groupCount + 1), leading(all->order, memberCount));
+                        all->offsets->reshaped({groupCount + 1}),
+                        all->order ? all->order->reshaped({memberCount}) : nullptr);
 }
 
 } // namespace
 
-void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
-  const auto &family = context.kernels<kernels::SpmmKernels>();
-  family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
+void execute(const SpmmCall &call) {
+  Context &context = call.context();
+  Factors factors(context, call.pattern(), call.values(), call.dense());
+  Shape shape = factors.resultShape();
+  kernels::Epilogue epilogue = epilogueOf(context, call.bias(), call.relu(), shape);
+  const Tensor &result = call.setResult(context.allocate(call.dense().dtype(), shape));
+  if (result.elements() > 0)
+    multiplyRows(context, call.pattern(),
+                 factors.problem(rowReductionOf(call.reduce()), epilogue, result.data()));
 }
 
-SPARSE_RUNTIME_OP(spmm) {
+void execute(const PlanWinnersCall &call) {
   Context &context = call.context();
-  Operands operands(call);
-  kernels::Epilogue epilogue = epilogueOf(call, 3, operands.resultShape());
-  Ref<Tensor> result = context.allocate(call.tensor(2).dtype(), operands.resultShape());
-  if (result->elements() > 0)
-    multiplyRows(context, call.pattern(0), operands.problem(epilogue, result->data()));
-  call.setResult(0, result);
-}
-
-SPARSE_RUNTIME_OP(plan_winners) {
-  Context &context = call.context();
-  Operands operands(call);
-  const int64_t groupCounts[] = {call.tensor(1).elements(), call.tensor(2).elements()};
-  DType keyType = context.indexTypeFor(std::ranges::max(groupCounts));
-  const Ref<Tensor> keys[] = {context.allocate(keyType, operands.resultShape()),
-                              context.allocate(keyType, operands.resultShape())};
-  if (keys[0]->elements() > 0) {
-    Ref<Tensor> members = operands.denseMembers();
+  Factors factors(context, call.pattern(), call.values(), call.dense());
+  int64_t valueCount = call.values().elements(), denseCount = call.dense().elements();
+  DType keyType = context.indexTypeFor(std::max(valueCount, denseCount));
+  Ref<Tensor> inValues = context.allocate(keyType, factors.resultShape());
+  Ref<Tensor> inDense = context.allocate(keyType, factors.resultShape());
+  if (inValues->elements() > 0) {
+    bool isMax = call.reduce() == PlanWinnersCall::Reduce::Max;
+    Ref<Tensor> members = factors.denseMembers();
     call.kernels<kernels::WinnerKernels>().find(
-        call.stream(), operands.problem({}, nullptr),
-        {{keys[0]->array()}, {keys[1]->array()}, members->array().as<int64_t>(), groupCounts[1]});
+        call.stream(), factors.problem(isMax ? RowReduction::Max : RowReduction::Min, {}, nullptr),
+        {{inValues->array()}, {inDense->array()}, members->array().as<int64_t>(), denseCount});
   }
-  for (int index : {0, 1})
-    if (call.wants(index))
-      call.setResult(index, groupWinners(context, *keys[index], groupCounts[index]));
+  if (call.wantsByValue())
+    call.setByValue(groupWinners(context, *inValues, valueCount));
+  if (call.wantsByDense())
+    call.setByDense(groupWinners(context, *inDense, denseCount));
+}
+
+void execute(const CheckFactorsCall &call) {
+  Shape dense = call.dense(), sparse = call.sparse();
+  auto refuse = [&](const auto &...cause) {
+    fail("cannot multiply dense ", dense, " by sparse ", sparse, ": ", cause...);
+  };
+  if (dense.rank() == 0 || sparse.rank() == 0)
+    refuse("a factor has rank 1 or more");
+  FactorShape lhs = FactorShape::ofLhs(dense);
+  FactorShape rhs = FactorShape::ofRhs(sparse);
+  if (lhs.inner != rhs.inner)
+    refuse("the inner sizes ", lhs.inner, " and ", rhs.inner, " differ");
+  commonBatchOrRefuse(rhs.batch, lhs.batch, refuse);
+  call.setResult(&call.input());
 }
 
 } // namespace sparse_mlir::runtime

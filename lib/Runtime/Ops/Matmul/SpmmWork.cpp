@@ -1,9 +1,9 @@
-#include "SpmmWork.h"
-
+// Runs a product of sparse and dense with the plans that the device asks for, all of them cached.
+#include "Products.h"
 #include "Runtime/Plans/ViewPlan.h"
-#include "sparse-mlir/Runtime/Plans/Bands.h"
-#include "sparse-mlir/Runtime/Plans/CutRows.h"
-#include "sparse-mlir/Runtime/Plans/Pieces.h"
+#include "sparse-mlir/Kernels/Matmul/Bands.h"
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
 #include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 namespace sparse_mlir::runtime {
@@ -14,13 +14,27 @@ using kernels::ColumnCodes;
 
 kernels::RowParts partsOf(Context &context, const Pattern &pattern, int64_t partLength) {
   PlanKey key{"row parts", &pattern, nullptr, {partLength}};
-  return cachedView<kernels::RowParts>(context, key, [&](auto &parts, PlanArrays &arrays) {
+  return cachedView<kernels::RowParts>(context, key, [&](PlanArrays &arrays) {
     const auto &family = context.kernels<kernels::RowPartKernels>();
     kernels::PatternView view = pattern.withOffsets(context);
     auto *room = arrays.allocate<kernels::RowPart>(
         context, kernels::RowPartKernels::roomFor(view, partLength));
-    parts = family.list(context.stream(), view, partLength, room);
+    return family.list(context.stream(), view, partLength, room);
   });
+}
+
+/// What `BandKernels::measure` gives, or null if the pattern has few bands.
+const uint8_t *bandsOf(Context &context, const Pattern &pattern) {
+  Ref<Tensor> bands = derived(context, {"bands", &pattern}, [&] {
+    const auto &family = context.kernels<kernels::BandKernels>();
+    kernels::PatternView view = pattern.withOffsets(context);
+    if (!family.isBanded(view))
+      return context.allocate(DType::UI8, {0});
+    Ref<Tensor> measured = context.allocate(DType::UI8, {view.rowCount});
+    family.measure(context.stream(), view, measured->array().as<uint8_t>());
+    return measured;
+  });
+  return bands->elements() > 0 ? bands->array().as<uint8_t>() : nullptr;
 }
 
 struct UseCount final : Plan {
@@ -32,8 +46,7 @@ struct UseCount final : Plan {
 /// Codes cost about what they would have saved in the calls before they are built.
 bool repaysCodes(Context &context, const Pattern &pattern) {
   constexpr int64_t kUsesWithout = 3;
-  auto count =
-      context.plans().get<UseCount>({"vector products", &pattern}, [] { return make<UseCount>(); });
+  auto count = context.plans().get<UseCount>({"vector products", &pattern}, make<UseCount>);
   return ++count->uses > kUsesWithout;
 }
 
@@ -64,12 +77,10 @@ ColumnCodes findCodes(Context &context, const Pattern &pattern,
 ColumnCodes codesOf(Context &context, const Pattern &pattern, const kernels::ScheduleView &schedule,
                     int64_t hotCount) {
   PlanKey key{"column codes", &pattern, nullptr, {schedule.tileSize, hotCount}};
-  return cachedView<ColumnCodes>(context, key, [&](ColumnCodes &codes, PlanArrays &arrays) {
-    codes = findCodes(context, pattern, schedule, hotCount, arrays);
+  return cachedView<ColumnCodes>(context, key, [&](PlanArrays &arrays) {
+    return findCodes(context, pattern, schedule, hotCount, arrays);
   });
 }
-
-} // namespace
 
 kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
                           const kernels::SpmmNeeds &needs) {
@@ -89,6 +100,13 @@ kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
   if (needs.codes && !work.bands && repaysCodes(context, pattern))
     work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
   return work;
+}
+
+} // namespace
+
+void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
+  const auto &family = context.kernels<kernels::SpmmKernels>();
+  family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,5 +1,6 @@
 #include "Random.h"
 
+#include "sparse-mlir/Runtime/Calls/Random.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -15,33 +16,32 @@ using kernels::RandomKernels;
 /// Fills `result` by `draw(source, input, result)`. Kernels start where a block of bits does, so
 /// for a start inside a block they fill a few more elements, elsewhere.
 template <class Draw>
-void drawInto(const Call &call, kernels::RandomSource source, const Tensor &result,
+void drawInto(Context &context, kernels::RandomSource source, const Tensor &result,
               const Tensor *input, const Draw &draw) {
   constexpr int64_t kMostInABlock = 4;
   int64_t lead = source.first % kMostInABlock;
   source.first -= lead;
   if (lead == 0 || result.elements() == 0)
     return draw(source, input ? *input : result, result);
-  Ref<Tensor> longer = call.context().zeros(result.dtype(), {lead + result.elements()});
+  Ref<Tensor> longer = context.zeros(result.dtype(), {lead + result.elements()});
   char *wanted = longer->array().as<char>() + lead * sizeOf(result.dtype());
   if (input)
-    call.stream().copy(wanted, input->data(), input->bytes());
+    context.stream().copy(wanted, input->data(), input->bytes());
   draw(source, *longer, *longer);
-  call.stream().copy(result.data(), wanted, result.bytes());
+  context.stream().copy(result.data(), wanted, result.bytes());
 }
 
 /// `draw(source, array, count)` gives the numbers, of which a complex element takes two.
-template <class Draw>
-void makeRandom(const Call &call, const Draw &draw) {
-  Ref<Tensor> result = call.context().allocate(call.resultType(0).dtype, call.sizes(1));
-  int64_t parts = isComplex(result->dtype()) ? 2 : 1;
-  kernels::RandomSource source = randomSourceOf(call, 0);
+void makeRandom(const auto &call, const auto &draw) {
+  Context &context = call.context();
+  const Tensor &result = call.setResult(context.allocate(call.resultType().dtype, call.shape()));
+  int64_t parts = isComplex(result.dtype()) ? 2 : 1;
+  kernels::RandomSource source = randomSourceOf(context, call.seed(), call.streamAttribute());
   source.first *= parts;
-  Tensor reals(componentOf(result->dtype()), {parts * result->elements()}, result->buffer());
-  drawInto(call, source, reals, nullptr, [&](auto start, const Tensor &, const Tensor &to) {
+  Tensor reals(componentOf(result.dtype()), {parts * result.elements()}, result.buffer());
+  drawInto(context, source, reals, nullptr, [&](auto start, const Tensor &, const Tensor &to) {
     draw(start, to.array(), to.elements());
   });
-  call.setResult(0, result);
 }
 
 [[noreturn]] void failRange(double low, double high, std::string_view fault, DType dtype) {
@@ -95,19 +95,17 @@ kernels::IntegerRange integerRange(double low, double high, DType dtype) {
 
 } // namespace
 
-kernels::RandomSource randomSourceOf(const Call &call, int seed) {
-  const Tensor &operand = call.tensor(seed);
-  if (operand.rank() > 0 && operand.elements() != 2)
-    fail("expected a seed, or a seed and the number of the first element, found ", operand.shape());
-  int64_t first = operand.rank() > 0 ? operand.integers(call.context())[1] : 0;
+kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream) {
+  if (seed.rank() > 0 && seed.elements() != 2)
+    fail("expected a seed, or a seed and the number of the first element, found ", seed.shape());
+  int64_t first = seed.rank() > 0 ? seed.integers(context)[1] : 0;
   if (first < 0 || first > std::numeric_limits<int64_t>::max() / 4)
     fail("the number of the first element, ", first, ", is out of range");
-  return {operand.array().as<int64_t>(), static_cast<uint64_t>(call.integer("stream")), first};
+  return {seed.array().as<int64_t>(), static_cast<uint64_t>(stream), first};
 }
 
-SPARSE_RUNTIME_OP(random_uniform) {
-  double low = call.number("low", 0);
-  double high = call.number("high", 1);
+void execute(const RandomUniformCall &call) {
+  double low = call.low(), high = call.high();
   const auto &random = call.kernels<RandomKernels>();
   makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
     if (isInteger(array.dtype))
@@ -119,33 +117,32 @@ SPARSE_RUNTIME_OP(random_uniform) {
   });
 }
 
-SPARSE_RUNTIME_OP(random_normal) {
+void execute(const RandomNormalCall &call) {
   // The parts of a complex number share its variance of 1.
-  double deviation = isComplex(call.resultType(0).dtype) ? 1 / std::numbers::sqrt2 : 1;
+  double deviation = isComplex(call.resultType().dtype) ? 1 / std::numbers::sqrt2 : 1;
   makeRandom(call, [&](kernels::RandomSource source, kernels::Array array, int64_t count) {
     call.kernels<RandomKernels>().normal(call.stream(), source, deviation, array, count);
   });
 }
 
-SPARSE_RUNTIME_OP(fold_seed) {
-  Ref<Tensor> result = call.context().allocate(DType::I64, {});
-  call.kernels<RandomKernels>().foldSeed(call.stream(), call.tensor(0).array().as<int64_t>(),
-                                         call.tensor(1).array().as<int64_t>(),
-                                         result->array().as<int64_t>());
-  call.setResult(0, result);
+void execute(const FoldSeedCall &call) {
+  const Tensor &result = call.setResult(call.context().allocate(DType::I64, {}));
+  call.kernels<RandomKernels>().foldSeed(call.stream(), call.seed().array().as<int64_t>(),
+                                         call.value().array().as<int64_t>(),
+                                         result.array().as<int64_t>());
 }
 
-SPARSE_RUNTIME_OP(dropout) {
-  const Tensor &x = call.tensor(0);
-  const Bool *enabled = call.operandCount() > 2 ? call.tensor(2).array().as<Bool>() : nullptr;
-  Ref<Tensor> result = call.reuseOrAllocate(x.dtype(), x.shape(), {0});
-  auto rule = kernels::DropoutRule::ofRate(call.number("rate"));
-  drawInto(call, randomSourceOf(call, 1), *result, &x,
+void execute(const DropoutCall &call) {
+  Context &context = call.context();
+  const Tensor &x = call.input();
+  const Bool *enabled = call.enabled() ? call.enabled()->array().as<Bool>() : nullptr;
+  const Tensor &result = call.setResult(call.reuseOrAllocate(x.dtype(), x.shape(), {&x}));
+  auto rule = kernels::DropoutRule::ofRate(call.rate());
+  drawInto(context, randomSourceOf(context, call.seed(), call.streamAttribute()), result, &x,
            [&](kernels::RandomSource source, const Tensor &from, const Tensor &to) {
              call.kernels<RandomKernels>().dropout(call.stream(), source, rule, enabled,
                                                    from.array(), to.array(), to.elements());
            });
-  call.setResult(0, result);
 }
 
 } // namespace sparse_mlir::runtime

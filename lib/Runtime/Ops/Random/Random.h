@@ -1,11 +1,11 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Random/Random.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
 
 namespace sparse_mlir::runtime {
 
-/// From the call's `stream`, and an operand that is a seed or `[seed, first element]`.
-kernels::RandomSource randomSourceOf(const Call &call, int seed);
+/// `seed` is a seed, or `[seed, first element]` for a part of a larger draw.
+kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream);
 
 } // namespace sparse_mlir::runtime

@@ -3,16 +3,14 @@
 
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Reduction/Reduce.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
 
 namespace sparse_mlir::runtime {
 
 /// The dense dimensions of a pattern's values. Fails unless there is a value for each entry.
 Shape denseShapeOf(const Pattern &pattern, const Tensor &values);
-
-/// The operand's own memory if it may be overwritten, or else a copy.
-Ref<Tensor> writableOperand(const Call &call, int index);
 
 /// `kernels::GatherKernels::scatterAdd` for any element type.
 void scatterAdd(Context &context, kernels::RowMap map, const Tensor &list, const Tensor &table);

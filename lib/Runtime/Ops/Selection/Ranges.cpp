@@ -2,6 +2,7 @@
 #include "Ranges.h"
 
 #include "sparse-mlir/Kernels/Selection/Copy.h"
+#include "sparse-mlir/Runtime/Calls/Selection.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -27,13 +28,6 @@ void run(Context &context, const Shape &shape, int axis, std::span<const Strided
 }
 
 } // namespace
-
-Progression rangeOf(const Call &call, int range, int64_t size) {
-  Shape bounds = call.sizes(range);
-  if (bounds.rank() != 2)
-    fail("a range is 2 integers, but this one is ", bounds.rank());
-  return Progression{bounds[0], bounds[1], call.integer("step")}.within(size);
-}
 
 Ref<Tensor> readRange(Context &context, const Tensor &x, int axis, const Progression &range) {
   if (range.count == x.shape()[axis] && range.step == 1)
@@ -67,54 +61,43 @@ void requireJoinable(const Shape &first, const Shape &part, int axis) {
     fail("cannot join ", first, " and ", part, " along axis ", axis);
 }
 
-SPARSE_RUNTIME_OP(slice_range) {
-  Progression range =
-      Progression::ofSlice(call.sizes(0)[0], call.scalar(1), call.scalar(2), call.integer("step"));
-  call.setResult(0, Tensor::ofIntegers({range.first, range.count}, 1));
+void execute(const SliceRangeCall &call) {
+  Progression range = Progression::ofSlice(call.size(), call.start(), call.stop(), call.step());
+  call.setRange({range.first, range.count});
 }
 
-SPARSE_RUNTIME_OP(add_sizes) {
-  int64_t sum = 0;
-  for (int operand = 0; operand < call.operandCount(); ++operand)
-    sum = addSizes(sum, call.sizes(operand)[0]);
-  call.setResult(0, Tensor::ofIntegers({sum}, 0));
+void execute(const ReadRangeCall &call) {
+  const Tensor &x = call.input();
+  auto axis = static_cast<int>(call.axis());
+  call.setResult(readRange(call.context(), x, axis, rangeOf(call, x.shape()[axis])));
 }
 
-SPARSE_RUNTIME_OP(read_range) {
-  const Tensor &x = call.tensor(0);
-  int axis = axisOf(call);
-  call.setResult(0, readRange(call.context(), x, axis, rangeOf(call, 1, x.shape()[axis])));
+void execute(const FillRangeCall &call) {
+  int64_t size = call.size();
+  call.setResult(fillRange(call.context(), call.input(), call.axis(), rangeOf(call, size), size));
 }
 
-SPARSE_RUNTIME_OP(fill_range) {
-  int64_t size = call.sizes(2)[0];
-  call.setResult(
-      0, fillRange(call.context(), call.tensor(0), axisOf(call), rangeOf(call, 1, size), size));
-}
-
-SPARSE_RUNTIME_OP(join) {
-  int axis = axisOf(call);
-  const Tensor &first = call.tensor(1);
+void execute(const JoinCall &call) {
+  auto axis = static_cast<int>(call.axis());
+  const Tensor &first = call.parts()[0];
   int64_t size = 0;
-  for (int part = 1; part < call.operandCount(); ++part) {
-    requireJoinable(first.shape(), call.shapeOf(part), axis);
-    size = addSizes(size, call.shapeOf(part)[axis]);
+  for (const Tensor &part : call.parts()) {
+    requireJoinable(first.shape(), part.shape(), axis);
+    size = addSizes(size, part.shape()[axis]);
   }
-  if (size != call.scalar(0))
-    fail("expected sizes that add up to ", call.scalar(0), ", but they add up to ", size);
+  if (size != call.size())
+    fail("expected sizes that add up to ", call.size(), ", but they add up to ", size);
 
-  Ref<Tensor> whole = call.context().allocate(first.dtype(), withSize(first.shape(), axis, size));
+  const Tensor &whole =
+      call.setResult(call.context().allocate(first.dtype(), withSize(first.shape(), axis, size)));
   std::vector<StridedCopy> copies;
-  Progression range{0, 0, 1};
-  for (int operand = 1; operand < call.operandCount(); ++operand) {
-    const Tensor &part = call.tensor(operand);
+  for (Progression range{0, 0, 1}; const Tensor &part : call.parts()) {
     range = {range.first + range.count, part.shape()[axis], 1};
     if (part.elements() > 0)
-      copies.push_back(copyInto(part, *whole, axis, range));
+      copies.push_back(copyInto(part, whole, axis, range));
   }
   if (!copies.empty())
     run(call.context(), first.shape(), axis, copies);
-  call.setResult(0, whole);
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,32 +1,27 @@
 // The plans that choose entries by their values.
 #include "sparse-mlir/Kernels/Selection/Ranking.h"
 
-#include "Ranges.h"
 #include "Runtime/Core/PatternResults.h"
 #include "Runtime/Ops/Reduction/Segments.h"
 #include "Runtime/Plans/Reindex.h"
+#include "sparse-mlir/Runtime/Calls/Selection.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
 using kernels::RankingKernels;
 
-kernels::Scores scoresOf(const Call &call, bool areMagnitudes) {
-  const Pattern &pattern = call.pattern(0);
-  const Tensor &values = call.tensor(1);
+kernels::Scores scoresOf(const Pattern &pattern, const Tensor &values, bool areMagnitudes) {
   return {values.array(), pattern.nnz(), denseShapeOf(pattern, values).elements(), areMagnitudes};
 }
 
 /// The entries that differ only along `axis`. Lasts until the op ends.
 kernels::GroupingView linesAlong(Context &context, const Pattern &pattern, int axis) {
   if (axis == pattern.rank() - 1 &&
-      (pattern.hasOffsets() ||
-       areFew(static_cast<double>(pattern.rowCount()), static_cast<double>(pattern.nnz()))))
+      (pattern.hasOffsets() || areFew(pattern.rowCount(), pattern.nnz())))
     return {
         pattern.nnz(), pattern.rowCount(), pattern.nnz(), pattern.offsets(context)->array(), {}};
-  Ref<Grouping> lines = collapse(context, pattern, {axis}).grouping;
-  context.keep(lines);
-  return lines->view();
+  return context.keep(collapse(context, pattern, {axis}).grouping).view();
 }
 
 PickedPattern keepBest(Context &context, Pattern &pattern, const kernels::Scores &scores, int axis,
@@ -46,17 +41,17 @@ PickedPattern keepBest(Context &context, Pattern &pattern, const kernels::Scores
 
 } // namespace
 
-SPARSE_RUNTIME_OP(plan_prune) {
-  kernels::Scores scores = scoresOf(call, true);
+void execute(const PlanPruneCall &call) {
+  kernels::Scores scores = scoresOf(call.pattern(), call.values(), true);
   Selection above = Selection::allocate(call.context(), scores.count);
-  call.kernels<RankingKernels>().selectAbove(call.stream(), scores, call.number("threshold"),
+  call.kernels<RankingKernels>().selectAbove(call.stream(), scores, call.threshold(),
                                              above.view().words);
-  setResults(call, filter(call.context(), call.pattern(0), above));
+  setPlanAndResult(call, filter(call.context(), call.pattern(), above));
 }
 
-SPARSE_RUNTIME_OP(plan_top_k) {
-  setResults(call, keepBest(call.context(), call.pattern(0), scoresOf(call, call.flag("magnitude")),
-                            axisOf(call), call.integer("k")));
+void execute(const PlanTopKCall &call) {
+  kernels::Scores scores = scoresOf(call.pattern(), call.values(), call.magnitude());
+  setPlanAndResult(call, keepBest(call.context(), call.pattern(), scores, call.axis(), call.k()));
 }
 
 } // namespace sparse_mlir::runtime

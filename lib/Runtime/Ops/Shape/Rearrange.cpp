@@ -1,7 +1,9 @@
 #include "sparse-mlir/Kernels/Shape/Rearrange.h"
 
+#include "Runtime/Core/PatternResults.h"
 #include "Runtime/Core/SizeChecks.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "Runtime/Plans/Reindex.h"
+#include "sparse-mlir/Runtime/Calls/Shape.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 
 namespace sparse_mlir::runtime {
@@ -69,20 +71,31 @@ Ref<Tensor> transpose(Context &context, const Tensor &x, std::span<const int64_t
   return result;
 }
 
-SPARSE_RUNTIME_OP(broadcast) {
-  call.setResult(0, broadcastTo(call.context(), call.tensor(0), call.sizes(1)));
+void execute(const BroadcastCall &call) {
+  call.setResult(broadcastTo(call.context(), call.input(), call.shape()));
 }
 
-SPARSE_RUNTIME_OP(transpose) {
-  call.setResult(0, transpose(call.context(), call.tensor(0), call.integers("permutation")));
+void execute(const TransposeCall &call) {
+  call.setResult(transpose(call.context(), call.input(), call.permutation()));
 }
 
-SPARSE_RUNTIME_OP(iota) {
-  Ref<Tensor> result = call.context().allocate(DType::I64, call.sizes(0));
-  if (result->elements() > 0)
-    call.kernels<RearrangeKernels>().iota(call.stream(), result->array().as<int64_t>(),
-                                          result->elements());
-  call.setResult(0, result);
+void execute(const IotaCall &call) {
+  const Tensor &result = call.setResult(call.context().allocate(DType::I64, call.shape()));
+  if (result.elements() > 0)
+    call.kernels<RearrangeKernels>().iota(call.stream(), result.array().as<int64_t>(),
+                                          result.elements());
+}
+
+void execute(const PlanBroadcastCall &call) {
+  setPlanAndResult(call, broadcast(call.context(), call.pattern(), resultShapeOf(call)));
+}
+
+void execute(const PlanReshapeCall &call) {
+  call.setResult(reshape(call.context(), call.pattern(), resultShapeOf(call)));
+}
+
+void execute(const PlanFullCall &call) {
+  call.setResult(full(call.context(), resultShapeOf(call)));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,7 +1,8 @@
 // Divisions, and the collectives that move values.
 #include "Shard.h"
 
-#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
+#include "sparse-mlir/Runtime/Calls/Shard.h"
+#include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -11,42 +12,33 @@ Division ownPart(const Counts &starts) {
   return {starts.back(), starts[rank], starts[rank + 1]};
 }
 
-int64_t countOf(const Call &call, int index) {
-  int64_t count = call.scalar(index);
-  if (count < 0)
-    fail("a size cannot be negative, but one is ", count);
-  return count;
-}
-
 } // namespace
 
-Division Division::of(const Call &call, int index) {
-  Shape sizes = call.sizes(index);
+Division Division::of(const Shape &sizes) {
   if (sizes.rank() != 3 || sizes[1] > sizes[2] || sizes[2] > sizes[0])
     fail("expected a division of rows, found ", sizes);
   return {sizes[0], sizes[1], sizes[2]};
 }
 
-SPARSE_RUNTIME_OP(shard_divide) {
-  call.setResult(0, ownPart(Ranks::all().division(countOf(call, 0))).tensor());
+void execute(const ShardDivideCall &call) {
+  call.setDivision(ownPart(Ranks::all().division(call.total())).sizes());
 }
 
-SPARSE_RUNTIME_OP(shard_locate) {
-  call.setResult(0, ownPart(startsOf(Ranks::all().allGather(countOf(call, 0)))).tensor());
+void execute(const ShardLocateCall &call) {
+  call.setDivision(ownPart(startsOf(Ranks::all().allGather(call.count()))).sizes());
 }
 
-SPARSE_RUNTIME_OP(shard_fit) {
-  Division division = Division::of(call, 0);
-  int64_t size = call.scalar(1);
+void execute(const ShardFitCall &call) {
+  Division division = Division::of(call.division());
+  int64_t size = call.size();
   if (size != division.total && size != 1)
     fail("expected ", division.total, " rows, as a split operand has, found ", size);
-  call.setResult(0, (size == division.total ? division : Division{1, 0, 1}).tensor());
+  call.setResult((size == division.total ? division : Division{1, 0, 1}).sizes());
 }
 
-SPARSE_RUNTIME_OP(shard_reshape) {
-  Division division = Division::of(call, 0);
-  Shape whole = call.sizes(1);
-  Shape requested = call.tensor(2).integers(call.context());
+void execute(const ShardReshapeCall &call) {
+  Division division = Division::of(call.division());
+  Shape whole = call.shape(), requested = call.requested();
   Shape shape = requested;
   if (const int64_t *open = std::ranges::find(shape, kAnySize); open != shape.end()) {
     int64_t &size = shape[static_cast<int>(open - shape.begin())] = 1;
@@ -57,52 +49,50 @@ SPARSE_RUNTIME_OP(shard_reshape) {
   if (shape[0] != division.total)
     fail("cannot be split over ranks: ", whole, " to ", shape, " does not keep the rows");
   shape[0] = division.length();
-  call.setResult(0, Tensor::ofIntegers(shape, 1));
+  call.setResult(shape);
 }
 
-SPARSE_RUNTIME_OP(shard_require_same) {
-  Division lhs = Division::of(call, 0);
-  Division rhs = Division::of(call, 1);
-  if (lhs.total != rhs.total)
-    fail("the sizes ", lhs.total, " and ", rhs.total,
-         " differ, along an axis that is split over ranks");
+void execute(const ShardRequireSameCall &call) {
+  int64_t lhs = Division::of(call.lhs()).total, rhs = Division::of(call.rhs()).total;
+  if (lhs != rhs)
+    fail("the sizes ", lhs, " and ", rhs, " differ, along an axis that is split over ranks");
 }
 
-SPARSE_RUNTIME_OP(shard_require) {
-  if (call.scalar(0) != 0)
-    fail(call.text("message"));
+void execute(const ShardRequireCall &call) {
+  if (call.flaws() != 0)
+    fail(call.message());
 }
 
-SPARSE_RUNTIME_OP(shard_vary) { call.setResult(0, &call.operand(0)); }
+void execute(const ShardVaryCall &call) { call.setResult(&call.input()); }
 
-SPARSE_RUNTIME_OP(shard_sum) { call.setResult(0, sumOverRanks(call.context(), call.tensor(0))); }
+void execute(const ShardSumCall &call) {
+  call.setResult(sumOverRanks(call.context(), call.input()));
+}
 
-SPARSE_RUNTIME_OP(shard_extreme) {
+void execute(const ShardExtremeCall &call) {
   Context &context = call.context();
-  const Tensor &x = call.tensor(0);
-  Shape shape = call.sizes(1);
-  kernels::Reduction reduction = reductionNamed(call.text("reduce", "max"));
+  const Tensor &x = call.input();
+  Shape shape = call.shape();
+  kernels::Reduction reduction = reductionOf(call.reduce());
   bool hasTerms = x.elements() > 0 || shape.elements() == 0;
   Ref<Tensor> own = hasTerms ? reduceTo(context, x, shape, reduction)->reshaped(Shape{1} + shape)
                              : context.allocate(x.dtype(), Shape{0} + shape);
   Ref<Tensor> all = Ranks::all().joinRows(context, own, Ranks::all().allGather(own->shape()[0]));
-  call.setResult(0, reduceTo(context, *all, Shape{1} + shape, reduction)->reshaped(shape));
+  call.setResult(reduceTo(context, *all, Shape{1} + shape, reduction)->reshaped(shape));
 }
 
-SPARSE_RUNTIME_OP(shard_send) {
-  const Exchange &plan = call.plan<Exchange>(0);
-  bool isReverse = call.flag("reverse");
-  const Counts &outgoing = isReverse ? plan.received : plan.sent;
-  Tensor &rows = call.tensor(1);
+void execute(const ShardSendCall &call) {
+  const Exchange &plan = call.plan();
+  const Counts &outgoing = call.reverse() ? plan.received : plan.sent;
+  const Counts &incoming = call.reverse() ? plan.sent : plan.received;
+  Tensor &rows = call.input();
   if (int64_t count = startsOf(outgoing).back(); rows.shape()[0] != count)
     fail("expected ", count, " rows to send, found ", rows.shape()[0]);
-  call.setResult(0, Ranks::all().start(call.context(), &rows, outgoing,
-                                       isReverse ? plan.sent : plan.received));
+  call.setResult(Ranks::all().start(call.context(), &rows, outgoing, incoming));
 }
 
-SPARSE_RUNTIME_OP(shard_receive) {
-  Ranks::all().wait(call.context(), call.tensor(1));
-  call.setResult(0, &call.operand(1));
+void execute(const ShardReceiveCall &call) {
+  Ranks::all().wait(call.context(), call.setResult(&call.input()));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,7 +1,8 @@
 // Which rows a rank needs, and who sends them. These plans are made on the host.
-#include "Runtime/Plans/PatternArrays.h"
+#include "Runtime/Core/BadElements.h"
 #include "Shard.h"
-#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "sparse-mlir/Runtime/Calls/Shard.h"
+#include "sparse-mlir/Runtime/Plans/Grouping.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <bit>
@@ -10,28 +11,6 @@ namespace sparse_mlir::runtime {
 namespace {
 
 using List = std::vector<int64_t>;
-
-/// Reads an `i32` or `i64` tensor of any device.
-class HostIndices {
-public:
-  HostIndices(Context &context, const Tensor &indices)
-      : array_(indices.array()), size_(indices.elements()) {
-    if (context.device().backend().isHost())
-      return;
-    copy_.resize(indices.bytes());
-    indices.download(context, array_.data = copy_.data());
-  }
-
-  int64_t size() const { return size_; }
-  int64_t operator[](int64_t at) const {
-    return array_.dtype == DType::I32 ? array_.as<int32_t>()[at] : array_.as<int64_t>()[at];
-  }
-
-private:
-  kernels::Array array_;
-  int64_t size_;
-  std::vector<char> copy_;
-};
 
 template <class Element>
 Ref<Tensor> tabulate(Context &context, DType dtype, const Shape &shape, const Element &element) {
@@ -102,20 +81,20 @@ public:
 };
 
 Ref<Renumbered> dropEmptyColumns(Context &context, const Pattern &pattern) {
-  HostIndices columns(context, *pattern.columns());
-  Distinct used(columns.size(), pattern.columnCount(), [&](int64_t at) { return columns[at]; });
+  HostCopy columns(context, *pattern.columns());
+  Distinct used(columns.size, pattern.columnCount(), [&](int64_t at) { return columns[at]; });
   auto result = make<Renumbered>();
   result->columns = toTensor(context, used.numbers);
   result->pattern = make<Pattern>(
       Shape{pattern.rowCount(), std::ssize(used.numbers)}, pattern.offsets(context), nullptr,
-      tabulate(context, pattern.indexType(), {columns.size()},
+      tabulate(context, pattern.indexType(), {columns.size},
                [&](int64_t at) { return used.positionOf(columns[at]); }));
   return result;
 }
 
 Ref<Renumbered> findBorder(Context &context, const Pattern &pattern, const Division &own) {
-  HostIndices columns(context, *pattern.columns());
-  HostIndices offsets(context, *pattern.offsets(context));
+  HostCopy columns(context, *pattern.columns());
+  HostCopy offsets(context, *pattern.offsets(context));
   List rows;
   List entries;
   List ends = {0};
@@ -145,52 +124,51 @@ Ref<Renumbered> findBorder(Context &context, const Pattern &pattern, const Divis
 
 } // namespace
 
-SPARSE_RUNTIME_OP(shard_plan_columns) {
-  const Pattern &pattern = call.pattern(0);
+void execute(const ShardPlanColumnsCall &call) {
+  const Pattern &pattern = call.pattern();
   auto plan = call.context().plans().get<Renumbered>(
       {"used columns", &pattern}, [&] { return dropEmptyColumns(call.context(), pattern); });
-  call.setResult(0, plan->columns);
-  call.setResult(1, plan->pattern);
+  call.setColumns(plan->columns);
+  call.setResult(plan->pattern);
 }
 
-SPARSE_RUNTIME_OP(shard_plan_border) {
-  const Pattern &pattern = call.pattern(0);
-  Division own = Division::of(call, 1);
+void execute(const ShardPlanBorderCall &call) {
+  const Pattern &pattern = call.pattern();
+  Division own = Division::of(call.division());
   auto plan = call.context().plans().get<Renumbered>(
       {"border", &pattern, nullptr, {own.first, own.last}},
       [&] { return findBorder(call.context(), pattern, own); });
-  call.setResult(0, plan->columns);
-  call.setResult(1, plan->pattern);
-  call.setResult(2, plan->rows);
-  call.setResult(3, plan->entries);
+  call.setColumns(plan->columns);
+  call.setResult(plan->pattern);
+  call.setRows(plan->rows);
+  call.setPlan(plan->entries);
 }
 
-SPARSE_RUNTIME_OP(shard_plan_distinct) {
+void execute(const ShardPlanDistinctCall &call) {
   Context &context = call.context();
-  HostIndices index(context, call.tensor(0));
-  int64_t size = Division::of(call, 1).total;
-  Shape shape = call.shapeOf(0);
-  int64_t before = startsOf(Ranks::all().allGather(index.size()))[Ranks::all().rank()];
-  for (int64_t at = 0; at < index.size(); ++at)
+  HostCopy index(context, call.index());
+  int64_t size = Division::of(call.division()).total;
+  int64_t before = startsOf(Ranks::all().allGather(index.size))[Ranks::all().rank()];
+  for (int64_t at = 0; at < index.size; ++at)
     if (index[at] < -size || index[at] >= size)
       fail(describeBadIndex(before + at, index[at], size));
   auto rowOf = [&](int64_t at) { return index[at] + (index[at] < 0 ? size : 0); };
-  Distinct named(index.size(), size, rowOf);
-  call.setResult(0, toTensor(context, named.numbers));
-  call.setResult(1, tabulate(context, DType::I64, shape,
+  Distinct named(index.size, size, rowOf);
+  call.setRows(toTensor(context, named.numbers));
+  call.setPositions(tabulate(context, DType::I64, call.index().shape(),
                              [&](int64_t at) { return named.positionOf(rowOf(at)); }));
 }
 
 /// Never cached: one rank cannot know that the others' needs are still the same.
-SPARSE_RUNTIME_OP(shard_plan_exchange) {
+void execute(const ShardPlanExchangeCall &call) {
   Context &context = call.context();
   Ranks &ranks = Ranks::all();
-  HostIndices needed(context, call.tensor(0));
-  Division own = Division::of(call, 1);
+  HostCopy needed(context, call.needed());
+  Division own = Division::of(call.division());
   Counts starts = startsOf(ranks.allGather(own.length()));
   Counts received(ranks.size());
-  List atOwners(needed.size());
-  for (int64_t at = 0, owner = 0; at < needed.size(); ++at) {
+  List atOwners(needed.size);
+  for (int64_t at = 0, owner = 0; at < needed.size; ++at) {
     if (needed[at] < starts[owner] || needed[at] >= starts.back())
       fail("the row ", needed[at], " is out of order, or of range for a size of ", starts.back());
     while (needed[at] >= starts[owner + 1])
@@ -199,13 +177,13 @@ SPARSE_RUNTIME_OP(shard_plan_exchange) {
     atOwners[at] = needed[at] - starts[owner];
   }
   Counts sent = ranks.swapCounts(received);
-  call.setResult(1, ranks.exchange(context, toTensor(context, atOwners), received, sent));
-  call.setResult(0, make<Exchange>(sent, received));
+  call.setSent(ranks.exchange(context, toTensor(context, atOwners), received, sent));
+  call.setPlan(make<Exchange>(sent, received));
 }
 
-SPARSE_RUNTIME_OP(shard_plan_redivide) {
-  Division from = Division::of(call, 0);
-  Division to = Division::of(call, 1);
+void execute(const ShardPlanRedivideCall &call) {
+  Division from = Division::of(call.from());
+  Division to = Division::of(call.to());
   auto overlaps = [](const Division &own, const Division &others) {
     Counts starts = startsOf(Ranks::all().allGather(others.length()));
     Counts counts(starts.size() - 1);
@@ -217,7 +195,7 @@ SPARSE_RUNTIME_OP(shard_plan_redivide) {
   if (from.total != to.total)
     fail("expected ", to.total, " rows, found ", from.total);
   Counts sent = overlaps(from, to);
-  call.setResult(0, make<Exchange>(sent, overlaps(to, from)));
+  call.setPlan(make<Exchange>(sent, overlaps(to, from)));
 }
 
 } // namespace sparse_mlir::runtime

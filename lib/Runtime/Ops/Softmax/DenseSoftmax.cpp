@@ -1,29 +1,27 @@
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
 #include "Runtime/Core/BadElements.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Calls/Softmax.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
+using kernels::AxisShape;
 using kernels::DenseSoftmaxKernels;
 
-kernels::AxisShape axisShapeOf(const Call &call) {
-  return kernels::AxisShape::around(call.tensor(0).shape(), static_cast<int>(call.integer("axis")));
-}
-
-void softmax(const Call &call, bool log) {
-  const Tensor &x = call.tensor(0);
-  Ref<Tensor> result = call.reuseOrAllocate(x.dtype(), x.shape(), {0});
+/// For `softmax` and `log_softmax`.
+void softmax(const auto &call, bool log) {
+  const Tensor &x = call.input();
+  const Tensor &result = call.setResult(call.reuseOrAllocate(x.dtype(), x.shape(), {&x}));
+  Context &context = call.context();
   if (x.elements() > 0)
-    call.kernels<DenseSoftmaxKernels>().softmax(call.stream(), x.array(), axisShapeOf(call), log,
-                                                result->array());
-  call.setResult(0, result);
+    context.kernels<DenseSoftmaxKernels>().softmax(context.stream(), x.array(),
+                                                   AxisShape::around(x.shape(), call.axis()), log,
+                                                   result.array());
 }
 
-kernels::CrossEntropyProblem crossEntropyProblemOf(const Call &call) {
-  const Tensor &logits = call.tensor(0);
-  const Tensor &labels = call.tensor(1);
+kernels::CrossEntropyProblem problemOf(Context &context, const Tensor &logits,
+                                       const Tensor &labels) {
   int64_t rows = logits.shape()[0];
   int64_t classes = logits.shape()[1];
   if (labels.elements() != rows)
@@ -31,48 +29,44 @@ kernels::CrossEntropyProblem crossEntropyProblemOf(const Call &call) {
          labels.elements());
   if (rows > 0 && classes == 0)
     fail("the logits are ", logits.shape(), ", so every label is outside [0, 0)");
-  return {logits.array(), labels.array(), rows, classes,
-          call.context().check(describeBadLabel, classes)};
+  return {logits.array(), labels.array(), rows, classes, context.check(describeBadLabel, classes)};
 }
 
 } // namespace
 
-SPARSE_RUNTIME_OP(softmax) { softmax(call, /*log=*/false); }
+void execute(const SoftmaxCall &call) { softmax(call, /*log=*/false); }
 
-SPARSE_RUNTIME_OP(log_softmax) { softmax(call, /*log=*/true); }
+void execute(const LogSoftmaxCall &call) { softmax(call, /*log=*/true); }
 
-SPARSE_RUNTIME_OP(softmax_grad) {
-  const Tensor &out = call.tensor(0);
-  const Tensor &dout = call.tensor(1);
+void execute(const SoftmaxGradCall &call) {
+  const Tensor &out = call.out(), &dout = call.dout();
   if (dout.shape() != out.shape())
     fail("the incoming gradient is ", dout.shape(), ", but the result is ", out.shape());
-  Ref<Tensor> result = call.reuseOrAllocate(out.dtype(), out.shape(), {1, 0});
+  const Tensor &result =
+      call.setResult(call.reuseOrAllocate(out.dtype(), out.shape(), {&dout, &out}));
   if (out.elements() > 0)
     call.kernels<DenseSoftmaxKernels>().softmaxGrad(call.stream(), out.array(), dout.array(),
-                                                    axisShapeOf(call), call.flag("log"),
-                                                    result->array());
-  call.setResult(0, result);
+                                                    AxisShape::around(out.shape(), call.axis()),
+                                                    call.log(), result.array());
 }
 
-SPARSE_RUNTIME_OP(cross_entropy) {
-  kernels::CrossEntropyProblem problem = crossEntropyProblemOf(call);
-  Ref<Tensor> loss = call.context().allocate(problem.logits.dtype, {});
-  if (problem.rows > 0) {
-    call.kernels<DenseSoftmaxKernels>().crossEntropy(call.stream(), problem, loss->array());
-  } else {
-    // The mean of nothing is NaN, as all bits set are in every float type.
-    call.stream().setBytes(loss->data(), 0xFF, loss->bytes());
-  }
-  call.setResult(0, loss);
+void execute(const CrossEntropyCall &call) {
+  auto problem = problemOf(call.context(), call.logits(), call.labels());
+  const Tensor &loss = call.setResult(call.context().allocate(problem.logits.dtype, {}));
+  if (problem.rows > 0)
+    call.kernels<DenseSoftmaxKernels>().crossEntropy(call.stream(), problem, loss.array());
+  else // The mean of nothing is NaN, which all bits set are in every float type.
+    call.stream().setBytes(loss.data(), 0xFF, loss.bytes());
 }
 
-SPARSE_RUNTIME_OP(cross_entropy_grad) {
-  kernels::CrossEntropyProblem problem = crossEntropyProblemOf(call);
-  Ref<Tensor> result = call.reuseOrAllocate(problem.logits.dtype, call.shapeOf(0), {0});
+void execute(const CrossEntropyGradCall &call) {
+  const Tensor &logits = call.logits();
+  auto problem = problemOf(call.context(), logits, call.labels());
+  const Tensor &result =
+      call.setResult(call.reuseOrAllocate(logits.dtype(), logits.shape(), {&logits}));
   if (problem.rows > 0)
     call.kernels<DenseSoftmaxKernels>().crossEntropyGrad(call.stream(), problem,
-                                                         call.tensor(2).array(), result->array());
-  call.setResult(0, result);
+                                                         call.dout().array(), result.array());
 }
 
 } // namespace sparse_mlir::runtime

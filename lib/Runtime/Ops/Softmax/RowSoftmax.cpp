@@ -1,69 +1,91 @@
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
 #include "Runtime/Ops/Reduction/Segments.h"
-#include "sparse-mlir/Runtime/Plans/RowWindows.h"
+#include "Runtime/Plans/PatternArrays.h"
+#include "Runtime/Plans/ViewPlan.h"
+#include "sparse-mlir/Runtime/Calls/Softmax.h"
 #include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Costs no memory for the rows of a pattern that has far more of them than entries. Null for
-/// any other.
-Ref<Grouping> storedRowsIfFew(Context &context, const Pattern &pattern) {
-  constexpr int64_t kMostRowsPerEntry = 8;
+/// The rows that have entries, for a hypersparse pattern; null for any other. Valid until the
+/// current op ends.
+const Grouping *storedRowsIfFew(Context &context, const Pattern &pattern) {
   int64_t nnz = pattern.nnz();
-  if (pattern.rowCount() / kMostRowsPerEntry <= nnz)
-    return {};
+  if (affordsOffsets(pattern.rowCount(), nnz))
+    return nullptr;
   auto runs = context.plans().get<Grouping>({"stored rows", &pattern}, [&] {
     Ref<Tensor> offsets = context.allocate(context.indexTypeFor(nnz), {nnz + 1});
     context.kernels<kernels::GatherKernels>().findRuns(
         context.stream(), pattern.rows(context)->array(), nnz, offsets->array());
     return make<Grouping>(Shape{nnz}, nnz, nnz, offsets, Ref<Tensor>());
   });
-  context.keep(runs);
-  return runs;
+  return &context.keep(runs);
+}
+
+/// `offsets` bound the rows of `pattern`, with or without the empty ones. Cached, and valid until
+/// the current op ends.
+kernels::RowWindows windowsOf(Context &context, const Pattern &pattern, const Tensor &offsets,
+                              int64_t windowSize) {
+  using kernels::RowWindows;
+  PlanKey key{"row windows", &pattern, nullptr, {windowSize}};
+  return cachedView<RowWindows>(context, key, [&](PlanArrays &arrays) {
+    constexpr int64_t kWordBits = 32;
+    int64_t nnz = pattern.nnz();
+    int64_t mostParts = RowWindows::mostParts(nnz, windowSize);
+    RowWindows windows{};
+    windows.windows = arrays.allocate<kernels::Window>(context, 3 * mostParts);
+    windows.ends = arrays.zeros<uint32_t>(context, ceilDiv(nnz + windowSize, kWordBits));
+    windows.parts = arrays.allocate<kernels::LongRowPart>(context, 2 * mostParts) + mostParts;
+    context.kernels<kernels::RowWindowKernels>().find(
+        context.stream(), offsets.array(), offsets.elements() - 1, nnz, windowSize, windows);
+    return windows;
+  });
 }
 
 /// `gradient` is null for the softmax itself.
-void runRowSoftmax(const Call &call, kernels::Array gradient, std::initializer_list<int> donors) {
-  const Pattern &pattern = call.pattern(0);
-  const Tensor &values = call.tensor(1);
+void rowSoftmax(Context &context, const Pattern &pattern, const Tensor &values,
+                kernels::Array gradient, bool isLog, const Tensor &result) {
   Shape inner = denseShapeOf(pattern, values);
-  Ref<Tensor> result = call.reuseOrAllocate(values.dtype(), values.shape(), donors);
-  if (result->elements() > 0) {
-    const auto &softmax = call.kernels<kernels::RowSoftmaxKernels>();
-    int64_t tileSize = softmax.tileSize(values.dtype(), inner.elements());
-    kernels::RowSoftmax problem{.schedule = {},
-                                .windows = {},
-                                .values = values.array(),
-                                .gradient = gradient,
-                                .result = result->array(),
-                                .width = inner.elements(),
-                                .isLog = call.flag("log"),
-                                .mayHaveChunks =
-                                    std::min(pattern.nnz(), pattern.columnCount()) >= tileSize};
-    Context &context = call.context();
-    Ref<Grouping> stored = storedRowsIfFew(context, pattern);
-    if (context.device().backend().isHost())
-      problem.schedule =
-          stored ? scheduleOf(context, *stored, tileSize) : scheduleOf(context, pattern, tileSize);
-    else
-      problem.windows = windowsOf(context, pattern,
-                                  stored ? *stored->offsets : *pattern.offsets(context), tileSize);
-    softmax.run(call.stream(), problem);
-  }
-  call.setResult(0, result);
+  if (result.elements() == 0)
+    return;
+  const auto &softmax = context.kernels<kernels::RowSoftmaxKernels>();
+  int64_t tileSize = softmax.tileSize(values.dtype(), inner.elements());
+  kernels::RowSoftmax problem{.schedule = {},
+                              .windows = {},
+                              .values = values.array(),
+                              .gradient = gradient,
+                              .result = result.array(),
+                              .width = inner.elements(),
+                              .isLog = isLog,
+                              .mayHaveChunks =
+                                  std::min(pattern.nnz(), pattern.columnCount()) >= tileSize};
+  const Grouping *stored = storedRowsIfFew(context, pattern);
+  if (context.isHost())
+    problem.schedule =
+        stored ? scheduleOf(context, *stored, tileSize) : scheduleOf(context, pattern, tileSize);
+  else
+    problem.windows = windowsOf(context, pattern,
+                                stored ? *stored->offsets : *pattern.offsets(context), tileSize);
+  softmax.run(context.stream(), problem);
 }
 
 } // namespace
 
-SPARSE_RUNTIME_OP(row_softmax) { runRowSoftmax(call, {}, {1}); }
+void execute(const RowSoftmaxCall &call) {
+  const Tensor &values = call.values();
+  rowSoftmax(call.context(), call.pattern(), values, {}, call.log(),
+             call.setResult(call.reuseOrAllocate(values.dtype(), values.shape(), {&values})));
+}
 
-SPARSE_RUNTIME_OP(row_softmax_grad) {
-  if (call.shapeOf(1) != call.shapeOf(2))
-    fail("the result's values have the shape ", call.shapeOf(1), ", but its gradient's have ",
-         call.shapeOf(2));
-  runRowSoftmax(call, call.tensor(2).array(), {2, 1});
+void execute(const RowSoftmaxGradCall &call) {
+  const Tensor &out = call.out(), &dout = call.dout();
+  if (out.shape() != dout.shape())
+    fail("the result's values have the shape ", out.shape(), ", but its gradient's have ",
+         dout.shape());
+  rowSoftmax(call.context(), call.pattern(), out, dout.array(), call.log(),
+             call.setResult(call.reuseOrAllocate(out.dtype(), out.shape(), {&dout, &out})));
 }
 
 } // namespace sparse_mlir::runtime

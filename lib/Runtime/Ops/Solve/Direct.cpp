@@ -4,11 +4,13 @@
 #include "HostMemory.h"
 #include "Square.h"
 #include "sparse-mlir/Kernels/Solve/Numbers.h"
+#include "sparse-mlir/Runtime/Calls/Solve.h"
 
 namespace sparse_mlir::runtime {
-namespace {
 
-struct EliminationPlan final : Plan {
+/// The symbolic factorization: an order of the unknowns, and the pattern of the factors.
+class EliminationPlan final : public Plan {
+public:
   int64_t bytes() const override { return elimination ? elimination->bytes() : 0; }
 
   Shape shape;
@@ -18,7 +20,9 @@ struct EliminationPlan final : Plan {
   std::unique_ptr<kernels::Elimination> elimination;
 };
 
-struct Factorization final : Plan {
+/// The numeric factorization.
+class Factorization final : public Plan {
+public:
   /// It is never cached.
   int64_t bytes() const override { return 0; }
 
@@ -26,6 +30,8 @@ struct Factorization final : Plan {
   Ref<EliminationPlan> plan;
   std::unique_ptr<kernels::Factors> factors;
 };
+
+namespace {
 
 /// What direct solvers compute `T` in.
 template <class T>
@@ -41,7 +47,7 @@ class HostElements {
 public:
   HostElements(Context &context, const Tensor &tensor) : data_(tensor.data()) {
     context.raiseFaults();
-    if (context.device().backend().isHost())
+    if (context.isHost())
       return;
     copy_ = allocateOnHost(tensor.bytes());
     tensor.download(context, data_ = copy_->data());
@@ -137,10 +143,10 @@ Ref<Tensor> substitute(Context &context, const kernels::Factors &factors, const 
 
 } // namespace
 
-SPARSE_RUNTIME_OP(plan_eliminate) {
-  const Pattern &pattern = call.pattern(0);
+void execute(const PlanEliminateCall &call) {
+  const Pattern &pattern = call.pattern();
   requireSquare(pattern);
-  bool mustBeDefinite = call.text("method") == "cholesky";
+  bool mustBeDefinite = call.method() == PlanEliminateCall::Method::Cholesky;
   auto analyse = [&] {
     auto plan = make<EliminationPlan>();
     plan->shape = pattern.shape();
@@ -153,37 +159,34 @@ SPARSE_RUNTIME_OP(plan_eliminate) {
     return plan;
   };
   PlanKey key{mustBeDefinite ? "cholesky" : "lu", &pattern};
-  call.setResult(0, call.context().plans().get<EliminationPlan>(key, analyse));
+  call.setPlan(call.context().plans().get<EliminationPlan>(key, analyse));
 }
 
-SPARSE_RUNTIME_OP(factor) {
-  auto &plan = call.plan<EliminationPlan>(0);
-  const Pattern &pattern = call.pattern(1);
-  const Tensor &values = call.tensor(2);
+void execute(const FactorCall &call) {
+  EliminationPlan &plan = call.plan();
+  const Pattern &pattern = call.pattern();
   if (plan.shape != pattern.shape() || plan.nnz != pattern.nnz())
     fail("the plan was made for another pattern");
-  auto result = make<Factorization>();
-  result->dtype = values.dtype();
-  result->plan = &plan;
+  Factorization &result = call.setFactors(make<Factorization>());
+  result.dtype = call.values().dtype();
+  result.plan = &plan;
   if (plan.elimination)
-    result->factors = dispatch<kernels::SolvableTypes>(values.dtype(), [&]<class T>() {
-      return factor<T>(call.context(), plan, pattern, values, call.number("precision"));
+    result.factors = dispatch<kernels::SolvableTypes>(result.dtype, [&]<class T>() {
+      return factor<T>(call.context(), plan, pattern, call.values(), call.precision());
     });
-  call.setResult(0, result);
 }
 
-SPARSE_RUNTIME_OP(substitute) {
-  Tensor &rhs = call.tensor(2);
-  const auto &factorization = call.plan<Factorization>(3);
+void execute(const SubstituteCall &call) {
+  Tensor &rhs = call.rhs();
+  const Factorization &factorization = call.factors();
   requireRightSide(factorization.plan->shape, rhs);
   if (rhs.dtype() != factorization.dtype)
     fail("the factors are of ", factorization.dtype, ", but the right side is of ", rhs.dtype());
-  if (rhs.elements() == 0)
-    return call.setResult(0, &rhs);
-  call.setResult(0, dispatch<kernels::SolvableTypes>(rhs.dtype(), [&]<class T>() {
-                   return substitute<T>(call.context(), *factorization.factors, rhs,
-                                        call.flag("adjoint"), call.flag("backward"));
-                 }));
+  auto solve = [&]<class T>() {
+    return substitute<T>(call.context(), *factorization.factors, rhs, call.adjoint(),
+                         call.backward());
+  };
+  call.setResult(rhs.elements() == 0 ? &rhs : dispatch<kernels::SolvableTypes>(rhs.dtype(), solve));
 }
 
 } // namespace sparse_mlir::runtime

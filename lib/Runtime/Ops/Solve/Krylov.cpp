@@ -6,11 +6,11 @@
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "sparse-mlir/Kernels/Solve/Preconditioner.h"
+#include "sparse-mlir/Runtime/Calls/Shard.h"
+#include "sparse-mlir/Runtime/Calls/Solve.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
-
-#include <numeric>
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -20,10 +20,13 @@ using kernels::KrylovStatus;
 using kernels::KrylovStep;
 using kernels::KrylovSums;
 
-/// For a matrix that is split by rows, and has only the columns that its rank fetches.
-struct Neighbours {
+/// The halo of a matrix that is split by rows over ranks. A rank's part has only the columns that
+/// it uses, so the vector's elements for those are fetched from their owners before each product.
+struct Halo {
   const Exchange &plan;
+  /// The rows of this rank's vector that it sends, rank by rank.
   const Tensor &sent;
+  /// The number of unknowns on all ranks.
   int64_t wholeSize;
 };
 
@@ -70,10 +73,14 @@ Preconditioner guarded(Context &context, const Sparse &matrix, const Ref<Tensor>
 
 class Iteration {
 public:
-  Iteration(const Call &call, const Sparse &matrix, bool isCg,
-            const Neighbours *neighbours = nullptr)
-      : call_(call), context_(call.context()), kernels_(call.kernels<kernels::KrylovKernels>()),
-        matrix_(matrix), rhs_(call.tensor(2)), isCg_(isCg), neighbours_(neighbours) {}
+  /// `call` is of `iterate`, or with a halo of `shard.iterate`.
+  Iteration(const auto &call, const Sparse &matrix, bool isCg, const Halo *halo = nullptr)
+      : run_(call.run()), context_(call.context()),
+        kernels_(context_.kernels<kernels::KrylovKernels>()), matrix_(matrix), rhs_(call.rhs()),
+        isCg_(isCg), halo_(halo), tolerance_(call.tolerance()),
+        maxIterations_(call.maxIterations()) {
+    problem_.letsNanFlow = call.backward() ? 1 : 0;
+  }
 
   Ref<Tensor> solve(const Preconditioner &preconditioner, bool conjugates) {
     Ref<Tensor> solution = context_.allocate(rhs_.dtype(), rhs_.shape());
@@ -114,11 +121,10 @@ private:
     problem_.epsilon =
         isDouble ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
     // The right side itself is among the terms whose roundings are excused.
-    problem_.tolerance = std::max(call_.number("tolerance"), problem_.epsilon);
-    problem_.letsNanFlow = call_.flag("backward") ? 1 : 0;
-    int64_t unknowns = neighbours_ ? neighbours_->wholeSize : problem_.size;
-    problem_.mostIterations = call_.integer(
-        "max_iterations", std::max(kIterationsPerUnknown * unknowns, kFewestIterations));
+    problem_.tolerance = std::max(tolerance_, problem_.epsilon);
+    int64_t unknowns = halo_ ? halo_->wholeSize : problem_.size;
+    problem_.mostIterations =
+        maxIterations_.value_or(std::max(kIterationsPerUnknown * unknowns, kFewestIterations));
     problem_.rightSide = rhs_.data();
     for (void **vector :
          {&problem_.correction, &problem_.residual, &problem_.direction, &problem_.product})
@@ -129,7 +135,7 @@ private:
     int64_t systems = problem_.members * problem_.columns;
     problem_.states = static_cast<KrylovState *>(
         hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovState)})));
-    if (neighbours_)
+    if (halo_)
       problem_.totals = static_cast<KrylovSums *>(
           hold(context_.zeros(DType::UI8, {systems, sizeof(KrylovSums)})));
     if (problem_.size > 0)
@@ -140,7 +146,7 @@ private:
   void run(KrylovStep step) {
     if (problem_.size > 0)
       kernels_.run(context_.stream(), step, rhs_.dtype(), problem_);
-    if (neighbours_ && step != KrylovStep::CgTurn)
+    if (halo_ && step != KrylovStep::CgTurn)
       concludeWithOthers(step);
   }
 
@@ -153,8 +159,8 @@ private:
   Ref<Tensor> magnitudes() const {
     const Tensor &values = *matrix_.values;
     Ref<Tensor> result = context_.allocate(values.dtype(), values.shape());
-    call_.kernels<kernels::SquareKernels>().findMagnitudes(context_.stream(), values.array(),
-                                                           values.elements(), result->data());
+    context_.kernels<kernels::SquareKernels>().findMagnitudes(context_.stream(), values.array(),
+                                                              values.elements(), result->data());
     return result;
   }
 
@@ -176,24 +182,22 @@ private:
   }
 
   Ref<Tensor> fetch(const void *vectors) {
-    int64_t count = neighbours_->sent.elements();
+    int64_t count = halo_->sent.elements();
     Ref<Tensor> sent = context_.allocate(rhs_.dtype(), {count, problem_.columns});
-    call_.kernels<kernels::GatherKernels>().gather(
-        context_.stream(), {neighbours_->sent.array(), 1, count, problem_.size, problem_.columns},
+    context_.kernels<kernels::GatherKernels>().gather(
+        context_.stream(), {halo_->sent.array(), 1, count, problem_.size, problem_.columns},
         {const_cast<void *>(vectors), rhs_.dtype()}, sent->array());
-    return Ranks::all().exchange(context_, sent, neighbours_->plan.sent,
-                                 neighbours_->plan.received);
+    return Ranks::all().exchange(context_, sent, halo_->plan.sent, halo_->plan.received);
   }
 
   /// By the matrix, or by other `values` on its pattern.
   void multiply(const void *vectors, void *products, const Tensor *values = nullptr) {
-    Ref<Tensor> fetched = neighbours_ ? fetch(vectors) : nullptr;
+    Ref<Tensor> fetched = halo_ ? fetch(vectors) : nullptr;
     if (problem_.size > 0)
       multiplyColumns(context_, *matrix_.pattern, values ? *values : *matrix_.values,
                       fetched ? fetched->data() : vectors, problem_.columns, products);
     // The product's scratch memory goes back, for the next one to use.
-    context_.endOp();
-    context_.beginOp(&call_.site());
+    context_.releaseScratch();
   }
 
   void iterate() {
@@ -214,7 +218,7 @@ private:
   /// last iteration is wasted.
   int64_t iterationsBetweenLooks() const {
     constexpr int64_t kWorkBetweenLooks = int64_t{1} << 26;
-    if (context_.device().backend().isHost() || neighbours_)
+    if (context_.isHost() || halo_)
       return 1;
     int64_t work = std::max<int64_t>(matrix_.pattern->nnz() * problem_.columns, 1);
     return std::clamp<int64_t>(kWorkBetweenLooks / work, 4, 16) / (isCg_ ? 1 : 2);
@@ -222,7 +226,7 @@ private:
 
   /// Fails once no system runs any more, so that the first to blame is always the same.
   void look() {
-    call_.run().failIfInterrupted();
+    run_.failIfInterrupted();
     context_.download(states_.data(), problem_.states,
                       static_cast<int64_t>(std::span(states_).size_bytes()));
     if (isAnyRunning())
@@ -248,7 +252,7 @@ private:
     std::string outcome =
         concat(isCg_ ? "cg" : "bicgstab", " did not converge: after ", state.iterations,
                " iterations the relative residual is ", describeNumber(state.residual),
-               ", above the tolerance ", describeNumber(call_.number("tolerance")));
+               ", above the tolerance ", describeNumber(tolerance_));
     switch (state.status) {
     case KrylovStatus::RightSideNotFinite:
       return "the right side holds NaN or Inf";
@@ -268,67 +272,62 @@ private:
     }
   }
 
-  const Call &call_;
+  const Run &run_;
   Context &context_;
   const kernels::KrylovKernels &kernels_;
   const Sparse &matrix_;
   const Tensor &rhs_;
   const bool isCg_;
-  const Neighbours *neighbours_;
+  const Halo *halo_;
+  const double tolerance_;
+  const std::optional<int64_t> maxIterations_;
   kernels::KrylovProblem problem_ = {};
   std::vector<Ref<Tensor>> held_;
   std::vector<KrylovState> states_;
 };
 
-Ref<Sparse> transposeOf(Context &context, const Sparse &matrix) {
-  int rank = matrix.pattern->rank();
-  Shape permutation = Shape::filled(rank, 0);
-  std::iota(&permutation[0], &permutation[0] + rank, 0);
-  std::swap(permutation[rank - 2], permutation[rank - 1]);
-  GroupedPattern transposed = transpose(context, *matrix.pattern, permutation);
-  return make<Sparse>(transposed.pattern, groupSum(context, *transposed.grouping, *matrix.values));
-}
-
 } // namespace
 
-SPARSE_RUNTIME_OP(iterate) {
+void execute(const IterateCall &call) {
   Context &context = call.context();
-  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
-  Tensor &rhs = call.tensor(2);
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(), &call.values());
+  Tensor &rhs = call.rhs();
   requireRightSide(matrix->pattern->shape(), rhs);
   requireSquare(*matrix->pattern);
-  if (rhs.elements() == 0)
-    return call.setResult(0, &rhs);
-
+  if (rhs.elements() == 0) {
+    call.setResult(&rhs);
+    return;
+  }
   SystemMatrices checked(context, *matrix->pattern, *matrix->values);
-  bool isCg = call.text("method", "cg") == "cg";
+  bool isCg = call.method() == IterateCall::Method::Cg;
   if (isCg)
-    checked.requireHermitian(call.number("precision"));
+    checked.requireHermitian(call.precision());
   Ref<Tensor> inverseDiagonal = checked.inverseDiagonal(isCg);
   // A^H x = b is A^T conj(x) = conj(b).
-  bool transposes = call.flag("adjoint") && !isCg;
-  if (transposes)
-    matrix = transposeOf(context, *matrix);
+  bool transposes = call.adjoint() && !isCg;
+  if (transposes) {
+    auto [grouping, transposed] = transposeMatrices(context, call.pattern());
+    matrix = make<Sparse>(transposed, groupSum(context, *grouping, call.values()));
+  }
   Preconditioner preconditioner =
       isCg ? Preconditioner(inverseDiagonal) : guarded(context, *matrix, inverseDiagonal);
-  call.setResult(0, Iteration(call, *matrix, isCg).solve(preconditioner, transposes));
+  call.setResult(Iteration(call, *matrix, isCg).solve(preconditioner, transposes));
 }
 
-SPARSE_RUNTIME_OP(shard_iterate) {
-  Ref<Sparse> matrix = make<Sparse>(&call.pattern(0), &call.tensor(1));
-  Tensor &rhs = call.tensor(2);
-  Division own = Division::of(call, 6);
-  Neighbours neighbours{call.plan<Exchange>(4), call.tensor(5), own.total};
-  Shape expected = {own.length(), startsOf(neighbours.plan.received).back()};
+void execute(const ShardIterateCall &call) {
+  Ref<Sparse> matrix = make<Sparse>(&call.pattern(), &call.values());
+  Tensor &rhs = call.rhs();
+  Division own = Division::of(call.division());
+  Halo halo{call.plan(), call.sent(), own.total};
+  Shape expected = {own.length(), startsOf(halo.plan.received).back()};
   if (matrix->pattern->shape() != expected ||
       matrix->values->elements() != matrix->pattern->nnz() || rhs.shape()[0] != own.length() ||
-      call.tensor(3).elements() != own.length() ||
-      neighbours.sent.elements() != startsOf(neighbours.plan.sent).back())
+      call.inverseDiagonal().elements() != own.length() ||
+      halo.sent.elements() != startsOf(halo.plan.sent).back())
     fail("the right side, ", rhs.shape(), " on this rank, does not fit the matrix, ", expected);
-  if (own.total == 0 || rhs.shape()[1] == 0)
-    return call.setResult(0, &rhs);
-  call.setResult(
-      0, Iteration(call, *matrix, true, &neighbours).solve(Preconditioner(&call.tensor(3)), false));
+  Preconditioner jacobi(&call.inverseDiagonal());
+  bool isEmpty = own.total == 0 || rhs.shape()[1] == 0;
+  call.setResult(isEmpty ? &rhs : Iteration(call, *matrix, true, &halo).solve(jacobi, false));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,6 +1,6 @@
 #include "Square.h"
 
-#include "Runtime/Ops/Reduction/Segments.h"
+#include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Kernels/Solve/Preconditioner.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
@@ -69,7 +69,7 @@ kernels::SquareMatrices viewOf(Context &context, const Pattern &pattern, const T
 SystemMatrices::SystemMatrices(Context &context, const Pattern &pattern, const Tensor &values)
     : context_(context), pattern_(pattern), kernels_(context.kernels<kernels::SquareKernels>()) {
   requireSquare(pattern);
-  denseShapeOf(pattern, values);
+  checkValueCount(values.shape(), pattern.nnz());
   view_ = viewOf(context, pattern, values);
   kernels_.checkFinite(context.stream(), view_,
                        context.check(describeNotFinite, pattern.columnCount()));

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Solve/Square.h"
-#include "sparse-mlir/Runtime/Core/Call.h"
+#include "sparse-mlir/Runtime/Core/Context.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 
 namespace sparse_mlir::runtime {
 

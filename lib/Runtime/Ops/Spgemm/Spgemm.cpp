@@ -2,10 +2,13 @@
 #include "sparse-mlir/Kernels/Spgemm/Spgemm.h"
 
 #include "Runtime/Core/PatternResults.h"
+#include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Plans/Picks.h"
 #include "Runtime/Plans/ProductPlan.h"
 #include "sparse-mlir/Kernels/Selection/Ranking.h"
+#include "sparse-mlir/Runtime/Calls/Spgemm.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
 
@@ -59,8 +62,7 @@ public:
   Ref<Tensor> result() const {
     if (plan_.whole) {
       Ref<Tensor> all = Multiplier(context_, *plan_.whole, first_, second_).result();
-      return spread(context_, plan_.wholeToMask->to,
-                    *pack(context_, plan_.wholeToMask->from, *all));
+      return realign(context_, plan_.wholeToMask->from, plan_.wholeToMask->to, *all);
     }
     Matrix lhs = lhsMatrix();
     Matrix rhs = matrix(plan_.rhs, second_);
@@ -87,8 +89,7 @@ private:
   }
 
   Ref<Tensor> byHead(const Tensor &values, int64_t entries) const {
-    if (values.shape()[0] != entries)
-      fail("there are ", values.shape()[0], " values for ", entries, " stored entries");
+    checkValueCount(values.shape(), entries);
     return swapAxes(*values.reshaped({entries, headCount_}));
   }
 
@@ -176,53 +177,29 @@ Ref<Pattern> reachedPositions(Context &context, Pattern &lhs, Pattern &rhs, Patt
 
 } // namespace
 
-SPARSE_RUNTIME_OP(plan_product_within) {
+void execute(const PlanProductWithinCall &call) {
   Context &context = call.context();
-  Pattern &lhs = call.pattern(0);
-  Pattern &rhs = call.pattern(1);
-  Pattern &mask = call.pattern(2);
-  if (productShape(lhs.shape(), rhs.shape()) != mask.shape())
-    return setResults(call, planProduct(context, lhs, rhs));
-  Ref<Pattern> reached = reachedPositions(context, lhs, rhs, mask);
-  setResults(call, PlannedProduct{planProductAt(context, lhs, rhs, *reached), reached});
+  Pattern &lhs = call.lhs(), &rhs = call.rhs();
+  if (productShape(lhs.shape(), rhs.shape()) != call.mask().shape())
+    return setPlanAndResult(call, planProduct(context, lhs, rhs));
+  Pattern &reached = call.setResult(reachedPositions(context, lhs, rhs, call.mask()));
+  call.setPlan(planProductAt(context, lhs, rhs, reached));
 }
 
-SPARSE_RUNTIME_OP(plan_product) {
-  setResults(call, planProduct(call.context(), call.pattern(0), call.pattern(1)));
+void execute(const PlanProductCall &call) {
+  setPlanAndResult(call, planProduct(call.context(), call.lhs(), call.rhs()));
 }
 
-SPARSE_RUNTIME_OP(plan_product_at) {
-  call.setResult(0,
-                 planProductAt(call.context(), call.pattern(0), call.pattern(1), call.pattern(2)));
+void execute(const PlanProductAtCall &call) {
+  call.setPlan(planProductAt(call.context(), call.lhs(), call.rhs(), call.mask()));
 }
 
-SPARSE_RUNTIME_OP(spgemm) {
-  Multiplier multiplier(call.context(), call.plan<ProductPlan>(0), call.tensor(1), call.tensor(2));
-  std::string_view side = call.text("gives", "result");
-  if (side == "result")
-    call.setResult(0, multiplier.result());
+void execute(const SpgemmCall &call) {
+  Multiplier multiplier(call.context(), call.plan(), call.first(), call.second());
+  if (call.gives() == SpgemmCall::Gives::Result)
+    call.setResult(multiplier.result());
   else
-    call.setResult(0, side == "lhs" ? multiplier.lhs() : multiplier.rhs());
-}
-
-SPARSE_RUNTIME_OP(check_factors) {
-  Shape dense = call.sizes(1);
-  Shape sparse = call.sizes(2);
-  auto refuse = [&](const auto &...cause) {
-    fail("cannot multiply dense ", dense, " by sparse ", sparse, ": ", cause...);
-  };
-  if (dense.rank() == 0 || sparse.rank() == 0)
-    refuse("a factor has rank 1 or more");
-  FactorShape lhs = FactorShape::ofLhs(dense);
-  FactorShape rhs = FactorShape::ofRhs(sparse);
-  if (lhs.inner != rhs.inner)
-    refuse("the inner sizes ", lhs.inner, " and ", rhs.inner, " differ");
-  std::optional<Shape> batch = tryBroadcast(lhs.batch, rhs.batch);
-  if (!batch)
-    refuse("the batches do not broadcast");
-  if (batch->from(batch->rank() - rhs.batch.rank()) != rhs.batch)
-    refuse("a sparse dimension is never stretched");
-  call.setResult(0, &call.operand(0));
+    call.setResult(call.gives() == SpgemmCall::Gives::Lhs ? multiplier.lhs() : multiplier.rhs());
 }
 
 } // namespace sparse_mlir::runtime

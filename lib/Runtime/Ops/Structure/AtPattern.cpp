@@ -1,26 +1,31 @@
 // Between a pattern's values and a dense tensor that broadcasts to the pattern. Each entry has a
 // place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
+#include "sparse-mlir/Runtime/Ops/Structure/AtPattern.h"
+
 #include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Ops/Reduction/Segments.h"
-#include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
-#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
-#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
-#include "sparse-mlir/Runtime/Plans/CutRows.h"
+#include "sparse-mlir/Runtime/Calls/Structure.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
-#include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
 using kernels::GatherKernels;
-using kernels::Reduction;
 
-/// Whether the places in `shape` are the pattern's rows.
+/// From the entries to their places in `dense`, which is not empty.
+kernels::RowMap mapInto(Context &context, const Pattern &pattern, const Tensor &dense) {
+  Shape shape = dense.shape().slice(0, pattern.rank());
+  int64_t size = shape.elements();
+  kernels::Array places = size > 1 ? placesIn(context, pattern, shape)->array() : kernels::Array();
+  return {places, 1, pattern.nnz(), size, dense.elements() / size};
+}
+
+} // namespace
+
 bool hasPlaceForEachRow(const Pattern &pattern, const Shape &shape) {
   return shape == pattern.shape().slice(0, pattern.rank() - 1) + Shape{1};
 }
 
-/// `shape` has more than one place.
 Ref<Tensor> placesIn(Context &context, const Pattern &pattern, const Shape &shape) {
   if (shape == Shape{pattern.columnCount()}.padded(pattern.rank()))
     return pattern.columns();
@@ -33,43 +38,6 @@ Ref<Tensor> placesIn(Context &context, const Pattern &pattern, const Shape &shap
     return places;
   });
 }
-
-/// From the entries to their places in `dense`, which is not empty.
-kernels::RowMap mapInto(Context &context, const Pattern &pattern, const Tensor &dense) {
-  Shape shape = dense.shape().slice(0, pattern.rank());
-  int64_t size = shape.elements();
-  kernels::Array places = size > 1 ? placesIn(context, pattern, shape)->array() : kernels::Array();
-  return {places, 1, pattern.nnz(), size, dense.elements() / size};
-}
-
-Ref<Tensor> reduceAt(Context &context, const Pattern &pattern, const Tensor &values,
-                     const Shape &shape, Reduction reduction) {
-  Shape inner = denseShapeOf(pattern, values);
-  checkReadable(shape, pattern.shape());
-  if (values.elements() == 0)
-    return context.zeros(values.dtype(), shape + inner);
-  if (shape == pattern.shape())
-    return densify(context, pattern, values);
-  int64_t places = shape.elements();
-  if (places == 1)
-    return reduceTo(context, values, Shape{1} + inner, reduction)->reshaped(shape + inner);
-
-  Ref<Tensor> result = context.allocate(values.dtype(), shape + inner);
-  Ref<Tensor> list = result->reshaped(Shape{places} + inner);
-  SegmentOptions options{.reduction = reduction};
-  if (hasPlaceForEachRow(pattern, shape)) {
-    options.longest = pattern.columnCount();
-    reduceSegments(context, pattern, values, *list, options);
-  } else {
-    auto group = [&] { return groupByKey(context, *placesIn(context, pattern, shape), places); };
-    auto groups = context.plans().get<Grouping>({"by place", &pattern, nullptr, shape}, group);
-    context.keep(groups);
-    reduceSegments(context, *groups, values, *list, options);
-  }
-  return result;
-}
-
-} // namespace
 
 Ref<Tensor> readAt(Context &context, const Pattern &pattern, const Tensor &dense) {
   checkReadable(dense.shape(), pattern.shape());
@@ -90,52 +58,22 @@ Ref<Tensor> densify(Context &context, const Pattern &pattern, const Tensor &valu
   return dense;
 }
 
-SPARSE_RUNTIME_OP(read_at) {
-  call.setResult(0, readAt(call.context(), call.pattern(0), call.tensor(1)));
+void execute(const ReadAtCall &call) {
+  call.setResult(readAt(call.context(), call.pattern(), call.dense()));
 }
 
-SPARSE_RUNTIME_OP(densify) {
-  call.setResult(0, densify(call.context(), call.pattern(0), call.tensor(1)));
+void execute(const DensifyCall &call) {
+  call.setResult(densify(call.context(), call.pattern(), call.values()));
 }
 
-SPARSE_RUNTIME_OP(add_at) {
-  Context &context = call.context();
-  const Pattern &pattern = call.pattern(0);
-  const Tensor &values = call.tensor(1);
-  if (Shape shape = pattern.shape() + denseShapeOf(pattern, values); shape != call.shapeOf(2))
-    fail("the sparse shape ", shape, " and the dense shape ", call.shapeOf(2), " differ");
-  Ref<Tensor> result = writableOperand(call, 2);
+void execute(const AddAtCall &call) {
+  const Pattern &pattern = call.pattern();
+  const Tensor &values = call.values(), &base = call.base();
+  if (Shape shape = pattern.shape() + denseShapeOf(pattern, values); shape != base.shape())
+    fail("the sparse shape ", shape, " and the dense shape ", base.shape(), " differ");
+  const Tensor &result = call.setResult(call.reuseOrCopy(base));
   if (values.elements() > 0)
-    scatterAdd(context, mapInto(context, pattern, *result), values, *result);
-  call.setResult(0, result);
-}
-
-SPARSE_RUNTIME_OP(reduce_at) {
-  Reduction reduction = reductionNamed(call.text("reduce", "sum"));
-  call.setResult(
-      0, reduceAt(call.context(), call.pattern(0), call.tensor(1), call.sizes(2), reduction));
-}
-
-SPARSE_RUNTIME_OP(argmax_at) {
-  Context &context = call.context();
-  const Pattern &pattern = call.pattern(0);
-  const Tensor &values = call.tensor(1);
-  Shape inner = denseShapeOf(pattern, values);
-  if (pattern.columnCount() == 0)
-    fail("there is no maximum along a dimension of size 0");
-  Ref<Tensor> result =
-      context.allocate(DType::I64, pattern.shape().slice(0, pattern.rank() - 1) + inner);
-  if (result->elements() > 0) {
-    const auto &family = call.kernels<kernels::SegmentReduceKernels>();
-    kernels::RowArgmax problem{pattern.withOffsets(context), values.array(), inner.elements(),
-                               result->array().as<int64_t>()};
-    if (int64_t tileSize = family.argmaxTileSize(problem.width); tileSize > 0) {
-      problem.schedule = scheduleOf(context, pattern, tileSize);
-      problem.cutRows = cutRowsOf(context, pattern, problem.schedule);
-    }
-    family.argmax(call.stream(), problem);
-  }
-  call.setResult(0, result);
+    scatterAdd(call.context(), mapInto(call.context(), pattern, result), values, result);
 }
 
 } // namespace sparse_mlir::runtime

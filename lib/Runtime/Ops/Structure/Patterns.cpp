@@ -1,29 +1,51 @@
-// The ops that make patterns.
+// The ops that make patterns, and that take sparse values apart and put them together.
 #include "Runtime/Core/PatternResults.h"
+#include "sparse-mlir/Runtime/Calls/Structure.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
 
 namespace sparse_mlir::runtime {
 
-SPARSE_RUNTIME_OP(plan_from_coo) {
-  setResults(call, fromCoo(call.context(), call.tensor(0), resultShape(call, 1)));
+void execute(const PlanFromCooCall &call) {
+  setPlanAndResult(call, fromCoo(call.context(), call.coords(), resultShapeOf(call)));
 }
 
-SPARSE_RUNTIME_OP(plan_from_csr) {
-  setResults(call, fromCsr(call.context(), call.tensor(0), call.tensor(1), resultShape(call, 2)));
+void execute(const PlanFromCsrCall &call) {
+  setPlanAndResult(call,
+                   fromCsr(call.context(), call.offsets(), call.columns(), resultShapeOf(call)));
 }
 
-SPARSE_RUNTIME_OP(plan_nonzeros) {
-  call.setResult(0, nonzeros(call.context(), call.tensor(0), call.resultType(0).shape.rank()));
+void execute(const PlanNonzerosCall &call) {
+  call.setResult(nonzeros(call.context(), call.dense(), call.resultType().shape.rank()));
 }
 
-SPARSE_RUNTIME_OP(plan_transpose) {
-  setResults(call, transpose(call.context(), call.pattern(0), Shape(call.integers("permutation"))));
+void execute(const PlanTransposeCall &call) {
+  setPlanAndResult(call, transpose(call.context(), call.pattern(), Shape(call.permutation())));
 }
 
-SPARSE_RUNTIME_OP(plan_repeat) {
-  call.setResult(0, repeat(call.context(), call.pattern(0), call.sizes(1)));
+void execute(const PlanRepeatCall &call) {
+  call.setResult(repeat(call.context(), call.pattern(), call.batch()));
 }
 
-SPARSE_RUNTIME_OP(indices) { call.setResult(0, indices(call.context(), call.pattern(0))); }
+void execute(const IndicesCall &call) { call.setResult(indices(call.context(), call.pattern())); }
+
+void execute(const NnzCall &call) {
+  const Object &input = call.input();
+  bool isSparse = input.kind() == Object::Kind::Sparse;
+  call.setResult(isSparse ? static_cast<const Sparse &>(input).pattern->nnz()
+                          : static_cast<const Pattern &>(input).nnz());
+}
+
+void execute(const PatternCall &call) { call.setResult(call.input().pattern); }
+
+void execute(const ValuesCall &call) { call.setResult(call.input().values); }
+
+void execute(const WithValuesCall &call) {
+  call.setResult(make<Sparse>(&call.pattern(), &call.values()));
+  // A result leaves with the arrays of its layout.
+  if (call.resultType().layout == Layout::Csr)
+    call.pattern().offsets(call.context());
+  else
+    call.pattern().rows(call.context());
+}
 
 } // namespace sparse_mlir::runtime
