@@ -14,8 +14,8 @@ std::string &lastError() {
   return message;
 }
 
-/// The contexts of a GPU share its memory, and a freed block is used again at once. So one works at
-/// a time, and is done before the next starts.
+/// Exclusive use of the GPU. Its contexts share an allocator that reuses a freed block at once, so
+/// one works at a time, and its stream drains before the next starts.
 class Turn {
 public:
   explicit Turn(sparse_context &handle)

@@ -17,14 +17,14 @@ struct sparse_context {
 
   sparse_mlir::runtime::Context context;
   sparse_mlir::runtime::Context host;
-  /// Of a GPU.
+  /// The number of the GPU.
   int ordinal = 0;
   std::map<const sparse_module *, sparse_mlir::runtime::Image> loaded;
 };
 
 struct sparse_value {
   sparse_mlir::runtime::Ref<sparse_mlir::runtime::Object> object;
-  /// With every size known.
+  /// Every size in it is known.
   sparse_mlir::ValueType type;
   sparse_mlir::runtime::Device *device;
   /// Whether it was made from entries in another order than its own, or with repeats.

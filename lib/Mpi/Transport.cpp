@@ -22,7 +22,7 @@ constexpr int kDataTag = 0;
 constexpr int kFailureTag = 1;
 /// MPI counts in `int`.
 constexpr int64_t kLongestMessage = int64_t{1} << 30;
-/// Less than this leaves at once, with no further call.
+/// MPI sends a shorter message eagerly, so it needs no progress thread.
 constexpr int64_t kEagerBytes = 32 << 10;
 
 bool readsDevices() {
@@ -121,7 +121,7 @@ private:
     std::list<Requests>::iterator requests_;
   };
 
-  /// MPI moves a long message only while it is being called, and the caller is busy computing.
+  /// The progress thread: MPI moves a long message only during its calls, and the caller computes.
   void keepMoving() {
     std::unique_lock lock(mutex_);
     for (;;) {
@@ -135,7 +135,7 @@ private:
     }
   }
 
-  /// Among those that have said so within `patience`; the number of ranks if none has.
+  /// The lowest rank that announces a failure within `patience`; the number of ranks if none does.
   int lowestFailedRank(std::chrono::milliseconds patience) const {
     int lowest = place_.size;
     auto end = std::chrono::steady_clock::now() + patience + 5ms;

@@ -127,7 +127,7 @@ void *Allocator::take(Classes::value_type &from) {
 }
 
 void Allocator::releaseSmallerSpare(int64_t capacity) {
-  // One block for one, and always a larger for a smaller: so a steady loop comes to rest.
+  // Only one block goes, and a larger one replaces it, so a steady loop soon stops allocating.
   for (auto entry = std::make_reverse_iterator(cached_.lower_bound(capacity));
        entry != cached_.rend() && entry->first >= capacity / kWidestMismatch; ++entry) {
     SizeClass &free = inThisRound(entry->second);

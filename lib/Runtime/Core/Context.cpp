@@ -68,7 +68,7 @@ DType Context::indexTypeFor(int64_t largest) const {
 void *Context::borrow(int64_t bytes) { return keep(allocate(DType::UI8, {bytes})).data(); }
 
 kernels::Check Context::check(FaultMessage message, int64_t bound) {
-  // A loop makes the same checks again, and they keep their ids so that its launches repeat.
+  // A loop makes the same checks again. They keep their ids, so that its launches can be replayed.
   PendingCheck check{site_, message, bound};
   auto position = std::ranges::find(checks_, check) - checks_.begin();
   if (position == std::ssize(checks_))

@@ -14,7 +14,7 @@ namespace {
 
 constexpr std::string_view kPluginKinds[] = {"cuda"};
 
-/// Plans may take up a third of the memory.
+/// Cached plans may take up a third of the memory.
 int64_t planCapacity(int64_t memoryLimit) { return memoryLimit / 3; }
 
 const kernels::Plugin &loadPlugin(std::string_view kind) {

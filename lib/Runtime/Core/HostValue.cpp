@@ -68,7 +68,7 @@ Ref<Object> makeArgument(Context &context, const HostValue &value, const ValueTy
   return make<Sparse>(pattern, values);
 }
 
-/// Returns scratch memory, as the end of an op does.
+/// Frees scratch memory on leaving a scope, as the end of an op does.
 class OpScope {
 public:
   explicit OpScope(Context &context) : context_(context) {}

@@ -55,7 +55,7 @@ void LoopCaches::clearOnThisThread() {
 }
 
 std::vector<int64_t> LoopCaches::idleBytes() const {
-  // Several caches may hold one tensor, or views of one buffer. The last of them has its bytes.
+  // Several caches may hold one tensor, or views of one buffer. Its bytes count for the last seen.
   std::unordered_map<const Object *, int32_t> seen;
   auto isLastReference = [&](const Object &object) {
     return ++seen[&object] == object.references();

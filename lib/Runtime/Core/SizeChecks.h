@@ -18,8 +18,8 @@ struct DenseRows {
   int64_t features;
 };
 
-/// A sparse batch after any further dimensions of a dense one; or nothing if the two do not
-/// broadcast, or only by stretching the sparse one.
+/// The broadcast of a sparse and a dense batch. Nothing if there is none, or only one that would
+/// stretch the sparse batch.
 std::optional<Shape> commonBatch(const Shape &sparseBatch, const Shape &denseBatch);
 
 /// The same, but it calls `refuse`, which fails, with the reason why there is none.

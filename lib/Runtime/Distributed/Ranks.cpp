@@ -161,8 +161,8 @@ Ref<Tensor> Ranks::joinRows(Context &context, Ref<Tensor> rows, const Counts &co
   return exchange(context, std::move(rows), std::vector(size(), Range{0, counts[rank()]}), counts);
 }
 
-/// Each rank adds up a part of the elements, and then all share the sums. For few elements, one
-/// round in which each rank adds up everything is quicker.
+/// A reduce-scatter and an all-gather. For few elements it is quicker to gather all terms at once,
+/// and let each rank add up everything.
 Ref<Tensor> sumOverRanks(Context &context, const Tensor &x) {
   constexpr int64_t kMostBytesAtOnce = 1 << 18;
   Ranks &ranks = Ranks::all();

@@ -24,9 +24,9 @@ Ref<Pattern> unite(Context &context, Pattern &a, Pattern &b);
 Ref<Pattern> intersect(Context &context, Pattern &a, Pattern &b);
 Ref<Alignment> align(Context &context, const Pattern &from, const Pattern &to);
 
-/// The selected blocks of `values`, which has one for each position. May share its memory.
+/// Stream compaction: the selected blocks of `values`, whose memory it may share.
 Ref<Tensor> pack(Context &context, const Selection &selection, const Tensor &values);
-/// Blocks for all positions, 0 where none is selected. May share the memory of `values`.
+/// The inverse: blocks for all positions, 0 where none is selected. May share memory likewise.
 Ref<Tensor> spread(Context &context, const Selection &selection, const Tensor &values);
 /// Moves the blocks at the positions `from` to the positions `to`.
 inline Ref<Tensor> realign(Context &context, const Selection &from, const Selection &to,

@@ -1,5 +1,5 @@
 // Joining patterns: their entries are appended with new coordinates and, unless the axis is the
-// outermost, then dealt out by the dimensions before it.
+// outermost, then interleaved. An *outer place* is a position in the dimensions before the axis.
 #include "Reindex.h"
 #include "Runtime/Ops/Selection/Ranges.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
@@ -63,7 +63,7 @@ private:
     return all;
   }
 
-  /// For each outer place, one run from each part.
+  /// Copies, for each outer place, one run of entries from each part.
   PatternArrays interleave(const SparseAxis &along, const Tensor &sources) const {
     kernels::RunQuery query{.axis = {along.outer, 1, 0}, .runStep = std::ssize(parts_)};
     kernels::Runs runs = borrowRuns(context_, along.outer * query.runStep);
@@ -87,7 +87,7 @@ private:
     return result;
   }
 
-  /// For outer places that are mostly empty.
+  /// Sorts the entries instead, which is cheaper if most outer places are empty.
   PatternArrays sortByRow(const Tensor &sources) const {
     PatternArrays entries = append(false);
     context_.kernels<kernels::SortKernels>().sort(stream_, entries.view(), false, sources.array());

@@ -43,7 +43,7 @@ Ref<Tensor> sortEntries(Context &context, PatternArrays &entries) {
   kernels::PatternView columnsAlone = view;
   columnsAlone.rows = {};
   Ref<Tensor> order = context.allocate(view.indexType(), {view.nnz});
-  // Elsewhere than on the host, one more look at the entries would mean waiting for them.
+  // On a GPU, one more test of the entries' order would mean waiting for the device.
   if (!context.isHost() || !affordsOffsets(view.rowCount, view.nnz) ||
       !sorts.areSorted(stream, columnsAlone, false)) {
     sorts.sort(stream, view, true, order->array());

@@ -13,7 +13,7 @@ Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCoun
   Ref<Tensor> offsets = context.allocate(type, {std::max(groupCount, groupCount + 1)});
   const auto &sorts = context.kernels<kernels::SortKernels>();
 
-  // Elsewhere than on the host, looking at the keys would mean waiting for them.
+  // Sorted keys need no order. On a GPU, testing for that would mean waiting for the device.
   kernels::PatternView view{groupCount, groupCount, count, {}, {}, typedKeys->array()};
   if (context.isHost() && sorts.areSorted(context.stream(), view, false)) {
     view.offsets = offsets->array();

@@ -36,7 +36,7 @@ Ref<Tensor> keysOf(Context &context, const Pattern &pattern, const KeyMap &map, 
   return keys;
 }
 
-/// Sorted, and each once. `largest` must be among the keys.
+/// The distinct keys, sorted. `largest` must be among them.
 Ref<Tensor> distinct(Context &context, const Tensor &keys, int64_t largest) {
   return fromCoo(context, *keys.reshaped({1, keys.elements()}), {largest + 1}).pattern->columns();
 }

@@ -1,5 +1,5 @@
 // The plans of convolution and pooling. All are cached, and none costs anything for the empty part
-// of a grid.
+// of a grid. A *tap* is a position in the window, and a *site* a stored entry of the grid.
 #pragma once
 
 #include "sparse-mlir/Kernels/Convolution/Neighbours.h"
@@ -8,7 +8,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// See `kernels::NeighbourTable`.
+/// The kernel map, or rulebook, of a sparse convolution; see `kernels::NeighbourTable`.
 class Neighbours final : public Plan {
 public:
   /// Uninitialised.
@@ -30,12 +30,12 @@ private:
 
 /// The places of `window` at which it holds an entry of `pattern`.
 Ref<Pattern> occupiedWindows(Context &context, const Pattern &pattern, const Window &window);
-/// `to` holds places of the window in `from`.
+/// The kernel map from the sites of `from` to `to`, which holds places of the window.
 Ref<Neighbours> findNeighbours(Context &context, const Pattern &from, const Pattern &to,
                                const Window &window);
-/// From the targets to the sources, through the same taps.
+/// The map from the targets back to the sources, through the same taps.
 Ref<Neighbours> reversed(Context &context, const Neighbours &neighbours);
-/// In an order that brings targets with neighbours at the same taps together.
+/// The same map, in an order that brings together targets with neighbours at the same taps.
 Ref<Neighbours> sortedByTaps(Context &context, const Neighbours &neighbours);
 
 } // namespace sparse_mlir::runtime

@@ -1,4 +1,4 @@
-// Index types and forms, for the code that makes patterns.
+// What the code that makes patterns shares: index types, unfinished patterns and bit masks.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Selection.h"
@@ -43,7 +43,7 @@ struct PatternArrays {
   static PatternArrays allocate(Context &context, const Shape &shape, int64_t nnz) {
     return allocate(context, shape, nnz, indexTypeFor(context, shape, nnz), false);
   }
-  /// With offsets or else rows. Unlike `Pattern::rows`, it leaves nothing in the plan cache.
+  /// The arrays of `pattern`, with offsets or else rows. It caches no rows that it derives.
   static PatternArrays of(Context &context, const Pattern &pattern, DType type, bool withOffsets);
 
   kernels::PatternView view() const {
@@ -61,7 +61,7 @@ inline PatternArrays ownArrays(Context &context, const Pattern &pattern) {
 /// Whether two patterns store the same positions of one shape. May wait for the device.
 bool areEqual(Context &context, const Pattern &a, const Pattern &b);
 
-/// Some of the positions below `size`; see `kernels::SelectionView`.
+/// A bit mask over the positions below `size`, with prefix counts; see `kernels::SelectionView`.
 struct Selection {
   int64_t size = 0;
   int64_t count = 0;
@@ -73,7 +73,7 @@ struct Selection {
   /// Sets `count` from the words, and waits for the device.
   void readCount(Context &context);
   bool isAll() const { return count == size; }
-  /// Without words that it does not need.
+  /// The same selection, without words if it has all positions or none.
   Selection simplified() const { return isAll() || count == 0 ? Selection{size, count} : *this; }
   kernels::SelectionView view() const {
     return {size, count, arrayOf(words).as<kernels::SelectionWord>()};

@@ -7,7 +7,8 @@
 
 namespace sparse_mlir::runtime {
 
-/// For each entry of a result, the entry of a source whose value it takes.
+/// A gather map: for each entry of a result, the entry of a source whose value it takes. It is a
+/// strided range, a bit mask or a list, whichever is cheapest.
 class Picks final : public Plan {
 public:
   struct List {
@@ -34,17 +35,17 @@ struct PickedPattern {
   Ref<Picks> picks;
   Ref<Pattern> pattern;
 
-  /// From as many entries, in the same order.
+  /// `pattern`, whose values are those of the source as they stand.
   static PickedPattern inOrder(Ref<Pattern> pattern);
-  /// With no entries.
+  /// A pattern of `shape` with no entries.
   static PickedPattern none(Context &context, int64_t sourceCount, const Shape &shape);
 };
 
 /// The selected positions, as indices of `type`.
 Ref<Tensor> listSelected(Context &context, const Selection &selection, DType type);
 
-/// The selected entries, of which `selection` need not know the count yet. All of them are the
-/// pattern itself.
+/// The selected entries; `selection` need not know their count yet. If it has all, the result is
+/// `pattern` itself.
 PickedPattern filter(Context &context, Pattern &pattern, Selection selection);
 
 } // namespace sparse_mlir::runtime

@@ -60,7 +60,7 @@ void moveUnitDimension(Context &context, PatternArrays &matrix, const Shape &sha
   matrix = moved;
 }
 
-/// A row for each position.
+/// Reshapes `matrix` to a single column.
 void makeColumn(Context &context, PatternArrays &matrix) {
   moveUnitDimension(context, matrix, Shape{1} + matrix.shape, {1, 2, 0});
 }
@@ -73,8 +73,8 @@ struct Along {
   Ref<Tensor> &indices() const { return axis == 0 ? matrix->rows : matrix->columns; }
 };
 
-/// Numbers a dimension that matrices share anew, in the same order, if it is far larger than their
-/// count of entries. Gives the old index for each new one, or null if nothing changed.
+/// Compresses the indices of a dimension that matrices share, keeping their order, if it is far
+/// larger than their count of entries. Gives the old index for each new one, or null if it is not.
 Ref<Tensor> shrink(Context &context, std::span<const Along> uses, int64_t entries) {
   constexpr int64_t kMostPerEntry = 8;
   constexpr int64_t kNegligible = 1 << 16;

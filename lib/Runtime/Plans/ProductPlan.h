@@ -5,7 +5,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// A product of two patterns as one of plain matrices, whose entries are theirs in the same order.
+/// Restates a product of two patterns as one of plain matrices, with the entries in the same order.
 /// A batch is stacked, a vector is a row or a column, and a dimension that is far larger than the
 /// count of entries is numbered anew, so that kernels may take memory for each row and column.
 class ProductPlan final : public Plan {
@@ -13,14 +13,14 @@ public:
   int64_t bytes() const override;
 
   Ref<Pattern> lhs, rhs, result;
-  /// How many times `lhs` holds the first operand, which then serves a batch.
+  /// How many copies of the first operand `lhs` stacks, for a batch that shares it.
   int64_t lhsCopies = 1;
   /// The entries of the first operand.
   int64_t lhsEntries = 0;
   /// Whether `result` was given, and is not the pattern of the whole product.
   bool isMasked = false;
-  /// For a mask so full that the whole product is cheaper: its plan, and the way from it to the
-  /// mask.
+  /// Set if the mask is so full that the whole product is cheaper: that product's plan, and the
+  /// alignment of its pattern to the mask.
   Ref<ProductPlan> whole;
   Ref<Alignment> wholeToMask;
   /// Whether a product has been computed with it.

@@ -23,12 +23,12 @@ Ref<Pattern> embed(Context &context, const Pattern &vectors, const Shape &shape,
 Ref<Pattern> full(Context &context, const Shape &shape);
 Ref<Pattern> members(Context &context, const Grouping &grouping);
 
-// What they share.
+// The helpers of the functions above.
 
 /// Whether an array for each of `places` costs little beside one for each of `entries`.
 inline bool areFew(double places, double entries) { return places <= 4 * entries; }
 
-/// With rows alone, which stay in the plan cache for the next use.
+/// The pattern's rows and columns. Derived rows stay in the plan cache for the next use.
 PatternArrays entriesOf(Context &context, const Pattern &pattern, DType type);
 
 /// An index with its negative elements wrapped. A bad one is reported, and becomes 0.
@@ -43,13 +43,14 @@ inline kernels::Array from(kernels::Array array, int64_t first) {
   return {array.as<char>() + first * sizeOf(array.dtype), array.dtype};
 }
 
-/// In scratch memory.
+/// Room for `count` runs of entries, in scratch memory.
 inline kernels::Runs borrowRuns(Context &context, int64_t count) {
   return {count, context.stream().scratch<int64_t>(count),
           context.stream().scratch<int64_t>(count + 1)};
 }
 
-/// The entries need rows unless the axis is the last. The arrays that do not change are shared.
+/// Gives the entries new coordinates along `axis`. They need rows unless that is the last axis. The
+/// arrays that do not change are shared.
 PatternArrays renumber(Context &context, PatternArrays entries, int axis,
                        const kernels::Renumbering &renumbering);
 

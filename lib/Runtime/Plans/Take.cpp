@@ -22,7 +22,8 @@ struct Taken {
   }
 };
 
-/// Whether to look up `count` slices for each outer place, given `paid` places that exist anyway.
+/// Whether it is cheap to look up `count` slices at each position of the dimensions before the
+/// axis. `paid` lookups cost nothing more, as an index of that length exists anyway.
 bool takesByRuns(const Pattern &pattern, const SparseAxis &axis, int64_t count, int64_t paid) {
   double share = static_cast<double>(count) / static_cast<double>(axis.size);
   return !axis.isLast() &&
@@ -58,7 +59,7 @@ Taken takeRuns(Context &context, const Pattern &pattern, int axis, const Tensor 
   return {result.finish(), sources};
 }
 
-/// Lasts until the op ends.
+/// For each coordinate, where the index names it. Valid until the current op ends.
 kernels::Mentions findMentions(Context &context, const Tensor &coordinates, int64_t size,
                                int64_t nnz) {
   int64_t count = coordinates.elements();
@@ -98,7 +99,7 @@ Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tens
   return {result.finish(), sources};
 }
 
-/// Neither the pattern nor the coordinates are empty.
+/// Chooses between the two ways. Neither the pattern nor the coordinates are empty.
 Taken take(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {
   int64_t count = coordinates.elements();
   return takesByRuns(pattern, SparseAxis::of(pattern.shape(), axis), count, count)
@@ -106,7 +107,7 @@ Taken take(Context &context, const Pattern &pattern, int axis, const Tensor &coo
              : takeEntries(context, pattern, axis, coordinates);
 }
 
-/// For a slice that is one run of entries.
+/// A slice whose entries are consecutive, as those of a range of rows are.
 PickedPattern sliceRun(Context &context, const Pattern &pattern, int axis,
                        const Progression &range) {
   Shape shape = withSize(pattern.shape(), axis, range.count);

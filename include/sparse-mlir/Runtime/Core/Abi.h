@@ -1,7 +1,7 @@
 // Where compiled code meets the runtime. `run` is the state of one call of a graph, and `site`
 // numbers a `Site` of its program.
 //
-// Every runtime op is a function `void sparse_rt_NAME(Run *run, int32_t site, Object **slots)`. The
+// Each op is imported as `void sparse_rt_NAME(Run *run, int32_t site, Object **slots)`. The
 // slots hold its operands, followed by room for its results, which the caller then owns. After a
 // failure every op gives null results and every loop ends, so that compiled code runs to its end
 // and releases what it holds; nothing is thrown through it.
@@ -25,7 +25,7 @@ void sparse_rt_retain(Object *object);
 void sparse_rt_release(Object *object);
 /// A tensor of the site's result type, from its elements.
 Object *sparse_rt_box(Run *run, int32_t site, const void *elements);
-/// Copies out the element at `position`, one index for each dimension. Leaves it after a failure.
+/// Copies out the element at `position`, one index for each dimension, unless the run has failed.
 void sparse_rt_unbox(Run *run, int32_t site, Object *tensor, const int64_t *position,
                      void *element);
 /// Fails the run with the site's `message` unless `holds`.

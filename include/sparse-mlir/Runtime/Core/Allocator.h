@@ -11,11 +11,12 @@ namespace sparse_mlir::runtime {
 
 class Buffer;
 
-/// Keeps freed blocks by size class, so that a steady loop asks the system for nothing. Blocks are
-/// reused in stream order: a device runs one stream at a time.
+/// A caching allocator: it keeps freed blocks by size class, so that a steady loop asks the system
+/// for nothing. Blocks are reused in stream order, as a device runs one stream at a time.
 ///
-/// Blocks of sizes that come and go must not pile up. So once it holds a little more than the
-/// largest round has needed, a request takes a larger block, or else replaces a smaller one.
+/// Blocks of sizes that come and go must not pile up. So it measures *rounds*, which are calls of a
+/// graph and iterations of loops. Once it holds a little more than the largest round has needed, a
+/// request takes a larger free block, or else replaces a smaller one.
 ///
 /// With `SPARSE_DEBUG_MEMORY=1` blocks have their exact size and are never reused, so that a
 /// sanitizer sees every overrun, and `Context::allocate` fills them with garbage.
@@ -39,12 +40,12 @@ public:
   void resetPeak();
   /// Gives the freed blocks back to the system.
   void trim();
-  /// Ends a round, on all devices: a call or a loop's iteration, which may come again.
+  /// Ends the current round, on all devices.
   static void endRound();
 
 private:
   struct SizeClass {
-    /// Free, as a heap with the lowest address on top.
+    /// The free blocks, as a heap with the lowest address on top.
     std::vector<void *> blocks;
     /// How many of them `round` has not used.
     size_t spare = 0;
@@ -56,7 +57,7 @@ private:
   friend class Device;
   void recycle(const Buffer &buffer);
   SizeClass &inThisRound(SizeClass &free) const;
-  /// Null if no free block is to serve `capacity`.
+  /// The size class to take a block of `capacity` from, or null to ask the system.
   Classes::value_type *findCached(int64_t capacity);
   void *take(Classes::value_type &from);
   /// What may be held before blocks of other sizes are used or replaced.
@@ -71,7 +72,7 @@ private:
   std::atomic<int64_t> limit_;
   mutable std::mutex mutex_;
   Classes cached_;
-  /// Of all blocks, and of the free ones.
+  /// The bytes in all blocks, and in the free ones.
   int64_t heldBytes_ = 0, cachedBytes_ = 0;
   uint64_t round_ = 0;
   bool usesLargerBlocks_ = false;
@@ -83,8 +84,8 @@ private:
 /// Device memory. Its address is never null, even for no bytes.
 class Buffer final : public Object {
 public:
-  /// Whoever lends memory. `release`, if there is one, gets `state` when the memory is of no more
-  /// use, on any thread.
+  /// The owner of outside memory. `release`, if there is one, is called with `state` once the
+  /// memory is no longer used, on any thread.
   struct Lender {
     void (*release)(void *state) = nullptr;
     void *state = nullptr;

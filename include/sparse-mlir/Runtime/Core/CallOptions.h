@@ -2,7 +2,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// For a caller that has work of its own to do, such as Python.
+/// How a call of a graph cooperates with a caller that has work of its own, such as Python.
 struct CallOptions {
   /// Without it, a call may return while the device still works on its results. It waits all the
   /// same if a kernel could have found bad data.

@@ -10,12 +10,12 @@ namespace sparse_mlir::runtime {
 std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
                                         double rtol);
 
-/// The parts of that, for values of which each rank has a share.
+/// The steps of `findMismatch`, for sharded values, whose ranks combine their counts.
 struct Comparison {
   std::string describe() const;
 
   int64_t mismatches = 0, compared = 0;
-  /// Of the worst element.
+  /// The error, the position and the two values of the worst element.
   long double distance = 0;
   Shape position;
   std::string values;

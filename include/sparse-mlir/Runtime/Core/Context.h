@@ -9,7 +9,7 @@ namespace sparse_mlir::runtime {
 
 struct Site;
 
-/// An error that already names its place.
+/// An error whose message already starts with its location in the graph.
 class LocatedError : public Error {
 public:
   using Error::Error;
@@ -29,7 +29,8 @@ protected:
 /// One thread's use of a device: its stream, its scratch memory and its pending checks.
 class Context final : kernels::Workspace {
 public:
-  /// Words a fault: `position` and `value` are the kernel's, `bound` was given with the check.
+  /// Makes the message for bad data that a kernel has reported, with its `position` and `value`.
+  /// `bound` is what was passed to `check`.
   using FaultMessage = std::string (*)(int64_t position, int64_t value, int64_t bound);
 
   explicit Context(Device &device, kernels::StreamOptions options = {});
@@ -50,7 +51,7 @@ public:
   /// Uninitialised. Fails with the size if there is no room.
   Ref<Tensor> allocate(DType dtype, const Shape &shape);
   Ref<Tensor> zeros(DType dtype, const Shape &shape);
-  /// Gives the one before. Null is none.
+  /// Returns the previous placement. Null means none.
   Placement *setPlacement(Placement *placement) { return std::exchange(placement_, placement); }
   /// `I32` where it can hold `largest`, unless `SPARSE_WIDE_INDICES=1`.
   DType indexTypeFor(int64_t largest) const;
@@ -68,9 +69,8 @@ public:
   void synchronize();
   void download(void *host, const void *device, int64_t bytes);
 
-  /// Errors are put down to `site`, if there is one, until `endOp`.
+  /// Errors are attributed to `site`, if there is one, until `endOp`.
   void beginOp(const Site *site) { site_ = site; }
-  /// Returns scratch memory.
   void endOp() {
     releaseScratch();
     site_ = nullptr;

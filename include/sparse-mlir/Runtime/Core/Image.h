@@ -5,7 +5,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// CPU kernels are compiled once for each, and the best that the processor has is used.
+/// CPU kernels are compiled once for each of these, and the best that the processor has is used.
 enum class InstructionSet : uint8_t { Baseline, Avx2, Avx512 };
 
 /// All of a lowered graph but its machine code.
@@ -24,11 +24,11 @@ struct CompiledModule {
   int64_t abiVersion;
   const char *image;
   int64_t imageBytes;
-  /// One for each function.
+  /// The entry point of each function.
   const EntryPoint *entries;
   /// `[instruction set, kernel]`, for the CPU.
   const kernels::BlockFunction *kernels;
-  /// One for each import, filled in by the runtime.
+  /// The address of each import, which the runtime fills in.
   void **imports;
 };
 

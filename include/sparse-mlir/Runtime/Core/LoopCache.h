@@ -1,5 +1,5 @@
-// Work that is the same in every iteration of a loop runs when it is first reached, and its results
-// are then cached. So it fails where and when the graph says, and its memory can be taken back.
+// Loop-invariant work is not hoisted: it runs when it is first reached, and its results are then
+// cached. So it fails where and when the graph says, and its memory can be taken back.
 #pragma once
 
 #include "sparse-mlir/Runtime/Core/Allocator.h"
@@ -52,7 +52,7 @@ public:
   }
   /// Drops all that can be computed again.
   void clear();
-  /// The same for the loops that this thread runs, for an allocation that has no context.
+  /// `clear` for the loops that this thread runs, for an allocation that has no context.
   static void clearOnThisThread();
 
 private:

@@ -4,7 +4,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// Is told of every runtime op. The device is idle at both calls.
+/// A hook around every runtime op, for profiling. The device is idle at both calls.
 class Observer {
 public:
   virtual ~Observer() = default;

@@ -13,7 +13,7 @@ namespace sparse_mlir::runtime {
 
 class PlanCache;
 
-/// Immutable structure, from which further structure is derived and cached: a pattern or a plan.
+/// A pattern or a plan. It is immutable, so what is derived from it can be cached by its id.
 class Structure : public Object {
 public:
   using Object::Object;
@@ -32,8 +32,8 @@ private:
   mutable std::atomic<PlanCache *> cache_ = nullptr;
 };
 
-/// A plan holds buffers and other plans, never the structure it was derived from: it must die with
-/// that.
+/// Index arrays that are computed once from patterns, and reused while the values change. A plan
+/// never refers to its sources: they would then never die, and neither would its cache entry.
 class Plan : public Structure {
 public:
   Plan() : Structure(Kind::Plan) {}
@@ -46,7 +46,7 @@ public:
   int64_t bytes() const override { return 0; }
 };
 
-/// Names derived structure: what it is, what it comes from, and all else that shapes it.
+/// A key of the plan cache: what is derived, from which sources, and with which parameters.
 struct PlanKey {
   /// A string literal.
   std::string_view what;
@@ -55,7 +55,7 @@ struct PlanKey {
   Shape parameters = {};
 };
 
-/// Keeps derived structure until one of its sources dies or the memory is needed.
+/// An LRU cache of patterns and plans. An entry also goes as soon as one of its sources dies.
 class PlanCache {
 public:
   explicit PlanCache(int64_t capacity) : capacity_(capacity) {}

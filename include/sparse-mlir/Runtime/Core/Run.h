@@ -16,7 +16,7 @@ struct Program {
   /// By site: the tensor of a `constant`, once it has been reached.
   std::vector<Ref<Tensor>> constants;
 
-  /// Once it has been asked for each `constant`, several threads may run the program at once.
+  /// Uploads a constant when first asked. Once all are, several threads may run the program.
   const Ref<Tensor> &constant(Context &context, const Site &site);
   const Ref<Tensor> &constant(const Call &call) { return constant(call.context_, call.site_); }
 };
@@ -42,7 +42,7 @@ public:
   bool proceed() noexcept;
   bool enter(const Site &site) noexcept;
   void leave() noexcept { --depth_; }
-  /// For an op that may itself run long.
+  /// An op that may run for long calls this now and then.
   void failIfInterrupted() const;
 
 private:
@@ -55,7 +55,7 @@ private:
   Program &program_;
   Observer *observer_;
   CallOptions options_;
-  /// Null if the device runs everything in order.
+  /// Null if the device never overlaps ops.
   const kernels::OverlapHints *hints_;
   std::vector<const void *> readOnly_;
   std::optional<std::string> error_;

@@ -8,7 +8,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// What the compiler tells the runtime about one call.
+/// A call site: what the compiler tells the runtime about one call in the graph.
 struct Site {
   /// A flag is the integer 1; the bytes of a constant are a string.
   using Attribute =

@@ -6,7 +6,8 @@
 
 namespace sparse_mlir::runtime {
 
-/// An immutable stack of frames. The empty tape has no `rest`.
+/// The values that a backward pass needs from a loop, as an immutable stack with a frame for each
+/// iteration. The empty tape has no `rest`.
 class Tape final : public Object {
 public:
   Tape() : Object(Kind::Tape) {}

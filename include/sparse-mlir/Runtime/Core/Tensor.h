@@ -15,8 +15,8 @@ public:
   Tensor(DType dtype, const Shape &shape, Ref<Buffer> buffer)
       : Object(Kind::Tensor), dtype_(dtype), shape_(shape), buffer_(std::move(buffer)) {}
 
-  /// Sizes that the host knows: `i64`, of rank 0 or 1. They reach the device only if a kernel
-  /// reads them.
+  /// An `i64` tensor of rank 0 or 1 whose elements stay on the host, as sizes mostly can. They
+  /// reach the device only if a kernel reads them.
   static Ref<Tensor> ofIntegers(const Shape &integers, int rank);
   /// Copies from the host.
   static Ref<Tensor> upload(Context &context, DType dtype, const Shape &shape, const void *host);

@@ -5,8 +5,8 @@
 
 namespace sparse_mlir::runtime {
 
-/// Keeps the carried values of loops, of which only one runs at a time. Each function is
-/// collective.
+/// Saves and restores the values that loops carry. Only one such loop runs at a time. Each function
+/// is collective: all ranks must call it.
 class Checkpoints {
 public:
   struct Loop {
@@ -18,7 +18,7 @@ public:
     Ref<Object> object;
     /// Its sizes are those on this rank.
     ValueType type;
-    /// Among all that the loop carries, of which some may be unused.
+    /// Its position among the loop's carried values, of which unused ones are not saved.
     int64_t position;
     bool isSplit;
   };
@@ -29,7 +29,7 @@ public:
   /// At the start of a loop. Replaces each object by what was last saved, if anything was.
   virtual void restore(Loop loop, std::span<Carried> values) = 0;
   virtual bool isDue() = 0;
-  /// For the loop that started last.
+  /// Saves the values of the loop that started last.
   virtual void save(std::span<const Carried> values) = 0;
 
 protected:

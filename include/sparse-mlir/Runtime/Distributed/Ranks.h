@@ -8,9 +8,10 @@
 
 namespace sparse_mlir::runtime {
 
-/// For each rank, a number of rows; or where its rows start, and last where they all end.
+/// A number of rows for each rank, or their prefix sums.
 using Counts = std::vector<int64_t>;
 
+/// Exclusive prefix sums, followed by the total.
 Counts startsOf(const Counts &counts);
 
 class Ranks {
@@ -23,14 +24,14 @@ public:
   void standAlone();
   /// Null unless there are several ranks.
   Transport *transport() const { return place_.size > 1 ? transport_ : nullptr; }
-  /// After the last collective.
+  /// Finalises MPI, after the last collective.
   void leave();
 
   const Transport::Place &place() const { return place_; }
   int rank() const { return place_.rank; }
   int size() const { return place_.size; }
 
-  /// Where each rank's rows start among `total`: as was `set`, or else evenly.
+  /// Where each rank's rows start among `total`: as `setDivision` said, or else evenly.
   Counts division(int64_t total) const;
   void setDivision(const Counts &starts) { divisions_[starts.back()] = starts; }
 
@@ -42,15 +43,15 @@ public:
     return gathered;
   }
   Counts allGather(int64_t own) { return allGather(std::span<const int64_t>(&own, 1)); }
-  /// Collective. What each rank has for this one, given what this one has for each.
+  /// Collective. An all-to-all of counts: gives how many rows each rank has for this one.
   Counts swapCounts(const Counts &outgoing);
 
   /// Rows of a tensor that go to one rank.
   struct Range {
     int64_t first, count;
   };
-  /// Collective. Starts to send `outgoing[r]` to rank `r`. The result is to hold `incoming[r]` rows
-  /// from each in turn, once `wait` has returned for it.
+  /// Collective. Starts an all-to-all that sends `outgoing[r]` to rank `r`. Once `wait` has
+  /// returned for the result, it holds `incoming[r]` rows from each rank in turn.
   Ref<Tensor> start(Context &context, Ref<Tensor> rows, std::span<const Range> outgoing,
                     const Counts &incoming);
   /// The same for ranges that follow each other.
@@ -64,10 +65,10 @@ public:
     wait(context, *result);
     return result;
   }
-  /// Collective. The rows of all ranks, which have `counts`.
+  /// Collective. An all-gather of rows, of which rank `r` has `counts[r]`.
   Ref<Tensor> joinRows(Context &context, Ref<Tensor> rows, const Counts &counts);
 
-  /// To other ranks, so far.
+  /// The bytes sent to other ranks so far.
   int64_t sentBytes() const { return sentBytes_; }
 
 private:
@@ -84,12 +85,12 @@ private:
   Transport *transport_ = nullptr;
   Transport::Place place_;
   std::map<int64_t, Counts> divisions_;
-  /// By the memory of the result.
+  /// The transfers under way, by the address of their result.
   std::map<const void *, Pending> pending_;
   int64_t sentBytes_ = 0;
 };
 
-/// Collective. Every rank gets the same bits.
+/// Collective. An all-reduce in a fixed order, so that every rank gets the same bits.
 Ref<Tensor> sumOverRanks(Context &context, const Tensor &x);
 
 } // namespace sparse_mlir::runtime

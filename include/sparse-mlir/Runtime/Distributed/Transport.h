@@ -12,7 +12,7 @@ class Transport {
 public:
   struct Place {
     int rank = 0, size = 1;
-    /// Among the ranks on this machine.
+    /// The same two, among the ranks on this machine.
     int localRank = 0, localSize = 1;
     /// Whether messages may lie in a GPU's memory.
     bool readsDevices = false;
@@ -22,7 +22,7 @@ public:
     void *data;
     int64_t bytes;
   };
-  /// Goes on by itself once it has started.
+  /// Makes progress in the background once it has started.
   class Transfer {
   public:
     virtual ~Transfer() = default;
@@ -37,7 +37,7 @@ public:
                                           std::span<const Message> receives) = 0;
 
   virtual void finish() = 0;
-  /// Of the ranks that fail, it returns on one, which should say why and `abort`.
+  /// Elects one of the failing ranks: it returns on that one, which should say why and `abort`.
   virtual void claimFailure() = 0;
   [[noreturn]] virtual void abort() = 0;
 

@@ -4,7 +4,7 @@
 
 namespace sparse_mlir::runtime {
 
-/// A plan that is a single array.
+/// A plan that is a single index array.
 class DerivedIndices final : public Plan {
 public:
   explicit DerivedIndices(Ref<Tensor> indices) : indices(std::move(indices)) {}

@@ -35,11 +35,12 @@ public:
   const Ref<Tensor> offsets;
   const Ref<Tensor> order;
 
-  /// What `plan.group` makes instead of offsets and an order if most groups are empty.
+  /// The hypersparse form, without offsets and an order, which `plan.group` makes if most groups
+  /// are empty.
   struct Few {
     /// The group of each item.
     Ref<Tensor> keys;
-    /// The items, in no more runs than there are items.
+    /// The items in runs of equal keys, of which there are no more than items.
     Ref<Grouping> runs;
     /// The group that each run is, or -1.
     Ref<Tensor> groups;

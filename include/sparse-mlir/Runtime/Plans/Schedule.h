@@ -1,5 +1,5 @@
-// Schedules are built without waiting for the device, and cached with their source for each tile
-// size. A view is valid until the current op ends.
+// Load balancing: plans that deal rows or groups out to threads. A schedule is built without
+// waiting for the device. All are cached for each tile size, and valid until the current op ends.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/CutRows.h"

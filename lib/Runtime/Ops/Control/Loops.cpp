@@ -1,3 +1,4 @@
+// What loops keep between iterations: caches of invariant work, and tapes for the backward pass.
 #include "sparse-mlir/Runtime/Calls/Control.h"
 #include "sparse-mlir/Runtime/Core/Tape.h"
 

@@ -8,7 +8,7 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Gives where each entry came from.
+/// Returns the permutation: where each entry came from.
 Ref<Tensor> sortInPlace(Context &context, const PatternArrays &vector) {
   Ref<Tensor> order = context.allocate(vector.columns->dtype(), vector.columns->shape());
   if (order->elements() > 0)
@@ -22,7 +22,8 @@ PatternArrays vectorOf(Context &context, int64_t size, const Ref<Tensor> &column
   return {{size}, {}, context.zeros(columns->dtype(), count), columns->reshaped(count)};
 }
 
-/// Its work and memory follow the keys alone, and it does not wait for the device.
+/// Makes a `Grouping::Few`. Its cost does not grow with `size`, and it does not wait for the
+/// device.
 Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) {
   DType type = keys->dtype();
   int64_t count = keys->elements();

@@ -16,7 +16,8 @@ struct Matrices {
 
   Shape shape() const { return batch + Shape{rows, columns}; }
 
-  /// Copies only if some but not all of the batch stretches. Valid until the current op ends.
+  /// The operand broadcast to `commonBatch`, which copies it only if a part of its batch stretches.
+  /// Valid until the current op ends.
   kernels::GemmOperand under(Context &context, const Shape &commonBatch) const {
     kernels::GemmOperand operand{tensor.data(), 0, isTransposed ? 1 : columns,
                                  isTransposed ? rows : 1};

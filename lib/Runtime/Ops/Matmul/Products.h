@@ -13,13 +13,13 @@ struct SpmmProblem;
 
 namespace sparse_mlir::runtime {
 
-/// `dense`, whose shape is `parts`, as `pattern`'s columns see it under their common `batch`. It is
-/// copied only if some but not all of its batch stretches. Valid until the current op ends.
+/// The factor whose rows `pattern`'s columns select: `dense`, of the shape `parts`, broadcast to
+/// `batch`. It is copied only if a part of its batch stretches. Valid until the current op ends.
 kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
                                          const Tensor &dense, const DenseRows &parts,
                                          const Shape &batch);
 
-/// `bias` may be null. Valid until the current op ends.
+/// What a product does to each result: `bias` may be null. Valid until the current op ends.
 kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
                              const Shape &resultShape);
 

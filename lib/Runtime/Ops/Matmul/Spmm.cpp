@@ -36,7 +36,7 @@ public:
            Shape{parts_.features};
   }
 
-  /// Only for a result that is not empty.
+  /// The result must not be empty.
   kernels::SpmmProblem problem(RowReduction reduction, kernels::Epilogue epilogue,
                                void *result) const {
     int64_t copies = batch_.elements() / batchOf(pattern_.shape()).elements();
@@ -49,7 +49,7 @@ public:
             result};
   }
 
-  /// For each member of the result's batch, the number of the dense operand's.
+  /// For each matrix in the result's batch, which one of the dense operand it is a product with.
   Ref<Tensor> denseMembers() const {
     std::vector<int64_t> numbers(parts_.batch.elements());
     std::iota(numbers.begin(), numbers.end(), 0);

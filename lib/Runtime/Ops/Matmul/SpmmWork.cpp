@@ -43,7 +43,8 @@ struct UseCount final : Plan {
   std::atomic<int64_t> uses = 0;
 };
 
-/// Codes cost about what they would have saved in the calls before they are built.
+/// Whether to compress the column indices, which happens from a pattern's fourth product with a
+/// vector on. That costs about what it would have saved in the first three.
 bool repaysCodes(Context &context, const Pattern &pattern) {
   constexpr int64_t kUsesWithout = 3;
   auto count = context.plans().get<UseCount>({"vector products", &pattern}, make<UseCount>);
@@ -96,7 +97,7 @@ kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
     work.bands = bandsOf(context, pattern);
   if (needs.cutRows)
     work.cutRows = cutRowsOf(context, pattern, work.schedule);
-  // Bands hardly read their columns.
+  // A product by bands hardly reads the column indices, so it gains nothing from codes.
   if (needs.codes && !work.bands && repaysCodes(context, pattern))
     work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
   return work;

@@ -13,8 +13,8 @@ namespace {
 
 using kernels::RandomKernels;
 
-/// Fills `result` by `draw(source, input, result)`. Kernels start where a block of bits does, so
-/// for a start inside a block they fill a few more elements, elsewhere.
+/// Fills `result` by `draw(source, input, result)`. Kernels must start at a whole Philox block, so
+/// for a start inside one they fill a longer tensor, whose end is then copied.
 template <class Draw>
 void drawInto(Context &context, kernels::RandomSource source, const Tensor &result,
               const Tensor *input, const Draw &draw) {

@@ -10,7 +10,7 @@ namespace {
 using kernels::CopyKernels;
 using kernels::StridedCopy;
 
-/// From `part`, which is not empty, to the slices of `whole` at `range`.
+/// The copy from `part`, which is not empty, to the slices of `whole` at `range`.
 StridedCopy copyInto(const Tensor &part, const Tensor &whole, int axis, const Progression &range) {
   int64_t width = part.shape().from(axis + 1).elements() * sizeOf(part.dtype());
   StridedCopy::Side from{part.array().as<char>(), range.count * width, 0};

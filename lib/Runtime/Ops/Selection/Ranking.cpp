@@ -15,7 +15,7 @@ kernels::Scores scoresOf(const Pattern &pattern, const Tensor &values, bool areM
   return {values.array(), pattern.nnz(), denseShapeOf(pattern, values).elements(), areMagnitudes};
 }
 
-/// The entries that differ only along `axis`. Lasts until the op ends.
+/// Groups the entries that differ only along `axis`. Valid until the current op ends.
 kernels::GroupingView linesAlong(Context &context, const Pattern &pattern, int axis) {
   if (axis == pattern.rank() - 1 &&
       (pattern.hasOffsets() || areFew(pattern.rowCount(), pattern.nnz())))

@@ -60,7 +60,7 @@ void execute(const ShardExpectCloseCall &call) {
     comparison.position[axis] += own.first;
     fail(comparison.describe());
   }
-  // Or this rank would go on, and might tell of a later failure instead.
+  // Waits for the failing rank. This one would otherwise go on, and might report a later failure.
   ranks.allGather(0);
 }
 

@@ -67,7 +67,7 @@ private:
   std::vector<Word> words_;
 };
 
-/// A pattern in a numbering of its own. It holds no reference to the one that it comes from.
+/// A pattern in local numbering, without empty columns. It holds no reference to the original.
 class Renumbered final : public Plan {
 public:
   int64_t bytes() const override {
@@ -75,7 +75,7 @@ public:
   }
 
   Ref<Pattern> pattern;
-  /// The numbers in the original.
+  /// For each of its columns, rows and entries, the number in the original.
   Ref<Tensor> columns, rows;
   Ref<Grouping> entries;
 };

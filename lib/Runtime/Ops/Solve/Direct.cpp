@@ -23,7 +23,7 @@ public:
 /// The numeric factorization.
 class Factorization final : public Plan {
 public:
-  /// It is never cached.
+  /// Factors are never in the plan cache, so it need not count them.
   int64_t bytes() const override { return 0; }
 
   DType dtype = DType::F64;
@@ -33,7 +33,7 @@ public:
 
 namespace {
 
-/// What direct solvers compute `T` in.
+/// Direct solvers compute in double precision, whatever `T` is.
 template <class T>
 using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
 

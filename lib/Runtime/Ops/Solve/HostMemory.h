@@ -8,7 +8,7 @@ namespace sparse_mlir::runtime {
 
 /// Fails if there is no room.
 Ref<Buffer> allocateOnHost(int64_t bytes);
-/// The same, for containers.
+/// The same memory as a resource for containers.
 kernels::HostMemory *hostMemory();
 
 } // namespace sparse_mlir::runtime

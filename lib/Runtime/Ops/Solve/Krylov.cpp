@@ -1,4 +1,5 @@
-// CG and BiCGSTAB, preconditioned by the diagonal.
+// CG and BiCGSTAB with a Jacobi preconditioner, on one rank or several. The scalars of each system
+// stay on the device, and the host only polls now and then whether any still runs.
 #include "sparse-mlir/Kernels/Solve/Krylov.h"
 #include "Runtime/Ops/Matmul/Products.h"
 #include "Runtime/Ops/Shard/Shard.h"
@@ -53,6 +54,7 @@ struct Preconditioner {
   Ref<Tensor> inverseDiagonal, rowScales, weights;
 };
 
+/// The Jacobi preconditioner `inverses`, corrected in the rows whose diagonal is weak.
 Preconditioner guarded(Context &context, const Sparse &matrix, const Ref<Tensor> &inverses) {
   Preconditioner result(inverses);
   const auto &kernels = context.kernels<kernels::PreconditionerKernels>();
@@ -91,13 +93,13 @@ public:
     problem_.weights = preconditioner.weights->data();
     problem_.solution = solution->data();
     run(KrylovStep::Measure);
-    // Bad matrices are found here, and later runs of launches are all alike.
+    // This first poll reports a bad matrix, and leaves the later launches alike for replay.
     judge();
     for (int round = 1; isAnyRunning(); ++round) {
       do {
-        for (int64_t turn = iterationsBetweenLooks(); turn > 0; --turn)
+        for (int64_t turn = iterationsBetweenPolls(); turn > 0; --turn)
           iterate();
-        look();
+        poll();
       } while (isAnyRunning());
       run(KrylovStep::Correct);
       multiply(problem_.solution, problem_.product);
@@ -120,7 +122,7 @@ private:
     bool isDouble = rhs_.dtype() == DType::F64 || rhs_.dtype() == DType::C64;
     problem_.epsilon =
         isDouble ? std::numeric_limits<double>::epsilon() : std::numeric_limits<float>::epsilon();
-    // The right side itself is among the terms whose roundings are excused.
+    // The residual may always be as large as one rounding of the right side.
     problem_.tolerance = std::max(tolerance_, problem_.epsilon);
     int64_t unknowns = halo_ ? halo_->wholeSize : problem_.size;
     problem_.mostIterations =
@@ -153,7 +155,7 @@ private:
   void judge() {
     for (KrylovStep step : {KrylovStep::Judge, KrylovStep::Restart, KrylovStep::Deliver})
       run(step);
-    look();
+    poll();
   }
 
   Ref<Tensor> magnitudes() const {
@@ -190,7 +192,7 @@ private:
     return Ranks::all().exchange(context_, sent, halo_->plan.sent, halo_->plan.received);
   }
 
-  /// By the matrix, or by other `values` on its pattern.
+  /// Multiplies by the matrix, or by other `values` on its pattern.
   void multiply(const void *vectors, void *products, const Tensor *values = nullptr) {
     Ref<Tensor> fetched = halo_ ? fetch(vectors) : nullptr;
     if (problem_.size > 0)
@@ -214,18 +216,19 @@ private:
       run(step);
   }
 
-  /// A look idles the device for about as long as a small product takes, and a product after the
-  /// last iteration is wasted.
-  int64_t iterationsBetweenLooks() const {
-    constexpr int64_t kWorkBetweenLooks = int64_t{1} << 26;
+  /// A poll idles a GPU for about as long as a small product takes, while each iteration after
+  /// convergence wastes a product. So small systems poll less often.
+  int64_t iterationsBetweenPolls() const {
+    constexpr int64_t kWorkBetweenPolls = int64_t{1} << 26;
     if (context_.isHost() || halo_)
       return 1;
     int64_t work = std::max<int64_t>(matrix_.pattern->nnz() * problem_.columns, 1);
-    return std::clamp<int64_t>(kWorkBetweenLooks / work, 4, 16) / (isCg_ ? 1 : 2);
+    return std::clamp<int64_t>(kWorkBetweenPolls / work, 4, 16) / (isCg_ ? 1 : 2);
   }
 
-  /// Fails once no system runs any more, so that the first to blame is always the same.
-  void look() {
+  /// Reads the systems' states. Fails only once all have stopped, so that it always blames the
+  /// same.
+  void poll() {
     run_.failIfInterrupted();
     context_.download(states_.data(), problem_.states,
                       static_cast<int64_t>(std::span(states_).size_bytes()));

@@ -13,7 +13,7 @@ void requireSquare(const Pattern &pattern);
 void requireRightSide(const Shape &matrices, const Tensor &rhs);
 /// Such as "row 3" or "row 3 of matrix 1".
 std::string describeRow(int64_t row, int64_t size);
-/// With two digits.
+/// The number to two significant digits.
 std::string describeNumber(double number);
 
 /// Valid until the current op ends.
@@ -25,14 +25,15 @@ public:
   /// Checks that they are square and finite.
   SystemMatrices(Context &context, const Pattern &pattern, const Tensor &values);
 
-  /// To within a few roundings of a type with the machine epsilon `precision`.
+  /// Allows for a few roundings of a type with the machine epsilon `precision`.
   void requireHermitian(double precision) const;
-  /// Exactly. Waits for the device.
+  /// Allows for no rounding. Waits for the device.
   bool areHermitian() const;
   /// See `kernels::PreconditionerKernels::invertDiagonal`.
   Ref<Tensor> inverseDiagonal(bool mustBePositive) const;
 
 private:
+  /// For each entry (i, j), the number of the entry (j, i), or -1. Cached.
   kernels::Array mirrors() const;
 
   Context &context_;

@@ -1,4 +1,4 @@
-// Sparse times sparse.
+// The numeric phase of sparse times sparse, and its gradients.
 #include "sparse-mlir/Kernels/Spgemm/Spgemm.h"
 
 #include "Runtime/Core/PatternResults.h"
@@ -21,7 +21,7 @@ struct Matrix {
   Ref<Tensor> values;
 };
 
-/// What the kernels have noted down for a plan; `tensor` may be null.
+/// What the kernels have precomputed to speed up a plan's products; `tensor` may be null.
 struct Notes final : Plan {
   int64_t bytes() const override { return tensor ? tensor->bytes() : 0; }
 
@@ -29,7 +29,7 @@ struct Notes final : Plan {
   kernels::ProductNotes view;
 };
 
-/// Notes grow with the count of products, and are done without if they would far outgrow the
+/// Notes grow with the number of multiplications, so there are none if they would far outgrow the
 /// matrices.
 Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns, DType dtype) {
   constexpr int64_t kMostBytesPerEntry = 32;
@@ -49,7 +49,7 @@ Ref<Notes> takeNotes(Context &context, const kernels::ProductPatterns &patterns,
   return notes;
 }
 
-/// The values of one side of a plan from those of the other two.
+/// Computes the values of one of a plan's three matrices from those of the other two.
 class Multiplier {
 public:
   Multiplier(Context &context, const ProductPlan &plan, const Tensor &first, const Tensor &second)
@@ -76,7 +76,7 @@ public:
     return byEntry({{}, sums->reshaped({headCount_, plan_.lhsEntries})});
   }
 
-  /// As the first side of the transposed product, which meets each triple once.
+  /// It is computed as the `lhs` of the transposed product, which visits each term once.
   Ref<Tensor> rhs() const {
     Matrix result = transposed(matrix(plan_.result, second_));
     Ref<Pattern> mask = transpose(context_, *plan_.rhs, {1, 0}).pattern;

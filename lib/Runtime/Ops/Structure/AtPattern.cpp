@@ -1,5 +1,5 @@
-// Between a pattern's values and a dense tensor that broadcasts to the pattern. Each entry has a
-// place in that tensor: reading is a gather by place, and reducing a sum over groups of places.
+// The ops between a pattern's values and a dense tensor that broadcasts to the pattern. Each entry
+// has a *place* in that tensor, its row-major position: reading gathers by place, writing scatters.
 #include "sparse-mlir/Runtime/Ops/Structure/AtPattern.h"
 
 #include "Runtime/Core/SizeChecks.h"
@@ -12,7 +12,7 @@ namespace {
 
 using kernels::GatherKernels;
 
-/// From the entries to their places in `dense`, which is not empty.
+/// The map from the entries to their places in `dense`, which is not empty.
 kernels::RowMap mapInto(Context &context, const Pattern &pattern, const Tensor &dense) {
   Shape shape = dense.shape().slice(0, pattern.rank());
   int64_t size = shape.elements();

@@ -5,7 +5,8 @@
 
 namespace sparse_mlir::runtime {
 
-/// A set of operands is a mask. An operand is read as data, or holds sizes to broadcast to.
+/// A set of operands is a bit mask, with two bits for each: whether it is read as data, and whether
+/// it holds sizes to broadcast to.
 constexpr int kMostFusedOperands = 31;
 constexpr int64_t asData(unsigned operand) { return int64_t{1} << operand; }
 constexpr int64_t asSizes(unsigned operand) { return asData(operand + kMostFusedOperands); }
