@@ -97,15 +97,6 @@ bool areCanonical(const sparse_view &view, const ValueType &type) {
   return true;
 }
 
-/// A view has one type for all indices.
-Ref<Tensor> widened(Context &host, const Ref<Tensor> &indices) {
-  if (indices->dtype() == DType::I64)
-    return indices;
-  Ref<Tensor> wide = host.allocate(DType::I64, indices->shape());
-  std::copy_n(indices->array().as<int32_t>(), indices->elements(), wide->array().as<int64_t>());
-  return wide;
-}
-
 sparse_view viewOf(const HostValue &value, const ValueType &type) {
   auto dataOf = [](const Ref<Tensor> &tensor) { return tensor ? tensor->data() : nullptr; };
   sparse_view view{};
@@ -172,14 +163,8 @@ sparse_value *sparse_value_with_values(sparse_context *context, const sparse_val
 int sparse_value_view(sparse_context *context, sparse_value *value, sparse_view *view) {
   bool succeeded = capi::attempt(context, {value, view}, [&] {
     capi::requireDevice(*value, *context);
-    if (!value->shown) {
-      HostValue shown = download(context->context, context->host, *value->object, value->type);
-      if (shown.offsets && shown.offsets->dtype() != shown.columns->dtype()) {
-        shown.offsets = widened(context->host, shown.offsets);
-        shown.columns = widened(context->host, shown.columns);
-      }
-      value->shown = shown;
-    }
+    if (!value->shown)
+      value->shown = download(context->context, context->host, *value->object, value->type);
     *view = viewOf(*value->shown, value->type);
   });
   return succeeded ? 0 : -1;

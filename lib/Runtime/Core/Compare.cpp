@@ -94,13 +94,6 @@ struct Tolerance {
   }
 };
 
-struct Mismatch {
-  Real distance = 0;
-  Shape position;
-  int64_t gotOffset = kAbsent;
-  int64_t wantOffset = kAbsent;
-};
-
 } // namespace
 
 std::optional<std::string> findMismatch(const HostValue &got, const HostValue &want, double atol,
@@ -120,29 +113,31 @@ Comparison compareElements(const HostValue &got, const HostValue &want, double a
   Shape block = got.shape.from(rank);
   int64_t blockSize = block.elements();
   Tolerance tolerance{atol, rtol};
-  Mismatch worst;
-  int64_t mismatches = 0;
-  int64_t compared = 0;
+  Comparison result;
+  int64_t worstInGot = kAbsent, worstInWant = kAbsent;
   for (Cursor left(got, rank), right(want, rank); !left.isDone() || !right.isDone();) {
     bool inGot = !right.precedes(left);
     bool inWant = !left.precedes(right);
-    for (int64_t element = 0; element < blockSize; ++element, ++compared) {
+    for (int64_t element = 0; element < blockSize; ++element, ++result.compared) {
       int64_t gotOffset = inGot ? left.block() * blockSize + element : kAbsent;
       int64_t wantOffset = inWant ? right.block() * blockSize + element : kAbsent;
       Real distance = tolerance.violation(load(got, gotOffset), load(want, wantOffset));
-      mismatches += distance > 0 ? 1 : 0;
-      if (distance > worst.distance)
-        worst = {distance, (inGot ? left : right).position() + unravel(element, block), gotOffset,
-                 wantOffset};
+      result.mismatches += distance > 0 ? 1 : 0;
+      if (distance <= result.distance)
+        continue;
+      result.distance = distance;
+      result.position = (inGot ? left : right).position() + unravel(element, block);
+      worstInGot = gotOffset;
+      worstInWant = wantOffset;
     }
     if (inGot)
       left.advance();
     if (inWant)
       right.advance();
   }
-  return {mismatches, compared, worst.distance, worst.position,
-          concat("got ", describe(got, worst.gotOffset), ", expected ",
-                 describe(want, worst.wantOffset))};
+  result.values =
+      concat("got ", describe(got, worstInGot), ", expected ", describe(want, worstInWant));
+  return result;
 }
 
 std::string Comparison::describe() const {

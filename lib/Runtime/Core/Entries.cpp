@@ -1,7 +1,5 @@
 #include "sparse-mlir/Runtime/Core/Entries.h"
 
-#include <numeric>
-
 namespace sparse_mlir::runtime {
 
 Shape unravel(int64_t offset, const Shape &shape) {
@@ -43,12 +41,8 @@ int64_t Entries::rowOf(int64_t entry) {
   const Tensor &offsets = *value_.offsets;
   if (indexAt(offsets, lastRow_) <= entry && entry < indexAt(offsets, lastRow_ + 1))
     return lastRow_;
-  lastRow_ = 0;
-  for (int64_t end = offsets.elements() - 1; end - lastRow_ > 1;) {
-    int64_t middle = std::midpoint(lastRow_, end);
-    (indexAt(offsets, middle) <= entry ? lastRow_ : end) = middle;
-  }
-  return lastRow_;
+  auto endsBefore = [&](int64_t row) { return indexAt(offsets, row + 1) <= entry; };
+  return lastRow_ = kernels::partitionPoint(0, offsets.elements() - 2, endsBefore);
 }
 
 } // namespace sparse_mlir::runtime

@@ -22,8 +22,7 @@ PatternArrays vectorOf(Context &context, int64_t size, const Ref<Tensor> &column
   return {{size}, {}, context.zeros(columns->dtype(), count), columns->reshaped(count)};
 }
 
-/// Makes a `Grouping::Few`. Its cost does not grow with `size`, and it does not wait for the
-/// device.
+/// Makes a `Grouping::Few`, at a cost that does not grow with `size`. Does not wait for the device.
 Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) {
   DType type = keys->dtype();
   int64_t count = keys->elements();

@@ -1,8 +1,110 @@
 #include "Products.h"
 
+#include "Runtime/Plans/ViewPlan.h"
+#include "sparse-mlir/Kernels/Matmul/Bands.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
+#include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 namespace sparse_mlir::runtime {
+namespace {
+
+using kernels::Coding;
+using kernels::ColumnCodes;
+
+kernels::RowParts partsOf(Context &context, const Pattern &pattern, int64_t partLength) {
+  PlanKey key{"row parts", &pattern, nullptr, {partLength}};
+  return cachedView<kernels::RowParts>(context, key, [&](PlanArrays &arrays) {
+    const auto &family = context.kernels<kernels::RowPartKernels>();
+    kernels::PatternView view = pattern.withOffsets(context);
+    auto *room = arrays.allocate<kernels::RowPart>(
+        context, kernels::RowPartKernels::roomFor(view, partLength));
+    return family.list(context.stream(), view, partLength, room);
+  });
+}
+
+/// What `BandKernels::measure` gives, or null if the pattern has few bands.
+const uint8_t *bandsOf(Context &context, const Pattern &pattern) {
+  Ref<Tensor> bands = derived(context, {"bands", &pattern}, [&] {
+    const auto &family = context.kernels<kernels::BandKernels>();
+    kernels::PatternView view = pattern.withOffsets(context);
+    if (!family.isBanded(view))
+      return context.allocate(DType::UI8, {0});
+    Ref<Tensor> measured = context.allocate(DType::UI8, {view.rowCount});
+    family.measure(context.stream(), view, measured->array().as<uint8_t>());
+    return measured;
+  });
+  return bands->elements() > 0 ? bands->array().as<uint8_t>() : nullptr;
+}
+
+struct UseCount final : Plan {
+  int64_t bytes() const override { return 0; }
+
+  std::atomic<int64_t> uses = 0;
+};
+
+/// Whether to compress the column indices, which happens from a pattern's fourth product with a
+/// vector on. That costs about what it would have saved in the first three.
+bool repaysCodes(Context &context, const Pattern &pattern) {
+  constexpr int64_t kUsesWithout = 3;
+  auto count = context.plans().get<UseCount>({"vector products", &pattern}, make<UseCount>);
+  return ++count->uses > kUsesWithout;
+}
+
+ColumnCodes findCodes(Context &context, const Pattern &pattern,
+                      const kernels::ScheduleView &schedule, int64_t hotCount, PlanArrays &arrays) {
+  // The product must not run out of memory for the sake of a plan that it can do without.
+  constexpr int64_t kSpareBytesPerEntry = 48;
+  const Allocator &allocator = context.device().allocator();
+  if (allocator.limit() - allocator.statistics().liveBytes < kSpareBytesPerEntry * pattern.nnz())
+    return {};
+  const auto &family = context.kernels<kernels::ColumnCodeKernels>();
+  kernels::PatternView view = pattern.withOffsets(context);
+  auto *near = arrays.allocate<uint16_t>(context, view.nnz);
+  auto *table = arrays.allocate<int32_t>(context, schedule.tileCount);
+  if (family.findNear(context.stream(), view, schedule, near, table))
+    return {Coding::Near, near, table, schedule.tileCount};
+  arrays.clear();
+  if (hotCount == 0)
+    return {};
+  auto *hot = arrays.allocate<int32_t>(context, view.nnz);
+  table = arrays.allocate<int32_t>(context, hotCount);
+  if (family.findHot(context.stream(), view, hotCount, hot, table))
+    return {Coding::Hot, hot, table, hotCount};
+  arrays.clear();
+  return {};
+}
+
+ColumnCodes codesOf(Context &context, const Pattern &pattern, const kernels::ScheduleView &schedule,
+                    int64_t hotCount) {
+  PlanKey key{"column codes", &pattern, nullptr, {schedule.tileSize, hotCount}};
+  return cachedView<ColumnCodes>(context, key, [&](PlanArrays &arrays) {
+    return findCodes(context, pattern, schedule, hotCount, arrays);
+  });
+}
+
+/// The plans that the device asks for. All are cached, and valid until the current op ends.
+kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
+                          const kernels::SpmmNeeds &needs) {
+  kernels::SpmmWork work{};
+  if (needs.partLength > 0)
+    work.parts = partsOf(context, pattern, needs.partLength);
+  if (work.parts.parts)
+    return work;
+  work.schedule = scheduleOf(context, pattern, needs.tileSize);
+  if (needs.pieces)
+    work.pieces = piecesOf(context, pattern, work.schedule);
+  if (needs.bands)
+    work.bands = bandsOf(context, pattern);
+  if (needs.cutRows)
+    work.cutRows = cutRowsOf(context, pattern, work.schedule);
+  // A product by bands hardly reads the column indices, so it gains nothing from codes.
+  if (needs.codes && !work.bands && repaysCodes(context, pattern))
+    work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
+  return work;
+}
+
+} // namespace
 
 kernels::GatheredOperand gatheredOperand(Context &context, const Pattern &pattern,
                                          const Tensor &dense, const DenseRows &parts,
@@ -26,6 +128,11 @@ kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
     fail("the shapes ", resultShape, " and ", bias->shape(), " of the product and its bias do not ",
          "broadcast");
   return {context.keep(broadcastTo(context, *bias, {resultShape.back()})).data(), relu};
+}
+
+void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
+  const auto &family = context.kernels<kernels::SpmmKernels>();
+  family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
 }
 
 } // namespace sparse_mlir::runtime

@@ -2,14 +2,9 @@
 #pragma once
 
 #include "Runtime/Core/SizeChecks.h"
-#include "sparse-mlir/Kernels/Matmul/Epilogue.h"
-#include "sparse-mlir/Kernels/Matmul/ProductOperand.h"
+#include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "sparse-mlir/Runtime/Core/Context.h"
 #include "sparse-mlir/Runtime/Core/Pattern.h"
-
-namespace sparse_mlir::kernels {
-struct SpmmProblem;
-} // namespace sparse_mlir::kernels
 
 namespace sparse_mlir::runtime {
 

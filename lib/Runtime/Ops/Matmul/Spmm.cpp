@@ -1,5 +1,4 @@
 // Sparse times dense, and the plan for the gradient of its `max` and `min`.
-#include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "Products.h"
 #include "Runtime/Plans/ProductPlan.h"
 #include "sparse-mlir/Kernels/Matmul/Winners.h"

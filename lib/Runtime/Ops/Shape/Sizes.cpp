@@ -24,13 +24,6 @@ Shape inferSizes(const Shape &shape, const Shape &sizes) {
   return inferred;
 }
 
-/// Fails unless a factor's shape has room for a matrix and for `headRank` heads.
-Shape checkedFactor(const Shape &sizes, int headRank) {
-  if (checkedSizes(sizes).rank() < 2 + headRank)
-    fail("a factor has too few dimensions");
-  return sizes;
-}
-
 } // namespace
 
 void execute(const ConstantCall &call) { call.setResult(call.run().program().constant(call)); }
@@ -82,35 +75,39 @@ void execute(const CheckFitsCall &call) {
 void execute(const CheckSizesCall &call) {
   using enum CheckSizesCall::Rule;
   OperandRange<Shape> shapes = call.shapes();
-  Shape first = checkedSizes(shapes[0]);
   auto heads = static_cast<int>(call.headDims());
-  auto factor = [&](int index) { return checkedFactor(shapes[index], heads); };
+  auto sizes = [&](int index) { return checkedSizes(shapes[index]); };
+  auto factor = [&](int index, int headRank) {
+    Shape shape = sizes(index);
+    if (shape.rank() < 2 + headRank)
+      fail("a factor has too few dimensions");
+    return shape;
+  };
   switch (call.rule()) {
   case Elementwise:
-    for (int index = 1; index < shapes.size(); ++index)
-      first = broadcast(first, checkedSizes(shapes[index]));
+    for (Shape all; const Shape &shape : shapes)
+      all = broadcast(all, checkedSizes(shape));
     return;
   case Broadcast:
-    return checkStretches(first, checkedSizes(shapes[1]));
+    return checkStretches(sizes(0), sizes(1));
   case Refine:
-    return checkDeclared(first, shapes[1]);
+    return checkDeclared(sizes(0), shapes[1]);
   case CheckShape:
-    return checkExpected(first, checkedSizes(shapes[1]), call.what().value_or(""));
+    return checkExpected(sizes(0), sizes(1), call.what().value_or(""));
   case CheckFits:
-    return checkFits(first, checkedSizes(shapes[1]));
+    return checkFits(sizes(0), sizes(1));
   case ReadAt:
-    return checkReadable(first, checkedSizes(shapes[1]));
+    return checkReadable(sizes(0), sizes(1));
   case Patterns:
-    return checkEqualPatterns(first, checkedSizes(shapes[1]));
+    return checkEqualPatterns(sizes(0), sizes(1));
   case Gemm:
-    checkGemm(factor(0), factor(1));
+    checkGemm(factor(0, heads), factor(1, heads));
     return;
   case Spmm:
-    checkSpmm(factor(0), factor(1), heads);
+    checkSpmm(factor(0, heads), factor(1, heads), heads);
     return;
   case Sddmm:
-    checkSddmm(checkedFactor(first, 0), factor(1), factor(2), heads);
-    return;
+    checkSddmm(factor(0, 0), factor(1, heads), factor(2, heads), heads);
   }
 }
 

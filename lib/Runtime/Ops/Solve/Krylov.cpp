@@ -5,7 +5,6 @@
 #include "Runtime/Ops/Shard/Shard.h"
 #include "Square.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
-#include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "sparse-mlir/Kernels/Solve/Preconditioner.h"
 #include "sparse-mlir/Runtime/Calls/Shard.h"
 #include "sparse-mlir/Runtime/Calls/Solve.h"
@@ -226,8 +225,8 @@ private:
     return std::clamp<int64_t>(kWorkBetweenPolls / work, 4, 16) / (isCg_ ? 1 : 2);
   }
 
-  /// Reads the systems' states. Fails only once all have stopped, so that it always blames the
-  /// same.
+  /// Reads the systems' states. It fails only once all have stopped, so that the message always
+  /// names the same system.
   void poll() {
     run_.failIfInterrupted();
     context_.download(states_.data(), problem_.states,
