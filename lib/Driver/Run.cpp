@@ -2,11 +2,11 @@
 
 #include "Driver/Checkpoint/CheckpointFolder.h"
 #include "Driver/GradientCheck/CheckGradients.h"
-#include "Options.h"
 #include "Driver/Shard/Launch.h"
 #include "Driver/Shard/ShardedValues.h"
 #include "Driver/Timing/Benchmark.h"
 #include "Driver/Timing/Profile.h"
+#include "Options.h"
 #include "Tool.h"
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/IO/Output.h"
@@ -186,8 +186,9 @@ private:
         type.layout = value.layout;
         type.denseDims = value.denseDims();
         type.isPattern = !value.values;
-        return prefixErrors(io::nameOf(file),
-                     [&] { return download(host_, host_, *upload(host_, value, type), type); });
+        return prefixErrors(io::nameOf(file), [&] {
+          return download(host_, host_, *upload(host_, value, type), type);
+        });
       }));
     }
     return values;

@@ -1,8 +1,8 @@
 #include "sparse-mlir/IO/Input.h"
 
-#include "IO/Formats/Unsupported.h"
-#include "IO/Formats/Format.h"
 #include "IO/Files/Gzip.h"
+#include "IO/Formats/Format.h"
+#include "IO/Formats/Unsupported.h"
 #include "IO/Text/Lines.h"
 #include "sparse-mlir/Support/Words.h"
 

@@ -1,7 +1,7 @@
 #include "sparse-mlir/IO/Output.h"
 
-#include "IO/Formats/Format.h"
 #include "IO/Files/Gzip.h"
+#include "IO/Formats/Format.h"
 
 #include <filesystem>
 
@@ -37,7 +37,8 @@ ValueWriter::ValueWriter(OutputFiles &outputs, std::span<const File> files,
         // One look at the old file is enough.
         bool wasChecked = target.destination.isUpdated;
         target.destination.isUpdated = !target.destination.isStream;
-        target.format->checkMember(wasChecked ? "" : previousContents(target.destination).view(), name);
+        target.format->checkMember(wasChecked ? "" : previousContents(target.destination).view(),
+                                   name);
       }
       if (std::ranges::count(target.members, name, [](auto &member) { return member.first; }) > 0)
         fail("another output has that name");

@@ -18,7 +18,8 @@ using Sink = FunctionRef<void(std::string_view)>;
 /// Runs `body`. If that fails, the message says that the output `name` cannot be written.
 template <class Body>
 auto whileWriting(const std::string &name, const Body &body) {
-  return prefixErrors("cannot write " + (name == "-" ? "the standard output" : printable(name)), body);
+  return prefixErrors("cannot write " + (name == "-" ? "the standard output" : printable(name)),
+                      body);
 }
 
 /// Makes `folder` and the missing ones above it, and waits until their names are on the disk.

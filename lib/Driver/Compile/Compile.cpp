@@ -1,9 +1,9 @@
 #include "sparse-mlir/Driver/Main.h"
 
 #include "CHeader.h"
-#include "IO/Files/Temporary.h"
 #include "Driver/Flags.h"
 #include "Driver/Tool.h"
+#include "IO/Files/Temporary.h"
 #include "sparse-mlir/Execution/ObjectFile.h"
 #include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/Support/Environment.h"

@@ -146,7 +146,8 @@ private:
 
   /// The change less its prediction, and a bound on its rounding. Differences are taken before they
   /// are summed, so that what has not changed cancels exactly.
-  std::pair<double, double> residual(const Point &point, const Perturbation &move, double times) const {
+  std::pair<double, double> residual(const Point &point, const Perturbation &move,
+                                     double times) const {
     Components values = moved(point, move, times);
     std::optional<Components> results = objective_.evaluate(point.argument, values);
     if (!results)

@@ -35,7 +35,8 @@ Shape closeBlock(Shape block, int64_t count) {
 
 } // namespace
 
-HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm &form, int64_t base) {
+HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm &form,
+                      int64_t base) {
   const ValueType &type = reading.type;
   int rank = form.indices;
   Shape shape = table.size.value_or(type.shape);
@@ -76,8 +77,8 @@ HostValue readEntries(const Reading &reading, SniffedTable table, const RowForm 
     return value;
   };
   return readCheckedEntries(reading.host, type, reading.shard,
-                     {read, [&](int64_t row) { return rows.lineOf(row); },
-                      isSymmetric ? Symmetry::Symmetric : Symmetry::General});
+                            {read, [&](int64_t row) { return rows.lineOf(row); },
+                             isSymmetric ? Symmetry::Symmetric : Symmetry::General});
 }
 
 void writeEntries(const Writing &writing, const HostValue &value, int64_t base, char delimiter) {

@@ -165,9 +165,9 @@ HostValue read(const Reading &reading) {
   if (reading.type.isPattern && symmetry == Symmetry::Skew)
     symmetry = Symmetry::Symmetric;
   auto lineOf = [&](int64_t row) { return rows.lineOf(row); };
-  HostValue value =
-      header.isArray ? arrange(host, header, readRows(nullptr).values, symmetry)
-                     : readCheckedEntries(host, reading.type, reading.shard, {readRows, lineOf, symmetry});
+  HostValue value = header.isArray ? arrange(host, header, readRows(nullptr).values, symmetry)
+                                   : readCheckedEntries(host, reading.type, reading.shard,
+                                                        {readRows, lineOf, symmetry});
   return withRank(host, std::move(value), reading.type.shape.rank());
 }
 

@@ -1,7 +1,7 @@
 #include "Npy.h"
 
-#include "IO/Values/Numbers.h"
 #include "IO/Text/Lines.h"
+#include "IO/Values/Numbers.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 #include <charconv>
@@ -61,8 +61,7 @@ HostValue read(const Reading &reading) {
 
 void write(const Writing &writing) {
   Context &host = writing.host;
-  Ref<Tensor> values =
-      forNumPy(host, inLayout(host, writing.value(), Layout::Dense).values);
+  Ref<Tensor> values = forNumPy(host, inLayout(host, writing.value(), Layout::Dense).values);
   writing.sink(npyHeader(RawType::of(values->dtype()), values->shape()));
   writing.sink(bytesOf(*values));
 }

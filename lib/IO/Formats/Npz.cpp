@@ -112,7 +112,8 @@ private:
     char *next = coords->array().as<char>();
     for (const Ref<Tensor> &part : {rows, columns}) {
       RawArray array{.type = RawType::of(part->dtype()), .shape = {count}, .storage = part};
-      host_.stream().copy(next, toElements(host_, array, {.dtype = dtype})->data(), count * sizeOf(dtype));
+      host_.stream().copy(next, toElements(host_, array, {.dtype = dtype})->data(),
+                          count * sizeOf(dtype));
       next += count * sizeOf(dtype);
     }
     return coords;

@@ -1,7 +1,7 @@
 // Hugging Face's safetensors: a length, a JSON header of that length, then the elements.
 #include "Format.h"
-#include "IO/Values/RawArray.h"
 #include "IO/Text/Lines.h"
+#include "IO/Values/RawArray.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 #include <nlohmann/json.hpp>
@@ -146,8 +146,7 @@ void write(const Writing &writing) {
   Contents contents = contentsOf(writing.previous);
   std::vector<Ref<Tensor>> results;
   for (const auto &[name, value] : writing.members) {
-    const Tensor &tensor =
-        *results.emplace_back(inLayout(host, value, Layout::Dense).values);
+    const Tensor &tensor = *results.emplace_back(inLayout(host, value, Layout::Dense).values);
     const auto *type = std::ranges::find(kTypes, RawType::of(tensor.dtype()), &NamedType::type);
     contents.tensors[name] = {
         std::string(type->name), {value.shape.begin(), value.shape.end()}, bytesOf(tensor)};

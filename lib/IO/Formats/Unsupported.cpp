@@ -24,18 +24,18 @@ constexpr Unsupported kMetis = {
     "METIS", "convert it to an edge list, as NetworKit does with readGraph and writeGraph",
     " graph metis "};
 constexpr Unsupported kDimacs = {"DIMACS",
-                             "keep its edges, as with grep '^[ae] ' FILE | cut -c3-, and read "
-                             "those with --base=1",
-                             " dimacs gr clq col "};
+                                 "keep its edges, as with grep '^[ae] ' FILE | cut -c3-, and read "
+                                 "those with --base=1",
+                                 " dimacs gr clq col "};
 constexpr Unsupported kHarwellBoeing = {
     "Harwell-Boeing or Rutherford-Boeing",
     "take the collection's Matrix Market file, or convert it with scipy.io.hb_read and "
     "scipy.io.mmwrite",
     " hb rb rua rsa rra rza pua psa pra cua csa "};
 constexpr Unsupported kOctave = {"Octave or MATLAB sparse text",
-                             "save it with -v7, load that with scipy.io.loadmat and save the "
-                             "matrix with scipy.sparse.save_npz",
-                             ""};
+                                 "save it with -v7, load that with scipy.io.loadmat and save the "
+                                 "matrix with scipy.sparse.save_npz",
+                                 ""};
 
 constexpr std::string_view kThroughNumPy =
     "load it in Python and save it with numpy.save or scipy.sparse.save_npz";
@@ -49,18 +49,18 @@ constexpr std::array kUnsupported = {
     kDimacs,
     kHarwellBoeing,
     Unsupported{"MATLAB",
-            "load it with scipy.io.loadmat and save the matrix with "
-            "scipy.sparse.save_npz or numpy.save",
-            " mat m ", "MATLAB 5.0 MAT-file"},
+                "load it with scipy.io.loadmat and save the matrix with "
+                "scipy.sparse.save_npz or numpy.save",
+                " mat m ", "MATLAB 5.0 MAT-file"},
     Unsupported{"MATLAB 7.3",
-            "load it with h5py and save the matrix with scipy.sparse.save_npz or numpy.save", "",
-            "MATLAB 7.3 MAT-file"},
+                "load it with h5py and save the matrix with scipy.sparse.save_npz or numpy.save",
+                "", "MATLAB 7.3 MAT-file"},
     Unsupported{"HDF5", kThroughNumPy, " h5 hdf5 h5ad ", "\x89HDF\r\n"},
     Unsupported{"PyTorch or pickle", kThroughNumPy, " pt pth pkl pickle "},
     Unsupported{"Parquet", "load it with pandas and save it with to_csv", " parquet ", "PAR1\x15"},
     Unsupported{"Excel or OpenDocument", "save it as CSV", " xlsx xls ods "},
     Unsupported{"GraphML, GEXF, GML, Pajek or adjacency list", kThroughNetworkX,
-            " graphml gexf gml net adjlist "},
+                " graphml gexf gml net adjlist "},
     Unsupported{"bzip2", kUnpack, " bz2 ", "BZh91AY"},
     Unsupported{"xz", kUnpack, " xz ", "\xFD\x37zXZ"},
     Unsupported{"Zstandard", kUnpack, " zst ", "\x28\xB5\x2F\xFD"},

@@ -128,7 +128,7 @@ class Coalescer {
 public:
   /// Overwrites the values.
   Coalescer(Context &host, const HostValue &value, Symmetry symmetry,
-         const std::function<int64_t(int64_t)> &lineOf)
+            const std::function<int64_t(int64_t)> &lineOf)
       : host_(host), value_(value), symmetry_(symmetry), lineOf_(lineOf),
         count_(Entries(value).count()), blockSize_(Entries(value).blockShape().elements()),
         dtype_(value.values->dtype()), blockBytes_(blockSize_ * sizeOf(dtype_)),
@@ -342,7 +342,8 @@ HostValue readByPlace(Context &host, const Shard &shard, const EntrySource &sour
 
 } // namespace
 
-HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard, const EntrySource &source) {
+HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard,
+                             const EntrySource &source) {
   HostValue value = source.read(shard);
   if (type.isPattern || value.layout == Layout::Dense)
     return mirrored(host, value, source.symmetry);

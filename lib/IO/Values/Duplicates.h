@@ -19,7 +19,8 @@ struct EntrySource {
 /// Reads entries whose duplicates `runtime::upload` can safely add up, with their mirror images if
 /// there is a symmetry. An entry that is listed together with its image counts once. Fails if those
 /// two differ, or if duplicates add up to more than the element type holds.
-HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard, const EntrySource &source);
+HostValue readCheckedEntries(Context &host, const ValueType &type, Shard *shard,
+                             const EntrySource &source);
 
 /// Makes that check on entries from a binary file or a literal. It may overwrite their values.
 HostValue checkDuplicates(Context &host, const ValueType &type, const HostValue &value);

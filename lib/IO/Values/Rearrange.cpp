@@ -1,10 +1,10 @@
 #include "Rearrange.h"
 
-#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "Numbers.h"
 #include "RawArray.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
 #include "sparse-mlir/Runtime/Core/Format.h"
+#include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <limits>
