@@ -1,4 +1,4 @@
-"""Add, subtract, multiply and divide, and the explicit gradients of two of them."""
+"""The elementwise ops that merge patterns: add, subtract, multiply, divide, and two gradients."""
 
 import numpy as np
 from support.values import Sparse

@@ -18,6 +18,8 @@ REALS = FLOATS + INTEGERS
 NUMBERS = INEXACT + INTEGERS
 ORDERED = (*REALS, "i1")
 ALL = (*NUMBERS, "i1")
+# For ops that do not read the values.
+FEW_TYPES = ("f32", "i1", "complex<f64>")
 
 LARGE_SIZE = 10_000
 

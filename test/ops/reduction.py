@@ -1,4 +1,6 @@
-"""Reductions, softmax and cross entropy."""
+"""Sums, means, extremes and their positions."""
+
+from dataclasses import replace
 
 import numpy as np
 from support.values import Sparse
@@ -7,11 +9,10 @@ from ops.operands import (
     Domain,
     blank,
     coo,
-    crowded,
     csr,
     dense,
     entries,
-    index,
+    hollow,
     literal,
     scattered,
     sparse,
@@ -20,8 +21,20 @@ from ops.operands import (
     uniform,
     wide,
 )
-from ops.record import ALL, FLOATS, INEXACT, ORDERED, Accuracy, Op, Refusal, Result, Sample, always
-from ops.reference import full, like, presence
+from ops.record import (
+    ALL,
+    COO,
+    FLOATS,
+    INEXACT,
+    ORDERED,
+    Accuracy,
+    Op,
+    Refusal,
+    Result,
+    Sample,
+    always,
+)
+from ops.reference import full, presence
 
 # An operand, and the `axes` to reduce it along.
 REDUCED = [
@@ -92,57 +105,49 @@ def extreme(function, worst):
     return reference
 
 
-def log_softmax_values(x, axis):
-    if axis is None:
-        axis = x.sparse_rank - 1 if isinstance(x, Sparse) else -1
-    logits = np.where(presence(x), full(x), -np.inf)
-    largest = logits.max(axis, keepdims=True, initial=-np.inf)
-    shifted = logits - np.where(largest == -np.inf, 0, largest)
-    logs = shifted - np.log(np.exp(shifted).sum(axis, keepdims=True))
-    return np.where(largest == -np.inf, -np.inf, logs)
+def to_sparse(reduce):
+    def reference(x, axes, keep_dims=False):
+        sparse_axes = tuple(axis % x.ndim for axis in axes if axis % x.ndim < x.sparse_rank)
+        return Sparse.at(x.mask.any(sparse_axes, keepdims=keep_dims), reduce(x, axes, keep_dims))
+
+    return reference
 
 
-def cross_entropy(logits, labels):
-    return -log_softmax_values(logits, -1)[np.arange(len(labels)), labels].sum() / len(labels)
+def reduced_to_sparse():
+    choices = [
+        (coo(5, 7), [[0], [1]]),
+        (csr(5, 7), [[0], [-1]]),
+        (uneven(3, 4), [[0], [1], [2], [0, 2]]),
+        (sparse(5, 7, block=(3,)), [[0], [1], [2], [1, 2]]),
+        (blank(5, 7), [[1]]),
+        (sparse(0, 7), [[0]]),
+        (hollow(90, 80), [[1]]),
+        (wide(), [[1]]),
+        (tall(), [[0]]),
+    ]
+    uses = [(x, axes) for x, each in choices for axes in each]
+    return [
+        Sample(x, axes=axes, **({"keep_dims": True} if number % 3 == 2 else {"result": COO}))
+        for number, (x, axes) in enumerate(uses)
+    ] + [Sample(sparse(5, 7), axes=[0, 1], keep_dims=True)]
 
-
-STEEP = literal([[1000, 1024, -1000], [-np.inf, 0, 1], [-30000, -30000, -30000]])
 
 LONG_ROWS = [sparse(3, 13_000, block=block, fill=uniform(0.7)) for block in ((), (2,))]
-
-SOFTMAX_SAMPLES = [
-    *(Sample(dense(3, width)) for width in (1, 2, 7, 16, 33, 130)),
-    Sample(dense(19)),
-    Sample(dense(5, 19), axis=0),
-    Sample(dense(3, 4, 5), axis=-2),
-    Sample(dense(0, 3)),
-    Sample(dense(3, 0)),
-    Sample(STEEP, differentiable=False),
-    Sample(coo(5, 7)),
-    Sample(csr(9, 70)),
-    Sample(sparse(5, 7), axis=0),
-    Sample(sparse(29)),
-    Sample(uneven(4, 5)),
-    Sample(sparse(3, 4, 5), axis=1),
-    *(Sample(sparse(5, 7, block=(heads,))) for heads in (1, 3, 8, 17)),
-    Sample(sparse(5, 7, block=(3,)), axis=0),
-    Sample(sparse(5, 7, block=(3,)), axis=2),
-    Sample(blank(5, 7)),
-    Sample(sparse(0, 7)),
-    Sample(dense(15_001, 7)),
-    Sample(dense(300, 401)),
-    Sample(dense(3, 40_001)),
-    Sample(dense(3001, 40), axis=0),
-    *(Sample(x) for x in (wide(), crowded(), scattered(), sparse(20, 3000, block=(4,)))),
-    Sample(tall(), axis=0),
-    *(Sample(x) for x in LONG_ROWS),
-]
 
 BAD_AXES = (
     Refusal(Sample(dense(2, 3), axes=[2]), "tensor<?xf32>", ("ax", "2")),
     Refusal(Sample(dense(2, 3), axes=[1, -1]), "tensor<?xf32>", ("ax",)),
 )
 NOTHING_TO_CHOOSE = (Refusal(Sample(dense(0, 3), axes=[0]), "tensor<?xf32>", ("0|empty",)),)
+
+
+# The same ops with sparse results.
+TO_SPARSE_VALUES = [
+    Op("sum", to_sparse(total), ALL, reduced_to_sparse(), Accuracy.SUMMED),
+    Op("mean", to_sparse(mean), INEXACT, reduced_to_sparse(), Accuracy.SUMMED),
+    Op("max", to_sparse(extreme(np.max, -1)), ORDERED, reduced_to_sparse(), kinked=True),
+    Op("min", to_sparse(extreme(np.min, 1)), ORDERED, reduced_to_sparse(), kinked=True),
+]
 
 RECORDS = [
     Op(
@@ -210,39 +215,5 @@ RECORDS = [
         element=always("i64"),
         refusals=(Refusal(Sample(dense(0, 3), axis=0), "tensor<?xi64>", ("0|empty",)),),
     ),
-    Op(
-        "softmax",
-        lambda x, axis=None: like(x, np.exp(log_softmax_values(x, axis))),
-        FLOATS,
-        [*SOFTMAX_SAMPLES, Sample(literal([[-np.inf, -np.inf]]), differentiable=False)],
-        Accuracy.NORMALISED,
-        refusals=(Refusal(Sample(dense(3)), "tensor<?xi32>", ("i32",), "i32"),),
-    ),
-    Op(
-        "log_softmax",
-        lambda x, axis=None: like(x, log_softmax_values(x, axis)),
-        FLOATS,
-        SOFTMAX_SAMPLES,
-        Accuracy.SUMMED,
-    ),
-    Op(
-        "cross_entropy",
-        cross_entropy,
-        FLOATS,
-        [
-            *(
-                Sample(dense(rows, classes), index(rows, size=classes, wraps=False))
-                for rows, classes in [(1, 1), (5, 7), (9, 33), (0, 3), (15_001, 7), (70, 2001)]
-            ),
-            Sample(STEEP, literal([2, 1, 0], "i64"), differentiable=False),
-        ],
-        Accuracy.SUMMED,
-        refusals=(
-            Refusal(
-                Sample(dense(2, 7), literal([0, 7], "i64")), "tensor<f32>", ("7",), on_device=True
-            ),
-            Refusal(Sample(dense(2, 7), literal([-1, 0], "i32")), "tensor<f32>", ("-1",)),
-            Refusal(Sample(dense(2, 7), literal([0, 1, 1], "i64")), "tensor<f32>", ("2", "3")),
-        ),
-    ),
+    *(replace(op, only_moves=True) for op in TO_SPARSE_VALUES),
 ]

@@ -1,14 +1,11 @@
-"""Linear systems, and the gradient of a gather as the rows that it touches."""
-
-from dataclasses import replace
+"""Linear systems."""
 
 import numpy as np
 from support.compare import widen
 from support.values import Sparse
 
-from ops import indexing
-from ops.operands import Operand, blank, dense, entries, index, literal, sparse, uniform
-from ops.record import ALL, COO, INEXACT, Accuracy, Op, Refusal, Sample
+from ops.operands import Operand, blank, dense, entries, literal, sparse, uniform
+from ops.record import INEXACT, Accuracy, Op, Refusal, Sample
 from ops.reference import full
 
 DOUBLES = ("f64", "complex<f64>")
@@ -110,22 +107,6 @@ def refusals():
     yield Refusal(Sample(sparse(3, 3, block=(2,)), dense(3)), vector, ("dense dimensions",))
 
 
-def touched_rows(x, indices, dout):
-    touched = np.zeros(len(x), bool)
-    touched[indices] = True
-    return Sparse.at(touched, indexing.gather_grad(x, indices, dout))
-
-
-def touched_rows_samples():
-    for x, indices, gathered, attributes in indexing.uses():
-        if not attributes:
-            yield Sample(x, indices, dense(*gathered), result=COO)
-    yield Sample(dense(9, 2, 3), index(5, 1, size=9), dense(5, 2, 3), result=COO)
-
-
-HYBRID = "!sparse.coo<?x?xf32, dense_dims = 1>"
-SQUARE_SCATTER = (dense(4, 4), index(4, size=4), dense(4, 4))
-
 RECORDS = [
     Op(
         "solve",
@@ -134,17 +115,5 @@ RECORDS = [
         [*direct_samples(), *iterative_samples()],
         Accuracy.SUMMED,
         refusals=tuple(refusals()),
-    ),
-    Op(
-        "gather_grad",
-        touched_rows,
-        ALL,
-        list(touched_rows_samples()),
-        Accuracy.SUMMED,
-        refusals=(
-            *(replace(each, result_type=HYBRID) for each in indexing.out_of_range(dense(7, 4))),
-            Refusal(Sample(*SQUARE_SCATTER, axis=1), HYBRID, ("axis 0",)),
-            Refusal(Sample(*SQUARE_SCATTER), "!sparse.coo<?x?xf32>", ("dense_dims = 1",)),
-        ),
     ),
 ]

@@ -27,6 +27,7 @@ from ops.record import (
     ALL,
     COO,
     CSR,
+    FEW_TYPES,
     FLOATS,
     NUMBERS,
     ORDERED,
@@ -54,7 +55,6 @@ MATRICES = [
     scattered(),
 ]
 SPARSE_VALUES = [*MATRICES, sparse(29), sparse(6, block=(5,))]
-FEW_TYPES = ("f32", "i1", "complex<f64>")
 
 
 def add_up(coords, values, shape):
@@ -167,7 +167,6 @@ def with_patterns(operands):
     return [*operands, *map(pattern_of, operands[:4])]
 
 
-MEASURED = [dense(), dense(2, 0, 3), sparse(5, 7), uneven(3, 4, block=(6,)), blank(3)]
 HYBRID = Result(dense_dims=1)
 
 RECORDS = [
@@ -256,21 +255,6 @@ RECORDS = [
         ),
     ),
     Op(
-        "shape",
-        lambda x: np.array(x.shape, np.int64),
-        FEW_TYPES,
-        [Sample(x) for x in [*MEASURED, pattern_of(sparse(5, 7))]],
-        element=always("i64"),
-    ),
-    Op(
-        "dim",
-        lambda x, axis: x.shape[axis],
-        FEW_TYPES,
-        [Sample(x, axis=a) for x in [*MEASURED[1:], pattern_of(sparse(5, 7))] for a in (0, -1)],
-        element=always("i64"),
-        refusals=(Refusal(Sample(dense(2, 3), axis=2), "tensor<i64>", ("axis", "2")),),
-    ),
-    Op(
         "full_like",
         full_like,
         ALL,
@@ -331,12 +315,5 @@ RECORDS = [
         refusals=(
             Refusal(Sample(dense(2, 3), permutation=[0, 0]), "tensor<?x?xf32>", ("permutation",)),
         ),
-    ),
-    Op(
-        "stop_gradient",
-        lambda x: x,
-        ALL,
-        [Sample(x) for x in (dense(3), dense(0, 3), coo(5, 7), blank(5, 7), uneven(3, 4))],
-        differentiable=False,
     ),
 ]

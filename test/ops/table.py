@@ -6,35 +6,38 @@ import pytest
 from support.jobs import Mode
 
 from ops import (
-    elementwise_arithmetic,
     attention,
+    control,
     convolution,
     elementwise,
+    elementwise_arithmetic,
     indexing,
     matmul,
     reduction,
-    reindexing,
     selection,
     shape,
+    softmax,
     solve,
     spgemm,
     structure,
 )
 
+# Named as in lib/. test_random.py has the random ops, and test/distributed those of several ranks.
 FAMILIES = [
+    elementwise,
     elementwise_arithmetic,
     structure,
     shape,
-    selection,
     indexing,
+    selection,
     reduction,
-    reindexing,
+    softmax,
     matmul,
-    attention,
     spgemm,
-    solve,
+    attention,
     convolution,
-    elementwise,
+    solve,
+    control,
 ]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]
 SAMPLES_IN_A_GROUP = 110
