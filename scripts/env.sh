@@ -12,6 +12,13 @@ die() {
   exit 1
 }
 
+# Says which step begins, and how long the outermost script has run.
+export SCRIPT_STARTED_AT=${SCRIPT_STARTED_AT:-$(date +%s)}
+announce() {
+  local seconds=$(($(date +%s) - SCRIPT_STARTED_AT))
+  printf '== %d:%02d %s\n' $((seconds / 60)) $((seconds % 60)) "$1" >&2
+}
+
 # Prints the comment at the top of the running script.
 usage() {
   sed -n '2,/^$/s/^# \?//p' "$0"
