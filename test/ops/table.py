@@ -93,8 +93,11 @@ def group_id(group):
     return "-".join(dict.fromkeys(record.name for record in group))
 
 
-def pytest_parameters():
-    """Of the generated kernels, which all index alike, the sanitizer sees one group."""
+def pytest_parameters(is_wanted=lambda op: True):
+    """The groups that have a wanted op.
+
+    Of the generated kernels, which all index alike, the sanitizer sees one group.
+    """
     return [
         pytest.param(
             group,
@@ -102,4 +105,5 @@ def pytest_parameters():
             marks=[pytest.mark.sanitize] * (family is not elementwise or "pow" in group_id(group)),
         )
         for family, group in groups()
+        if any(map(is_wanted, group))
     ]

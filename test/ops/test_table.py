@@ -11,6 +11,9 @@ from ops.record import INEXACT
 from ops.table import RECORDS, configurations, each_configuration, pytest_parameters
 
 each_group = pytest.mark.parametrize("group", pytest_parameters())
+each_differentiable_group = pytest.mark.parametrize(
+    "group", pytest_parameters(lambda op: op.differentiable)
+)
 
 # The order of derivative that each type is checked to, and in one of how many samples.
 DERIVATIVES = {
@@ -50,7 +53,7 @@ def test_values(sparse_run, device, group, configuration):
 
 
 @each_configuration
-@each_group
+@each_differentiable_group
 def test_derivatives(sparse_run, device, group, configuration):
     jobs = []
     for op, sample, element, number in typed_samples(group):
