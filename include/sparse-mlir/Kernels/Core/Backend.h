@@ -88,13 +88,21 @@ struct KernelFamily {
   virtual ~KernelFamily() = default;
 };
 
+template <class Kernels>
+const KernelFamily *instanceOf() {
+  static const Kernels kernels;
+  return &kernels;
+}
+
 /// The families of one back end. Each kernel file adds its own while the program starts.
 class KernelTable {
 public:
   using Factory = const KernelFamily *(*)();
 
-  bool add(std::string_view name, Factory factory) {
-    entries_.push_back({name, factory});
+  /// Returns true, so that a file can call it to initialise a constant.
+  template <class Kernels>
+  bool add(Factory factory = instanceOf<Kernels>) {
+    entries_.push_back({Kernels::kName, factory});
     return true;
   }
 

@@ -1,11 +1,11 @@
 // Sparse times dense.
 #pragma once
 
-#include "sparse-mlir/Kernels/Matmul/ColumnCodes.h"
 #include "sparse-mlir/Kernels/Core/CutRows.h"
-#include "sparse-mlir/Kernels/Matmul/Epilogue.h"
 #include "sparse-mlir/Kernels/Core/Indices.h"
 #include "sparse-mlir/Kernels/Core/Pieces.h"
+#include "sparse-mlir/Kernels/Matmul/ColumnCodes.h"
+#include "sparse-mlir/Kernels/Matmul/Epilogue.h"
 #include "sparse-mlir/Kernels/Matmul/ProductOperand.h"
 #include "sparse-mlir/Kernels/Matmul/RowParts.h"
 

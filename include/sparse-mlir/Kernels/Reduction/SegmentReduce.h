@@ -4,8 +4,8 @@
 #include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Kernels/Core/CutRows.h"
 #include "sparse-mlir/Kernels/Core/Indices.h"
-#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 #include "sparse-mlir/Kernels/Core/Schedule.h"
+#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 
 namespace sparse_mlir::kernels {
 

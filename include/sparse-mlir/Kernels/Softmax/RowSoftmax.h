@@ -1,8 +1,8 @@
 // Softmax over the stored entries of each row, and its gradient.
 #pragma once
 
-#include "sparse-mlir/Kernels/Softmax/RowWindows.h"
 #include "sparse-mlir/Kernels/Core/Schedule.h"
+#include "sparse-mlir/Kernels/Softmax/RowWindows.h"
 
 namespace sparse_mlir::kernels {
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
-#include "sparse-mlir/Kernels/Elementwise/Map.h"
 #include "sparse-mlir/Kernels/Core/Selection.h"
+#include "sparse-mlir/Kernels/Elementwise/Map.h"
 
 namespace sparse_mlir::kernels {
 

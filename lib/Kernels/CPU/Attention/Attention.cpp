@@ -1,11 +1,8 @@
 #include "Kernels/Common/Attention/Attention.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Attention/Attention.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "AttentionTile.h"
 
@@ -269,12 +266,7 @@ struct Kernels final : AttentionKernels {
 };
 
 } // namespace
-
-const KernelFamily *attentionKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(AttentionKernels, attentionKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(AttentionKernels, Kernels)

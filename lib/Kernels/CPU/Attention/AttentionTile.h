@@ -1,15 +1,8 @@
 // The weights of one tile of a sweep. Its entries go in groups of four, padded at the end of each
 // row, so that no loop here cares where rows end. Compiled once for each instruction set, like
 // `Vector.h`.
-#if defined(SPARSE_CPU_ATTENTION_TILE_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_ATTENTION_TILE_H
-#undef SPARSE_CPU_ATTENTION_TILE_H
-#else
-#define SPARSE_CPU_ATTENTION_TILE_H
-#endif
-
-#include "Kernels/Common/Attention/Attention.h"
 #include "AttentionVectors.h"
+#include "Kernels/Common/Attention/Attention.h"
 
 #include <numeric>
 
@@ -338,5 +331,3 @@ private:
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

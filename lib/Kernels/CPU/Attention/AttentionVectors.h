@@ -1,15 +1,8 @@
 // Products with four gathered rows at a time, each `[heads, features]`. Compiled once for each
 // instruction set, like `Vector.h`.
-#if defined(SPARSE_CPU_ATTENTION_VECTORS_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_ATTENTION_VECTORS_H
-#undef SPARSE_CPU_ATTENTION_VECTORS_H
-#else
-#define SPARSE_CPU_ATTENTION_VECTORS_H
-#endif
-
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "Kernels/CPU/Matmul/ProductVectors.h"
+#include "Kernels/Common/Core/Summation.h"
 
 #include <array>
 
@@ -185,5 +178,3 @@ private:
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,4 +1,3 @@
-#include "Family.h"
 #include "Parallel.h"
 #include "ThreadPool.h"
 #include "sparse-mlir/Support/Environment.h"

@@ -113,6 +113,13 @@ struct Loops {
     std::atomic_ref(word).fetch_or(bits, std::memory_order_relaxed);
   }
 
+  static void raise(int32_t &word, int32_t value) {
+    std::atomic_ref shared(word);
+    for (int32_t seen = shared.load(std::memory_order_relaxed); seen < value;)
+      if (shared.compare_exchange_weak(seen, value, std::memory_order_relaxed))
+        return;
+  }
+
   /// One bit for each of `kWordBits` bytes: their bit `which`.
   static uint64_t packFlags(const uint8_t *flags, int which = 0) {
     uint64_t bits = 0;

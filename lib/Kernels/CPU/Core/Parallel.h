@@ -15,6 +15,9 @@ constexpr int64_t kTaskWork = 1 << 15;
 /// them, which spares reading its old contents.
 constexpr int64_t kStreamingBytes = int64_t{16} << 20;
 
+/// The CPU's families. A file that Highway compiles adds its own as `EachTarget.h` shows.
+KernelTable &kernelTable() noexcept;
+
 int threadCount(Stream &stream);
 
 /// Runs `body(task, thread)` for each task in `[0, tasks)`, in any order, with `thread` below

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Core/Schedule.h"
 
-#include "Family.h"
 #include "Parallel.h"
 
 namespace sparse_mlir::kernels::cpu {
@@ -17,7 +16,7 @@ struct Kernels final : ScheduleKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

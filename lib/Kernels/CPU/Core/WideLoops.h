@@ -1,12 +1,5 @@
 // `Loops::forEach` with its body compiled for one instruction set, for a common kernel that the
 // compiler turns into vectors. Include it after <hwy/foreach_target.h>.
-#if defined(SPARSE_CPU_WIDE_LOOPS_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_WIDE_LOOPS_H
-#undef SPARSE_CPU_WIDE_LOOPS_H
-#else
-#define SPARSE_CPU_WIDE_LOOPS_H
-#endif
-
 #include "Parallel.h"
 
 #include <hwy/highway.h>
@@ -31,5 +24,3 @@ private:
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,13 +1,6 @@
 // What hand-written block functions are made of. Include it after <hwy/foreach_target.h>.
-#if defined(SPARSE_CPU_BLOCK_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_BLOCK_H
-#undef SPARSE_CPU_BLOCK_H
-#else
-#define SPARSE_CPU_BLOCK_H
-#endif
-
-#include "Map.h"
 #include "Kernels/CPU/Core/Vector.h"
+#include "Map.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
@@ -90,5 +83,3 @@ inline BlockFunction wideningBlock(DType dtype) {
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

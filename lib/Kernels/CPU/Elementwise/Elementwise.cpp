@@ -1,12 +1,9 @@
 #include "sparse-mlir/Kernels/Elementwise/Elementwise.h"
 
-#include "Kernels/CPU/Core/Family.h"
-#include "Map.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Map.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Elementwise/Elementwise.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Block.h"
 
@@ -99,12 +96,7 @@ struct Kernels final : ElementwiseKernels {
 };
 
 } // namespace
-
-const KernelFamily *elementwiseKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(ElementwiseKernels, elementwiseKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(ElementwiseKernels, Kernels)

@@ -1,12 +1,9 @@
 // Runs a block function over the tiles of a `MapPlan`.
-#include "Kernels/CPU/Core/Family.h"
-#include "MapPlan.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "MapPlan.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Elementwise/Map.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -313,14 +310,12 @@ struct Kernels final : GeneratedKernels {
 
 void runBox(const MapPlan &plan, int64_t box) { BoxRunner(plan, box).run(); }
 
-const KernelFamily *generatedKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(GeneratedKernels, generatedKernels)
+SPARSE_REGISTER_EACH_TARGET(GeneratedKernels, Kernels)
 
+#if HWY_ONCE
 namespace sparse_mlir::kernels::cpu {
 
 HWY_EXPORT(runBox);

@@ -1,14 +1,11 @@
 #include "Kernels/Common/Indexing/Gather.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Indexing/Gather.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -161,12 +158,7 @@ struct Kernels final : CommonGatherKernels<Loops> {
 };
 
 } // namespace
-
-const KernelFamily *gatherKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(GatherKernels, gatherKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(GatherKernels, Kernels)

@@ -1,11 +1,8 @@
 #include "sparse-mlir/Kernels/Matmul/Bands.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/Bands.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include <hwy/highway.h>
 
@@ -72,12 +69,7 @@ struct Kernels final : BandKernels {
 };
 
 } // namespace
-
-const KernelFamily *bandKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(BandKernels, bandKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(BandKernels, Kernels)

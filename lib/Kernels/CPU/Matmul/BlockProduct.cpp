@@ -6,9 +6,7 @@
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/BlockProduct.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -243,16 +241,9 @@ BlockKernel kernelFor(DType dtype) {
 
 } // namespace
 
-BlockKernel bestBlockKernel(DType dtype) { return kernelFor<float, double>(dtype); }
+BlockKernel blockKernel(DType dtype) { return kernelFor<float, double>(dtype); }
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(bestBlockKernel);
-BlockKernel blockKernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(bestBlockKernel)(dtype); }
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_CALL_BEST_TARGET(BlockKernel, blockKernel, (DType dtype), (dtype))

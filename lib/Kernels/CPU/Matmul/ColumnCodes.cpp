@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Matmul/ColumnCodes.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 
 #include <atomic>
@@ -48,7 +47,7 @@ struct Kernels final : ColumnCodeKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

@@ -2,15 +2,12 @@
 // share out a small result, and so that no part adds up more than a run of blocks.
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
-#include "Kernels/Common/Core/Summation.h"
 #include "BlockProduct.h"
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/Gemm.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "ProductVectors.h"
 
@@ -249,12 +246,7 @@ struct Kernels final : GemmKernels {
 };
 
 } // namespace
-
-const KernelFamily *gemmKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(GemmKernels, gemmKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(GemmKernels, Kernels)

@@ -1,4 +1,3 @@
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -39,7 +38,7 @@ struct Kernels final : SddmmKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

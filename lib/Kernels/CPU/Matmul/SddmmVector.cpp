@@ -3,9 +3,7 @@
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/SddmmVector.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "ProductVectors.h"
 
@@ -159,7 +157,7 @@ SddmmKernel widestKernel(int64_t features) {
 
 } // namespace
 
-SddmmKernel sddmmKernel(const SddmmProblem &problem) {
+SddmmKernel vectorSddmmKernel(const SddmmProblem &problem) {
   if (!isFloat(problem.result.dtype))
     return nullptr;
   return dispatch<FloatTypes>(problem.result.dtype,
@@ -169,13 +167,4 @@ SddmmKernel sddmmKernel(const SddmmProblem &problem) {
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(sddmmKernel);
-SddmmKernel vectorSddmmKernel(const SddmmProblem &problem) {
-  return HWY_DYNAMIC_DISPATCH(sddmmKernel)(problem);
-}
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_CALL_BEST_TARGET(SddmmKernel, vectorSddmmKernel, (const SddmmProblem &problem), (problem))

@@ -1,6 +1,5 @@
-#include "Kernels/Common/Core/Summation.h"
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/Common/Core/Summation.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -126,7 +125,7 @@ struct Kernels final : SpmmKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

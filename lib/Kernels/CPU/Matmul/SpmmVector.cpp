@@ -6,9 +6,7 @@
 
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/SpmmVector.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "ProductVectors.h"
 
@@ -258,20 +256,11 @@ SpmmKernel kernelOfType(const SpmmProblem &problem) {
 
 } // namespace
 
-SpmmKernel spmmKernel(const SpmmProblem &problem) {
+SpmmKernel vectorSpmmKernel(const SpmmProblem &problem) {
   return dispatch(problem.values.dtype, [&]<class T>() { return kernelOfType<T>(problem); });
 }
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(spmmKernel);
-SpmmKernel vectorSpmmKernel(const SpmmProblem &problem) {
-  return HWY_DYNAMIC_DISPATCH(spmmKernel)(problem);
-}
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_CALL_BEST_TARGET(SpmmKernel, vectorSpmmKernel, (const SpmmProblem &problem), (problem))

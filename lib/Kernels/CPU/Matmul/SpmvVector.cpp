@@ -5,9 +5,7 @@
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Matmul/SpmvVector.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "ProductVectors.h"
 
@@ -272,7 +270,7 @@ void multiplyTile(const SpmmProblem &problem, const SpmmTask &task) {
 
 } // namespace
 
-SpmmKernel spmvKernel(DType dtype) {
+SpmmKernel vectorSpmvKernel(DType dtype) {
   return dispatch<FloatTypes>(dtype, []<class T>() -> SpmmKernel {
     if constexpr (kHasAvx)
       return multiplyTile<T>;
@@ -284,11 +282,4 @@ SpmmKernel spmvKernel(DType dtype) {
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(spmvKernel);
-SpmmKernel vectorSpmvKernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(spmvKernel)(dtype); }
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_CALL_BEST_TARGET(SpmmKernel, vectorSpmvKernel, (DType dtype), (dtype))

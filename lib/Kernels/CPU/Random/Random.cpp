@@ -1,15 +1,12 @@
 #include "sparse-mlir/Kernels/Random/Random.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <array>
 #include <numbers>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Random/Random.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -152,12 +149,7 @@ struct Kernels final : RandomKernels {
 };
 
 } // namespace
-
-const KernelFamily *randomKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(RandomKernels, randomKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(RandomKernels, Kernels)

@@ -1,11 +1,8 @@
 // The steps that the map driver reduces tiles with, and the reductions of whole tensors.
-#include "Kernels/CPU/Core/Family.h"
-#include "Kernels/CPU/Elementwise/Map.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/CPU/Elementwise/Map.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Reduction/Reduce.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Elementwise/Block.h"
 
@@ -179,27 +176,15 @@ struct Kernels final : ReduceKernels {
 
 } // namespace
 
-Fold chooseFold(Reduction reduction, DType accumulator) {
+Fold foldOf(Reduction reduction, DType accumulator) {
   return dispatchReduction(reduction, accumulator, []<class T, class Combine>() {
     return Fold{foldPairs<Accumulator<T>, Combine>, foldAxis<Accumulator<T>, Combine>};
   });
 }
 
-const KernelFamily *reduceKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(ReduceKernels, reduceKernels)
-
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(chooseFold);
-
-Fold foldOf(Reduction reduction, DType accumulator) {
-  return HWY_DYNAMIC_DISPATCH(chooseFold)(reduction, accumulator);
-}
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_REGISTER_EACH_TARGET(ReduceKernels, Kernels)
+SPARSE_CALL_BEST_TARGET(Fold, foldOf, (Reduction reduction, DType accumulator),
+                        (reduction, accumulator))

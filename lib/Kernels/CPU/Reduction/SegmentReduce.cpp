@@ -1,16 +1,13 @@
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
-#include "Kernels/Common/Core/Summation.h"
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/CPU/Core/Prefetch.h"
+#include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <bit>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Reduction/SegmentReduce.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -265,12 +262,7 @@ struct Kernels final : SegmentReduceKernels {
 };
 
 } // namespace
-
-const KernelFamily *segmentReduceKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(SegmentReduceKernels, segmentReduceKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(SegmentReduceKernels, Kernels)

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Selection/Copy.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 
 #include <cstring>
@@ -79,7 +78,7 @@ struct Kernels final : CopyKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

@@ -1,14 +1,11 @@
 // The k-th best key of a group is found by bisection, each step a count with vectors and no branch.
 #include "Kernels/Common/Selection/Ranking.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 
 #include <span>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Selection/Ranking.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 #include "Kernels/CPU/Core/WideLoops.h"
@@ -133,12 +130,7 @@ struct Device : Loops {
 };
 
 } // namespace
-
-const KernelFamily *rankingKernels() { return instanceOf<CommonRankingKernels<Device>>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(RankingKernels, rankingKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(RankingKernels, CommonRankingKernels<Device>)

@@ -1,14 +1,11 @@
 #include "sparse-mlir/Kernels/Shape/Rearrange.h"
 
-#include "Kernels/CPU/Core/Family.h"
-#include "Kernels/CPU/Elementwise/Map.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/CPU/Elementwise/Map.h"
 
 #include <numeric>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Shape/Rearrange.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -111,12 +108,7 @@ struct Kernels final : RearrangeKernels {
 };
 
 } // namespace
-
-const KernelFamily *rearrangeKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(RearrangeKernels, rearrangeKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(RearrangeKernels, Kernels)

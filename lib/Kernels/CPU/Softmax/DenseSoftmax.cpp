@@ -2,13 +2,10 @@
 // see a piece as one flat array, vectors are full however short the axis is.
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
-#include "Kernels/CPU/Core/Family.h"
-#include "Kernels/CPU/Elementwise/Map.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/CPU/Elementwise/Map.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Softmax/DenseSoftmax.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Elementwise/Block.h"
 
@@ -257,12 +254,7 @@ struct Kernels final : DenseSoftmaxKernels {
 };
 
 } // namespace
-
-const KernelFamily *denseSoftmaxKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(DenseSoftmaxKernels, denseSoftmaxKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(DenseSoftmaxKernels, Kernels)

@@ -3,18 +3,15 @@
 // tile, so that no row waits for its own total, and `exp` and the division run across rows.
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
-#include "Kernels/Common/Core/Summation.h"
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <bit>
 #include <span>
 #include <utility>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Softmax/RowSoftmax.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Matmul/ProductVectors.h"
 
@@ -388,12 +385,7 @@ struct Kernels final : RowSoftmaxKernels {
 };
 
 } // namespace
-
-const KernelFamily *rowSoftmaxKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(RowSoftmaxKernels, rowSoftmaxKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(RowSoftmaxKernels, Kernels)

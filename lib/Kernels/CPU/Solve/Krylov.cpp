@@ -1,11 +1,8 @@
 #include "Kernels/Common/Solve/Krylov.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Parallel.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Solve/Krylov.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include <hwy/highway.h>
 
@@ -102,12 +99,7 @@ struct Sweeps {
 };
 
 } // namespace
-
-const KernelFamily *krylovKernels() { return instanceOf<krylov::CommonKernels<Sweeps>>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(KrylovKernels, krylovKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(KrylovKernels, krylov::CommonKernels<Sweeps>)

@@ -1,11 +1,9 @@
-#include "Kernels/Common/Solve/Square.h"
-
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
+#include "Kernels/Common/Solve/Preconditioner.h"
 
 namespace sparse_mlir::kernels::cpu {
 
-[[maybe_unused]] static const bool registered =
-    kernelTable().add(SquareKernels::kName, instanceOf<CommonSquareKernels<Loops>>);
+[[maybe_unused]] const bool registered = kernelTable().add<CommonSquareKernels<Loops>>() &&
+                                         kernelTable().add<CommonPreconditionerKernels<Loops>>();
 
 } // namespace sparse_mlir::kernels::cpu

@@ -1,17 +1,10 @@
 // A row of a product is the union of some rows of its second factor. Rows are united as sets of
 // bits, which takes one step for all the columns in a word, and leaves them sorted. Compiled once
 // for each instruction set, like `Vector.h`.
-#if defined(SPARSE_CPU_COLUMN_SET_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_COLUMN_SET_H
-#undef SPARSE_CPU_COLUMN_SET_H
-#else
-#define SPARSE_CPU_COLUMN_SET_H
-#endif
-
-#include "Kernels/Common/Spgemm/Spgemm.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Kernels/CPU/Core/Vector.h"
+#include "Kernels/Common/Spgemm/Spgemm.h"
 
 #include <span>
 
@@ -234,5 +227,3 @@ private:
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

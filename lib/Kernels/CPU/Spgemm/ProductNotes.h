@@ -3,8 +3,8 @@
 // which one load and one shuffle put in their lanes.
 #pragma once
 
-#include "Kernels/Common/Spgemm/Spgemm.h"
 #include "Kernels/CPU/Core/Shuffles.h"
+#include "Kernels/Common/Spgemm/Spgemm.h"
 
 namespace sparse_mlir::kernels::cpu {
 

@@ -1,12 +1,9 @@
 // The size of a product's pattern is known only when all of it has been found. So rows are first
 // written to a draft, and only those that find no room there are united twice.
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "ProductWorkers.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Spgemm/ProductPattern.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "ColumnSet.h"
 
@@ -144,12 +141,7 @@ struct Kernels final : CommonProductPatternKernels<Loops> {
 };
 
 } // namespace
-
-const KernelFamily *productPatternKernels() { return instanceOf<Kernels>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(ProductPatternKernels, productPatternKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(ProductPatternKernels, Kernels)

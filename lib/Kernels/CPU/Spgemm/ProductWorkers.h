@@ -1,8 +1,8 @@
 // Sharing out a product of sparse matrices among threads that each need room for a whole row.
 #pragma once
 
-#include "Kernels/Common/Spgemm/Spgemm.h"
 #include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/Common/Spgemm/Spgemm.h"
 
 #include <utility>
 

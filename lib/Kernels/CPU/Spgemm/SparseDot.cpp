@@ -1,6 +1,5 @@
 // Dot products of sparse rows. A row that serves several is spread out by column, and the others
 // then look their entries up there. Either way the terms are added in the order of their columns.
-#include "Kernels/CPU/Core/Family.h"
 #include "ProductWorkers.h"
 
 namespace sparse_mlir::kernels::cpu {
@@ -86,7 +85,7 @@ struct Kernels final : SparseDotKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

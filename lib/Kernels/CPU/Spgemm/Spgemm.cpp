@@ -1,6 +1,5 @@
 // A row of the product that has no notes is added up in a dense row, and read from there at its
 // pattern.
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/ScatterLoop.h"
 #include "ProductNotes.h"
 #include "ProductWorkers.h"
@@ -100,7 +99,7 @@ struct Kernels final : SpgemmKernels {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

@@ -1,9 +1,7 @@
 // Rows of a sparse product from their notes; see ProductNotes.h.
 #include "ProductNotes.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Spgemm/SpgemmVector.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -64,16 +62,9 @@ NotedRowsKernel kernelFor(DType dtype) {
 
 } // namespace
 
-NotedRowsKernel notedRows(DType dtype) { return kernelFor(dtype); }
+NotedRowsKernel notedRowsKernel(DType dtype) { return kernelFor(dtype); }
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-namespace sparse_mlir::kernels::cpu {
-
-HWY_EXPORT(notedRows);
-NotedRowsKernel notedRowsKernel(DType dtype) { return HWY_DYNAMIC_DISPATCH(notedRows)(dtype); }
-
-} // namespace sparse_mlir::kernels::cpu
-#endif
+SPARSE_CALL_BEST_TARGET(NotedRowsKernel, notedRowsKernel, (DType dtype), (dtype))

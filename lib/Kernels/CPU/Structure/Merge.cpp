@@ -1,14 +1,11 @@
 #include "Kernels/Common/Structure/Merge.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "Rows.h"
 
 #include <array>
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Structure/Merge.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include <hwy/highway.h>
 
@@ -142,12 +139,7 @@ struct Device : Loops {
 };
 
 } // namespace
-
-const KernelFamily *mergeKernels() { return instanceOf<CommonMergeKernels<Device>>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(MergeKernels, mergeKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(MergeKernels, CommonMergeKernels<Device>)

@@ -1,6 +1,5 @@
 #include "Kernels/Common/Structure/Patterns.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "Rows.h"
 
@@ -56,7 +55,7 @@ struct Kernels final : CommonPatternKernels<Loops> {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

@@ -2,14 +2,11 @@
 // that stay in the first cache.
 #include "Kernels/Common/Structure/Realign.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Kernels/CPU/Core/Loops.h"
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "Kernels/CPU/Core/Shuffles.h"
 
-#undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "Kernels/CPU/Structure/Realign.cpp"
-#include <hwy/foreach_target.h>
+#include "Kernels/CPU/Core/EachTarget.h"
 
 #include "Kernels/CPU/Core/Vector.h"
 
@@ -205,12 +202,7 @@ struct Device : Loops {
 };
 
 } // namespace
-
-const KernelFamily *realignKernels() { return instanceOf<CommonRealignKernels<Device>>(); }
-
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
-#if HWY_ONCE
-SPARSE_REGISTER_CPU_KERNELS(RealignKernels, realignKernels)
-#endif
+SPARSE_REGISTER_EACH_TARGET(RealignKernels, CommonRealignKernels<Device>)

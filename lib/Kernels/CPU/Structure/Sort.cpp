@@ -1,6 +1,5 @@
 #include "Kernels/Common/Structure/Sort.h"
 
-#include "Kernels/CPU/Core/Family.h"
 #include "Mirrors.h"
 #include "RadixSort.h"
 
@@ -117,7 +116,7 @@ struct Kernels final : CommonSortKernels<Loops> {
   }
 };
 
-[[maybe_unused]] const bool registered = kernelTable().add(Kernels::kName, instanceOf<Kernels>);
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cpu

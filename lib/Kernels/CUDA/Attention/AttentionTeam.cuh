@@ -2,9 +2,9 @@
 // take the entries four at a time, and each lane does the scalar work of one of the four.
 #pragma once
 
-#include "Kernels/Common/Attention/Attention.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
+#include "Kernels/Common/Attention/Attention.h"
 
 #include <bit>
 

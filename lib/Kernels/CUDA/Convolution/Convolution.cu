@@ -1,8 +1,12 @@
+#include "Kernels/Common/Convolution/Neighbours.h"
+#include "Kernels/Common/Convolution/Pooling.h"
 #include "TiledConvolution.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 
-using Kernels = CommonConvolutionKernels<Loops, ConvolutionTiles>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered =
+    kernelTable().add<CommonConvolutionKernels<Loops, ConvolutionTiles>>() &&
+    kernelTable().add<CommonNeighbourKernels<Loops>>() &&
+    kernelTable().add<CommonPoolingKernels<Loops>>();
 
 } // namespace sparse_mlir::kernels::cuda

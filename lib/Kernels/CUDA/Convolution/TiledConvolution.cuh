@@ -2,8 +2,8 @@
 // shared memory, while the rows before them are multiplied.
 #pragma once
 
-#include "Kernels/Common/Convolution/Convolution.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Convolution/Convolution.h"
 #include "WarpProduct.cuh"
 
 namespace sparse_mlir::kernels::cuda {

@@ -2,9 +2,9 @@
 // memory. Half types use the tensor cores; `f32` and `f64` keep all their bits, and so do not.
 #pragma once
 
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Pack.cuh"
+#include "Kernels/Common/Core/Summation.h"
 
 namespace sparse_mlir::kernels::cuda {
 

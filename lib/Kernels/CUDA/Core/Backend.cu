@@ -103,8 +103,6 @@ struct Hints final : OverlapHints {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Hints)
-
 /// CUDA's runtime cannot leave a thread without a device: it would start device 0.
 struct DriverContexts {
   static const DriverContexts &get() {
@@ -136,7 +134,7 @@ struct Sharing final : DeviceSharing {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Sharing)
+[[maybe_unused]] const bool registered = kernelTable().add<Hints>() && kernelTable().add<Sharing>();
 
 cudaDeviceProp propertiesOf(int ordinal) {
   cudaDeviceProp properties;

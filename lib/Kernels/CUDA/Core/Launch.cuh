@@ -1,11 +1,10 @@
-// What every CUDA kernel file uses: launching, reporting bad data, and registering its family.
+// What every CUDA kernel file uses: launching kernels and reporting bad data.
 #pragma once
 
 #include "Stream.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Error.h"
 
-#include <algorithm>
 #include <climits>
 
 namespace sparse_mlir::kernels::cuda {
@@ -71,10 +70,3 @@ __device__ __noinline__ inline void report(Check check, int64_t position, int64_
 }
 
 } // namespace sparse_mlir::kernels::cuda
-
-#define SPARSE_REGISTER_CUDA_KERNELS(Kernels)                                                      \
-  [[maybe_unused]] static const bool registered_##Kernels =                                        \
-      kernelTable().add(Kernels::kName, []() -> const KernelFamily * {                             \
-        static const Kernels kernels;                                                              \
-        return &kernels;                                                                           \
-      });

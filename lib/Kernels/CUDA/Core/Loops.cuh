@@ -155,6 +155,11 @@ struct Loops {
     atomicOr(reinterpret_cast<unsigned long long *>(&word), bits);
   }
 
+  __device__ static void raise(int32_t &word, int32_t value) {
+    if (word < value)
+      atomicMax(&word, value);
+  }
+
 private:
   static void rankWords(Stream &stream, int64_t *counts, int64_t wordCount, SelectionWord *words);
 };

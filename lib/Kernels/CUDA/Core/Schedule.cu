@@ -16,7 +16,7 @@ struct Kernels final : ScheduleKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,5 +1,5 @@
-#include "Map.cuh"
 #include "Kernels/CUDA/Reduction/Reduce.cuh"
+#include "Map.cuh"
 #include "sparse-mlir/Kernels/Elementwise/Elementwise.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -136,6 +136,6 @@ struct Kernels final : ElementwiseKernels {
 
 } // namespace
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace sparse_mlir::kernels::cuda

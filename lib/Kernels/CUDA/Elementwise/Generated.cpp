@@ -1,6 +1,6 @@
 // Launches generated PTX. `CudaKernel.cpp` in the compiler describes its parameters.
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CUDA/Core/LaunchQueue.h"
+#include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Kernels/Reduction/Reduce.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
@@ -145,11 +145,7 @@ struct Kernels final : GeneratedKernels {
   }
 };
 
-[[maybe_unused]] const bool registered =
-    kernelTable().add(GeneratedKernels::kName, []() -> const KernelFamily * {
-      static const Kernels kernels;
-      return &kernels;
-    });
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,7 +1,7 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
-#include "SplitK.h"
 #include "Kernels/CUDA/Core/Launch.cuh"
+#include "SplitK.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -87,7 +87,7 @@ struct Kernels final : GemmKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,8 +1,8 @@
 #include "SplitK.h"
 
 #include "Cublas.h"
-#include "Kernels/CUDA/Reduction/Reduce.cuh"
 #include "Kernels/CUDA/Convolution/WarpProduct.cuh"
+#include "Kernels/CUDA/Reduction/Reduce.cuh"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/Common/Core/Summation.h"
 #include "PaddedRows.h"
 #include "SpmmParts.h"
 #include "SpmmPieces.cuh"
@@ -157,7 +157,7 @@ struct Kernels final : SpmmKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,9 +1,8 @@
-#include "Kernels/Common/Matmul/Winners.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Matmul/Winners.h"
 
 namespace sparse_mlir::kernels::cuda {
 
-using Kernels = CommonWinnerKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonWinnerKernels<Loops>>();
 
 } // namespace sparse_mlir::kernels::cuda

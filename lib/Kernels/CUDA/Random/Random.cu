@@ -105,6 +105,6 @@ struct Kernels final : RandomKernels {
 
 } // namespace
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace sparse_mlir::kernels::cuda

@@ -171,6 +171,6 @@ void reduce(Stream &stream, Reduction reduction, const TensorView &input,
   pass.finish(stream, reduction);
 }
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace sparse_mlir::kernels::cuda

@@ -2,8 +2,8 @@
 // `[tiles, columns]`.
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CUDA/Core/Pack.cuh"
+#include "Kernels/Common/Core/Summation.h"
 #include "RowArgmax.h"
 #include "StagedTile.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -277,7 +277,7 @@ struct Kernels final : SegmentReduceKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

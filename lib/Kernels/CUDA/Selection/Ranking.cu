@@ -248,8 +248,7 @@ struct Device : Loops {
   }
 };
 
-using Kernels = CommonRankingKernels<Device>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonRankingKernels<Device>>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

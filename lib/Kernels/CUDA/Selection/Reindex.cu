@@ -1,9 +1,8 @@
-#include "Kernels/Common/Selection/Reindex.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Selection/Reindex.h"
 
 namespace sparse_mlir::kernels::cuda {
 
-using Kernels = CommonReindexKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonReindexKernels<Loops>>();
 
 } // namespace sparse_mlir::kernels::cuda

@@ -134,6 +134,6 @@ struct Kernels final : RearrangeKernels {
 
 } // namespace
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace sparse_mlir::kernels::cuda

@@ -1,9 +1,9 @@
 // A team of threads, part of a warp or a whole block, takes each slice along the axis.
-#include "Kernels/Common/Core/Summation.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/CUDA/Core/Hazards.h"
-#include "LongSoftmax.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Core/Summation.h"
+#include "LongSoftmax.h"
 #include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
@@ -281,6 +281,6 @@ struct Kernels final : DenseSoftmaxKernels {
 
 } // namespace
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace sparse_mlir::kernels::cuda

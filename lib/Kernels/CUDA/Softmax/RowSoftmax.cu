@@ -3,8 +3,8 @@
 // huge one leave their totals in slots, `[parts, width]`, and are finished by a second launch.
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
-#include "Kernels/CUDA/Core/Prefetch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
+#include "Kernels/CUDA/Core/Prefetch.cuh"
 #include "RowTotals.cuh"
 #include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -301,7 +301,7 @@ struct Kernels final : RowSoftmaxKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

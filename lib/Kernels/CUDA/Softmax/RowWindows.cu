@@ -1,8 +1,8 @@
 #include "sparse-mlir/Kernels/Softmax/RowWindows.h"
 
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/Common/Core/Loops.h"
 #include "Kernels/Common/Core/Summation.h"
-#include "Kernels/CUDA/Core/Launch.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -120,7 +120,7 @@ struct Kernels final : RowWindowKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,7 +1,7 @@
 // One launch for each step. A block takes some rows of a slab of neighbouring columns, and the last
 // block of a slab to arrive adds up the partial sums and updates the scalars.
-#include "Kernels/Common/Solve/Krylov.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/Common/Solve/Krylov.h"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -106,8 +106,7 @@ struct Sweeps {
   }
 };
 
-using Kernels = krylov::CommonKernels<Sweeps>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<krylov::CommonKernels<Sweeps>>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,9 +1,9 @@
-#include "Kernels/Common/Solve/Square.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Solve/Preconditioner.h"
 
 namespace sparse_mlir::kernels::cuda {
 
-using Kernels = CommonSquareKernels<Loops>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonSquareKernels<Loops>>() &&
+                                         kernelTable().add<CommonPreconditionerKernels<Loops>>();
 
 } // namespace sparse_mlir::kernels::cuda

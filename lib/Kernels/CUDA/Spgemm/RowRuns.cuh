@@ -1,8 +1,8 @@
 // A warp's walk through runs of entries of any lengths, one run from each lane.
 #pragma once
 
-#include "Kernels/Common/Spgemm/Spgemm.h"
 #include "Kernels/CUDA/Core/Launch.cuh"
+#include "Kernels/Common/Spgemm/Spgemm.h"
 
 namespace sparse_mlir::kernels::cuda {
 

@@ -1,6 +1,6 @@
 // Dot products of sparse rows, each by a few lanes.
-#include "Kernels/Common/Spgemm/Spgemm.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/Common/Spgemm/Spgemm.h"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -40,7 +40,7 @@ struct Kernels final : SparseDotKernels {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,5 +1,5 @@
-#include "Kernels/Common/Structure/Merge.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
+#include "Kernels/Common/Structure/Merge.h"
 #include "Rows.cuh"
 
 #include <cub/block/block_scan.cuh>
@@ -134,8 +134,7 @@ struct Device : Loops {
   }
 };
 
-using Kernels = CommonMergeKernels<Device>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonMergeKernels<Device>>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,6 +1,6 @@
-#include "Kernels/Common/Structure/Patterns.h"
 #include "Kernels/CUDA/Core/Loops.cuh"
 #include "Kernels/CUDA/Core/Pack.cuh"
+#include "Kernels/Common/Structure/Patterns.h"
 #include "Rows.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -88,7 +88,7 @@ struct Kernels final : CommonPatternKernels<Loops> {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -126,8 +126,7 @@ struct Device : Loops {
   }
 };
 
-using Kernels = CommonRealignKernels<Device>;
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<CommonRealignKernels<Device>>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

@@ -1,5 +1,5 @@
-#include "Kernels/Common/Structure/Sort.h"
 #include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/Common/Structure/Sort.h"
 #include "Rows.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -114,7 +114,7 @@ struct Kernels final : CommonSortKernels<Loops> {
   }
 };
 
-SPARSE_REGISTER_CUDA_KERNELS(Kernels)
+[[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
 } // namespace sparse_mlir::kernels::cuda

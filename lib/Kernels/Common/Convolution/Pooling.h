@@ -2,8 +2,8 @@
 
 #include "ChannelRuns.h"
 #include "Kernels/Common/Core/Summation.h"
-#include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Kernels/Convolution/Pooling.h"
+#include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels {

@@ -12,6 +12,7 @@
 //                                             range of bits; then take(place, key) for each
 //   report(check, position, value)            in a body: bad data
 //   setBits(word, bits)                       in a body: an atomic OR
+//   raise(word, value)                        in a body: an atomic maximum
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/IndexArray.h"

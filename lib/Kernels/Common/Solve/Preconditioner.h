@@ -5,7 +5,6 @@
 
 namespace sparse_mlir::kernels {
 
-/// `Loops` also has `raise(word, value)`, an atomic maximum of `int32_t`.
 template <class Loops, class T>
 struct Jacobi {
   /// A diagonal is weak if its row has an entry this many times its size.

@@ -1,6 +1,6 @@
 // Pivots on the diagonal are several times quicker, and so are tried first where they may do.
-#include "Kernels/Common/Core/Loops.h"
 #include "Condition.h"
+#include "Kernels/Common/Core/Loops.h"
 #include "Panels.h"
 #include "PivotedLu.h"
 #include "Refinement.h"

@@ -1,9 +1,9 @@
 // A = L D U, panel by panel: each first takes the updates of the earlier panels that reach it, as
 // dense products. Side 0 holds `D U`, with `D` on its diagonal, and side 1 holds `(L D)^T`. For a
 // Hermitian matrix side 1 would be the conjugate of side 0, and is left out.
-#include "Kernels/CPU/Matmul/BlockProduct.h"
-#include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Arena.h"
+#include "Kernels/CPU/Core/ScatterLoop.h"
+#include "Kernels/CPU/Matmul/BlockProduct.h"
 #include "Panels.h"
 #include "Scalars.h"
 

@@ -1,8 +1,8 @@
 // The factors that partial pivoting makes of a scaled matrix, column by column.
 #pragma once
 
-#include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Arena.h"
+#include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Ordering.h"
 #include "Scalars.h"
 #include "Scaling.h"
