@@ -2,9 +2,10 @@
 // take the entries four at a time, and each lane does the scalar work of one of the four.
 #pragma once
 
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
 #include "Kernels/Common/Attention/Attention.h"
+#include "sparse-mlir/Kernels/Core/Combine.h"
 
 #include <bit>
 
@@ -185,14 +186,14 @@ struct Team {
     int position = threadIdx.x % kStep;
     Index next = columnAt(position);
 #pragma unroll 1
-    for (; __any_sync(kFullWarp, position < length); position += kStep) {
+    for (; warpAny(position < length); position += kStep) {
       Step<Index> step;
       step.column = next;
       step.entry = first + position;
       next = columnAt(position + kStep);
 #pragma unroll
       for (int k = 0; k < kStep; ++k)
-        step.columns[k] = __shfl_sync(kFullWarp, step.column, k, kStep);
+        step.columns[k] = shuffleFrom(step.column, k, kStep);
       body(step);
     }
   }
@@ -214,13 +215,13 @@ struct Team {
     // Each exchange halves the number of sums that a lane holds.
     auto exchange = [](A low, A high, int bit) {
       bool takesHigh = threadIdx.x & bit;
-      return (takesHigh ? high : low) + __shfl_xor_sync(kFullWarp, takesHigh ? low : high, bit);
+      return (takesHigh ? high : low) + shuffleXor(takesHigh ? low : high, bit);
     };
     A sum = exchange(exchange(shares[0], shares[1], 1), exchange(shares[2], shares[3], 1), 2);
 #pragma unroll
     for (int distance = kStep; distance < kWarpSize; distance *= 2)
       if (distance < layout.lanes)
-        sum += __shfl_xor_sync(kFullWarp, sum, distance);
+        sum += shuffleXor(sum, distance);
     return sum;
   }
 
@@ -229,7 +230,7 @@ struct Team {
                                                      const Slice (&slices)[kStep]) {
 #pragma unroll
     for (int k = 0; k < kStep; ++k) {
-      A factor = __shfl_sync(kFullWarp, weight, k, kStep);
+      A factor = shuffleFrom(weight, k, kStep);
 #pragma unroll
       for (int feature = 0; feature < kSlice; ++feature)
         sums[feature] = fma(factor, widen(slices[k][feature]), sums[feature]);

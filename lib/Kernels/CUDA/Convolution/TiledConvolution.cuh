@@ -117,7 +117,7 @@ __device__ __forceinline__ int listPairs(const int32_t *sources, int count, Pair
     found[round] = target < count ? __ldg(sources + target) : NeighbourTable::kAbsent;
     pairs += found[round] >= 0 ? 1 : 0;
   }
-  pairs = __reduce_add_sync(kFullWarp, pairs);
+  pairs = warpSum(pairs);
   if (lane == 0)
     list.pairsOfWarps[warp] = pairs;
   __syncthreads();
@@ -130,12 +130,12 @@ __device__ __forceinline__ int listPairs(const int32_t *sources, int count, Pair
   }
 #pragma unroll
   for (int round = 0; round < kRounds; ++round) {
-    unsigned present = __ballot_sync(kFullWarp, found[round] >= 0);
-    if (int place = next + __popc(present & ((1U << lane) - 1)); found[round] >= 0) {
+    LaneMask present = warpBallot(found[round] >= 0);
+    if (int place = next + countLanes(present & lanesBelow(lane)); found[round] >= 0) {
       list.sources[place] = found[round];
       list.targets[place] = static_cast<int16_t>(first + round * kWarpSize);
     }
-    next += __popc(present);
+    next += countLanes(present);
   }
   __syncthreads();
   return total;

@@ -140,7 +140,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
       shared.sources[tap][threadIdx.x] = source;
       ownTaps |= source >= 0 ? 1U << tap : 0;
     }
-    ownTaps = __reduce_or_sync(kFullWarp, ownTaps);
+    ownTaps = warpOr(ownTaps);
     if (threadIdx.x % kWarpSize == 0)
       shared.tapsOfWarps[warp] = ownTaps;
     __syncthreads();
@@ -173,7 +173,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   bool isInRuns = channels.out % kRun == 0;
   bool hasNan = false;
   product.forEachRun([&](int row, int first, Pack<Accumulator<T>, kRun> sums) {
-    int32_t owner = __shfl_sync(kFullWarp, target, row);
+    int32_t owner = shuffleFrom(target, row);
     if (owner < 0 || first >= panel.width)
       return;
     T *to =
@@ -188,8 +188,8 @@ __global__ void __launch_bounds__(kTileThreads, 4)
         to[lane] = rounded[lane];
     }
   });
-  __syncwarp();
-  if (__any_sync(kFullWarp, hasNan) && hasTarget)
+  warpSync();
+  if (warpAny(hasNan) && hasTarget)
     recomputeNans<T>(problem, column, panel.firstChannel, panel.width);
 }
 

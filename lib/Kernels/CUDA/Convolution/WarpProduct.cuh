@@ -97,17 +97,17 @@ public:
       uint4 factors[2];
 #pragma unroll
       for (int i = 0; i < 2; ++i)
-        factors[i] = loadMatrices<kIsTransposed>(
+        factors[i] = loadFragments<kIsTransposed>(
             kIsTransposed
                 ? &lhs[k + lane / 16 * 8 + lane % 8][lhsColumn + i * 16 + lane / 8 % 2 * 8]
                 : &lhs[i * 16 + lane % 16][lhsColumn + k + lane / 16 * 8]);
 #pragma unroll
       for (int j = 0; j < kColumns / 8; j += 2) {
-        uint4 both = loadMatrices<true>(&rhs[k + lane % 16][rhsColumn + j * 8 + lane / 16 * 8]);
+        uint4 both = loadFragments<true>(&rhs[k + lane % 16][rhsColumn + j * 8 + lane / 16 * 8]);
 #pragma unroll
         for (int i = 0; i < 2; ++i) {
-          multiply(factors[i], both.x, both.y, sums_[i][j]);
-          multiply(factors[i], both.z, both.w, sums_[i][j + 1]);
+          multiplyFragments<T>(factors[i], both.x, both.y, sums_[i][j]);
+          multiplyFragments<T>(factors[i], both.z, both.w, sums_[i][j + 1]);
         }
       }
     }
@@ -126,37 +126,6 @@ public:
   }
 
 private:
-  /// Four matrices of 8 x 8, each of whose rows one lane points to.
-  template <bool kTransposes>
-  __device__ __forceinline__ static uint4 loadMatrices(const T *row) {
-    auto address = static_cast<unsigned>(__cvta_generic_to_shared(row));
-    uint4 words;
-    if constexpr (kTransposes)
-      asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-                   : "r"(address));
-    else
-      asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                   : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
-                   : "r"(address));
-    return words;
-  }
-
-#define SPARSE_MMA(type)                                                                           \
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 "                      \
-               "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                   \
-               : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                        \
-               : "r"(lhs.x), "r"(lhs.y), "r"(lhs.z), "r"(lhs.w), "r"(upper), "r"(lower))
-
-  __device__ __forceinline__ static void multiply(uint4 lhs, unsigned upper, unsigned lower,
-                                                  float (&sums)[4]) {
-    if constexpr (std::is_same_v<T, Half>)
-      SPARSE_MMA("f16");
-    else
-      SPARSE_MMA("bf16");
-  }
-#undef SPARSE_MMA
-
   float sums_[2][kColumns / 8][4] = {};
 };
 

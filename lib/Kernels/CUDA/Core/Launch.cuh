@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Stream.h"
+#include "Warp.cuh"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -9,8 +10,6 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-constexpr int kWarpSize = 32;
-constexpr unsigned kFullWarp = 0xFFFFFFFF;
 constexpr int kBlockSize = 256;
 
 /// Launches are compared by their bytes, and whatever lay in the padding would keep them apart.

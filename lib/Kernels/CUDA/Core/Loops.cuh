@@ -63,8 +63,8 @@ __global__ void fillWords(int64_t count, const __grid_constant__ Predicate predi
   int64_t high = low + kWarpSize;
   bool holdsLow = low < count && predicate(low);
   bool holdsHigh = high < count && predicate(high);
-  uint64_t bits = __ballot_sync(kFullWarp, holdsLow);
-  bits |= uint64_t{__ballot_sync(kFullWarp, holdsHigh)} << kWarpSize;
+  uint64_t bits = warpBallot(holdsLow);
+  bits |= uint64_t{warpBallot(holdsHigh)} << kWarpSize;
   if (threadIdx.x % kWarpSize == 0) {
     words[word].bits = bits;
     ranks[word] = countBits(bits);

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Matmul/ColumnCodes.h"
 
-#include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/CUDA/Core/Loops.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -10,7 +9,7 @@ namespace {
 __global__ void countFromLowest(ScheduleView schedule, const int32_t *columns, uint16_t *codes,
                                 int32_t *lowests, volatile int *isTooFar) {
   int64_t tile = threadIndex() / kWarpSize;
-  if (tile >= schedule.tileCount || __any_sync(kFullWarp, *isTooFar))
+  if (tile >= schedule.tileCount || warpAny(*isTooFar))
     return;
   int64_t first = schedule.cuts[tile].entry + threadIdx.x % kWarpSize;
   int64_t end = schedule.cuts[tile + 1].entry;
@@ -18,7 +17,7 @@ __global__ void countFromLowest(ScheduleView schedule, const int32_t *columns, u
 #pragma unroll 8
   for (int64_t entry = first; entry < end; entry += kWarpSize)
     lowest = min(lowest, columns[entry]);
-  lowests[tile] = lowest = __reduce_min_sync(kFullWarp, lowest);
+  lowests[tile] = lowest = warpMin(lowest);
   int32_t allCodes = 0;
 #pragma unroll 8
   for (int64_t entry = first; entry < end; entry += kWarpSize) {

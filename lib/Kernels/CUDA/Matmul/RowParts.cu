@@ -30,24 +30,24 @@ struct Census {
 };
 
 __device__ int classOf(int length, int partLength) {
-  return min(kWarpSize - __clz(max(length - 1, 0) / partLength), kClasses - 1);
+  return min(32 - __clz(max(length - 1, 0) / partLength), kClasses - 1);
 }
 
 /// The rows of one warp stay in order, for neighbours often gather the same data.
 __global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, int *ranks,
                          Census *census) {
   int row = threadIndex();
-  unsigned active = __ballot_sync(kFullWarp, row < rowCount);
+  LaneMask active = warpBallot(row < rowCount);
   if (row >= rowCount)
     return;
   int length = offsets[row + 1] - offsets[row];
   if (length > RowParts::kMostParts * max(kLongestPart, partLength))
     census->hasHugeRow = 1;
   int rowClass = classOf(length, partLength);
-  unsigned alike = __match_any_sync(active, rowClass);
-  int before = __popc(alike & ((1U << threadIdx.x % kWarpSize) - 1));
-  int first = before == 0 ? atomicAdd(&census->rows[rowClass], __popc(alike)) : 0;
-  ranks[row] = __shfl_sync(active, first, __ffs(alike) - 1) + before;
+  LaneMask alike = warpMatch(rowClass, active);
+  int before = countLanes(alike & lanesBelow(laneNumber()));
+  int first = before == 0 ? atomicAdd(&census->rows[rowClass], countLanes(alike)) : 0;
+  ranks[row] = shuffleFrom(first, firstLane(alike), kWarpSize, active) + before;
 }
 
 __global__ void cutRows(const int32_t *offsets, int rowCount, int partLength, const int *ranks,

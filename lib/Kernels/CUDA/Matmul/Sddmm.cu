@@ -17,14 +17,14 @@ constexpr int kLeastResidentBlocks = 3;
 template <int Width, class T, int Lanes, class Index>
 __device__ __forceinline__ void
 addProducts(Accumulator<T> (&sums)[Lanes], const T *lhs, const Index (&rows)[Lanes], const T *rhs,
-            const Index (&columns)[Lanes], Index rowBytes, unsigned busyLanes) {
+            const Index (&columns)[Lanes], Index rowBytes, LaneMask busyLanes) {
   Pack<T, Width> gathered[Lanes];
   Pack<T, Width> row = loadPack<Width>(rowAddress(lhs, rows[0], rowBytes));
 #pragma unroll
   for (int k = 0; k < Lanes; ++k)
     gathered[k] = loadPack<Width>(rowAddress(rhs, columns[k], rowBytes));
   // Or else the compiler saves registers by waiting for each gather before it starts the next.
-  __syncwarp(busyLanes);
+  warpSync(busyLanes);
 #pragma unroll
   for (int k = 0; k < Lanes; ++k) {
     if (k > 0 && rows[k] != rows[k - 1])
@@ -56,8 +56,8 @@ __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
   Index columns[Lanes];
 #pragma unroll
   for (int k = 0; k < Lanes; ++k) {
-    rows[k] = __shfl_sync(kFullWarp, ownRow, k, Lanes);
-    columns[k] = __shfl_sync(kFullWarp, ownColumn, k, Lanes);
+    rows[k] = shuffleFrom(ownRow, k, Lanes);
+    columns[k] = shuffleFrom(ownColumn, k, Lanes);
   }
 
   A sums[Lanes] = {};
@@ -69,7 +69,7 @@ __global__ void __launch_bounds__(kBlockSize, kLeastResidentBlocks)
 #pragma unroll 1
     for (Index first = 0; first < features; first += Lanes * Width) {
       Index feature = first + threadIdx.x % Lanes * Width;
-      unsigned busy = __ballot_sync(kFullWarp, feature < features);
+      LaneMask busy = warpBallot(feature < features);
       if (feature < features)
         addProducts<Width>(sums, lhs + feature, rows, rhs + feature, columns,
                            static_cast<Index>(width * sizeof(T)), busy);

@@ -2,8 +2,9 @@
 // row of `lhs` in registers, and gathers the rows of `rhs` for a run of entries at a time.
 #pragma once
 
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
+#include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Kernels/Matmul/Sddmm.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -18,7 +19,7 @@ __device__ __forceinline__ A transposeAndSum(A (&sums)[Lanes]) {
     for (int k = 0; k < half; ++k) {
       A kept = isUpper ? sums[k + half] : sums[k];
       A sent = isUpper ? sums[k] : sums[k + half];
-      sums[k] = Sum()(kept, shuffleXor(sent, half));
+      sums[k] = Sum()(kept, shuffleWordsXor(sent, half));
     }
   }
   return sums[0];
@@ -64,8 +65,7 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
   detail::Word<16> gathered[kInFlight][Packs] = {};
   auto gather = [&](int step) {
     const T *from = rowAddress(
-        rhs, __shfl_sync(kFullWarp, step < kRun ? column : nextColumn, step % kRun, kRun),
-        rowBytes);
+        rhs, shuffleFrom(step < kRun ? column : nextColumn, step % kRun, kRun), rowBytes);
 #pragma unroll
     for (int pack = 0; pack < Packs; ++pack)
       if (step < left && exists(pack))
@@ -77,7 +77,7 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
     gather(step);
 
 #pragma unroll 1
-  for (; __any_sync(kFullWarp, left > 0); left -= kRun, entry += kRun) {
+  for (; warpAny(left > 0); left -= kRun, entry += kRun) {
     int laterColumn = columnAfter(2 * kRun);
     A sums[kRun] = {};
 #pragma unroll
@@ -96,7 +96,7 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
 #pragma unroll
     for (unsigned distance = kRun; distance < kWarpSize; distance *= 2)
       if (distance < blockDim.x)
-        sum += shuffleXor(sum, distance);
+        sum += shuffleWordsXor(sum, distance);
     if (static_cast<int>(threadIdx.x) < min(left, kRun))
       static_cast<T *>(problem.result.data)[entry * problem.shape.heads + blockIdx.y] =
           narrow<T>(sum);

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
-#include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/Common/Core/Summation.h"
 #include "PaddedRows.h"
 #include "SpmmParts.h"

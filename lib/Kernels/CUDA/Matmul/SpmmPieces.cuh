@@ -3,7 +3,7 @@
 // lines they share the loads of its entries.
 #pragma once
 
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
@@ -118,7 +118,8 @@ __device__ __forceinline__ void addByLines(Lane &lane, const SpmmProblem &proble
   T value = valueAfter(0);
   typename Lane::Gathered gathered[kInFlight] = {};
   auto gather = [&](int step) {
-    int row = shuffleFrom(step < kLineLanes ? column : nextColumn, step % kLineLanes, kLineLanes);
+    int row =
+        shuffleWordsFrom(step < kLineLanes ? column : nextColumn, step % kLineLanes, kLineLanes);
     if (step < left)
       gathered[step % kInFlight] = Lane::gather(rowAddress(dense, row, rowBytes));
   };
@@ -126,12 +127,12 @@ __device__ __forceinline__ void addByLines(Lane &lane, const SpmmProblem &proble
   for (int step = 0; step < kInFlight; ++step)
     gather(step);
 #pragma unroll 1
-  for (; __any_sync(kFullWarp, left > 0); left -= kLineLanes, entry += kLineLanes) {
+  for (; warpAny(left > 0); left -= kLineLanes, entry += kLineLanes) {
     int laterColumn = columnAfter(2 * kLineLanes);
     T nextValue = valueAfter(kLineLanes);
 #pragma unroll
     for (int step = 0; step < kLineLanes; ++step) {
-      if (T factor = shuffleFrom(value, step, kLineLanes); step < left)
+      if (T factor = shuffleWordsFrom(value, step, kLineLanes); step < left)
         lane.add(factor, gathered[step % kInFlight]);
       // Each gather starts as soon as its registers are free.
       gather(step + kInFlight);

@@ -2,7 +2,7 @@
 // order whatever rows they are in, and then sums the products of each row from shared memory.
 #include "Spmv.h"
 
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -62,11 +62,11 @@ __device__ __forceinline__ void multiplyEntries(Reader<T, kCoding> reader, int c
       value[step] = reader.stream(reader.values + entry);
     }
     // Without these the compiler saves registers by waiting for each load before it starts more.
-    __syncwarp();
+    warpSync();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
       gathered[step] = reader.gather(column[step]);
-    __syncwarp();
+    warpSync();
 #pragma unroll
     for (int step = 0; step < kEntriesPerThread; ++step)
       products[first + step * kThreads] = widen(value[step]) * widen(gathered[step]);
@@ -87,11 +87,11 @@ template <class A>
 __device__ __forceinline__ A sumRows(const A *products, Span span) {
   bool isLong = span.end - span.first > kLongRow;
   A sum = sumAcross<kLanesPerRow>(products, isLong ? Span{} : span);
-  unsigned waiting = __ballot_sync(kFullWarp, isLong && threadIdx.x % kLanesPerRow == 0);
+  LaneMask waiting = warpBallot(isLong && threadIdx.x % kLanesPerRow == 0);
   for (; waiting != 0; waiting &= waiting - 1) {
-    int owner = __ffs(waiting) - 1;
-    A longSum = sumAcross<kWarpSize>(products, {__shfl_sync(kFullWarp, span.first, owner),
-                                                __shfl_sync(kFullWarp, span.end, owner)});
+    int owner = firstLane(waiting);
+    A longSum = sumAcross<kWarpSize>(
+        products, {shuffleFrom(span.first, owner), shuffleFrom(span.end, owner)});
     if (threadIdx.x % kWarpSize == owner)
       sum = longSum;
   }
@@ -125,7 +125,7 @@ __global__ void __launch_bounds__(kThreads, kLeastResidentBlocks)
                                static_cast<const T *>(problem.dense.data) + lowestColumn, hot},
                               entryCount, products);
   __syncthreads();
-  for (; __any_sync(kFullWarp, row < rowCount); row += kRowsPerPass) {
+  for (; warpAny(row < rowCount); row += kRowsPerPass) {
     Span next = spanOf(row + kRowsPerPass);
     Accumulator<T> sum = sumRows(products, span);
     if (row < rowCount && threadIdx.x % kLanesPerRow == 0) {

@@ -172,7 +172,7 @@ __global__ void __launch_bounds__(kBlockSize)
     Pack<T, kWidth> rows[kLoadBatch];
 #pragma unroll
     for (int k = 0; k < kLoadBatch; ++k)
-      rows[k] = loadPackOnce<kWidth>(column.values + __shfl_sync(kFullWarp, start, base + k));
+      rows[k] = loadPackOnce<kWidth>(column.values + shuffleFrom(start, base + k));
 #pragma unroll
     for (int k = 0; k < kLoadBatch; ++k)
       if (base + k < entries) {
@@ -192,9 +192,9 @@ __global__ void __launch_bounds__(kBlockSize)
   int64_t firstTile = int64_t{slabs.block()} * kWarpSize;
   int64_t ownTile = firstTile + threadIdx.x % kWarpSize;
   int64_t ownChunks = ownTile < schedule.tileCount ? schedule.chunksFrom(ownTile) : 0;
-  for (unsigned cut = __ballot_sync(kFullWarp, ownChunks > 0); cut != 0; cut &= cut - 1) {
-    int lane = __ffs(cut) - 1;
-    int64_t chunks = __shfl_sync(kFullWarp, ownChunks, lane);
+  for (LaneMask cut = warpBallot(ownChunks > 0); cut != 0; cut &= cut - 1) {
+    int lane = firstLane(cut);
+    int64_t chunks = shuffleFrom(ownChunks, lane);
     int64_t segment = schedule.cuts[firstTile + lane].segment;
     const Wide *partials = slots + (firstTile + lane) * slabs.columns + slabs.column();
     Wide total = problem.reducer.identity<Wide>();

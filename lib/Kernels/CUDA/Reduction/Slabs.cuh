@@ -1,7 +1,8 @@
 // Segments of a few columns, of which a block takes one tile and one slab of columns.
 #pragma once
 
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
+#include "sparse-mlir/Kernels/Core/Combine.h"
 
 namespace sparse_mlir::kernels::cuda {
 
@@ -57,7 +58,7 @@ __device__ __forceinline__ T reduceColumnsOfTeam(T value, Combine combine, Slabs
 #pragma unroll
   for (int distance = kTeam / 2; distance > 0; distance /= 2)
     if (distance >= slabs.width())
-      value = combine(value, shuffleXor(value, distance));
+      value = combine(value, shuffleWordsXor(value, distance));
   return value;
 }
 

@@ -43,22 +43,17 @@ struct Search {
 #pragma unroll
     for (int step = 0; step < kDigitsEach; ++step)
       own += histogram[digit - step];
-    unsigned reached = own;
-#pragma unroll
-    for (int distance = 1; distance < kWarpSize; distance *= 2) {
-      unsigned before = __shfl_up_sync(kFullWarp, reached, distance);
-      reached += lane >= distance ? before : 0;
-    }
-    int owner = __ffs(__ballot_sync(kFullWarp, reached >= wanted)) - 1;
+    unsigned reached = warpPrefixSum(own);
+    int owner = firstLane(warpBallot(reached >= wanted));
     unsigned above = reached - own;
     if (lane == owner)
       while (above + histogram[digit] < wanted)
         above += histogram[digit--];
-    digit = __shfl_sync(kFullWarp, digit, owner);
+    digit = shuffleFrom(digit, owner);
     shift -= kDigitBits;
     prefix |= static_cast<Key>(digit) << shift;
     candidates = histogram[digit];
-    wanted -= __shfl_sync(kFullWarp, above, owner);
+    wanted -= shuffleFrom(above, owner);
   }
 
   /// The last key equal to `prefix` that is among the best. Every lane of a warp calls it.
@@ -67,10 +62,10 @@ struct Search {
       return end;
     for (unsigned missing = wanted;; begin += kWarpSize) {
       int64_t i = begin + threadIdx.x % kWarpSize;
-      unsigned ties = __ballot_sync(kFullWarp, i < end && keys[i] == prefix);
-      auto found = static_cast<unsigned>(__popc(ties));
+      LaneMask ties = warpBallot(i < end && keys[i] == prefix);
+      auto found = static_cast<unsigned>(countLanes(ties));
       if (found >= missing)
-        return begin + __fns(ties, 0, static_cast<int>(missing));
+        return begin + nthLane(ties, static_cast<int>(missing));
       missing -= found;
     }
   }
@@ -79,7 +74,7 @@ struct Search {
 template <int kThreads>
 __device__ void synchronizeTeam() {
   if constexpr (kThreads == kWarpSize)
-    __syncwarp();
+    warpSync();
   else
     __syncthreads();
 }

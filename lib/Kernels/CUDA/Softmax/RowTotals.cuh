@@ -19,9 +19,9 @@ struct WarpEdges {
 
   /// The total of the row that runs into `warp`, to the same bits for all that ask.
   template <class Combine>
-  __device__ Wide totalInto(int warp, WarpRange warps, unsigned warpsWithEnd, int column,
+  __device__ Wide totalInto(int warp, WarpRange warps, LaneMask warpsWithEnd, int column,
                             Combine combine) const {
-    int start = kWarpSize - 1 - __clz(warpsWithEnd & ((1U << warp) - 1));
+    int start = lastLane(warpsWithEnd & lanesBelow(warp));
     Wide total = start < 0 ? Combine::template identity<Wide>() : tails[start][column];
 #pragma unroll 1
     for (int next = max(start + 1, warps.first); next < warps.end; ++next) {
@@ -39,10 +39,7 @@ class RowEnds {
 public:
   __device__ __forceinline__ RowEnds(unsigned ends, Slabs slabs, WarpRange warps)
       : slabs_(slabs), warps_(warps), ends_(ends) {
-    unsigned firstColumn = slabs.shift == 0   ? kFullWarp
-                           : slabs.shift == 1 ? 0x55555555
-                                              : 0x11111111;
-    lanesWithEnd_ = __ballot_sync(kFullWarp, ends_ != 0) & firstColumn << column();
+    lanesWithEnd_ = warpBallot(ends_ != 0) & everyNthLane(slabs.shift) << column();
   }
 
   /// Replaces each value by the total of its row. `edges` serves only one call.
@@ -74,7 +71,6 @@ private:
   static_assert(kSmallTeam == 4);
 
   __device__ static bool isSet(unsigned bits, int bit) { return (bits >> bit & 1) != 0; }
-  __device__ static int highestOf(unsigned bits) { return kWarpSize - 1 - __clz(bits); }
   __device__ int column() const { return threadIdx.x & (slabs_.width() - 1); }
 
   /// From the run's own parts of its first and last row to their totals.
@@ -83,17 +79,17 @@ private:
                                                 WarpEdges<Wide> &edges) const {
     int lane = threadIdx.x % kWarpSize;
     int warp = threadIdx.x / kWarpSize;
-    unsigned later = lanesWithEnd_ & ~1U << lane;
-    int reach = lane - max(highestOf(lanesWithEnd_ ^ later), 0);
+    LaneMask later = lanesWithEnd_ & ~LaneMask{1} << lane;
+    int reach = lane - max(lastLane(lanesWithEnd_ ^ later), 0);
 #pragma unroll
     for (int distance = 1; distance < kWarpSize; distance *= 2)
       if (distance >= slabs_.width())
-        if (Wide other = __shfl_up_sync(kFullWarp, tail, distance); distance <= reach)
+        if (Wide other = shuffleUp(tail, distance); distance <= reach)
           tail = combine(other, tail);
-    if (Wide before = __shfl_up_sync(kFullWarp, tail, slabs_.width()); lane >= slabs_.width())
+    if (Wide before = shuffleUp(tail, slabs_.width()); lane >= slabs_.width())
       head = combine(before, head);
 
-    bool isInFirstRow = (lanesWithEnd_ & ((1U << lane) - 1)) == 0;
+    bool isInFirstRow = (lanesWithEnd_ & lanesBelow(lane)) == 0;
     bool isLastRun = lane >= kWarpSize - slabs_.width();
     if (isInFirstRow && (ends_ != 0 || isLastRun))
       edges.heads[warp][column()] = head;
@@ -104,18 +100,18 @@ private:
     __syncthreads();
 
     bool isWarp = lane >= warps_.first && lane < warps_.end;
-    unsigned warpsWithEnd = __ballot_sync(kFullWarp, isWarp && edges.hasEnd[lane]);
+    LaneMask warpsWithEnd = warpBallot(isWarp && edges.hasEnd[lane]);
     Wide entering = edges.totalInto(warp, warps_, warpsWithEnd, column(), combine);
     Wide leaving = edges.totalInto(warp + 1, warps_, warpsWithEnd, column(), combine);
     head = isInFirstRow ? entering : head;
-    tail = __shfl_sync(kFullWarp, head, __ffs(later) - 1);
+    tail = shuffleFrom(head, firstLane(later));
     tail = later == 0 ? leaving : tail;
   }
 
   const Slabs slabs_;
   const WarpRange warps_;
   const unsigned ends_;
-  unsigned lanesWithEnd_;
+  LaneMask lanesWithEnd_;
 };
 
 } // namespace sparse_mlir::kernels::cuda

@@ -34,8 +34,8 @@ struct WindowFiller {
   __device__ void fill(int64_t number) const {
     int lane = threadIdx.x % kWarpSize;
     int64_t bound = rowStartFrom(min((number + lane % 2) * stretch, nnz));
-    int64_t first = __shfl_sync(kFullWarp, bound, 0);
-    int64_t stop = __shfl_sync(kFullWarp, bound, 1);
+    int64_t first = shuffleFrom(bound, 0);
+    int64_t stop = shuffleFrom(bound, 1);
     Window own{};
     int count = 0;
     while (first < stop) {
@@ -51,7 +51,7 @@ struct WindowFiller {
       }
       first = end;
       if (count == kWarpSize || first == stop) {
-        int place = __shfl_sync(kFullWarp, lane == 0 ? atomicAdd(&counts->windows, count) : 0, 0);
+        int place = shuffleFrom(lane == 0 ? atomicAdd(&counts->windows, count) : 0, 0);
         if (lane < count)
           lists.windows[place + lane] = own;
         count = 0;
@@ -72,7 +72,7 @@ struct WindowFiller {
           lists.ends[(origin + bit) / kWordBits] & ~0U >> max(bit + kWordBits - length, 0);
       last = word != 0 ? bit + kWordBits - __clz(word) : last;
     }
-    return __reduce_max_sync(kFullWarp, last);
+    return warpMax(last);
   }
 
   __device__ void listLongRow(int64_t first, int64_t length) const {

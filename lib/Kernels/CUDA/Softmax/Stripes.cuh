@@ -24,7 +24,7 @@ __device__ __forceinline__ void forEachStep(Body body) {
 /// earlier test, at a higher price. The whole warp must call it.
 template <class Integer>
 __device__ __forceinline__ Integer afresh(Integer value) {
-  return __shfl_sync(kFullWarp, value, threadIdx.x);
+  return shuffleFrom(value, threadIdx.x);
 }
 
 /// A thread's stripes of the entries from `origin` on, of which `[first, end)` are moved. Packs of
@@ -80,7 +80,7 @@ public:
     });
   }
 
-  __device__ bool warpHoldsAny() const { return __any_sync(kFullWarp, position_ < count_); }
+  __device__ bool warpHoldsAny() const { return warpAny(position_ < count_); }
 
 private:
   __device__ bool holds(int step, int k) const {
@@ -112,7 +112,7 @@ public:
     put(values, slabs, placeInRun);
   }
   __device__ __forceinline__ void takeRun(Wide (&values)[kRunLength], Slabs slabs) {
-    __syncwarp();
+    warpSync();
     take(values, slabs, placeInRun);
   }
   __device__ Wide &inRun(int step, Slabs slabs) { return *at(placeInRun, step, slabs); }
@@ -143,7 +143,7 @@ private:
         pack[k] = values[step + k];
       storePack(at(place, step, slabs), pack);
     });
-    __syncwarp();
+    warpSync();
   }
 
   template <class Place>

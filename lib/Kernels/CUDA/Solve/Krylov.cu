@@ -35,7 +35,8 @@ struct Slabs {
 __device__ __noinline__ KrylovSums sumColumns(KrylovSums sums, int width) {
   __shared__ KrylovSums ofWarps[kWarps][kWarpSize];
   for (int distance = kWarpSize / 2; distance >= width; distance /= 2)
-    sums = sums + KrylovSums{shuffleXor(sums.dot, distance), shuffleXor(sums.norms, distance)};
+    sums = sums +
+           KrylovSums{shuffleWordsXor(sums.dot, distance), shuffleWordsXor(sums.norms, distance)};
   if (threadIdx.x % kWarpSize < width)
     ofWarps[threadIdx.x / kWarpSize][threadIdx.x % kWarpSize] = sums;
   __syncthreads();

@@ -31,7 +31,7 @@ __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> produ
     sizes[place] = 0;
     return;
   }
-  auto total = [](int count) { return __shfl_sync(kFullWarp, sumSoFar(count), kWarpSize - 1); };
+  auto total = [](int count) { return shuffleFrom(warpPrefixSum(count), kWarpSize - 1); };
   int64_t packedSteps = 0;
   int64_t loneSteps = 0;
   int64_t runs = 0;
@@ -39,7 +39,7 @@ __global__ void measureNotes(const __grid_constant__ TiledProduct<int32_t> produ
     int length = share.terms.length();
     packedSteps += ceilDiv(total(length), kWarpSize);
     loneSteps += total(ceilDiv(length, kWarpSize));
-    runs += __popc(__ballot_sync(kFullWarp, length > 0));
+    runs += countLanes(warpBallot(length > 0));
   });
   if (laneNumber() != 0)
     return;
@@ -65,11 +65,11 @@ __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product
   uint32_t step = 0;
   auto append = [&](const Term<int32_t> &term) {
     bool startsRun = header.isLone ? laneNumber() == 0 : term.startsRun;
-    unsigned starters = __ballot_sync(kFullWarp, startsRun);
+    LaneMask starters = warpBallot(startsRun);
     if (startsRun)
-      notes.runs[__popc(starters & lanesSoFar()) - 1] = {
+      notes.runs[countLanes(starters & lanesUpToOwn()) - 1] = {
           static_cast<uint32_t>(term.lhsEntry), term.rhsEntry - (step * kWarpSize + laneNumber())};
-    notes.runs += __popc(starters);
+    notes.runs += countLanes(starters);
     notes.lineOf(step).set(step % kLineSteps, Note::bitsOf(term));
     ++step;
   };

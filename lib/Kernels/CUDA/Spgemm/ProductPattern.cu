@@ -107,7 +107,7 @@ private:
     int count = 0;
     for (unsigned rest = used; rest != 0; rest &= rest - 1)
       count += __popc(own[__ffs(rest) - 1]);
-    int soFar = sumSoFar(count);
+    int soFar = warpPrefixSum(count);
     if (laneNumber() == kWarpSize - 1)
       ofWarps[threadIdx.x / kWarpSize] = soFar;
     __syncthreads();

@@ -3,7 +3,6 @@
 // by the warps of a block, whose sums are then added in order.
 #pragma once
 
-#include "Kernels/CUDA/Core/Collective.cuh"
 #include "RowRuns.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -15,9 +14,7 @@ constexpr int kTilesPerBlock = 4;
 constexpr int64_t kMostPlainFactors = 2 * kLongestRun;
 
 /// The shuffle tells the compiler that all lanes agree on it, and so branch alike.
-__device__ __forceinline__ int warpInBlock() {
-  return __shfl_sync(kFullWarp, threadIdx.x / kWarpSize, 0);
-}
+__device__ __forceinline__ int warpInBlock() { return shuffleFrom(threadIdx.x / kWarpSize, 0); }
 __device__ __forceinline__ int64_t warpNumber() {
   return int64_t{blockIdx.x} * kTilesPerBlock + warpInBlock();
 }
@@ -131,14 +128,14 @@ struct TiledProduct {
     auto first = static_cast<Index>(job.tile * tiling.size);
     forEachShare(job, [&](const Share &share) {
       auto step = [&](bool isActive, int owner, Index entry) {
-        auto owners = [&](Index value) { return __shfl_sync(kFullWarp, value, owner); };
+        auto owners = [&](Index value) { return shuffleFrom(value, owner); };
         Run<Index> targets{owners(share.targets.begin), owners(share.targets.end)};
         bool isFirst = entry == owners(share.terms.begin);
         isActive &= entry < owners(share.terms.end);
         int slot = kLargestTile;
         if (isActive)
           slot = result.seek(targets.begin, targets.end - 1, rhs.columns[entry]) - first;
-        int turn = __popc(__match_any_sync(kFullWarp, slot) & lanesSoFar());
+        int turn = countLanes(warpMatch(slot) & lanesUpToOwn());
         visit(Term<Index>{share.entry - laneNumber() + owner, entry, isActive ? slot : 0,
                           isActive ? turn : 0, isActive && isFirst});
       };
@@ -170,25 +167,25 @@ public:
 #pragma unroll
     for (int first = 0; first < kLargestTile; first += kWarpSize)
       sums_[first + laneNumber()] = {};
-    __syncwarp();
+    warpSync();
   }
 
   /// One step, in which no two active lanes have the same slot.
   __device__ void addAtOnce(int slot, bool isActive, Accumulator<T> term) const {
     if (isActive)
       sums_[slot].add(term);
-    __syncwarp();
+    warpSync();
   }
 
   /// One step. Terms for one slot take turns, so no addition is atomic or out of order.
   __device__ void addInTurns(int slot, int turn, Accumulator<T> term) const {
     constexpr int kMostTurns = 5;
-    if (__any_sync(kFullWarp, turn > kMostTurns))
+    if (warpAny(turn > kMostTurns))
       return addCrowded(slot, turn, term);
     int now = 0;
     do
       addAtOnce(slot, turn == ++now, term);
-    while (__any_sync(kFullWarp, turn > now));
+    while (warpAny(turn > now));
   }
 
   /// The whole block calls it for a shared tile.
@@ -218,16 +215,16 @@ private:
 
   /// The same sums, for many turns: the first lane of each slot adds all its terms in a register.
   __device__ void addCrowded(int slot, int turn, Accumulator<T> term) const {
-    unsigned alike = __match_any_sync(kFullWarp, turn > 0 ? slot : kLargestTile);
+    LaneMask alike = warpMatch(turn > 0 ? slot : kLargestTile);
     Slot sum = sums_[slot];
 #pragma unroll 16
     for (int lane = 0; lane < kWarpSize; ++lane)
-      if (Accumulator<T> other = shuffleFrom(term, lane); (alike >> lane & 1) != 0)
+      if (Accumulator<T> other = shuffleWordsFrom(term, lane); (alike >> lane & 1) != 0)
         sum.add(other);
-    __syncwarp();
+    warpSync();
     if (turn == 1)
       sums_[slot] = sum;
-    __syncwarp();
+    warpSync();
   }
 
   Slot *sums_;

@@ -1,5 +1,5 @@
 // Dot products of sparse rows, each by a few lanes.
-#include "Kernels/CUDA/Core/Collective.cuh"
+#include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/Common/Spgemm/Spgemm.h"
 
 namespace sparse_mlir::kernels::cuda {

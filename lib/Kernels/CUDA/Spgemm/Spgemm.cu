@@ -45,7 +45,7 @@ public:
       uint32_t step = first + laneNumber();
       fetched[laneNumber()] = {widen(lhs_[run.lhsEntry]), run.rhsShift + step * kWarpSize};
       run = loadLoneRun(step + kStageSteps);
-      __syncwarp();
+      warpSync();
       addBatch(batch, fetched);
 #pragma unroll
       for (int done = kBatchSteps; done < kStageSteps; done += kBatchSteps)
@@ -65,9 +65,9 @@ public:
       NotedRun own[kLineSteps];
 #pragma unroll
       for (int step = 0; step < kLineSteps; ++step) {
-        unsigned starts = __ballot_sync(kFullWarp, line[step].startsRun());
-        own[step] = runs[runsBefore + __popc(starts & lanesSoFar())];
-        runsBefore += __popc(starts);
+        LaneMask starts = warpBallot(line[step].startsRun());
+        own[step] = runs[runsBefore + countLanes(starts & lanesUpToOwn())];
+        runsBefore += countLanes(starts);
       }
       T factors[kLineSteps], others[kLineSteps];
 #pragma unroll
@@ -120,7 +120,7 @@ private:
       others[step] = otherAt(run.rhsEntry + laneNumber());
     }
     // Or else the compiler saves registers by waiting for each load before it starts the next.
-    __syncwarp();
+    warpSync();
 #pragma unroll
     for (int step = 0; step < kBatchSteps; ++step) {
       Note note = batch.lines[step / kLineSteps][step % kLineSteps];

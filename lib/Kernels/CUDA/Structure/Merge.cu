@@ -53,10 +53,7 @@ __device__ void storeWords(const unsigned *halves, int64_t rank, SelectionWord *
   static_assert(kTileWords <= kWarpSize);
   int lane = threadIdx.x % kWarpSize;
   uint64_t bits = halves[2 * lane] | uint64_t{halves[2 * lane + 1]} << 32;
-  int sum = countBits(bits);
-  for (int distance = 1; distance < kWarpSize; distance *= 2)
-    if (int earlier = __shfl_up_sync(kFullWarp, sum, distance); lane >= distance)
-      sum += earlier;
+  int sum = warpPrefixSum(countBits(bits));
   if (lane < kTileWords)
     words[lane] = {bits, rank + sum - countBits(bits)};
 }

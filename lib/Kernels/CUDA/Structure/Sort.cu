@@ -1,6 +1,6 @@
-#include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/Common/Structure/Sort.h"
 #include "Rows.cuh"
+#include "sparse-mlir/Kernels/Core/Combine.h"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
