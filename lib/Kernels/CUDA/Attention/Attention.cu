@@ -121,14 +121,9 @@ __global__ void __launch_bounds__(kThreads)
 template <class T>
 __global__ void finishCutRows(const __grid_constant__ AttentionPass<T> pass) {
   int64_t rest = threadIndex();
-  auto take = [&](int64_t count) {
-    int64_t digit = rest % count;
-    rest /= count;
-    return digit;
-  };
-  int64_t position = take(pass.chunkWidth());
-  int64_t head = take(pass.problem.heads);
-  Piece piece = pass.pieces.pieces[take(pass.pieces.leadingCount)];
+  int64_t position = takeDigit(rest, pass.chunkWidth());
+  int64_t head = takeDigit(rest, pass.problem.heads);
+  Piece piece = pass.pieces.pieces[takeDigit(rest, pass.pieces.leadingCount)];
   if (rest >= pass.problem.copies || piece.kind() != Piece::Chunk)
     return;
   if (int64_t count = pass.schedule.chunksFrom(piece.owner()); count > 0)

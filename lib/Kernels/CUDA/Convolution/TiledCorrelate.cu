@@ -42,15 +42,10 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   const Channels &channels = problem.channels;
   // Blocks that run at the same time read the same part.
   unsigned part = blockIdx.x;
-  auto next = [&](int64_t count) {
-    int digit = static_cast<int>(part % static_cast<unsigned>(count));
-    part /= static_cast<unsigned>(count);
-    return digit;
-  };
-  int firstOut = next(tiling.across) * kSide;
-  int firstIn = next(tiling.down) * kSide;
-  int group = next(channels.groups);
-  int tap = next(table.taps);
+  int firstOut = static_cast<int>(takeDigit(part, tiling.across)) * kSide;
+  int firstIn = static_cast<int>(takeDigit(part, tiling.down)) * kSide;
+  int group = takeDigit(part, channels.groups);
+  int tap = takeDigit(part, table.taps);
   int warp = threadIdx.x / kWarpSize;
   int turn = warp % kTurns<kSide>;
   int firstRow = warp / kTurns<kSide> * kWarpRows;

@@ -47,6 +47,15 @@ __device__ __forceinline__ int64_t threadIndex() {
   return static_cast<int64_t>(blockIdx.x) * blockDim.x + threadIdx.x;
 }
 
+/// Splits a flat index into coordinates: removes the innermost, which is below `count`, from
+/// `rest`.
+template <class Index>
+__device__ __forceinline__ Index takeDigit(Index &rest, std::type_identity_t<Index> count) {
+  Index digit = rest % count;
+  rest /= count;
+  return digit;
+}
+
 /// Records bad data; any thread may call it.
 __device__ __noinline__ inline void report(Check check, int64_t position, int64_t value) {
   volatile Fault &fault = *check.fault;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Pack.cuh"
+#include "sparse-mlir/Kernels/Core/IndexArray.h"
 
 namespace sparse_mlir::kernels::cuda {
 
@@ -58,6 +59,27 @@ __device__ __forceinline__ const T *rowAddress(const T *first, Index row, Index 
   else
     offset = row * rowBytes;
   return reinterpret_cast<const T *>(reinterpret_cast<const char *>(first) + offset);
+}
+
+__device__ __forceinline__ void prefetchToL2(const void *address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
+/// Replaces each position by the index there; a null array leaves them. Branching on the width once
+/// lets all the loads be in flight together.
+template <int kCount>
+__device__ __forceinline__ void lookUp(IndexArray indices, int64_t (&positions)[kCount]) {
+  auto readFrom = [&](const auto *data) {
+#pragma unroll
+    for (int64_t &position : positions)
+      position = __ldg(data + position);
+  };
+  if (!indices)
+    return;
+  if (indices.array.dtype == DType::I32)
+    readFrom(static_cast<const int32_t *>(indices.array.data));
+  else
+    readFrom(static_cast<const int64_t *>(indices.array.data));
 }
 
 } // namespace sparse_mlir::kernels::cuda

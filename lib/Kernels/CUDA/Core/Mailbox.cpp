@@ -7,13 +7,9 @@ namespace sparse_mlir::kernels::cuda {
 
 Mailbox::Mailbox() {
   void *function = nullptr;
-#if CUDART_VERSION >= 12050
   constexpr unsigned kDriverVersion = 12000;
   require(cudaGetDriverEntryPointByVersion("cuStreamWriteValue32", &function, kDriverVersion,
                                            cudaEnableDefault));
-#else
-  require(cudaGetDriverEntryPoint("cuStreamWriteValue32", &function, cudaEnableDefault));
-#endif
   writeValue_ = reinterpret_cast<decltype(writeValue_)>(function);
   void *memory = nullptr;
   require(cudaHostAlloc(&memory, sizeof(Shared), cudaHostAllocMapped));

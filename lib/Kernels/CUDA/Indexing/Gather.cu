@@ -1,8 +1,7 @@
 #include "Kernels/Common/Indexing/Gather.h"
 
-#include "Kernels/CUDA/Core/IndexBatch.cuh"
+#include "Kernels/CUDA/Core/Loads.cuh"
 #include "Kernels/CUDA/Core/Loops.cuh"
-#include "Kernels/CUDA/Core/Pack.cuh"
 #include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Support/Dispatch.h"
 

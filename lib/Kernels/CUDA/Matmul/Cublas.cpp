@@ -102,21 +102,16 @@ struct Matrix {
   int64_t leadingSize;
 };
 
-/// Has no padding, so that equal calls are equal bytes.
-struct Arguments {
+struct Arguments : CublasProduct {
   cublasHandle_t handle;
   void *workspace;
-  int64_t batch, rows, columns, depth;
-  GemmOperand lhs, rhs;
-  void *result;
-  int64_t resultBatchStride;
-  int64_t dtype, resultDType, accumulates;
 };
+static_assert(std::has_unique_object_representations_v<Arguments>);
 
 void launchGemm(const void *bytes, cudaStream_t stream) {
   Arguments call;
   std::memcpy(&call, bytes, sizeof(call));
-  auto dtype = static_cast<DType>(call.dtype);
+  DType dtype = call.dtype;
   bool isDouble = dtype == DType::F64 || dtype == DType::C64;
   // A real type reads only the first part of each.
   static constexpr Complex<float> kSingles[] = {{0, 0}, {1, 0}};
@@ -127,7 +122,7 @@ void launchGemm(const void *bytes, cudaStream_t stream) {
   Matrix lhs(call.lhs, call.depth);
   Matrix rhs(call.rhs, call.columns);
   cudaDataType type = dataTypeOf(dtype);
-  cudaDataType resultType = dataTypeOf(static_cast<DType>(call.resultDType));
+  cudaDataType resultType = dataTypeOf(call.resultDType);
 
   const Cublas &cublas = Cublas::get();
   cublas.require(cublas.setStream(call.handle, stream));
@@ -157,19 +152,7 @@ void multiplyWithCublas(Stream &stream, std::span<const CublasProduct> products)
   cublasHandle_t handle = Cublas::get().handle();
   void *workspace = stream.scratch<char>(kWorkspaceBytes);
   for (const CublasProduct &product : products) {
-    Arguments arguments{handle,
-                        workspace,
-                        product.batch,
-                        product.rows,
-                        product.columns,
-                        product.depth,
-                        product.lhs,
-                        product.rhs,
-                        product.result.data,
-                        product.resultBatchStride,
-                        static_cast<int64_t>(product.dtype),
-                        static_cast<int64_t>(product.result.dtype),
-                        product.accumulates ? 1 : 0};
+    Arguments arguments{product, handle, workspace};
     of(stream).enqueue(launchGemm, std::as_bytes(std::span(&arguments, 1)));
   }
 }

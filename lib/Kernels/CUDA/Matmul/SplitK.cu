@@ -83,10 +83,10 @@ private:
             std::min(depth_, problem_.depth - first),
             advanced(problem_.lhs, first * problem_.lhs.columnStride),
             advanced(problem_.rhs, first * problem_.rhs.rowStride),
-            problem_.result.dtype,
-            result,
+            result.data,
             matrix_,
-            false};
+            problem_.result.dtype,
+            result.dtype};
   }
 
   Array borrow(Stream &stream, int64_t results) const {

@@ -2,9 +2,8 @@
 
 #include "Kernels/Common/Core/Summation.h"
 #include "PaddedRows.h"
-#include "SpmmParts.h"
+#include "SpmmKinds.h"
 #include "SpmmPieces.cuh"
-#include "Spmv.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <bit>

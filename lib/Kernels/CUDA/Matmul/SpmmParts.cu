@@ -1,4 +1,4 @@
-#include "SpmmParts.h"
+#include "SpmmKinds.h"
 
 #include "SpmmPieces.cuh"
 

@@ -3,8 +3,7 @@
 // lines they share the loads of its entries.
 #pragma once
 
-#include "Kernels/CUDA/Core/Launch.cuh"
-#include "Kernels/CUDA/Core/Loads.cuh"
+#include "GatherPipeline.cuh"
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
 namespace sparse_mlir::kernels::cuda::pieces {
@@ -99,48 +98,29 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
 template <class T, class Lane>
 __device__ __forceinline__ void addByLines(Lane &lane, const SpmmProblem &problem, int first,
                                            int end, int head, const T *dense, int rowBytes) {
-  constexpr int kInFlight = 4 / Lane::kPacks;
-  int own = threadIdx.x % kLineLanes;
-  int entry = first + own;
-  int left = end - first;
   dense = settled(dense);
   const T *values = static_cast<const T *>(problem.values.data) + head;
-  auto columnAfter = [&](int distance) {
-    const auto *columns = static_cast<const int32_t *>(problem.pattern.columns.data);
-    return own + distance < left ? __ldg(columns + entry + distance) : 0;
-  };
+  GatherPipeline pipeline{problem.pattern, first + static_cast<int>(threadIdx.x % kLineLanes),
+                          end - first};
   auto valueAfter = [&](int distance) {
     int stride = static_cast<int>(problem.shape.heads) * int{sizeof(T)};
-    return own + distance < left ? *rowAddress(values, entry + distance, stride) : T{};
+    return pipeline.hasEntryAfter(distance) ? *rowAddress(values, pipeline.entry + distance, stride)
+                                            : T{};
   };
-  int column = columnAfter(0);
-  int nextColumn = columnAfter(kLineLanes);
   T value = valueAfter(0);
-  typename Lane::Gathered gathered[kInFlight] = {};
-  auto gather = [&](int step) {
-    int row =
-        shuffleWordsFrom(step < kLineLanes ? column : nextColumn, step % kLineLanes, kLineLanes);
-    if (step < left)
-      gathered[step % kInFlight] = Lane::gather(rowAddress(dense, row, rowBytes));
-  };
-#pragma unroll
-  for (int step = 0; step < kInFlight; ++step)
-    gather(step);
-#pragma unroll 1
-  for (; warpAny(left > 0); left -= kLineLanes, entry += kLineLanes) {
-    int laterColumn = columnAfter(2 * kLineLanes);
+  auto addBatch = [&](const auto &forEachRow) {
     T nextValue = valueAfter(kLineLanes);
-#pragma unroll
-    for (int step = 0; step < kLineLanes; ++step) {
-      if (T factor = shuffleWordsFrom(value, step, kLineLanes); step < left)
-        lane.add(factor, gathered[step % kInFlight]);
-      // Each gather starts as soon as its registers are free.
-      gather(step + kInFlight);
-    }
-    column = nextColumn;
-    nextColumn = laterColumn;
+    forEachRow([&](int step, const typename Lane::Gathered &row) {
+      if (T factor = shuffleWordsFrom(value, step, kLineLanes); step < pipeline.left)
+        lane.add(factor, row);
+    });
     value = nextValue;
-  }
+  };
+  auto load = [&](typename Lane::Gathered &row, int column, bool isInPiece) {
+    if (isInPiece)
+      row = Lane::gather(rowAddress(dense, column, rowBytes));
+  };
+  pipeline.run<typename Lane::Gathered, 4 / Lane::kPacks>(load, addBatch);
 }
 
 /// `dense` points to the lane's position. With a 64-bit `Index` the pattern may have either type.

@@ -1,6 +1,6 @@
 // Sparse times one dense column. A block takes a tile of the schedule: it reads the entries in
 // order whatever rows they are in, and then sums the products of each row from shared memory.
-#include "Spmv.h"
+#include "SpmmKinds.h"
 
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"

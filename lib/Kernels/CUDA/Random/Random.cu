@@ -25,9 +25,6 @@ void drawUniform(Stream &stream, RandomSource source, Range range, T *result, in
   });
 }
 
-__device__ void sinCosPi(float x, float *sine, float *cosine) { sincospif(x, sine, cosine); }
-__device__ void sinCosPi(double x, double *sine, double *cosine) { sincospi(x, sine, cosine); }
-
 template <class T>
 void drawNormal(Stream &stream, RandomSource source, Accumulator<T> deviation, T *result,
                 int64_t count) {
@@ -40,7 +37,7 @@ void drawNormal(Stream &stream, RandomSource source, Accumulator<T> deviation, T
       Accumulator<T> radius = deviation * sqrt(-2 * log(1 - unitInterval(bits[lane])));
       Accumulator<T> sine;
       Accumulator<T> cosine;
-      sinCosPi(2 * unitInterval(bits[lane + 1]), &sine, &cosine);
+      sincospi(2 * unitInterval(bits[lane + 1]), &sine, &cosine);
       values[lane] = narrow<T>(radius * cosine);
       values[lane + 1] = narrow<T>(radius * sine);
     }

@@ -2,7 +2,6 @@
 // `[tiles, columns]`.
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
-#include "Kernels/CUDA/Core/Pack.cuh"
 #include "Kernels/Common/Core/Summation.h"
 #include "RowArgmax.h"
 #include "StagedTile.cuh"
@@ -240,11 +239,13 @@ void reduceSegments(Stream &stream, const SegmentReduction &problem) {
   } else {
     Slabs slabs = Slabs::of(columns);
     bool areShort = schedule.entryCount < kSmallTeam * schedule.segmentCount;
-    bool isPlain = problem.outer == 1 && problem.reducer.reduction == Reduction::Sum;
-    dispatchColumns<T>(isPlain ? columns : kAnyColumns, [&]<int kColumns>() {
-      launch(stream, reduceNarrow<T, kColumns>, blocks(schedule.tileCount * slabs.count), problem,
-             slabs, areShort, slots);
-    });
+    auto kernel = reduceNarrow<T, kAnyColumns>;
+    // The usual counts of columns have kernels of their own, with far less address arithmetic.
+    if constexpr (std::is_same_v<T, float>)
+      if (problem.outer == 1 && problem.reducer.reduction == Reduction::Sum)
+        kernel = columns == 1 ? reduceNarrow<T, 1> : columns == 4 ? reduceNarrow<T, 4> : kernel;
+    launch(stream, kernel, blocks(schedule.tileCount * slabs.count), problem, slabs, areShort,
+           slots);
   }
   if (problem.mayHaveChunks) {
     constexpr int kSectorColumns = 8;

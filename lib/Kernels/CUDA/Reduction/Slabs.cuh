@@ -39,19 +39,6 @@ private:
 
 constexpr int kAnyColumns = 0;
 
-/// Runs `body<columns>()` if that is a usual count, which spares `f32` kernels most of their
-/// address arithmetic; or else `body<kAnyColumns>()`.
-template <class T, class Body>
-void dispatchColumns(int64_t columns, Body body) {
-  if constexpr (std::is_same_v<T, float>) {
-    if (columns == 1)
-      return body.template operator()<1>();
-    if (columns == 4)
-      return body.template operator()<4>();
-  }
-  body.template operator()<kAnyColumns>();
-}
-
 /// Gives each lane the total of its column among `kTeam` lanes. The whole warp must call it.
 template <int kTeam, class T, class Combine>
 __device__ __forceinline__ T reduceColumnsOfTeam(T value, Combine combine, Slabs slabs) {

@@ -2,7 +2,7 @@
 // segments; then a few lanes take each short one, and a warp each long one.
 #pragma once
 
-#include "Kernels/CUDA/Core/IndexBatch.cuh"
+#include "Kernels/CUDA/Core/Loads.cuh"
 #include "Slabs.cuh"
 #include "sparse-mlir/Kernels/Core/Schedule.h"
 

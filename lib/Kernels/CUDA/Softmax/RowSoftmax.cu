@@ -4,7 +4,6 @@
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
 #include "Kernels/CUDA/Core/Loads.cuh"
-#include "Kernels/CUDA/Core/Prefetch.cuh"
 #include "RowTotals.cuh"
 #include "SoftmaxTotals.cuh"
 #include "sparse-mlir/Support/Dispatch.h"

@@ -10,4 +10,8 @@ SpmmNeeds needsOfVectorProduct(const SpmmProblem &problem);
 void multiplyVector(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                     void *chunkResults);
 
+/// 0 if the problem is not of this kind.
+int64_t partLengthFor(const SpmmProblem &problem);
+void multiplyParts(Stream &stream, const SpmmProblem &problem, const RowParts &parts);
+
 } // namespace sparse_mlir::kernels::cuda
