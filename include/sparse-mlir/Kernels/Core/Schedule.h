@@ -58,10 +58,7 @@ struct ScheduleView {
     return lastTileOf(segment) - index + 1;
   }
 
-  /// The tiles with the first and the last chunk of a segment that is cut.
-  SPARSE_INLINE int64_t firstTileOf(int64_t segment) const {
-    return (offset(segment) + segment + tileSize - 1) / tileSize;
-  }
+  /// The tile with the last chunk of a segment that is cut.
   SPARSE_INLINE int64_t lastTileOf(int64_t segment) const {
     return (offset(segment + 1) + segment) / tileSize;
   }

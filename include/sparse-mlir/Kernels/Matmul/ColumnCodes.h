@@ -30,8 +30,11 @@ struct ColumnCodeKernels : KernelFamily {
 
   virtual bool findNear(Stream &stream, const PatternView &pattern, const ScheduleView &schedule,
                         uint16_t *codes, int32_t *table) const = 0;
-  virtual bool findHot(Stream &stream, const PatternView &pattern, int64_t hotCount, int32_t *codes,
-                       int32_t *table) const = 0;
+  /// Only for a device that asks for `SpmmNeeds::hotColumns`.
+  virtual bool findHot(Stream & /*stream*/, const PatternView & /*pattern*/, int64_t /*hotCount*/,
+                       int32_t * /*codes*/, int32_t * /*table*/) const {
+    return false;
+  }
 };
 
 } // namespace sparse_mlir::kernels

@@ -22,6 +22,14 @@ struct HostPattern {
   int32_t nnz() const { return offsets.back(); }
   /// Its analysis, its factors and their work space come from where it does.
   HostMemory *memory() const { return offsets.get_allocator().resource(); }
+
+  /// Calls `visit(row, entry)` for each entry, in order.
+  template <class Visit>
+  void forEachEntry(const Visit &visit) const {
+    for (int32_t row = 0; row < size(); ++row)
+      for (int32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
+        visit(row, entry);
+  }
 };
 
 struct HostValues {

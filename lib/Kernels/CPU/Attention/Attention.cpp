@@ -202,14 +202,12 @@ void finishCutRows(Stream &stream, const AttentionPass<T> &pass) {
       firstTiles.push_back(tile);
   int64_t rows = std::ssize(firstTiles);
   constexpr int64_t kGrain = 16;
-  parallelFor(stream, pass.problem.copies * rows, kGrain, [&](int64_t begin, int64_t end) {
-    for (int64_t index = begin; index < end; ++index) {
-      int64_t tile = firstTiles[index % rows];
-      int64_t count = schedule.chunksFrom(tile);
-      for (int64_t head = 0; head < pass.problem.heads; ++head)
-        for (int64_t position = 0; position < pass.chunkWidth(); ++position)
-          pass.finishChunks(index / rows, tile, count, head, position);
-    }
+  parallelForEach(stream, pass.problem.copies * rows, kGrain, [&](int64_t index, int) {
+    int64_t tile = firstTiles[index % rows];
+    int64_t count = schedule.chunksFrom(tile);
+    for (int64_t head = 0; head < pass.problem.heads; ++head)
+      for (int64_t position = 0; position < pass.chunkWidth(); ++position)
+        pass.finishChunks(index / rows, tile, count, head, position);
   });
 }
 
@@ -226,9 +224,8 @@ void runSweep(Stream &stream, const AttentionProblem &problem, const AttentionSw
   std::vector<Worker<T>> workers;
   while (std::ssize(workers) < (tasks > grain ? threadCount(stream) : 1))
     workers.emplace_back(stream, pass, zeros);
-  parallelTasks(stream, ceilDiv(tasks, grain), [&](int64_t task, int thread) {
-    for (int64_t index = task * grain; index < std::min(tasks, (task + 1) * grain); ++index)
-      workers[thread].run(index / tiles, index % tiles);
+  parallelForEach(stream, tasks, grain, [&](int64_t index, int thread) {
+    workers[thread].run(index / tiles, index % tiles);
   });
   finishCutRows(stream, pass);
 }

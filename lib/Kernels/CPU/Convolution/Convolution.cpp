@@ -9,22 +9,14 @@
 
 #include "Kernels/CPU/Core/EachTarget.h"
 
-#include "Kernels/CPU/Core/Vector.h"
 #include "Kernels/CPU/Core/WideLoops.h"
+#include "Kernels/CPU/Matmul/RegisterTile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr int kTileTargets = 256;
-constexpr int kStripRows = 6;
-/// With these a strip's sums take three quarters of the registers.
-constexpr int kPanelVectors = HWY_MAX_BYTES >= 64 ? 4 : 2;
-
-template <class A>
-constexpr int64_t kLanes = hn::MaxLanes(hn::ScalableTag<A>());
-template <class A>
-constexpr int64_t kPanelWidth = kPanelVectors * kLanes<A>;
 
 /// The targets of a tile that have a neighbour at one tap, and those neighbours.
 struct Pairs {
@@ -65,37 +57,6 @@ struct Rows {
   A *operator[](int64_t row) const { return data + row * stride; }
 };
 
-/// Sums of outer products, in registers.
-template <class A, int kRows, int kVectors>
-struct Strip {
-  using Tag = hn::ScalableTag<A>;
-
-  HWY_INLINE Strip() {
-#pragma GCC unroll 24
-    for (auto &sum : sums)
-      sum = hn::Zero(Tag());
-  }
-
-  template <class FactorOf>
-  HWY_INLINE void add(const FactorOf &factorOf, const A *panelRow) {
-#pragma GCC unroll 24
-    for (int cell = 0; cell < kRows * kVectors; ++cell)
-      sums[cell] = hn::MulAdd(hn::Set(Tag(), factorOf(cell / kVectors)),
-                              hn::Load(Tag(), panelRow + cell % kVectors * kLanes<A>), sums[cell]);
-  }
-
-  template <class RowOf>
-  HWY_INLINE void addTo(const RowOf &rowOf) const {
-#pragma GCC unroll 24
-    for (int cell = 0; cell < kRows * kVectors; ++cell) {
-      A *to = rowOf(cell / kVectors) + cell % kVectors * kLanes<A>;
-      hn::Store(hn::Add(hn::Load(Tag(), to), sums[cell]), Tag(), to);
-    }
-  }
-
-  hn::Vec<Tag> sums[kRows * kVectors];
-};
-
 /// Adds each pair's source, times a panel `[depth, kPanelWidth]` of which `width` columns count, to
 /// the sums of its target.
 template <class A, int kVectors = kPanelVectors>
@@ -109,7 +70,7 @@ HWY_NOINLINE void convolvePanel(const Pairs &pairs, Rows<const A> values, const 
 #pragma GCC unroll 6
     for (int row = 0; row < kStripRows; ++row)
       rows[row] = values[pairs.sources[first + row]];
-    Strip<A, kStripRows, kVectors> strip;
+    RegisterTile<A, kStripRows, kVectors> strip;
     for (int64_t in = 0; in < depth; ++in)
       strip.add([&](int row) { return rows[row][in]; }, panel + in * kPanelWidth<A>);
     strip.addTo([&](int row) { return sums[pairs.targets[first + row]]; });
@@ -124,7 +85,7 @@ HWY_NOINLINE void correlateStrip(const Pairs &pairs, Rows<const A> values, int64
   if constexpr (kVectors > 1)
     if (width <= (kVectors - 1) * kLanes<A>)
       return correlateStrip<A, kRows, kVectors - 1>(pairs, values, first, panel, width, sums);
-  Strip<A, kRows, kVectors> strip;
+  RegisterTile<A, kRows, kVectors> strip;
   for (int pair = 0; pair < pairs.count; ++pair) {
     const A *source = values[pairs.sources[pair]] + first;
     strip.add([&](int row) { return source[row]; }, panel + pairs.targets[pair] * kPanelWidth<A>);
@@ -153,17 +114,6 @@ HWY_INLINE void widenRow(const T *from, int64_t count, Accumulator<T> *to) {
   for (int64_t i = 0; i < count; i += kStep)
     hn::Store(i + kStep <= count ? loadWide(d, from + i) : loadWideFirst(d, from + i, count - i), d,
               to + i);
-}
-
-template <class T>
-HWY_INLINE void narrowRow(const Accumulator<T> *from, int64_t count, T *to) {
-  constexpr int64_t kStep = kLanes<Accumulator<T>>;
-  WideTag<T> d;
-  int64_t i = 0;
-  for (; i + kStep <= count; i += kStep)
-    storeNarrow(hn::Load(d, from + i), d, to + i);
-  if (i < count)
-    storeNarrowFirst(hn::Load(d, from + i), d, to + i, count - i);
 }
 
 /// A source is read many times, so one of 16 bits is converted first.
@@ -237,7 +187,9 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
   const bool hasManySteps = table.taps * ceilDiv(channels.in, kLongestRun) > kLongestRun;
   auto *allTotals = stream.scratch<Total<A>>(hasManySteps ? threadCount(stream) * tile.size() : 0);
 
-  auto convolveTile = [&](int64_t first, int count, int thread) HWY_ATTR {
+  auto convolveTile = [&](int64_t number, int thread) HWY_ATTR {
+    int64_t first = number * kTileTargets;
+    int count = std::min<int64_t>(kTileTargets, table.targetCount - first);
     A *sums = allSums + thread * tile.size();
     std::span totals(allTotals + (hasManySteps ? thread * tile.size() : 0),
                      hasManySteps ? tile.size() : 0);
@@ -269,12 +221,8 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
                   result + row * channels.allOut() + group * channels.out + column);
     });
   };
-  int64_t grain = kTileTargets * tilesPerTask(channels, table.taps);
-  parallelTasks(stream, ceilDiv(table.targetCount, grain), [&](int64_t task, int thread) {
-    int64_t end = std::min(table.targetCount, (task + 1) * grain);
-    for (int64_t first = task * grain; first < end; first += kTileTargets)
-      convolveTile(first, std::min<int64_t>(kTileTargets, end - first), thread);
-  });
+  parallelForEach(stream, ceilDiv(table.targetCount, kTileTargets),
+                  tilesPerTask(channels, table.taps), convolveTile);
 }
 
 /// A task adds up some taps over one part of the targets.

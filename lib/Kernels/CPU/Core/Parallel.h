@@ -33,6 +33,15 @@ void parallelFor(Stream &stream, int64_t count, int64_t grain, const Body &body)
   });
 }
 
+/// Runs `body(index, thread)` for each index in `[0, count)`, `grain` of them in a task.
+template <class Body>
+void parallelForEach(Stream &stream, int64_t count, int64_t grain, const Body &body) {
+  parallelTasks(stream, ceilDiv(count, grain), [&](int64_t task, int thread) {
+    for (int64_t index = task * grain, end = std::min(count, index + grain); index < end; ++index)
+      body(index, thread);
+  });
+}
+
 /// Records bad data; any thread may call it.
 void report(Check check, int64_t position, int64_t value);
 

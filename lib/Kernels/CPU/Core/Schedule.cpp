@@ -8,11 +8,8 @@ namespace {
 struct Kernels final : ScheduleKernels {
   void findCuts(Stream &stream, const ScheduleView &schedule) const override {
     constexpr int64_t kSearchWork = 64;
-    parallelFor(stream, schedule.tileCount + 1, kTaskWork / kSearchWork,
-                [&](int64_t begin, int64_t end) {
-                  for (int64_t index = begin; index < end; ++index)
-                    schedule.cuts[index] = schedule.findCut(index);
-                });
+    parallelForEach(stream, schedule.tileCount + 1, kTaskWork / kSearchWork,
+                    [&](int64_t index, int) { schedule.cuts[index] = schedule.findCut(index); });
   }
 };
 

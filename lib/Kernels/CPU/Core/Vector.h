@@ -98,6 +98,17 @@ HWY_INLINE void storeNarrowFirst(hn::Vec<D> values, D d, T *to, int64_t count) {
   }
 }
 
+/// `narrow` on `count` elements.
+template <class T>
+HWY_INLINE void narrowRow(const Accumulator<T> *from, int64_t count, T *to) {
+  WideTag<T> d;
+  int64_t i = 0;
+  for (int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes)
+    storeNarrow(hn::LoadU(d, from + i), d, to + i);
+  if (i < count)
+    storeNarrowFirst(loadWideFirst(d, from + i, count - i), d, to + i, count - i);
+}
+
 /// `storeNarrow` around the caches; `to` is aligned to the vector. A task that streams ends with
 /// `hwy::FlushStream()`.
 template <class D, class T>

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Elementwise/Elementwise.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Map.h"
 
 #include "Kernels/CPU/Core/EachTarget.h"

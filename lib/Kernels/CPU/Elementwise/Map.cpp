@@ -1,5 +1,5 @@
 // Runs a block function over the tiles of a `MapPlan`.
-#include "Kernels/CPU/Core/Parallel.h"
+#include "Kernels/CPU/Core/Prefetch.h"
 #include "MapPlan.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -47,17 +47,6 @@ void copyTile(void *to, const void *from, int64_t bytes) {
   for (int64_t lanes = hn::Lanes(d); done + lanes <= bytes; done += lanes)
     hn::StoreU(hn::LoadU(d, source + done), d, target + done);
   std::memcpy(target + done, source + done, bytes - done);
-}
-
-template <class T>
-void narrowArray(T *to, const float *from, int64_t count) {
-  WideTag<T> d;
-  int64_t lanes = hn::Lanes(d);
-  int64_t i = 0;
-  for (; i + lanes <= count; i += lanes)
-    storeNarrow(hn::LoadU(d, from + i), d, to + i);
-  for (; i < count; ++i)
-    to[i] = narrow<T>(from[i]);
 }
 
 /// One task: walks the tiles of a box in row-major order.
@@ -141,7 +130,6 @@ private:
   void runStrips(int64_t count) {
     constexpr int64_t kStrip = 128;
     constexpr int64_t kAheadBytes = 2048;
-    constexpr int64_t kLineBytes = 64;
     std::array<void *, MapPlan::kMaxOperands> strips;
     for (int64_t first = 0; first < count; first += kStrip) {
       int64_t size = std::min(kStrip, count - first);
@@ -152,7 +140,7 @@ private:
         if (operand.access != Access::Direct || operand.elements < plan_.shape.elements())
           continue;
         uintptr_t ahead = reinterpret_cast<uintptr_t>(strips[k]) + kAheadBytes;
-        for (int64_t line = 0; line < size * operand.elementBytes; line += kLineBytes)
+        for (int64_t line = 0; line < size * operand.elementBytes; line += kCacheLine)
           __builtin_prefetch(reinterpret_cast<const void *>(ahead + line));
       }
       plan_.block(strips.data(), masks_.data(), strips.data() + plan_.inputCount, size);
@@ -243,8 +231,8 @@ private:
       stream(output, values, plan_.runsInStrips ? count / kBlockLanes * kBlockLanes : 0, count);
     } else if (output.access == Access::Narrowed) {
       dispatch<TypeList<Half, BFloat16>>(output.dtype, [&]<class T>() {
-        narrowArray(reinterpret_cast<T *>(addressOf(output)), static_cast<const float *>(values),
-                    count);
+        narrowRow(static_cast<const float *>(values), count,
+                  reinterpret_cast<T *>(addressOf(output)));
       });
     } else if (!plan_.block) {
       copyTile(addressOf(output), values, count * output.elementBytes);

@@ -1,7 +1,5 @@
 #include "sparse-mlir/Kernels/Matmul/Bands.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
-
 #include "Kernels/CPU/Core/EachTarget.h"
 
 #include <hwy/highway.h>

@@ -8,18 +8,11 @@
 
 #include "Kernels/CPU/Core/EachTarget.h"
 
-#include "Kernels/CPU/Core/Vector.h"
+#include "RegisterTile.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
-
-constexpr int kStripRows = 6;
-/// With these a strip's result takes three quarters of the registers.
-constexpr int kPanelVectors = HWY_MAX_BYTES >= 64 ? 4 : 2;
-
-template <class T>
-constexpr int64_t kLanes = hn::MaxLanes(hn::ScalableTag<T>());
 
 template <class T>
 struct Matrix {
@@ -54,21 +47,17 @@ HWY_NOINLINE void multiplyPanel(const Matrix<T> &strip, const T *panel, int64_t 
       return multiplyPanel<T, Vectors - 1>(strip, panel, depth, target);
   hn::ScalableTag<T> d;
   const T *rows[kStripRows];
-  hn::Vec<decltype(d)> sums[kStripRows * Vectors];
 #pragma GCC unroll 6
   for (int row = 0; row < kStripRows; ++row)
     rows[row] = strip.at(std::min<int64_t>(row, target.rows - 1), 0);
-#pragma GCC unroll 24
-  for (auto &sum : sums)
-    sum = hn::Zero(d);
+  RegisterTile<T, kStripRows, Vectors> tile;
 
   const T *end = panel + depth * Vectors * kLanes<T>;
   for (int64_t k = 0, step = strip.columnStride; panel < end;
        panel += Vectors * kLanes<T>, k += step)
-#pragma GCC unroll 24
-    for (int cell = 0; cell < kStripRows * Vectors; ++cell)
-      sums[cell] = hn::MulAdd(hn::Set(d, rows[cell / Vectors][k]),
-                              hn::Load(d, panel + cell % Vectors * kLanes<T>), sums[cell]);
+    tile.add([&](int row) { return rows[row][k]; }, panel);
+
+  const auto &sums = tile.sums;
 
   const Target<T> own = target;
 #pragma GCC unroll 24
@@ -90,11 +79,10 @@ HWY_NOINLINE void multiplyPanel(const Matrix<T> &strip, const T *panel, int64_t 
 /// one vector.
 template <class T, class Load>
 HWY_INLINE void packPanels(int64_t depth, int64_t columns, T *panels, const Load &load) {
-  constexpr int64_t kWidth = kPanelVectors * kLanes<T>;
   for (int64_t k = 0; k < depth; ++k) {
     for (int64_t column = 0; column < columns; column += kLanes<T>) {
-      int64_t first = column / kWidth * kWidth;
-      int64_t width = std::min(kWidth, roundUp(columns - first, kLanes<T>));
+      int64_t first = column / kPanelWidth<T> * kPanelWidth<T>;
+      int64_t width = std::min(kPanelWidth<T>, roundUp(columns - first, kLanes<T>));
       hn::Store(load(k, column, std::min(kLanes<T>, columns - column)), hn::ScalableTag<T>(),
                 panels + first * depth + k * width + column - first);
     }
@@ -104,15 +92,14 @@ HWY_INLINE void packPanels(int64_t depth, int64_t columns, T *panels, const Load
 /// The product of `lhs` with the panels in `product.scratch`.
 template <class T>
 void multiplyPanels(const BlockProduct &product, Matrix<T> lhs) {
-  constexpr int64_t kWidth = kPanelVectors * kLanes<T>;
   constexpr hn::CappedTag<T, 8> part;
   constexpr int64_t kPackedRows = 8;
   HWY_ALIGN T packed[kBlockSide * kPackedRows];
   // With `lhs` transposed the product is mostly deep, so each panel prefetches some of the next
   // block.
   int64_t nextDepth = product.depth;
-  int64_t depthPerPanel =
-      ceilDiv(product.depth, ceilDiv(product.rows, kStripRows) * ceilDiv(product.columns, kWidth));
+  int64_t depthPerPanel = ceilDiv(product.depth, ceilDiv(product.rows, kStripRows) *
+                                                     ceilDiv(product.columns, kPanelWidth<T>));
   for (int64_t row = 0; row < product.rows; row += kStripRows) {
     int64_t rows = std::min<int64_t>(kStripRows, product.rows - row);
     Matrix<T> strip{lhs.at(row, 0), lhs.rowStride, lhs.columnStride};
@@ -128,16 +115,16 @@ void multiplyPanels(const BlockProduct &product, Matrix<T> lhs) {
         prefetchRow(lhs.at(next, 0), 0, product.depth * sizeof(T));
     }
     T *result = static_cast<T *>(product.result) + row * product.resultStride;
-    for (int64_t column = 0; column < product.columns; column += kWidth) {
+    for (int64_t column = 0; column < product.columns; column += kPanelWidth<T>) {
       if (lhs.columnStride != 1)
         for (int64_t end = nextDepth + depthPerPanel; nextDepth < end; ++nextDepth) {
           prefetchRow(lhs.at(0, nextDepth), 0, product.rows * sizeof(T));
           prefetchRow(Matrix<T>::of(product.rhs).at(nextDepth, 0), 0, product.columns * sizeof(T));
         }
-      multiplyPanel(strip, static_cast<const T *>(product.scratch) + column * product.depth,
-                    product.depth,
-                    Target<T>{result + column, product.resultStride, rows,
-                              std::min(kWidth, product.columns - column), product.accumulates});
+      multiplyPanel(
+          strip, static_cast<const T *>(product.scratch) + column * product.depth, product.depth,
+          Target<T>{result + column, product.resultStride, rows,
+                    std::min(kPanelWidth<T>, product.columns - column), product.accumulates});
     }
   }
 }

@@ -15,7 +15,9 @@ struct Kernels final : ColumnCodeKernels {
     auto lastBase =
         static_cast<int32_t>(std::max<int64_t>(pattern.columnCount - 1 - UINT16_MAX, 0));
     std::atomic<bool> areNear = true;
-    auto encode = [&](int64_t index) {
+    auto encode = [&](int64_t index, int) {
+      if (!areNear)
+        return;
       Tile tile = schedule.tile(index);
       std::span columns(pattern.columns.as<int32_t>() + tile.firstEntry,
                         tile.endEntry - tile.firstEntry);
@@ -32,18 +34,8 @@ struct Kernels final : ColumnCodeKernels {
         return static_cast<uint16_t>(column - base);
       });
     };
-    parallelFor(stream, schedule.tileCount, ceilDiv(kTaskWork, schedule.tileSize),
-                [&](int64_t begin, int64_t end) {
-                  for (int64_t index = begin; index < end && areNear; ++index)
-                    encode(index);
-                });
+    parallelForEach(stream, schedule.tileCount, ceilDiv(kTaskWork, schedule.tileSize), encode);
     return areNear;
-  }
-
-  /// The CPU's kernels never ask for these.
-  bool findHot(Stream & /*stream*/, const PatternView & /*pattern*/, int64_t /*hotCount*/,
-               int32_t * /*codes*/, int32_t * /*table*/) const override {
-    return false;
   }
 };
 

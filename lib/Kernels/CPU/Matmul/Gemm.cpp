@@ -3,7 +3,6 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
 #include "BlockProduct.h"
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -152,10 +151,8 @@ public:
     int64_t tasks = blocking_.parts * problem_.batch * blocking_.down * blocking_.across;
     int64_t taskWork = blocking_.rows * (1 + blocking_.columns / 8) *
                        (4 + std::min(problem_.depth, blocking_.partDepth));
-    int64_t grain = ceilDiv(kTaskWork, taskWork);
-    parallelTasks(stream_, ceilDiv(tasks, grain), [&](int64_t group, int thread) {
-      for (int64_t task = group * grain; task < std::min(tasks, (group + 1) * grain); ++task)
-        multiplyBlock(task, buffers_ + thread * threadRoom_);
+    parallelForEach(stream_, tasks, ceilDiv(kTaskWork, taskWork), [&](int64_t task, int thread) {
+      multiplyBlock(task, buffers_ + thread * threadRoom_);
     });
     if (parts_)
       parallelFor(stream_, problem_.batch * problem_.rows,

@@ -111,13 +111,11 @@ struct Kernels final : SpmmKernels {
       int64_t tiles = problem.shape.copies * schedule.tileCount;
       // Once threads share the work, small tasks let them end together.
       int64_t taskWork = tiles * tileWork > kTaskWork ? kTaskWork / 4 : kTaskWork;
-      parallelFor(stream, tiles, ceilDiv(taskWork, tileWork), [&](int64_t begin, int64_t end) {
-        for (int64_t index = begin; index < end; ++index) {
-          int64_t copy = index / schedule.tileCount;
-          int64_t tile = index % schedule.tileCount;
-          kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands, codes,
-                           codes ? work.codes.table[tile] : 0});
-        }
+      parallelForEach(stream, tiles, ceilDiv(taskWork, tileWork), [&](int64_t index, int) {
+        int64_t copy = index / schedule.tileCount;
+        int64_t tile = index % schedule.tileCount;
+        kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands, codes,
+                         codes ? work.codes.table[tile] : 0});
       });
       for (int64_t copy = 0; copy < problem.shape.copies; ++copy)
         combineChunks<T>(problem, schedule, copy, chunks);

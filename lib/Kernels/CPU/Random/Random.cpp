@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Random/Random.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <array>

@@ -1,5 +1,4 @@
 // The steps that the map driver reduces tiles with, and the reductions of whole tensors.
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/CPU/Elementwise/Map.h"
 
 #include "Kernels/CPU/Core/EachTarget.h"

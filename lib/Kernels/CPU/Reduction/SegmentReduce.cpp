@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -199,11 +198,8 @@ void mergeChunks(const SegmentReduction &problem, int64_t outer, int64_t tile,
 void forEachTile(Stream &stream, const SegmentReduction &problem, int64_t work,
                  FunctionRef<void(int64_t, int64_t)> body) {
   int64_t tiles = problem.schedule.tileCount;
-  parallelFor(stream, problem.outer * tiles, ceilDiv(kTaskWork, work),
-              [&](int64_t begin, int64_t end) {
-                for (int64_t index = begin; index < end; ++index)
-                  body(index / tiles, index % tiles);
-              });
+  parallelForEach(stream, problem.outer * tiles, ceilDiv(kTaskWork, work),
+                  [&](int64_t index, int) { body(index / tiles, index % tiles); });
 }
 
 template <class T>

@@ -1,6 +1,5 @@
 #include "sparse-mlir/Kernels/Shape/Rearrange.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/CPU/Elementwise/Map.h"
 
 #include <numeric>

@@ -2,8 +2,8 @@
 // see a piece as one flat array, vectors are full however short the axis is.
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/CPU/Elementwise/Map.h"
+#include "sparse-mlir/Kernels/Core/IndexArray.h"
 
 #include "Kernels/CPU/Core/EachTarget.h"
 
@@ -169,9 +169,8 @@ void logSoftmax(Stream &stream, Array x, AxisShape shape, T *result) {
 /// Calls `body(row, element)` with the position of each good label's logit.
 template <class Body>
 void forEachLabel(const CrossEntropyProblem &problem, const Piece &piece, const Body &body) {
-  bool isWide = problem.labels.dtype == DType::I64;
   for (int64_t row = piece.begin; row < piece.end; ++row) {
-    int64_t label = isWide ? problem.labels.as<int64_t>()[row] : problem.labels.as<int32_t>()[row];
+    int64_t label = IndexArray{problem.labels}[row];
     if (label < 0 || label >= problem.classes) {
       report(problem.check, row, label);
       return;

@@ -3,7 +3,6 @@
 // tile, so that no row waits for its own total, and `exp` and the division run across rows.
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/Common/Core/Summation.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -282,16 +281,8 @@ struct Slab {
 
   template <class T>
   void store(const Accumulator<T> *from, T *to) const {
-    WideTag<T> d;
-    constexpr int64_t kLanes = hn::MaxLanes(d);
-    if (stride == paddedColumns) {
-      int64_t count = entries * paddedColumns;
-      int64_t at = 0;
-      for (; at + kLanes <= count; at += kLanes)
-        storeNarrow(hn::LoadU(d, from + at), d, to + at);
-      storeNarrowFirst(hn::LoadU(d, from + at), d, to + at, count - at);
-      return;
-    }
+    if (stride == paddedColumns)
+      return narrowRow(from, entries * paddedColumns, to);
     for (int64_t entry = 0; entry < entries; ++entry)
       for (int64_t column = 0; column < columns; ++column)
         to[entry * stride + column] = narrow<T>(from[entry * paddedColumns + column]);
@@ -346,11 +337,9 @@ void runRows(Stream &stream, const RowSoftmax &problem) {
   int64_t slabs = ceilDiv(problem.width, slabWidthFor<Accumulator<T>>(problem.width));
   int64_t slotCount = schedule.tileCount * slabs;
   auto *slots = problem.mayHaveChunks ? stream.scratch<TotalsOf<T>>(slotCount) : nullptr;
-  parallelFor(stream, slotCount, kSlabsPerTask, [&](int64_t slot, int64_t end) {
-    for (; slot < end; ++slot) {
-      Tile tile = schedule.tile(slot / slabs);
-      runSlab<T>(problem, tile, slot % slabs, tile.startsWithChunk ? slots + slot : nullptr, false);
-    }
+  parallelForEach(stream, slotCount, kSlabsPerTask, [&](int64_t slot, int) {
+    Tile tile = schedule.tile(slot / slabs);
+    runSlab<T>(problem, tile, slot % slabs, tile.startsWithChunk ? slots + slot : nullptr, false);
   });
   if (!problem.mayHaveChunks)
     return;

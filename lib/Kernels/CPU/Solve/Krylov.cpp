@@ -1,7 +1,5 @@
 #include "Kernels/Common/Solve/Krylov.h"
 
-#include "Kernels/CPU/Core/Parallel.h"
-
 #include "Kernels/CPU/Core/EachTarget.h"
 
 #include <hwy/highway.h>
@@ -71,7 +69,8 @@ struct Sweeps {
     Tiles tiles(problem);
     auto *partials = static_cast<KrylovSums *>(problem.room);
     int64_t columns = problem.columns;
-    auto sweepTile = [&](int64_t member, int64_t tile) HWY_ATTR {
+    auto sweepTile = [&](int64_t index, int) HWY_ATTR {
+      int64_t member = index / tiles.perMember, tile = index % tiles.perMember;
       int64_t begin = member * problem.size + tile * tiles.rows;
       int64_t end = std::min(begin + tiles.rows, (member + 1) * problem.size);
       for (int64_t column = 0; column < columns; ++column) {
@@ -84,12 +83,8 @@ struct Sweeps {
                          : sweepColumn(step, begin, end, column, columns);
       }
     };
-    parallelFor(stream, problem.members * tiles.perMember,
-                ceilDiv(kTaskWork / 4, tiles.rows * columns),
-                [&](int64_t begin, int64_t end) HWY_ATTR {
-                  for (int64_t task = begin; task < end; ++task)
-                    sweepTile(task / tiles.perMember, task % tiles.perMember);
-                });
+    parallelForEach(stream, problem.members * tiles.perMember,
+                    ceilDiv(kTaskWork / 4, tiles.rows * columns), sweepTile);
     if constexpr (krylov::kHasSums<Step>)
       for (int64_t system = 0; system < problem.members * columns; ++system)
         if (const KrylovSums *own = partials + system * tiles.perMember;

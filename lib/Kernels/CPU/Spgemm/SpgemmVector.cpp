@@ -52,17 +52,15 @@ void multiplyRows(const ProductPatterns &patterns, const RowNotes &rows,
   }
 }
 
-template <bool kIsWideEnough = kHasAvx>
-NotedRowsKernel kernelFor(DType dtype) {
-  if constexpr (kIsWideEnough)
-    if (isFloat(dtype))
-      return dispatch<FloatTypes>(dtype, []<class T>() { return &multiplyRows<T>; });
-  return nullptr;
-}
-
 } // namespace
 
-NotedRowsKernel notedRowsKernel(DType dtype) { return kernelFor(dtype); }
+NotedRowsKernel notedRowsKernel(DType dtype) {
+  return dispatch(dtype, []<class T>() -> NotedRowsKernel {
+    if constexpr (kHasAvx && kIsFloat<T>)
+      return multiplyRows<T>;
+    return nullptr;
+  });
+}
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

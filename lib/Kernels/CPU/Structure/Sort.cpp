@@ -112,7 +112,10 @@ struct Kernels final : CommonSortKernels<Loops> {
   }
 
   bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const override {
-    return findMirrorsByCounting(stream, pattern, mirrors);
+    return dispatch<IndexTypes>(mirrors.dtype, [&]<class Index>() {
+      MirrorSearch<Index> search(pattern, mirrors.as<Index>());
+      return search.looksSymmetric() && search.place(stream);
+    });
   }
 };
 

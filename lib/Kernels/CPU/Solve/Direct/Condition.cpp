@@ -80,13 +80,6 @@ public:
   }
 
 private:
-  template <class Visit>
-  void forEachEntry(const Visit &visit) const {
-    for (int32_t row = 0; row < pattern_.size(); ++row)
-      for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry)
-        visit(row, pattern_.columns[entry], values_[entry]);
-  }
-
   HostVector<double> zeros() const { return HostVector<double>(blocks_.size(), pattern_.memory()); }
 
   /// Improves one vector, and gives the worst block's condition as a share of the limit.
@@ -94,8 +87,10 @@ private:
     HostVector<T> &own = isLeft ? left_ : right_;
     const HostVector<T> &other = isLeft ? right_ : left_;
     HostVector<double> sizes = zeros(), totals = zeros();
-    forEachEntry([&](int32_t row, int32_t column, T value) {
-      sizes[isLeft ? column : row] += std::abs(value) * std::abs(own[isLeft ? row : column]);
+    pattern_.forEachEntry([&](int32_t row, int32_t entry) {
+      int32_t column = pattern_.columns[entry];
+      sizes[isLeft ? column : row] +=
+          std::abs(values_[entry]) * std::abs(own[isLeft ? row : column]);
     });
     for (int32_t i = 0; i < pattern_.size(); ++i) {
       own[i] = sizes[i] * signOf(other[i]);
@@ -112,9 +107,10 @@ private:
   /// random numbers, can account for all of `left^H A right`.
   double measure() const {
     HostVector<double> conditions = zeros(), variances = zeros();
-    forEachEntry([&](int32_t row, int32_t column, T value) {
+    pattern_.forEachEntry([&](int32_t row, int32_t entry) {
+      T value = values_[entry];
       auto weighed = [&](double size) {
-        return std::abs(left_[row]) * size * std::abs(right_[column]);
+        return std::abs(left_[row]) * size * std::abs(right_[pattern_.columns[entry]]);
       };
       conditions[blocks_[row]] += weighed(std::abs(value));
       if (wereNarrow_)

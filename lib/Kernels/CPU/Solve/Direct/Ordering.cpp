@@ -63,12 +63,11 @@ void arrange(OrderedColumns &columns, const HostPattern &pattern,
   for (int32_t column : pattern.columns)
     ++columns.offsets[turns[column] + 2];
   std::partial_sum(columns.offsets.begin(), columns.offsets.end(), columns.offsets.begin());
-  for (int32_t row = 0; row < pattern.size(); ++row)
-    for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
-      int32_t place = columns.offsets[turns[pattern.columns[entry]] + 1]++;
-      columns.rows[place] = row;
-      columns.sources[place] = entry;
-    }
+  pattern.forEachEntry([&](int32_t row, int32_t entry) {
+    int32_t place = columns.offsets[turns[pattern.columns[entry]] + 1]++;
+    columns.rows[place] = row;
+    columns.sources[place] = entry;
+  });
 }
 
 } // namespace

@@ -27,11 +27,10 @@ public:
     for (int32_t pivot = 0; pivot < pattern.size(); ++pivot)
       turn[order[pivot]] = pivot;
     auto forEach = [&](const auto &visit) {
-      for (int32_t row = 0; row < pattern.size(); ++row)
-        for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
-          auto [low, high] = std::minmax(turn[row], turn[pattern.columns[entry]]);
-          visit(low, Entry{high, entry, low < turn[row]});
-        }
+      pattern.forEachEntry([&](int32_t row, int32_t entry) {
+        auto [low, high] = std::minmax(turn[row], turn[pattern.columns[entry]]);
+        visit(low, Entry{high, entry, low < turn[row]});
+      });
     };
     forEach([&](int32_t row, Entry) { ++offsets_[row + 2]; });
     std::partial_sum(offsets_.begin(), offsets_.end(), offsets_.begin());

@@ -117,12 +117,11 @@ public:
       : pattern_(pattern), entries_(entries), bounds_(bounds) {}
 
   bool matchAll() {
-    for (int32_t row = 0; row < pattern_.size(); ++row)
-      for (int32_t entry = pattern_.offsets[row];
-           entry < pattern_.offsets[row + 1] && columnOfRow_[row] < 0; ++entry)
-        if (int32_t column = pattern_.columns[entry];
-            rowOfColumn_[column] < 0 && slackOf(row, entry) == 0)
-          rowOfColumn_[columnOfRow_[row] = column] = row;
+    pattern_.forEachEntry([&](int32_t row, int32_t entry) {
+      int32_t column = pattern_.columns[entry];
+      if (columnOfRow_[row] < 0 && rowOfColumn_[column] < 0 && slackOf(row, entry) == 0)
+        rowOfColumn_[columnOfRow_[row] = column] = row;
+    });
     for (int32_t row = 0; row < pattern_.size(); ++row)
       if (columnOfRow_[row] < 0 && !match(row))
         return false;
