@@ -1,12 +1,5 @@
 // What the vector kernels of products share. Compiled once for each instruction set, like
 // `Vector.h`.
-#if defined(SPARSE_CPU_PRODUCT_VECTORS_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef SPARSE_CPU_PRODUCT_VECTORS_H
-#undef SPARSE_CPU_PRODUCT_VECTORS_H
-#else
-#define SPARSE_CPU_PRODUCT_VECTORS_H
-#endif
-
 #include "Kernels/CPU/Core/Vector.h"
 #include "sparse-mlir/Kernels/Matmul/Epilogue.h"
 
@@ -103,5 +96,3 @@ HWY_INLINE auto sumEach(D d, const hn::Vec<D> (&sums)[kGroup]) {
 
 } // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

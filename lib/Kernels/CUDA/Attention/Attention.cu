@@ -146,17 +146,15 @@ __global__ void summarizeQueries(const __grid_constant__ AttentionProblem proble
     storeSummary<T>(problem, place, overlap);
 }
 
-/// Calls `body<kPacked>()`. No load holds a slice of `f64`.
-template <class T, class Body>
-void withPacking(bool isPacked, const Body &body) {
-  if constexpr (sizeof(T) * kSlice <= 16)
-    if (isPacked)
-      return body.template operator()<true>();
-  body.template operator()<false>();
-}
+/// `f64` is never packed, as its slice is too wide for one load.
+template <class T>
+constexpr bool kCanPack = sizeof(T) * kSlice <= 16;
 
-template <class T, bool kPacked, bool kIsAdditive>
-auto kernelFor(SweepKind kind) {
+template <class T, bool kPacked, bool kIsAdditive = false>
+auto kernelFor(SweepKind kind, bool isAdditive) {
+  if constexpr (!kIsAdditive)
+    if (isAdditive)
+      return kernelFor<T, kPacked, true>(kind, true);
   if (kind == SweepKind::Forward)
     return attend<T, kPacked, kIsAdditive>;
   return kind == SweepKind::ByKeys ? pullBack<T, kPacked, kIsAdditive, true>
@@ -188,12 +186,9 @@ void runSweep(Stream &stream, const AttentionProblem &problem, AttentionSweep sw
                   (problem.isAdditive || problem.keyFeatures % kSlice == 0) &&
                   sweep.columns.dtype == DType::I32 &&
                   std::max(teams, problem.heads * features * int64_t{sizeof(T)}) < INT_MAX / 2;
-  withPacking<T>(isPacked, [&]<bool kPacked>() {
-    launch(stream,
-           problem.isAdditive ? kernelFor<T, kPacked, true>(sweep.kind)
-                              : kernelFor<T, kPacked, false>(sweep.kind),
-           threads(teams * layout.lanes, kThreads), pass, layout);
-  });
+  auto kernel = isPacked ? kernelFor<T, kCanPack<T>>(sweep.kind, problem.isAdditive)
+                         : kernelFor<T, false>(sweep.kind, problem.isAdditive);
+  launch(stream, kernel, threads(teams * layout.lanes, kThreads), pass, layout);
   launch(stream, finishCutRows<T>,
          threads(problem.copies * sweep.pieces.leadingCount * problem.heads * pass.chunkWidth()),
          pass);
@@ -215,10 +210,8 @@ struct Kernels final : AttentionKernels {
     int64_t places = problem.copies * problem.queryCount * problem.heads;
     bool isPacked = layout.slabs == 1 && problem.valueFeatures % kSlice == 0;
     dispatch<FloatTypes>(problem.dtype, [&]<class T>() {
-      withPacking<T>(isPacked, [&]<bool kPacked>() {
-        launch(stream, summarizeQueries<T, kPacked>, threads(places * layout.lanes), problem,
-               layout, places);
-      });
+      launch(stream, isPacked ? summarizeQueries<T, kCanPack<T>> : summarizeQueries<T, false>,
+             threads(places * layout.lanes), problem, layout, places);
     });
   }
 

@@ -163,7 +163,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     };
     auto multiply = [&](int stage) {
       if (ownTaps >> multiplying.tap() & 1)
-        product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows, 0);
+        product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows);
       multiplying.advance(packed.steps);
     };
     pipeline<kStages<T>>(__popc(taps) * packed.steps, load, multiply);
@@ -242,7 +242,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
       multiplying.advance(packed.steps);
       if (first >= pairs)
         return;
-      product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows, 0);
+      product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows);
       if (multiplying.step > 0)
         return;
       // All loads come before any store, so that they wait together.

@@ -76,7 +76,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     };
     auto multiply = [&](int stage) {
       product.add(shared.atSources[stage].rows + turn * kStepDepth<T>, firstRow,
-                  shared.atTargets[stage].rows + turn * kStepDepth<T>, 0);
+                  shared.atTargets[stage].rows + turn * kStepDepth<T>);
     };
     pipeline<kStages>((pairs + kStepPairs - 1) / kStepPairs, load, multiply);
     return pairs;

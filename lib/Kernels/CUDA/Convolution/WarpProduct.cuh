@@ -29,11 +29,11 @@ class ScalarProduct {
 public:
   static constexpr int kRun = kPackWidth<T>;
 
-  /// `lhs` is `[32, kStepDepth]`, or its transpose, and `rhs` is `[kStepDepth, kColumns]`; both
-  /// start at a column of the rows that are given.
+  /// `lhs` is `[32, kStepDepth]`, or its transpose, from `lhsColumn` on. `rhs` is `[kStepDepth,
+  /// kColumns]`.
   template <int kLhsPitch, int kRhsPitch>
   __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
-                                      const T (*rhs)[kRhsPitch], int rhsColumn) {
+                                      const T (*rhs)[kRhsPitch]) {
 #pragma unroll
     for (int first = 0; first < kStepDepth<T>; first += kRun) {
       Pack<T> factors[kLaneRows];
@@ -46,7 +46,7 @@ public:
       for (int k = 0; k < kRun; ++k)
 #pragma unroll
         for (int j = 0; j < kLanePacks; ++j) {
-          Pack<T> pack = loadPack<kRun>(&rhs[first + k][rhsColumn + columnOf(j)]);
+          Pack<T> pack = loadPack<kRun>(&rhs[first + k][columnOf(j)]);
 #pragma unroll
           for (int i = 0; i < kLaneRows; ++i) {
             T factor = kIsTransposed ? factors[i / kRun * kRun + k][i % kRun] : factors[i][k];
@@ -90,7 +90,7 @@ public:
 
   template <int kLhsPitch, int kRhsPitch>
   __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
-                                      const T (*rhs)[kRhsPitch], int rhsColumn) {
+                                      const T (*rhs)[kRhsPitch]) {
     int lane = threadIdx.x % kWarpSize;
 #pragma unroll
     for (int k = 0; k < kStepDepth<T>; k += 16) {
@@ -103,7 +103,7 @@ public:
                 : &lhs[i * 16 + lane % 16][lhsColumn + k + lane / 16 * 8]);
 #pragma unroll
       for (int j = 0; j < kColumns / 8; j += 2) {
-        uint4 both = loadFragments<true>(&rhs[k + lane % 16][rhsColumn + j * 8 + lane / 16 * 8]);
+        uint4 both = loadFragments<true>(&rhs[k + lane % 16][j * 8 + lane / 16 * 8]);
 #pragma unroll
         for (int i = 0; i < 2; ++i) {
           multiplyFragments<T>(factors[i], both.x, both.y, sums_[i][j]);
