@@ -21,7 +21,7 @@ template <class A>
 struct alignas(16) QuerySummary {
   Normalizer<A> normalizer;
   /// The dot product of the result and its cotangent.
-  A overlap;
+  A delta;
   /// The query itself, if scores are additive.
   A term;
 };

@@ -104,13 +104,13 @@ private:
   }
 
   /// From the cotangents of a group's weights in `products_`, leaves those of its raw scores there
-  /// and those of its scores in place of the overlaps. Applies dropout to the weights.
+  /// and those of its scores in place of the deltas. Applies dropout to the weights.
   HWY_INLINE void pullBackSoftmax(int64_t firstSlot) const {
     A *products = numbersOf(products_);
     A *totals = numbersOf(totals_);
     A *termTotals = numbersOf(termTotals_);
     A *weights = numbersOf(tile_.weights + firstSlot);
-    A *overlaps = numbersOf(tile_.overlaps + firstSlot);
+    A *deltas = numbersOf(tile_.deltas + firstSlot);
     const A *gains = numbersOf(tile_.gains + firstSlot);
     const A *kept = tile_.kept ? numbersOf(tile_.kept + firstSlot) : nullptr;
     forQuads<A>(heads_, [&](auto d, int64_t at) HWY_ATTR {
@@ -120,9 +120,9 @@ private:
         ofWeight = hn::Mul(ofWeight, hn::LoadU(d, kept + at));
         hn::StoreU(hn::Mul(weight, hn::LoadU(d, kept + at)), d, weights + at);
       }
-      auto ofScore = hn::Mul(weight, hn::Sub(ofWeight, hn::LoadU(d, overlaps + at)));
+      auto ofScore = hn::Mul(weight, hn::Sub(ofWeight, hn::LoadU(d, deltas + at)));
       auto ofRaw = hn::Mul(ofScore, hn::LoadU(d, gains + at));
-      hn::StoreU(ofScore, d, overlaps + at);
+      hn::StoreU(ofScore, d, deltas + at);
       hn::StoreU(ofRaw, d, products + at);
       addTo(d, totals + at, ofScore);
       addTo(d, termTotals + at, ofRaw);
@@ -149,7 +149,7 @@ private:
         finishGradients(group);
     }
     if (pass_.biasGradient && !byKeys_)
-      tile_.forEachWeight(tile_.overlaps, [&](A ofScore, int64_t weight) {
+      tile_.forEachWeight(tile_.deltas, [&](A ofScore, int64_t weight) {
         static_cast<T *>(pass_.biasGradient)[weight] = narrow<T>(ofScore);
       });
   }
@@ -236,10 +236,10 @@ void summarizeQueries(const AttentionProblem &problem, int64_t begin, int64_t en
   for (int64_t place = begin; place < end; ++place) {
     const T *result = static_cast<const T *>(problem.result) + place * features;
     // Rounds as the cotangents of the weights do, so that a lone key's score gets exactly 0.
-    Quad<Accumulator<T>> overlap;
+    Quad<Accumulator<T>> delta;
     dotEach<kHasLongHeads>(static_cast<const T *>(problem.incoming) + place * features,
-                           {result, result, result, result}, 1, features, &overlap);
-    storeSummary<T>(problem, place, overlap[0]);
+                           {result, result, result, result}, 1, features, &delta);
+    storeSummary<T>(problem, place, delta[0]);
   }
 }
 

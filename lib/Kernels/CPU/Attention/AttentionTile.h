@@ -37,7 +37,7 @@ public:
     groups = stream.scratch<EntryGroup>(most);
     // Loops over a whole buffer run on to the end of a vector.
     int64_t slots = most * heads_ + hn::MaxLanes(WideTag<T>());
-    for (Quad<A> **buffer : {&weights, &gains, &largest, &inverseSums_, &overlaps})
+    for (Quad<A> **buffer : {&weights, &gains, &largest, &inverseSums_, &deltas})
       *buffer = stream.scratch<Quad<A>>(slots);
     if (pass.isDropping()) {
       kept = stream.scratch<Quad<A>>(slots);
@@ -94,8 +94,8 @@ public:
   int64_t groupCount = 0;
   /// By slot, and 0 for padding. Those of a forward sweep are yet to be divided by their sum.
   Quad<A> *weights;
-  /// By slot: `AttentionPass::gain`, and for gradients the queries' overlaps.
-  Quad<A> *gains, *overlaps;
+  /// By slot: `AttentionPass::gain`, and for gradients the queries' deltas.
+  Quad<A> *gains, *deltas;
   /// By slot, what dropout multiplies by; null without it.
   Quad<A> *kept = nullptr;
   /// In a forward sweep, by row and head: the largest score, four times over.
@@ -256,7 +256,7 @@ private:
 
   HWY_NOINLINE void weighBySummaries() const {
     const QuerySummary<A> *summaries = &pass_.summary(0);
-    Quad<A> *scores = weights, *inverses = inverseSums_, *dots = overlaps;
+    Quad<A> *scores = weights, *inverses = inverseSums_, *dots = deltas;
     auto spread = [&](const auto &placeOf) HWY_ATTR {
       forEachSlot([&](const EntryGroup &group, int64_t head, int64_t slot) HWY_ATTR {
         Quad<Quad<A>> fields;
@@ -264,11 +264,11 @@ private:
         for (int k = 0; k < kGroup; ++k)
           std::memcpy(&fields[k], summaries + placeOf(group, k) + head, sizeof(*summaries));
         forQuads<A>(1, [&](auto d, int k) HWY_ATTR {
-          hn::Vec<decltype(d)> peak, inverse, overlap, term;
-          hn::LoadInterleaved4(d, numbersOf(&fields[k]), peak, inverse, overlap, term);
+          hn::Vec<decltype(d)> peak, inverse, delta, term;
+          hn::LoadInterleaved4(d, numbersOf(&fields[k]), peak, inverse, delta, term);
           hn::StoreU(hn::Sub(padded(d, group, scores[slot], k), peak), d, &scores[slot][k]);
           hn::StoreU(inverse, d, &inverses[slot][k]);
-          hn::StoreU(overlap, d, &dots[slot][k]);
+          hn::StoreU(delta, d, &dots[slot][k]);
         });
       });
     };

@@ -10,8 +10,8 @@ constexpr int kGroupLength = 4;
 /// group ahead, because where loads may not pass stores, as in many virtual machines, each would
 /// wait until the one before it is known.
 template <class Index, class Body>
-[[gnu::always_inline]] inline void forEachPlace(const Index *places, int64_t count,
-                                                const Body &body) {
+[[gnu::always_inline]] inline void scatterLoop(const Index *places, int64_t count,
+                                               const Body &body) {
   int64_t i = 0;
 #pragma GCC unroll 1
   for (; i + kGroupLength <= count; i += kGroupLength) {

@@ -1,5 +1,5 @@
-// Each op is a few maps, run one after the other on a piece that stays in the cache. As the maps
-// see a piece as one flat array, vectors are full however short the axis is.
+// Each op is a few maps, run one after the other on a batch that stays in the cache. As the maps
+// see a batch as one flat array, vectors are full however short the axis is.
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
 #include "Kernels/CPU/Elementwise/Map.h"
@@ -75,7 +75,7 @@ void gradientStep(const Cursor<3, 1> &at) {
 }
 
 /// Some of the outer indices of an `[outer, size, inner]` problem.
-struct Piece {
+struct Batch {
   Stream &stream;
   int64_t begin;
   int64_t end;
@@ -102,8 +102,8 @@ TensorView scalar(T &value) {
   return {{&value, kDTypeOf<T>}, {}};
 }
 
-/// Pieces run side by side; or if they would be too large, the maps of a single piece do.
-void forEachPiece(Stream &stream, AxisShape shape, FunctionRef<void(const Piece &)> body) {
+/// Batches run side by side; or if they would be too large, the maps of a single batch do.
+void forEachBatch(Stream &stream, AxisShape shape, FunctionRef<void(const Batch &)> body) {
   int64_t slab = shape.size * shape.inner;
   int64_t grain = slab > kSerialMapElements ? shape.outer : std::max<int64_t>(kTaskWork / slab, 1);
   auto run = [&](int64_t begin, int64_t end) {
@@ -129,20 +129,20 @@ struct Normalizer {
                          ? stream.scratch<Real>(shape.outer * shape.size * shape.inner)
                          : result.as<Real>()) {}
 
-  void measure(const Piece &piece) const {
-    TensorView input = piece.of(x);
-    TensorView maximum = piece.bySlice(maxima);
-    piece.map({wideningBlock(kDTypeOf<T>), 1, Reduction::Max}, {input}, {maximum});
+  void measure(const Batch &batch) const {
+    TensorView input = batch.of(x);
+    TensorView maximum = batch.bySlice(maxima);
+    batch.map({wideningBlock(kDTypeOf<T>), 1, Reduction::Max}, {input}, {maximum});
     if (exponentials)
-      piece.map({blockOf<Wide<T>, exponentialStep<T, 2>>}, {input, maximum},
-                {piece.bySlice(sums), piece.of(exponentials)});
+      batch.map({blockOf<Wide<T>, exponentialStep<T, 2>>}, {input, maximum},
+                {batch.bySlice(sums), batch.of(exponentials)});
     else
-      piece.map({blockOf<Wide<T>, exponentialStep<T, 1>>}, {input, maximum}, {piece.bySlice(sums)});
+      batch.map({blockOf<Wide<T>, exponentialStep<T, 1>>}, {input, maximum}, {batch.bySlice(sums)});
   }
 
-  void normalize(const Piece &piece, Real scale) const {
-    piece.map({blockOf<Wide<T>, normalizeStep<T>>},
-              {piece.of(exponentials), piece.bySlice(sums), scalar(scale)}, {piece.of(result)});
+  void normalize(const Batch &batch, Real scale) const {
+    batch.map({blockOf<Wide<T>, normalizeStep<T>>},
+              {batch.of(exponentials), batch.bySlice(sums), scalar(scale)}, {batch.of(result)});
   }
 
   T *x;
@@ -156,20 +156,20 @@ template <class T>
 void logSoftmax(Stream &stream, Array x, AxisShape shape, T *result) {
   using Real = Accumulator<T>;
   Normalizer<T> normalizer(stream, x, shape);
-  forEachPiece(stream, shape, [&](const Piece &piece) {
-    normalizer.measure(piece);
-    TensorView sums = piece.bySlice(normalizer.sums);
+  forEachBatch(stream, shape, [&](const Batch &batch) {
+    normalizer.measure(batch);
+    TensorView sums = batch.bySlice(normalizer.sums);
     Real zero = 0;
     runMap(stream, {blockOf<Wide<T>, logSumStep<Real>>}, sums.shape, {sums, scalar(zero)}, {sums});
-    piece.map({blockOf<Wide<T>, logSoftmaxStep<T>>},
-              {piece.of(normalizer.x), piece.bySlice(normalizer.maxima), sums}, {piece.of(result)});
+    batch.map({blockOf<Wide<T>, logSoftmaxStep<T>>},
+              {batch.of(normalizer.x), batch.bySlice(normalizer.maxima), sums}, {batch.of(result)});
   });
 }
 
 /// Calls `body(row, element)` with the position of each good label's logit.
 template <class Body>
-void forEachLabel(const CrossEntropyProblem &problem, const Piece &piece, const Body &body) {
-  for (int64_t row = piece.begin; row < piece.end; ++row) {
+void forEachLabel(const CrossEntropyProblem &problem, const Batch &batch, const Body &body) {
+  for (int64_t row = batch.begin; row < batch.end; ++row) {
     int64_t label = IndexArray{problem.labels}[row];
     if (label < 0 || label >= problem.classes) {
       report(problem.check, row, label);
@@ -187,9 +187,9 @@ struct Kernels final : DenseSoftmaxKernels {
         return;
       }
       Normalizer<T> normalizer(stream, x, shape, result);
-      forEachPiece(stream, shape, [&](const Piece &piece) {
-        normalizer.measure(piece);
-        normalizer.normalize(piece, 1);
+      forEachBatch(stream, shape, [&](const Batch &batch) {
+        normalizer.measure(batch);
+        normalizer.normalize(batch, 1);
       });
     });
   }
@@ -198,17 +198,17 @@ struct Kernels final : DenseSoftmaxKernels {
                    Array result) const override {
     dispatch<FloatTypes>(out.dtype, [&]<class T>() {
       auto *sums = stream.scratch<Accumulator<T>>(shape.outer * shape.inner);
-      forEachPiece(stream, shape, [&](const Piece &piece) {
-        TensorView values = piece.of(out.as<T>());
-        TensorView incoming = piece.of(dout.as<T>());
-        TensorView sum = piece.bySlice(sums);
+      forEachBatch(stream, shape, [&](const Batch &batch) {
+        TensorView values = batch.of(out.as<T>());
+        TensorView incoming = batch.of(dout.as<T>());
+        TensorView sum = batch.bySlice(sums);
         if (log)
-          piece.map({wideningBlock(out.dtype)}, {incoming}, {sum});
+          batch.map({wideningBlock(out.dtype)}, {incoming}, {sum});
         else
-          piece.map({blockOf<Wide<T>, productStep<T>>}, {values, incoming}, {sum});
+          batch.map({blockOf<Wide<T>, productStep<T>>}, {values, incoming}, {sum});
         BlockFunction gradient = log ? blockOf<Wide<T>, gradientStep<T, true>>
                                      : blockOf<Wide<T>, gradientStep<T, false>>;
-        piece.map({gradient}, {values, incoming, sum}, {piece.of(result.as<T>())});
+        batch.map({gradient}, {values, incoming, sum}, {batch.of(result.as<T>())});
       });
     });
   }
@@ -218,16 +218,16 @@ struct Kernels final : DenseSoftmaxKernels {
       using Real = Accumulator<T>;
       AxisShape shape = {problem.rows, problem.classes, 1};
       Normalizer<T> normalizer(stream, problem.logits, shape);
-      forEachPiece(stream, shape, [&](const Piece &piece) {
-        normalizer.measure(piece);
-        forEachLabel(problem, piece, [&](int64_t row, int64_t element) {
+      forEachBatch(stream, shape, [&](const Batch &batch) {
+        normalizer.measure(batch);
+        forEachLabel(problem, batch, [&](int64_t row, int64_t element) {
           Real &maximum = normalizer.maxima[row];
           maximum =
               std::max(maximum, std::numeric_limits<Real>::lowest()) - widen(normalizer.x[element]);
         });
       });
       Real total = 0;
-      Piece rows = {stream, 0, problem.rows, {problem.rows, 1, 1}};
+      Batch rows = {stream, 0, problem.rows, {problem.rows, 1, 1}};
       rows.map({blockOf<Wide<T>, logSumStep<Real>>},
                {rows.of(normalizer.sums), rows.of(normalizer.maxima)}, {scalar(total)});
       *loss.as<T>() = narrow<T>(total / static_cast<Real>(problem.rows));
@@ -241,12 +241,12 @@ struct Kernels final : DenseSoftmaxKernels {
       AxisShape shape = {problem.rows, problem.classes, 1};
       Real scale = widen(*dloss.as<T>()) / static_cast<Real>(problem.rows);
       Normalizer<T> normalizer(stream, problem.logits, shape, result);
-      forEachPiece(stream, shape, [&](const Piece &piece) {
-        normalizer.measure(piece);
-        forEachLabel(problem, piece, [&](int64_t row, int64_t element) {
+      forEachBatch(stream, shape, [&](const Batch &batch) {
+        normalizer.measure(batch);
+        forEachLabel(problem, batch, [&](int64_t row, int64_t element) {
           normalizer.exponentials[element] -= std::max<Real>(normalizer.sums[row], 1);
         });
-        normalizer.normalize(piece, scale);
+        normalizer.normalize(batch, scale);
       });
     });
   }

@@ -52,7 +52,7 @@ struct Lookahead {
 
 /// The arithmetic on one slab of one tile, in the accumulator type.
 template <class Wide>
-class Window {
+class TileSoftmax {
 public:
   using Tag = hn::ScalableTag<Wide>;
   using Vector = hn::Vec<Tag>;
@@ -78,7 +78,7 @@ public:
   };
 
   /// If the first row is a chunk, `chunk` takes its totals; or with `isMerged` gives its row's.
-  Window(const RowSoftmax &problem, const Tile &tile, Totals *chunk, bool isMerged)
+  TileSoftmax(const RowSoftmax &problem, const Tile &tile, Totals *chunk, bool isMerged)
       : lookahead_(problem, tile), slabWidth_(slabWidthFor<Wide>(problem.width)),
         isLog_(problem.isLog), chunk_(chunk), isMerged_(isMerged),
         rowCount_(tile.endSegment - tile.firstSegment),
@@ -290,7 +290,7 @@ struct Slab {
 };
 
 template <class T>
-using TotalsOf = typename Window<Accumulator<T>>::Totals;
+using TotalsOf = typename TileSoftmax<Accumulator<T>>::Totals;
 
 /// Writes the results of a tile's whole rows and the totals of its chunk; or, once those are
 /// merged, the results of the chunk.
@@ -301,32 +301,32 @@ void runSlab(const RowSoftmax &problem, Tile tile, int64_t slabIndex, TotalsOf<T
     tile.endSegment = tile.firstSegment + 1;
     tile.endEntry = std::min(tile.endEntry, problem.schedule.offset(tile.endSegment));
   }
-  Window<Accumulator<T>> window(problem, tile, chunk, isMerged);
-  int64_t firstColumn = slabIndex * window.slabWidth();
+  TileSoftmax<Accumulator<T>> buffers(problem, tile, chunk, isMerged);
+  int64_t firstColumn = slabIndex * buffers.slabWidth();
   Slab slab{tile.endEntry - tile.firstEntry,
-            std::min(window.slabWidth(), problem.width - firstColumn), problem.width,
-            window.slabWidth()};
+            std::min(buffers.slabWidth(), problem.width - firstColumn), problem.width,
+            buffers.slabWidth()};
   int64_t first = tile.firstEntry * problem.width + firstColumn;
-  const Accumulator<T> *operand = window.values;
+  const Accumulator<T> *operand = buffers.values;
   if constexpr (!kIsHalf<T>)
     if (slab.stride == slab.paddedColumns) {
-      window.writeDirectlyTo(problem.result.as<T>() + first);
+      buffers.writeDirectlyTo(problem.result.as<T>() + first);
       // Beyond the tile, another thread might be writing its results over the operand.
       if (!problem.gradient && problem.values.data != problem.result.data &&
-          tile.endEntry + window.kStep <= problem.schedule.entryCount)
+          tile.endEntry + buffers.kStep <= problem.schedule.entryCount)
         operand = problem.values.as<T>() + first;
     }
-  if (operand == window.values)
-    slab.load(problem.values.as<T>() + first, window.values);
+  if (operand == buffers.values)
+    slab.load(problem.values.as<T>() + first, buffers.values);
   if (problem.gradient) {
-    slab.load(problem.gradient.as<T>() + first, window.gradients);
-    window.differentiate();
+    slab.load(problem.gradient.as<T>() + first, buffers.gradients);
+    buffers.differentiate();
   } else {
-    window.softmax(operand);
+    buffers.softmax(operand);
   }
-  int64_t done = window.firstBuffered();
+  int64_t done = buffers.firstBuffered();
   slab.entries -= done;
-  slab.store(window.results + done * slab.paddedColumns,
+  slab.store(buffers.results + done * slab.paddedColumns,
              problem.result.as<T>() + first + done * problem.width);
 }
 

@@ -142,7 +142,7 @@ private:
   static constexpr int64_t kFlagsPerSortedWord = 2 * kWordBits;
 
   HWY_INLINE void unite(const Index *numbers, const uint64_t *bits, int64_t count) const {
-    forEachPlace(numbers, count, [=, words = words_, flags = flags_](int64_t i, int64_t number) {
+    scatterLoop(numbers, count, [=, words = words_, flags = flags_](int64_t i, int64_t number) {
       words[number] |= bits[i];
       flags[number] = UINT8_MAX;
     });

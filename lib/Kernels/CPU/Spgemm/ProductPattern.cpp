@@ -105,9 +105,9 @@ private:
   const WordRows<Index> rhs_;
   const int64_t roomSize_;
   const ProductWorkers workers_;
-  const Rooms<uint64_t> words_;
-  const Rooms<uint8_t> flags_;
-  const Rooms<Index> used_;
+  const WorkerScratch<uint64_t> words_;
+  const WorkerScratch<uint8_t> flags_;
+  const WorkerScratch<Index> used_;
   const int64_t capacity_;
   Index *const columns_;
   /// Where each row is among `columns_`, if it is.

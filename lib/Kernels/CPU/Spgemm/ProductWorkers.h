@@ -10,7 +10,7 @@ namespace sparse_mlir::kernels::cpu {
 
 /// Uninitialised memory for each worker.
 template <class T>
-struct Rooms {
+struct WorkerScratch {
   T *operator()(int64_t worker) const { return all + worker * width; }
 
   T *all;
@@ -37,7 +37,7 @@ public:
 
   /// An element is `parts` of `T`.
   template <class T>
-  Rooms<T> rooms(int64_t parts = 1) const {
+  WorkerScratch<T> rooms(int64_t parts = 1) const {
     return {stream_.scratch<T>(workers_ * width_ * parts), width_ * parts};
   }
 

@@ -25,15 +25,15 @@ void multiplyRows(const ProductPatterns &patterns, const ProductValues &values, 
       for (Index entry = 0; entry < factors.length; ++entry) {
         Accumulator<T> factor = widen(factors.values[entry]);
         const SparseRow<T, Index> terms(rhs, values.rhs, head, factors.columns[entry]);
-        forEachPlace(terms.columns, terms.length, [=](int64_t term, int64_t column) {
+        scatterLoop(terms.columns, terms.length, [=](int64_t term, int64_t column) {
           sums[column].add(factor * widen(terms.values[term]));
         });
       }
       T *out = values.result.as<T>() + head * result.nnz + result.offsets[row];
-      forEachPlace(result.columns + result.offsets[row], result.lengthOf(row),
-                   [=](int64_t i, int64_t column) {
-                     out[i] = narrow<T>(std::exchange(sums[column], Sum{}).value());
-                   });
+      scatterLoop(result.columns + result.offsets[row], result.lengthOf(row),
+                  [=](int64_t i, int64_t column) {
+                    out[i] = narrow<T>(std::exchange(sums[column], Sum{}).value());
+                  });
     }
   }
 }

@@ -95,7 +95,7 @@ __global__ void __launch_bounds__(kThreads)
     A score = team.score(raw, kByKeys ? team.ownPlace : place, step);
     A weight = exp(score - summary.normalizer.largest) * summary.normalizer.inverseSum;
     A kept = isDropping && step.isInside() ? team.kept(step) : 1;
-    A ofScore = step.isInside() ? weight * (kept * ofWeight - summary.overlap) : 0;
+    A ofScore = step.isInside() ? weight * (kept * ofWeight - summary.delta) : 0;
     if constexpr (kIsAdditive)
       ofTerm += ofScore * pass.gain(raw);
     else
@@ -140,10 +140,10 @@ __global__ void summarizeQueries(const __grid_constant__ AttentionProblem proble
   };
   auto result = rowOf(problem.result);
   auto incoming = rowOf(problem.incoming);
-  auto overlap = warpReduce(result.dot(0, result.load(0), incoming, incoming.load(0), layout),
-                            Sum(), layout.lanes);
+  auto delta = warpReduce(result.dot(0, result.load(0), incoming, incoming.load(0), layout), Sum(),
+                          layout.lanes);
   if (layout.lane() == 0 && layout.team() < places)
-    storeSummary<T>(problem, place, overlap);
+    storeSummary<T>(problem, place, delta);
 }
 
 /// `f64` is never packed, as its slice is too wide for one load.

@@ -54,7 +54,7 @@ public:
   /// Row 0 is at `place`.
   __device__ __forceinline__ Rows(const T *matrix, int64_t place, int64_t heads, int64_t features,
                                   Index firstFeature)
-      : first_(settled(matrix + place * features + firstFeature)),
+      : first_(inRegisters(matrix + place * features + firstFeature)),
         rowBytes_(static_cast<Index>(heads * features * sizeof(T))),
         features_(static_cast<Index>(features)), firstFeature_(firstFeature) {}
 

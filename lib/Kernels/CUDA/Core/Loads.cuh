@@ -44,7 +44,7 @@ __device__ __forceinline__ Pack<T, Count> loadRun(const T *from) {
 
 /// Keeps the compiler from taking the sum behind `address` apart and redoing it at every use.
 template <class T>
-__device__ __forceinline__ const T *settled(const T *address) {
+__device__ __forceinline__ const T *inRegisters(const T *address) {
   auto bits = reinterpret_cast<uintptr_t>(address);
   asm("" : "+l"(bits));
   return reinterpret_cast<const T *>(bits);

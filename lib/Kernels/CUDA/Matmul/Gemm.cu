@@ -78,7 +78,7 @@ struct Kernels final : GemmKernels {
       });
       return;
     }
-    multiplyInRuns(stream, problem);
+    multiplySplitK(stream, problem);
     if (!problem.epilogue.isEmpty())
       dispatch<InexactTypes>(problem.result.dtype, [&]<class T>() {
         launch(stream, applyEpilogue<T>, blocks(ceilDiv(elements, kBlockSize * kEpilogueElements)),

@@ -10,7 +10,7 @@ static_assert(1 << (kClasses - 1) == RowParts::kMostParts);
 /// A longer part takes more time than a second launch.
 constexpr int kLongestPart = 64;
 
-struct Census {
+struct ClassCounts {
   /// By the logarithm of the number of parts.
   int rows[kClasses];
   int hasHugeRow;
@@ -35,23 +35,23 @@ __device__ int classOf(int length, int partLength) {
 
 /// The rows of one warp stay in order, for neighbours often gather the same data.
 __global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, int *ranks,
-                         Census *census) {
+                         ClassCounts *counts) {
   int row = threadIndex();
   LaneMask active = warpBallot(row < rowCount);
   if (row >= rowCount)
     return;
   int length = offsets[row + 1] - offsets[row];
   if (length > RowParts::kMostParts * max(kLongestPart, partLength))
-    census->hasHugeRow = 1;
+    counts->hasHugeRow = 1;
   int rowClass = classOf(length, partLength);
   LaneMask alike = warpMatch(rowClass, active);
   int before = countLanes(alike & lanesBelow(laneNumber()));
-  int first = before == 0 ? atomicAdd(&census->rows[rowClass], countLanes(alike)) : 0;
+  int first = before == 0 ? atomicAdd(&counts->rows[rowClass], countLanes(alike)) : 0;
   ranks[row] = shuffleFrom(first, firstLane(alike), kWarpSize, active) + before;
 }
 
 __global__ void cutRows(const int32_t *offsets, int rowCount, int partLength, const int *ranks,
-                        const Census *census, RowPart *parts) {
+                        const ClassCounts *counts, RowPart *parts) {
   int row = threadIndex();
   if (row >= rowCount)
     return;
@@ -59,7 +59,7 @@ __global__ void cutRows(const int32_t *offsets, int rowCount, int partLength, co
   int end = offsets[row + 1];
   int rowClass = classOf(end - first, partLength);
   int count = 1 << rowClass;
-  parts += census->partsBefore(rowClass) + ranks[row] * count;
+  parts += counts->partsBefore(rowClass) + ranks[row] * count;
   // Entries are loaded in aligned runs of four.
   auto boundOf = [&](int part) {
     return part == count ? end : max((first + ((end - first) * part >> rowClass)) & -4, first);
@@ -73,12 +73,12 @@ struct Kernels final : RowPartKernels {
                 RowPart *room) const override {
     const auto *offsets = pattern.offsets.as<int32_t>();
     auto *ranks = stream.scratch<int>(pattern.rowCount);
-    auto *census = stream.scratch<Census>(1);
-    stream.setBytes(census, 0, sizeof(Census));
+    auto *counts = stream.scratch<ClassCounts>(1);
+    stream.setBytes(counts, 0, sizeof(ClassCounts));
     LaunchShape shape = threads(pattern.rowCount);
-    launch(stream, rankRows, shape, offsets, pattern.rowCount, partLength, ranks, census);
-    launch(stream, cutRows, shape, offsets, pattern.rowCount, partLength, ranks, census, room);
-    Census found = stream.read(census);
+    launch(stream, rankRows, shape, offsets, pattern.rowCount, partLength, ranks, counts);
+    launch(stream, cutRows, shape, offsets, pattern.rowCount, partLength, ranks, counts, room);
+    ClassCounts found = stream.read(counts);
     if (found.hasHugeRow != 0)
       return {};
     return {room, found.partsBefore(-1), found.partsBefore(0), found.mostParts()};

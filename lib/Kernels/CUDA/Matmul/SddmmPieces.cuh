@@ -52,7 +52,7 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
 
   using Row = detail::Word<16>[Packs];
   GatherPipeline pipeline{problem.pattern, static_cast<int>(piece.firstEntry() + lane), left};
-  const T *rhs = settled(problem.rhsRow<T>(0, 0) + position);
+  const T *rhs = inRegisters(problem.rhsRow<T>(0, 0) + position);
   auto load = [&](Row &gathered, int column, bool isInPiece) {
     const T *from = rowAddress(rhs, column, rowBytes);
 #pragma unroll

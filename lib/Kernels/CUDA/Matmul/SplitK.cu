@@ -115,7 +115,7 @@ int64_t deepestCall(const GemmProblem &problem, int64_t memberTiles) {
 
 } // namespace
 
-void multiplyInRuns(Stream &stream, const GemmProblem &problem) {
+void multiplySplitK(Stream &stream, const GemmProblem &problem) {
   constexpr int64_t kShortestPart = 256;
   int64_t memberTiles = ceilDiv(problem.rows, kTileSide) * ceilDiv(problem.columns, kTileSide);
   if (problem.depth <= deepestCall(problem, memberTiles))

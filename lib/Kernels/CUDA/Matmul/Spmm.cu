@@ -47,7 +47,7 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
         problem.finish<T>(combined, length, position % problem.shape.features);
 }
 
-template <class T, int Width, int Packs, class Index, bool kAdds, bool kByLines = false>
+template <class T, int Width, int Packs, class Index, bool kAdds, bool kIsPipelined = false>
 void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                   ChunkResults<Accumulator<T>> chunks) {
   constexpr int64_t kGridSide = 65535;
@@ -56,14 +56,14 @@ void launchPieces(Stream &stream, const SpmmProblem &problem, const SpmmWork &wo
   bool hasHubs = work.cutRows.count > 0;
   int64_t mostLanes = Packs > 1 && hasHubs ? kLineLanes : kWarpSize;
   int64_t slabs = ceilDiv(allLanes, mostLanes);
-  int64_t lanes = roundUp(ceilDiv(allLanes, slabs), kByLines ? kLineLanes : 1);
+  int64_t lanes = roundUp(ceilDiv(allLanes, slabs), kIsPipelined ? kLineLanes : 1);
   LaunchShape shape = blocks(ceilDiv(work.pieces.count, pieces::kThreads / lanes));
   shape.block = dim3(lanes, pieces::kThreads / lanes);
   for (int64_t copy = 0; copy < problem.shape.copies; copy += kGridSide) {
     for (int64_t slab = 0; slab < slabs; slab += kGridSide) {
       shape.grid.y = std::min(slabs - slab, kGridSide);
       shape.grid.z = std::min(problem.shape.copies - copy, kGridSide);
-      launch(stream, pieces::multiply<T, Width, Packs, Index, kAdds, kByLines>, shape, problem,
+      launch(stream, pieces::multiply<T, Width, Packs, Index, kAdds, kIsPipelined>, shape, problem,
              work.pieces, work.schedule.cuts, {slab, copy},
              static_cast<Index>(chunks.width * sizeof(T)), chunks);
     }

@@ -26,7 +26,7 @@ __global__ void __launch_bounds__(kMostThreads, 2)
   const float *dense = static_cast<const float *>(problem.dense.data) + position;
   int rowBytes = width * int{sizeof(float)};
   if constexpr (Packs > 1)
-    pieces::addByLines(lane, problem, part.first, part.end, head, dense, rowBytes);
+    pieces::addPipelined(lane, problem, part.first, part.end, head, dense, rowBytes);
   else
     pieces::addEntries(lane, problem, part.first, part.end, head, dense, rowBytes);
 

@@ -96,9 +96,9 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
 /// The same sums, for lanes that come in lines with one piece and head. Each loads one entry of a
 /// run and hands it round. The whole warp calls it.
 template <class T, class Lane>
-__device__ __forceinline__ void addByLines(Lane &lane, const SpmmProblem &problem, int first,
-                                           int end, int head, const T *dense, int rowBytes) {
-  dense = settled(dense);
+__device__ __forceinline__ void addPipelined(Lane &lane, const SpmmProblem &problem, int first,
+                                             int end, int head, const T *dense, int rowBytes) {
+  dense = inRegisters(dense);
   const T *values = static_cast<const T *>(problem.values.data) + head;
   GatherPipeline pipeline{problem.pattern, first + static_cast<int>(threadIdx.x % kLineLanes),
                           end - first};
@@ -128,7 +128,7 @@ template <class Index, class T, class Lane>
 __device__ __forceinline__ void addEntries(Lane &lane, const SpmmProblem &problem, Index entry,
                                            Index end, Index head, const T *dense, Index rowBytes) {
   constexpr bool kIsNarrow = std::is_same_v<Index, int32_t>;
-  dense = settled(dense);
+  dense = inRegisters(dense);
   if constexpr (kIsNarrow) {
     if (int endOfRuns = min(end, static_cast<int>(problem.pattern.nnz) & -kStep);
         entry < endOfRuns) {
@@ -174,8 +174,8 @@ struct Origin {
 /// A block is lanes by pieces, and the grid is blocks by slabs of columns by copies. It takes all
 /// pieces for one slab before the next, so that the rows it gathers most often stay in L2. The
 /// dense operand's rows are as wide as those of `chunks`, which may be padded.
-template <class T, int Width, int Packs, class Index, bool kAdds, bool kByLines>
-__global__ void __launch_bounds__(kThreads, kByLines && sizeof(T) == 4 ? 5 : 4)
+template <class T, int Width, int Packs, class Index, bool kAdds, bool kIsPipelined>
+__global__ void __launch_bounds__(kThreads, kIsPipelined && sizeof(T) == 4 ? 5 : 4)
     multiply(const __grid_constant__ SpmmProblem problem, PieceList list, const Cut *cuts,
              Origin origin, Index rowBytes, ChunkResults<Accumulator<T>> chunks) {
   using Lane = pieces::Lane<T, Width, Packs>;
@@ -195,14 +195,14 @@ __global__ void __launch_bounds__(kThreads, kByLines && sizeof(T) == 4 ? 5 : 4)
   Index head = headOf(problem, position);
   Lane lane(kAdds ? RowReduction::Sum : problem.reduction);
   Index first = piece.firstEntry();
-  if constexpr (kByLines)
-    addByLines(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
+  if constexpr (kIsPipelined)
+    addPipelined(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
   else
     addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position,
                       rowBytes);
 
   // Reading it again frees registers that the loop needs.
-  piece = *settled(list.pieces + index);
+  piece = *inRegisters(list.pieces + index);
   row = piece.owner();
   auto width = static_cast<Index>(problem.shape.width());
 #pragma unroll

@@ -118,7 +118,7 @@ __device__ __forceinline__ void runWindow(const RowSoftmax &problem, int64_t win
     normalize(values, problem.isLog, totalAt);
     exchange.toStripes(values, slabs);
     // Reading the window again frees registers that the scans need.
-    rows = *settled(windows.windows + window);
+    rows = *inRegisters(windows.windows + window);
     Stripes<T, kWidth>(slabs, rows.origin(), rows.first, rows.end).store(problem.result, values);
   }
 }

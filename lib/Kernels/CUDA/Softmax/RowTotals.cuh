@@ -48,7 +48,7 @@ public:
                                                Exchange &exchange, WarpEdges<Wide> &edges) const {
     const Wide identity = Combine::template identity<Wide>();
     Wide tail = identity;
-    unsigned ends = afresh(ends_);
+    unsigned ends = opaqueCopy(ends_);
     forEachStep([&](int step) {
       values[step] = combine(tail, values[step]);
       tail = isSet(ends, step) ? identity : values[step];
@@ -61,7 +61,7 @@ public:
     endOfHead = head;
     exchange.takeRun(values, slabs_);
 
-    ends = afresh(ends_);
+    ends = opaqueCopy(ends_);
 #pragma unroll
     for (int step = kRunLength - 1; step >= 0; --step)
       values[step] = tail = isSet(ends, step) ? values[step] : tail;

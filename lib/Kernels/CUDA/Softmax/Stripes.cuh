@@ -23,7 +23,7 @@ __device__ __forceinline__ void forEachStep(Body body) {
 /// The same value, which the compiler will test again. Otherwise it saves the outcome of every
 /// earlier test, at a higher price. The whole warp must call it.
 template <class Integer>
-__device__ __forceinline__ Integer afresh(Integer value) {
+__device__ __forceinline__ Integer opaqueCopy(Integer value) {
   return shuffleFrom(value, threadIdx.x);
 }
 
@@ -60,7 +60,7 @@ public:
   }
 
   __device__ __forceinline__ void store(Array array, const Wide (&values)[kRunLength]) {
-    position_ = afresh(position_);
+    position_ = opaqueCopy(position_);
     if (isPadding_)
       return;
     T *to = static_cast<T *>(array.data) + start_;

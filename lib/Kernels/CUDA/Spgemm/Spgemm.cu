@@ -21,7 +21,7 @@ __device__ __forceinline__ A times(A a, A b) {
 
 /// Keeps an address in registers, where the compiler would add its parts up again for each use.
 template <class T>
-__device__ __forceinline__ const T *pinned(const T *address) {
+__device__ __forceinline__ const T *globalInRegisters(const T *address) {
   size_t global = __cvta_generic_to_global(address);
   asm("" : "+l"(global));
   return static_cast<const T *>(__cvta_global_to_generic(global));
@@ -32,7 +32,7 @@ class Replay {
 public:
   __device__ Replay(const TileNotes &notes, const TileSums<T, kIsLong> &sums, const T *lhs,
                     const T *rhs, uint32_t rhsEntries)
-      : notes_(notes), sums_(sums), lhs_(pinned(lhs)), rhs_(pinned(rhs)),
+      : notes_(notes), sums_(sums), lhs_(globalInRegisters(lhs)), rhs_(globalInRegisters(rhs)),
         lastEntry_(rhsEntries - 1) {}
 
   /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
@@ -55,7 +55,7 @@ public:
   }
 
   __device__ void addPackedRuns() {
-    const NotedRun *runs = pinned(notes_.runs - 1);
+    const NotedRun *runs = globalInRegisters(notes_.runs - 1);
     uint32_t runsBefore = 0;
     NoteLine next = loadLine(0);
     for (uint32_t first = 0; first < notes_.steps; first += kLineSteps) {

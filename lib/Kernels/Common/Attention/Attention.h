@@ -145,12 +145,12 @@ private:
 
 template <class T>
 SPARSE_INLINE void storeSummary(const AttentionProblem &problem, int64_t place,
-                                Accumulator<T> overlap) {
+                                Accumulator<T> delta) {
   using A = Accumulator<T>;
   const A *normalizer = static_cast<const A *>(problem.normalizers) + 2 * place;
   A term = problem.isAdditive ? widen(static_cast<const T *>(problem.query)[place]) : 0;
   static_cast<QuerySummary<A> *>(problem.summaries)[place] = {
-      {normalizer[0], normalizer[1]}, overlap, term};
+      {normalizer[0], normalizer[1]}, delta, term};
 }
 
 } // namespace sparse_mlir::kernels

@@ -38,7 +38,7 @@ struct SquarePattern {
 
 /// Of an entry and its image, the later one answers.
 template <class T>
-struct IsLopsided {
+struct IsAsymmetric {
   SquarePattern pattern;
   const T *values;
   IndexArray mirrors;
@@ -91,7 +91,7 @@ struct CommonSquareKernels : SquareKernels {
   }
 
   template <class T>
-  static IsLopsided<T> lopsided(const SquareMatrices &matrices, Symmetry symmetry) {
+  static IsAsymmetric<T> asymmetryTest(const SquareMatrices &matrices, Symmetry symmetry) {
     return {SquarePattern(matrices.pattern), matrices.values.as<T>(), symmetry.mirrors,
             symmetry.tolerance};
   }
@@ -99,22 +99,23 @@ struct CommonSquareKernels : SquareKernels {
   void checkHermitian(Stream &stream, const SquareMatrices &matrices, Symmetry symmetry,
                       Check check) const override {
     dispatch<SolvableTypes>(matrices.values.dtype, [&]<class T>() {
-      reportLopsided(stream, matrices.pattern.nnz, lopsided<T>(matrices, symmetry), check);
+      reportAsymmetry(stream, matrices.pattern.nnz, asymmetryTest<T>(matrices, symmetry), check);
     });
   }
 
   template <class T>
-  static void reportLopsided(Stream &stream, int64_t nnz, IsLopsided<T> isLopsided, Check check) {
+  static void reportAsymmetry(Stream &stream, int64_t nnz, IsAsymmetric<T> isAsymmetric,
+                              Check check) {
     Loops::forEach(stream, nnz, [=] SPARSE_DEVICE(int64_t entry) {
-      if (isLopsided(entry))
-        Loops::report(check, entry, isLopsided.pattern.placeOf(entry));
+      if (isAsymmetric(entry))
+        Loops::report(check, entry, isAsymmetric.pattern.placeOf(entry));
     });
   }
 
   bool areHermitian(Stream &stream, const SquareMatrices &matrices,
                     Symmetry symmetry) const override {
     return dispatch<SolvableTypes>(matrices.values.dtype, [&]<class T>() {
-      return !Loops::any(stream, matrices.pattern.nnz, lopsided<T>(matrices, symmetry));
+      return !Loops::any(stream, matrices.pattern.nnz, asymmetryTest<T>(matrices, symmetry));
     });
   }
 

@@ -36,8 +36,8 @@ SPARSE_INLINE MergeSplit<Index> splitMerge(Index steps, Index countA, Index coun
       partitionPoint<Index>(steps > countB ? steps - countB : 0, steps < countA ? steps : countA,
                             [&](Index i) { return keyOfA(i) <= keyOfB(steps - 1 - i); });
   Index b = steps - a;
-  bool partsTwins = a > 0 && b < countB && keyOfA(a - 1) == keyOfB(b);
-  return {a, b + (partsTwins ? 1 : 0)};
+  bool splitsMatch = a > 0 && b < countB && keyOfA(a - 1) == keyOfB(b);
+  return {a, b + (splitsMatch ? 1 : 0)};
 }
 
 template <class Index>

@@ -13,7 +13,7 @@ public:
 
   ColumnLu(PivotedFactors<T> &factors, const T *values)
       : factors_(factors), values_(values), column_(factors.size, factors.memory),
-        turnOfRow_(factors.size, -1, factors.memory), lastSeen_(factors.size, -1, factors.memory),
+        stepOfRow_(factors.size, -1, factors.memory), lastSeen_(factors.size, -1, factors.memory),
         candidates_(factors.size, factors.memory), earlier_(factors.size, factors.memory),
         searches_(factors.size, factors.memory), isPruned_(factors.size, factors.memory),
         path_(factors.size, factors.memory) {}
@@ -22,12 +22,12 @@ public:
     // Dense blocks pay where there are more multiplications than this for each stored value.
     constexpr int64_t kMostWorkPerEntry = 48;
     int64_t stored = factors_.size;
-    for (int32_t turn = 0; turn < factors_.size; ++turn) {
-      findReach(turn);
-      subtractEarlierColumns(turn);
-      if (!takePivot(turn))
+    for (int32_t step = 0; step < factors_.size; ++step) {
+      findReach(step);
+      subtractEarlierColumns(step);
+      if (!takePivot(step))
         return Outcome::ZeroPivot;
-      prune(turn);
+      prune(step);
       stored += candidateCount_ + earlierCount_;
       if (multiplications_ > kMostWorkPerEntry * stored)
         return Outcome::TooFull;
@@ -42,29 +42,29 @@ private:
   };
 
   /// Loads a column, and searches depth first for the rows in which it will fill in.
-  void findReach(int32_t turn) {
-    const int32_t *turnOfRow = turnOfRow_.data();
+  void findReach(int32_t step) {
+    const int32_t *stepOfRow = stepOfRow_.data();
     int32_t *lastSeen = lastSeen_.data(), *candidate = candidates_.data();
     int32_t *earlier = earlier_.data();
     auto leadsOn = [&](int32_t row) {
-      if (std::exchange(lastSeen[row], turn) == turn)
+      if (std::exchange(lastSeen[row], step) == step)
         return false;
-      if (turnOfRow[row] < 0)
+      if (stepOfRow[row] < 0)
         *candidate++ = row;
-      return turnOfRow[row] >= 0;
+      return stepOfRow[row] >= 0;
     };
-    factors_.forEachEntry(values_, turn, [&](int32_t row, T value) {
+    factors_.forEachEntry(values_, step, [&](int32_t row, T value) {
       column_[row] = value;
       if (!leadsOn(row))
         return;
       auto *top = path_.data();
-      int32_t at = turnOfRow[row];
+      int32_t at = stepOfRow[row];
       for (const int32_t *next = searches_[at].next;;) {
         const int32_t *end = searches_[at].end;
         while (next < end && !leadsOn(*next))
           ++next;
         if (next < end) {
-          *top++ = {std::exchange(at, turnOfRow[*next]), next + 1};
+          *top++ = {std::exchange(at, stepOfRow[*next]), next + 1};
           next = searches_[at].next;
           continue;
         }
@@ -78,12 +78,12 @@ private:
     earlierCount_ = earlier - earlier_.data();
   }
 
-  void subtractEarlierColumns(int32_t turn) {
-    FactorColumn<T> upper = factors_.upper[turn] =
+  void subtractEarlierColumns(int32_t step) {
+    FactorColumn<T> upper = factors_.upper[step] =
         factors_.newColumn(factors_.upperArena, earlierCount_);
     for (int64_t i = earlierCount_ - 1; i >= 0; --i) {
       const FactorColumn<T> &lower = factors_.lower[earlier_[i]];
-      int32_t row = upper.rows[i] = factors_.rowOfTurn[earlier_[i]];
+      int32_t row = upper.rows[i] = factors_.rowOfStep[earlier_[i]];
       if (T factor = upper.values[i] = std::exchange(column_[row], T{}); factor != T{})
         lower.subtract(factor, column_.data());
       multiplications_ += lower.count;
@@ -91,7 +91,7 @@ private:
   }
 
   /// False if there is none but 0.
-  bool takePivot(int32_t turn) {
+  bool takePivot(int32_t step) {
     int64_t best = -1;
     double largest = 0;
     for (int64_t i = 0; i < candidateCount_; ++i)
@@ -100,28 +100,28 @@ private:
     if (best < 0)
       return false;
     int32_t row = std::exchange(candidates_[best], candidates_[--candidateCount_]);
-    turnOfRow_[factors_.rowOfTurn[turn] = row] = turn;
-    T pivot = factors_.pivots[turn] = std::exchange(column_[row], T{});
-    FactorColumn<T> lower = factors_.lower[turn] =
+    stepOfRow_[factors_.rowOfStep[step] = row] = step;
+    T pivot = factors_.pivots[step] = std::exchange(column_[row], T{});
+    FactorColumn<T> lower = factors_.lower[step] =
         factors_.newColumn(factors_.lowerArena, candidateCount_);
     for (int32_t i = 0; i < lower.count; ++i)
       lower.values[i] = std::exchange(column_[lower.rows[i] = candidates_[i]], T{}) / pivot;
-    searches_[turn] = {lower.rows, lower.rows + lower.count};
+    searches_[step] = {lower.rows, lower.rows + lower.count};
     return true;
   }
 
   /// Eisenstat and Liu's pruning: an earlier column that stores the new pivot's row reaches all its
-  /// rows without a turn through the new column.
-  void prune(int32_t turn) {
+  /// rows without a step through the new column.
+  void prune(int32_t step) {
     for (int64_t i = 0; i < earlierCount_; ++i) {
       int32_t earlier = earlier_[i];
       if (isPruned_[earlier])
         continue;
       auto [rows, values, end] = factors_.lower[earlier];
-      if (std::count(rows, rows + end, factors_.rowOfTurn[turn]) == 0)
+      if (std::count(rows, rows + end, factors_.rowOfStep[step]) == 0)
         continue;
       for (int32_t first = 0; first < end;) {
-        if (turnOfRow_[rows[first]] >= 0) {
+        if (stepOfRow_[rows[first]] >= 0) {
           ++first;
         } else {
           std::swap(rows[first], rows[--end]);
@@ -137,13 +137,13 @@ private:
   const T *values_;
   /// The one being worked on, and all 0 in between.
   HostVector<T> column_;
-  HostVector<int32_t> turnOfRow_, lastSeen_;
-  /// Its rows that have no turn yet; and the turns of the others, each after all that it reaches.
+  HostVector<int32_t> stepOfRow_, lastSeen_;
+  /// Its rows that have no step yet; and the steps of the others, each after all that it reaches.
   HostVector<int32_t> candidates_, earlier_;
   int64_t candidateCount_ = 0, earlierCount_ = 0;
   HostVector<Search> searches_;
   HostVector<uint8_t> isPruned_;
-  /// The turns that a search has yet to finish, and the row that each goes on from.
+  /// The steps that a search has yet to finish, and the row that each goes on from.
   HostVector<std::pair<int32_t, const int32_t *>> path_;
   int64_t multiplications_ = 0;
 };

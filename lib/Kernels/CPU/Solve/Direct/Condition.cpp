@@ -36,7 +36,7 @@ T signOf(T value) {
 
 /// For each unknown, the first of those that entries connect it to.
 template <class T>
-HostVector<int32_t> findBlocks(const HostPattern &pattern, const T *values) {
+HostVector<int32_t> findComponents(const HostPattern &pattern, const T *values) {
   HostVector<int32_t> firsts(pattern.size(), pattern.memory());
   std::iota(firsts.begin(), firsts.end(), 0);
   auto firstOf = [&](int32_t at) {
@@ -66,7 +66,7 @@ public:
   ConditionEstimate(const Factors &factors, const HostPattern &pattern, const HostValues &values,
                     const Scaling &scaling, HostVector<T> right)
       : factors_(factors), pattern_(pattern), values_(values.array.as<T>()),
-        wereNarrow_(values.wereNarrow), blocks_(findBlocks(pattern, values_)),
+        wereNarrow_(values.wereNarrow), blocks_(findComponents(pattern, values_)),
         left_(scaling.rows.begin(), scaling.rows.end(), pattern.memory()),
         right_(std::move(right)) {}
 

@@ -31,12 +31,12 @@ HostVector<int32_t> findParents(const OrderedColumns &columns, HostMemory *memor
   auto size = static_cast<int32_t>(columns.order.size());
   HostVector<int32_t> parents(size, size, memory), ancestors(size, size, memory);
   HostVector<int32_t> latestOfRow(size, size, memory);
-  for (int32_t turn = 0; turn < size; ++turn)
-    for (int32_t entry = columns.offsets[turn]; entry < columns.offsets[turn + 1]; ++entry)
-      for (int32_t at = std::exchange(latestOfRow[columns.rows[entry]], turn); at < turn;) {
+  for (int32_t step = 0; step < size; ++step)
+    for (int32_t entry = columns.offsets[step]; entry < columns.offsets[step + 1]; ++entry)
+      for (int32_t at = std::exchange(latestOfRow[columns.rows[entry]], step); at < step;) {
         if (ancestors[at] == size)
-          parents[at] = turn;
-        at = std::exchange(ancestors[at], turn);
+          parents[at] = step;
+        at = std::exchange(ancestors[at], step);
       }
   return parents;
 }
@@ -56,15 +56,15 @@ HostVector<int32_t> postorder(const HostVector<int32_t> &parents, HostMemory *me
 }
 
 void arrange(OrderedColumns &columns, const HostPattern &pattern,
-             const HostVector<int32_t> &turns) {
+             const HostVector<int32_t> &steps) {
   for (int32_t column = 0; column < pattern.size(); ++column)
-    columns.order[turns[column]] = column;
+    columns.order[steps[column]] = column;
   columns.offsets.assign(pattern.size() + 2, 0);
   for (int32_t column : pattern.columns)
-    ++columns.offsets[turns[column] + 2];
+    ++columns.offsets[steps[column] + 2];
   std::partial_sum(columns.offsets.begin(), columns.offsets.end(), columns.offsets.begin());
   pattern.forEachEntry([&](int32_t row, int32_t entry) {
-    int32_t place = columns.offsets[turns[pattern.columns[entry]] + 1]++;
+    int32_t place = columns.offsets[steps[pattern.columns[entry]] + 1]++;
     columns.rows[place] = row;
     columns.sources[place] = entry;
   });
@@ -79,13 +79,13 @@ HostVector<int32_t> orderByDegree(const HostPattern &pattern) {
 OrderedColumns::OrderedColumns(const HostPattern &pattern)
     : order(pattern.size(), pattern.memory()), offsets(pattern.memory()),
       rows(pattern.nnz(), pattern.memory()), sources(pattern.nnz(), pattern.memory()) {
-  auto turns = permutationByEigen<Eigen::COLAMDOrdering<int32_t>, Eigen::RowMajor>(pattern);
-  arrange(*this, pattern, turns);
+  auto steps = permutationByEigen<Eigen::COLAMDOrdering<int32_t>, Eigen::RowMajor>(pattern);
+  arrange(*this, pattern, steps);
   // This changes no fill, but brings together the columns that fill in alike.
   HostVector<int32_t> places = postorder(findParents(*this, pattern.memory()), pattern.memory());
-  for (int32_t &turn : turns)
-    turn = places[turn];
-  arrange(*this, pattern, turns);
+  for (int32_t &step : steps)
+    step = places[step];
+  arrange(*this, pattern, steps);
 }
 
 } // namespace sparse_mlir::kernels::cpu

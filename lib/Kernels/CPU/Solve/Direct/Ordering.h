@@ -1,4 +1,4 @@
-// Orders of elimination that limit fill. Each lists the unknowns by their turns.
+// Orders of elimination that limit fill. Each lists the unknowns by their steps.
 #pragma once
 
 #include "sparse-mlir/Kernels/Solve/Direct.h"
@@ -13,7 +13,7 @@ struct OrderedColumns {
   explicit OrderedColumns(const HostPattern &pattern);
 
   HostVector<int32_t> order;
-  /// By turn.
+  /// By step.
   HostVector<int32_t> offsets;
   /// For each entry, its row and its place in the pattern.
   HostVector<int32_t> rows, sources;

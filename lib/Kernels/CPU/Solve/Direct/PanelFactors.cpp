@@ -106,13 +106,13 @@ private:
       solved[row] = rest * inversePivots[panel.firstRow + first + row];
     }
     std::copy_n(solved, Rows, x + panel.firstRow + first);
-    forEachPlace(panels.columnsOf(panel) + first + Rows, panel.length - first - Rows,
-                 [&](int64_t i, int64_t column) {
-                   T sum = solved[0] * at(0, Rows + i);
-                   for (int row = 1; row < Rows; ++row)
-                     sum += solved[row] * at(row, Rows + i);
-                   x[column] -= sum;
-                 });
+    scatterLoop(panels.columnsOf(panel) + first + Rows, panel.length - first - Rows,
+                [&](int64_t i, int64_t column) {
+                  T sum = solved[0] * at(0, Rows + i);
+                  for (int row = 1; row < Rows; ++row)
+                    sum += solved[row] * at(row, Rows + i);
+                  x[column] -= sum;
+                });
   }
 
   template <int Rows>
@@ -224,13 +224,13 @@ private:
       weights[row] = weightOf(side, source, first + row, position);
     const T *from = factors_.rowOf(side, source, first) + position;
     T *to = factors_.rowOf(side, target, places_[position]);
-    forEachPlace(&places_[position], source.length - position,
-                 [&, stride = int64_t{source.length}](int64_t i, int64_t place) {
-                   T sum = weights[0] * from[i];
-                   for (int row = 1; row < Rows; ++row)
-                     sum += weights[row] * from[row * stride + i];
-                   to[place] += sum;
-                 });
+    scatterLoop(&places_[position], source.length - position,
+                [&, stride = int64_t{source.length}](int64_t i, int64_t place) {
+                  T sum = weights[0] * from[i];
+                  for (int row = 1; row < Rows; ++row)
+                    sum += weights[row] * from[row * stride + i];
+                  to[place] += sum;
+                });
   }
 
   void updateByKernel(int side, const Panel &source, int32_t depth, int32_t begin, int32_t end,
@@ -265,9 +265,9 @@ private:
     }
     kernel_.multiply(product);
     for (int64_t row = 0; row < product.rows; ++row)
-      forEachPlace(columns, product.columns,
-                   [to = block + rows[row] * stride, from = products_ + row * kBlockSide](
-                       int64_t i, int64_t place) { to[place] += from[i]; });
+      scatterLoop(columns, product.columns,
+                  [to = block + rows[row] * stride, from = products_ + row * kBlockSide](
+                      int64_t i, int64_t place) { to[place] += from[i]; });
   }
 
   bool eliminate(const Panel &panel) {

@@ -23,13 +23,13 @@ public:
 
   UpperTriangle(const HostPattern &pattern, const HostVector<int32_t> &order)
       : offsets_(order.size() + 2, pattern.memory()), entries_(pattern.nnz(), pattern.memory()) {
-    HostVector<int32_t> turn(order.size(), pattern.memory());
+    HostVector<int32_t> step(order.size(), pattern.memory());
     for (int32_t pivot = 0; pivot < pattern.size(); ++pivot)
-      turn[order[pivot]] = pivot;
+      step[order[pivot]] = pivot;
     auto forEach = [&](const auto &visit) {
       pattern.forEachEntry([&](int32_t row, int32_t entry) {
-        auto [low, high] = std::minmax(turn[row], turn[pattern.columns[entry]]);
-        visit(low, Entry{high, entry, low < turn[row]});
+        auto [low, high] = std::minmax(step[row], step[pattern.columns[entry]]);
+        visit(low, Entry{high, entry, low < step[row]});
       });
     };
     forEach([&](int32_t row, Entry) { ++offsets_[row + 2]; });

@@ -13,8 +13,8 @@ namespace sparse_mlir::kernels::cpu {
 template <class T>
 struct FactorColumn {
   void subtract(T factor, T *x) const {
-    forEachPlace(rows, count,
-                 [=, own = values](int64_t i, int64_t row) { x[row] -= factor * own[i]; });
+    scatterLoop(rows, count,
+                [=, own = values](int64_t i, int64_t row) { x[row] -= factor * own[i]; });
   }
 
   T dot(const T *x) const {
@@ -34,16 +34,16 @@ class PivotedFactors final : public Factors {
 public:
   PivotedFactors(const OrderedColumns &columns, const Scaling &scaling, HostMemory *memory)
       : memory(memory), size(static_cast<int32_t>(columns.order.size())), lower(size, memory),
-        upper(size, memory), pivots(size, memory), rowOfTurn(size, memory),
+        upper(size, memory), pivots(size, memory), rowOfStep(size, memory),
         lowerArena(memory, std::ssize(columns.rows) * sizeof(T)),
         upperArena(memory, std::ssize(columns.rows) * sizeof(T)), columns_(columns),
         scaling_(scaling.copy()) {}
 
-  /// Calls `visit(row, value)` for the scaled matrix's column of this turn.
+  /// Calls `visit(row, value)` for the scaled matrix's column of this step.
   template <class Visit>
-  void forEachEntry(const T *values, int32_t turn, const Visit &visit) const {
-    double scale = scaling_.columns[columns_.order[turn]];
-    for (int32_t entry = columns_.offsets[turn]; entry < columns_.offsets[turn + 1]; ++entry) {
+  void forEachEntry(const T *values, int32_t step, const Visit &visit) const {
+    double scale = scaling_.columns[columns_.order[step]];
+    for (int32_t entry = columns_.offsets[step]; entry < columns_.offsets[step + 1]; ++entry) {
       int32_t row = columns_.rows[entry];
       visit(row, values[columns_.sources[entry]] * scaling_.rows[row] * scale);
     }
@@ -66,34 +66,34 @@ public:
 
   HostMemory *const memory;
   const int32_t size;
-  /// All by turn.
+  /// All by step.
   HostVector<FactorColumn<T>> lower, upper;
   HostVector<T> pivots;
-  HostVector<int32_t> rowOfTurn;
+  HostVector<int32_t> rowOfStep;
   Arena lowerArena, upperArena;
 
 private:
   void solvePlain(T *x, T *byRow) const {
     for (int32_t row = 0; row < size; ++row)
       byRow[row] = x[row] * scaling_.rows[row];
-    for (int32_t turn = 0; turn < size; ++turn)
-      lower[turn].subtract(byRow[rowOfTurn[turn]], byRow);
-    for (int32_t turn = size - 1; turn >= 0; --turn) {
-      T solved = byRow[rowOfTurn[turn]] / pivots[turn];
-      upper[turn].subtract(solved, byRow);
-      x[columns_.order[turn]] = solved * scaling_.columns[columns_.order[turn]];
+    for (int32_t step = 0; step < size; ++step)
+      lower[step].subtract(byRow[rowOfStep[step]], byRow);
+    for (int32_t step = size - 1; step >= 0; --step) {
+      T solved = byRow[rowOfStep[step]] / pivots[step];
+      upper[step].subtract(solved, byRow);
+      x[columns_.order[step]] = solved * scaling_.columns[columns_.order[step]];
     }
   }
 
   /// A^H x = b is A^T conj(x) = conj(b).
   void solveAdjoint(T *x, T *byRow) const {
-    for (int32_t turn = 0; turn < size; ++turn) {
-      int32_t column = columns_.order[turn];
+    for (int32_t step = 0; step < size; ++step) {
+      int32_t column = columns_.order[step];
       T given = Eigen::numext::conj(x[column]) * scaling_.columns[column];
-      byRow[rowOfTurn[turn]] = (given - upper[turn].dot(byRow)) / pivots[turn];
+      byRow[rowOfStep[step]] = (given - upper[step].dot(byRow)) / pivots[step];
     }
-    for (int32_t turn = size - 1; turn >= 0; --turn)
-      byRow[rowOfTurn[turn]] -= lower[turn].dot(byRow);
+    for (int32_t step = size - 1; step >= 0; --step)
+      byRow[rowOfStep[step]] -= lower[step].dot(byRow);
     for (int32_t row = 0; row < size; ++row)
       x[row] = Eigen::numext::conj(byRow[row]) * scaling_.rows[row];
   }

@@ -36,7 +36,7 @@ struct Attempt {
 
 /// Entries can double with each pivot, as in Wilkinson's matrix and in some boundary value
 /// problems, but only along a regular run of choices. Random factors on the rows break it.
-Scaling shaken(const Scaling &scaling) {
+Scaling perturbed(const Scaling &scaling) {
   constexpr int kWidestShift = 8;
   Scaling result = scaling.copy();
   std::minstd_rand random(scaling.rows.size());
@@ -53,7 +53,7 @@ std::unique_ptr<Factors> factorWithPivoting(const OrderedColumns &columns,
   return withScalar(values.dtype, [&]<class T>() -> std::unique_ptr<Factors> {
     if (Attempt<T> first(columns, values.as<T>(), scaling, pattern.memory()); !first.hasGrown)
       return std::move(first.factors);
-    return Attempt<T>(columns, values.as<T>(), shaken(scaling), pattern.memory()).factors;
+    return Attempt<T>(columns, values.as<T>(), perturbed(scaling), pattern.memory()).factors;
   });
 }
 

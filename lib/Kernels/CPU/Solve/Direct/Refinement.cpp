@@ -37,7 +37,7 @@ private:
   static constexpr double kSettled = 0x1p-45;
 
   /// The largest backward error of an equation, and how many are not settled.
-  struct Misfit {
+  struct Errors {
     double error = 0;
     int32_t count = 0;
   };
@@ -51,15 +51,15 @@ private:
   void refine(const T *b, T *x, bool adjoint, Residual &residual) const {
     constexpr int kMostSteps = 20;
     constexpr int kMostIdleSteps = 2;
-    Misfit least{HUGE_VAL, pattern_.size()};
+    Errors least{HUGE_VAL, pattern_.size()};
     for (int steps = 0, idleSteps = 0;; ++steps) {
       findResidual(b, x, adjoint, residual);
-      Misfit misfit = misfitOf(residual);
+      Errors errors = errorsOf(residual);
       // NaN and Inf are for the caller to judge.
-      if (!(misfit.error > kSettled))
+      if (!(errors.error > kSettled))
         return;
-      idleSteps = misfit.error < least.error / 2 || misfit.count < least.count ? 0 : idleSteps + 1;
-      least = {std::min(least.error, misfit.error), std::min(least.count, misfit.count)};
+      idleSteps = errors.error < least.error / 2 || errors.count < least.count ? 0 : idleSteps + 1;
+      least = {std::min(least.error, errors.error), std::min(least.count, errors.count)};
       if (idleSteps == kMostIdleSteps || steps == kMostSteps)
         return requireSmall(residual, adjoint ? scaling_.columns : scaling_.rows);
       // The roundings of equations that hold could drown the residuals of far smaller ones.
@@ -105,12 +105,12 @@ private:
     return magnitudeOf(residual.values[equation]) / (residual.terms[equation] + kLeastTerms);
   }
 
-  Misfit misfitOf(const Residual &residual) const {
-    Misfit misfit;
+  Errors errorsOf(const Residual &residual) const {
+    Errors errors;
     for (int32_t i = 0; i < pattern_.size(); ++i)
       if (double error = backwardErrorOf(residual, i); !(error <= kSettled))
-        misfit = {worseOf(misfit.error, error), misfit.count + 1};
-    return misfit;
+        errors = {worseOf(errors.error, error), errors.count + 1};
+    return errors;
   }
 
   /// An equation whose terms should all be 0 holds nothing but noise, so it is held to the others.

@@ -51,7 +51,7 @@ private:
   int32_t slotCount() const { return static_cast<int32_t>(rowOfSlot_.size()); }
   T *columnAt(int32_t column) { return block_.data() + int64_t{column} * slotCount(); }
 
-  /// Gives each row that the batch reaches a slot: those with a turn in its order, then the others.
+  /// Gives each row that the batch reaches a slot: those with a step in its order, then the others.
   void findReach() {
     reached_.clear();
     listed_.clear();
@@ -67,8 +67,8 @@ private:
       for (int32_t i = 0; i < supernode.width; ++i)
         slotOfRow_[supernode.rows[i]] = 0;
     };
-    for (int32_t turn = first_; turn < first_ + width_; ++turn)
-      factors_.forEachEntry(values_, turn, [&](int32_t row, T) { reach(row); });
+    for (int32_t step = first_; step < first_ + width_; ++step)
+      factors_.forEachEntry(values_, step, [&](int32_t row, T) { reach(row); });
     for (size_t done = 0; done < reached_.size();) {
       const Supernode &supernode = supernodes_[reached_[done++]];
       std::for_each(supernode.rows + supernode.width, supernode.rows + supernode.length, reach);
@@ -119,9 +119,9 @@ private:
                         BlockOperand{source.values + first, source.length, 1}, products_,
                         kBlockSide, false, scratch_});
       for (int32_t target = 0; target < count; ++target)
-        forEachPlace(slots, rows,
-                     [to = targets[target], from = products_ + target * kBlockSide](
-                         int64_t i, int64_t slot) { to[slot] -= from[i]; });
+        scatterLoop(slots, rows,
+                    [to = targets[target], from = products_ + target * kBlockSide](
+                        int64_t i, int64_t slot) { to[slot] -= from[i]; });
     }
   }
 
@@ -150,7 +150,7 @@ private:
       for (int32_t other = 0; other < width_; ++other)
         std::swap(columnAt(other)[slot], columnAt(other)[best - own]);
       factors_.pivots[first_ + column] = own[slot];
-      factors_.rowOfTurn[first_ + column] = rowOfSlot_[slot];
+      factors_.rowOfStep[first_ + column] = rowOfSlot_[slot];
       auto below = vectorAt(own + slot + 1, slotCount() - slot - 1);
       for (T &value : below)
         value /= own[slot];
@@ -227,14 +227,14 @@ private:
   const T *values_;
   const BlockKernel kernel_ = blockKernel(std::is_same_v<T, double> ? DType::F64 : DType::C64);
   HostVector<Supernode> supernodes_{factors_.memory};
-  /// -1 for a row without a turn, and for one that the batch does not reach.
+  /// -1 for a row without a step, and for one that the batch does not reach.
   HostVector<int32_t> supernodeOfRow_, slotOfRow_;
 
-  /// The batch: its first turn and its columns, each with a value for each slot.
+  /// The batch: its first step and its columns, each with a value for each slot.
   int32_t first_ = 0, width_ = 0;
   HostVector<T> block_{factors_.memory};
   HostVector<int32_t> reached_{factors_.memory}, rowOfSlot_{factors_.memory};
-  /// The first slot of a row that had no turn before the batch.
+  /// The first slot of a row that had no step before the batch.
   int32_t firstCandidate_ = 0;
 
   HostVector<int32_t> listed_{factors_.memory};
