@@ -1,5 +1,6 @@
-// Scores, a softmax along each row and a weighted sum in one kernel, and its gradients. No weight
-// is stored: the gradients compute each again, from two numbers for its row.
+// Fused sparse attention: scores, a softmax along each row and a weighted sum in one kernel, and
+// its gradients. As in FlashAttention no weight is stored: the backward pass recomputes each from
+// two numbers for its row.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Pieces.h"
@@ -7,8 +8,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// A weight is `exp(score - largest) * inverseSum`. The two stay apart, since a log-sum-exp would
-/// lose the sum in a row that a large negative bias masks as a whole.
+/// The softmax statistics of a row: a weight is `exp(score - largest) * inverseSum`. They are not
+/// merged into a log-sum-exp, which would lose the sum when a large negative bias masks the whole
+/// row.
 template <class A>
 struct alignas(2 * sizeof(A)) Normalizer {
   A largest;
@@ -16,22 +18,23 @@ struct alignas(2 * sizeof(A)) Normalizer {
   A inverseSum;
 };
 
-/// All that the gradients gather of one query and head, in one load.
+/// What the backward pass needs to know of one query and head, packed for a single load.
 template <class A>
 struct alignas(16) QuerySummary {
   Normalizer<A> normalizer;
-  /// The dot product of the result and its cotangent.
+  /// The dot product of the result and its gradient.
   A delta;
-  /// The query itself, if scores are additive.
+  /// With additive scores, the query, which is then a single number.
   A term;
 };
 
-/// Arrays are `[copies, queries or keys, heads, features]`, with the members of the pattern's batch
-/// one after the other. Only `keyFeatures` may be 0, and the pattern has entries.
+/// Arrays are `[copies, queries or keys, heads, features]`. *Copies* are batch members that share
+/// the pattern; the members of the pattern's own batch are stacked along the rows. Only
+/// `keyFeatures` may be 0, and the pattern has entries.
 struct AttentionProblem {
   DType dtype;
   int64_t copies;
-  /// In one copy.
+  /// The number of queries in one copy.
   int64_t queryCount;
   int64_t heads;
   int64_t keyFeatures;
@@ -52,10 +55,10 @@ struct AttentionProblem {
   RandomSource random;
   DropoutRule dropout;
 
-  /// Written by the forward sweep, and read for the summaries.
+  /// Written by the forward pass, and read by `summarize`.
   void *result;
   void *normalizers;
-  /// For gradients: the result's cotangent, and a `QuerySummary` for each query and head.
+  /// For the backward pass: the result's gradient, and a `QuerySummary` for each query and head.
   const void *incoming;
   void *summaries;
 };
@@ -66,17 +69,17 @@ enum class SweepKind : uint8_t { Forward, ByQueries, ByKeys };
 struct AttentionSweep {
   SweepKind kind;
   ScheduleView schedule;
-  /// Only if asked for.
+  /// Filled only if `AttentionKernels::needs` asks for it.
   PieceList pieces;
   Array columns;
   /// For `ByKeys`, the number that each entry has in the pattern itself.
   Array order;
-  /// Of one member of the batch.
+  /// The shape of one matrix of the pattern's batch.
   int64_t memberRows;
   int64_t memberColumns;
 
-  /// Each null if it is not wanted. For `ByQueries` those of the queries and of `bias`; for
-  /// `ByKeys` those of the keys, of `keyBias` and of the values.
+  /// The gradients to write, each null if it is not wanted. `ByQueries` gives those of the queries
+  /// and of `bias`; `ByKeys` those of the keys, of `keyBias` and of the values.
   void *factorGradient;
   void *biasGradient;
   void *valueGradient;

@@ -1,11 +1,12 @@
-// Products of values `[sites, groups * channels]` with weights, through a table of neighbours.
+// Sparse convolution: products of values `[sites, groups * channels]` with weights, through a table
+// of neighbours. `Neighbours.h` defines sites, taps, sources and targets.
 #pragma once
 
 #include "sparse-mlir/Kernels/Convolution/Neighbours.h"
 
 namespace sparse_mlir::kernels {
 
-/// The channels of one group, at the sources and at the targets. None of the three is 0.
+/// The number of groups, and the input and output channels of one group. None of the three is 0.
 struct Channels {
   int64_t groups;
   int64_t in;
@@ -40,8 +41,8 @@ struct ConvolveProblem {
   void *result;
 };
 
-/// `result[tap]`, which is `[in, groups * out]`, is the sum over the targets of the outer products
-/// of `atSources[source]` and `atTargets[target]`.
+/// The gradient of the weights. `result[tap]`, which is `[in, groups * out]`, is the sum over the
+/// targets of the outer products of `atSources[source]` and `atTargets[target]`.
 struct CorrelateProblem {
   NeighbourTable table;
   Channels channels;
@@ -50,7 +51,7 @@ struct CorrelateProblem {
   void *result;
 };
 
-/// Tables have sources and targets, and no order unless one is asked for.
+/// Tables have at least one source and one target. They have an `order` only if `needsSortedTable`.
 struct ConvolutionKernels : KernelFamily {
   static constexpr const char *kName = "convolution";
 

@@ -1,5 +1,7 @@
-// Finding the sites under a sliding window. A site's *key* is its row-major position in a grid, so
-// the keys of a pattern rise, and searching them costs nothing for the empty part of the grid.
+// The neighbour search of a sparse convolution. A *site* is a stored position of a grid, and a
+// *tap* is one position of the window. Sites of the input are *sources*, and those of the output
+// *targets*. A site's *key* is its row-major position, so the keys of a pattern are sorted, and a
+// search among them costs nothing for the empty part of the grid.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -8,7 +10,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// Which source site each target site sees through each tap of a window.
+/// Which source each target reads through each tap; also known as a rulebook or kernel map.
 struct NeighbourTable {
   static constexpr int32_t kAbsent = -1;
 
@@ -23,7 +25,7 @@ struct NeighbourTable {
   SPARSE_INLINE int32_t *ofTap(int64_t tap) const { return sources + tap * targetCount; }
 };
 
-/// Gives a position in a box the number `origin + sum(position[axis] * steps[axis])`.
+/// An affine map from the positions of a box to keys: `origin + sum(position[axis] * steps[axis])`.
 struct KeyMap {
   int64_t rank;
   int64_t origin;
@@ -37,7 +39,7 @@ struct AxisSlide {
   WindowAxis window;
   int64_t outer, size, places, inner;
 
-  /// The most places from which the window sees one site.
+  /// The most window positions that can cover one site.
   SPARSE_INLINE int64_t reach() const {
     return window.dilation == 1 ? (window.size + window.stride - 1) / window.stride : window.size;
   }
@@ -46,28 +48,29 @@ struct AxisSlide {
 struct NeighbourKernels : KernelFamily {
   static constexpr const char *kName = "neighbours";
 
-  /// The key of each entry of a pattern with rows, whose shape is the box; then `last`.
+  /// Writes the key of each entry, and then the sentinel `last`. The pattern must have its `rows`,
+  /// and its shape is the box of `map`.
   virtual void makeKeys(Stream &stream, const PatternView &pattern, const KeyMap &map, int64_t last,
                         int64_t *keys) const = 0;
-  /// For each of `count` keys, those of `slide.reach()` places that see it. The volume of a grid
-  /// stands for no site.
+  /// For each of `count` keys, writes the keys of the `slide.reach()` window positions that cover
+  /// it. Unused slots get the volume of the output grid, which is no site's key.
   virtual void slide(Stream &stream, Array keys, int64_t count, const AxisSlide &slide,
                      int64_t *places) const = 0;
   /// Fills the rows and columns of `pattern` from its keys.
   virtual void splitKeys(Stream &stream, Array keys, const PatternView &pattern) const = 0;
 
-  /// Fills `table` with where `corners[target]` plus the key of each tap is among `keys`. Both
-  /// lists rise, and `keys` has one more element, above all that are sought.
+  /// Fills `table` by looking up `corners[target]` plus the key of each tap among `keys`. Both
+  /// lists are sorted, and `keys` ends in a sentinel above every key that is sought.
   virtual void search(Stream &stream, const int64_t *keys, const int64_t *corners,
                       const KeyMap &taps, const NeighbourTable &table) const = 0;
   /// Fills `reversed`, whose sources are the targets of `table`.
   virtual void reverse(Stream &stream, const NeighbourTable &table,
                        const NeighbourTable &reversed) const = 0;
 
-  /// Gives each target a row and a column, of `i32`, by which those that are not far apart and have
-  /// neighbours at the same taps sort next to each other. Returns them with their bounds.
+  /// Gives each target a sort key, as a row and a column of `i32`. Sorting by it brings together
+  /// nearby targets that have neighbours at the same taps, so that a tile can skip the other taps.
   virtual PatternView classify(Stream &stream, const NeighbourTable &table) const = 0;
-  /// Fills `sorted` in its order.
+  /// Fills `sorted` with the columns of `table`, in the order `sorted.order`.
   virtual void reorder(Stream &stream, const NeighbourTable &table,
                        const NeighbourTable &sorted) const = 0;
 };

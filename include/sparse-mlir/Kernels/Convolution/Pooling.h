@@ -1,4 +1,4 @@
-// The largest of each site's neighbours, for values `[sites, channels]`.
+// Sparse max pooling of values `[sites, channels]`, and its derivatives.
 #pragma once
 
 #include "sparse-mlir/Kernels/Convolution/Neighbours.h"
@@ -6,11 +6,11 @@
 namespace sparse_mlir::kernels {
 
 struct PoolProblem {
-  /// Without an order.
+  /// Its `order` is null.
   NeighbourTable table;
   int64_t channels;
   const void *values;
-  /// For each element of the pooled values, the site that it comes from.
+  /// The argmax: for each element of the pooled values, the source that it comes from.
   int32_t *winners;
   void *result;
 };
@@ -18,10 +18,10 @@ struct PoolProblem {
 struct PoolingKernels : KernelFamily {
   static constexpr const char *kName = "pooling";
 
-  /// Fills the result, and the winners unless they are null. No neighbours give 0.
+  /// Fills the result, and the winners unless they are null. A target without neighbours gets 0.
   virtual void findMaxima(Stream &stream, DType dtype, const PoolProblem &problem) const = 0;
-  /// Adds up the neighbours that won at the target or, if the table `isReversed`, at which the
-  /// target won.
+  /// Moves values along the winners. Each target takes the value of its winner; or, if the table
+  /// `isReversed`, the sum over the neighbours at which it won, which is the gradient.
   virtual void route(Stream &stream, DType dtype, const PoolProblem &problem,
                      bool isReversed) const = 0;
 };

@@ -23,8 +23,8 @@ struct Array {
   explicit operator bool() const { return data != nullptr; }
 };
 
-/// Bad data that a kernel found. It lives on the device and keeps the lowest position that the
-/// first failing check reported, so the message does not depend on scheduling.
+/// A record on the device of invalid input that a kernel found. Of the first check that fails it
+/// keeps the lowest position, so that the message does not depend on scheduling.
 struct Fault {
   int32_t lock;
   /// 0 while nothing is wrong.
@@ -63,10 +63,11 @@ public:
   virtual void copy(void *to, const void *from, int64_t bytes) = 0;
   virtual void setBytes(void *device, uint8_t byte, int64_t bytes) = 0;
   virtual void synchronize() = 0;
-  /// Marks the end of work that may come again in the same form: a loop's iteration or a call.
+  /// Marks the end of a loop's iteration or of a call. A device may record the work up to here, and
+  /// replay it when the same launches come again.
   virtual void endRepeatable() {}
 
-  /// Uninitialised, and aligned like any buffer.
+  /// Memory that lives until the current op ends. It is uninitialised, and aligned like any buffer.
   template <class T>
   T *scratch(int64_t count) {
     return static_cast<T *>(workspace_.borrow(count * static_cast<int64_t>(sizeof(T))));
@@ -83,7 +84,8 @@ private:
   Workspace &workspace_;
 };
 
-/// The base of each family's interface, which also has a `static constexpr const char *kName`.
+/// The base of each interface to a set of kernels. An interface also has a `static constexpr const
+/// char *kName`, by which the runtime looks it up.
 struct KernelFamily {
   virtual ~KernelFamily() = default;
 };
@@ -94,7 +96,7 @@ const KernelFamily *instanceOf() {
   return &kernels;
 }
 
-/// The families of one back end. Each kernel file adds its own while the program starts.
+/// The kernel interfaces that one back end implements. Each kernel file adds its own at start-up.
 class KernelTable {
 public:
   using Factory = const KernelFamily *(*)();
@@ -153,7 +155,7 @@ std::unique_ptr<Backend> createCpuBackend();
 /// returns one of these.
 class Plugin {
 public:
-  /// Fails with the reason if there are none.
+  /// Fails, giving the reason, if there is no device of this kind.
   virtual int deviceCount() const = 0;
   virtual std::string describe(int ordinal) const = 0;
   virtual std::unique_ptr<Backend> open(int ordinal) const = 0;

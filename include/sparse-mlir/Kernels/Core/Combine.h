@@ -18,7 +18,7 @@ struct Sum {
   }
 };
 
-/// A NaN wins.
+/// The maximum or the minimum. NaN propagates.
 template <bool kIsMax>
 struct Extreme {
   template <class T>
@@ -44,7 +44,7 @@ struct Extreme {
 using Max = Extreme<true>;
 using Min = Extreme<false>;
 
-/// Whether `argmax` prefers `a` to `b`, wherever they stand.
+/// Whether `argmax` prefers `a` to `b`, whatever their positions. NaN counts as the largest.
 template <class T>
 SPARSE_INLINE bool beats(T a, T b) {
   if constexpr (std::is_floating_point_v<T>)

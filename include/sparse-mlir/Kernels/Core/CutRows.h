@@ -1,5 +1,5 @@
-// The rows that a schedule cuts into chunks, for a device that finishes them in a launch of its
-// own. Most patterns have none, and are spared that launch.
+// A list of the long rows that a schedule cuts into chunks. A GPU combines their partial results in
+// a launch of its own, which it can skip if the list is empty, as it is for most patterns.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Schedule.h"
@@ -9,7 +9,7 @@ namespace sparse_mlir::kernels {
 struct CutRow {
   int64_t row;
   int64_t length;
-  /// Its chunks begin this tile and the next ones.
+  /// The row's chunks are at the start of this tile and of the following ones.
   int64_t firstTile;
   int64_t chunkCount;
 };
@@ -24,7 +24,7 @@ struct CutRows {
 struct CutRowKernels : KernelFamily {
   static constexpr const char *kName = "cut rows";
 
-  /// `room` holds one row for every two tiles.
+  /// Writes the list into `room`, which has space for one row for every two tiles.
   virtual CutRows list(Stream &stream, const ScheduleView &schedule, CutRow *room) const = 0;
 };
 

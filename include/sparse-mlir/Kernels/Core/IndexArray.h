@@ -5,8 +5,8 @@
 
 namespace sparse_mlir::kernels {
 
-/// Indices of either width, for kernels in which a predictable branch costs less than an instance
-/// for each width would.
+/// An array of 32-bit or 64-bit indices, chosen at run time. It is for kernels in which a
+/// predictable branch costs less than a template instance for each width.
 struct IndexArray {
   Array array;
 
@@ -27,8 +27,8 @@ struct IndexArray {
   }
 };
 
-/// The first position in `[first, last)` for which `holds` is false, or `last`. It must be true
-/// before that and false after.
+/// A binary search for the first position in `[first, last)` at which `holds` is false, or `last`.
+/// `holds` must be true before that position and false from it on.
 template <class Index, class Predicate>
 SPARSE_INLINE Index partitionPoint(std::type_identity_t<Index> first, Index last,
                                    const Predicate &holds) {

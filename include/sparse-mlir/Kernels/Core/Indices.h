@@ -5,8 +5,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// A pattern as a matrix: all sparse dimensions but the last, in row-major order, are its rows.
-/// The arrays share one index type; `offsets` and `rows` are there only if they were asked for.
+/// A pattern seen as a matrix: the last sparse dimension gives the columns, and the others,
+/// flattened in row-major order, the rows. The arrays share one index type. `offsets` (CSR) and
+/// `rows` (COO) are null unless the caller asked for them.
 struct PatternView {
   int64_t rowCount;
   int64_t columnCount;
@@ -21,8 +22,9 @@ struct PatternView {
   DType indexType() const { return columns.dtype; }
 };
 
-/// Items sorted into groups, stably. Group `g` holds `order[offsets[g]] ... order[offsets[g + 1] -
-/// 1]`, and may be empty. Both arrays have one index type.
+/// Items sorted stably into groups, such as the positions of an index tensor by their value. Group
+/// `g` holds the items from `order[offsets[g]]` up to `order[offsets[g + 1]]`, and may be empty.
+/// Both arrays have one index type.
 struct GroupingView {
   int64_t itemCount;
   int64_t groupCount;

@@ -1,5 +1,5 @@
-// A work list for a device that gives each row a few lanes of its own. Lanes that run together wait
-// for the longest of their rows, so the list puts rows of like length side by side.
+// The work list of a GPU's row-parallel kernels, which give each row a few lanes. The lanes of a
+// warp wait for its longest row, so rows are binned by length, and long ones are cut.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Schedule.h"
@@ -34,7 +34,8 @@ private:
   int64_t entryAndLength_ = 0;
 };
 
-/// The longest piece must not outlast the rest of the work, but each chunk costs a row of memory.
+/// The schedule's tile size, which bounds a piece's length. The longest piece must not outlast all
+/// the other work, but each chunk needs a row of scratch memory for its partial result.
 inline int64_t tileSizeForPieces(int64_t nnz) {
   constexpr int64_t kLargestTile = 256;
   int64_t tileSize = 16;
@@ -50,14 +51,15 @@ struct PieceList {
   int64_t leadingCount;
 };
 
-/// A schedule has `tileCount + segmentCount` candidates for pieces: one for each tile, unused
-/// unless that starts with a chunk, then one for each row, unused if that is cut.
+/// The list is made by sorting `tileCount + segmentCount` candidates: one for each tile, used if
+/// that starts with a chunk, and then one for each row, used unless that is cut.
 struct PieceKernels : KernelFamily {
   static constexpr const char *kName = "pieces";
-  /// Class 0 is first chunks and the last is unused candidates. Between them lengths fall.
+  /// The bins. The first holds the first chunks of long rows, and the last the unused candidates.
+  /// Those between hold ever shorter pieces.
   static constexpr int kClassCount = 16;
-  /// Within a class, long pieces are ordered by where their columns start. Those that run at the
-  /// same time then gather the same data.
+  /// Within a bin, long pieces are ordered by their first column, so that pieces which run at the
+  /// same time gather the same data.
   static constexpr int kKeysPerClass = 1024;
 
   /// Gives each candidate its key to sort by.

@@ -1,4 +1,6 @@
-// Balanced work over segments: the rows of a pattern or the groups of a grouping.
+// Load balancing over *segments*, which are the rows of a pattern or the groups of a grouping. It
+// is a merge-path decomposition (Merrill and Garland, 2016) that cuts only long segments. Their
+// *chunks* give partial results, which are combined in a fixed order.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/IndexArray.h"
@@ -11,22 +13,22 @@ struct alignas(16) Cut {
   int64_t entry;
 };
 
-/// A run of entries, made of at most one chunk of a long segment and then whole segments.
+/// A unit of work: consecutive entries, made of at most one chunk and then whole segments.
 struct Tile {
   int64_t firstEntry;
   int64_t endEntry;
   int64_t firstSegment;
-  /// Above `firstSegment`. Segment `s` ends at `min(offsets[s + 1], endEntry)`.
+  /// It is always above `firstSegment`. Segment `s` ends at `min(offsets[s + 1], endEntry)`.
   int64_t endSegment;
   /// Whether the tile holds only a chunk of its first segment. The chunk's partial result goes to
   /// the slot with the tile's number. A segment's last chunk may be empty.
   bool startsWithChunk;
 };
 
-/// Deals segments out to tiles, from the offsets alone. An entry and a segment count one step each;
-/// a tile has `tileSize` steps on average and always fewer than twice that. A segment of fewer than
-/// `tileSize` entries is never cut; a longer one may be, at multiples of `tileSize` from its start,
-/// and its chunks then begin consecutive tiles.
+/// Divides segments among tiles, by their offsets alone. Each entry and each segment counts as one
+/// step of work. A tile has `tileSize` steps on average, and always fewer than twice that. A
+/// segment of fewer than `tileSize` entries is never cut. A longer one may be, at multiples of
+/// `tileSize` from its start; its chunks are then at the starts of consecutive tiles.
 struct ScheduleView {
   /// `[segmentCount + 1]`.
   Array offsets;

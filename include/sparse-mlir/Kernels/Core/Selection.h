@@ -1,3 +1,5 @@
+// A *selection* is a subset of positions, stored as a bit vector with rank counts. The *rank* of a
+// selected position, which is the number of selected ones below it, takes one load to find.
 #pragma once
 
 #include "sparse-mlir/Support/Scalar.h"
@@ -27,10 +29,11 @@ struct alignas(16) SelectionWord {
   int64_t rank;
 };
 
-/// The end, too, lies in a word. Its bit and those above are 0.
+/// There is always a word for the position `size`, so that its rank can be asked for. The bits from
+/// there on are 0.
 constexpr int64_t selectionWords(int64_t size) { return size / kWordBits + 1; }
 
-/// `count` of the positions below `size`, at a quarter of a byte a position.
+/// A selection of `count` of the positions below `size`. It takes two bits for each position.
 struct SelectionView {
   int64_t size;
   int64_t count;

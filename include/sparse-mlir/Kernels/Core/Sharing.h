@@ -4,7 +4,8 @@
 
 namespace sparse_mlir::kernels {
 
-/// A device that has this family can take turns with another library in the same process.
+/// A device that has this interface can be shared with another library in the same process, such as
+/// PyTorch.
 struct DeviceSharing : KernelFamily {
   static constexpr const char *kName = "sharing";
 

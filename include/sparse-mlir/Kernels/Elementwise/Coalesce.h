@@ -4,8 +4,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// A problem's shape in as few dimensions as its operands allow, and at least one: sizes of 1 go,
-/// and neighbours merge unless an operand is stretched along just one of them.
+/// An elementwise problem's shape in as few dimensions as possible, and at least one. Sizes of 1
+/// are dropped, and adjacent dimensions merge unless an operand is broadcast along just one of
+/// them.
 class CoalescedShape {
 public:
   explicit CoalescedShape(const MapProblem &problem) : fullRank_(problem.shape.rank()) {
@@ -31,7 +32,7 @@ public:
   int64_t operator[](int dimension) const { return sizes_[dimension]; }
   int64_t elements() const { return elements_; }
 
-  /// Writes an operand's `rank()` strides, 0 where it is stretched, and returns its element count.
+  /// Writes an operand's `rank()` strides, 0 where it is broadcast, and returns its element count.
   int64_t stridesOf(const Shape &operand, int64_t *strides) const {
     int64_t count = 1;
     for (int dimension = rank_ - 1; dimension >= 0; --dimension) {

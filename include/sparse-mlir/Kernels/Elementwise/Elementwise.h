@@ -20,8 +20,9 @@ SPARSE_INLINE T quotient(T x, T y) {
     return x / y;
 }
 
-/// `out` and `dout` have one shape, to which the rest broadcast. The array of a gradient that is
-/// not wanted is null; one of full shape may be the memory of an operand of that shape.
+/// The gradients of `out = x / y`. `out` and `dout` have one shape, to which the others broadcast.
+/// A gradient that is not wanted has a null array; one of the full shape may alias an operand of
+/// that shape.
 struct DivideGradProblem {
   TensorView y;
   TensorView out;

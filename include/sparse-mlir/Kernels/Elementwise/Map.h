@@ -14,9 +14,9 @@ struct TensorView {
   Shape shape;
 };
 
-/// One pass over `shape`. Inputs are broadcast to it. An output has `shape` itself, and may then be
-/// the memory of an input of equal shape and element size; or it is summed over the dimensions
-/// along which it broadcasts to `shape`.
+/// A *map* is one elementwise pass over `shape`, to which the inputs are broadcast. An output of
+/// that shape may alias an input of equal shape and element size. A smaller output is summed over
+/// the dimensions along which it broadcasts to `shape`.
 struct MapProblem {
   Shape shape;
   std::span<const TensorView> inputs;
@@ -41,7 +41,7 @@ struct GeneratedKernel {
   std::string entryName;
   /// The highest rank of a problem that the PTX can index.
   int rank = 0;
-  /// Whatever `GeneratedKernels::load` made of it.
+  /// The device's handle, set by `GeneratedKernels::load`.
   std::shared_ptr<void> loaded;
 };
 

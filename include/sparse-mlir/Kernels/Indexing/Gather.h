@@ -9,7 +9,8 @@
 
 namespace sparse_mlir::kernels {
 
-/// Pairs each row of a list `[outer, count, width]` with a row of a table `[outer, size, width]`.
+/// Maps each row of a *list* `[outer, count, width]` to a row of a *table* `[outer, size, width]`.
+/// A gather reads the table and writes the list; a scatter does the reverse.
 struct RowMap {
   /// `[count]`; null if every index is 0.
   IndexArray index;
@@ -22,7 +23,7 @@ struct RowMap {
 
   /// The widest unit, of at most 16 bytes, that rows can be moved in.
   int64_t unitBytes(DType dtype) const { return std::gcd(width * sizeOf(dtype), 16); }
-  /// With a width that counts such units.
+  /// The same map, with `width` counted in units of `unitBytes`.
   RowMap inUnits(DType dtype) const {
     return {index, outer, count, size, width * sizeOf(dtype) / unitBytes(dtype)};
   }
@@ -40,14 +41,15 @@ struct GatherKernels : KernelFamily {
   /// Like `scatter`, but adds. The elements are not complex.
   virtual void scatterAdd(Stream &stream, const RowMap &map, Array list, Array table) const = 0;
 
-  /// For each entry of a pattern of `shape`, which has its rows, the place in a row-major tensor of
-  /// `target` that broadcasts to it.
+  /// For each entry of a pattern of `shape`, the flat index of the element that broadcasts to it,
+  /// in a row-major tensor of shape `target`. The pattern must have its `rows`.
   virtual void findPlaces(Stream &stream, const PatternView &pattern, const Shape &shape,
                           const Shape &target, Array to) const = 0;
-  /// Writes each member's group at its item.
+  /// Inverts a grouping: `to[item]` becomes the item's group.
   virtual void findGroups(Stream &stream, const GroupingView &grouping, Array to) const = 0;
-  /// The offsets of one segment for each key: the run of equal keys that starts there, or nothing.
-  /// Unlike a list of the runs alone, they need no scan and no wait for its total.
+  /// Writes the offsets of one segment for each key: the run of equal keys that starts at that key,
+  /// or an empty segment if none does. Unlike a compact list of the runs, this needs no prefix sum,
+  /// and the host need not wait to learn their number.
   virtual void findRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const = 0;
   /// The key of each of those segments, or -1 for an empty one.
   virtual void nameRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const = 0;

@@ -1,5 +1,6 @@
-// A band is a run of rows of which each has the columns of the one before it, plus one. Stencils
-// and other matrices with full diagonals consist of them. Only the CPU has this family.
+// A *band* is a stretch of rows in which each row has the columns of the previous one, plus one.
+// Stencils and other matrices with full diagonals consist of bands, and their SpMV needs no gather.
+// Only the CPU has these kernels.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -8,7 +9,7 @@ namespace sparse_mlir::kernels {
 
 /// A shorter band does not fill a vector with its rows.
 constexpr int64_t kShortestBand = 8;
-/// So many entries follow any band of several rows, which lets a kernel read past its end.
+/// At least this many entries follow any band of several rows, so a kernel may read past its end.
 constexpr int64_t kEntriesAfterBand = 4;
 
 /// Patterns have offsets and 32-bit indices.
@@ -17,7 +18,7 @@ struct BandKernels : KernelFamily {
 
   /// Whether most of a small sample of the entries lie in bands.
   virtual bool isBanded(const PatternView &pattern) const = 0;
-  /// For each row, how many rows from it on form a band: from 1 to 255.
+  /// Writes, for each row, the length of the band that starts there: from 1 to 255.
   virtual void measure(Stream &stream, const PatternView &pattern, uint8_t *bands) const = 0;
 };
 

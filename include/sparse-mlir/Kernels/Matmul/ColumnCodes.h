@@ -1,5 +1,5 @@
-// Cheaper names for the columns of a pattern that multiplies a vector again and again. They change
-// where the vector is read, and no bit of the result.
+// Compressed column indices, for a pattern that is used in many SpMVs. They cut memory traffic, and
+// change no bit of the result.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -10,10 +10,11 @@ namespace sparse_mlir::kernels {
 enum class Coding : uint8_t {
   /// There are no codes.
   Plain,
-  /// 16 bits, counted from `table[tile]`: fewer bytes to stream.
+  /// Each code is a 16-bit offset from the base column `table[tile]`, which halves the index
+  /// traffic.
   Near,
-  /// The column, or `~k` for `table[k]`, one of the most frequent: gathered side by side, their
-  /// elements fit the first cache.
+  /// A code is the column itself, or `~k` for the frequent column `table[k]`. The vector's elements
+  /// at the frequent columns are first packed together, so that they fit L1.
   Hot
 };
 
@@ -24,7 +25,8 @@ struct ColumnCodes {
   int64_t tableSize = 0;
 };
 
-/// For 32-bit indices. Each returns false if the pattern does not suit.
+/// Each fills `codes` and `table` for a pattern with 32-bit indices, or returns false if its coding
+/// does not suit the pattern.
 struct ColumnCodeKernels : KernelFamily {
   static constexpr const char *kName = "column codes";
 

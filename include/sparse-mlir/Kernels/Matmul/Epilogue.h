@@ -8,7 +8,7 @@ namespace sparse_mlir::kernels {
 struct Epilogue {
   /// Null, or one element for each position of the result's last dimension.
   const void *bias;
-  /// Keeps NaN. Not for complex elements.
+  /// A NaN stays a NaN. It is never set for complex elements.
   bool relu;
 
   SPARSE_INLINE bool isEmpty() const { return !bias && !relu; }

@@ -5,8 +5,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// The sizes of dense operands and results, which are all `[copies, rows, heads, features]`. One
-/// pattern serves all copies. None of the sizes is 0.
+/// The sizes of dense operands and results, which are all `[copies, rows, heads, features]`.
+/// *Copies* are batch members that share one sparse matrix; each *head* has values of its own on
+/// the same pattern. None of the sizes is 0.
 struct RowShape {
   int64_t copies;
   int64_t heads;
@@ -18,11 +19,11 @@ struct RowShape {
 /// The dense operand that a pattern's columns point into.
 struct GatheredOperand {
   const void *data;
-  /// In one copy.
+  /// The number of rows in one copy.
   int64_t rowCount;
-  /// How many rows of the pattern are one member of its batch.
+  /// A batched pattern is a stack of matrices, its *members*, each with this many rows.
   int64_t patternRowsPerMember;
-  /// 0 if all members read the same rows.
+  /// The dense rows for each member; 0 if all members read the same ones.
   int64_t rowsPerMember;
 
   /// The row that column 0 of a row of the pattern points to.

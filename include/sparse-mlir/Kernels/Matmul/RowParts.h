@@ -1,6 +1,6 @@
-// A work list for a small product, which one launch should finish: a row is cut into a power of two
-// of equal parts, and rows with more parts come first. So no row straddles a multiple of
-// `mostParts`, and a block of threads can add up the parts by itself.
+// The work list of a small SpMM on a GPU, which should take a single launch. Each row is cut into
+// equal *parts*, a power of two of them, and rows with more parts come first. So no row straddles a
+// multiple of `mostParts`, and a block of threads can add up a row's parts by itself.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -10,7 +10,7 @@ namespace sparse_mlir::kernels {
 struct alignas(16) RowPart {
   int32_t row;
   int32_t first, end;
-  /// In a row's first part, how many it has; in the others 0.
+  /// In a row's first part, the number of its parts; in the others 0.
   int32_t count;
 };
 
@@ -20,9 +20,9 @@ struct RowParts {
   /// Null if a row is too long for one block.
   const RowPart *parts = nullptr;
   int64_t count = 0;
-  /// So many leading parts are not whole rows.
+  /// How many parts, at the start of the list, are less than a whole row.
   int64_t cutCount = 0;
-  /// Of any one row.
+  /// The most parts that any row has.
   int mostParts = 1;
 };
 
@@ -33,7 +33,8 @@ struct RowPartKernels : KernelFamily {
     return pattern.rowCount + 2 * pattern.nnz / partLength;
   }
 
-  /// The pattern has 32-bit offsets. Only a row in `kMostParts` parts has any above `partLength`.
+  /// Writes the list into `room`, of `roomFor` parts. The pattern has 32-bit offsets. A part is
+  /// longer than `partLength` only if its row is already in `kMostParts` parts.
   virtual RowParts list(Stream &stream, const PatternView &pattern, int64_t partLength,
                         RowPart *room) const = 0;
 };

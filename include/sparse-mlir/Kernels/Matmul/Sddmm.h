@@ -1,4 +1,4 @@
-// Dot products of dense rows, at a pattern's positions.
+// SDDMM, the sampled dense-dense product: dot products of dense rows, at a pattern's positions.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -8,7 +8,7 @@
 namespace sparse_mlir::kernels {
 
 struct SddmmProblem {
-  /// Has at least one entry, and rows unless there are pieces.
+  /// It has at least one entry. It has its `rows`, unless `pieces` are given.
   PatternView pattern;
   /// One row for each of the pattern's, in each copy.
   const void *lhs;
@@ -16,7 +16,7 @@ struct SddmmProblem {
   RowShape shape;
   /// `[nnz, heads]`, summed over copies and features; of the element type of all operands.
   Array result;
-  /// Only if asked for, with the cuts of their schedule.
+  /// Filled only if `needsPieces`, along with the cuts of the schedule that they come from.
   PieceList pieces = {};
   const Cut *cuts = nullptr;
 
@@ -33,7 +33,7 @@ struct SddmmProblem {
 struct SddmmKernels : KernelFamily {
   static constexpr const char *kName = "sddmm";
 
-  /// Decided before the pattern has rows.
+  /// The runtime asks before it gives the pattern its `rows`.
   virtual bool needsPieces(const SddmmProblem & /*problem*/) const { return false; }
   virtual void multiply(Stream &stream, const SddmmProblem &problem) const = 0;
 };

@@ -1,4 +1,4 @@
-// Sparse times dense.
+// SpMM and SpMV: a sparse matrix times a dense matrix or vector.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/CutRows.h"
@@ -32,7 +32,7 @@ SPARSE_INLINE A combine(RowReduction reduction, A a, A b) {
   return Sum()(a, b);
 }
 
-/// Integers truncate; `i1` stays as it is.
+/// The mean of integers is truncated, and that of `i1` is its sum.
 template <class A>
 SPARSE_INLINE A meanOf(A sum, int64_t count) {
   if constexpr (kIsComplex<A>)
@@ -54,13 +54,13 @@ struct SpmmProblem {
   Epilogue epilogue;
   void *result;
 
-  /// Whether all rows of a copy add their products with one column of floats.
+  /// Whether this is an SpMV: a sum or a mean, with one column of floats that all rows share.
   bool isSumWithVector() const {
     return shape.width() == 1 && dense.rowsPerMember == 0 && adds(reduction) &&
            isFloat(values.dtype);
   }
 
-  /// Row 0 of what a row of the pattern gathers from.
+  /// The start of the dense matrix that a row of the pattern gathers from.
   template <class T>
   SPARSE_INLINE const T *denseFor(int64_t copy, int64_t row) const {
     return static_cast<const T *>(dense.data) +
@@ -83,22 +83,24 @@ struct SpmmProblem {
   }
 };
 
-/// How a device wants the rows of a problem dealt out.
+/// Which plans a device wants for a problem. The runtime makes and caches them, and passes them in
+/// `SpmmWork`.
 struct SpmmNeeds {
   int64_t tileSize;
   bool pieces;
   bool bands = false;
   bool cutRows = false;
-  /// Above 0, it asks for `RowParts` in place of all else, if the pattern allows them.
+  /// If it is above 0, `RowParts` replace all other plans, provided that the pattern allows them.
   int64_t partLength = 0;
-  /// `ColumnCodes`, once the pattern has been used a few times, with at most so many hot ones.
+  /// Asks for `ColumnCodes` with at most `hotColumns` frequent columns. They take a pass to make,
+  /// so the runtime waits for the pattern's fourth product.
   bool codes = false;
   int64_t hotColumns = 0;
 };
 
 struct SpmmWork {
   ScheduleView schedule;
-  /// Only if asked for.
+  /// Filled only if `SpmmNeeds` asks for it, like the plans below.
   PieceList pieces;
   /// See `BandKernels`. Only if asked for, and if the pattern has many.
   const uint8_t *bands = nullptr;
@@ -107,7 +109,8 @@ struct SpmmWork {
   ColumnCodes codes = {};
 };
 
-/// The results of chunks, `[copies, tiles, width]`, until they are combined in the order of tiles.
+/// The partial results of chunks, `[copies, tiles, width]`. They are then combined in the order of
+/// the tiles.
 template <class A>
 struct ChunkResults {
   A *data;

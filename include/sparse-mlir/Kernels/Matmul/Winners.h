@@ -1,16 +1,17 @@
-// Which product each element of a `max` or `min` sparse product comes from.
+// The argmax of an SpMM that reduces by `max` or `min`, which its gradient needs.
 #pragma once
 
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
 namespace sparse_mlir::kernels {
 
-/// For each element of the result, the element of each operand that makes it: that of the first
-/// NaN, or else the first best. In an empty row it is the number of that operand's elements.
+/// For each element of the result, the flat index of the element of each operand that produced it:
+/// the first product that is NaN, or else the first best one. An empty row gets the operand's
+/// element count.
 struct Winners {
   IndexArray ofValues;
   IndexArray ofDense;
-  /// For each member of the result's batch, that of the dense operand before it was stretched.
+  /// For each member of the result's batch, the member of the dense operand before broadcasting.
   const int64_t *denseMembers;
   int64_t denseElements;
 };

@@ -31,7 +31,7 @@ SPARSE_INLINE PhiloxBlock philox(uint64_t seed, uint64_t stream, uint64_t index)
 }
 
 SPARSE_INLINE int64_t foldedSeed(int64_t seed, int64_t integer) {
-  // Far from any stream that a graph would name.
+  // A stream number far from any that a graph would use.
   constexpr uint64_t kFoldingStream = 0xF01D5EEDF01D5EED;
   return static_cast<int64_t>(philox(seed, kFoldingStream, integer).low);
 }
@@ -51,7 +51,8 @@ SPARSE_INLINE double unitInterval(uint64_t bits) {
   return static_cast<double>(static_cast<int64_t>(bits >> 11)) * 0x1p-53;
 }
 
-/// Floats in `[low, high)`, of which the element type has those from `least` to `greatest`.
+/// Maps random bits to floats in `[low, high)`. `least` and `greatest` are the ends of that range
+/// among the values of the element type, to which the result is clamped.
 template <class T>
 struct FloatRange {
   T low;

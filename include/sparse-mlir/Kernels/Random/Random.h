@@ -9,7 +9,8 @@ struct RandomSource {
   /// On the device.
   const int64_t *seed;
   uint64_t stream;
-  /// The number in the stream of the first element. For `RandomKernels`, it starts a block.
+  /// The position of the first element in the stream. For `RandomKernels` it must be at the start
+  /// of a Philox block.
   int64_t first = 0;
 };
 

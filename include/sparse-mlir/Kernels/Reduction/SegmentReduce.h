@@ -13,7 +13,7 @@ namespace sparse_mlir::kernels {
 struct Reducer {
   Reduction reduction;
 
-  /// Unlike 0.0, -0.0 leaves every sum as it is.
+  /// A sum starts from -0.0, because 0.0 would turn a sum of -0.0 into 0.0.
   template <class T>
   SPARSE_INLINE T identity() const {
     if (reduction != Reduction::Sum)
@@ -94,7 +94,7 @@ struct RowArgmax {
   Array values;
   int64_t width;
   int64_t *columns;
-  /// Only if asked for.
+  /// Filled only if `argmaxTileSize` is above 0.
   ScheduleView schedule = {};
   CutRows cutRows = {};
 };
@@ -103,10 +103,10 @@ struct RowArgmax {
 struct SegmentReduceKernels : KernelFamily {
   static constexpr const char *kName = "segment reduce";
 
-  /// What to schedule a reduction with. `steps` counts its entries and segments.
+  /// The tile size for a reduction's schedule. `steps` counts its entries and segments.
   virtual int64_t tileSize(int64_t steps, int64_t outer, int64_t width) const = 0;
   virtual void reduce(Stream &stream, const SegmentReduction &problem) const = 0;
-  /// What to schedule `argmax` with, or 0 if it needs no schedule.
+  /// The same for `argmax`, or 0 if it needs no schedule.
   virtual int64_t argmaxTileSize(int64_t /*width*/) const { return 0; }
   virtual void argmax(Stream &stream, const RowArgmax &problem) const = 0;
 };

@@ -18,11 +18,12 @@ struct Scores {
 struct RankingKernels : KernelFamily {
   static constexpr const char *kName = "ranking";
 
-  /// For magnitudes. The threshold is not negative; for floats it is rounded to their type.
+  /// Selects the blocks whose magnitude exceeds the threshold. That is not negative, and for floats
+  /// it is first rounded to their type.
   virtual void selectAbove(Stream &stream, const Scores &scores, double threshold,
                            SelectionWord *words) const = 0;
-  /// Selects the `k` best of each group, at least 1, and among equals the first. The groups have
-  /// offsets and hold every block.
+  /// Selects the `k` highest scores of each group, where `k` is at least 1; ties go to the earlier
+  /// block. The groups have offsets, and hold every block.
   virtual void selectBest(Stream &stream, const Scores &scores, const GroupingView &groups,
                           int64_t k, SelectionWord *words) const = 0;
 };

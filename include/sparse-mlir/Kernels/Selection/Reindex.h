@@ -21,7 +21,8 @@ struct SparseAxis {
 
   int64_t outer;
   int64_t size;
-  /// The rows for each coordinate; -1 for the last dimension, whose coordinates are the columns.
+  /// How many of the pattern's rows one coordinate spans; -1 for the last dimension, whose
+  /// coordinates are the columns.
   int64_t inner;
 
   static SparseAxis of(const Shape &shape, int axis) {
@@ -32,7 +33,7 @@ struct SparseAxis {
 
   SPARSE_INLINE bool isLast() const { return inner < 0; }
 
-  /// Not for the last dimension, and nor is `rowAt`.
+  /// Converts a row to a place, and `rowAt` converts back. Neither is for the last dimension.
   SPARSE_INLINE Place placeOf(int64_t row) const {
     int64_t slice = inner == 1 ? row : row / inner;
     int64_t before = outer == 1 ? 0 : slice / size;
@@ -61,8 +62,8 @@ struct Runs {
   int64_t *starts;
 };
 
-/// Asks for the entries at `count` coordinates of an axis that is not the last, for each outer
-/// place.
+/// Asks for the runs of entries at `count` coordinates of an axis other than the last, for each
+/// outer position.
 struct RunQuery {
   SparseAxis axis;
   /// Null for the coordinate 0.
@@ -76,14 +77,16 @@ struct RunQuery {
   int64_t runStep = 1;
 };
 
-/// For each coordinate, where an index names it: the members of one group.
+/// The inverse of an index tensor. A coordinate's *mentions* are the positions at which the index
+/// holds it; they form one group.
 struct Mentions {
   GroupingView groups;
   /// The rising coordinates of the groups, or null if there is a group for every coordinate.
   Array coordinates;
 };
 
-/// Coordinate `c` becomes `table[c]`, or without one `(c - first) / step`, of `size`.
+/// Coordinate `c` becomes `table[c]`, or without a table `(c - first) / step`. The new dimension
+/// has `size` coordinates.
 struct Renumbering {
   int64_t size;
   int64_t first = 0;
@@ -108,7 +111,8 @@ struct ReindexKernels : KernelFamily {
   virtual void copyRuns(Stream &stream, const Runs &runs, const PatternView &pattern, int64_t inner,
                         const PatternView &result, Array sources) const = 0;
 
-  /// For a range that rises. Along the last dimension these need no rows.
+  /// Selects the entries whose coordinate is in a rising range. Along the last dimension, this and
+  /// `selectMentioned` do not need the pattern's `rows`.
   virtual void selectRange(Stream &stream, const PatternView &pattern, const SparseAxis &axis,
                            const Progression &range, SelectionWord *words) const = 0;
   virtual void selectMentioned(Stream &stream, const PatternView &pattern, const SparseAxis &axis,
@@ -135,7 +139,8 @@ struct ReindexKernels : KernelFamily {
 
   virtual void selectDiagonal(Stream &stream, const PatternView &matrices, int64_t height,
                               int64_t offset, SelectionWord *words) const = 0;
-  /// From entries that all lie on one diagonal.
+  /// Turns matrices whose entries all lie on one diagonal into vectors; `toMatrices` is the
+  /// reverse.
   virtual void toVectors(Stream &stream, const PatternView &matrices, int64_t height,
                          const PatternView &vectors) const = 0;
   virtual void toMatrices(Stream &stream, const PatternView &vectors, int64_t height,

@@ -1,4 +1,4 @@
-// Kernels that only move the elements of dense tensors, or count.
+// Dense broadcast, transpose and iota.
 #pragma once
 
 #include "sparse-mlir/Kernels/Elementwise/Map.h"

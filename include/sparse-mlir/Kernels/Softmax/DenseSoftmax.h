@@ -19,7 +19,7 @@ struct CrossEntropyProblem {
 struct DenseSoftmaxKernels : KernelFamily {
   static constexpr const char *kName = "dense softmax";
 
-  /// A slice of only -Inf gives 0, or with `log` -Inf.
+  /// A slice along the axis that holds only -Inf gives 0, or with `log` -Inf.
   virtual void softmax(Stream &stream, Array x, AxisShape shape, bool log, Array result) const = 0;
   virtual void softmaxGrad(Stream &stream, Array out, Array dout, AxisShape shape, bool log,
                            Array result) const = 0;

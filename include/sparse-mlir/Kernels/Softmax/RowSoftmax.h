@@ -9,7 +9,7 @@ namespace sparse_mlir::kernels {
 /// All arrays are `[entries, width]`, of one float type, and not empty. The result may be the
 /// memory of an operand.
 struct RowSoftmax {
-  /// The host gets a schedule, and any other device windows.
+  /// The CPU is given a schedule, and any other device is given windows.
   ScheduleView schedule;
   RowWindows windows;
   /// The operand of the softmax, or for the gradient its result.

@@ -1,5 +1,6 @@
-// Rows for a device whose threads take runs of entries. A window has a fixed size, and as many
-// consecutive rows as fit. A row that fits in none is *long*, and listed apart.
+// The work list of the sparse softmax on a GPU. A *window* is a range of entries of a fixed size
+// that holds as many consecutive whole rows as fit; one block takes it. A row that fits in no
+// window is *long*, and is listed apart.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/IndexArray.h"
@@ -16,7 +17,7 @@ struct alignas(8) Window {
   uint16_t first, end;
 };
 
-/// All of a long row, or one of its parts. These are neighbours in the list.
+/// A long row, or one part of it. The parts of a row are adjacent in the list.
 struct LongRowPart {
   int64_t firstEntry;
   int64_t length;
@@ -28,7 +29,7 @@ struct RowWindows {
   /// In no fixed order.
   Window *windows;
   int64_t count;
-  /// A bit for each entry, set if it is the last of its row; and for one window more.
+  /// A bit for each entry, set if it is the last of its row. Zeros for one more window follow.
   uint32_t *ends;
   /// The longest rows come first, and apart from that in no fixed order.
   LongRowPart *parts;
@@ -36,7 +37,7 @@ struct RowWindows {
   /// All rows of several parts are among this many leading ones.
   int64_t leadingCount;
 
-  /// The rows that start in so many entries fit in a window, if the last is short.
+  /// Rows that start within this many entries fit in one window, unless the last of them is long.
   static int64_t stepFor(int64_t windowSize) { return windowSize / 16 * 15; }
   /// There are no more parts of long rows than this, and at most three times as many windows.
   static int64_t mostParts(int64_t nnz, int64_t windowSize) {
@@ -47,8 +48,8 @@ struct RowWindows {
 struct RowWindowKernels : KernelFamily {
   static constexpr const char *kName = "row windows";
 
-  /// Fills the arrays and sets the counts. `ends` starts as zeros, and `parts` starts in the middle
-  /// of a room for twice `mostParts`.
+  /// Fills the arrays and sets the counts. `ends` must start as zeros. The list of parts grows both
+  /// ways, so `parts` must point to the middle of an array of twice `mostParts`.
   virtual void find(Stream &stream, Array offsets, int64_t rowCount, int64_t nnz,
                     int64_t windowSize, RowWindows &windows) const = 0;
 };

@@ -8,9 +8,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// Fails if there is no room.
+/// An allocator that counts against the memory limit, and fails when that is reached.
 using HostMemory = std::pmr::memory_resource;
-/// Each is given a `HostMemory`; so is a copy, which would otherwise escape the memory limit.
+/// Give every such vector a `HostMemory`, copies too; otherwise it escapes the memory limit.
 template <class T>
 using HostVector = std::pmr::vector<T>;
 
@@ -20,7 +20,7 @@ struct HostPattern {
 
   int32_t size() const { return static_cast<int32_t>(offsets.size() - 1); }
   int32_t nnz() const { return offsets.back(); }
-  /// Its analysis, its factors and their work space come from where it does.
+  /// The pattern's allocator, which its analysis, factors and work space use too.
   HostMemory *memory() const { return offsets.get_allocator().resource(); }
 
   /// Calls `visit(row, entry)` for each entry, in order.
@@ -33,11 +33,11 @@ struct HostPattern {
 };
 
 struct HostValues {
-  /// Finite.
+  /// All values are finite.
   Array array;
-  /// Asked only where the answer matters.
+  /// It costs a pass over the matrix, so it is called only where the answer matters.
   FunctionRef<bool()> isHermitian;
-  /// Whether they were given in 32 bits or fewer.
+  /// Whether the user's values had 32 bits or fewer, before they were widened.
   bool wereNarrow;
 };
 

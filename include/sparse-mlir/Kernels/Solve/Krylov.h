@@ -1,9 +1,9 @@
-// The vector work of CG and BiCGSTAB, between their products with the matrix. Every column of every
-// member of a batch is a system of its own, whose scalars stay on the device. A step passes over
-// the systems that have stopped, so it does not matter how often the host looks.
+// The vector operations of CG and BiCGSTAB, between their products with the matrix. Each column of
+// each member of a batch is a system of its own, whose scalars stay on the device. A step skips the
+// systems that have stopped, so the result does not depend on how often the host checks.
 //
-// A system is solved in rounds. Each iterates for a correction, adds that to the solution, and
-// judges the solution by its true residual.
+// A system is solved in *rounds*, as in iterative refinement. Each round iterates for a correction,
+// adds it to the solution, and then judges the solution by its true residual `b - A x`.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Backend.h"
@@ -11,9 +11,9 @@
 
 namespace sparse_mlir::kernels {
 
-/// Those after `Solved` are failures.
+/// Where a system stands. The values after `Solved` are failures.
 enum class KrylovStatus : int32_t {
-  /// Each of these waits for the steps that `KrylovStep` names it with.
+  /// A system in one of these states waits for a step; `KrylovStep` says which.
   New,
   Running,
   Stopped,
@@ -32,40 +32,44 @@ enum class KrylovStatus : int32_t {
   BrokeDown,
 };
 
-/// Of a round: cut short, or with a recurrence that says it is done, or has run away.
+/// How a round ended: by a breakdown or the limit on iterations; by the recurrence's residual
+/// meeting the target (a *claim*, which `Judge` then checks); or by that residual blowing up.
 enum class KrylovEnding : int32_t { CutShort, Claim, Runaway };
 
-/// A size for each way of looking at a residual.
+/// Two norms of a residual. Both must be small.
 struct KrylovNorms {
-  /// With rows scaled, so that no equation's units hide the others.
+  /// With equilibrated rows, so that an equation in large units does not hide the others.
   double scaled;
-  /// Without, as the units of the unknowns can mislead that scaling.
+  /// Unscaled, because unknowns in very different units can mislead the equilibration.
   double plain;
 };
 
-/// It starts as zeros.
+/// The scalars of one system, all zero at first. `rho` to `omega` are those of the textbook
+/// methods.
 struct KrylovState {
   Complex<double> rho, alpha, beta, omega;
   /// A power of two that the right side is multiplied by, to keep the vectors in range.
   double scale;
-  /// Powers of two that bring the right side near 1: for the norms, and under the weights.
+  /// Powers of two that bring the right side's size near 1, so that squares stay in range: one for
+  /// each norm, and one for the norm under `KrylovProblem::weights`.
   KrylovNorms units;
   double weightedUnit;
-  /// In those units, if the elements have 64 bits.
+  /// The norms of the right side. For 64-bit elements they are in those units.
   KrylovNorms rightSide;
   double weightedRightSide;
-  /// Relative, and the larger of both: the true one after `Judge`, and else the recurrence's.
+  /// The larger of the two relative residuals: the true one after `Judge`, and otherwise the one
+  /// that the recurrence updates.
   double residual;
   /// The residual at which this round is done.
   double target;
   /// The scaled residual at which this round has gained all the digits of the element type.
   double leastResidual;
-  /// The last correction's share of the solution.
+  /// The size of the last correction, relative to the solution.
   double change;
   int64_t iterations;
   KrylovStatus status;
   KrylovEnding ending;
-  /// How often it has been judged, and how many rounds have ended in each of two ways.
+  /// How often `Judge` has run, and how many rounds have ended as `Claim` and as `Runaway`.
   int32_t rounds, claims, runaways;
   /// Whether this round takes the row scales for its weights.
   int32_t weighsByRowScales;
@@ -80,41 +84,49 @@ struct KrylovSums {
   }
 };
 
-/// Those marked * need the matrix times `direction` in `product`.
+/// Each step runs on the systems in one status, given here. Those marked * need the matrix times
+/// `direction` in `product`. In the formulas `M` is the preconditioner.
 enum class KrylovStep : uint8_t {
-  /// `New`.
+  /// `New`: chooses the scale factors.
   Measure,
-  /// `Stopped`. Leaves the solution's magnitudes in `direction`.
+  /// `Stopped`: adds the correction to the solution, and leaves `|solution|` in `direction`.
   Correct,
-  /// `Corrected`. Needs the matrix times `solution` in `product`; from the round
-  /// `KrylovProblem::kFirstRoundWithTerms` on also `|matrix|` times `direction` in `residual`.
+  /// `Corrected`: finds the true residual and decides how to go on. It needs the matrix times
+  /// `solution` in `product`, and from the round `KrylovProblem::kFirstRoundWithTerms` on also
+  /// `|matrix|` times `direction` in `residual`.
   Judge,
-  /// `Unfinished`.
+  /// `Unfinished`: starts a round from the true residual.
   Restart,
-  /// `Converged`.
+  /// `Converged`: undoes the scaling of the solution.
   Deliver,
-  /// The rest need `Running`. *
+  /// The rest need `Running`. * `alpha = rho / (p, A p)`.
   CgProject,
+  /// `x += alpha p` and `r -= alpha A p`.
   CgAdvance,
+  /// `p = M r + beta p`.
   CgTurn,
-  /// *
+  /// * `alpha = rho / (shadow, A p)`.
   StabProject,
+  /// The first half step: `x += alpha p` and `r -= alpha A p`.
   StabHalve,
-  /// *, but in `secondProduct`.
+  /// *, but in `secondProduct`, which is `t`: `omega = (t, r) / (t, t)`.
   StabWeigh,
+  /// The second half step: `x += omega M r` and `r -= omega t`.
   StabAdvance,
+  /// The next search direction.
   StabTurn,
 };
 
-/// Vectors are `[members, size, columns]`, and none of these is 0. All fields are words, so that a
-/// repeated launch has the same bytes.
+/// Vectors are `[members, size, columns]`, and none of these sizes is 0. Every field has 8 bytes:
+/// CUDA launches are compared byte by byte, so there must be no padding.
 struct KrylovProblem {
-  /// Round 0 judges the solution 0, and round 1 is mostly the last.
+  /// From this round on, `Judge` allows for the rounding of `|A| |x|`. Round 0 judges the initial
+  /// solution 0, and most solves end with round 1, so they never pay for that product.
   static constexpr int kFirstRoundWithTerms = 2;
 
   int64_t members, size, columns;
   double tolerance;
-  /// Of the element type.
+  /// The machine epsilon of the element type.
   double epsilon;
   int64_t mostIterations;
   /// Whether the right side and the solution are conjugated.
@@ -125,13 +137,14 @@ struct KrylovProblem {
   /// `[members, size]`; see `Preconditioner`.
   const void *inverseDiagonal, *rowScales, *weights;
   void *solution, *correction, *residual, *direction, *product;
-  /// Null for CG.
+  /// BiCGSTAB's shadow residual, unpreconditioned direction and `t`; null for CG.
   void *shadow, *search, *secondProduct;
   /// `[members, columns]`.
   KrylovState *states;
-  /// Of `roomBytes`, and zeros at first.
+  /// Work space of `KrylovKernels::roomBytes`, all zero at first.
   void *room;
-  /// If not null, a step leaves each system's sums here, and `conclude` does the rest of it.
+  /// For a solve across ranks. If it is not null, a step only leaves each system's local sums here;
+  /// once they are added over the ranks, `conclude` finishes the step.
   KrylovSums *totals;
 };
 

@@ -5,7 +5,8 @@
 
 namespace sparse_mlir::kernels {
 
-/// One below the other. A bad entry is reported with `row * columnCount + column` as its value.
+/// A batch of square matrices, stacked along the rows. A bad entry is reported with `row *
+/// columnCount + column` as its value.
 struct SquareMatrices {
   /// Has offsets and rows.
   PatternView pattern;
@@ -15,15 +16,15 @@ struct SquareMatrices {
 struct Symmetry {
   /// From `SquareKernels::findMirrors`.
   Array mirrors;
-  /// How far an entry may be from its image, relative to the diagonal in its row and column.
+  /// How far an entry may differ from its mirror, relative to the diagonal in its row and column.
   double tolerance;
 };
 
 struct SquareKernels : KernelFamily {
   static constexpr const char *kName = "square";
 
-  /// Gives each entry the one across the diagonal, where there is one; the others keep what they
-  /// have.
+  /// Writes for each entry `(i, j)` the number of the entry `(j, i)`, its *mirror*. Where there is
+  /// none, `mirrors` keeps its value.
   virtual void findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const = 0;
   virtual void checkFinite(Stream &stream, const SquareMatrices &matrices, Check check) const = 0;
   virtual void checkHermitian(Stream &stream, const SquareMatrices &matrices, Symmetry symmetry,
@@ -31,7 +32,7 @@ struct SquareKernels : KernelFamily {
   /// Waits for the device.
   virtual bool areHermitian(Stream &stream, const SquareMatrices &matrices,
                             Symmetry symmetry) const = 0;
-  /// Of each value, in its type.
+  /// The magnitude of each value, in the values' own type.
   virtual void findMagnitudes(Stream &stream, Array values, int64_t count,
                               void *magnitudes) const = 0;
 };

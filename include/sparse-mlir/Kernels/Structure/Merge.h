@@ -1,4 +1,4 @@
-// Matching the entries of two patterns.
+// The union and the intersection of two patterns, as selections (see `Selection.h`).
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
@@ -9,12 +9,12 @@ namespace sparse_mlir::kernels {
 struct MergeKernels : KernelFamily {
   static constexpr const char *kName = "merge";
 
-  /// Selects, among the entries of the union, those of each pattern. The patterns have one shape
-  /// and index type, both have offsets or both have rows, and not both are empty. Waits for the
-  /// device, and returns the size of the union.
+  /// Marks which entries of the union come from `a` and which from `b`. The patterns have one shape
+  /// and index type, both have offsets or both have rows, and at least one has entries. Waits for
+  /// the device, and returns the size of the union.
   virtual int64_t merge(Stream &stream, const PatternView &a, const PatternView &b,
                         SelectionWord *inA, SelectionWord *inB) const = 0;
-  /// Selects, among the entries of one pattern, those that the other has too.
+  /// From the results of `merge`, marks the entries of one pattern that the other has too.
   virtual void selectShared(Stream &stream, const SelectionView &inOwn,
                             const SelectionView &inOther, SelectionWord *shared) const = 0;
   /// The offsets of the union, or if `b` is null of the intersection, from those of the patterns.

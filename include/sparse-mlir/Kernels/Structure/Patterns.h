@@ -8,7 +8,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// Indices that a user gave. A bad one is reported and read as 0.
+/// Indices that a user gave. One out of range is reported, and read as 0.
 struct UncheckedIndices {
   Array array;
   int64_t count;
@@ -36,8 +36,8 @@ struct PatternKernels : KernelFamily {
   /// `to[i] = outer[i] * size + index[i]`. `outer` may be `to`, or null for zeros.
   virtual void linearize(Stream &stream, const UncheckedIndices &indices, Array outer,
                          Array to) const = 0;
-  /// Reports an offset that keeps them from rising from 0 to `nnz`: the first to `start`, the last
-  /// to `end`, and one below its predecessor to `fall`.
+  /// Checks that the offsets rise from 0 to `nnz`. A wrong first offset is reported to `start`, a
+  /// wrong last one to `end`, and one below its predecessor to `fall`.
   virtual void checkOffsets(Stream &stream, Array offsets, int64_t rowCount, int64_t nnz,
                             Check start, Check fall, Check end) const = 0;
 

@@ -1,4 +1,5 @@
-// Moving values between a pattern and one that it contains.
+// Moving values between a pattern and a superset of it. A selection marks which entries of the
+// superset the smaller pattern has.
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Backend.h"
@@ -12,11 +13,11 @@ struct SelectedValues {
   void *data;
 };
 
-/// Wide, so that what a kernel is launched with has no padding.
+/// It has 8 bytes, so that a kernel's parameters have no padding.
 enum class Combination : int64_t {
   Add,
   Subtract,
-  /// For integers that agree wherever both sides have one.
+  /// Takes whichever side is present. It is for integers that are equal wherever both are.
   Either,
 };
 
@@ -24,11 +25,11 @@ enum class Combination : int64_t {
 struct RealignKernels : KernelFamily {
   static constexpr const char *kName = "realign";
 
-  /// Fills a block of `width` elements for each position; one that neither side has gets 0.
-  /// `result` may be the memory of a side that selects all.
+  /// Combines both sides into a block of `width` elements for each position; one that neither side
+  /// has gets 0. `result` may alias a side that selects every position.
   virtual void combine(Stream &stream, Combination combination, const SelectedValues &lhs,
                        const SelectedValues &rhs, int64_t width, Array result) const = 0;
-  /// Gives each side the blocks at its positions.
+  /// The reverse: copies to each side the blocks at the positions that it selects.
   virtual void split(Stream &stream, const void *blocks, int64_t blockBytes,
                      const SelectedValues &lhs, const SelectedValues &rhs) const = 0;
 };

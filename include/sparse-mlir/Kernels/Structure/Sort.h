@@ -14,14 +14,15 @@ struct SortKernels : KernelFamily {
   virtual void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
                      Array sortedPayload) const = 0;
 
-  /// Whether a square pattern is symmetric. If so, `mirrors` gets each entry's image across the
-  /// diagonal. The pattern has offsets, and except on the host also rows. Waits for the device.
+  /// Whether a square pattern is symmetric. If so, `mirrors` gets the *mirror* of each entry `(i,
+  /// j)`: the number of the entry `(j, i)`. The pattern has offsets, and except on the host also
+  /// rows. Waits for the device.
   virtual bool findMirrors(Stream &stream, const PatternView &pattern, Array mirrors) const = 0;
 
   // Below, `entries` has rows and columns, in any order and with repeats.
 
-  /// Whether no entry is below the one before, nor, if `strictly`, equal to it. Without rows,
-  /// columns alone count. Waits for the device.
+  /// Whether the entries are in row-major order and, if `strictly`, free of repeats. Without
+  /// `rows`, only the columns count. Waits for the device.
   virtual bool areSorted(Stream &stream, const PatternView &entries, bool strictly) const = 0;
   /// Sorts in place by row and, if `byColumn`, then by column; `order` gets where each came from.
   virtual void sort(Stream &stream, const PatternView &entries, bool byColumn,
