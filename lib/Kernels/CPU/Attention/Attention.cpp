@@ -13,7 +13,7 @@ namespace {
 /// Small enough that the keys of a tile are still in a core's cache for their second use.
 constexpr int64_t kTileSize = 512;
 
-/// One thread's work: it gathers the rows that the weights of a tile apply to.
+/// One thread's state. It applies the weights of a tile to the rows that they point to.
 template <class T>
 class alignas(kCacheLine) Worker {
   using A = Accumulator<T>;
@@ -103,8 +103,9 @@ private:
     }
   }
 
-  /// From the cotangents of a group's weights in `products_`, leaves those of its raw scores there
-  /// and those of its scores in place of the deltas. Applies dropout to the weights.
+  /// The backward pass of the softmax for one group. `products_` goes from the weights' gradients
+  /// to the raw scores', the scores' gradients replace the deltas, and the weights get their
+  /// dropout.
   HWY_INLINE void pullBackSoftmax(int64_t firstSlot) const {
     A *products = numbersOf(products_);
     A *totals = numbersOf(totals_);
@@ -133,7 +134,7 @@ private:
   HWY_NOINLINE void pullBack() const {
     for (int64_t index = 0; index < tile_.groupCount; ++index) {
       const EntryGroup &group = tile_.groups[index];
-      // An empty row's summaries are another's, and may be NaN.
+      // An empty row has loaded another row's summaries, which may be NaN.
       if (group.count > 0) {
         Quad<const T *> payloads = tile_.rowsOf(group, pass_.other.payloads, valueFeatures_);
         dotEach<kHasLongHeads>(pass_.own.payloads + group.ownPlace * valueFeatures_, payloads,
@@ -187,8 +188,8 @@ private:
   const bool byKeys_, streams_;
   AttentionTile<T> tile_;
   A *chunk_ = nullptr;
-  /// By head. The totals are of the row so far: of its weights or their scores' cotangents, and of
-  /// the cotangents of its raw scores.
+  /// One for each head. `totals_` sums the row's weights, or backward its scores' gradients, and
+  /// `termTotals_` the gradients of its raw scores.
   Quad<A> *products_ = nullptr, *totals_ = nullptr, *termTotals_ = nullptr;
   RowSums<T> factorSums_, payloadSums_;
 };
@@ -235,7 +236,7 @@ void summarizeQueries(const AttentionProblem &problem, int64_t begin, int64_t en
   int64_t features = problem.valueFeatures;
   for (int64_t place = begin; place < end; ++place) {
     const T *result = static_cast<const T *>(problem.result) + place * features;
-    // Rounds as the cotangents of the weights do, so that a lone key's score gets exactly 0.
+    // This rounds as the weights' gradients do, so the score of a row's only key gets exactly 0.
     Quad<Accumulator<T>> delta;
     dotEach<kHasLongHeads>(static_cast<const T *>(problem.incoming) + place * features,
                            {result, result, result, result}, 1, features, &delta);

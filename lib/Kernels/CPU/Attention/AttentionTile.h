@@ -1,6 +1,5 @@
-// The weights of one tile of a sweep. Its entries go in groups of four, padded at the end of each
-// row, so that no loop here cares where rows end. Compiled once for each instruction set, like
-// `Vector.h`.
+// The attention weights of one tile. Entries go in groups of four, padded at the end of each row,
+// so that no loop here needs to know where rows end. Include it after `EachTarget.h`.
 #include "AttentionVectors.h"
 #include "Kernels/Common/Attention/Attention.h"
 
@@ -9,26 +8,26 @@
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
-/// Places are those of head 0.
+/// Up to four entries of one row. Its places are those of head 0.
 struct EntryGroup {
-  /// Past `count` the last one repeats; in an empty row they are any valid ones.
+  /// Padding repeats the last entry's place; an empty row has any valid one.
   Quad<int64_t> otherPlaces;
   int64_t ownPlace;
   int64_t firstEntry;
-  /// Counts from the tile's first.
+  /// Counted from the tile's first row.
   int32_t row;
   /// An empty row has one group with no entries.
   int16_t count;
   bool endsRow;
 };
 
-/// A *slot* numbers a (group, head). A tile serves one thread, and is loaded again and again.
+/// A *slot* is the flat index of a (group, head). Each thread reuses one object for all its tiles.
 template <class T>
 class AttentionTile {
   using A = Accumulator<T>;
 
 public:
-  /// `zeros` is a row of them.
+  /// `zeros` points to a row of zeros, which padding gathers.
   AttentionTile(Stream &stream, const AttentionPass<T> &pass, const T *zeros)
       : pass_(pass), heads_(pass.problem.heads), zeros_(zeros),
         blocksPerEntry_(ceilDiv(heads_ + kWords - std::gcd(heads_, kWords), kWords)) {
@@ -72,7 +71,7 @@ public:
     return rows;
   }
 
-  /// What to ask for while the group at `index` gathers from `matrix`.
+  /// The rows to prefetch while the group at `index` gathers from `matrix`.
   HWY_INLINE Upcoming<T> upcoming(int64_t index, const T *matrix, int64_t features) const {
     constexpr int64_t kAhead = 4;
     if (!isScattered_ || index + kAhead >= groupCount)
@@ -132,7 +131,7 @@ private:
       } while (entry < end);
     }
     groupCount = group - groups;
-    // The hardware sees columns coming that are in runs, as those of a mesh or a band are.
+    // The hardware prefetcher copes with consecutive columns, as in a mesh or a banded matrix.
     isScattered_ = runs < groupCount / 4;
   }
 
@@ -155,7 +154,7 @@ private:
       body(d, first);
   }
 
-  /// With nothing else to do, this loop keeps far more of a small table's lines on their way.
+  /// A loop that only prefetches keeps far more cache lines in flight than one that also computes.
   template <class Element>
   HWY_INLINE void prefetchAll(const Element *table) const {
     for (int64_t index = 0; isScattered_ && index < groupCount; ++index)
@@ -217,7 +216,7 @@ private:
       forEachWeight(weights, [&](A &score, int64_t weight) { score += pass_.bias(weight); });
   }
 
-  /// With -Inf for padding.
+  /// A group's scores from `first` on, with -Inf for padding.
   template <class D>
   HWY_INLINE static auto padded(D d, const EntryGroup &group, const Quad<A> &scores, int first) {
     static constexpr A kPositions[kGroup] = {0, 1, 2, 3};

@@ -1,5 +1,5 @@
-// Products with four gathered rows at a time, each `[heads, features]`. Compiled once for each
-// instruction set, like `Vector.h`.
+// Products with four gathered rows at a time, each `[heads, features]`. Include it after
+// `EachTarget.h`.
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "Kernels/CPU/Matmul/ProductVectors.h"
 #include "Kernels/Common/Core/Summation.h"
@@ -9,7 +9,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
-/// Something for each of the entries that are taken together.
+/// One value for each entry of a group.
 template <class T>
 using Quad = std::array<T, kGroup>;
 
@@ -42,8 +42,8 @@ HWY_INLINE void forEachVector(int64_t features, const Body &body) {
     });
 }
 
-/// Rows that a later group will gather, or nulls. They are asked for head by head, since the
-/// processor drops some of a longer burst.
+/// The rows that a later group will gather, or nulls. They are prefetched head by head, because the
+/// processor drops part of a longer burst.
 template <class T>
 struct Upcoming {
   Quad<const T *> rows = {};
@@ -105,7 +105,7 @@ HWY_NOINLINE void dotLongHeads(const T *own, Quad<const T *> rows, int64_t heads
 }
 
 /// For each head, the dot products of `own` with `rows`. `kIsLong` is for more features than
-/// `kLongestHead`; to ask here would slow the loops around it.
+/// `kLongestHead`; testing that at run time would slow the loops around it.
 template <bool kIsLong, class T>
 HWY_INLINE void dotEach(const T *own, Quad<const T *> rows, int64_t heads, int64_t features,
                         Quad<Accumulator<T>> *products, const Upcoming<T> &upcoming = {}) {

@@ -1,5 +1,5 @@
-// A task owns a tile of targets. For each tap it lists those that have a neighbour there, and
-// multiplies their rows where they lie: nothing is gathered, and no product is of absent sites.
+// A task owns a tile of targets. For each tap it lists the targets that have a neighbour there, and
+// multiplies those neighbours' rows in place: nothing is copied, and absent sites cost nothing.
 
 #include "Kernels/Common/Convolution/Convolution.h"
 #include "Kernels/CPU/Core/Loops.h"

@@ -12,7 +12,7 @@ namespace sparse_mlir::kernels::cpu {
 
 /// A task copies the body, so that the compiler can keep what it captures in registers.
 struct Loops {
-  /// `work` is that for each of `count`.
+  /// `work` is the cost of one item, in the units of `kTaskWork`.
   template <class Body>
   static void forEachRun(Stream &stream, int64_t count, const Body &body, int64_t work = 1) {
     parallelFor(stream, count, ceilDiv(kTaskWork, work),
@@ -46,7 +46,7 @@ struct Loops {
         found |= predicate(i) ? 1 : 0;
       return found != 0;
     };
-    // If it holds at all, it mostly does so at once.
+    // A predicate that holds anywhere mostly holds early, so look there before waking threads.
     constexpr int64_t kGlance = 256;
     if (holdsIn(0, std::min(count, kGlance)))
       return true;
@@ -120,7 +120,7 @@ struct Loops {
         return;
   }
 
-  /// One bit for each of `kWordBits` bytes: their bit `which`.
+  /// Packs bit number `which` of each of `kWordBits` bytes into one word.
   static uint64_t packFlags(const uint8_t *flags, int which = 0) {
     uint64_t bits = 0;
     for (int first = 0; first < kWordBits; first += 8) {

@@ -11,8 +11,8 @@ namespace sparse_mlir::kernels::cpu {
 /// Roughly the least work, in simple operations or elements moved, that repays another thread.
 constexpr int64_t kTaskWork = 1 << 15;
 
-/// An output this large would leave the caches before it is read again, so it is written around
-/// them, which spares reading its old contents.
+/// An output this large would leave the caches before it is read again. It is *streamed*: written
+/// with non-temporal stores, which do not read its old contents first.
 constexpr int64_t kStreamingBytes = int64_t{16} << 20;
 
 /// The CPU's families. A file that Highway compiles adds its own as `EachTarget.h` shows.

@@ -1,4 +1,4 @@
-// Asking for gathered rows before they are needed.
+// Software prefetching of gathered rows.
 #pragma once
 
 #include <algorithm>
@@ -10,7 +10,7 @@ constexpr int64_t kCacheLine = 64;
 /// The hardware finds the rest of a longer row by itself.
 constexpr int64_t kPrefetchedBytes = 512;
 
-/// How many rows ahead to ask, so as to keep the memory system busy.
+/// How many rows ahead to prefetch, so as to keep the memory system busy.
 constexpr int64_t prefetchDistance(int64_t rowBytes) {
   constexpr int64_t kBytesInFlight = 4096;
   return kBytesInFlight / std::clamp(rowBytes, kCacheLine, kPrefetchedBytes);

@@ -6,9 +6,9 @@ namespace sparse_mlir::kernels::cpu {
 
 constexpr int kGroupLength = 4;
 
-/// Calls `body(i, places[i])` in order, for a body that writes at that place. Places are read a
-/// group ahead, because where loads may not pass stores, as in many virtual machines, each would
-/// wait until the one before it is known.
+/// Calls `body(i, places[i])` in order, for a body that writes at that index. Indices are loaded a
+/// group ahead: many virtual machines disable speculative store bypass, and each load would then
+/// wait for the address of the previous store.
 template <class Index, class Body>
 [[gnu::always_inline]] inline void scatterLoop(const Index *places, int64_t count,
                                                const Body &body) {
@@ -18,7 +18,7 @@ template <class Index, class Body>
     int64_t group[kGroupLength];
     for (int k = 0; k < kGroupLength; ++k)
       group[k] = places[i + k];
-    // Or else the compiler may move the loads down again.
+    // Keeps the compiler from moving the loads down again.
     asm("" ::: "memory");
     for (int k = 0; k < kGroupLength; ++k)
       body(i + k, group[k]);

@@ -1,6 +1,6 @@
-// Vectors of the four float types, held in their accumulator type, and streaming stores.
-// Like a kernel file this is compiled once for each instruction set: include it after
-// <hwy/foreach_target.h>. The portable target may have a single lane.
+// Vectors of the four float types, held in their accumulator type, and non-temporal stores. Include
+// it after `EachTarget.h`; the guard below is Highway's, and admits it once in each pass. The
+// portable target may have a single lane.
 #if defined(SPARSE_CPU_VECTOR_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef SPARSE_CPU_VECTOR_H
 #undef SPARSE_CPU_VECTOR_H
@@ -109,7 +109,7 @@ HWY_INLINE void narrowRow(const Accumulator<T> *from, int64_t count, T *to) {
     storeNarrowFirst(loadWideFirst(d, from + i, count - i), d, to + i, count - i);
 }
 
-/// `storeNarrow` around the caches; `to` is aligned to the vector. A task that streams ends with
+/// A non-temporal `storeNarrow`; `to` is aligned to the vector. A task that uses it must end with
 /// `hwy::FlushStream()`.
 template <class D, class T>
 HWY_INLINE void streamNarrow(hn::Vec<D> values, D d, T *to) {
@@ -119,7 +119,7 @@ HWY_INLINE void streamNarrow(hn::Vec<D> values, D d, T *to) {
     hn::Stream(values, d, to);
 }
 
-/// `memcpy` around the caches, at any alignment. A task that streams ends with
+/// A non-temporal `memcpy`, at any alignment. A task that uses it must end with
 /// `hwy::FlushStream()`.
 HWY_INLINE void streamBytes(void *to, const void *from, int64_t bytes) {
   constexpr int64_t kLine = 64;

@@ -1,5 +1,5 @@
 // `Loops::forEach` with its body compiled for one instruction set, for a common kernel that the
-// compiler turns into vectors. Include it after <hwy/foreach_target.h>.
+// compiler vectorises. Include it after `EachTarget.h`.
 #include "Parallel.h"
 
 #include <hwy/highway.h>

@@ -1,4 +1,4 @@
-// What hand-written block functions are made of. Include it after <hwy/foreach_target.h>.
+// Building blocks for a hand-written `BlockFunction`. Include it after `EachTarget.h`.
 #include "Kernels/CPU/Core/Vector.h"
 #include "Map.h"
 
@@ -73,7 +73,7 @@ void widenStep(const Cursor<1, 1> &at) {
   Vectors<float>::store(at, 0, Vectors<T>::load(at, 0));
 }
 
-/// Gives the terms of a plain reduction; null where they are the input itself.
+/// The block function that widens a half type for a reduction; null for other types.
 inline BlockFunction wideningBlock(DType dtype) {
   if (!isHalf(dtype))
     return nullptr;

@@ -126,7 +126,7 @@ private:
       finish(plan_.operands[k], tiles_[k], count);
   }
 
-  /// Takes turns to fetch, compute and stream, so that reading and writing memory overlap.
+  /// Alternates between prefetching, computing and streaming, so that reads and writes overlap.
   void runStrips(int64_t count) {
     constexpr int64_t kStrip = 128;
     constexpr int64_t kAheadBytes = 2048;
@@ -156,7 +156,8 @@ private:
                 (end - begin) * output.elementBytes);
   }
 
-  /// Operands that are used where they lie have no room for a whole group, and use their slots.
+  /// Runs the last, partial group of lanes. Direct operands end too early for it, and use their
+  /// slots.
   void runRaggedEnd(int64_t first, int64_t count) {
     std::array<void *, MapPlan::kMaxOperands> ends;
     auto endOf = [&](size_t k) {

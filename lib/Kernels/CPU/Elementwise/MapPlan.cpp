@@ -10,9 +10,9 @@ namespace sparse_mlir::kernels::cpu {
 namespace {
 
 constexpr int64_t kLargestTile = 2048;
-/// What the operands that may go through a slot have between them.
+/// The scratch memory of a tile, shared by all operands that may go through a slot.
 constexpr int64_t kStagedBytes = 32 << 10;
-/// A row this long is a tile of its own, so that nothing needs to be stretched.
+/// A row this long is a tile of its own, so that no broadcast needs to be written out.
 constexpr int64_t kLongRow = 512;
 /// A box holds this many terms of each sum, so that partial results are small.
 constexpr int64_t kTermsInBox = 128;

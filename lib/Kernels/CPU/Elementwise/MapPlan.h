@@ -11,13 +11,13 @@ using Coordinates = std::array<int64_t, Shape::kCapacity>;
 
 /// How an operand's part of a tile meets the block function.
 enum class Access : uint8_t {
-  /// Where it lies.
+  /// In place.
   Direct,
   /// Through the operand's slot of scratch memory: an input's one value in a group of lanes,
   Splat,
-  /// an input's values stretched to the tile,
+  /// an input's values broadcast to the tile,
   Expanded,
-  /// an output on its way around the caches,
+  /// an output that is written with non-temporal stores,
   Streamed,
   /// an output of a half type that was computed in `f32`,
   Narrowed,
@@ -29,7 +29,7 @@ struct MapOperand {
   std::byte *data;
   DType dtype;
   Access access;
-  /// Of an element as the block function sees it.
+  /// The size of an element as the block function sees it.
   int64_t elementBytes;
   int64_t elements;
   /// Where its slot starts in a task's scratch memory.

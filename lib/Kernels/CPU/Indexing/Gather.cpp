@@ -35,8 +35,8 @@ HWY_NOINLINE int64_t wrapOrReport(int64_t index, int64_t position, int64_t size,
   return -1;
 }
 
-/// Copies a batch of units, unless one of its indices needs care. Asks for those of the `next`
-/// batch, if that is not null.
+/// Copies a batch of units, or returns false if an index is negative or too large. Prefetches the
+/// `next` batch, unless that is null.
 template <int kBatch, class Unit, class Index>
 HWY_INLINE bool gatherBatch(const Unit *table, int64_t size, const Index *indices,
                             const Index *next, Unit *to) {

@@ -1,6 +1,5 @@
-// A strip of rows times a panel of columns, with the result in registers. Eigen packs both operands
-// and reaches half this speed on the tall, thin products of graph networks; here `lhs` stays in
-// place.
+// GEMM on one block, by the micro-kernel of `RegisterTile.h`. Only `rhs` is packed. Eigen packs
+// both operands, and so reaches half this speed on the tall, thin products of graph networks.
 #include "BlockProduct.h"
 
 #include "Kernels/CPU/Core/Prefetch.h"
@@ -104,7 +103,8 @@ void multiplyPanels(const BlockProduct &product, Matrix<T> lhs) {
     int64_t rows = std::min<int64_t>(kStripRows, product.rows - row);
     Matrix<T> strip{lhs.at(row, 0), lhs.rowStride, lhs.columnStride};
     if (lhs.columnStride != 1) {
-      // In place it would use a few bytes of each cache line, and crowd into a few cache sets.
+      // Read in place, a transposed strip would waste most of each cache line, and cause conflict
+      // misses.
       for (int64_t k = 0; k < product.depth; ++k)
         for (int64_t done = 0; done < kPackedRows; done += hn::Lanes(part))
           hn::Store(loadWideFirst(part, strip.at(done, k), std::max<int64_t>(rows - done, 0)), part,

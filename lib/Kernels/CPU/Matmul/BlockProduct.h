@@ -5,7 +5,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// No block is deeper, unless it is a real product with a vector.
+/// The greatest depth of a block, unless it is a real matrix-vector product.
 constexpr int64_t kBlockSide = 256;
 /// The longest side of a block of such a product.
 constexpr int64_t kVectorBlockSide = 16 * kBlockSide;
@@ -28,7 +28,7 @@ struct BlockProduct {
   int64_t resultStride;
   /// Whether the product, summed from 0, is then added to what the result holds.
   bool accumulates;
-  /// Aligned, with room for `panelElements`, or for the vector in such a product.
+  /// Aligned memory for `panelElements` elements, or in a matrix-vector product for the vector.
   void *scratch;
 };
 

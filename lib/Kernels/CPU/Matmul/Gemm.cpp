@@ -1,5 +1,6 @@
-// Cuts a product into blocks by its shape alone. A deep product is also cut along the depth: to
-// share out a small result, and so that no part adds up more than a run of blocks.
+// Cuts a GEMM into blocks, by its shape alone. A deep product is also cut along its depth
+// (split-K): to give a small result to several threads, and to keep each sum within a run of
+// blocks.
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
 #include "BlockProduct.h"
@@ -161,7 +162,7 @@ public:
   }
 
 private:
-  /// Keeps all buffers aligned.
+  /// Rounds a buffer's size up, so that the next buffer is aligned too.
   static int64_t roomFor(int64_t elements) { return roundUp(elements, Backend::kAlignment); }
 
   int64_t roomToConvert(int64_t elements) const {

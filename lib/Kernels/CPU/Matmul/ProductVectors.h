@@ -1,5 +1,4 @@
-// What the vector kernels of products share. Compiled once for each instruction set, like
-// `Vector.h`.
+// Vector helpers of the products, attention and softmax. Include it after `EachTarget.h`.
 #include "Kernels/CPU/Core/Vector.h"
 #include "sparse-mlir/Kernels/Matmul/Epilogue.h"
 
@@ -31,8 +30,8 @@ HWY_INLINE hn::Vec<D> firstLanes(D d, int64_t count) {
       d, hn::LoadU(hn::RebindToUnsigned<D>(), kOnesThenZeros.data() + 2 * kLanes - count));
 }
 
-/// Lanes that combine to the total of `count` elements. They are read `kStep` at a time, so a short
-/// run takes no branch, and up to that many past its end must be readable.
+/// Reduces `count` elements to one vector, whose lanes are yet to be combined. It reads `kStep` at
+/// a time, so a short run takes no branch; that many past the end must be readable.
 template <int kStep, class D, class Combine>
 HWY_INLINE hn::Vec<D> reduceInLanes(D d, const hn::TFromD<D> *first, int64_t count,
                                     hn::Vec<D> identity, Combine combine) {

@@ -1,4 +1,4 @@
-// Four entries go together, so that their sums do not wait for one another and end in one vector.
+// SDDMM on four entries at a time. Their sums are independent, and are finished in one vector.
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"

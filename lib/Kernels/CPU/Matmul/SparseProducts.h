@@ -35,9 +35,9 @@ SpmmKernel vectorSpmmKernel(const SpmmProblem &problem);
 SpmmKernel vectorSpmvKernel(DType dtype);
 SddmmKernel vectorSddmmKernel(const SddmmProblem &problem);
 
-/// Whether entries `[first, end)` should ask early for the rows they gather. That only costs time
-/// if the operand fits a core's own caches, or if columns come in runs, as those of a mesh do: then
-/// the hardware sees them coming.
+/// Whether entries `[first, end)` should prefetch the rows that they gather. That is a loss if the
+/// operand fits a core's caches, or if columns are consecutive, as in a mesh: the hardware
+/// prefetcher then does the job.
 inline bool needsPrefetch(const PatternView &pattern, int64_t first, int64_t end,
                           int64_t rowBytes) {
   constexpr int64_t kCachedBytes = 512 << 10;

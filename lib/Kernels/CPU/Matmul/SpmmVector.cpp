@@ -63,7 +63,8 @@ struct Block {
       add(values + entry * heads, dense + columns[entry] * width);
     }
     if constexpr (kAdds && Vectors <= 2) {
-      // So few sums would each wait for their last addition.
+      // With so few sums the loop is bound by the latency of addition, so odd entries get their
+      // own.
       if (end - entry >= 8) {
         Block odd(lastOffset, reduction, 0);
         for (; entry + 1 < end; entry += 2) {
@@ -108,7 +109,7 @@ struct Strip {
   bool streams;
 };
 
-/// Short rows are common, so this loop holds little beside their entries.
+/// Short rows are common, so the work for each row beside its entries is kept to a minimum.
 template <class T, class D, int Vectors, bool kAdds>
 void multiplyStrip(const SpmmProblem &problem, const Strip<T> &strip) {
   using Sums = Block<T, D, Vectors, kAdds>;

@@ -1,6 +1,6 @@
-// Sparse times one dense column. A long row gathers and adds a vector of entries at a time. Where
-// rows are short, the products of a whole tile come first, in a loop that ignores rows. The rows of
-// a band instead take a lane each, and gather nothing.
+// SpMV in three ways. A long row gathers and adds a vector of entries at a time. For short rows,
+// all products of a tile are computed first, in a loop that ignores rows. In a band (see `Bands.h`)
+// each row takes a lane, and nothing is gathered.
 #include "Kernels/CPU/Core/Prefetch.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"

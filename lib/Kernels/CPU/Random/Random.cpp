@@ -92,7 +92,7 @@ template <class T>
 void drop(RandomSource source, DropoutRule rule, int64_t first, int64_t count, const T *x,
           T *result) {
   Batch<uint32_t> batch(source, first, count);
-  // A detour, since the compiler will not vectorise a loop that may work in place.
+  // The buffer is needed because the compiler will not vectorise a loop that may work in place.
   std::array<T, kBatch> kept;
   for (int64_t i = 0; i < count; ++i)
     kept[i] = narrow<T>(rule(widen(x[first + i]), batch[i]));

@@ -116,7 +116,7 @@ private:
     return values + problem_.order[entry] * width();
   }
 
-  /// Lanes break the chain of dependent steps along a long run.
+  /// Sums a single column. A long run uses several accumulators, to break the dependency chain.
   HWY_INLINE Wide reduceRun(const T *run, int64_t length) const {
     constexpr int kLanes = 8;
     if (length == 1)

@@ -1,5 +1,5 @@
-// Each op is a few maps, run one after the other on a batch that stays in the cache. As the maps
-// see a batch as one flat array, vectors are full however short the axis is.
+// Each op is a few maps, run one after the other on a batch of slices that stays in the cache. A
+// map sees the batch as one flat array, so vectors are full however short the axis is.
 #include "sparse-mlir/Kernels/Softmax/DenseSoftmax.h"
 
 #include "Kernels/CPU/Elementwise/Map.h"
@@ -102,7 +102,7 @@ TensorView scalar(T &value) {
   return {{&value, kDTypeOf<T>}, {}};
 }
 
-/// Batches run side by side; or if they would be too large, the maps of a single batch do.
+/// Batches run in parallel. If even one slice is too large, each map runs in parallel instead.
 void forEachBatch(Stream &stream, AxisShape shape, FunctionRef<void(const Batch &)> body) {
   int64_t slab = shape.size * shape.inner;
   int64_t grain = slab > kSerialMapElements ? shape.outer : std::max<int64_t>(kTaskWork / slab, 1);

@@ -1,6 +1,6 @@
-// A tile goes through padded buffers, in which a row is read and written as whole vectors: each
-// row overwrites what the one before spilled into it. Each step is a loop of its own over the
-// tile, so that no row waits for its own total, and `exp` and the division run across rows.
+// A tile is copied to padded buffers, where a row is read and written in whole vectors; each row
+// overwrites what the previous one wrote past its end. Each step is a loop of its own over the
+// tile, so that no row waits for its own total, and `exp` and the division vectorise across rows.
 #include "sparse-mlir/Kernels/Softmax/RowSoftmax.h"
 
 #include "Kernels/Common/Core/Summation.h"
@@ -21,15 +21,14 @@ namespace {
 /// The elements of an average tile; its buffers fit the first-level cache.
 constexpr int64_t kTileElements = 2048;
 
-/// Columns are taken a slab at a time. A slab's width divides the vector's, so that each lane
-/// always holds the same column.
+/// Columns are taken a few at a time, as a *slab*. Its width divides the vector's, so that each
+/// lane always holds the same column.
 template <class Wide>
 int64_t slabWidthFor(int64_t width) {
   return std::min<int64_t>(std::bit_ceil<uint64_t>(width), hn::Lanes(hn::ScalableTag<Wide>()));
 }
 
-/// Asks for the memory that the copies after the arithmetic will need: the tile's results, and the
-/// next tile's operands.
+/// Prefetches, during the arithmetic, the tile's results and the next tile's operands.
 struct Lookahead {
   uintptr_t values, gradient, result;
   int64_t elementBytes;
@@ -60,7 +59,7 @@ public:
   /// Rows go by in steps of this many elements, so that a short one takes no branch.
   static constexpr int kStep = kLanes < 16 ? 2 * kLanes : kLanes;
 
-  /// What a row, or a chunk of it, comes to in each lane. The gradient has only a sum.
+  /// The maximum and the sum of a row or a chunk, for each lane. The gradient has only a sum.
   struct Totals {
     Wide max[kLanes];
     Wide sum[kLanes];
@@ -77,7 +76,8 @@ public:
     }
   };
 
-  /// If the first row is a chunk, `chunk` takes its totals; or with `isMerged` gives its row's.
+  /// If the first row is a chunk, its totals go to `chunk`; with `isMerged`, its row's come from
+  /// there.
   TileSoftmax(const RowSoftmax &problem, const Tile &tile, Totals *chunk, bool isMerged)
       : lookahead_(problem, tile), slabWidth_(slabWidthFor<Wide>(problem.width)),
         isLog_(problem.isLog), chunk_(chunk), isMerged_(isMerged),
@@ -92,10 +92,10 @@ public:
   }
 
   int64_t slabWidth() const { return slabWidth_; }
-  /// The entries before this one are in their place, or in a chunk that waits for its totals.
+  /// The first entry in `results`. Earlier ones are already stored, or in a chunk that must wait.
   int64_t firstBuffered() const { return starts_[firstBufferedRow_] / slabWidth_; }
 
-  /// Spares all rows that spill only within the tile the way through `results`.
+  /// Writes rows straight to `to`, except the last few, whose vectors would reach past the tile.
   void writeDirectlyTo(Wide *to) {
     direct_ = to;
     for (int firstRow = std::exchange(firstBufferedRow_, rowCount_);
@@ -150,8 +150,7 @@ public:
     }
   }
 
-  /// The padding also keeps a load from one buffer and a store to the next apart in their low
-  /// address bits, by which processors guess whether they overlap.
+  /// The padding also avoids 4K aliasing between a load from one buffer and a store to the next.
   static constexpr int64_t kCapacity = 2 * kTileElements + 1280 / sizeof(Wide);
   alignas(64) Wide values[kCapacity];
   alignas(64) Wide gradients[kCapacity];
@@ -253,7 +252,7 @@ private:
   const int size_;
   int firstBufferedRow_ = waitingRows();
   Wide *direct_ = nullptr;
-  /// A slab's width of them for each row.
+  /// The totals of each row, one for each column of the slab.
   alignas(64) Wide totals_[kCapacity];
   /// Where each row starts in the buffers. Empty rows fill the last group.
   uint16_t starts_[2 * kTileElements + kGroup];

@@ -18,8 +18,8 @@ struct Tiles {
   int64_t perMember;
 };
 
-/// With sums for several lanes, so that the loop over them can become vector code. Their number is
-/// the same for every instruction set, and so are the bits.
+/// Runs a step on one contiguous column. Separate sums for each lane let the loop vectorise. Their
+/// number is the same for every instruction set, and so are the bits of the result.
 template <class Step>
 KrylovSums sweepVector(const Step step, int64_t begin, int64_t end) {
   constexpr int64_t kLanes = 64;

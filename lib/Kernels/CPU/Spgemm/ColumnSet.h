@@ -1,6 +1,6 @@
-// A row of a product is the union of some rows of its second factor. Rows are united as sets of
-// bits, which takes one step for all the columns in a word, and leaves them sorted. Compiled once
-// for each instruction set, like `Vector.h`.
+// The symbolic phase of SpGEMM for one row, which is the union of some rows of `rhs`. Rows are
+// united as bit sets: that handles 64 columns in one step, and leaves them sorted. Include it after
+// `EachTarget.h`.
 #include "Kernels/CPU/Core/Loops.h"
 #include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Kernels/CPU/Core/Vector.h"
@@ -11,11 +11,11 @@
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
-/// The rows of a pattern as the words of their sets that are not empty. Those of a row start where
-/// its entries do.
+/// Each row of a pattern as a compressed bit set: the `numbers` and `bits` of its nonzero words. A
+/// row's words start at the same offset as its entries.
 template <class Index>
 struct WordRows {
-  /// So many words can be read from any place.
+  /// Padding makes it safe to read this many words from any position.
   static constexpr int kStep = 8;
 
   WordRows(Stream &stream, const CompressedRows<Index> &pattern)
@@ -54,17 +54,17 @@ private:
   }
 };
 
-/// The columns of one row. It must be taken before the next is gathered.
+/// The columns of one row of the product. Each `gather` must be followed by one `take...`.
 template <class Index>
 class ColumnSet {
 public:
-  /// Each room has an element for each word of a row, and `kWordBits` more. `words` and `flags` are
-  /// all 0 before and after.
+  /// Each array has an element for each word of a row, and `kWordBits` more. `words` and `flags`
+  /// are all 0 before and after.
   ColumnSet(uint64_t *words, uint8_t *flags, Index *used)
       : words_(words), flags_(flags), used_(used) {}
 
-  /// Gives a bound on the number of columns. The words of several rows are first laid end to end,
-  /// for a loop over each row would end in a branch that is hard to predict.
+  /// Unites a row, and returns an upper bound on its columns. The words of several rows of `rhs`
+  /// are first concatenated, because a short loop over each would end in a mispredicted branch.
   HWY_INLINE int64_t gather(const CompressedRows<Index> &lhs, WordRows<Index> rhs, int64_t row) {
     constexpr int kStep = WordRows<Index>::kStep;
     int64_t terms = 0;
@@ -110,7 +110,7 @@ public:
     return count;
   }
 
-  /// Gives their end.
+  /// Writes the columns in order, and returns their end.
   template <class Column>
   Column *takeColumns(Column *columns) {
     if (usedCount_ == 0)
@@ -148,7 +148,7 @@ private:
     });
   }
 
-  /// Most words are done without a branch. A write too many is undone by the next word's first.
+  /// Writes the columns of a word, mostly without a branch. The next word overwrites any excess.
   template <class Column>
   HWY_INLINE static Column *writeWord(uint64_t bits, int64_t first, Column *columns) {
     Column *end = columns + countBits(bits);
@@ -164,13 +164,13 @@ private:
     return end;
   }
 
-  /// Takes `kCount` bits away, and writes their places. Those that it lacks give garbage.
+  /// Clears the lowest `kCount` set bits and writes their positions; missing bits give garbage.
   template <int kCount, class Place>
   HWY_INLINE static void writeLowest(uint64_t &bits, int64_t first, Place *places) {
 #pragma GCC unroll 8
     for (int step = 0; step < kCount; ++step, bits &= bits - 1) {
       auto place = static_cast<Place>(first + std::countr_zero(bits));
-      // Or else the compiler takes the long way through a vector.
+      // Keeps the compiler from building a vector here, which is slower.
       asm("" : "+r"(place));
       places[step] = place;
     }

@@ -9,12 +9,12 @@ namespace {
 /// Finds the runs of one row after another.
 class RunFinder {
 public:
-  /// Both rooms have an element for each column, and one more.
+  /// Both scratch arrays have an element for each column, and one more.
   RunFinder(const ProductPatterns &patterns, int64_t sumBytes, int32_t *places, int32_t *starts)
       : lhs_(patterns.lhs), rhs_(patterns.rhs), result_(patterns.result),
         wordsPerSum_(static_cast<int>(sumBytes / 4)), places_(places), starts_(starts) {}
 
-  /// 0 if the row is to go without notes.
+  /// The number of runs in a row, or 0 if notes would not fit it or not pay.
   int64_t count(int32_t row) const {
     if (lhs_.lengthOf(row) > Note::kFactors)
       return 0;
@@ -88,7 +88,7 @@ private:
 void *takeRowNotes(Stream &stream, const ProductPatterns &patterns, int64_t sumBytes,
                    SpgemmKernels::NotesRoom room) {
   int64_t rowCount = patterns.result.rowCount;
-  // Each has two rooms.
+  // The budget is halved, as each worker has two scratch arrays.
   ProductWorkers workers(stream, rowCount, estimateWork(patterns.lhs, patterns.rhs),
                          entriesOf(patterns) / 2, patterns.result.columnCount + 1);
   auto places = workers.rooms<int32_t>();

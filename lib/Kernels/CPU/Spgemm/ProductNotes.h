@@ -1,6 +1,6 @@
-// Notes that let a row of a sparse product be added up in vector registers. The row's entries are
-// cut into vectors. What one row of the second factor gives one vector is a run of its values,
-// which one load and one shuffle put in their lanes.
+// The CPU's notes (see `ProductNotes`), with which a row of an SpGEMM is summed in vector
+// registers. The result's row is cut into vectors. A row of `rhs` gives each vector a *run* of
+// consecutive values, which one load and one shuffle put in their lanes.
 #pragma once
 
 #include "Kernels/CPU/Core/Shuffles.h"
@@ -8,7 +8,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// One run. Those of a vector come together, by rising `factor`.
+/// One run. The runs of a vector are adjacent, and sorted by `factor`.
 struct Note {
   static constexpr int kFactors = 1 << 8;
   static constexpr int kTerms = 1 << 15;

@@ -1,5 +1,5 @@
-// The size of a product's pattern is known only when all of it has been found. So rows are first
-// written to a draft, and only those that find no room there are united twice.
+// The symbolic phase of SpGEMM. The pattern's size is known only at the end, so rows are first
+// written to a *draft* of bounded size. Only rows that do not fit there are computed twice.
 #include "Kernels/CPU/Core/Loops.h"
 #include "ProductWorkers.h"
 
@@ -39,7 +39,7 @@ public:
   }
 
 private:
-  /// As much as the terms, within a bound that follows the entries.
+  /// Enough for every term of the product, but at most a multiple of the operands' entries.
   static int64_t capacityFor(const PatternView &lhs, const PatternView &rhs) {
     constexpr int64_t kNegligible = 1 << 21;
     constexpr int64_t kMostPerEntry = 3;

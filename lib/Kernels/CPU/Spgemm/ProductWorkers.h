@@ -1,4 +1,4 @@
-// Sharing out a product of sparse matrices among threads that each need room for a whole row.
+// Divides an SpGEMM among workers that each need a scratch array as wide as a dense row.
 #pragma once
 
 #include "Kernels/CPU/Core/Parallel.h"
@@ -17,11 +17,11 @@ struct WorkerScratch {
   int64_t width;
 };
 
-/// Hands `[0, count)` out in runs, to no more workers than keep their rooms in proportion.
+/// Hands `[0, count)` out in runs. Workers are limited, so that scratch memory stays linear in nnz.
 class ProductWorkers {
 public:
-  /// `work` is about that of all `count`, and `entries` are those of the matrices. Each worker has
-  /// a room of `width` elements.
+  /// `work` is the estimated total cost, and `entries` counts those of the matrices. Each worker's
+  /// scratch arrays have `width` elements.
   ProductWorkers(Stream &stream, int64_t count, int64_t work, int64_t entries, int64_t width)
       : stream_(stream), count_(count), width_(roundUp(width, Backend::kAlignment)) {
     constexpr int64_t kMostRoomPerEntry = 8;
@@ -62,7 +62,7 @@ private:
   int64_t count_;
   int64_t width_;
   int64_t workers_;
-  /// If not, each has one run.
+  /// Whether every thread is a worker. If not, each worker has exactly one run.
   bool areThreads_;
   int64_t runs_;
 };

@@ -1,5 +1,5 @@
-// Dot products of sparse rows. A row that serves several is spread out by column, and the others
-// then look their entries up there. Either way the terms are added in the order of their columns.
+// Dot products of sparse rows. A row that takes part in several is scattered into a dense array,
+// where the others look up their columns. Either way, terms are added in column order.
 #include "ProductWorkers.h"
 
 namespace sparse_mlir::kernels::cpu {
@@ -8,8 +8,7 @@ namespace {
 /// About how many look-ups cost as much as one search.
 constexpr int64_t kSearchCost = 16;
 
-/// `entries` has, for each column of `spread`, its entry there plus `shift`; and for any other
-/// column no entry of that row.
+/// `entries[column] - shift` is the column's position in `spread`, and out of range if it has none.
 template <bool kIsLong, class T, class Index>
 Accumulator<T> dotByLookUp(const SparseRow<T, Index> &spread, const Index *entries, Index shift,
                            const SparseRow<T, Index> &other) {

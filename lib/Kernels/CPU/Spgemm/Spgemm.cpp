@@ -1,5 +1,5 @@
-// A row of the product that has no notes is added up in a dense row, and read from there at its
-// pattern.
+// The numeric phase of SpGEMM. A row without notes is summed in a dense accumulator, by Gustavson's
+// method, and then gathered at its pattern.
 #include "Kernels/CPU/Core/ScatterLoop.h"
 #include "ProductNotes.h"
 #include "ProductWorkers.h"
@@ -9,7 +9,7 @@ namespace {
 
 int64_t sumBytesOf(DType dtype) { return sizeOf(isHalf(dtype) ? DType::F32 : dtype); }
 
-/// The room is a dense row of sums, all 0 before and after.
+/// `room` is a dense row of sums, all 0 before and after.
 using RowsKernel = void (*)(const ProductPatterns &, const ProductValues &, void *room,
                             int64_t firstRow, int64_t endRow);
 

@@ -6,8 +6,8 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// A stable counting sort but for its last step. Each task counts the buckets of its own run of
-/// items, which tells it where the next item of each bucket goes.
+/// The counting phase of a parallel, stable counting sort. Each task makes a histogram of its own
+/// items, whose prefix sums tell it where the next item of each bucket goes.
 template <class Index>
 class CountingSort {
 public:
@@ -62,7 +62,7 @@ private:
   const Index *starts_;
 };
 
-/// Whether going to each item's place would miss the cache, or share lines between threads.
+/// Whether a direct scatter by these keys would miss the cache, or cause false sharing. It samples.
 template <class Index>
 bool areScattered(const Index *keys, int64_t count, int64_t groupCount) {
   // Each group is being written at one line, and this many lines stay in the cache.
@@ -79,7 +79,7 @@ bool areScattered(const Index *keys, int64_t count, int64_t groupCount) {
 }
 
 /// Calls `place(item, slot)` with the slot that `cursors` give each item. Slots are taken in
-/// batches, or else each would wait until the processor knows where the item before it went.
+/// batches, so that the load of a cursor does not wait for the previous item's store.
 template <class Index, class BucketOf, class Place>
 void placeItems(int64_t begin, int64_t end, Index *cursors, BucketOf bucketOf, Place place) {
   constexpr int64_t kBatch = 128;

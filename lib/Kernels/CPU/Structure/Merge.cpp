@@ -14,7 +14,7 @@ namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr int kTileSteps = 4096;
-/// A step of a merge waits for the one before, so several parts of a tile take turns.
+/// Each step of a merge depends on the last, so several parts of a tile are merged interleaved.
 constexpr int kParts = 4;
 constexpr int kPartSteps = kTileSteps / kParts;
 
@@ -64,7 +64,7 @@ HWY_NOINLINE Parts<Index> stepTogether(Parts<Index> cursors, uint8_t *sides, int
   return {first, second, third, fourth};
 }
 
-/// Notes the sides of each distinct entry, and returns their number.
+/// Writes which sides have each merged entry, and returns the number of those entries.
 template <class Index>
 int mergePositions(const Position<Index> *a, int countA, const Position<Index> *b, int countB,
                    uint8_t *sides) {

@@ -1,5 +1,5 @@
-// If a pattern is symmetric, the place that a transpose gives an entry is that of its mirror image.
-// So the order is written front to back, and nothing is scattered.
+// `SortKernels::findMirrors`. In a symmetric pattern, the position that a transpose gives an entry
+// is that of its mirror. So a counting sort's cursors yield the mirrors in order, with no scatter.
 #pragma once
 
 #include "CountingSort.h"
@@ -44,7 +44,8 @@ public:
 private:
   Index rowAt(int64_t entry) const { return rowOf<Index>(offsets_, entry, 0, size_ - 1); }
 
-  /// Whether each entry's place holds its mirror image. One that is far is first only asked for.
+  /// Whether each entry's position in the transpose holds its mirror. Far ones are prefetched
+  /// first.
   template <bool kAreFar>
   bool placeRun(int64_t begin, int64_t end, Index *cursors) const {
     constexpr int64_t kBatch = 512;
@@ -59,8 +60,8 @@ private:
       row = rows[size - 1];
       for (int64_t i = 0; i < size; ++i) {
         Index image = cursors[columns[first + i]]++;
-        // Large arrays agree in their low address bits. On the diagonal, a load after the store
-        // would pass for one of the same place, which costs some processors hundreds of cycles.
+        // Load before the store. Large arrays agree in their low address bits, so on the diagonal
+        // the other order would cause 4K aliasing, which costs some processors hundreds of cycles.
         if constexpr (kAreFar)
           __builtin_prefetch(columns + image);
         else

@@ -79,7 +79,7 @@ void Loops::sort(Stream &stream, int64_t count, BitRange bits, const KeyOf &keyO
         });
       });
 
-  // A bucket far above the average gets room of its own, and the others share their thread's.
+  // A bucket far above the average gets a spare buffer of its own; the others share their thread's.
   int64_t sharedRoom = std::min(count, 4 * ceilDiv(count, top.values()));
   int64_t room = sharedRoom * (topBits == 0 ? 1 : threadCount(stream));
   auto *ownRoom = stream.scratch<int64_t>(top.values());

@@ -1,5 +1,5 @@
-// Values are spread out to, or packed from, the positions of one word at a time, through buffers
-// that stay in the first cache.
+// Values are expanded to, or compressed from, the 64 positions of one selection word at a time,
+// through buffers that stay in L1.
 #include "Kernels/Common/Structure/Realign.h"
 
 #include "Kernels/CPU/Core/Loops.h"
@@ -19,7 +19,7 @@ using ShuffleTag = hn::CappedTag<int32_t, kShuffleLanes>;
 template <class T>
 constexpr bool kShuffles = kHasAvx && (sizeof(T) == 4 || sizeof(T) == 8);
 
-/// Reads up to a word's worth of `from`, however few bits are set. `fillers` is a vector's worth.
+/// Expands `from` to the set bits, with `fillers` elsewhere. It may read 64 elements in any case.
 template <class T>
 HWY_INLINE void spreadWord(uint64_t bits, const T *from, const T *fillers, T *to) {
   if constexpr (kShuffles<T>) {
@@ -44,7 +44,7 @@ HWY_INLINE void spreadWord(uint64_t bits, const T *from, const T *fillers, T *to
   }
 }
 
-/// Reads and writes up to a word's worth, however few bits are set. Returns the end of the result.
+/// Compresses the elements at the set bits, and returns their end. It may read and write all 64.
 template <class T>
 HWY_INLINE T *packWord(uint64_t bits, const T *from, T *to) {
   if constexpr (kShuffles<T>) {
@@ -65,7 +65,7 @@ HWY_INLINE T *packWord(uint64_t bits, const T *from, T *to) {
   return to;
 }
 
-/// A word's worth of elements that is safe to read, of which the first `count` are `from`'s.
+/// Returns 64 elements that are safe to read, of which the first `count` are those of `from`.
 template <class T>
 HWY_INLINE const T *padded(const T *from, int64_t count, T *room) {
   if (HWY_LIKELY(count >= kWordBits))

@@ -4,7 +4,7 @@
 namespace sparse_mlir::kernels::cuda::attention {
 namespace {
 
-/// Keeps a running softmax: when the largest score rises, what was summed so far shrinks.
+/// The forward pass, with an online softmax: when the largest score rises, the sums are rescaled.
 template <class T, bool kPacked, bool kIsAdditive>
 __global__ void __launch_bounds__(kThreads)
     attend(const __grid_constant__ AttentionPass<T> pass, const __grid_constant__ Layout layout) {
@@ -161,8 +161,8 @@ auto kernelFor(SweepKind kind, bool isAdditive) {
                                    : pullBack<T, kPacked, kIsAdditive, false>;
 }
 
-/// Few heads at a time leave room in L2 for more of the rows that are gathered most often. That
-/// repays reading the pattern again only if there are hubs.
+/// With few heads at a time, L2 holds more of the most often gathered rows. That repays reading the
+/// pattern again only if there are hubs, which are rows long enough to be cut.
 int64_t adjacentHeads(const AttentionProblem &problem, bool hasHubs) {
   constexpr int64_t kLeastRunBytes = 256;
   int64_t heads = problem.heads;

@@ -1,5 +1,5 @@
-// The lanes that share one head of one piece of a row. Each holds a slice of the features. They
-// take the entries four at a time, and each lane does the scalar work of one of the four.
+// A *team* is the lanes that share one head of one piece. Each lane holds a slice of the features.
+// The team takes four entries at a time, and each lane does the scalar work of one of them.
 #pragma once
 
 #include "Kernels/CUDA/Core/Launch.cuh"
@@ -109,7 +109,7 @@ private:
 template <class Index>
 struct Step {
   Index columns[kStep];
-  /// This lane's own.
+  /// The column and the number of this lane's own entry.
   Index column;
   Index entry;
 
@@ -161,7 +161,7 @@ struct Team {
     return {matrix, firstOtherPlace, pass.problem.heads, features, firstFeature};
   }
 
-  /// Of this lane's entry, or of some valid column.
+  /// The place that this lane's entry points to; past the end of the piece, any valid one.
   __device__ __forceinline__ int64_t otherPlace(const Step<Index> &step) const {
     return firstOtherPlace +
            int64_t{max(step.column, Index{0})} * static_cast<Index>(pass.problem.heads);
@@ -170,7 +170,7 @@ struct Team {
     return pass.weightNumber(copy, step.entry, head);
   }
 
-  /// Asks for the next step's columns while it waits for the rows of this one.
+  /// Calls `body(step)` along the piece, loading each step's columns one step ahead.
   template <class Body>
   __device__ __forceinline__ void forEachStep(const Body &body) const {
     auto first = static_cast<Index>(piece.firstEntry());
@@ -258,7 +258,8 @@ struct Team {
     return problem.dropout(A{1}, static_cast<uint32_t>(weight & 1 ? pair >> 32 : pair));
   }
 
-  /// To this row of `matrix`, if that is not null; or from `offset` on in the chunk.
+  /// Stores the sums in this row of `matrix`, unless that is null; or in the chunk, from `offset`
+  /// on.
   __device__ __forceinline__ void store(Sums<T> sums, void *matrix, int64_t features,
                                         int64_t offset) const {
     int valid = static_cast<int>(min(features - firstFeature, int64_t{kSlice}));

@@ -220,7 +220,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
 
   for (int tap = 0; tap < table.taps; ++tap) {
     int pairs = listPairs(table.ofTap(tap) + firstTarget, targets, shared.list);
-    // The warps take turns at being left without rows in the last pass.
+    // Rotating the warps evens out which of them is idle in the last pass.
     int firstRow = (threadIdx.x / kWarpSize + tap + panel.tile) % kTileWarps * kWarpRows;
     PassCursor loading{firstRow};
     PassCursor multiplying{firstRow};
@@ -315,8 +315,8 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
 
 } // namespace
 
-/// Only wide layers of `f32` take so long to multiply that `convolvePairs` is worth its traffic. It
-/// adds a tap's channels as one run, and the taps as another.
+/// `convolvePairs`, which needs no sorted table, repays its memory traffic only on wide `f32`
+/// layers. It adds a tap's channels as one run and the taps as another, so both must fit a run.
 bool ConvolutionTiles::needsSortedTable(DType dtype, int64_t taps, const Channels &channels) {
   return dtype != DType::F32 || channels.in < 128 || channels.out <= 32 ||
          channels.out % kPackWidth<float> != 0 || std::max(taps, channels.in) > kLongestRun;

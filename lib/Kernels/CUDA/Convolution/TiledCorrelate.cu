@@ -7,7 +7,8 @@ namespace {
 
 constexpr int kStages = 2;
 
-/// The warps that the square's rows leave over take turns at the pairs, each with sums of its own.
+/// A small square needs fewer than all warps, so this many sets of warps split the pairs between
+/// them.
 template <int kSide>
 constexpr int kTurns = kTileWarps / (kSide / kWarpRows);
 
@@ -26,7 +27,7 @@ struct Tiling {
   int64_t partTargets;
 };
 
-/// A run ends with the first list that brings it to so many.
+/// A run of additions ends with the first list that brings it to this many pairs.
 template <class T, int kSide>
 constexpr int64_t kRunPairs = kTurns<kSide> * kRunDepth<T>;
 

@@ -146,7 +146,7 @@ public:
 
   __device__ __forceinline__ void start(Totals &totals) {
     totals_ = totals;
-    // The compiler would try to keep in registers what it can see through.
+    // Hides the array from the compiler, which would otherwise try to keep it in registers.
     asm("" : "+l"(totals_));
     for (int index = 0; index < kColumns; ++index)
       totals_[index] = {};

@@ -103,7 +103,7 @@ struct Hints final : OverlapHints {
   }
 };
 
-/// CUDA's runtime cannot leave a thread without a device: it would start device 0.
+/// The driver's API restores a thread to having no device. The runtime's API would start device 0.
 struct DriverContexts {
   static const DriverContexts &get() {
     static const DriverContexts functions;

@@ -1,4 +1,4 @@
-// Which launches must wait for which, told from the addresses in their parameters.
+// The dependencies between launches, found from the addresses in their parameters.
 #pragma once
 
 #include "Stream.h"

@@ -12,7 +12,8 @@ namespace sparse_mlir::kernels::cuda {
 
 constexpr int kBlockSize = 256;
 
-/// Launches are compared by their bytes, and whatever lay in the padding would keep them apart.
+/// Launches are compared byte by byte for replay, so garbage in padding would make equal ones
+/// differ.
 template <class T>
 void clearPadding([[maybe_unused]] T &value) {
 #if !defined(__CUDA_ARCH__) && __has_builtin(__builtin_clear_padding)
@@ -59,7 +60,7 @@ __device__ __forceinline__ Index takeDigit(Index &rest, std::type_identity_t<Ind
 /// Records bad data; any thread may call it.
 __device__ __noinline__ inline void report(Check check, int64_t position, int64_t value) {
   volatile Fault &fault = *check.fault;
-  // Rereading while it waits lets most of a crowd of reporters leave without the lock.
+  // Each thread checks again while it waits, so that most leave without ever taking the lock.
   while (fault.check == 0 || (fault.check == check.id && position < fault.position)) {
     if (atomicCAS(&check.fault->lock, 0, 1) != 0) {
       __nanosleep(200);

@@ -13,7 +13,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// A shorter run gains only a few microseconds, and only from a graph that needs no changes.
+/// A shorter run gains only microseconds, so it gets a graph only once its parameters repeat too.
 constexpr size_t kFewestSteps = 5;
 constexpr size_t kMostSteps = 4096;
 constexpr size_t kMostRuns = 16;
@@ -46,7 +46,7 @@ void captureAfter(cudaStream_t stream, Nodes nodes) {
 
 std::atomic<uint64_t> forgettings = 0;
 
-/// Those that are within a run. Between runs, a queue may pass to another thread.
+/// This thread's queues that have an open run. Between runs, a queue may move to another thread.
 std::vector<LaunchQueue *> &queuesOfThisThread() {
   thread_local std::vector<LaunchQueue *> queues;
   return queues;
@@ -225,7 +225,7 @@ bool LaunchQueue::canUpdate(const Graph &graph, const Step &step) const {
 }
 
 LaunchQueue::Graph *LaunchQueue::exactGraph(KnownRun &run) {
-  // Two sets of addresses may take turns. One that returns only by chance repays no graph.
+  // Two sets of addresses may alternate. A set that recurs only by chance is not worth a graph.
   constexpr size_t kMostKept = 2;
   constexpr ptrdiff_t kSightingsWithout = 3;
   constexpr size_t kMostSightings = kMostKept * kSightingsWithout;
@@ -255,7 +255,7 @@ LaunchQueue::Graph *LaunchQueue::updatedGraph(KnownRun &run) {
     if (changes < fewest)
       std::tie(closest, fewest) = std::pair(&graph, changes);
   }
-  // If addresses never settle, the last graph is one in plain order, which takes any.
+  // If addresses keep changing, the last graph is a serial one, which is valid for any addresses.
   if (fewest > std::max<size_t>(2, steps_.size() / 2) && run.graphs.size() < kMostGraphs)
     closest = &run.graphs.emplace_back(capture(overlaps_ && run.graphs.size() + 1 < kMostGraphs));
   if (!closest)

@@ -7,11 +7,11 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// Launches a run of kernels that has been seen before as one CUDA graph.
+/// Replays a *run*, the launches between two flushes, as one CUDA graph if it has been seen before.
 ///
 /// The host code of a loop runs in every iteration, so nothing has to be proved about it: launches
-/// are held back for as long as they follow a known run, and go out one by one if they leave it.
-/// In a graph, launches that do not depend on each other run side by side.
+/// are held back for as long as they match a known run, and go out one by one once they differ. In
+/// a graph, independent launches run concurrently. `SPARSE_DISABLE=replay,overlap` turns these off.
 class LaunchQueue {
 public:
   explicit LaunchQueue(bool replays);
@@ -44,13 +44,14 @@ private:
     Parameter in(Parameter all) const { return all.subspan(begin, end - begin); }
     bool operator==(const Step &) const = default;
   };
-  /// One address of a loop's buffers often alternates with another, so a run has a few graphs.
+  /// A loop's buffers often alternate between two addresses, so a run may have several graphs.
   struct Graph {
     std::shared_ptr<CUgraph_st> source;
     std::shared_ptr<CUgraphExec_st> executable;
     std::vector<cudaGraphNode_t> nodes;
     std::vector<std::byte> parameters;
-    /// Its order then holds only for the addresses that it was made with.
+    /// Whether launches run concurrently. That is valid only for the addresses that it was captured
+    /// with.
     bool overlaps = false;
   };
   struct KnownRun {

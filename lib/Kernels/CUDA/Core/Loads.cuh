@@ -1,4 +1,4 @@
-// Loads for the inner loops of sparse products, in which every instruction counts.
+// Loads and prefetches for inner loops, in which every instruction counts.
 #pragma once
 
 #include "Pack.cuh"
@@ -6,7 +6,7 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// So many neighbouring lanes read one cache line.
+/// This many adjacent lanes, with a pack each, read one cache line.
 constexpr int kLineLanes = 8;
 
 /// For data that the kernel does not write.
@@ -42,7 +42,7 @@ __device__ __forceinline__ Pack<T, Count> loadRun(const T *from) {
   return run;
 }
 
-/// Keeps the compiler from taking the sum behind `address` apart and redoing it at every use.
+/// Pins an address in registers. The compiler would otherwise recompute it at every use.
 template <class T>
 __device__ __forceinline__ const T *inRegisters(const T *address) {
   auto bits = reinterpret_cast<uintptr_t>(address);

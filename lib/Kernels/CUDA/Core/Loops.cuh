@@ -39,7 +39,7 @@ __global__ void takeKeys(int64_t count, const __grid_constant__ Take take, const
 
 constexpr int kSearchUnroll = 4;
 
-/// A thread stops at its own first find.
+/// Sets `found` if the predicate holds anywhere. Each thread stops at its own first hit.
 template <class Predicate>
 __global__ void findAny(int64_t count, const __grid_constant__ Predicate predicate, int *found) {
   int64_t stride = static_cast<int64_t>(gridDim.x) * blockDim.x;
@@ -77,7 +77,7 @@ inline LaunchShape residentThreads(Stream &stream, int64_t count) {
   return threads(std::min(count, kMostPerMultiprocessor * of(stream).multiprocessors()));
 }
 
-/// Runs a call of CUB, which first only sets its `roomBytes` and then works in its `room`.
+/// Runs a call of CUB, which is made twice: to learn its `roomBytes` of scratch, and then to work.
 template <class Call>
 void enqueueWithRoom(Stream &stream, Call call) {
   call(cudaStream_t{});

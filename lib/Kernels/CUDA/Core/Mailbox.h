@@ -6,8 +6,8 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// A little host memory that the device writes to. Watching it is some microseconds quicker than
-/// the driver's ways to wait and to copy, and small problems consist of little else.
+/// A little mapped host memory that the device writes and the host polls. That is some microseconds
+/// quicker than the driver's synchronisation and copies, which dominate small problems.
 class Mailbox {
 public:
   static constexpr int kCapacity = 256;

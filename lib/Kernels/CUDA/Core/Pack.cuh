@@ -1,4 +1,4 @@
-// Several elements moved by one instruction.
+// A *pack* is several elements that one vectorised load or store moves.
 #pragma once
 
 #include "sparse-mlir/Support/Scalar.h"

@@ -23,8 +23,8 @@ __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
   return Piece(Piece::Row, row, first, end);
 }
 
-/// Classes are powers of two: finer ones would pull apart the neighbouring rows of a mesh, which
-/// gather the same data.
+/// Lengths are binned by powers of two. Finer bins would separate the adjacent rows of a mesh,
+/// which gather the same data.
 __global__ void classifyCandidates(ScheduleView schedule, IndexArray columns, int64_t columnsPerKey,
                                    int32_t *keys) {
   constexpr int kLongPiece = 32;

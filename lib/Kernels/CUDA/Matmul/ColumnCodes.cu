@@ -5,7 +5,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// A warp for each tile. All give up soon after one has.
+/// Makes `Coding::Near` codes, a warp for each tile. All warps stop soon after one has failed.
 __global__ void countFromLowest(ScheduleView schedule, const int32_t *columns, uint16_t *codes,
                                 int32_t *lowests, volatile int *isTooFar) {
   int64_t tile = threadIndex() / kWarpSize;
@@ -29,7 +29,7 @@ __global__ void countFromLowest(ScheduleView schedule, const int32_t *columns, u
     *isTooFar = 1;
 }
 
-/// Counts the columns of one run of a warp's size in every `kSampleStep`.
+/// Column frequencies are sampled from one group of `kWarpSize` entries in this many.
 constexpr int kSampleStep = 4;
 /// Sort keys fall from here as counts rise.
 constexpr int kCountBits = 16;

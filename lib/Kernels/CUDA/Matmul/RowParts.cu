@@ -33,7 +33,8 @@ __device__ int classOf(int length, int partLength) {
   return min(32 - __clz(max(length - 1, 0) / partLength), kClasses - 1);
 }
 
-/// The rows of one warp stay in order, for neighbours often gather the same data.
+/// Ranks each row within its class. A warp's rows keep their order, as they often gather the same
+/// data.
 __global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, int *ranks,
                          ClassCounts *counts) {
   int row = threadIndex();

@@ -23,7 +23,7 @@ addProducts(Accumulator<T> (&sums)[Lanes], const T *lhs, const Index (&rows)[Lan
 #pragma unroll
   for (int k = 0; k < Lanes; ++k)
     gathered[k] = loadPack<Width>(rowAddress(rhs, columns[k], rowBytes));
-  // Or else the compiler saves registers by waiting for each gather before it starts the next.
+  // Without this barrier the compiler saves registers by finishing each gather before the next.
   warpSync(busyLanes);
 #pragma unroll
   for (int k = 0; k < Lanes; ++k) {

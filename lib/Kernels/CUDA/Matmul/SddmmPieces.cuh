@@ -1,5 +1,5 @@
-// Dot products along the pieces of rows, for a large pattern. A group of lanes keeps its piece's
-// row of `lhs` in registers, and gathers the rows of `rhs` for a run of entries at a time.
+// SDDMM along the pieces of a large pattern. A group of lanes keeps its piece's row of `lhs` in
+// registers, while a `GatherPipeline` brings the rows of `rhs`.
 #pragma once
 
 #include "GatherPipeline.cuh"

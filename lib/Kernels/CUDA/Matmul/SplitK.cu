@@ -9,11 +9,11 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// About the side of the result that a block of cuBLAS makes, and how many fill a large GPU. They
-/// must not depend on the GPU, as the sums do on them.
+/// The rough side of cuBLAS's output tile, and how many tiles fill a large GPU. They fix the order
+/// of the sums, so they must not depend on the actual GPU.
 constexpr int64_t kTileSide = 64;
 constexpr int64_t kEnoughTiles = 512;
-/// Parts start at its multiples, where cuBLAS can load whole packs.
+/// Parts start at multiples of this, so that cuBLAS can use its widest loads.
 constexpr int64_t kDepthStep = 64;
 
 /// Cuts the depth of a product into parts.
@@ -106,8 +106,8 @@ int64_t longestRun(const GemmProblem &problem) {
   return 2 * (isHalf(problem.result.dtype) ? kRunDepth<Half> : kRunDepth<float>);
 }
 
-/// cuBLAS cuts the depth of a lone, small result by itself, to fill the GPU. This counts on far
-/// fewer parts than it makes.
+/// The greatest depth for one call. cuBLAS uses split-K by itself on a single small result; this
+/// assumes far fewer parts than it makes.
 int64_t deepestCall(const GemmProblem &problem, int64_t memberTiles) {
   bool isLone = problem.batch == 1 && !isHalf(problem.result.dtype);
   return longestRun(problem) * (isLone ? std::clamp<int64_t>(64 / memberTiles, 1, 16) : 1);
@@ -125,7 +125,7 @@ void multiplySplitK(Stream &stream, const GemmProblem &problem) {
   bool isBusyInTurn = problem.batch >= mostParts || problem.batch * memberTiles >= kEnoughTiles;
   if (isBusyInTurn && runs <= kLongestRun)
     return Parts(problem, runs).runInTurn(stream);
-  // cuBLAS cuts no batch along its depth, so a small result takes more parts than accuracy needs.
+  // cuBLAS never uses split-K on a batch, so a small result gets extra parts, to fill the GPU.
   int64_t toFill = std::min(kEnoughTiles / memberTiles, mostParts);
   Parts(problem, std::max(runs, toFill)).runSideBySide(stream);
 }

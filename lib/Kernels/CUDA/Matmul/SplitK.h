@@ -4,8 +4,8 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// The product without its epilogue, for float and complex elements and a depth above 0. cuBLAS may
-/// add the whole depth term by term, so it is given a run at a time.
+/// A GEMM without its epilogue, for float and complex elements and a depth above 0. cuBLAS may add
+/// a whole depth naively, so a deep product is given to it in parts (split-K).
 void multiplySplitK(Stream &stream, const GemmProblem &problem);
 
 } // namespace sparse_mlir::kernels::cuda

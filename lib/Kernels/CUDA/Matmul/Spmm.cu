@@ -23,7 +23,7 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
   auto [row, length, tile, count] =
       copy < problem.shape.copies ? list.rows[number - copy * list.count] : CutRow{};
 
-  // Loads go in batches, for the time is that of waiting for them.
+  // The kernel is bound by latency, so loads go in batches.
   constexpr int kBatch = 64 / std::max<int>(sizeof(A), 4);
   auto combineTwo = [&](A a, A b) { return combine(problem.reduction, a, b); };
   const A identity = identityOf<A>(problem.reduction);

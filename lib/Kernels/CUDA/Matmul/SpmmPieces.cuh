@@ -17,7 +17,7 @@ template <class T, int Width, int Packs>
 struct Lane {
   using A = Accumulator<T>;
   static constexpr int kPacks = Packs;
-  /// As whole words, which a load need not wait for and take apart.
+  /// Kept as whole words, because taking one apart would wait for its load.
   struct Gathered {
     detail::Word<sizeof(T) * Width> packs[Packs];
   };
@@ -58,7 +58,7 @@ struct Lane {
 };
 
 /// Takes entries `[first, end)` by aligned runs of `kStep`, all of which lie within the pattern.
-/// Asks for the next run's columns while it waits for the rows of this one.
+/// Each run's columns are loaded while the previous run's rows are in flight.
 template <bool kHasHeads, class T, class Lane>
 __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, int first, int end,
                                         int head, const T *dense, int rowBytes) {
@@ -93,8 +93,8 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
   }
 }
 
-/// The same sums, for lanes that come in lines with one piece and head. Each loads one entry of a
-/// run and hands it round. The whole warp calls it.
+/// The same sums, for groups of `kLineLanes` lanes that share a piece and a head. The whole warp
+/// calls it.
 template <class T, class Lane>
 __device__ __forceinline__ void addPipelined(Lane &lane, const SpmmProblem &problem, int first,
                                              int end, int head, const T *dense, int rowBytes) {

@@ -1,5 +1,5 @@
-// The outer positions and the width of a reduction together make its columns. Slots are
-// `[tiles, columns]`.
+// The outer positions and the width of a reduction together make its *columns*. The partial results
+// of chunks wait in *slots*, `[tiles, columns]`.
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
 #include "Kernels/Common/Core/Summation.h"
@@ -12,7 +12,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// From this many columns on, a warp lies across them.
+/// From this many columns on, a warp's lanes take different columns and not different entries.
 constexpr int64_t kWideColumns = 16;
 
 /// Where one column starts in the values and in the result.
@@ -30,7 +30,7 @@ struct Column {
   }
 };
 
-/// A block for each tile and slab. With known columns, only for sums with no outer dimension.
+/// A block for each tile and slab. A fixed `kColumns` is only for sums with no outer dimension.
 template <class T, int kColumns>
 __global__ void __launch_bounds__(kBlockSize)
     reduceNarrow(SegmentReduction problem, Slabs slabs, bool areShort, Accumulator<T> *slots) {

@@ -1,4 +1,5 @@
-// Segments of a few columns, of which a block takes one tile and one slab of columns.
+// For segments of few columns. A block takes one tile, and one *slab* of up to four adjacent
+// columns.
 #pragma once
 
 #include "Kernels/CUDA/Core/Launch.cuh"

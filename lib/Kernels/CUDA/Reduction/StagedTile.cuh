@@ -31,14 +31,14 @@ __device__ __forceinline__ void forEachLoaded(int first, int end, int shift, Loa
 
 /// One lane's share of a segment: the elements from `first` to `end`, a team's size apart.
 struct Share {
-  /// Counted from the tile's first; -1 for a lane that only keeps its warp company.
+  /// Counted from the tile's first; -1 for an idle lane, which only takes part in shuffles.
   int segment = -1;
   int first = 0;
   int end = 0;
-  /// Whether this is the lane that speaks for its column.
+  /// Whether this lane writes its column's result.
   bool leads = false;
 
-  /// Unrolling would only make the small teams of a warp part ways more often.
+  /// Only a whole warp unrolls; smaller teams would diverge more often.
   template <int kTeam, class Body>
   __device__ __forceinline__ void forEach(Body body) const {
 #pragma unroll(kTeam == kWarpSize ? 4 : 1)

@@ -1,5 +1,5 @@
-// The best keys of a group are found digit by digit, from histograms of those still in the running:
-// by a warp, for a long group by a block, and for a few huge ones by many blocks each.
+// Top-k by radix select: the k-th key of a group is found digit by digit, from histograms. A warp
+// takes a short group, a block a long one, and many blocks share each of a few huge ones.
 #include "Kernels/Common/Selection/Ranking.h"
 
 #include "Kernels/CUDA/Core/Collective.cuh"

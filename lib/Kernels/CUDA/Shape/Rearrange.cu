@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kFillPacks = 2;
 
-/// A fill is so short that reading a broadcast's many parameters would show in its time.
+/// Broadcasts a scalar. It is so quick that reading a general broadcast's parameters would show.
 template <class T>
 __global__ void __launch_bounds__(kBlockSize) fill(const T *value, int64_t count, T *result) {
   constexpr int kWidth = kPackWidth<T>;
@@ -59,7 +59,7 @@ __global__ void __launch_bounds__(kBlockSize)
     transposeTiles(const T *input, const __grid_constant__ Transposition transposition,
                    int widthBits, unsigned across, unsigned down, T *result) {
   constexpr int kTile = 1 << kTileBits;
-  // A gap after every 32 elements spreads a column over the banks.
+  // A gap after every 32 elements avoids bank conflicts along a column.
   __shared__ T tile[kTile + kTile / kWarpSize];
   int heightBits = kTileBits - widthBits;
   int64_t left = int64_t{blockIdx.x % across} << widthBits;

@@ -28,8 +28,8 @@ struct Teams {
     blockCount = ceilDiv(slices, kBlockSize >> sizeBits);
   }
 
-  /// Whether they read across memory, or leave most of the device idle, for longer than a further
-  /// launch takes.
+  /// Whether uncoalesced reads or idle multiprocessors would cost more than the extra launch of
+  /// `LongSoftmax.h`.
   bool areTooSlow() const {
     constexpr int64_t kLarge = 1 << 16;
     constexpr int64_t kLongSlice = 1 << 14;

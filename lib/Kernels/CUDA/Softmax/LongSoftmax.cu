@@ -7,7 +7,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// Only `f32` earns wide loads their compile time.
+/// Wide loads are worth their compile time only for `f32`.
 template <class T>
 constexpr int kWidth = std::is_same_v<T, float> ? kPackWidth<T> : 1;
 
@@ -33,7 +33,8 @@ struct SingleTotals {
   }
 };
 
-/// Leaves in place of the sum what the weights are multiplied by, or with `isLog` lowered by.
+/// Stores each slice's maximum, and in place of its sum the reciprocal, or with `isLog` the
+/// logarithm.
 template <class Wide>
 struct FactorSink {
   Totals<Wide> *factors;

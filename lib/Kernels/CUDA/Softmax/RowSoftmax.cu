@@ -41,7 +41,7 @@ __device__ __forceinline__ void passBack(Wide (&gradients)[kRunLength],
         [&](int step) { gradients[step] = results[step] * (gradients[step] - sumAt(step)); });
 }
 
-/// Asks for the operands of each thread's run, among `length` entries from `first` on.
+/// Prefetches the operands of each thread's run, among `length` entries from `first` on.
 template <class T, bool kIsGradient>
 __device__ __forceinline__ void prefetchRuns(const RowSoftmax &problem, int64_t first,
                                              int64_t length, Slabs slabs) {
@@ -54,8 +54,8 @@ __device__ __forceinline__ void prefetchRuns(const RowSoftmax &problem, int64_t 
     prefetchToL2(static_cast<const T *>(problem.gradient.data) + element);
 }
 
-/// A block prefetches for one that starts a microsecond or two later. What is asked for much
-/// earlier leaves the cache again.
+/// A block prefetches for the block this far ahead, which starts a microsecond or two later. Data
+/// that is prefetched much earlier is evicted again.
 constexpr int kWindowsAhead = 256;
 
 __device__ __forceinline__ Window loadWindow(const RowWindows &list, int64_t number) {
@@ -197,7 +197,7 @@ private:
     return {slabs_, part_.firstEntry + done, 0, static_cast<int>(min(part_.length - done, size_))};
   }
 
-  /// One block on a very long row would otherwise still be waiting when all others are done.
+  /// Without prefetching, a block on a very long row would finish long after all the others.
   __device__ void prefetch(int64_t done) const {
     if (done >= 0)
       prefetchRuns<T, kIsGradient>(problem_, part_.firstEntry + done, part_.length - done, slabs_);
@@ -222,7 +222,7 @@ private:
   Wide values_[kRunLength], gradients_[kRunLength];
 };
 
-/// The kernels wait for memory, so as many blocks as the registers allow.
+/// The kernels are bound by latency, so occupancy is as high as the registers allow.
 template <class T>
 constexpr int residentBlocks(bool isGradient, int columns) {
   if (sizeof(T) > 4)

@@ -1,5 +1,5 @@
-// Gives every element of a window the total of its row. Each thread takes a run of consecutive
-// entries whatever rows they are in, so the work does not depend on the rows' lengths.
+// A segmented scan that gives every element of a window the total of its row. Each thread takes a
+// run of consecutive entries, whatever their rows, so the work does not depend on row lengths.
 #pragma once
 
 #include "Stripes.cuh"
@@ -17,7 +17,7 @@ struct WarpEdges {
   Wide heads[kWindowWarps][kSmallTeam], tails[kWindowWarps][kSmallTeam];
   bool hasEnd[kWindowWarps];
 
-  /// The total of the row that runs into `warp`, to the same bits for all that ask.
+  /// The total of the row that continues into `warp`. Every warp that asks gets the same bits.
   template <class Combine>
   __device__ Wide totalInto(int warp, WarpRange warps, LaneMask warpsWithEnd, int column,
                             Combine combine) const {
@@ -73,7 +73,8 @@ private:
   __device__ static bool isSet(unsigned bits, int bit) { return (bits >> bit & 1) != 0; }
   __device__ int column() const { return threadIdx.x & (slabs_.width() - 1); }
 
-  /// From the run's own parts of its first and last row to their totals.
+  /// Turns the thread's partial totals of its first and last row into the totals of those whole
+  /// rows.
   template <class Wide, class Combine>
   __device__ __forceinline__ void completeEdges(Wide &head, Wide &tail, Combine combine,
                                                 WarpEdges<Wide> &edges) const {

@@ -76,7 +76,7 @@ struct WindowFiller {
   }
 
   __device__ void listLongRow(int64_t first, int64_t length) const {
-    // One block works at about this fraction of the device's pace, and must not be the last to end.
+    // One block has about 1/384 of the device's throughput, and must not be the last to finish.
     constexpr int64_t kBlockShare = 384;
     constexpr int64_t kMostParts = 2048;
     int64_t shortestPart = 4 * windowSize;
@@ -102,7 +102,7 @@ __global__ void fillWindows(const __grid_constant__ WindowFiller filler) {
 struct Kernels final : RowWindowKernels {
   void find(Stream &stream, Array offsets, int64_t rowCount, int64_t nnz, int64_t windowSize,
             RowWindows &windows) const override {
-    // A stretch leaves its last window half empty, which matters once windows wait for room.
+    // Each stretch wastes half a window, which matters only once not all windows are resident.
     constexpr int64_t kResidentWindows = 512;
     constexpr int64_t kLongestStretch = 32;
     int64_t step = RowWindows::stepFor(windowSize);

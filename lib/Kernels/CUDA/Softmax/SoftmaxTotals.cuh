@@ -6,7 +6,7 @@
 
 namespace sparse_mlir::kernels::cuda {
 
-/// What a row, or a part of it, comes to. The gradient has only a sum.
+/// The maximum and the sum of exponentials of a row or a part of it. The gradient has only a sum.
 template <class Wide>
 struct alignas(2 * sizeof(Wide)) Totals {
   Wide max, sum;
@@ -15,7 +15,7 @@ struct alignas(2 * sizeof(Wide)) Totals {
   __device__ static Totals ofNothing() { return {std::numeric_limits<Wide>::lowest(), 0}; }
 };
 
-/// Passes over a NaN, which reaches the row through its sum.
+/// A maximum that ignores NaN, which still reaches the result through the sum.
 struct Larger {
   template <class Wide>
   __device__ static Wide identity() {
@@ -27,7 +27,7 @@ struct Larger {
   }
 };
 
-/// The error of the hardware's `exp` grows with `x - max` no faster than that of the difference.
+/// The hardware's fast `exp`. Its error grows with `x - max` no faster than that difference's own.
 __device__ __forceinline__ float weightOf(float shifted) {
   float weight;
   asm("ex2.approx.ftz.f32 %0, %1;" : "=f"(weight) : "f"(shifted * std::numbers::log2e_v<float>));

@@ -1,5 +1,6 @@
-// Two ways for a warp to hold consecutive entries: in *stripes*, where lanes have neighbouring
-// elements as memory wants them, and in *runs*, where each has consecutive entries of one column.
+// Two ways for a warp to hold consecutive entries. In *stripes* adjacent lanes have adjacent
+// elements, for coalesced access. In *runs* (CUB's blocked arrangement) each lane has consecutive
+// entries.
 #pragma once
 
 #include "Kernels/CUDA/Core/Pack.cuh"
@@ -20,8 +21,8 @@ __device__ __forceinline__ void forEachStep(Body body) {
     body(step);
 }
 
-/// The same value, which the compiler will test again. Otherwise it saves the outcome of every
-/// earlier test, at a higher price. The whole warp must call it.
+/// The same value, hidden from the compiler, which would otherwise keep the outcome of every
+/// earlier test on it in registers. The whole warp must call it.
 template <class Integer>
 __device__ __forceinline__ Integer opaqueCopy(Integer value) {
   return shuffleFrom(value, threadIdx.x);
@@ -94,7 +95,7 @@ private:
   int position_;
 };
 
-/// Lives in shared memory.
+/// Converts between stripes and runs. It lives in shared memory.
 template <class Wide, int kWidth>
 class RunExchange {
 public:

@@ -20,7 +20,8 @@ struct Slabs {
                           ceilDiv(kEnoughBlocks, count));
   }
 
-  /// The room holds these, `[count, blocksEach, width]`, and then a counter for each slab.
+  /// The work space holds the partial sums, `[count, blocksEach, width]`, then a counter for each
+  /// slab.
   __host__ __device__ int64_t partialCount() const { return count * blocksEach * width; }
 
   /// A power of two, at most a warp.
@@ -67,8 +68,8 @@ __device__ __noinline__ bool sumSlab(const Slabs &slabs, void *room, KrylovSums 
   return true;
 }
 
-/// With six blocks on a multiprocessor all of a launch run at once. Complex steps need too many
-/// registers for that.
+/// With six blocks on each multiprocessor, a whole launch is resident at once. Complex steps need
+/// too many registers for that.
 template <class Step>
 __global__ void __launch_bounds__(kBlockSize, Step::kSumsImaginaryParts ? 4 : 6)
     sweep(const __grid_constant__ KrylovProblem problem, const __grid_constant__ Slabs slabs) {

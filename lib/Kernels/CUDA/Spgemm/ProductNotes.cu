@@ -6,7 +6,8 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int64_t kCacheLineBytes = 128;
-/// A step with a single run takes so much less time that this many are worth one packed step.
+/// A step with terms of a single run is so much quicker that this many cost as much as a packed
+/// step.
 constexpr int64_t kLoneStepsPerPacked = 2;
 
 struct Totals {
@@ -78,8 +79,8 @@ __global__ void writeNotes(const __grid_constant__ TiledProduct<int32_t> product
     append({});
 }
 
-/// Tiles of about the same time stay in their order, in which they share rows of `rhs`. The headers
-/// without a job come last.
+/// Sorts the jobs by estimated time, longest first. Tiles of about equal time keep their order, in
+/// which they share rows of `rhs`. Headers without a job come last.
 const int32_t *slowestFirst(Stream &stream, const TileHeader *headers, int64_t count) {
   constexpr int kKeyBits = 8;
   auto *order = stream.scratch<int32_t>(count);

@@ -1,5 +1,5 @@
-// Finding the terms of a tile takes searches. Where there is room their outcome is noted down once,
-// in two bytes for each lane of each step, and then only replayed.
+// CUDA's notes (see `ProductNotes`). Finding the terms of a tile takes binary searches. If memory
+// allows, their outcome is recorded once, in two bytes for each lane of each step, and replayed.
 #pragma once
 
 #include "ProductTile.cuh"
@@ -27,7 +27,7 @@ struct alignas(8) NoteLine {
   __device__ Note operator[](int step) const { return {pairs[step / 2] >> step % 2 * 16}; }
   __device__ void set(int step, uint16_t bits) { reinterpret_cast<uint16_t *>(pairs)[step] = bits; }
 
-  /// As whole words, which a load need not wait for and take apart.
+  /// Kept as whole words, because taking one apart would wait for its load.
   uint32_t pairs[kLineSteps / 2];
 };
 
@@ -37,8 +37,8 @@ struct alignas(8) NotedRun {
   uint32_t rhsShift;
 };
 
-/// Notes begin with one of these for each job: the shared ones, and then the slowest first, lest
-/// one start late and end last.
+/// The notes begin with a header for each job. Shared jobs come first, and then the slowest, so
+/// that no long job starts last.
 struct alignas(16) TileHeader {
   __device__ Packing packing() const { return isLone ? Packing::Lone : Packing::Tight; }
   __device__ Job job() const { return {tile, isShared != 0}; }

@@ -1,6 +1,6 @@
-// A row of a product is the union of some rows of its second factor. A block unites them as a set
-// of bits in shared memory, which leaves them sorted. The set is a window on the columns, and moves
-// on to the least that remains, so gaps cost nothing.
+// The symbolic phase of SpGEMM. A row of the product is the union of some rows of `rhs`, which a
+// block forms as a bit set in shared memory; that leaves them sorted. The set covers a window of
+// columns, which then jumps to the least column that remains, so gaps cost nothing.
 #include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/CUDA/Core/Loops.cuh"
 #include "RowRuns.cuh"
@@ -64,7 +64,7 @@ public:
 private:
   static constexpr Index kNone = std::numeric_limits<Index>::max();
 
-  /// Also a barrier.
+  /// The least column in the block. It is also a barrier.
   __device__ static Index least(Index column) {
     return blockReduce(column, [](Index a, Index b) { return min(a, b); });
   }

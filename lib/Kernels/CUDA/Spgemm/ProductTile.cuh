@@ -13,7 +13,7 @@ constexpr int kTilesPerBlock = 4;
 /// A product has *long sums* if a row of its first factor has more entries.
 constexpr int64_t kMostPlainFactors = 2 * kLongestRun;
 
-/// The shuffle tells the compiler that all lanes agree on it, and so branch alike.
+/// The shuffle tells the compiler that the value is uniform, so that branches on it cannot diverge.
 __device__ __forceinline__ int warpInBlock() { return shuffleFrom(threadIdx.x / kWarpSize, 0); }
 __device__ __forceinline__ int64_t warpNumber() {
   return int64_t{blockIdx.x} * kTilesPerBlock + warpInBlock();
@@ -56,7 +56,7 @@ struct HeadBlocks {
 /// What one warp works on.
 struct Job {
   int64_t tile;
-  /// If so, the warp takes the batches of factors that go with its place in the block.
+  /// Whether the block's warps share the tile. Each then takes every fourth batch of `lhs` entries.
   bool isShared;
 };
 
@@ -70,7 +70,7 @@ struct Term {
   Index rhsEntry;
   /// The entry of the tile that it goes to.
   int slot;
-  /// Its place, from 1, among the step's terms with that slot; 0 if the lane has no term.
+  /// Terms for the same slot are added in turns, counted from 1; 0 if the lane has no term.
   int turn;
   /// Whether it is the first with its `lhsEntry`. The others have the next `rhsEntry` each.
   bool startsRun;

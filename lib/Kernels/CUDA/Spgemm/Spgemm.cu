@@ -6,7 +6,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// Never fused with a sum, so that all ways to a product round alike.
+/// A product that is never fused into an FMA, so that all SpGEMM kernels round alike.
 template <class A>
 __device__ __forceinline__ A times(A a, A b) {
   if constexpr (std::is_same_v<A, float>)
@@ -19,7 +19,7 @@ __device__ __forceinline__ A times(A a, A b) {
     return a * b;
 }
 
-/// Keeps an address in registers, where the compiler would add its parts up again for each use.
+/// Pins an address of global memory in registers. The compiler would otherwise recompute it.
 template <class T>
 __device__ __forceinline__ const T *globalInRegisters(const T *address) {
   size_t global = __cvta_generic_to_global(address);
@@ -35,7 +35,8 @@ public:
       : notes_(notes), sums_(sums), lhs_(globalInRegisters(lhs)), rhs_(globalInRegisters(rhs)),
         lastEntry_(rhsEntries - 1) {}
 
-  /// The lanes fetch the runs of a stage of steps at once, and no term has to wait its turn.
+  /// For `Packing::Lone`. The lanes fetch the runs of 32 steps at once, and no two terms share a
+  /// slot.
   __device__ void addLoneRuns() {
     __shared__ Fetched ofWarps[kTilesPerBlock][kStageSteps];
     Fetched *fetched = ofWarps[threadIdx.x / kWarpSize];
@@ -119,7 +120,7 @@ private:
       factors[step] = run.factor;
       others[step] = otherAt(run.rhsEntry + laneNumber());
     }
-    // Or else the compiler saves registers by waiting for each load before it starts the next.
+    // Without this barrier the compiler saves registers by finishing each load before the next.
     warpSync();
 #pragma unroll
     for (int step = 0; step < kBatchSteps; ++step) {
@@ -128,7 +129,7 @@ private:
     }
   }
 
-  /// Notes are read once, and leave the first cache to the values.
+  /// Notes are read once, so they bypass L1 and leave it to the values.
   __device__ NoteLine loadLine(uint32_t step) const {
     return bitCast<NoteLine>(__ldcg(reinterpret_cast<const uint2 *>(&notes_.lineOf(step))));
   }
@@ -143,7 +144,7 @@ private:
   uint32_t lastEntry_;
 };
 
-/// As many blocks at once as hide the time that loads take, unless wide sums need the registers.
+/// Enough resident blocks to hide the latency of loads, unless wide sums need the registers.
 template <class T>
 constexpr int kResidentBlocks = sizeof(T) <= 4   ? 8
                                 : sizeof(T) <= 8 ? 4

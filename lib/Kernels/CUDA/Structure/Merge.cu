@@ -12,7 +12,7 @@ constexpr int kTileThreads = 128;
 constexpr int kThreadSteps = 15;
 constexpr int kTileSteps = kTileThreads * kThreadSteps;
 constexpr int kTileWords = selectionWords(kTileSteps);
-/// Searches wait for memory, so registers are given up for as many blocks as shared memory allows.
+/// Searches are bound by latency, so occupancy is as high as shared memory allows.
 template <class Index>
 constexpr int kResidentTiles = 48 / sizeof(Index);
 
@@ -48,7 +48,7 @@ __device__ void depositBits(unsigned *words, int position, unsigned bits) {
     atomicOr(words + position / 32 + 1, static_cast<unsigned>(shifted >> 32));
 }
 
-/// For a whole warp.
+/// Writes a tile's selection words with their ranks. The whole warp calls it.
 __device__ void storeWords(const unsigned *halves, int64_t rank, SelectionWord *words) {
   static_assert(kTileWords <= kWarpSize);
   int lane = threadIdx.x % kWarpSize;

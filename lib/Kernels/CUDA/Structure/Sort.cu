@@ -52,8 +52,8 @@ __global__ void __launch_bounds__(kBlockSize)
     atomicAdd(matched, found);
 }
 
-/// Sorting by column takes longer than searches that hit the cache, but not as long as ones that
-/// miss.
+/// Finds the mirrors by a sort, which is slower than searches that hit the cache, but quicker than
+/// searches that miss it.
 template <class Index>
 bool sortMirrors(Stream &stream, const PatternView &pattern, Index *mirrors) {
   using Key = std::make_unsigned_t<Index>;

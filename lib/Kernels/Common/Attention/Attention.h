@@ -1,9 +1,9 @@
-// What a sweep of attention computes for one entry, and how it finishes the rows that were cut.
+// What the attention kernels of all devices share.
 //
-// A *place* numbers a (copy, row, head), of the rows that are swept (`own`) or of those that their
-// columns point to (`other`). Each side has *factors*, which make the scores (queries or keys), and
-// *payloads*, which the weights apply to (the result's cotangent or the values). With the two sides
-// swapped, the sweep by keys is nearly that by queries.
+// A sweep goes over the rows of its `own` side, whose columns point to rows of the `other` side. A
+// *place* is the flat index of a (copy, row, head) on either. Each side has *factors*, which make
+// the scores (queries or keys), and *payloads*, which are weighted (the result's gradient or the
+// values). So the sweep by keys is nearly the sweep by queries with the sides swapped.
 #pragma once
 
 #include "Kernels/Common/Core/Summation.h"
@@ -24,7 +24,7 @@ struct AttentionPass : AttentionSweep {
     const T *payloads;
   };
 
-  /// Borrows room for `chunkCount` chunks of each copy and head.
+  /// Takes scratch memory for `chunkCount` partial results of each copy and head.
   AttentionPass(Stream &stream, const AttentionProblem &problem, const AttentionSweep &sweep,
                 int64_t chunkCount)
       : AttentionSweep(sweep), problem(problem),
@@ -40,14 +40,14 @@ struct AttentionPass : AttentionSweep {
     return (copy * schedule.segmentCount + row) * problem.heads + head;
   }
 
-  /// Of column 0 of the row.
+  /// The place that column 0 of this row points to.
   SPARSE_INLINE int64_t otherPlace(int64_t copy, int64_t row, int64_t head) const {
     int64_t member = copy * schedule.segmentCount + row;
     member = member < memberRows ? 0 : member / memberRows;
     return member * memberColumns * problem.heads + head;
   }
 
-  /// Numbers the weights as the unfused ops would store them.
+  /// The index that a weight would have without fusion, by which bias and dropout find it.
   SPARSE_INLINE int64_t weightNumber(int64_t copy, int64_t entry, int64_t head) const {
     if (order.data)
       entry = IndexArray{order}[entry];
@@ -71,7 +71,7 @@ struct AttentionPass : AttentionSweep {
     return static_cast<const QuerySummary<A> *>(problem.summaries)[place];
   }
 
-  /// Gives what the row's weighted sum must be multiplied by.
+  /// Stores a row's softmax statistics, and returns the factor for its weighted sum.
   SPARSE_INLINE A finishNormalizer(int64_t place, A largest, A sum, bool stores = true) const {
     A inverse = sum == 0 ? 0 : 1 / sum;
     if (stores)
@@ -79,8 +79,8 @@ struct AttentionPass : AttentionSweep {
     return inverse;
   }
 
-  /// A forward chunk is its weighted sum, largest score and sum of weights. Any other is its part
-  /// of the factor's gradient, and by keys then of the value's and of the key bias's.
+  /// The size of a chunk's partial result. Forward, that is its weighted sum, largest score and sum
+  /// of weights; backward, the factor's gradient, and by keys also the value's and the key bias's.
   SPARSE_INLINE int64_t chunkWidth() const {
     if (kind == SweepKind::Forward)
       return problem.valueFeatures + 2;

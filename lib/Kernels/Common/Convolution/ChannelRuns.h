@@ -12,21 +12,21 @@ constexpr int kChannelRun = 4;
 #define SPARSE_VECTORIZE
 #else
 constexpr int kChannelRun = 16;
-/// Unrolled, a loop that chooses between values would not become vectors.
+/// GCC would unroll a short loop that selects between values, and then fail to vectorise it.
 #define SPARSE_VECTORIZE _Pragma("GCC unroll 1")
 #endif
 
-/// Goes through those of `count` elements of a table of neighbours that are present. Flags for many
-/// at once spare a branch for each, which could not be predicted.
+/// Iterates over the neighbours that are present among `count` cells of a table. It finds them by a
+/// bit mask, because a branch on each cell could not be predicted.
 class PresentSources {
 public:
   SPARSE_INLINE PresentSources(const int32_t *sources, int64_t stride, int64_t count)
       : sources_(sources), stride_(stride), count_(count) {}
-  /// Those of one target, by tap.
+  /// Iterates over the taps of one target.
   SPARSE_INLINE PresentSources(const NeighbourTable &table, int64_t target)
       : PresentSources(table.sources + target, table.targetCount, table.taps) {}
 
-  /// False if there is no further one.
+  /// Moves to the next neighbour, or returns false at the end.
   SPARSE_INLINE bool advance() {
     while (flags_ == 0) {
       first_ += kFlags;
@@ -56,8 +56,8 @@ private:
   uint32_t flags_ = 0;
 };
 
-/// Calls `body(row, first, count)` for each run, which takes `work` for each channel. `body` is
-/// inlined, so that its loops over a whole run have a constant length.
+/// Calls `body(row, first, count)` for each run of channels; `work` is the cost of one channel.
+/// `body` is inlined twice, so that its loops over a whole run have a constant length.
 template <class Loops, class Body>
 void forEachChannelRun(Stream &stream, int64_t rows, int64_t channels, int64_t work,
                        const Body &body) {

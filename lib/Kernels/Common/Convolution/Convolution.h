@@ -1,5 +1,5 @@
-// Convolutions that are no matrix products worth the name: those with many narrow groups, down to
-// depthwise ones. They serve complex numbers too.
+// Direct convolutions, for groups too narrow for a matrix product (depthwise ones among them), and
+// for complex numbers.
 #pragma once
 
 #include "ChannelRuns.h"
@@ -9,7 +9,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// Whether a device's own kernels, which multiply tiles, are to be used.
+/// Whether the device's tiled matrix kernels are used, and not those of this file.
 constexpr bool isTiled(DType dtype, const Channels &channels) {
   return isFloat(dtype) && (channels.groups == 1 || channels.in * channels.out >= 16);
 }
@@ -89,7 +89,7 @@ void addParts(Stream &stream, const CorrelateProblem &problem, const PartialWeig
   Loops::forEach(stream, partials.taps * partials.in * partials.groups * out, add, partials.parts);
 }
 
-/// Its rows are those of the partial sums.
+/// Computes a run of channels in one row of `PartialWeights`.
 template <class T>
 struct CorrelateRun {
   CorrelateProblem problem;
@@ -154,7 +154,7 @@ void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &probl
   });
 }
 
-/// `Tiles` has a device's own versions of the three functions, which are static.
+/// `Tiles` has the device's tiled versions of the three functions, as static members.
 template <class Loops, class Tiles>
 struct CommonConvolutionKernels final : ConvolutionKernels {
   bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) const override {

@@ -16,8 +16,8 @@ SPARSE_INLINE int64_t keyOfRow(const KeyMap &map, int64_t row) {
   return key + row * map.steps[0];
 }
 
-/// The first position from `cursor` on whose key is at least `wanted`; the key at `last` is. It
-/// is quickest if that is near.
+/// A galloping search for the first key from `cursor` on that is at least `wanted`. The key at
+/// `last` must be such a key.
 SPARSE_INLINE int64_t seek(const int64_t *keys, int64_t cursor, int64_t last, int64_t wanted) {
   int64_t step = 1;
   for (; cursor + step <= last && keys[cursor + step - 1] < wanted; step *= 2)
@@ -38,7 +38,7 @@ SPARSE_INLINE void searchRow(const int64_t *keys, const int64_t *corners, const 
       0, last, [=](int64_t i) { return keys[i] < corners[first] + offset; });
   for (int64_t target = first; target < end; ++target) {
     int64_t corner = corners[target] + offset;
-    // Mostly it moves on by a site or two, which takes no branch.
+    // The cursor mostly advances by a site or two, which these lines do without a branch.
     start += keys[start] < corner ? 1 : 0;
     start += keys[start] < corner ? 1 : 0;
     start = seek(keys, start, last, corner);
@@ -54,7 +54,7 @@ SPARSE_INLINE void searchRow(const int64_t *keys, const int64_t *corners, const 
   }
 }
 
-/// The key of place number `slot` among those that see the site `key`.
+/// The key of window position number `slot`, among those that cover the site `key`.
 SPARSE_INLINE int64_t placeSeeing(const AxisSlide &slide, int64_t key, int64_t slot) {
   const WindowAxis &window = slide.window;
   int64_t line = key / slide.inner;
@@ -71,7 +71,7 @@ SPARSE_INLINE int64_t placeSeeing(const AxisSlide &slide, int64_t key, int64_t s
 
 template <class Loops>
 struct CommonNeighbourKernels final : NeighbourKernels {
-  /// The work of an item that divides a few times.
+  /// The cost of an item that takes a few divisions.
   static constexpr int64_t kDividing = 8;
 
   void makeKeys(Stream &stream, const PatternView &pattern, const KeyMap &map, int64_t last,
@@ -135,7 +135,7 @@ struct CommonNeighbourKernels final : NeighbourKernels {
   }
 
   PatternView classify(Stream &stream, const NeighbourTable &table) const override {
-    // Targets stay within a stretch whose sources fit a GPU's cache.
+    // Targets are sorted only within stretches, whose sources fit a GPU's cache.
     constexpr int kStretchBits = 16;
     int taps = static_cast<int>(table.taps);
     int bits = std::min(taps, 27);

@@ -27,6 +27,7 @@
 
 namespace sparse_mlir::kernels {
 
+/// The bits of a key that a radix sort looks at.
 struct BitRange {
   int begin;
   int end;

@@ -1,19 +1,19 @@
-// How every kernel keeps a long sum accurate. Each addition rounds, so a sum that takes its terms
-// one by one drifts with their number, and in `f32` stops growing at 2^24 of them. So only a *run*
-// of few terms is added that way. Runs, or the terms of a longer sum, go into a `Total` or are
-// merged pairwise. Where runs end follows from patterns and shapes alone.
+// How every kernel keeps a long sum accurate. The error of a naive sum grows with its length, and
+// in `f32` the sum stops growing at 2^24 terms. So only a *run* of a few thousand terms is added
+// naively. The sums of runs go into a `Total`, or are added pairwise. Where runs end depends only
+// on patterns and shapes, so results repeat to the bit.
 #pragma once
 
 #include "sparse-mlir/Support/Scalar.h"
 
 namespace sparse_mlir::kernels {
 
-/// So many equal terms of `f32`, which round alike, drift by at most 5e-5. A kernel that cannot
-/// choose the length of its runs freely stays within twice as many.
+/// Even equal terms of `f32`, the worst case, then have a relative error of at most 5e-5. A kernel
+/// that cannot choose the length of its runs freely stays within twice this many.
 constexpr int64_t kLongestRun = 2048;
 
-/// A sum of any number of terms of an accumulator type, with twice its precision. It is plain for
-/// integers, or unless `kIsLong`. Zero bytes are the sum 0, and `{x}` starts a real one at `x`.
+/// A running sum with twice the precision of the accumulator type `A`. For integers, or without
+/// `kIsLong`, it is a plain sum. Zeroed memory is the sum 0, and `{x}` starts a real sum at `x`.
 template <class A, bool kIsLong = true>
 struct Total {
   SPARSE_INLINE void add(A term) { sum = static_cast<A>(sum + term); }

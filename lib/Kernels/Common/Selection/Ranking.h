@@ -9,7 +9,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// After an array of keys, so that a whole vector can be read at its end.
+/// The padding after an array of keys, so that a whole vector can be read at its end.
 constexpr int64_t kSpareKeys = 64;
 
 /// The key of the magnitude `number`, rounded to a float type or down to an integer.
@@ -105,7 +105,7 @@ struct CommonRankingKernels final : RankingKernels {
                    [=] SPARSE_DEVICE(int64_t i) { return flags[i] != 0; });
   }
 
-  /// At least 32 bits wide.
+  /// The keys in the order of the groups, widened to at least 32 bits.
   template <class Word, class Key = std::common_type_t<Word, uint32_t>>
   static const Key *keysOfMembers(Stream &stream, ScoreKeys<Word> keys, const Scores &scores,
                                   IndexArray order) {

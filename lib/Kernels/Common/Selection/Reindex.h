@@ -14,7 +14,7 @@ SPARSE_INLINE int64_t firstEntryFrom(const PatternView &pattern, int64_t row) {
                  : partitionPoint(0, pattern.nnz, [&](int64_t i) { return rows[i] < row; });
 }
 
-/// A CPU cannot guess where a later run starts; a GPU has other threads to run while it waits.
+/// A CPU's prefetcher cannot guess where a later run starts. A GPU hides that wait by itself.
 template <class Index>
 SPARSE_INLINE void prefetchLaterRun([[maybe_unused]] const Index *items,
                                     [[maybe_unused]] const Runs &runs,

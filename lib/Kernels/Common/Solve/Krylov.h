@@ -1,6 +1,6 @@
-// The steps of CG and BiCGSTAB. A device runs one for each system whose status is its `kNeeds`: it
-// makes the step from the system's state, calls it with each element and that element's row, adds
-// up what it returns in a fixed order, and gives the total to `finish`, if the step has that.
+// The steps of CG and BiCGSTAB; `KrylovStep` gives their formulas. For each system whose status is
+// a step's `kNeeds`, a device constructs the step, calls it with each element and that element's
+// row, adds up the results in a fixed order, and passes the total to `finish`, if there is one.
 #pragma once
 
 #include "KrylovRounds.h"
@@ -10,7 +10,7 @@ namespace sparse_mlir::kernels::krylov {
 template <class Step>
 constexpr bool kHasSums = requires { &Step::finish; };
 
-/// What a device does with the total of a step.
+/// Finishes a step with its total; or, in a solve across ranks, leaves the total for the host.
 template <class Step>
 SPARSE_INLINE void settle(const KrylovProblem &problem, KrylovState &state, KrylovSums sums) {
   if (problem.totals)
@@ -19,7 +19,7 @@ SPARSE_INLINE void settle(const KrylovProblem &problem, KrylovState &state, Kryl
     Step::finish(problem, state, sums);
 }
 
-/// A coefficient that is 0 or not finite stops the system, which then restarts.
+/// `a / b` as a coefficient. 0 or a value that is not finite is a breakdown, which ends the round.
 template <class T>
 SPARSE_INLINE Complex<double> quotient(KrylovState &state, Complex<double> a, Complex<double> b) {
   Complex<double> result = a / b;

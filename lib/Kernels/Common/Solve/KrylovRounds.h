@@ -52,7 +52,7 @@ struct Vectors {
   double weightedUnit;
 };
 
-/// Sets the state's residual too.
+/// Turns squared norms into relative residuals, and stores the larger in the state.
 SPARSE_INLINE KrylovNorms relativeResiduals(KrylovState &state, KrylovNorms squares) {
   auto share = [](double part, double whole) { return part == 0 ? 0 : std::sqrt(part) / whole; };
   KrylovNorms shares{share(squares.scaled, state.rightSide.scaled),
@@ -62,14 +62,14 @@ SPARSE_INLINE KrylovNorms relativeResiduals(KrylovState &state, KrylovNorms squa
   return shares;
 }
 
-/// Stops the round if the recurrence is done or has run away, or if it `isLast`.
+/// Ends the round if the recurrence has converged or blown up, or if this iteration `isLast`.
 SPARSE_INLINE void watch(const KrylovProblem &problem, KrylovState &state, KrylovNorms squares,
                          bool isLast) {
   constexpr double kRunaway = 1e15;
   constexpr int kMostRunaways = 4;
   KrylovNorms shares = relativeResiduals(state, squares);
   if (!(shares.scaled < kRunaway || shares.plain < kRunaway)) {
-    // BiCGSTAB may fare better with another shadow. CG would do the same again.
+    // BiCGSTAB may succeed with another shadow residual. CG would only repeat itself.
     bool triesAgain = problem.shadow && !isLast && ++state.runaways < kMostRunaways;
     state.status = triesAgain ? Status::Stopped : Status::Diverged;
     state.ending = KrylovEnding::Runaway;
@@ -82,14 +82,14 @@ SPARSE_INLINE void watch(const KrylovProblem &problem, KrylovState &state, Krylo
   }
 }
 
-/// Finds the sizes of the right side, of the solution as the row scales suggest it, and of the
-/// smallest row.
+/// Chooses the scale factors from three sizes: of the right side, of the solution as the row scales
+/// predict it, and of the smallest row.
 template <class T>
 struct Measure : Vectors<T> {
   using Vectors<T>::Vectors;
   static constexpr Status kNeeds = Status::New;
   static constexpr bool kSumsImaginaryParts = true;
-  /// Leaves room for the sum of any number of finite terms.
+  /// Terms are scaled down by this, so that no sum of finite terms overflows.
   static constexpr double kShrink = 0x1p-42;
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
@@ -154,9 +154,10 @@ struct Correct : Vectors<T> {
   bool isLost;
 };
 
-/// No solution can do better than a few roundings of each equation's terms, `|A| |x|`, so that much
-/// of its residual is excused. An inconsistent system would be excused too, once its `x` had grown
-/// enough. So `x` must have settled, and must leave less of a residual than 0 does.
+/// Judges by the true residual. No solution can beat a few roundings of `|A| |x|`, so that much of
+/// each equation's residual is *excused*. That would also excuse an inconsistent system once its
+/// `x` had grown enough, so `x` must have stopped changing, and must leave a smaller residual than
+/// 0 does.
 template <class T>
 struct Judge : Vectors<T> {
   static constexpr Status kNeeds = Status::Corrected;
@@ -175,7 +176,8 @@ struct Judge : Vectors<T> {
            state.ending == KrylovEnding::Claim && state.change <= kSettledChange;
   }
 
-  /// In 64 bits, to show what the scale has lost of the right side.
+  /// The residual is taken in 64 bits, so that it shows what scaling the right side lost to
+  /// underflow.
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
     Complex<double> wide =
         scaled(toComplex(conjugates ? conjugate(this->b[i]) : this->b[i]), scale) -
@@ -213,14 +215,15 @@ struct Judge : Vectors<T> {
       state.weightedRightSide = std::sqrt(sums.dot.im);
     }
     double unexcused = std::sqrt(sums.dot.re) / state.rightSide.scaled;
-    // The weights are a guess, which is dropped if it ran away or neglected the small rows.
+    // The weights are a guess. Row scales replace them after a blow-up, or if small rows lag
+    // behind.
     constexpr double kNeglect = 64;
     KrylovNorms shares = relativeResiduals(state, sums.norms);
     state.weighsByRowScales = state.runaways % 2 == 1 || shares.scaled > kNeglect * shares.plain;
     if (unexcused >= 1 && unexcused > state.residual)
       state.residual = unexcused;
-    // Rows of middling units can hide from both norms, and so from the recurrence. If the weights
-    // show one, the next round gains all the digits it can.
+    // Rows of intermediate size can be invisible in both norms. If the weighted norm shows such a
+    // residual, the next round iterates to full precision.
     constexpr double kHidden = 16;
     double weighted = std::sqrt(sums.dot.im) / state.weightedRightSide;
     bool isHidden = state.residual <= problem.tolerance && weighted > kHidden * problem.tolerance;
@@ -253,7 +256,7 @@ struct Restart : Vectors<T> {
     this->p[i] = direction;
     if (!this->shadow)
       return {dotOf(residual, direction), {}};
-    // The shadow has the weights of both sides of its inner products.
+    // The shadow residual carries the weights for both sides of its inner products.
     T weight = this->weights[row];
     T shadow = conjugate(weight) *
                (followsBreakdown ? noise(row) : scaled(weight * residual, this->weightedUnit));
@@ -262,7 +265,7 @@ struct Restart : Vectors<T> {
     return {dotOf(shadow, residual), {}};
   }
 
-  /// A vector that no structure of the matrix makes orthogonal to its residuals.
+  /// A pseudo-random shadow, which no structure of the matrix makes orthogonal to the residuals.
   SPARSE_INLINE T noise(int64_t row) const {
     uint64_t hash = (static_cast<uint64_t>(row) * 16 + rounds) * 0x9E3779B97F4A7C15;
     hash = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;

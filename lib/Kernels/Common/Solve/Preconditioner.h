@@ -12,7 +12,7 @@ struct Jacobi {
   /// Added to exponents, so that zeroed memory is below them all.
   static constexpr int32_t kBias = 1 << 20;
 
-  /// The largest that the type has, where it would overflow.
+  /// `1 / value`, but 0 for 0, and the type's largest power of two where it would overflow.
   SPARSE_INLINE static T inverseOf(T value) {
     T inverse = fromComplex<T>({1, 0}) / value;
     if (isFinite(inverse))
@@ -69,8 +69,8 @@ struct Jacobi {
     });
   }
 
-  /// The product of two mirrored entries over their two diagonals does not depend on any units. If
-  /// it is large, the weaker row is to blame; of two alike, both are.
+  /// `a_ij a_ji / (a_ii a_jj)` is invariant under scaling. Where it is large, the row with the
+  /// weaker diagonal gets the term; if both are about as weak, both do.
   static void findSchurTerms(Stream &stream, const SquareMatrices &matrices, const T *inverses,
                              const T *scales, T *terms) {
     SquarePattern pattern(matrices.pattern);
@@ -90,8 +90,8 @@ struct Jacobi {
     Loops::forEach(stream, matrices.pattern.nnz, findTerm, SquarePattern::kSearchWork);
   }
 
-  /// The sum keeps its sign, against that of a Schur complement. That leaves the eigenvalues of a
-  /// symmetric saddle point real, and BiCGSTAB often diverges on complex ones.
+  /// The sum is not negated, as it would be in a Schur complement. That keeps the eigenvalues of a
+  /// symmetric saddle-point system real, and BiCGSTAB often diverges on complex ones.
   static void replaceWeak(Stream &stream, int64_t rowCount, const T *sums, const T *scales,
                           T *inverses) {
     Loops::forEach(stream, rowCount, [=] SPARSE_DEVICE(int64_t row) {
@@ -104,12 +104,13 @@ struct Jacobi {
     });
   }
 
-  /// The diagonal's size may be owed to the equations' units, the unknowns', or both alike. The
-  /// weights undo none, half or all of it: whichever leaves the preconditioned entries smallest.
+  /// The diagonal's size may come from the units of the equations, of the unknowns, or of both. So
+  /// the weights are its inverse to the power 0, 1/2 or 1: whichever leaves the entries smallest.
   static void chooseWeights(Stream &stream, const SquareMatrices &matrices, const T *inverses,
                             T *weights) {
     constexpr int kChoices = 3;
-    // All of it also undoes a penalty on the diagonal, which the entries do not tell.
+    // The power 1 is favoured, as it also undoes a penalty on the diagonal, which entries do not
+    // show.
     constexpr int32_t kBitsInFavourOfAll = 1;
     SquarePattern pattern(matrices.pattern);
     const T *values = matrices.values.as<T>();

@@ -7,7 +7,7 @@
 namespace sparse_mlir::kernels {
 
 struct SquarePattern {
-  /// The work of `find`.
+  /// The cost of one `find`.
   static constexpr int64_t kSearchWork = 8;
 
   explicit SquarePattern(const PatternView &pattern)
@@ -36,7 +36,7 @@ struct SquarePattern {
   int64_t size;
 };
 
-/// Of an entry and its image, the later one answers.
+/// Whether an entry differs too much from its mirror. Only the later of each pair is tested.
 template <class T>
 struct IsAsymmetric {
   SquarePattern pattern;

@@ -1,5 +1,5 @@
-// The merged order of two patterns is cut into tiles of equal length, however long their rows are.
-// A device merges each tile on its own, and the bits that it finds are then joined.
+// A merge-path merge: the merged order of two patterns is cut into tiles of equal length, however
+// long their rows are. A device merges each tile on its own, and the tiles' bits are then joined.
 #pragma once
 
 #include "Kernels/Common/Core/Loops.h"
@@ -16,7 +16,7 @@ struct alignas(2 * sizeof(Index)) Position {
   Index column;
   Index row;
 
-  /// Rises in row-major order.
+  /// Both indices as one integer, which sorts in row-major order.
   SPARSE_INLINE Key key() const { return bitCast<Key>(*this); }
   SPARSE_INLINE static Position beyondAll() { return {-1, -1}; }
 };
@@ -61,8 +61,8 @@ struct MergeSide {
   const Index *rows;
   const Index *columns;
   int64_t nnz;
-  /// For each tile a selection among its distinct entries, with ranks that count from the first
-  /// tile. It has the words of a full tile.
+  /// For each tile, which of its merged entries this side has. Every tile has `kTileWords` words,
+  /// and ranks count from the start of the first tile.
   SelectionWord *tileWords;
 };
 
@@ -156,7 +156,7 @@ struct CommonMergeKernels final : MergeKernels {
     return size;
   }
 
-  /// The word that begins at `position` of a tile, and goes on in the next tile after `left` bits.
+  /// The 64 bits from `position` of a tile on. After `left` bits they continue in the next tile.
   SPARSE_INLINE static SelectionWord wordFrom(const SelectionWord *words, uint64_t position,
                                               int64_t left) {
     SelectionWord low = words[position / kWordBits];
@@ -183,7 +183,7 @@ struct CommonMergeKernels final : MergeKernels {
       Device::setBits(target[0].bits, bits << shift);
       if (shift + countBits(own.bits) < kWordBits)
         return;
-      // Each earlier entry of the union counts in one rank, and a shared one in both.
+      // By inclusion and exclusion: a shared entry counts in both ranks, and any other in one.
       target[1].rank = own.rank + other.rank - word * kWordBits + countBits(bits << shift);
       if (shift > 0)
         Device::setBits(target[1].bits, bits >> (kWordBits - shift));

@@ -6,7 +6,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// Sizes or strides, in a form that a device can take.
+/// Sizes or strides as a plain array, which a GPU kernel can take as a parameter.
 struct PerAxis {
   int64_t values[Shape::kCapacity] = {};
 

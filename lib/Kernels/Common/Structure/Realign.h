@@ -21,7 +21,7 @@ SPARSE_INLINE T combined(Combination combination, T a, T b) {
   }
 }
 
-/// Stands for an absent entry. Only a zero with a sign can be added without changing any value.
+/// The value of an absent entry. A sum takes -0.0, because adding 0.0 would change -0.0.
 template <class T>
 SPARSE_INLINE T absent(Combination combination) {
   if constexpr (kIsFloat<T> || kIsComplex<T>)

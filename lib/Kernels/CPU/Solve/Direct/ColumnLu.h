@@ -41,7 +41,7 @@ private:
     const int32_t *next, *end;
   };
 
-  /// Loads a column, and searches depth first for the rows in which it will fill in.
+  /// Loads a column, and finds its fill by a depth-first search. A *step* is one pivot's number.
   void findReach(int32_t step) {
     const int32_t *stepOfRow = stepOfRow_.data();
     int32_t *lastSeen = lastSeen_.data(), *candidate = candidates_.data();
@@ -90,7 +90,7 @@ private:
     }
   }
 
-  /// False if there is none but 0.
+  /// Takes the largest candidate as the pivot; false if all are 0.
   bool takePivot(int32_t step) {
     int64_t best = -1;
     double largest = 0;
@@ -110,8 +110,8 @@ private:
     return true;
   }
 
-  /// Eisenstat and Liu's pruning: an earlier column that stores the new pivot's row reaches all its
-  /// rows without a step through the new column.
+  /// Eisenstat and Liu's symmetric pruning: if an earlier column stores the new pivot's row,
+  /// searches reach its unpivoted rows through the new column, and so can skip them.
   void prune(int32_t step) {
     for (int64_t i = 0; i < earlierCount_; ++i) {
       int32_t earlier = earlier_[i];
@@ -135,15 +135,15 @@ private:
 
   PivotedFactors<T> &factors_;
   const T *values_;
-  /// The one being worked on, and all 0 in between.
+  /// The current column, scattered; all 0 between columns.
   HostVector<T> column_;
   HostVector<int32_t> stepOfRow_, lastSeen_;
-  /// Its rows that have no step yet; and the steps of the others, each after all that it reaches.
+  /// Its rows that are not yet pivots; and the steps of the others, in reverse topological order.
   HostVector<int32_t> candidates_, earlier_;
   int64_t candidateCount_ = 0, earlierCount_ = 0;
   HostVector<Search> searches_;
   HostVector<uint8_t> isPruned_;
-  /// The steps that a search has yet to finish, and the row that each goes on from.
+  /// The stack of the search: each step, and the row at which it resumes.
   HostVector<std::pair<int32_t, const int32_t *>> path_;
   int64_t multiplications_ = 0;
 };

@@ -1,6 +1,6 @@
-// The factors must find a known solution again. For a singular matrix they cannot, however often
-// they refine it, as no residual shows the part of the error that is in the null space. If they
-// find it only roughly, the condition number decides.
+// The test is to recover a known solution. The factors of a singular matrix cannot, however often
+// they refine, as no residual shows an error in the null space. If they recover it only roughly, an
+// estimate of the condition number decides.
 #include "Condition.h"
 
 #include "Scalars.h"
@@ -12,11 +12,11 @@
 namespace sparse_mlir::kernels::cpu {
 namespace {
 
-/// An error this small in every unknown comes about by chance once in a billion singular matrices.
+/// A singular matrix gives so small an error in every unknown by chance once in a billion times.
 constexpr double kRecovered = 0x1p-30;
-/// The same, where the condition must also be far from the limit for 32 bits.
+/// The bound for values given in 32 bits, whose condition number must be far smaller.
 constexpr double kRecoveredNarrow = 0x1p-40;
-/// Here rounding to 64 bits moves a solution by a sixteenth.
+/// At this condition number, rounding to 64 bits moves a solution by a sixteenth.
 constexpr double kWorstCondition = 0x1p49;
 
 /// How far a value that was given in 32 bits may be from what was meant. One that leaves its last
@@ -34,7 +34,8 @@ T signOf(T value) {
   return value == T{} ? T{1} : value / std::abs(value);
 }
 
-/// For each unknown, the first of those that entries connect it to.
+/// The connected components of the matrix's graph, by union-find. Each is named by its first
+/// unknown.
 template <class T>
 HostVector<int32_t> findComponents(const HostPattern &pattern, const T *values) {
   HostVector<int32_t> firsts(pattern.size(), pattern.memory());
@@ -57,9 +58,9 @@ HostVector<int32_t> findComponents(const HostPattern &pattern, const T *values) 
 }
 
 /// The condition number under the best scaling is the spectral radius of `|A^-1| |A|`. Inverse
-/// iteration finds the vectors `left` and `right` that `A` nearly annihilates, with signs chosen as
-/// in Hager's method, and then it is `|left|^T |A| |right| / (left^H A right)`. Each block has its
-/// own, so that none hides another.
+/// iteration, with signs chosen as in Hager's method, finds vectors `left` and `right` that `A`
+/// nearly annihilates; the estimate is `|left|^T |A| |right| / (left^H A right)`. Each connected
+/// component (*block*) gets an estimate of its own, so that none hides another.
 template <class T>
 class ConditionEstimate {
 public:
@@ -131,7 +132,7 @@ private:
   HostVector<T> left_, right_;
 };
 
-/// The error of a solution whose unknowns have about their natural sizes, starting from 0.
+/// Tracks the error while refinement, starting from 0, recovers a random solution of natural size.
 template <class T>
 class Trial {
 public:

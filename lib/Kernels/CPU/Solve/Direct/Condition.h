@@ -9,12 +9,12 @@ namespace sparse_mlir::kernels::cpu {
 enum class Finding {
   Regular,
   Singular,
-  /// The factors are not those of the inverse. Unless they are stable, better ones may be.
+  /// The factors do not invert the matrix. If their pivots were unstable, others may do better.
   Inaccurate,
 };
 
-/// It mostly costs one solve. `scaling` changes the cost alone. Factors that `areLastResort` get
-/// more steps of refinement to prove themselves.
+/// Mostly this costs one solve; `scaling` affects only the cost. Factors that `areLastResort` are
+/// allowed more steps of refinement.
 Finding examine(const Factors &factors, const HostPattern &pattern, const HostValues &values,
                 const Scaling &scaling, bool areLastResort);
 

@@ -1,4 +1,5 @@
-// Pivots on the diagonal are several times quicker, and so are tried first where they may do.
+// Chooses how to factor. Diagonal pivots are several times quicker than partial pivoting, so they
+// are tried first wherever they may work.
 #include "Condition.h"
 #include "Kernels/Common/Core/Loops.h"
 #include "Panels.h"
@@ -24,7 +25,7 @@ bool hasFullDiagonal(const HostPattern &pattern) {
   return true;
 }
 
-/// Otherwise an order made for `A + A^T` would fill in much that pivoting leaves empty.
+/// Samples the rows. On an unsymmetric pattern, an ordering of `A + A^T` would cause needless fill.
 bool isMostlySymmetric(const HostPattern &pattern) {
   constexpr int32_t kSampledRows = 1024;
   int64_t lead = 0;
@@ -35,7 +36,7 @@ bool isMostlySymmetric(const HostPattern &pattern) {
   return lead >= 0;
 }
 
-/// Pivots depend on the scales of the rows alone, and little on a small factor between them.
+/// Whether the row scales differ so little that pivoting would choose about the same pivots.
 bool leadToLikePivots(const cpu::Scaling &a, const cpu::Scaling &b) {
   constexpr double kSmallFactor = 4;
   double least = HUGE_VAL, most = 0;
@@ -46,7 +47,8 @@ bool leadToLikePivots(const cpu::Scaling &a, const cpu::Scaling &b) {
   return most <= kSmallFactor * least;
 }
 
-/// Pivots that are chosen in the wrong units can then lose more than refinement wins back.
+/// Whether the columns differ so much in scale that poor pivots may lose more than refinement
+/// regains.
 bool hasWildColumns(const cpu::Scaling &scaling) {
   constexpr double kWidestRatio = 0x1p64;
   auto [least, most] = std::ranges::minmax(scaling.columns);
@@ -89,7 +91,7 @@ private:
   struct Attempt {
     /// Null unless the matrix has proved regular.
     std::unique_ptr<Factors> factors;
-    /// Whether other pivots would find the same.
+    /// Whether the verdict stands, so that other pivots need not be tried.
     bool isFinal = false;
   };
 

@@ -9,8 +9,8 @@
 namespace sparse_mlir::kernels::cpu {
 namespace {
 
-/// Eigen takes its work space from the system. As much is set aside meanwhile, untouched, so that
-/// the memory limit sees it.
+/// Eigen allocates its own work space. As much is reserved here, untouched, so that it counts
+/// against the memory limit.
 template <class Ordering, int Layout>
 HostVector<int32_t> permutationByEigen(const HostPattern &pattern) {
   constexpr int64_t kBytesPerEntry = 24;
@@ -26,7 +26,7 @@ HostVector<int32_t> permutationByEigen(const HostPattern &pattern) {
   return {permutation.indices().begin(), permutation.indices().end(), pattern.memory()};
 }
 
-/// In the elimination tree of `A^T A`, by Liu's method. A root's parent is the size.
+/// The column elimination tree (that of `A^T A`), by Liu's method. A root's parent is the size.
 HostVector<int32_t> findParents(const OrderedColumns &columns, HostMemory *memory) {
   auto size = static_cast<int32_t>(columns.order.size());
   HostVector<int32_t> parents(size, size, memory), ancestors(size, size, memory);
@@ -81,7 +81,7 @@ OrderedColumns::OrderedColumns(const HostPattern &pattern)
       rows(pattern.nnz(), pattern.memory()), sources(pattern.nnz(), pattern.memory()) {
   auto steps = permutationByEigen<Eigen::COLAMDOrdering<int32_t>, Eigen::RowMajor>(pattern);
   arrange(*this, pattern, steps);
-  // This changes no fill, but brings together the columns that fill in alike.
+  // A postorder changes no fill, but makes the columns of a supernode adjacent.
   HostVector<int32_t> places = postorder(findParents(*this, pattern.memory()), pattern.memory());
   for (int32_t &step : steps)
     step = places[step];

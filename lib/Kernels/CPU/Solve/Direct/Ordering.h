@@ -1,4 +1,4 @@
-// Orders of elimination that limit fill. Each lists the unknowns by their steps.
+// Fill-reducing orderings. Each lists the unknown that each step of the elimination removes.
 #pragma once
 
 #include "sparse-mlir/Kernels/Solve/Direct.h"
@@ -13,7 +13,7 @@ struct OrderedColumns {
   explicit OrderedColumns(const HostPattern &pattern);
 
   HostVector<int32_t> order;
-  /// By step.
+  /// The offsets of the columns, in that order.
   HostVector<int32_t> offsets;
   /// For each entry, its row and its place in the pattern.
   HostVector<int32_t> rows, sources;

@@ -1,6 +1,6 @@
-// A = L D U, panel by panel: each first takes the updates of the earlier panels that reach it, as
-// dense products. Side 0 holds `D U`, with `D` on its diagonal, and side 1 holds `(L D)^T`. For a
-// Hermitian matrix side 1 would be the conjugate of side 0, and is left out.
+// A left-looking supernodal `A = L D U`: each panel first takes the updates of the earlier panels
+// that reach it, as dense products. *Side* 0 holds `D U`, with `D` on its diagonal, and side 1
+// holds `(L D)^T`. For a Hermitian matrix side 1 would be the conjugate of side 0, and is left out.
 #include "Arena.h"
 #include "Kernels/CPU/Core/ScatterLoop.h"
 #include "Kernels/CPU/Matmul/BlockProduct.h"
@@ -86,10 +86,10 @@ public:
   HostVector<T> inversePivots;
 
 private:
-  /// They share each panel while it is in the cache.
+  /// This many right sides are solved together, to share each panel while it is in the cache.
   static constexpr int64_t kVectorsTogether = 16;
 
-  /// Both take the panel's rows from `first` on.
+  /// Forward and backward substitution with `Rows` rows of a panel, from `first` on.
   template <int Rows>
   void substituteForward(const Panel &panel, int32_t first, int side, T *x) const {
     const T *block = rowOf(side, panel, first) + first;
@@ -304,12 +304,12 @@ private:
   PanelFactors<T> &factors_;
   const Panels &panels_;
   const BlockKernel kernel_ = blockKernel(std::is_same_v<T, double> ? DType::F64 : DType::C64);
-  /// Of each column in the panel being worked on.
+  /// The position of each column in the current panel.
   HostVector<int32_t> positions_;
   /// The same for the columns of a panel that updates it, by their positions there.
   HostVector<int32_t> places_;
   const bool mustBeDefinite_;
-  /// By the pivots so far.
+  /// Whether all pivots so far are positive.
   bool isDefinite_;
   Arena buffers_{factors_.memory, 0};
   T *weights_ = buffer(Panels::kMostRows * Panels::kMostRows);

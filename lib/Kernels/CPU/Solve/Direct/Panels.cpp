@@ -46,8 +46,8 @@ private:
   HostVector<Entry> entries_;
 };
 
-/// A row of the factor stores the columns of the matrix's row, and those of the earlier panels
-/// whose first column beyond their own it is. It joins the open panel if that stores few zeros.
+/// The symbolic factorisation. A row of the factor has the columns of the matrix's row and of its
+/// children in the elimination tree. It joins the open panel if that adds few explicit zeros.
 class PanelFinder {
 public:
   PanelFinder(Panels &panels, const UpperTriangle &upper, HostMemory *memory)
@@ -120,7 +120,7 @@ private:
   int64_t zeros_ = 0;
   /// For each column, the first row of the last panel to take it.
   HostVector<int32_t> holder_;
-  /// Lists of panels, for each row.
+  /// For each row, a linked list of the panels that are its children.
   HostVector<int32_t> firstChild_, nextSibling_;
 };
 

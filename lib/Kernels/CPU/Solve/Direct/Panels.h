@@ -5,12 +5,12 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Consecutive rows of the upper factor that store the same columns, as a dense row-major block.
-/// The transposed lower factor has the same panels.
+/// A supernode: consecutive rows of the upper factor with the same columns, stored as a dense
+/// row-major block. The transposed lower factor has the same panels.
 struct Panel {
   int32_t firstRow;
   int32_t rows;
-  /// Its first columns are its own rows.
+  /// Its number of columns, of which the first `rows` are its diagonal block.
   int32_t length;
   /// Where it starts in `Panels::columns`, and among a factor's values.
   int64_t firstColumn;
@@ -34,7 +34,7 @@ struct Panels {
   HostVector<int32_t> columns;
   /// Where each entry goes among the values of the upper factor, followed by those of the lower.
   HostVector<int64_t> slots;
-  /// Of one factor.
+  /// The number of values in one factor.
   int64_t valueCount = 0;
 };
 

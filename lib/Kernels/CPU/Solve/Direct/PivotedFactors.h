@@ -9,7 +9,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Of one factor, without the pivot. Rows keep the numbers that they have in the matrix.
+/// A column of `L` or `U`, without its pivot. Rows keep their numbers from the matrix.
 template <class T>
 struct FactorColumn {
   void subtract(T factor, T *x) const {
@@ -66,7 +66,7 @@ public:
 
   HostMemory *const memory;
   const int32_t size;
-  /// All by step.
+  /// These are indexed by the step of the elimination.
   HostVector<FactorColumn<T>> lower, upper;
   HostVector<T> pivots;
   HostVector<int32_t> rowOfStep;

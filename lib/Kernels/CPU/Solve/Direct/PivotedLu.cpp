@@ -34,8 +34,8 @@ struct Attempt {
   bool hasGrown;
 };
 
-/// Entries can double with each pivot, as in Wilkinson's matrix and in some boundary value
-/// problems, but only along a regular run of choices. Random factors on the rows break it.
+/// Entries can double with each pivot, as in Wilkinson's matrix and some boundary value problems,
+/// but only for a regular sequence of pivots. Random row scales break that sequence.
 Scaling perturbed(const Scaling &scaling) {
   constexpr int kWidestShift = 8;
   Scaling result = scaling.copy();

@@ -98,7 +98,7 @@ private:
     }
   }
 
-  /// Oettli and Prager's, which no scaling changes.
+  /// Oettli and Prager's componentwise backward error, which no scaling changes.
   static double backwardErrorOf(const Residual &residual, int32_t equation) {
     // Below this the terms have lost digits to underflow.
     constexpr double kLeastTerms = 0x1p-970;
@@ -113,7 +113,7 @@ private:
     return errors;
   }
 
-  /// An equation whose terms should all be 0 holds nothing but noise, so it is held to the others.
+  /// A normwise test, the last resort: an equation whose terms should all be 0 holds only noise.
   void requireSmall(const Residual &residual, const HostVector<double> &scales) const {
     constexpr double kLargestShare = 0x1p-30;
     double left = 0, terms = 0;

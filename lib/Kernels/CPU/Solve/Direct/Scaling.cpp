@@ -21,13 +21,13 @@ int32_t exponentOf(T value) {
   return part == 0 ? kNoExponent : std::ilogb(part);
 }
 
-/// A scaling as the exponents that it removes: no entry's is above its row's plus its column's.
+/// A scaling as binary exponents. No entry's exponent exceeds its row's plus its column's.
 struct Exponents {
   explicit Exponents(const HostPattern &pattern)
       : rows(pattern.size(), kNoExponent, pattern.memory()),
         columns(pattern.size(), kNoExponent, pattern.memory()) {}
 
-  /// Rows and columns share the matrix's overall size, to keep vectors far from the range's ends.
+  /// Splits the overall size between rows and columns, to keep vectors from overflow and underflow.
   void centre() {
     auto [leastRow, mostRow] = std::ranges::minmax(rows);
     auto [leastColumn, mostColumn] = std::ranges::minmax(columns);
@@ -153,7 +153,7 @@ private:
     return true;
   }
 
-  /// The nearest, by Dijkstra's method; or -1.
+  /// The nearest unmatched column, by Dijkstra's method; or -1.
   int32_t findFreeColumn(int32_t start) {
     int32_t nearest = -1, shortest = kFar;
     reached_.clear();

@@ -1,4 +1,4 @@
-// Guesses at the units of a system's equations and unknowns.
+// Equilibration: estimates of the units of a system's equations and unknowns.
 #pragma once
 
 #include "sparse-mlir/Kernels/Solve/Direct.h"

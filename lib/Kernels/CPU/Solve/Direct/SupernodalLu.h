@@ -51,7 +51,7 @@ private:
   int32_t slotCount() const { return static_cast<int32_t>(rowOfSlot_.size()); }
   T *columnAt(int32_t column) { return block_.data() + int64_t{column} * slotCount(); }
 
-  /// Gives each row that the batch reaches a slot: those with a step in its order, then the others.
+  /// Gives each row that the batch reaches a slot: first the pivot rows, in order, then the others.
   void findReach() {
     reached_.clear();
     listed_.clear();
@@ -198,7 +198,7 @@ private:
     }
   }
 
-  /// Gives the column after it.
+  /// Stores the supernode that starts at `begin`, and returns the column after it.
   int32_t storeSupernode(int32_t begin) {
     int32_t end = findSupernode(begin);
     listed_.clear();
@@ -227,14 +227,14 @@ private:
   const T *values_;
   const BlockKernel kernel_ = blockKernel(std::is_same_v<T, double> ? DType::F64 : DType::C64);
   HostVector<Supernode> supernodes_{factors_.memory};
-  /// -1 for a row without a step, and for one that the batch does not reach.
+  /// The first is -1 for a row that is not yet a pivot, and the second for one outside the batch.
   HostVector<int32_t> supernodeOfRow_, slotOfRow_;
 
   /// The batch: its first step and its columns, each with a value for each slot.
   int32_t first_ = 0, width_ = 0;
   HostVector<T> block_{factors_.memory};
   HostVector<int32_t> reached_{factors_.memory}, rowOfSlot_{factors_.memory};
-  /// The first slot of a row that had no step before the batch.
+  /// The slots from here on hold rows that were not pivots before this batch.
   int32_t firstCandidate_ = 0;
 
   HostVector<int32_t> listed_{factors_.memory};
