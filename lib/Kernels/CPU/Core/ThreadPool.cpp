@@ -1,6 +1,5 @@
 #include "ThreadPool.h"
 
-#include "HeadStart.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/FloatingPointMode.h"
 
@@ -8,7 +7,6 @@
 #include <chrono>
 #include <deque>
 #include <pthread.h>
-#include <sched.h>
 #include <semaphore.h>
 #include <sys/resource.h>
 #include <thread>
@@ -17,10 +15,10 @@
 namespace sparse_mlir::kernels::cpu {
 namespace {
 
-/// Whatever `ulimit -s` says, which may be too little for a kernel, or gigabytes.
+/// A worker's stack. The default, `ulimit -s`, may be too small for a kernel, or gigabytes.
 constexpr size_t kStackBytes = 4 << 20;
 
-/// Under `ulimit -v` or `-d`, helpers leave half for data. Each needs a stack, and if it calls
+/// Under `ulimit -v` or `-d`, workers leave half for data. Each needs a stack, and if it calls
 /// `malloc`, that sets aside an arena for it.
 int threadsThatFit(int wanted) {
   constexpr rlim_t kArenaBytes = 64 << 20;
@@ -46,18 +44,10 @@ void relax(int &spins) {
 #endif
 }
 
-/// Linux often wakes a thread on its waker's core, above all in a virtual machine, and leaves it
-/// there for many milliseconds, although another core is idle.
-void leaveCore(int core, int threads) {
-  cpu_set_t allowed;
-  if (core < 0 || sched_getcpu() != core || sched_getaffinity(0, sizeof(allowed), &allowed) != 0 ||
-      CPU_COUNT(&allowed) < threads)
-    return;
-  cpu_set_t others = allowed;
-  CPU_CLR(core, &others);
-  sched_setaffinity(0, sizeof(others), &others);
-  sched_setaffinity(0, sizeof(allowed), &allowed);
-}
+/// How long an idle worker spins for the next job before it sleeps, as waking it takes longer than
+/// a small op. On two cores, sleeping at once makes `gcn_small` take 25% longer, `embedding` 12%,
+/// and `solve_cg` on `mesh20` 29% (each give or take 6).
+constexpr std::chrono::microseconds kSpinTime{300};
 
 } // namespace
 
@@ -68,9 +58,9 @@ public:
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, kStackBytes);
     for (int number = 1; number < threads; ++number) {
-      Helper &helper = helpers_.emplace_back(*this, number);
-      if (pthread_create(&helper.thread, &attributes, Helper::live, &helper) != 0) {
-        helpers_.pop_back();
+      Worker &worker = workers_.emplace_back(*this, number);
+      if (pthread_create(&worker.thread, &attributes, Worker::main, &worker) != 0) {
+        workers_.pop_back();
         break;
       }
     }
@@ -79,10 +69,10 @@ public:
 
   ~Team() {
     stopping_ = true;
-    for (Helper &helper : helpers_)
-      sem_post(&helper.alarm);
-    for (Helper &helper : helpers_)
-      pthread_join(helper.thread, nullptr);
+    for (Worker &worker : workers_)
+      sem_post(&worker.alarm);
+    for (Worker &worker : workers_)
+      pthread_join(worker.thread, nullptr);
   }
 
   void run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
@@ -92,36 +82,34 @@ public:
       shares_[thread].end = ceilDiv(tasks * (thread + 1), threads);
     }
     body_ = &body;
-    helpersWait_.store(headStart_.isGiven(), std::memory_order_relaxed);
-    callersCore_.store(sched_getcpu(), std::memory_order_relaxed);
     ++job_;
     wake(std::min(tasks, threads) - 1 - awake_);
     work(0);
     ++job_;
     for (int spins = 0; working_ > 0;)
       relax(spins);
-    headStart_.countJob(tasks);
   }
 
 private:
-  using Clock = HeadStart::Clock;
+  using Clock = std::chrono::steady_clock;
 
-  /// A thread starts on its own run of tasks, so that it meets the data it touched in the last op.
+  /// A thread's own range of tasks, whose data it probably touched in the last op. When that is
+  /// done it steals from the other ranges.
   struct alignas(64) Share {
     std::atomic<int64_t> next = 0;
     int64_t end = 0;
   };
 
-  struct Helper {
-    Helper(Team &team, int number) : team(team), number(number) { sem_init(&alarm, 0, 0); }
-    ~Helper() { sem_destroy(&alarm); }
+  struct Worker {
+    Worker(Team &team, int number) : team(team), number(number) { sem_init(&alarm, 0, 0); }
+    ~Worker() { sem_destroy(&alarm); }
 
-    static void *live(void *self) {
-      Helper &helper = *static_cast<Helper *>(self);
+    static void *main(void *self) {
+      Worker &worker = *static_cast<Worker *>(self);
       DefaultFloatingPointMode mode;
-      while (!helper.team.stopping_)
-        if (sem_wait(&helper.alarm) == 0)
-          helper.team.help(helper);
+      while (!worker.team.stopping_)
+        if (sem_wait(&worker.alarm) == 0)
+          worker.team.serve(worker);
       return nullptr;
     }
 
@@ -132,19 +120,15 @@ private:
     std::atomic<bool> isAwake = false;
   };
 
-  /// Always the first ones that sleep, whose caches are the warmest.
+  /// Wakes the first workers that sleep, whose caches are the warmest.
   void wake(int64_t count) {
-    bool hasWoken = false;
-    for (auto helper = helpers_.begin(); count > 0 && helper != helpers_.end(); ++helper)
-      if (!helper->isAwake) {
-        helper->isAwake = hasWoken = true;
+    for (auto worker = workers_.begin(); count > 0 && worker != workers_.end(); ++worker)
+      if (!worker->isAwake) {
+        worker->isAwake = true;
         ++awake_;
         --count;
-        sem_post(&helper->alarm);
+        sem_post(&worker->alarm);
       }
-    // One that woke on this core must run in order to leave it.
-    if (hasWoken)
-      std::this_thread::yield();
   }
 
   void work(int thread) {
@@ -163,42 +147,33 @@ private:
     --working_;
   }
 
-  /// Waking a thread takes longer than a small op, so a helper waits a while for the next job.
-  void help(Helper &helper) {
-    constexpr std::chrono::microseconds kPatience(300);
+  /// Joins jobs until none has come for `kSpinTime`.
+  void serve(Worker &worker) {
     uint64_t done = 0;
     int spins = 0;
-    for (auto deadline = Clock::now() + kPatience; !stopping_ && Clock::now() < deadline;) {
-      leaveCore(callersCore_.load(std::memory_order_relaxed), static_cast<int>(shares_.size()));
+    for (auto deadline = Clock::now() + kSpinTime; !stopping_ && Clock::now() < deadline;) {
       uint64_t job = job_;
       if (job % 2 == 0 || job == done) {
         relax(spins);
         continue;
       }
-      if (helpersWait_.load(std::memory_order_relaxed))
-        for (auto end = Clock::now() + HeadStart::kLength; job_ == job && Clock::now() < end;)
-          relax(spins);
-      if (job_ == job)
-        join(job, helper.number);
+      join(job, worker.number);
       done = job;
       spins = 0;
-      deadline = Clock::now() + kPatience;
+      deadline = Clock::now() + kSpinTime;
     }
-    helper.isAwake = false;
+    worker.isAwake = false;
     --awake_;
   }
 
-  HeadStart headStart_;
-  /// Odd while a job is open. Idle helpers spin on this cache line, so they never write to it.
+  /// Odd while a job is open. Idle workers spin on this cache line, so they never write to it.
   alignas(64) std::atomic<uint64_t> job_ = 0;
-  std::atomic<int> callersCore_ = -1;
-  std::atomic<bool> helpersWait_ = false;
   std::atomic<bool> stopping_ = false;
   const FunctionRef<void(int64_t, int)> *body_ = nullptr;
   std::vector<Share> shares_;
   alignas(64) std::atomic<int> working_ = 0;
   std::atomic<int> awake_ = 0;
-  std::deque<Helper> helpers_;
+  std::deque<Worker> workers_;
 };
 
 ThreadPool::ThreadPool(int threads) : threads_(threadsThatFit(threads)) {}

@@ -7,7 +7,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Deals tasks out to the caller and to helper threads. Helpers start on first use, and again in a
+/// Deals tasks out to the caller and to worker threads. Workers start on first use, and again in a
 /// forked child; if the system has no room for all, fewer do the work. One thread calls `run` at a
 /// time.
 class ThreadPool {
