@@ -34,6 +34,7 @@ function(sparse_add_compiler_library name)
   add_library(${name} STATIC ${sources})
   add_dependencies(${name} SparseGenerated)
   set_property(GLOBAL APPEND PROPERTY SPARSE_COMPILER_LIBRARIES ${name})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
   target_link_libraries(${name} PUBLIC SparseSupport PRIVATE SparseMlirHeaders ${ARGN})
   if(name STREQUAL SparseDialect)
     target_precompile_headers(${name} PRIVATE

@@ -1,4 +1,4 @@
-#include "sparse-mlir/Dialect/Dialect.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
 #include "sparse-mlir/Support/Version.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"

@@ -4,7 +4,7 @@
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/Version.h"
-#include "sparse-mlir/Transforms/Draw.h"
+#include "sparse-mlir/Execution/Draw.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"

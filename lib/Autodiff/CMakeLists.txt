@@ -1,1 +1,1 @@
-sparse_add_compiler_library(SparseAutodiff SparseTransforms)
+sparse_add_compiler_library(SparseAutodiff SparseConversion)

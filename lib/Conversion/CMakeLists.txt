@@ -1,1 +1,1 @@
-sparse_add_compiler_library(SparseConversion SparseTransforms MLIRLLVMDialect MLIRSCFToControlFlow)
+sparse_add_compiler_library(SparseConversion SparseCodeGen MLIRLLVMDialect MLIRSCFToControlFlow)

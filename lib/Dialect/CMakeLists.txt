@@ -1,2 +1,2 @@
-sparse_add_compiler_library(SparseDialect
-  MLIRIR MLIRAsmParser MLIRArithDialect MLIRFuncDialect MLIRSCFDialect MLIRTensorDialect)
+sparse_add_compiler_library(SparseDialect MLIRIR MLIRAsmParser MLIRArithDialect MLIRFuncDialect
+  MLIRSCFDialect MLIRTensorDialect MLIRPass MLIRTransforms)

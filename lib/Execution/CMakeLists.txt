@@ -3,4 +3,3 @@ sparse_add_compiler_library(SparseExecution
   MLIRParser MLIRArithToLLVM MLIRControlFlowToLLVM MLIRFuncToLLVM
   MLIRReconcileUnrealizedCasts MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
 target_link_libraries(SparseExecution PRIVATE ${SPARSE_KEEP_SLEEF})
-set_source_files_properties(Jit.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/lib)

@@ -2,11 +2,11 @@
 
 #include "Frontend.h"
 #include "sparse-mlir/Conversion/Passes.h"
-#include "sparse-mlir/Dialect/Axes.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
 #include "sparse-mlir/Dialect/ConvolutionOps.h"
-#include "sparse-mlir/Dialect/Ops.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 #include "sparse-mlir/Dialect/SelectionOps.h"
-#include "sparse-mlir/Transforms/Channels.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 

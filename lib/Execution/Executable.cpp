@@ -6,8 +6,8 @@
 #include "sparse-mlir/Autodiff/Halves.h"
 #include "sparse-mlir/Support/FloatingPointMode.h"
 #include "sparse-mlir/Support/Words.h"
-#include "sparse-mlir/Transforms/GraphBuilder.h"
-#include "sparse-mlir/Transforms/Shard.h"
+#include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
 namespace sparse_mlir {
 namespace compiler {

@@ -4,7 +4,7 @@
 #include "sparse-mlir/Autodiff/Rules.h"
 #include "sparse-mlir/Conversion/Passes.h"
 #include "sparse-mlir/Support/Optimizations.h"
-#include "sparse-mlir/Transforms/Shard.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
 #include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"

@@ -1,6 +1,6 @@
 #include "ProgramReader.h"
 
-#include "sparse-mlir/Transforms/Shard.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
 namespace sparse_mlir::compiler {
 namespace {

@@ -1,6 +1,6 @@
 // Parses bytes as what follows `!sparse.`. A type that is accepted must print as text that gives
 // the same type.
-#include "sparse-mlir/Dialect/Dialect.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
 
 #include "mlir/AsmParser/AsmParser.h"
 

@@ -6,7 +6,7 @@
 // A site mirrors `runtime::Site`. A kernel's code is LLVM IR for the CPU, and PTX for CUDA.
 #pragma once
 
-#include "sparse-mlir/Transforms/Passes.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
 namespace sparse_mlir::compiler {
 

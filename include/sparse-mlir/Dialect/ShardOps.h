@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sparse-mlir/Dialect/Dialect.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
 
 #define GET_OP_CLASSES
 #include "sparse-mlir/Dialect/ShardOps.h.inc"

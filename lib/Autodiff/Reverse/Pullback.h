@@ -1,0 +1,100 @@
+// The backward pass of a function in split form. Patterns and plans are ordinary values there, with
+// no cotangents, so a gradient has its operand's pattern by construction and shares its plans.
+#pragma once
+
+#include "Activity.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
+
+namespace sparse_mlir::compiler {
+class Pullback;
+} // namespace sparse_mlir::compiler
+
+#include "sparse-mlir/Dialect/Interfaces.h.inc"
+
+namespace sparse_mlir::compiler {
+
+/// A cotangent is a tensor in split form: for a sparse value that of its stored values, and for a
+/// scalar one of rank 0. That of a tape is a tape, and that of a table a hybrid COO value (see
+/// `keepRowsOf`). An absent cotangent is zero, and builds nothing.
+class Pullback : public GraphBuilder {
+public:
+  /// Builds at the end of `function`, which it may change so as to keep what it needs.
+  Pullback(Operation *function, ValueRange inputs, ValueRange outputs);
+  ~Pullback();
+
+  /// Takes the cotangents of the function's results back to its arguments. Fails at an op with no
+  /// rule, which `location` then names.
+  void run() { reverse(function_->getRegion(0).front()); }
+
+  /// Makes a table of the tensor `argument`: its cotangent holds only the rows that are gathered
+  /// from it, and any other use that has a gradient fails.
+  void keepRowsOf(Value argument);
+  bool isTable(Value value) const { return tables_.contains(value); }
+  Type cotangentType(Value value);
+
+  bool wants(Value value) const { return active_.contains(value); }
+  /// Null if there is none.
+  Value cotangent(Value value) const { return cotangents_.lookup(value); }
+  Value cotangentOrZeros(Value value);
+  /// Adds what `build` gives, if `value` wants it.
+  template <class Build>
+  void add(Value value, Build build) {
+    if (wants(value))
+      accumulate(value, build());
+  }
+  /// The same for what has the shape of `result`, to which `value` was broadcast.
+  template <class Build>
+  void addBroadcast(Value value, Value result, Build build) {
+    add(value, [&]() -> Value {
+      Value full = build();
+      return sizes_.of(value) == sizes_.of(result) ? full : reduceTo(full, sizesOf(value));
+    });
+  }
+  /// Leaves a real tensor as it is.
+  Value conjugate(Value tensor);
+
+private:
+  using Cotangents = DenseMap<Value, Value>;
+
+  void accumulate(Value value, Value more);
+  void reverse(Block &block);
+  void reverseLoop(Operation *loop);
+  void reverseBranch(Operation *branch);
+  /// The active values that the regions of `op` read from outside.
+  SmallVector<Value> capturedBy(Operation *op) const;
+  /// Gives a loop one more carried value; `next` builds its update at the end of the body.
+  Value carry(Operation *&loop, Value initial, function_ref<Value(Value)> next);
+  /// Replaces `op` by one with a further result.
+  Value appendResult(Operation *&op, Type type);
+
+  Operation *function_;
+  DenseSet<Value> active_;
+  DenseSet<Value> tables_;
+  SizeAnalysis sizes_;
+  Cotangents cotangents_;
+  /// Kept until the end, so that no new value takes the address of one that the maps know.
+  SmallVector<Operation *> replaced_;
+};
+
+template <auto Rule, class Op>
+struct RuleModel : DifferentiableOp::ExternalModel<RuleModel<Rule, Op>, Op> {
+  void pullBack(Operation *op, Pullback &pullback) const { Rule(cast<Op>(op), pullback); }
+};
+
+/// Makes `Rule(op, pullback)` the gradient rule of `Ops`. It runs if a result has a cotangent.
+template <auto Rule, class... Ops>
+void attachRule(MLIRContext &context) {
+  (Ops::template attachInterface<RuleModel<Rule, Ops>>(context), ...);
+}
+
+void attachElementwiseRules(MLIRContext &context);
+void attachLinearRules(MLIRContext &context);
+void attachNonlinearRules(MLIRContext &context);
+void attachAttentionRules(MLIRContext &context);
+void attachSpgemmRules(MLIRContext &context);
+void attachSolveRules(MLIRContext &context);
+void attachConvolutionRules(MLIRContext &context);
+void attachSelectionRules(MLIRContext &context);
+void attachScalarRules(MLIRContext &context);
+
+} // namespace sparse_mlir::compiler

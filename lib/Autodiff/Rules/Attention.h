@@ -1,0 +1,11 @@
+#pragma once
+
+#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
+
+namespace sparse_mlir::compiler {
+
+/// `attend_grad` has no rule. This replaces each one in `function` by ops that have rules, and that
+/// store a value for each entry.
+void unfuseAttentionGradients(Operation *function);
+
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,61 @@
+// `convolve`, its reverse and `correlate` are the three derivatives of one trilinear form, so the
+// gradients of each are the other two.
+#include "Autodiff/Reverse/Pullback.h"
+#include "sparse-mlir/Dialect/ConvolutionOps.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+template <class Op>
+Value convolve(Pullback &pullback, Op op, Value values, Value weights, bool reverse) {
+  return pullback.make<ConvolveOp>(
+      values.getType(), {op.getPlan(), values, weights},
+      {pullback.integer("groups", op.getGroups()), pullback.flag("reverse", reverse)});
+}
+
+void convolveRule(ConvolveOp op, Pullback &pullback) {
+  Value g = pullback.cotangent(op.getResult());
+  Value weights = op.getWeights();
+  pullback.add(weights, [&] {
+    Value from = pullback.conjugate(op.getValues());
+    Value to = g;
+    if (op.getReverse())
+      std::swap(from, to);
+    return pullback.make<CorrelateOp>(weights.getType(),
+                                      {op.getPlan(), from, to, pullback.shapeOf(weights)},
+                                      pullback.integer("groups", op.getGroups()));
+  });
+  pullback.add(op.getValues(), [&] {
+    return convolve(pullback, op, g, pullback.conjugate(weights), !op.getReverse());
+  });
+}
+
+void correlateRule(CorrelateOp op, Pullback &pullback) {
+  Value g = pullback.cotangent(op.getResult());
+  pullback.add(op.getFrom(),
+               [&] { return convolve(pullback, op, pullback.conjugate(op.getTo()), g, true); });
+  pullback.add(op.getTo(),
+               [&] { return convolve(pullback, op, pullback.conjugate(op.getFrom()), g, false); });
+}
+
+/// For `pool_max` and `pool_route`.
+template <class Op>
+void poolRule(Op op, Pullback &pullback) {
+  pullback.add(op.getValues(), [&] {
+    return pullback.make<PoolRouteOp>(
+        op.getValues().getType(),
+        {op.getPlan(), op.getWinners(), pullback.cotangent(op.getResult())},
+        pullback.flag("reverse", !op->hasAttr("reverse")));
+  });
+}
+
+} // namespace
+
+void attachConvolutionRules(MLIRContext &context) {
+  attachRule<convolveRule, ConvolveOp>(context);
+  attachRule<correlateRule, CorrelateOp>(context);
+  attachRule<poolRule<PoolMaxOp>, PoolMaxOp>(context);
+  attachRule<poolRule<PoolRouteOp>, PoolRouteOp>(context);
+}
+
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,1 @@
+sparse_add_compiler_library(SparseCodeGen SparseDialect)

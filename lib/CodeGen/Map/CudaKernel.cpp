@@ -1,0 +1,326 @@
+// The elements are cut into segments of equal length. The threads of a segment stride through it,
+// four adjacent elements at a time, and each leaves four partial sums for a summed output. Without
+// such outputs there is one segment, and a thread takes one step.
+//
+// Every parameter is 64 bits wide: the number of threads; the threads of a segment, and its
+// reciprocal; the length of a segment; whether segments start at multiples of four; a size and a
+// reciprocal for each dimension; for each input a pointer, whether it has all the elements, and a
+// stride for each dimension; and a pointer for each output.
+#include "Kernel.h"
+
+#include "CodeGen/Scalar/Formulas.h"
+#include "sparse-mlir/Conversion/Passes.h"
+
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+constexpr unsigned kLanes = 4;
+constexpr unsigned kGlobalMemory = 1;
+
+class CudaKernelEmitter final : public Target {
+public:
+  CudaKernelEmitter(llvm::Module &module, const KernelBody &body)
+      : Target(module.getContext(), kLanes), module_(module), body_(body) {
+    size_t count = 5 + 2 * body.rank + body.inputs.size() * (2 + body.rank) + body.outputs.size();
+    SmallVector<llvm::Type *> parameters(count, getInt64Ty());
+    function_ = llvm::Function::Create(llvm::FunctionType::get(getVoidTy(), parameters, false),
+                                       llvm::Function::ExternalLinkage, kKernelName, module);
+    function_->setCallingConv(llvm::CallingConv::PTX_Kernel);
+    SetInsertPoint(newBlock());
+  }
+
+  llvm::Value *callMath(StringRef name, ArrayRef<llvm::Value *> operands) override {
+    llvm::Type *scalar = operands[0]->getType()->getScalarType();
+    llvm::FunctionCallee callee = module_.getOrInsertFunction(
+        ("__nv_" + name + (scalar->isDoubleTy() ? "" : "f")).str(),
+        llvm::FunctionType::get(scalar, SmallVector<llvm::Type *>(operands.size(), scalar), false));
+    llvm::Value *result = operands[0];
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      auto arguments = llvm::map_to_vector(
+          operands, [&](llvm::Value *operand) { return CreateExtractElement(operand, lane); });
+      result = CreateInsertElement(result, CreateCall(callee, arguments), lane);
+    }
+    return result;
+  }
+
+  void emit() {
+    llvm::Value *threadCount = parameter();
+    Divisor segmentThreads = {parameter(), parameter()};
+    llvm::Value *length = parameter();
+    llvm::Value *isAligned = CreateIsNotNull(parameter());
+    readOperands();
+
+    auto special = [&](llvm::Intrinsic::ID id) {
+      return CreateZExt(CreateIntrinsic(id, {}), getInt64Ty());
+    };
+    llvm::Value *thread = CreateAdd(CreateMul(special(llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_x),
+                                              special(llvm::Intrinsic::nvvm_read_ptx_sreg_ntid_x)),
+                                    special(llvm::Intrinsic::nvvm_read_ptx_sreg_tid_x));
+    llvm::Value *own = CreateMul(thread, getInt64(kLanes));
+    ifThen(CreateICmpSLT(thread, threadCount), [&] {
+      if (llvm::all_of(body_.outputs, [](const auto &output) { return output.summedTo < 0; })) {
+        step(own, CreateSub(length, own), isAligned);
+        return;
+      }
+      auto [segment, member] = divide(thread, segmentThreads);
+      SmallVector<Lanes> sums =
+          sumSteps(CreateMul(segment, length), CreateMul(member, getInt64(kLanes)),
+                   CreateMul(segmentThreads.value, getInt64(kLanes)), length, isAligned);
+      for (auto [output, array, sum] : llvm::zip(body_.outputs, outputs_, sums))
+        if (output.summedTo >= 0)
+          CreateAlignedStore(toStorage(*this, sum), address(array, sum.dtype, own),
+                             alignment(sum.dtype));
+    });
+    CreateRetVoid();
+  }
+
+private:
+  struct Divisor {
+    llvm::Value *value, *reciprocal;
+  };
+  struct Input {
+    llvm::Value *array, *isWhole;
+    SmallVector<llvm::Value *> strides;
+  };
+
+  llvm::Value *parameter() { return function_->getArg(parametersRead_++); }
+  llvm::Value *pointerParameter() { return CreateIntToPtr(parameter(), getPtrTy(kGlobalMemory)); }
+  llvm::BasicBlock *newBlock() { return llvm::BasicBlock::Create(Context, "", function_); }
+  static llvm::Align alignment(DType dtype) {
+    return llvm::Align(std::min<int64_t>(16, kLanes * sizeOf(dtype)));
+  }
+
+  llvm::Value *address(llvm::Value *array, DType dtype, llvm::Value *index) {
+    return CreateGEP(llvm::ArrayType::get(getInt8Ty(), sizeOf(dtype)), array, index);
+  }
+
+  void readOperands() {
+    for (int axis = 0; axis < body_.rank; ++axis)
+      sizes_.push_back({parameter(), parameter()});
+    inputs_.resize(body_.inputs.size());
+    for (Input &input : inputs_) {
+      input.array = pointerParameter();
+      input.isWhole = CreateIsNotNull(parameter());
+      for (int axis = 0; axis < body_.rank; ++axis)
+        input.strides.push_back(parameter());
+    }
+    for (size_t output = 0; output < body_.outputs.size(); ++output)
+      outputs_.push_back(pointerParameter());
+  }
+
+  /// The quotient and the remainder. The estimate from the reciprocal is at most one too low.
+  std::pair<llvm::Value *, llvm::Value *> divide(llvm::Value *x, Divisor divisor) {
+    llvm::Type *wide = getInt128Ty();
+    llvm::Value *product = CreateMul(CreateZExt(x, wide), CreateZExt(divisor.reciprocal, wide));
+    llvm::Value *quotient = CreateTrunc(CreateLShr(product, 64), getInt64Ty());
+    llvm::Value *rest = CreateSub(x, CreateMul(quotient, divisor.value));
+    llvm::Value *isLow = CreateICmpUGE(rest, divisor.value);
+    return {CreateAdd(quotient, CreateZExt(isLow, getInt64Ty())),
+            CreateSelect(isLow, CreateSub(rest, divisor.value), rest)};
+  }
+
+  /// Gives what the branch that was taken gives, if they give values.
+  llvm::Value *ifThenElse(Mask condition, function_ref<llvm::Value *()> yes,
+                          function_ref<llvm::Value *()> no) {
+    std::array blocks = {newBlock(), newBlock()};
+    llvm::BasicBlock *after = newBlock();
+    CreateCondBr(condition, blocks[0], blocks[1]);
+    std::array<llvm::Value *, 2> values{};
+    for (auto [block, value, branch] : llvm::zip(blocks, values, std::array{yes, no})) {
+      SetInsertPoint(block);
+      value = branch();
+      block = GetInsertBlock();
+      CreateBr(after);
+    }
+    SetInsertPoint(after);
+    if (!values[0] || !values[1])
+      return nullptr;
+    llvm::PHINode *phi = CreatePHI(values[0]->getType(), 2);
+    for (auto [block, value] : llvm::zip(blocks, values))
+      phi->addIncoming(value, block);
+    return phi;
+  }
+
+  void ifThen(Mask condition, function_ref<void()> body) {
+    auto yes = [&] {
+      body();
+      return nullptr;
+    };
+    ifThenElse(condition, yes, [] { return nullptr; });
+  }
+
+  /// The position in each dimension of the element with the row-major `index`.
+  SmallVector<llvm::Value *> coordinatesOf(llvm::Value *index) {
+    SmallVector<llvm::Value *> coordinates(body_.rank, index);
+    for (int axis = body_.rank - 1; axis > 0; --axis)
+      std::tie(coordinates[axis - 1], coordinates[axis]) = divide(coordinates[axis], sizes_[axis]);
+    return coordinates;
+  }
+
+  /// Calls `body` with each number of a lane's element, and its position in a stored vector.
+  void forEachPart(DType dtype, unsigned lane, llvm::Value *element,
+                   function_ref<void(llvm::Value *, unsigned)> body) {
+    unsigned parts = isComplex(dtype) ? 2 : 1;
+    for (unsigned part = 0; part < parts; ++part)
+      body(CreateConstGEP1_32(storageType(*this, dtype), element, part), lane * parts + part);
+  }
+
+  llvm::Value *gather(const Input &input, DType dtype,
+                      ArrayRef<SmallVector<llvm::Value *>> positions) {
+    llvm::Value *stored = llvm::PoisonValue::get(storageVector(*this, dtype));
+    for (unsigned lane = 0; lane < kLanes; ++lane) {
+      llvm::Value *offset = getInt64(0);
+      for (auto [coordinate, stride] : llvm::zip(positions[lane], input.strides))
+        offset = CreateAdd(offset, CreateMul(coordinate, stride));
+      forEachPart(
+          dtype, lane, address(input.array, dtype, offset), [&](llvm::Value *at, unsigned slot) {
+            stored = CreateInsertElement(stored, CreateLoad(storageType(*this, dtype), at), slot);
+          });
+    }
+    return stored;
+  }
+
+  /// A structure with a field for each input, which is unset for a uniform one. All loads come
+  /// before any use, so that they are in flight together.
+  llvm::Value *loadInputs(llvm::Value *first, Mask isFull,
+                          ArrayRef<SmallVector<llvm::Value *>> positions) {
+    auto fields = llvm::map_to_vector(body_.inputs, [&](const auto &input) -> llvm::Type * {
+      return storageVector(*this, input.dtype);
+    });
+    llvm::Value *loaded = llvm::PoisonValue::get(llvm::StructType::get(Context, fields));
+    for (unsigned index = 0; index < inputs_.size(); ++index) {
+      const Input &input = inputs_[index];
+      DType dtype = body_.inputs[index].dtype;
+      auto whole = [&] {
+        return CreateAlignedLoad(fields[index], address(input.array, dtype, first),
+                                 alignment(dtype));
+      };
+      auto each = [&] { return gather(input, dtype, positions); };
+      if (!body_.inputs[index].isUniform)
+        loaded = CreateInsertValue(
+            loaded, ifThenElse(CreateAnd(isFull, input.isWhole), whole, each), index);
+    }
+    return loaded;
+  }
+
+  /// Computes the elements from `first` on, of which `left` (at least 1) exist, and writes the
+  /// outputs that are not summed. Lanes past the end repeat the last element.
+  SmallVector<Lanes, 4> step(llvm::Value *first, llvm::Value *left, Mask isAligned) {
+    Mask isFull = CreateAnd(isAligned, CreateICmpSGE(left, getInt64(kLanes)));
+    SmallVector<llvm::Value *> indices;
+    for (unsigned lane = 0; lane < kLanes; ++lane)
+      indices.push_back(
+          CreateAdd(first, CreateBinaryIntrinsic(llvm::Intrinsic::smin, getInt64(lane),
+                                                 CreateSub(left, getInt64(1)))));
+    auto anywhere = [&] {
+      return loadInputs(first, isFull, llvm::map_to_vector(indices, [&](llvm::Value *index) {
+                          return coordinatesOf(index);
+                        }));
+    };
+    // Dividing once instead of for each lane keeps a broadcast from being bound by arithmetic.
+    auto inOneRow = [&] {
+      SmallVector<SmallVector<llvm::Value *>> positions(kLanes, coordinatesOf(first));
+      for (unsigned lane = 1; lane < kLanes; ++lane)
+        positions[lane].back() = CreateAdd(positions[0].back(), getInt64(lane));
+      return loadInputs(first, getTrue(), positions);
+    };
+    llvm::Value *loaded =
+        body_.rank < 2
+            ? anywhere()
+            : ifThenElse(
+                  CreateAnd(isFull, CreateIsNull(CreateAnd(sizes_.back().value, kLanes - 1))),
+                  inOneRow, anywhere);
+    SmallVector<Lanes> values;
+    for (auto [index, input] : llvm::enumerate(body_.inputs))
+      values.push_back(input.isUniform
+                           ? loadSplat(*this, input.dtype, inputs_[index].array)
+                           : fromStorage(*this, input.dtype, CreateExtractValue(loaded, index)));
+
+    SmallVector<Lanes, 4> results = body_.emit(*this, values);
+    for (auto [output, array, result] : llvm::zip(body_.outputs, outputs_, results))
+      if (output.summedTo < 0)
+        store(array, result, indices, isFull);
+    return results;
+  }
+
+  void store(llvm::Value *array, Lanes lanes, ArrayRef<llvm::Value *> indices, Mask isFull) {
+    llvm::Value *stored = toStorage(*this, lanes);
+    auto each = [&] {
+      for (unsigned lane = 0; lane < kLanes; ++lane)
+        forEachPart(lanes.dtype, lane, address(array, lanes.dtype, indices[lane]),
+                    [&](llvm::Value *at, unsigned slot) {
+                      CreateStore(CreateExtractElement(stored, slot), at);
+                    });
+      return nullptr;
+    };
+    ifThenElse(
+        isFull,
+        [&] {
+          return CreateAlignedStore(stored, address(array, lanes.dtype, indices[0]),
+                                    alignment(lanes.dtype));
+        },
+        each);
+  }
+
+  /// Steps through `[offset, length)` of the segment at `start`, and gives each output's sums.
+  SmallVector<Lanes> sumSteps(llvm::Value *start, llvm::Value *offset, llvm::Value *stride,
+                              llvm::Value *length, Mask isAligned) {
+    llvm::BasicBlock *before = GetInsertBlock();
+    llvm::BasicBlock *head = newBlock();
+    llvm::BasicBlock *loop = newBlock();
+    llvm::BasicBlock *after = newBlock();
+    CreateBr(head);
+    SetInsertPoint(head);
+    auto carry = [&](llvm::Value *initial) {
+      llvm::PHINode *phi = CreatePHI(initial->getType(), 2);
+      phi->addIncoming(initial, before);
+      return phi;
+    };
+    llvm::PHINode *position = carry(offset);
+    auto carried = llvm::map_to_vector(body_.outputs, [&](const KernelBody::Output &output) {
+      return carry(llvm::Constant::getNullValue(storageVector(*this, output.dtype)));
+    });
+    SmallVector<Lanes> sums;
+    for (auto [output, phi] : llvm::zip(body_.outputs, carried))
+      sums.push_back(fromStorage(*this, output.dtype, phi));
+    CreateCondBr(CreateICmpSLT(position, length), loop, after);
+
+    SetInsertPoint(loop);
+    llvm::Value *left = CreateSub(length, position);
+    SmallVector<Lanes, 4> results = step(CreateAdd(start, position), left, isAligned);
+    Mask exists =
+        CreateICmpSLT(llvm::ConstantDataVector::get(Context, ArrayRef<uint64_t>{0, 1, 2, 3}),
+                      CreateVectorSplat(kLanes, left));
+    for (auto [phi, sum, result] : llvm::zip(carried, sums, results))
+      phi->addIncoming(toStorage(*this, choose(*this, exists, emitSum(*this, sum, result), sum)),
+                       GetInsertBlock());
+    position->addIncoming(CreateAdd(position, stride), GetInsertBlock());
+    CreateBr(head);
+    SetInsertPoint(after);
+    return sums;
+  }
+
+  llvm::Module &module_;
+  const KernelBody &body_;
+  llvm::Function *function_;
+  unsigned parametersRead_ = 0;
+  SmallVector<Divisor> sizes_;
+  SmallVector<Input> inputs_;
+  SmallVector<llvm::Value *> outputs_;
+};
+
+} // namespace
+
+std::string emitCudaKernel(const KernelBody &body) {
+  llvm::LLVMContext context;
+  llvm::Module module("", context);
+  CudaKernelEmitter(module, body).emit();
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
+}
+
+} // namespace sparse_mlir::compiler

@@ -1,0 +1,275 @@
+#include "Invariance.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
+
+#include "mlir/IR/IRMapping.h"
+
+#include <deque>
+
+namespace sparse_mlir::compiler {
+
+#define GEN_PASS_DEF_SPARSEFUSE
+#include "sparse-mlir/Dialect/Passes.h.inc"
+
+namespace {
+
+/// Bounds on a kernel: its parameters must fit a CUDA launch, and it must compile quickly.
+constexpr size_t kMostOperands = 24;
+constexpr size_t kMostOps = 96;
+
+/// Ops in block order that become one kernel, at the place of the last.
+struct Group {
+  SmallVector<Operation *> ops;
+};
+
+/// Whether it may make a large tensor, beside which the operands of a delayed group would wait.
+bool takesMemory(Operation *op) {
+  return !isa<ReshapeOp, RefineOp, CheckShapeOp, CheckFitsOp, BroadcastOp, TapePopOp>(op) &&
+         llvm::any_of(op->getResults(), [](Value result) {
+           return isDense(result.getType()) && rankOf(result) > 0 && !isSizes(result.getType());
+         });
+}
+
+bool isSum(Operation *op) {
+  auto reduction = dyn_cast<ReduceToOp>(op);
+  return reduction && reduction.getReduce() == "sum";
+}
+
+class Fuser {
+public:
+  Fuser(func::FuncOp function, bool chains)
+      : function_(function), chains_(chains), invariance_(function) {}
+
+  void run() {
+    sizes_.analyze(function_);
+    SmallVector<Operation *> unfused;
+    forEachOp(function_, [&](Operation *op) {
+      // A generated kernel cannot report a divisor of 0.
+      if ((op->hasTrait<Elementwise>() && !isIntegerDivision(op)) || isSum(op))
+        return absorbProducers(op);
+      if (op->getNumResults() == 0 || isTrivial(op))
+        return;
+      unfused.push_back(op);
+      if (takesMemory(op))
+        blocks_[op->getBlock()].lastKernel = op;
+    });
+    for (Operation *op : unfused)
+      if (!isFree(op))
+        eraseChecksMadeBy(op, sizes_);
+    for (const Group &group : groups_)
+      if (!group.ops.empty())
+        eraseChecksMadeBy(group.ops, sizes_);
+    // The sizes are still needed to tell which broadcasts to copy, so erasing waits.
+    SmallVector<Operation *> replaced;
+    for (const Group &group : groups_)
+      if (needsGenerating(group)) {
+        outline(group);
+        llvm::append_range(replaced, llvm::reverse(group.ops));
+      }
+    for (Operation *op : replaced)
+      op->erase();
+  }
+
+private:
+  void absorbProducers(Operation *op) {
+    Group &group = groups_.emplace_back(Group{{op}});
+    groupOf_[op] = &group;
+    for (Value operand : op->getOperands()) {
+      isFree(operand.getDefiningOp());
+      Group *producer = groupOf_.lookup(operand.getDefiningOp());
+      if (!chains_ || !producer || producer == &group || !mayJoin(*producer, operand, op, group))
+        continue;
+      for (Operation *member : producer->ops)
+        groupOf_[member] = &group;
+      group.ops.append(std::exchange(producer->ops, {}));
+      llvm::sort(group.ops, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+    }
+  }
+
+  bool mayJoin(const Group &producer, Value operand, Operation *consumer, const Group &group) {
+    Operation *source = operand.getDefiningOp();
+    if (source->getBlock() != consumer->getBlock() || isSum(source) ||
+        invariance_.loopOf(source) != invariance_.loopOf(consumer))
+      return false;
+    if (isSum(consumer) ? !surelyReduces(consumer) : isStretched(operand, consumer->getResult(0)))
+      return false;
+    // The producers move down to the consumer, so nothing else may need them before it.
+    for (const Group *side : {&producer, &group})
+      for (Operation *member : side->ops)
+        for (Operation *user : member->getUsers()) {
+          Group *home = groupOf_.lookup(user);
+          bool isMember = home == &producer || home == &group;
+          if (isMember
+                  ? isSum(member)
+                  : !consumer->isBeforeInBlock(consumer->getBlock()->findAncestorOpInBlock(*user)))
+            return false;
+        }
+    Group both{llvm::to_vector(llvm::concat<Operation *const>(producer.ops, group.ops))};
+    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= kMostOperands &&
+           mayDelay(producer, consumer);
+  }
+
+  /// Moving `group` down past a kernel keeps its operands alive in place of its results. In a long
+  /// sum of products that would be every term. So at most one tensor more may wait at any place.
+  bool mayDelay(const Group &group, Operation *consumer) {
+    BlockState &block = blocks_[consumer->getBlock()];
+    Operation *last = group.ops.back();
+    if (!block.lastKernel || block.lastKernel->isBeforeInBlock(last))
+      return true;
+    Contents contents = contentsOf(group);
+    int64_t waiting = 0;
+    int64_t widest = 0;
+    for (Value input : contents.inputs)
+      if (rankOf(input) > 0 && !isSizes(input.getType()) &&
+          !isStretched(input, last->getResult(0)) && diesBefore(input, block.lastKernel)) {
+        waiting += sizeOf(describe(input).dtype);
+        widest = std::max<int64_t>(widest, sizeOf(describe(input).dtype));
+      }
+    for (Value output : contents.outputs)
+      waiting -= sizeOf(describe(output).dtype);
+    if (waiting <= 0)
+      return true;
+    if (waiting > widest || (block.delayedTo && last->isBeforeInBlock(block.delayedTo)))
+      return false;
+    block.delayedTo = block.lastKernel;
+    return true;
+  }
+
+  /// Whether `value` would be released before `op`, but for fusion. An argument stays with the
+  /// caller.
+  bool diesBefore(Value value, Operation *op) {
+    Operation *source = value.getDefiningOp();
+    while (isa_and_nonnull<RefineOp, ValuesOp>(source))
+      source = source->getOperand(0).getDefiningOp();
+    Block *block = op->getBlock();
+    return value.getParentBlock() == block &&
+           (source || !isa<func::FuncOp>(block->getParentOp())) &&
+           llvm::all_of(value.getUsers(), [&](Operation *user) {
+             return block->findAncestorOpInBlock(*user)->isBeforeInBlock(op);
+           });
+  }
+
+  /// Computing a smaller operand again for each element of the result would be a loss.
+  bool isStretched(Value operand, Value result) {
+    return rankOf(operand) != rankOf(result) ||
+           llvm::any_of(llvm::zip(sizes_.of(operand), sizes_.of(result)), [](auto pair) {
+             return std::get<0>(pair).is(1) && !std::get<1>(pair).is(1);
+           });
+  }
+
+  /// A sum that may turn out to have nothing to do is free on its own.
+  bool surelyReduces(Operation *sum) { return isStretched(sum->getResult(0), sum->getOperand(0)); }
+
+  /// A rank-0 constant, or a broadcast that cannot fail: every kernel that reads it has a copy.
+  bool isFree(Operation *op) {
+    if (!op || !chains_)
+      return false;
+    auto [entry, isNew] =
+        isFree_.try_emplace(op, isa<ConstantOp>(op) && rankOf(op->getResult(0)) == 0);
+    if (isNew && isa<BroadcastOp>(op)) {
+      Extents from = sizes_.of(op->getOperand(0));
+      Extents to = sizes_.of(op->getResult(0));
+      entry->second =
+          llvm::all_of(llvm::zip(llvm::reverse(from), llvm::reverse(to)), [](auto pair) {
+            return std::get<0>(pair).is(1) || std::get<0>(pair) == std::get<1>(pair);
+          });
+    }
+    return entry->second;
+  }
+
+  struct Contents {
+    SetVector<Operation *> ops;
+    SetVector<Value> inputs;
+    SmallVector<Value> outputs;
+
+    size_t operandCount() const { return inputs.size() + outputs.size(); }
+  };
+
+  void addWithOperands(Operation *op, Contents &contents) {
+    for (OpOperand &operand : op->getOpOperands()) {
+      Operation *source = operand.get().getDefiningOp();
+      bool isShape = isa<BroadcastOp, ReduceToOp>(op) && operand.getOperandNumber() == 1;
+      if (!isShape && isFree(source))
+        addWithOperands(source, contents);
+      else if (isShape || !contents.ops.contains(source))
+        contents.inputs.insert(operand.get());
+    }
+    contents.ops.insert(op);
+  }
+
+  Contents contentsOf(const Group &group) {
+    Contents contents;
+    for (Operation *op : group.ops)
+      addWithOperands(op, contents);
+    for (Operation *op : group.ops)
+      if (op->use_empty() || llvm::any_of(op->getUsers(), [&](Operation *user) {
+            return !contents.ops.contains(user);
+          }))
+        contents.outputs.push_back(op->getResult(0));
+    return contents;
+  }
+
+  /// On their own, these have hand-written kernels.
+  bool needsGenerating(const Group &group) {
+    if (group.ops.size() != 1)
+      return !group.ops.empty();
+    Operation *op = group.ops[0];
+    bool readsBroadcast = llvm::any_of(op->getOperands(), [&](Value operand) {
+      return operand.getDefiningOp<BroadcastOp>() && isFree(operand.getDefiningOp());
+    });
+    return !isSum(op) && (!isa<AddOp, DivideOp>(op) || readsBroadcast);
+  }
+
+  void outline(const Group &group) {
+    Contents contents = contentsOf(group);
+    Operation *last = group.ops.back();
+    ValueRange inputs = contents.inputs.getArrayRef();
+    OperationState state(last->getLoc(), FusedOp::getOperationName(), inputs,
+                         ValueRange(contents.outputs).getTypes());
+    state.addRegion();
+    GraphBuilder builder(last);
+    Operation *fused = builder.create(state);
+    Block *body = builder.createBlock(&fused->getRegion(0), {}, inputs.getTypes(),
+                                      SmallVector<Location>(inputs.size(), last->getLoc()));
+    IRMapping mapping;
+    mapping.map(inputs, body->getArguments());
+    for (Operation *op : contents.ops)
+      builder.clone(*op, mapping);
+    builder.build<YieldOp>({}, llvm::map_to_vector(contents.outputs, [&](Value output) {
+                             return mapping.lookup(output);
+                           }));
+    for (auto [output, result] : llvm::zip(contents.outputs, fused->getResults()))
+      output.replaceUsesWithIf(
+          result, [&](OpOperand &use) { return !llvm::is_contained(group.ops, use.getOwner()); });
+  }
+
+  struct BlockState {
+    /// The latest op so far that takes memory and joins no group.
+    Operation *lastKernel = nullptr;
+    /// Up to here, a delayed group already keeps one tensor more.
+    Operation *delayedTo = nullptr;
+  };
+
+  func::FuncOp function_;
+  bool chains_;
+  Invariance invariance_;
+  DenseMap<Block *, BlockState> blocks_;
+  SizeAnalysis sizes_;
+  std::deque<Group> groups_;
+  DenseMap<Operation *, Group *> groupOf_;
+  DenseMap<Operation *, bool> isFree_;
+};
+
+struct FusePass : impl::SparseFuseBase<FusePass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(splitPatterns(getOperation())))
+      return signalPassFailure();
+    Fuser(getOperation(), chains).run();
+    eraseDeadCode(getOperation());
+  }
+};
+
+} // namespace
+} // namespace sparse_mlir::compiler

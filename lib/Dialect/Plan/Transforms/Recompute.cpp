@@ -1,0 +1,107 @@
+#include "Invariance.h"
+#include "Stretches.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+
+#include "mlir/IR/IRMapping.h"
+
+namespace sparse_mlir::compiler {
+
+#define GEN_PASS_DEF_SPARSERECOMPUTE
+#include "sparse-mlir/Dialect/Passes.h.inc"
+
+namespace {
+
+constexpr size_t kMostRecomputedOps = 6;
+
+/// Fused into its reader, it costs less than reading its result from memory would.
+bool isCheap(Operation *op) {
+  return isa<AddOp, SubtractOp, MultiplyOp, NegateOp, SquareOp, AbsOp, ReluOp, LeakyReluOp,
+             MaximumOp, MinimumOp, CompareOp, SelectOp, CastOp>(op);
+}
+
+/// Within one block, between ops that fusion cannot bring together.
+class Recomputer {
+public:
+  Recomputer(Block &block, const Invariance &invariance)
+      : block_(block), invariance_(invariance), stretches_(numberStretches(block)) {}
+
+  void run() {
+    for (Operation *reader : llvm::to_vector(llvm::make_pointer_range(block_))) {
+      if (!reader->hasTrait<Elementwise>())
+        continue;
+      for (Value operand : llvm::to_vector(reader->getOperands()))
+        if (SetVector<Operation *> chain;
+            isKeptFor(operand, reader) && collect(operand, reader, chain))
+          recompute(chain, reader);
+    }
+  }
+
+private:
+  /// The stretch of the last op that reads `value`, or of the last that cannot recompute it.
+  int lastStretch(Value value, bool ofKernelsOnly) {
+    int last = -1;
+    for (Operation *user : value.getUsers())
+      if (!ofKernelsOnly || !user->hasTrait<Elementwise>() || user->getBlock() != &block_)
+        last = std::max(last, stretches_.lookup(block_.findAncestorOpInBlock(*user)));
+    return last;
+  }
+
+  /// Whether only elementwise ops keep `value` alive from an earlier stretch until `reader`.
+  bool isKeptFor(Value value, Operation *reader) {
+    Operation *source = value.getDefiningOp();
+    int stretch = stretches_.lookup(reader);
+    return source && source->getBlock() == &block_ && rankOf(value) > 0 &&
+           rankOf(value) == rankOf(reader->getResult(0)) && stretches_.lookup(source) < stretch &&
+           lastStretch(value, true) < stretch;
+  }
+
+  /// Adds the cheap ops that compute `value` from what is alive at `reader` anyway.
+  bool collect(Value value, Operation *reader, SetVector<Operation *> &chain, size_t depth = 0) {
+    Operation *source = value.getDefiningOp();
+    if (!source || !isCheap(source) || invariance_.loopOf(source) || depth == kMostRecomputedOps)
+      return false;
+    for (Value operand : source->getOperands()) {
+      bool isAlive = rankOf(operand) < rankOf(value) || operand.getParentBlock() != &block_ ||
+                     invariance_.loopOf(operand.getDefiningOp()) ||
+                     lastStretch(operand, false) >= stretches_.lookup(reader);
+      if (!isAlive && !collect(operand, reader, chain, depth + 1))
+        return false;
+    }
+    chain.insert(source);
+    return chain.size() <= kMostRecomputedOps;
+  }
+
+  void recompute(const SetVector<Operation *> &chain, Operation *reader) {
+    OpBuilder builder(reader);
+    IRMapping mapping;
+    int stretch = stretches_.lookup(reader);
+    for (Operation *op : chain)
+      stretches_[builder.clone(*op, mapping)] = stretch;
+    Value original = chain.back()->getResult(0);
+    original.replaceUsesWithIf(mapping.lookup(original), [&](OpOperand &use) {
+      Operation *user = use.getOwner();
+      return user->getBlock() == &block_ && !user->isBeforeInBlock(reader) &&
+             stretches_.lookup(user) == stretch;
+    });
+  }
+
+  Block &block_;
+  const Invariance &invariance_;
+  DenseMap<Operation *, int> stretches_;
+};
+
+struct RecomputePass : impl::SparseRecomputeBase<RecomputePass> {
+  void runOnOperation() override {
+    if (failed(splitPatterns(getOperation())))
+      return signalPassFailure();
+    Invariance invariance(getOperation());
+    getOperation().walk([&](Block *block) {
+      if (!isa<FusedOp>(block->getParentOp()))
+        Recomputer(*block, invariance).run();
+    });
+    eraseDeadCode(getOperation());
+  }
+};
+
+} // namespace
+} // namespace sparse_mlir::compiler

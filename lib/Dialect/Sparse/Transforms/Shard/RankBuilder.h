@@ -1,0 +1,93 @@
+// Builds the work of one rank, in the ops that users write and those of `ShardOps.td`.
+#pragma once
+
+#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
+#include "sparse-mlir/Dialect/ShardOps.h"
+#include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+
+namespace sparse_mlir::compiler {
+
+/// What a rank has of a value: all of it, or a range along one axis. The other dimensions keep
+/// their sizes, so a matrix that is split by rows has every column. Split values with as many
+/// rows are divided alike.
+struct Placed {
+  static constexpr int kReplicated = -1;
+
+  bool isSplit() const { return axis != kReplicated; }
+
+  Value local;
+  int axis = kReplicated;
+  Value division = {};
+};
+
+/// The rows that a rank needs of others' values.
+struct Halo {
+  Value plan, sent, division;
+};
+
+/// `type` with another shape, or with `?` along `axis`.
+Type reshapedType(Type type, const Shape &shape);
+Type localType(Type type, int axis);
+
+class RankBuilder : public GraphBuilder {
+public:
+  using GraphBuilder::GraphBuilder;
+
+  Type countType() { return tensorType(0, getI64Type()); }
+  Type sizesType() { return tensorType(1, getI64Type()); }
+  Value dim(Value value, int axis) {
+    return make<DimOp>(countType(), value, integer("axis", axis));
+  }
+  /// Of the whole value.
+  SizeList wholeSizes(const Placed &value);
+
+  Value divide(Value total) { return make<ShardDivideOp>(sizesType(), total); }
+  Value locate(Value count) { return make<ShardLocateOp>(sizesType(), count); }
+  Value totalOf(Value division) { return count(Size(division, 0)); }
+  Value firstOf(Value division) { return count(Size(division, 1)); }
+  Value lastOf(Value division) { return count(Size(division, 2)); }
+  Value lengthOf(Value division) { return map<SubtractOp>({lastOf(division), firstOf(division)}); }
+  void requireSame(Value division, Value other);
+  /// Fails at run time where a flag of the tensor `isFlawed` is set.
+  void requireNone(Value isFlawed, StringRef message);
+  /// The local value, once its elements are fit for their `role`; see `ShardCheckOp`.
+  Value check(const Placed &integers, StringRef role, Value bound);
+
+  Value storedValues(Value sparse);
+  Value patternOf(Value sparse);
+  /// The positions of `like` with these values.
+  Value withValues(Value like, Value values, Layout layout);
+  /// A sparse value or a pattern with the positions of `like`, which has as many.
+  Value relabel(Value sparse, Value like);
+  Value permute(Value value, ArrayRef<int64_t> permutation);
+  /// This rank's rows of the identity matrix.
+  Value eyeRows(Type type, Value division, Value columns);
+
+  /// A replicated value, for use in work on split ones.
+  Value vary(Value replicated);
+  Value sumOverRanks(Value tensor) { return make<ShardSumOp>(tensor.getType(), tensor); }
+  /// This rank's range of a value that it has whole. A size of 1 stays, to broadcast.
+  Placed cut(Value replicated, int axis, Value division);
+
+  struct Compact {
+    Value columns, pattern;
+  };
+  /// Without the columns in which this rank stores nothing.
+  Compact compact(Value matrix);
+  /// `division` is that of the values from which the `needed` rows come.
+  Halo haloOf(Value needed, Value division);
+  /// Starts to fetch the needed rows of a tensor, which `finish` then gives.
+  Value start(const Halo &halo, Value rows);
+  Value finish(const Halo &halo, Value started);
+  /// The needed slices along the axis of `tensor`.
+  Value fetch(const Halo &halo, const Placed &tensor);
+  /// The reverse: adds up, at their owners, what the ranks have for the needed rows.
+  Placed deliver(const Halo &halo, Value rows);
+
+  /// Of a matrix and a tensor that are both split by rows.
+  Value multiply(const Placed &matrix, const Placed &tensor, Type type);
+  /// The same with the transpose of the matrix.
+  Placed multiplyTransposed(const Placed &matrix, Value tensor);
+};
+
+} // namespace sparse_mlir::compiler

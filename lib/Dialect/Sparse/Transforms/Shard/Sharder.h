@@ -1,0 +1,103 @@
+// Rewrites a function, op by op, into what each rank does. It runs before differentiation, where
+// ops are few and errors can name the user's; the collectives have gradients of their own.
+#pragma once
+
+#include "RankBuilder.h"
+#include "sparse-mlir/Support/Error.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+
+#include <map>
+
+namespace sparse_mlir::compiler {
+
+/// For each value, its split axis or `Placed::kReplicated`.
+using Axes = std::vector<int>;
+
+/// A function for operands that are split in one way. After its own arguments and results it has
+/// the divisions of the split ones.
+struct Specialized {
+  func::FuncOp function;
+  Axes results;
+};
+
+/// What the sharders of a module share.
+struct ShardState {
+  SymbolTable symbols;
+  /// Null while the function is being rewritten.
+  std::map<std::pair<Operation *, Axes>, Specialized> specialized = {};
+};
+
+class Sharder : public RankBuilder {
+public:
+  using Results = SmallVector<Placed, 2>;
+
+  Sharder(func::FuncOp function, ShardState &state) : RankBuilder(function), state_(state) {}
+
+  /// Makes `rule` that of `Ops`. It is used if an operand is split, and gives the one result.
+  template <class... Ops, class Rule>
+  static void addRule(Rule rule) {
+    ((rules()[TypeID::get<Ops>()] = [rule](Sharder &sharder, Operation *op) -> Placed {
+       return rule(sharder, cast<Ops>(op));
+     }),
+     ...);
+  }
+
+  /// A copy of `function` for a rank. That of an entry point has no divisions in its type.
+  Specialized rewrite(func::FuncOp function, const Axes &arguments, bool isEntry);
+
+  /// Of a value of the original function.
+  Placed placed(Value original) const { return placed_.at(original); }
+  Value whole(Value original) const;
+  /// The original split along `axis`, if it is or can be.
+  Placed split(Value original, int axis, Value division);
+  /// The same, by the original's own size.
+  Placed split(Value original, int axis);
+  /// The shape that the `sizes` operands of `op` ask for.
+  SizeList requestedSizes(Operation *op, ValueRange sizes);
+  /// For random numbers that carry on from those of the ranks before.
+  Value continuedSeed(Value seed, Value division, ArrayRef<Size> block);
+
+  /// A copy of `op` on other operands, with one result.
+  Value copy(Operation *op, Type type, ValueRange operands);
+  /// The same, for a result that is split along `axis`.
+  Placed apply(Operation *op, ValueRange operands, int axis, Value division) {
+    return {copy(op, localType(op->getResultTypes()[0], axis), operands), axis, division};
+  }
+
+private:
+  using RuleTable = DenseMap<TypeID, std::function<Placed(Sharder &, Operation *)>>;
+  static RuleTable &rules();
+
+  /// How the values that flow through a loop or a branch are split.
+  struct Flow {
+    DenseMap<OpOperand *, int> sources;
+    DenseMap<Value, int> targets;
+    bool isSettled = true;
+  };
+
+  void rewriteOps(Block &block, Flow *flow);
+  Results rewriteOp(Operation *op);
+  Results rewriteControlFlow(Operation *op);
+  Results rewriteCall(Operation *op);
+  Results rewriteCheckpoint(Operation *op);
+  Operation *copyWithFlow(Operation *op, Flow &flow);
+  Results unflatten(ValueRange originals, ValueRange flat, const Flow &flow);
+  Specialized specialize(func::FuncOp callee, const Axes &arguments);
+  /// Makes only this rank's range of what `op` makes from sizes; null if it is no such op.
+  Value generate(Operation *op, int axis, Value division);
+
+  ShardState &state_;
+  DenseMap<Value, Placed> placed_;
+};
+
+template <class... Parts>
+[[noreturn]] void refuse(const Parts &...reason) {
+  fail("cannot be split over ranks: ", reason...);
+}
+
+void addElementwiseShardRules();
+void addStructureShardRules();
+void addReductionShardRules();
+void addProductShardRules();
+
+} // namespace sparse_mlir::compiler

@@ -1,1 +1,0 @@
-sparse_add_compiler_library(SparseTransforms SparseDialect MLIRPass MLIRTransforms)
