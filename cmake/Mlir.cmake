@@ -33,14 +33,15 @@ function(sparse_add_compiler_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(${name} STATIC ${sources})
   add_dependencies(${name} SparseGenerated)
-  set_property(GLOBAL APPEND PROPERTY SPARSE_COMPILER_LIBRARIES ${name})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/lib)
+  set_property(GLOBAL APPEND PROPERTY SPARSE_COMPILER_LIBRARIES ${name})
   target_link_libraries(${name} PUBLIC SparseSupport PRIVATE SparseMlirHeaders ${ARGN})
   if(name STREQUAL SparseDialect)
     target_precompile_headers(${name} PRIVATE
       <mlir/Dialect/Arith/IR/Arith.h> <mlir/Dialect/Func/IR/FuncOps.h> <mlir/Dialect/SCF/IR/SCF.h>
       <mlir/Dialect/Tensor/IR/Tensor.h> <mlir/IR/BuiltinOps.h> <mlir/IR/DialectImplementation.h>
-      <mlir/IR/IRMapping.h> <mlir/Pass/Pass.h> <mlir/Pass/PassManager.h> <llvm/ADT/TypeSwitch.h>)
+      <mlir/IR/IRMapping.h> <llvm/ADT/TypeSwitch.h>
+      <sparse-mlir/Dialect/Sparse/IR/Ops.h> <sparse-mlir/Dialect/Plan/IR/Ops.h>)
   else()
     target_precompile_headers(${name} REUSE_FROM SparseDialect)
   endif()

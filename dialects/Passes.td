@@ -1,15 +1,29 @@
 include "mlir/Pass/PassBase.td"
 
+defvar Dialects = ["rt::RuntimeDialect", "::mlir::scf::SCFDialect"];
+
 class Sparse_FunctionPass<string flag> : Pass<"sparse-" # flag, "::mlir::func::FuncOp"> {
-  let dependentDialects = ["SparseDialect", "::mlir::scf::SCFDialect"];
+  let dependentDialects = Dialects;
 }
 
 class Sparse_ModulePass<string flag> : Pass<"sparse-" # flag, "::mlir::ModuleOp"> {
-  let dependentDialects = ["SparseDialect", "::mlir::scf::SCFDialect"];
+  let dependentDialects = Dialects;
 }
 
 def SparseInline : Sparse_ModulePass<"inline"> {
   let summary = "Inline every call that is not recursive, and drop unused private functions";
+}
+
+def SparseDecompose : Sparse_FunctionPass<"decompose"> {
+  let summary = "Replace composite ops by the ops that they stand for";
+}
+
+def SparseCheckpoint : Sparse_ModulePass<"checkpoint"> {
+  let summary = "Let each outermost loop save its carried values, and resume from them";
+}
+
+def SparseShard : Sparse_ModulePass<"shard"> {
+  let summary = "Rewrite each public function into the work of one rank, by its sparse.shard marks";
 }
 
 def SparseSplit : Sparse_FunctionPass<"split"> {
@@ -44,6 +58,10 @@ def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
   ];
 }
 
+def SparseHalves : Sparse_ModulePass<"halves"> {
+  let summary = "Cut marked functions into a forward and a backward half, joined by a tape";
+}
+
 def SparseHoist : Sparse_FunctionPass<"hoist"> {
   let summary = "Do plans and other invariant work once, and not in every iteration of a loop";
   let options = [Option<"remarks", "remarks", "bool", "false", "Say why a plan stays in its loop">];
@@ -71,11 +89,14 @@ def SparsePlanMemory : Sparse_FunctionPass<"plan-memory"> {
   ];
 }
 
-def SparseToRuntime : Pass<"sparse-to-runtime", "::mlir::ModuleOp"> {
+def SparseToRuntime : Sparse_ModulePass<"to-runtime"> {
   let summary = "Turn ops into calls of the runtime, and fused regions into generated kernels";
-  let dependentDialects = ["::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
-                           "::mlir::arith::ArithDialect"];
   let options = [Option<"device", "device", "std::string", "\"cpu\"", "cpu or cuda">];
+}
+
+def SparseToLLVM : Sparse_ModulePass<"to-llvm"> {
+  let summary = "Turn the runtime dialect into the LLVM dialect, with calls of the runtime's C ABI";
+  let dependentDialects = Dialects # ["::mlir::LLVM::LLVMDialect", "::mlir::cf::ControlFlowDialect"];
 }
 
 def SparseDraw : Sparse_ModulePass<"draw"> {

@@ -1,6 +1,7 @@
 """Prints the op reference, from what TableGen makes of dialects/."""
 
 import json
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -8,16 +9,6 @@ from typing import Any
 
 Record = dict[str, Any]
 
-FAMILIES = {
-    "Elementwise": "Elementwise ops",
-    "Structure": "Structure and shapes",
-    "Math": "Indexing, reductions, products and random numbers",
-    "Selection": "Choosing and joining entries",
-    "Attention": "Attention",
-    "Solve": "Linear systems",
-    "Convolution": "Point clouds",
-    "Control": "Gradients and inspection",
-}
 HEAD = """# Ops
 
 Made from `dialects/` by `scripts/op-reference`. [graphs.md](graphs.md) has the syntax and the rules
@@ -27,7 +18,7 @@ that all ops follow. An attribute is shown with its default, if it has one."""
 def load(family: str) -> Record:
     tool = Path(shutil.which("llvm-tblgen") or "llvm-tblgen").resolve()
     includes = [f"-I{tool.parent.parent / 'include'}", "-Idialects"]
-    command = [str(tool), "--dump-json", *includes, f"dialects/{family}Ops.td"]
+    command = [str(tool), "--dump-json", *includes, f"dialects/Sparse/{family}.td"]
     records: Record = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
     return records
 
@@ -49,12 +40,12 @@ def usage(op: Record, records: Record) -> str:
 
 def main() -> None:
     print(HEAD)
-    for family, title in FAMILIES.items():
+    index = Path("dialects/Sparse/SparseOps.td").read_text()
+    for family in re.findall(r"(\w+)\.td", index):
         records = load(family)
-        print(f"\n## {title}\n\n| Op | Meaning |\n|---|---|")
-        known = records["!instanceof"]
-        written_by_users = set(known["Op"]) - set(known["Sparse_LoweredOp"])
-        for op in sorted((records[name] for name in written_by_users), key=lambda op: op["opName"]):
+        print(f"\n## {family}\n\n| Op | Meaning |\n|---|---|")
+        ops = [records[name] for name in records["!instanceof"]["Op"]]
+        for op in sorted(ops, key=lambda op: op["opName"]):
             meaning = " ".join(f"{op['summary']}. {op['description']}".split()).replace("|", "\\|")
             print(f"| `{usage(op, records)}` | {meaning} |")
 

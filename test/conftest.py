@@ -24,6 +24,7 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     # Parallel workers, which start after this, each keep NumPy to one thread.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("SPARSE_VERIFY", "1")
     config.addinivalue_line(
         "markers", "sanitize: a short selection that reaches every kernel, for compute-sanitizer"
     )

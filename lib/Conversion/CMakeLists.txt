@@ -1,1 +1,2 @@
-sparse_add_compiler_library(SparseConversion SparseCodeGen MLIRLLVMDialect MLIRSCFToControlFlow)
+sparse_add_compiler_library(SparseConversion SparseCodeGen MLIRLLVMDialect MLIRArithToLLVM
+  MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRSCFToControlFlow)

@@ -1,5 +1,4 @@
 sparse_add_compiler_library(SparseExecution
-  SparseConversion SparseAutodiff
-  MLIRParser MLIRArithToLLVM MLIRControlFlowToLLVM MLIRFuncToLLVM
-  MLIRReconcileUnrealizedCasts MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
+  SparseAutodiff
+  MLIRParser MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
 target_link_libraries(SparseExecution PRIVATE ${SPARSE_KEEP_SLEEF})

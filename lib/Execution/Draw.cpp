@@ -1,16 +1,15 @@
 #include "sparse-mlir/Execution/Draw.h"
 
-#include "sparse-mlir/Dialect/Utils/Channels.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Error.h"
 
 namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEDRAW
-#include "sparse-mlir/Dialect/Passes.h.inc"
 
 namespace {
 
@@ -47,21 +46,20 @@ Colour colourOf(Type type) {
   return isShaped(type) ? kValueWork : kControl;
 }
 
-/// Sizes, constants and counting of references would hide the work.
+/// Sizes and constants would hide the work.
 bool isLeftOut(Operation *op) {
-  return isa<ShapeOp, MakeShapeOp, NnzOp, CountElementsOp, ConstantOp, RetainOp, ReleaseOp,
-             CheckSizesOp, RequireOp, CacheNewOp, CacheHasOp, CachePutOp>(op) ||
-         op->hasTrait<OpTrait::ConstantLike>() ||
+  return op->hasTrait<Bookkeeping>() || op->hasTrait<OpTrait::ConstantLike>() ||
          (op->hasTrait<OpTrait::IsTerminator>() && op->getNumOperands() == 0);
 }
 
 bool passesOperandOn(Operation *op) {
-  return isa_and_nonnull<RefineOp, CheckShapeOp, CheckFitsOp, BoxOp>(op) &&
-         op->getNumOperands() > 0;
+  return (op->hasTrait<ChecksOperand>() || isa<BoxOp>(op)) && op->getNumOperands() > 0;
 }
 
 std::string labelOf(Operation *op) {
-  std::string label = op->getName().stripDialect().str();
+  std::string label =
+      (op->hasTrait<Planning>() ? op->getName().getStringRef() : op->getName().stripDialect())
+          .str();
   if (isa<FusedOp>(op)) {
     constexpr size_t kNamesOnALine = 3;
     llvm::SetVector<StringRef> names;
@@ -154,7 +152,7 @@ private:
     Colour colour = kControl;
     if (op->hasTrait<Planning>() || isa<PatternOp>(op))
       colour = kPatternWork;
-    else if (isa<SparseDialect>(op->getDialect()))
+    else if (isa<SparseDialect, PlanDialect>(op->getDialect()))
       colour = kValueWork;
     int node = addNode(labelOf(op), colour);
     connect(op->getOperands(), node);
@@ -181,38 +179,28 @@ private:
   llvm::SetVector<std::tuple<int, int, StringRef>> edges_;
 };
 
-struct DrawPass : impl::SparseDrawBase<DrawPass> {
-  using Base::Base;
-
-  void runOnOperation() override {
-    markAllAnalysesPreserved();
-    if (failed(draw()))
-      signalPassFailure();
-  }
-
-  LogicalResult draw() {
-    // Patterns show only in split form, and later passes must get the graph as it was.
-    OwningOpRef<ModuleOp> module = getOperation().clone();
-    if (module->getOps<func::FuncOp>().empty())
-      return emitError(module->getLoc(), "there is no function to draw; draw before lowering");
-    for (auto function : module->getOps<func::FuncOp>())
-      if (failed(splitPatterns(function)))
-        return failure();
-    std::string text = Drawing().draw(*module);
-    if (file.empty()) {
-      pendingDrawings() += text;
-    } else if (llvm::Error error = llvm::writeToOutput(file, [&](llvm::raw_ostream &stream) {
-                 stream << text;
-                 return llvm::Error::success();
-               })) {
-      return emitError(UnknownLoc::get(&getContext()), "cannot write ")
-             << llvm::toString(std::move(error));
-    }
-    return success();
-  }
-};
-
 } // namespace
+
+LogicalResult draw(ModuleOp original, StringRef file) {
+  // Patterns show only in `plan`, and later passes must get the graph as it was.
+  OwningOpRef<ModuleOp> module = original.clone();
+  if (module->getOps<func::FuncOp>().empty() || original->hasAttr(rt::kDevice))
+    return emitError(module->getLoc(), "there is no function to draw; draw before lowering");
+  for (auto function : module->getOps<func::FuncOp>())
+    if (failed(convertToPlan(function)))
+      return failure();
+  std::string text = Drawing().draw(*module);
+  if (file.empty()) {
+    pendingDrawings() += text;
+  } else if (llvm::Error error = llvm::writeToOutput(file, [&](llvm::raw_ostream &stream) {
+               stream << text;
+               return llvm::Error::success();
+             })) {
+    return emitError(UnknownLoc::get(original.getContext()), "cannot write ")
+           << llvm::toString(std::move(error));
+  }
+  return success();
+}
 
 std::string &pendingDrawings() {
   static std::string text;

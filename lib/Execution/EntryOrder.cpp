@@ -1,11 +1,8 @@
 #include "sparse-mlir/Execution/EntryOrder.h"
 
 #include "Frontend.h"
-#include "sparse-mlir/Conversion/Passes.h"
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
-#include "sparse-mlir/Dialect/ConvolutionOps.h"
+#include "sparse-mlir/Conversion/PlanToRuntime.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
-#include "sparse-mlir/Dialect/SelectionOps.h"
 #include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -13,7 +10,7 @@
 #include <map>
 
 namespace sparse_mlir {
-namespace compiler {
+namespace compiler::sparse {
 namespace {
 
 /// What a value may be, as a set of bits.
@@ -33,8 +30,7 @@ bool isList(Value value) { return isDense(value.getType()) && rankOf(value) > 0;
 bool makesPattern(Operation *op) {
   if (isa<ConvOp>(op))
     return !op->hasAttr("submanifold");
-  return isa<TransposeOp, BroadcastOp, GatherOp, SliceOp, ConcatOp, DiagonalOp, PruneOp, TopKOp,
-             MatmulOp, SumOp, MeanOp, MaxOp, MinOp, MaxPoolOp>(op);
+  return op->hasTrait<MakesPattern>();
 }
 
 /// Whether `operand` serves all of `entries` alike, as a bias or a matrix of weights does.
@@ -110,7 +106,7 @@ private:
         for (OpOperand *source : sources)
           for (Value target : targets)
             facts.add(target, facts.of(source->get()));
-    } else if (isa<func::CallOp, GradOp, VjpOp>(op)) {
+    } else if (isa<func::CallOp>(op) || isDerivative(op)) {
       visitCall(op, facts);
     } else if (op->getNumResults() > 0) {
       Order order = infer(op, facts);
@@ -145,7 +141,7 @@ private:
       pair(op, operand(0), operand(1));
       return operand(0);
     }
-    if (isa<ShapeOp, IotaOp, EyeOp, RandomUniformOp, RandomNormalOp>(op))
+    if (op->hasTrait<FromSizes>())
       return 0;
     if (isa<FullLikeOp>(op))
       return operand(0) & ~kByCaller;
@@ -160,7 +156,7 @@ private:
       pair(op, operand(2) & kByEntry, operand(1));
       return operand(0);
     }
-    if (isa<SumOp, MeanOp, MaxOp, MinOp>(op) && isList(op->getOperand(0)) && reducedAxes(op)[0])
+    if (op->hasTrait<Reducing>() && isList(op->getOperand(0)) && reducedAxes(op)[0])
       return operand(0) & kByCaller;
     return inferFromOperands(op, facts);
   }
@@ -192,15 +188,16 @@ private:
 };
 
 } // namespace
-} // namespace compiler
+} // namespace compiler::sparse
 
 EntryOrderUse findEntryOrderUse(std::string_view graph, const std::string &file,
                                 const std::string &function, unsigned argument) {
   using namespace compiler;
+  using namespace compiler::sparse;
   ParsedGraph parsed(graph, file);
   auto entry = parsed.module().lookupSymbol<func::FuncOp>(function);
   // A lowered graph does not say what its ops were.
-  if (!entry)
+  if (!entry || entry->hasAttr(kSplit))
     return {};
   Orders arguments(entry.getNumArguments(), kByCaller);
   arguments.at(argument) = kItsPattern;

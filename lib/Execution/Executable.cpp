@@ -3,11 +3,11 @@
 #include "Frontend.h"
 #include "Jit.h"
 #include "ProgramReader.h"
-#include "sparse-mlir/Autodiff/Halves.h"
-#include "sparse-mlir/Support/FloatingPointMode.h"
-#include "sparse-mlir/Support/Words.h"
+#include "sparse-mlir/Autodiff/Autodiff.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+#include "sparse-mlir/Support/FloatingPointMode.h"
+#include "sparse-mlir/Support/Words.h"
 
 namespace sparse_mlir {
 namespace compiler {
@@ -51,7 +51,7 @@ func::FuncOp addVjpFunction(func::FuncOp function, ArrayRef<int64_t> wrt) {
   auto wrapper = func::FuncOp::create(builder, function.getLoc(), kVjpName,
                                       builder.getFunctionType(arguments, results));
   builder.setInsertionPointToStart(wrapper.addEntryBlock());
-  Operation *vjp = builder.build<VjpOp>(
+  Operation *vjp = builder.build<sparse::VjpOp>(
       results, wrapper.getArguments(),
       {{"callee", FlatSymbolRefAttr::get(function)}, builder.integers("wrt", wrt)});
   func::ReturnOp::create(builder, function.getLoc(), vjp->getResults());
@@ -117,7 +117,7 @@ public:
       entry_ = load(kVjpName);
       vjp_ = load((kVjpName + kBackwardSuffix).str());
     }
-    if (options.checkpoint && !module->hasAttr(kCheckpoints))
+    if (options.checkpoint && !module->hasAttr(sparse::kCheckpoints))
       fail("the graph was lowered without checkpoints; lower it with --sparse-lower=checkpoint");
     // On the CPU, calls may overlap.
     if (context.device().backend().isHost())
@@ -196,7 +196,7 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
       keepOnlyEntry(parsed.module(), options);
       parsed.lower({context.device().kind(), options.optimize, options.remarks, options.shard,
                     options.checkpoint});
-    } else if (options.shard && !parsed.module()->hasAttr(kSharding)) {
+    } else if (options.shard && !parsed.module()->hasAttr(sparse::kSharding)) {
       fail("the graph was lowered for one process; lower it with --sparse-lower=shard");
     }
     executable = std::make_unique<JitExecutable>(parsed.module(), context, options);
@@ -220,7 +220,7 @@ bool Executable::isSharded(std::string_view graph, const std::string &name,
   bool isMarked = false;
   parsed.locating([&] {
     std::vector<std::string> names = publicNames(parsed.module());
-    isMarked = hasMarks(parsed.module(), names[chooseFunction(names, function)]);
+    isMarked = sparse::hasMarks(parsed.module(), names[chooseFunction(names, function)]);
   });
   return isMarked;
 }

@@ -1,17 +1,25 @@
 #include "Frontend.h"
 
-#include "sparse-mlir/Conversion/Passes.h"
+#include "Passes.h"
+#include "ProgramReader.h"
+
+#include "sparse-mlir/Conversion/RuntimeToLLVM.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
+#include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
 #include "sparse-mlir/Execution/Nesting.h"
 #include "sparse-mlir/Runtime/Core/Context.h"
+#include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Words.h"
 
-#include "llvm/Support/SourceMgr.h"
 #include "mlir/Parser/Parser.h"
 #include "mlir/Target/LLVMIR/Dialect/Builtin/BuiltinToLLVMIRTranslation.h"
 #include "mlir/Target/LLVMIR/Dialect/LLVMIR/LLVMToLLVMIRTranslation.h"
+#include "llvm/Support/SourceMgr.h"
 
 namespace sparse_mlir::compiler {
 namespace {
+
+bool isVerifying() { return isEnabled("SPARSE_VERIFY"); }
 
 std::string suggestOp(Diagnostic &diagnostic) {
   std::string message = diagnostic.str();
@@ -21,6 +29,13 @@ std::string suggestOp(Diagnostic &diagnostic) {
   for (OperationName name : diagnostic.getLocation().getContext()->getRegisteredOperations())
     known.push_back(name.getStringRef().str());
   return suggestion(StringRef(message).split('\'').second.split('\'').first, known);
+}
+
+/// A graph that another version lowered may hold types that this one cannot even parse.
+void requireSameAbi(StringRef source) {
+  StringRef version = source.split((kProgram + " = {abi = ").str()).second;
+  if (int64_t abi = 0; !version.consumeInteger(10, abi))
+    requireAbi(abi);
 }
 
 } // namespace
@@ -36,13 +51,18 @@ ParsedGraph::ParsedGraph(std::string_view graph, std::string name) : name_(std::
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
   context_.appendDialectRegistry(registry);
+  context_.loadDialect<SparseDialect>();
   context_.getDiagEngine().registerHandler([this](Diagnostic &diagnostic) { record(diagnostic); });
   llvm::SourceMgr sources;
   StringRef source(graph);
   source.consume_front("\xEF\xBB\xBF");
   sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBufferCopy(source, name_), {});
   module_ = parseSourceFile<ModuleOp>(sources, &context_);
+  if (!module_)
+    locating([&] { requireSameAbi(source); });
   require(static_cast<bool>(module_));
+  if (module()->hasAttr(rt::kDevice))
+    runPasses([](OpPassManager &passes) { passes.addPass(createSparseToLLVM()); });
 }
 
 bool ParsedGraph::isLowered() const { return module()->hasAttr(kProgram); }
@@ -50,9 +70,15 @@ bool ParsedGraph::isLowered() const { return module()->hasAttr(kProgram); }
 void ParsedGraph::lower(const PipelineOptions &options) {
   // Kernels become PTX side by side.
   context_.enableMultithreading(options.device == "cuda");
+  if (!isVerifying())
+    leaveSizesOpen(module());
+  runPasses([&](OpPassManager &passes) { buildPipeline(passes, options); });
+}
+
+void ParsedGraph::runPasses(llvm::function_ref<void(OpPassManager &)> add) {
   PassManager passes(&context_);
-  passes.enableVerifier(false);
-  buildPipeline(passes, options);
+  passes.enableVerifier(isVerifying());
+  add(passes);
   require(succeeded(passes.run(module())));
 }
 

@@ -19,6 +19,7 @@ public:
   void locating(llvm::function_ref<void()> work) const;
 
 private:
+  void runPasses(llvm::function_ref<void(mlir::OpPassManager &)> add);
   void record(mlir::Diagnostic &diagnostic);
   void require(bool succeeded) const;
 

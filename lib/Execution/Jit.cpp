@@ -2,7 +2,7 @@
 
 #include "Kernels/CPU/Core/ThreadPool.h"
 #include "MachineCode.h"
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Support/Installation.h"
 #include "sparse-mlir/Support/Resources.h"

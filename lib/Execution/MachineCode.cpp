@@ -1,6 +1,6 @@
 #include "MachineCode.h"
 
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
 

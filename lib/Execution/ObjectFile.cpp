@@ -3,6 +3,7 @@
 #include "Frontend.h"
 #include "MachineCode.h"
 #include "ProgramReader.h"
+#include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Runtime/Core/Image.h"
 
 #include "llvm/IR/IRBuilder.h"

@@ -1,18 +1,12 @@
 #include "sparse-mlir/Execution/Pipeline.h"
 
-#include "sparse-mlir/Autodiff/Halves.h"
-#include "sparse-mlir/Autodiff/Rules.h"
-#include "sparse-mlir/Conversion/Passes.h"
-#include "sparse-mlir/Support/Optimizations.h"
+#include "Passes.h"
+#include "sparse-mlir/Autodiff/Autodiff.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+#include "sparse-mlir/Support/Optimizations.h"
 
-#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
-#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
-#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
-#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -33,16 +27,19 @@ struct LowerOptions : PassPipelineOptions<LowerOptions> {
 } // namespace
 
 void registerDialects(DialectRegistry &registry) {
-  registry.insert<SparseDialect, arith::ArithDialect, cf::ControlFlowDialect, func::FuncDialect,
-                  scf::SCFDialect, tensor::TensorDialect, LLVM::LLVMDialect>();
-  registerGradientRules(registry);
+  registry.insert<SparseDialect, PlanDialect, rt::RuntimeDialect, arith::ArithDialect,
+                  cf::ControlFlowDialect, func::FuncDialect, scf::SCFDialect, tensor::TensorDialect,
+                  LLVM::LLVMDialect>();
+  // Every pass loads `plan`, which loads `sparse`, `arith` and `tensor` first.
+  registry.addExtension(+[](MLIRContext *context, PlanDialect *) {
+    sparse::attachShardRules(*context);
+    attachSplitRules(*context);
+    attachGradientRules(*context);
+  });
 }
 
 void registerPasses() {
   registerSparsePasses();
-  registerPass(createSparseHalves);
-  registerPass(createSparseCheckpoint);
-  registerPass(createSparseShard);
   registerPass([] { return createCanonicalizerPass(); });
   registerPass([] { return createCSEPass(); });
   registerPass([] { return createSymbolDCEPass(); });
@@ -61,6 +58,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   };
 
   manager.addPass(createSparseInline());
+  add(createSparseDecompose());
   if (options.checkpoint)
     manager.addPass(createSparseCheckpoint());
   if (options.shard)
@@ -84,10 +82,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseHoist({options.remarks}));
   add(createSparsePlanMemory({isOn("reuse")}));
   manager.addPass(createSparseToRuntime({options.device}));
-  manager.addPass(createArithToLLVMConversionPass());
-  manager.addPass(createConvertFuncToLLVMPass());
-  manager.addPass(createConvertControlFlowToLLVMPass());
-  manager.addPass(createReconcileUnrealizedCastsPass());
+  manager.addPass(createSparseToLLVM());
 }
 
 } // namespace sparse_mlir::compiler

@@ -1,5 +1,6 @@
 #include "ProgramReader.h"
 
+#include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
 namespace sparse_mlir::compiler {
@@ -88,14 +89,18 @@ LoweredProgram::Entry readEntry(Attribute record, Attribute shardings) {
 
 } // namespace
 
-LoweredProgram readProgram(ModuleOp module, StringRef device) {
-  Attribute record = module->getAttr(kProgram);
-  if (int64_t abi = integer(field(record, "abi")); abi != runtime::kAbiVersion)
+void requireAbi(int64_t abi) {
+  if (abi != runtime::kAbiVersion)
     fail("the graph was lowered for version ", abi, " of the runtime, and this is version ",
          runtime::kAbiVersion, "; lower its source again");
+}
+
+LoweredProgram readProgram(ModuleOp module, StringRef device) {
+  Attribute record = module->getAttr(kProgram);
+  requireAbi(integer(field(record, "abi")));
   LoweredProgram lowered;
   lowered.entries = list(field(record, "entries"), [&](Attribute entry) {
-    return readEntry(entry, module->getAttr(kSharding));
+    return readEntry(entry, module->getAttr(sparse::kSharding));
   });
   lowered.program.sites = list(field(record, "sites"), readSite);
   lowered.program.constants.resize(lowered.program.sites.size());

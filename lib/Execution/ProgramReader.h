@@ -1,7 +1,8 @@
 // Reads the `sparse.program` attribute of a lowered module.
 #pragma once
 
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/Conversion/RuntimeToLLVM.h"
+#include "sparse-mlir/Dialect/Plan/IR/Ops.h"
 #include "sparse-mlir/Execution/Executable.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 
@@ -21,5 +22,8 @@ struct LoweredProgram {
 
 /// Fails if the module was lowered for another version or another kind of device.
 LoweredProgram readProgram(ModuleOp module, StringRef device);
+
+/// Fails unless a graph that was lowered for this version of the ABI can run.
+void requireAbi(int64_t abi);
 
 } // namespace sparse_mlir::compiler

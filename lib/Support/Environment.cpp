@@ -55,6 +55,7 @@ constexpr Variable kVariables[] = {
        if (std::error_code ignored; !std::filesystem::is_directory(value, ignored))
          fail("expected a folder, found '", printable(value), "'");
      }},
+    {"SPARSE_VERIFY", [](std::string_view value) { requireAmong(value, kSwitches); }},
     {"SPARSE_WIDE_INDICES", [](std::string_view value) { requireAmong(value, kSwitches); }},
 };
 

@@ -223,9 +223,9 @@ def test_form_is_fused(name):
     command = [TOOL.with_name("sparse-opt"), "--sparse-autodiff"]
     text = job_of(FORMS[name], SMALL, True, 1).text
     lowered = subprocess.run(command, input=text, capture_output=True, text=True, check=True).stdout
-    assert "sparse.attend_grad" in lowered
+    assert "plan.attend_grad" in lowered
     assert not any(
-        op in lowered for op in ("row_softmax", "sparse.sddmm", "leaky_relu", "sparse.dropout")
+        op in lowered for op in ("row_softmax", "plan.sddmm", "leaky_relu", "plan.dropout")
     )
 
 

@@ -1,7 +1,8 @@
 """Writes the folder of a new version: `PYTHONPATH=test python -m compat.freeze VERSION`.
 
 Its graph applies every op to constants, and checks each result against the op table's reference
-or against a value worked out here. A folder never changes once its version is released.
+or against a value worked out here. Until its version is released, a second run writes the graph
+again, with the ops that are new.
 """
 
 import re
@@ -22,6 +23,7 @@ from compat.stored import RESULTS
 
 MOST_ELEMENTS = 150
 SEED = 2024
+RELEASED = ["0.1"]
 
 # f(x) = x^3 at 2, by a loop; its gradient is 12.
 BY_HAND = """\
@@ -162,8 +164,7 @@ def chosen(op):
             yield instance
 
 
-def main(folder):
-    folder.mkdir()
+def write_graph(folder):
     instances = [instance for op in RECORDS for instance in chosen(op)]
     text = by_hand() + "".join(
         check_of(instance, f"{instance.op.name}_{number}")
@@ -174,6 +175,8 @@ def main(folder):
     (folder / "every_op.mlir").write_text(text)
     run_tool("sparse-opt", "every_op.mlir", "--emit-bytecode", "-o", "every_op.mlirbc", cwd=folder)
 
+
+def write_files(folder):
     jobs = [(literal, type_, name) for name, (literal, type_, _) in RESULTS.items()]
     convert(SparseRun(folder), jobs)
     (folder / "graph.mlir").unlink()
@@ -183,5 +186,15 @@ def main(folder):
     (folder / "checkpoint/flags.txt").write_text("".join(f"{flag}\n" for flag in INPUTS + FLAGS))
 
 
+def main(version):
+    if version in RELEASED:
+        sys.exit(f"{version} is released, so its folder never changes")
+    folder = Path(__file__).parent / version
+    if not folder.exists():
+        folder.mkdir()
+        write_files(folder)
+    write_graph(folder)
+
+
 if __name__ == "__main__":
-    main(Path(__file__).parent / sys.argv[1])
+    main(sys.argv[1])

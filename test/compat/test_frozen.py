@@ -16,7 +16,9 @@ each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: fo
 @each_version
 @pytest.mark.parametrize(("suffix", "flags"), [("mlir", []), ("mlirbc", ["-O0"])])
 def test_the_frozen_graph_runs(sparse_run, device, folder, suffix, flags):
-    assert sparse_run(folder / f"every_op.{suffix}", *flags).stderr == "frozen: [9, 9]\n"
+    """As users run it, without the verifier that the other tests turn on."""
+    done = sparse_run(folder / f"every_op.{suffix}", *flags, env={"SPARSE_VERIFY": "0"})
+    assert done.stderr == "frozen: [9, 9]\n"
 
 
 @each_version

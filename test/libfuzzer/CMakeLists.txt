@@ -11,9 +11,9 @@ set(coverage -fsanitize=fuzzer-no-link)
 target_compile_options(SparseIO PRIVATE ${coverage})
 target_compile_options(SparseFiles PRIVATE ${coverage})
 target_compile_options(SparseSupport PRIVATE ${coverage})
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/Dialect/Types.cpp TARGET_DIRECTORY SparseDialect
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/Dialect/Sparse/IR/Types.cpp TARGET_DIRECTORY SparseDialect
   APPEND PROPERTY COMPILE_OPTIONS ${coverage})
-set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/Dialect/Types.cpp TARGET_DIRECTORY SparseDialect
+set_property(SOURCE ${PROJECT_SOURCE_DIR}/lib/Dialect/Sparse/IR/Types.cpp TARGET_DIRECTORY SparseDialect
   PROPERTY SKIP_PRECOMPILE_HEADERS ON)
 
 add_custom_target(fuzzers)

@@ -14,5 +14,6 @@ config.substitutions.append(("%examples", f"{config.project}/examples"))
 config.environment["PATH"] = os.pathsep.join(
     [config.tools, config.llvm_tools, f"{config.llvm_tools}/../libexec/llvm", os.environ["PATH"]]
 )
+config.environment["SPARSE_VERIFY"] = "1"
 if shutil.which("nvcc"):
     config.available_features.add("cuda-toolkit")

@@ -3,6 +3,7 @@
 import operator
 
 import numpy as np
+import scipy.special
 from support.values import DTYPES
 
 from ops.operands import (

@@ -1,7 +1,7 @@
 #include "Activity.h"
 
-#include "sparse-mlir/Dialect/Utils/Channels.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "llvm/ADT/SetOperations.h"
 

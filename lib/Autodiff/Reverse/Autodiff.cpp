@@ -1,13 +1,13 @@
+#include "sparse-mlir/Autodiff/Autodiff.h"
+
 #include "Autodiff/Rules/Attention.h"
 #include "Pullback.h"
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
 #include "sparse-mlir/Support/Error.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
 namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEAUTODIFF
-#include "sparse-mlir/Dialect/Passes.h.inc"
 
 namespace {
 
@@ -42,13 +42,13 @@ Value readCotangent(Pullback &pullback, Value given, Value result) {
     if (isDense(given.getType()))
       pullback.build<CheckSizesOp>({}, {pullback.shapeOf(given), pullback.shapeOf(pattern)},
                                    pullback.text("rule", "read_at"));
-    Value masked = pullback.make<MaskAsOp>(type, {given, result});
+    Value masked = pullback.make<sparse::MaskAsOp>(type, {given, result});
     return pullback.make<ValuesOp>(pullback.tensorType(1 + describe(type).denseDims, result),
                                    masked);
   }
   if (!isObject(given.getType()))
     return pullback.box(given);
-  Value dense = pullback.make<ToDenseOp>(pullback.tensorType(rankOf(given), given), given);
+  Value dense = pullback.make<sparse::ToDenseOp>(pullback.tensorType(rankOf(given), given), given);
   return isDense(type) ? pullback.checkShape(dense, pullback.sizesOf(result), "a cotangent")
                        : dense;
 }
@@ -56,10 +56,10 @@ Value readCotangent(Pullback &pullback, Value given, Value result) {
 Value gradientOf(Pullback &pullback, Value argument, Type type) {
   Value cotangent = pullback.cotangentOrZeros(argument);
   if (pullback.isTable(argument))
-    return isSparse(type) ? pullback.make<ConvertOp>(type, cotangent)
-                          : pullback.make<ToDenseOp>(type, cotangent);
+    return isSparse(type) ? pullback.make<sparse::ConvertOp>(type, cotangent)
+                          : pullback.make<sparse::ToDenseOp>(type, cotangent);
   if (isSparse(type))
-    return pullback.make<WithValuesOp>(type, {argument, cotangent});
+    return pullback.make<sparse::WithValuesOp>(type, {argument, cotangent});
   if (!isDense(type))
     return pullback.unbox(cotangent, type);
   // The check tells later passes that an updated argument keeps its sizes.
@@ -76,7 +76,7 @@ LogicalResult appendBackwardPass(func::FuncOp function, Operation *op) {
   auto results = llvm::to_vector(body.back().getOperands());
   auto outputs =
       llvm::filter_to_vector(results, [](Value result) { return isInexact(result.getType()); });
-  if (isa<GradOp>(op))
+  if (isa<sparse::GradOp>(op))
     outputs.truncate(1);
   Pullback pullback(function, inputs, outputs);
   pullback.location = NameLoc::get(op->getName().getIdentifier(), op->getLoc());
@@ -87,7 +87,7 @@ LogicalResult appendBackwardPass(func::FuncOp function, Operation *op) {
       pullback.keepRowsOf(input);
   try {
     for (Value output : outputs) {
-      Value given = isa<GradOp>(op)
+      Value given = isa<sparse::GradOp>(op)
                         ? pullback.constant(1.0, elementOf(output.getType()))
                         : body.addArgument(op->getOperand(body.getNumArguments()).getType(), own);
       pullback.add(output, [&] { return readCotangent(pullback, given, output); });
@@ -103,41 +103,26 @@ LogicalResult appendBackwardPass(func::FuncOp function, Operation *op) {
   return success();
 }
 
-class AutodiffPass : public impl::SparseAutodiffBase<AutodiffPass> {
+class Expander {
 public:
-  using Base::Base;
+  Expander(ModuleOp module, Preparation preparation)
+      : symbols_(module), recursive_(sparse::findRecursiveFunctions(symbols_)),
+        preparation_(preparation) {}
 
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    removeUnusedFunctions(module);
-    SymbolTable symbols(module);
-    isFinished_.clear();
-    recursive_ = findRecursiveFunctions(symbols);
-    for (auto function : module.getOps<func::FuncOp>())
-      if (failed(expand(function, symbols)))
-        return signalPassFailure();
-    removeUnusedFunctions(module);
-    module.walk([](StopGradientOp op) {
-      op.replaceAllUsesWith(op.getInput());
-      op.erase();
-    });
-  }
-
-private:
   /// Leaves `function` split, and free of `grad` and `vjp`.
-  LogicalResult expand(func::FuncOp function, SymbolTable &symbols) {
+  LogicalResult expand(func::FuncOp function) {
     if (!isFinished_.try_emplace(function, false).second)
       return success();
-    inlineCalls(function, symbols, recursive_);
-    if (failed(splitPatterns(function)))
+    sparse::inlineCalls(function, symbols_, recursive_);
+    if (failed(convertToPlan(function)))
       return failure();
     SmallVector<Operation *> derivatives;
     forEachOp(function, [&](Operation *op) {
-      if (isa<GradOp, VjpOp>(op))
+      if (sparse::isDerivative(op))
         derivatives.push_back(op);
     });
     for (Operation *op : derivatives)
-      if (failed(expand(op, symbols)))
+      if (failed(expand(op)))
         return failure();
     if (!derivatives.empty() && failed(splitAgain(function)))
       return failure();
@@ -145,10 +130,11 @@ private:
     return success();
   }
 
-  LogicalResult expand(Operation *op, SymbolTable &symbols) {
+private:
+  LogicalResult expand(Operation *op) {
     auto callee =
-        symbols.lookup<func::FuncOp>(op->getAttrOfType<FlatSymbolRefAttr>("callee").getAttr());
-    if (failed(expand(callee, symbols)))
+        symbols_.lookup<func::FuncOp>(op->getAttrOfType<FlatSymbolRefAttr>("callee").getAttr());
+    if (failed(expand(callee)))
       return failure();
     if (!isFinished_[callee])
       return op->emitOpError("differentiates a function that leads back to it");
@@ -156,15 +142,15 @@ private:
     // Its function does not run, but for prints and the like, and so must not fail.
     if (op->use_empty())
       forEachOp(*copy, [](Operation *inner) {
-        if (isa<CheckSizesOp, RequireOp>(inner))
+        if (inner->hasTrait<Assertion>())
           inner->erase();
       });
-    if (avoidDense)
-      compiler::avoidDense(*copy);
-    if (foldPatterns)
-      compiler::foldPatterns(*copy);
-    if (fuseAttention)
-      compiler::fuseAttention(*copy);
+    if (preparation_.avoidDense)
+      avoidDense(*copy);
+    if (preparation_.foldPatterns)
+      foldPatterns(*copy);
+    if (preparation_.fuseAttention)
+      fuseAttention(*copy);
     unfuseAttentionGradients(*copy);
     if (failed(appendBackwardPass(*copy, op)))
       return failure();
@@ -174,9 +160,27 @@ private:
     return success();
   }
 
-  DenseMap<Operation *, bool> isFinished_;
+  SymbolTable symbols_;
   DenseSet<Operation *> recursive_;
+  Preparation preparation_;
+  DenseMap<Operation *, bool> isFinished_;
 };
 
 } // namespace
+
+LogicalResult differentiate(ModuleOp module, Preparation preparation) {
+  sparse::removeUnusedFunctions(module);
+  Expander expander(module, preparation);
+  for (auto function : module.getOps<func::FuncOp>())
+    if (failed(expander.expand(function)))
+      return failure();
+  sparse::removeUnusedFunctions(module);
+  module.walk([](StopGradientOp op) {
+    op.replaceAllUsesWith(op.getInput());
+    op.erase();
+  });
+  llvm::for_each(module.getOps<func::FuncOp>(), writeStaticSizes);
+  return success();
+}
+
 } // namespace sparse_mlir::compiler

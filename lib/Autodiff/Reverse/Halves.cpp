@@ -1,7 +1,8 @@
-#include "sparse-mlir/Autodiff/Halves.h"
+#include "sparse-mlir/Autodiff/Autodiff.h"
 
 #include "Residuals.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -64,41 +65,30 @@ LogicalResult separate(func::FuncOp forward, unsigned argumentCount, unsigned re
   recordResiduals(builder, body, tape, *rest, rest->getArguments().back());
   end->insertOperands(resultCount, tape);
   forward.setType(builder.getFunctionType(body.getArgumentTypes(), end->getOperandTypes()));
+  writeStaticSizes(forward);
+  writeStaticSizes(backward);
   return success();
 }
 
-struct HalvesPass : PassWrapper<HalvesPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(HalvesPass)
-
-  StringRef getArgument() const override { return "sparse-halves"; }
-  StringRef getDescription() const override {
-    return "Cut marked functions into a forward and a backward half, joined by a tape";
-  }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<SparseDialect>();
-  }
-
-  void runOnOperation() override {
-    for (auto function : llvm::to_vector(getOperation().getOps<func::FuncOp>()))
-      if (Attribute mark = function->removeAttr(kHalves); mark && failed(cut(function, mark)))
-        return signalPassFailure();
-  }
-
-  static LogicalResult cut(func::FuncOp function, Attribute mark) {
-    auto counts = dyn_cast<DenseI32ArrayAttr>(mark);
-    if (!counts || counts.size() != 2 || counts[0] < 0 || counts[1] < 0 ||
-        std::cmp_greater(counts[0], function.getNumArguments()) ||
-        std::cmp_greater(counts[1], function.getNumResults()))
-      return function.emitOpError("needs ")
-             << kHalves << " = array<i32: ARGUMENTS, RESULTS>, with no more of either than it has";
-    if (failed(splitPatterns(function)))
-      return failure();
-    return separate(function, counts[0], counts[1]);
-  }
-};
+LogicalResult cut(func::FuncOp function, Attribute mark) {
+  auto counts = dyn_cast<DenseI32ArrayAttr>(mark);
+  if (!counts || counts.size() != 2 || counts[0] < 0 || counts[1] < 0 ||
+      std::cmp_greater(counts[0], function.getNumArguments()) ||
+      std::cmp_greater(counts[1], function.getNumResults()))
+    return function.emitOpError("needs ")
+           << kHalves << " = array<i32: ARGUMENTS, RESULTS>, with no more of either than it has";
+  if (failed(convertToPlan(function)))
+    return failure();
+  return separate(function, counts[0], counts[1]);
+}
 
 } // namespace
 
-std::unique_ptr<Pass> createSparseHalves() { return std::make_unique<HalvesPass>(); }
+LogicalResult cutIntoHalves(ModuleOp module) {
+  for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
+    if (Attribute mark = function->removeAttr(kHalves); mark && failed(cut(function, mark)))
+      return failure();
+  return success();
+}
 
 } // namespace sparse_mlir::compiler

@@ -1,30 +1,17 @@
 #include "Pullback.h"
 
-#include "sparse-mlir/Autodiff/Rules.h"
+#include "sparse-mlir/Autodiff/Autodiff.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 #include "sparse-mlir/Support/Error.h"
-#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-#include "sparse-mlir/Dialect/Interfaces.cpp.inc"
-
 namespace sparse_mlir::compiler {
 
-void registerGradientRules(DialectRegistry &registry) {
-  // Loading the dialect loads `arith` and `tensor` first.
-  registry.addExtension(+[](MLIRContext *context, SparseDialect *) {
-    attachElementwiseRules(*context);
-    attachLinearRules(*context);
-    attachNonlinearRules(*context);
-    attachAttentionRules(*context);
-    attachSpgemmRules(*context);
-    attachSolveRules(*context);
-    attachConvolutionRules(*context);
-    attachSelectionRules(*context);
-    attachScalarRules(*context);
-    attachShardRules(*context);
-  });
+void attachGradientRules(MLIRContext &context) {
+  forEach(plan::Families(), [&](auto family) { attachGradientRules(family, context); });
+  attachGradientRules(UpstreamOps(), context);
 }
 
 Pullback::Pullback(Operation *function, ValueRange inputs, ValueRange outputs)
@@ -41,7 +28,7 @@ Pullback::~Pullback() {
 void Pullback::keepRowsOf(Value argument) {
   tables_.insert(argument);
   for (Operation *user : argument.getUsers())
-    if (isa<RefineOp, CheckShapeOp>(user))
+    if (user->hasTrait<ChecksOperand>() && user->getOperand(0) == argument)
       keepRowsOf(user->getResult(0));
 }
 
@@ -66,7 +53,8 @@ Value Pullback::cotangentOrZeros(Value value) {
     SizeList noRows = sizesOf(value);
     noRows[0] = 0;
     Value noIndex = broadcast(constant(0.0, getI64Type()), Size(0));
-    return make<GatherGradOp>(cotangentType(value), {value, noIndex, broadcast(zero, noRows)});
+    return make<sparse::GatherGradOp>(cotangentType(value),
+                                      {value, noIndex, broadcast(zero, noRows)});
   }
   if (isSparse(type))
     value = make<ValuesOp>(tensorType(1 + describe(type).denseDims, value), value);
@@ -84,7 +72,8 @@ void Pullback::accumulate(Value value, Value more) {
     more = make<GroupSumOp>(more.getType(), {sums.getPlan(), sums.getValues(), known},
                             integer("axis", sums.getAxis()));
   else if (known)
-    more = isTable(value) ? make<AddOp>(more.getType(), {known, more}) : map<AddOp>({known, more});
+    more = isTable(value) ? make<sparse::AddOp>(more.getType(), {known, more})
+                          : map<AddOp>({known, more});
   cotangents_[value] = more;
 }
 

@@ -1,19 +1,14 @@
-// The backward pass of a function in split form. Patterns and plans are ordinary values there, with
+// The backward pass of a function in `plan`. Patterns and plans are ordinary values there, with
 // no cotangents, so a gradient has its operand's pattern by construction and shares its plans.
 #pragma once
 
 #include "Activity.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
-
-namespace sparse_mlir::compiler {
-class Pullback;
-} // namespace sparse_mlir::compiler
-
-#include "sparse-mlir/Dialect/Interfaces.h.inc"
+#include "sparse-mlir/Dialect/Utils/Rules.h"
 
 namespace sparse_mlir::compiler {
 
-/// A cotangent is a tensor in split form: for a sparse value that of its stored values, and for a
+/// A cotangent is a tensor: for a sparse value that of its stored values, and for a
 /// scalar one of rank 0. That of a tape is a tape, and that of a table a hybrid COO value (see
 /// `keepRowsOf`). An absent cotangent is zero, and builds nothing.
 class Pullback : public GraphBuilder {
@@ -76,25 +71,25 @@ private:
   SmallVector<Operation *> replaced_;
 };
 
-template <auto Rule, class Op>
-struct RuleModel : DifferentiableOp::ExternalModel<RuleModel<Rule, Op>, Op> {
-  void pullBack(Operation *op, Pullback &pullback) const { Rule(cast<Op>(op), pullback); }
+/// Each op that is `Differentiable` has a `rule(Op, Pullback &)` in its family's file. That runs if
+/// a result has a cotangent.
+template <class Op, class Rule>
+struct GradientModel : DifferentiableOp::ExternalModel<GradientModel<Op, Rule>, Op> {
+  static constexpr bool kApplies =
+      OpWith<Op, Differentiable> || !std::string_view(Op::getOperationName()).starts_with("plan.");
+  void pullBack(Operation *op, Pullback &pullback) const { Rule()(cast<Op>(op), pullback); }
 };
 
-/// Makes `Rule(op, pullback)` the gradient rule of `Ops`. It runs if a result has a cotangent.
-template <auto Rule, class... Ops>
-void attachRule(MLIRContext &context) {
-  (Ops::template attachInterface<RuleModel<Rule, Ops>>(context), ...);
-}
+template <class Family>
+void attachGradientRules(Family family, MLIRContext &context);
 
-void attachElementwiseRules(MLIRContext &context);
-void attachLinearRules(MLIRContext &context);
-void attachNonlinearRules(MLIRContext &context);
-void attachAttentionRules(MLIRContext &context);
-void attachSpgemmRules(MLIRContext &context);
-void attachSolveRules(MLIRContext &context);
-void attachConvolutionRules(MLIRContext &context);
-void attachSelectionRules(MLIRContext &context);
-void attachScalarRules(MLIRContext &context);
+/// Attaches the rules of a family, and of any of MLIR's own ops.
+#define SPARSE_GRADIENT_RULES(Family, ...)                                                         \
+  template <>                                                                                      \
+  void attachGradientRules(Family family, MLIRContext &context) {                                  \
+    auto any = [](auto op, Pullback &pullback) { rule(op, pullback); };                            \
+    attachModels<GradientModel>(family, context, any);                                             \
+    attachModels<GradientModel>(OpList<__VA_ARGS__>(), context, any);                              \
+  }
 
 } // namespace sparse_mlir::compiler

@@ -1,12 +1,11 @@
 #include "Attention.h"
 
 #include "Autodiff/Reverse/Pullback.h"
-#include "sparse-mlir/Dialect/AttentionOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-void attendRule(AttendOp op, Pullback &pullback) {
+void rule(AttendOp op, Pullback &pullback) {
   Value incoming = pullback.cotangent(op.getResult());
   if (!incoming)
     return;
@@ -29,7 +28,7 @@ public:
     int rank = rankOf(in_.query) - headDims_;
     if (int copies = rank - rankOf(in_.pattern); copies > 0)
       in_.pattern =
-          make<PlanRepeatOp>(patternType(rank), {in_.pattern, shape(sizes.take_front(copies))});
+          make<RepeatOp>(patternType(rank), {in_.pattern, shape(sizes.take_front(copies))});
     heads_.assign(sizes.end() - 1 - headDims_, sizes.end() - 1);
     queries_ = keys_ = sizesOf(in_.pattern);
     queries_.back() = keys_[rank - 2] = 1;
@@ -121,6 +120,6 @@ void unfuseAttentionGradients(Operation *function) {
   });
 }
 
-void attachAttentionRules(MLIRContext &context) { attachRule<attendRule, AttendOp>(context); }
+SPARSE_GRADIENT_RULES(AttentionOps)
 
 } // namespace sparse_mlir::compiler

@@ -1,7 +1,6 @@
 // `convolve`, its reverse and `correlate` are the three derivatives of one trilinear form, so the
 // gradients of each are the other two.
 #include "Autodiff/Reverse/Pullback.h"
-#include "sparse-mlir/Dialect/ConvolutionOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -13,7 +12,7 @@ Value convolve(Pullback &pullback, Op op, Value values, Value weights, bool reve
       {pullback.integer("groups", op.getGroups()), pullback.flag("reverse", reverse)});
 }
 
-void convolveRule(ConvolveOp op, Pullback &pullback) {
+void rule(ConvolveOp op, Pullback &pullback) {
   Value g = pullback.cotangent(op.getResult());
   Value weights = op.getWeights();
   pullback.add(weights, [&] {
@@ -30,7 +29,7 @@ void convolveRule(ConvolveOp op, Pullback &pullback) {
   });
 }
 
-void correlateRule(CorrelateOp op, Pullback &pullback) {
+void rule(CorrelateOp op, Pullback &pullback) {
   Value g = pullback.cotangent(op.getResult());
   pullback.add(op.getFrom(),
                [&] { return convolve(pullback, op, pullback.conjugate(op.getTo()), g, true); });
@@ -38,9 +37,7 @@ void correlateRule(CorrelateOp op, Pullback &pullback) {
                [&] { return convolve(pullback, op, pullback.conjugate(op.getFrom()), g, false); });
 }
 
-/// For `pool_max` and `pool_route`.
-template <class Op>
-void poolRule(Op op, Pullback &pullback) {
+void rule(OneOf<PoolMaxOp, PoolRouteOp> auto op, Pullback &pullback) {
   pullback.add(op.getValues(), [&] {
     return pullback.make<PoolRouteOp>(
         op.getValues().getType(),
@@ -51,11 +48,6 @@ void poolRule(Op op, Pullback &pullback) {
 
 } // namespace
 
-void attachConvolutionRules(MLIRContext &context) {
-  attachRule<convolveRule, ConvolveOp>(context);
-  attachRule<correlateRule, CorrelateOp>(context);
-  attachRule<poolRule<PoolMaxOp>, PoolMaxOp>(context);
-  attachRule<poolRule<PoolRouteOp>, PoolRouteOp>(context);
-}
+SPARSE_GRADIENT_RULES(ConvolutionOps)
 
 } // namespace sparse_mlir::compiler

@@ -4,133 +4,133 @@
 namespace sparse_mlir::compiler {
 namespace {
 
-/// `Formula(g, x, y)` is the operand's cotangent, for `y = op(x)` with the cotangent `g`.
-template <auto Formula>
-void unaryRule(Operation *op, Pullback &pullback) {
-  pullback.add(op->getOperand(0), [&] {
-    return Formula(incoming(pullback, op), operand(pullback, op, 0), resultOf(pullback, op));
-  });
-}
-
-template <class Op, class Formula>
-void unary(MLIRContext &context, Formula) {
-  attachRule<unaryRule<Formula{}>, Op>(context);
-}
-
-/// `Formula(g, x, y, z, isFirst)` is the cotangent of `x`, or else of `y`, for `z = op(x, y)`.
-template <auto Formula>
-void binaryRule(Operation *op, Pullback &pullback) {
-  unsigned first = op->getNumOperands() - 2;
-  for (unsigned index : {first, first + 1})
-    pullback.addBroadcast(op->getOperand(index), op->getResult(0), [&] {
-      return Formula(incoming(pullback, op), operand(pullback, op, first),
-                     operand(pullback, op, first + 1), resultOf(pullback, op), index == first);
-    });
-}
-
-template <class Op, class Formula>
-void binary(MLIRContext &context, Formula) {
-  attachRule<binaryRule<Formula{}>, Op>(context);
-}
+using T = Term;
 
 /// It loses fewer digits than `1 - x^2`.
-Term oneMinusSquare(Term x) { return (1 - x) * (1 + x); }
+T oneMinusSquare(T x) { return (1 - x) * (1 + x); }
 
 /// Equal operands share the gradient.
-Term extremumShare(Term g, Term mine, StringRef loses, Term other) {
+T extremumShare(T g, T mine, StringRef loses, T other) {
   return choose(compare(mine, loses, other), g.constant(0),
                 choose(compare(mine, "eq", other), 0.5 * g, g));
 }
 
-Term powerGradient(Term g, Term x, Term y, Term z, bool ofBase) {
+// For `z = op(x, y)` with the cotangent `g`: the cotangent of `x` if `first`, or else of `y`.
+
+T gradient(AddOp, T g, T, T, T, bool) { return g; }
+T gradient(SubtractOp, T g, T, T, T, bool first) { return first ? g : -g; }
+T gradient(MultiplyOp, T g, T x, T y, T, bool first) { return g * conj(first ? y : x); }
+T gradient(DivideOp, T g, T, T y, T z, bool first) {
+  return first ? g / conj(y) : -g * conj(z / y);
+}
+T gradient(MaximumOp, T g, T x, T y, T, bool first) {
+  return extremumShare(g, x, first ? "lt" : "gt", y);
+}
+T gradient(MinimumOp, T g, T x, T y, T, bool first) {
+  return extremumShare(g, x, first ? "gt" : "lt", y);
+}
+
+T gradient(SelectOp op, T g, T, T, T, bool first) {
+  T condition = g.with(op.getCondition());
+  return first ? where(condition, g) : choose(condition, g.constant(0), g);
+}
+
+T gradient(PowOp, T g, T x, T y, T z, bool first) {
   // An operand is made harmless first, so that a higher derivative meets no infinity.
-  Term isConstant = compare(y, "eq", 0);
-  if (ofBase)
+  T isConstant = compare(y, "eq", 0);
+  if (first)
     return g * conj(y * apply<PowOp>(x, choose(isConstant, y, -1 + y)));
-  Term isFlat = compare(choose(isConstant, x, z), "eq", 0);
+  T isFlat = compare(choose(isConstant, x, z), "eq", 0);
   return g * conj(z * apply<LogOp>(choose(isFlat, x.constant(1), x)));
 }
 
-Term absGradient(Term g, Term x, Term y) {
+// For `y = op(x)` with the cotangent `g`: the cotangent of `x`.
+
+T gradient(NegateOp, T g, T, T) { return -g; }
+T gradient(SquareOp, T g, T x, T) { return g * conj(2 * x); }
+T gradient(SqrtOp, T g, T, T y) { return g / conj(2 * y); }
+T gradient(RsqrtOp, T g, T, T y) { return g * conj(-0.5 * y * y * y); }
+T gradient(ExpOp, T g, T, T y) { return g * conj(y); }
+T gradient(Expm1Op, T g, T x, T) { return g * conj(apply<ExpOp>(x)); }
+T gradient(LogOp, T g, T x, T) { return g / conj(x); }
+T gradient(Log1pOp, T g, T x, T) { return g / conj(1 + x); }
+T gradient(SinOp, T g, T x, T) { return g * conj(apply<CosOp>(x)); }
+T gradient(CosOp, T g, T x, T) { return -g * conj(apply<SinOp>(x)); }
+T gradient(TanOp, T g, T, T y) { return g * conj(1 + y * y); }
+T gradient(AsinOp, T g, T x, T) { return g / conj(apply<SqrtOp>(oneMinusSquare(x))); }
+T gradient(AcosOp, T g, T x, T) { return -g / conj(apply<SqrtOp>(oneMinusSquare(x))); }
+T gradient(AtanOp, T g, T x, T) { return g / conj(1 + x * x); }
+T gradient(SinhOp, T g, T x, T) { return g * conj(apply<CoshOp>(x)); }
+T gradient(CoshOp, T g, T x, T) { return g * conj(apply<SinhOp>(x)); }
+T gradient(TanhOp, T g, T, T y) { return g * conj(oneMinusSquare(y)); }
+T gradient(AsinhOp, T g, T x, T) { return g / conj(apply<SqrtOp>(1 + x * x)); }
+T gradient(AcoshOp, T g, T x, T) { return g / conj(apply<SqrtOp>(-1 + x) * apply<SqrtOp>(1 + x)); }
+T gradient(AtanhOp, T g, T x, T) { return g / conj(oneMinusSquare(x)); }
+T gradient(SigmoidOp, T g, T, T y) { return g * conj(y * (1 - y)); }
+T gradient(SoftplusOp, T g, T x, T) { return g * apply<SigmoidOp>(x); }
+/// From the result, which the next layer keeps anyway.
+T gradient(ReluOp, T g, T, T y) { return choose(compare(y, "le", 0), g.constant(0), g); }
+T gradient(Relu6Op, T g, T, T y) { return where(compare(y, "gt", 0) * compare(y, "lt", 6), g); }
+T gradient(ConjOp, T g, T, T) { return conj(g); }
+T gradient(RealOp, T g, T x, T) { return g.as(x); }
+T gradient(ImagOp, T g, T x, T) { return g.as(x) * x.constant({0, 1}); }
+T gradient(CastOp, T g, T x, T) { return g.as(x); }
+
+T gradient(AbsOp, T g, T x, T y) {
   if (!isComplex(describe(x).dtype))
     return choose(compare(x, "lt", 0), -g, where(compare(x, "ne", 0), g));
   return (g / choose(compare(y, "eq", 0), y.constant(1), y)).as(x) * x;
 }
 
-void leakyReluRule(LeakyReluOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  Term x = operand(pullback, op, 0);
-  pullback.add(x, [&] { return choose(compare(x, "gt", 0), g, op.getSlope() * g); });
+T gradient(LeakyReluOp op, T g, T x, T) {
+  return choose(compare(x, "gt", 0), g, op.getSlope() * g);
 }
 
-void eluRule(EluOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  Term x = operand(pullback, op, 0);
-  pullback.add(x, [&] {
-    Term slope = op.getAlpha() * apply<ExpOp>(where(compare(x, "le", 0), x));
-    return choose(compare(x, "gt", 0), g, g * slope);
-  });
+T gradient(EluOp op, T g, T x, T) {
+  T slope = op.getAlpha() * apply<ExpOp>(where(compare(x, "le", 0), x));
+  return choose(compare(x, "gt", 0), g, g * slope);
 }
 
-void flatRule(Operation *, Pullback &) {}
+template <OpWith<Elementwise> Op>
+void rule(Op op, Pullback &pullback) {
+  T g = incoming(pullback, op);
+  T x = g.with(op.getX());
+  T result = resultOf(pullback, op);
+  if constexpr (OpWith<Op, OpTrait::OneOperand>) {
+    pullback.add(x, [&] { return gradient(op, g, x, result); });
+  } else {
+    T y = g.with(op.getY());
+    for (bool first : {true, false})
+      pullback.addBroadcast(first ? x : y, result,
+                            [&] { return gradient(op, g, x, y, result, first); });
+  }
+}
+
+/// These are flat.
+template <OpWith<Elementwise> Op>
+  requires OneOf<Op, FloorOp, CeilOp, RoundOp, CompareOp, IsNanOp>
+void rule(Op, Pullback &) {}
+
+void rule(DivideGradOp op, Pullback &pullback) {
+  Term y = operand(pullback, op, 1);
+  Term out = y.with(op.getOut());
+  Term dout = y.with(op.getDout());
+  // Both results are antiholomorphic in `y` and `out`.
+  if (Value cotangent = pullback.cotangent(op.getDx())) {
+    Term g = y.with(cotangent);
+    pullback.add(dout, [&] { return pullback.broadcast(g / y, pullback.sizesOf(dout)); });
+    pullback.addBroadcast(y, out, [&] { return -conj(g / y) * (dout / conj(y)); });
+  }
+  if (Value cotangent = pullback.cotangent(op.getDy())) {
+    Term g = y.with(cotangent);
+    pullback.add(dout, [&] { return -g * (out / y); });
+    pullback.add(out, [&] { return -conj(g) * (dout / conj(y)); });
+    pullback.addBroadcast(y, out, [&] { return conj(g * (out / y)) * (dout / conj(y)); });
+  }
+}
 
 } // namespace
 
-void attachElementwiseRules(MLIRContext &context) {
-  using T = Term;
-  binary<AddOp>(context, [](T g, T, T, T, bool) { return g; });
-  binary<SubtractOp>(context, [](T g, T, T, T, bool first) { return first ? g : -g; });
-  binary<MultiplyOp>(context, [](T g, T x, T y, T, bool first) { return g * conj(first ? y : x); });
-  binary<DivideOp>(
-      context, [](T g, T, T y, T z, bool first) { return first ? g / conj(y) : -g * conj(z / y); });
-  binary<PowOp>(context,
-                [](T g, T x, T y, T z, bool first) { return powerGradient(g, x, y, z, first); });
-  binary<MaximumOp>(context, [](T g, T x, T y, T, bool first) {
-    return extremumShare(g, x, first ? "lt" : "gt", y);
-  });
-  binary<MinimumOp>(context, [](T g, T x, T y, T, bool first) {
-    return extremumShare(g, x, first ? "gt" : "lt", y);
-  });
-  binary<SelectOp>(context, [](T g, T, T, T z, bool first) {
-    T condition = z.with(z.value.getDefiningOp()->getOperand(0));
-    return first ? where(condition, g) : choose(condition, g.constant(0), g);
-  });
-
-  unary<AbsOp>(context, [](T g, T x, T y) { return absGradient(g, x, y); });
-  unary<NegateOp>(context, [](T g, T, T) { return -g; });
-  unary<SquareOp>(context, [](T g, T x, T) { return g * conj(2 * x); });
-  unary<SqrtOp>(context, [](T g, T, T y) { return g / conj(2 * y); });
-  unary<RsqrtOp>(context, [](T g, T, T y) { return g * conj(-0.5 * y * y * y); });
-  unary<ExpOp>(context, [](T g, T, T y) { return g * conj(y); });
-  unary<Expm1Op>(context, [](T g, T x, T) { return g * conj(apply<ExpOp>(x)); });
-  unary<LogOp>(context, [](T g, T x, T) { return g / conj(x); });
-  unary<Log1pOp>(context, [](T g, T x, T) { return g / conj(1 + x); });
-  unary<SinOp>(context, [](T g, T x, T) { return g * conj(apply<CosOp>(x)); });
-  unary<CosOp>(context, [](T g, T x, T) { return -g * conj(apply<SinOp>(x)); });
-  unary<TanOp>(context, [](T g, T, T y) { return g * conj(1 + y * y); });
-  unary<AsinOp>(context, [](T g, T x, T) { return g / conj(apply<SqrtOp>(oneMinusSquare(x))); });
-  unary<AcosOp>(context, [](T g, T x, T) { return -g / conj(apply<SqrtOp>(oneMinusSquare(x))); });
-  unary<AtanOp>(context, [](T g, T x, T) { return g / conj(1 + x * x); });
-  unary<SinhOp>(context, [](T g, T x, T) { return g * conj(apply<CoshOp>(x)); });
-  unary<CoshOp>(context, [](T g, T x, T) { return g * conj(apply<SinhOp>(x)); });
-  unary<TanhOp>(context, [](T g, T, T y) { return g * conj(oneMinusSquare(y)); });
-  unary<AsinhOp>(context, [](T g, T x, T) { return g / conj(apply<SqrtOp>(1 + x * x)); });
-  unary<AcoshOp>(
-      context, [](T g, T x, T) { return g / conj(apply<SqrtOp>(-1 + x) * apply<SqrtOp>(1 + x)); });
-  unary<AtanhOp>(context, [](T g, T x, T) { return g / conj(oneMinusSquare(x)); });
-  unary<SigmoidOp>(context, [](T g, T, T y) { return g * conj(y * (1 - y)); });
-  unary<SoftplusOp>(context, [](T g, T x, T) { return g * apply<SigmoidOp>(x); });
-  // From the result, which the next layer keeps anyway.
-  unary<ReluOp>(context, [](T g, T, T y) { return choose(compare(y, "le", 0), g.constant(0), g); });
-  unary<Relu6Op>(context,
-                 [](T g, T, T y) { return where(compare(y, "gt", 0) * compare(y, "lt", 6), g); });
-  unary<ConjOp>(context, [](T g, T, T) { return conj(g); });
-  unary<RealOp>(context, [](T g, T x, T) { return g.as(x); });
-  unary<ImagOp>(context, [](T g, T x, T) { return g.as(x) * x.constant({0, 1}); });
-  unary<CastOp>(context, [](T g, T x, T) { return g.as(x); });
-  attachRule<leakyReluRule, LeakyReluOp>(context);
-  attachRule<eluRule, EluOp>(context);
-  attachRule<flatRule, FloorOp, CeilOp, RoundOp>(context);
-}
+SPARSE_GRADIENT_RULES(ElementwiseOps)
 
 } // namespace sparse_mlir::compiler

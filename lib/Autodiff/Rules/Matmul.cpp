@@ -1,39 +1,8 @@
-// Products, reductions, softmax, and the kernels that are gradients themselves.
 #include "Extremum.h"
-
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
 #include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::compiler {
 namespace {
-
-void reduceToRule(ReduceToOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  pullback.add(op.getInput(), [&]() -> Value {
-    if (op.getReduce() == "sum")
-      return pullback.broadcast(g, pullback.sizesOf(op.getInput()));
-    return extremumGradient(
-        g, g.with(op.getInput()), resultOf(pullback, op), [](Term reduced) { return reduced; },
-        [&](Term full) {
-          return g.with(pullback.reduceTo(full, pullback.sizesOf(op.getResult())));
-        });
-  });
-}
-
-void reduceAtRule(ReduceAtOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  Value pattern = op.getPattern();
-  auto spread = [&](Term reduced) { return g.with(pullback.readAt(pattern, reduced)); };
-  auto sum = [&](Term values) {
-    return g.with(pullback.reduceAt(pattern, values,
-                                    GraphBuilder::elementsOf(op.getShape(), rankOf(pattern))));
-  };
-  pullback.add(op.getValues(), [&] {
-    return op.getReduce() == "sum"
-               ? spread(g)
-               : extremumGradient(g, g.with(op.getValues()), resultOf(pullback, op), spread, sum);
-  });
-}
 
 void requireNoEpilogue(Value bias, bool relu) {
   if (bias || relu)
@@ -49,7 +18,7 @@ Value fitBatch(Pullback &pullback, Value gradient, Value factor) {
       pullback.broadcast(gradient, pullback.join(pullback.sizesOf(gradient), sizes)), sizes);
 }
 
-void gemmRule(GemmOp op, Pullback &pullback) {
+void rule(GemmOp op, Pullback &pullback) {
   requireNoEpilogue(op.getBias(), op.getRelu());
   Value g = incoming(pullback, op);
   bool lhsIsTransposed = op.getTransposeLhs();
@@ -73,9 +42,9 @@ void gemmRule(GemmOp op, Pullback &pullback) {
 /// Each element of the result is one product, whose factors the plans point to.
 void pullBackWinners(SpmmOp op, Pullback &pullback) {
   Type grouping = GroupingType::get(op.getContext());
-  Operation *plans = pullback.build<PlanWinnersOp>({grouping, grouping},
-                                                   {op.getPattern(), op.getValues(), op.getDense()},
-                                                   pullback.text("reduce", op.getReduce()));
+  Operation *plans = pullback.build<WinnersOp>({grouping, grouping},
+                                               {op.getPattern(), op.getValues(), op.getDense()},
+                                               pullback.text("reduce", op.getReduce()));
   std::array<Value, 2> factors = {op.getValues(), op.getDense()};
   Term g = incoming(pullback, op);
   for (unsigned own : {0U, 1U})
@@ -89,7 +58,7 @@ void pullBackWinners(SpmmOp op, Pullback &pullback) {
     });
 }
 
-void spmmRule(SpmmOp op, Pullback &pullback) {
+void rule(SpmmOp op, Pullback &pullback) {
   requireNoEpilogue(op.getBias(), op.getRelu());
   if (op.getReduce() == "max" || op.getReduce() == "min")
     return pullBackWinners(op, pullback);
@@ -115,7 +84,7 @@ void spmmRule(SpmmOp op, Pullback &pullback) {
   });
 }
 
-void sddmmRule(SddmmOp op, Pullback &pullback) {
+void rule(SddmmOp op, Pullback &pullback) {
   Value g = incoming(pullback, op);
   pullback.add(op.getLhs(), [&] {
     return fitBatch(pullback, pullback.spmm(op.getPattern(), g, pullback.conjugate(op.getRhs())),
@@ -128,115 +97,10 @@ void sddmmRule(SddmmOp op, Pullback &pullback) {
   });
 }
 
-/// The slices that a softmax normalises: the rows of a pattern, or an axis of a tensor.
-struct Slices {
-  Slices(Pullback &pullback, Operation *op)
-      : pullback(pullback),
-        pattern(isa<RowSoftmaxOp, RowSoftmaxGradOp>(op) ? op->getOperand(0) : Value()),
-        axis(axisOf(op, 1)), isLog(isa<LogSoftmaxOp>(op) || op->hasAttr("log")) {}
-
-  Term gradient(Term out, Term dout) const {
-    Type type = out.value.getType();
-    NamedAttribute log = pullback.flag("log", isLog);
-    if (pattern)
-      return out.with(pullback.make<RowSoftmaxGradOp>(type, {pattern, out.value, dout.value}, log));
-    return out.with(pullback.make<SoftmaxGradOp>(type, {out.value, dout.value},
-                                                 {log, pullback.integer("axis", axis)}));
-  }
-
-  /// Each slice's sum, in a shape that broadcasts to its elements.
-  Term sum(Term x) const {
-    SizeList sizes = pullback.sizesOf(pattern ? pattern : x.value);
-    (pattern ? sizes.back() : sizes[axis]) = 1;
-    return x.with(pattern ? pullback.readAt(pattern, pullback.reduceAt(pattern, x, sizes))
-                          : pullback.reduceTo(x, sizes));
-  }
-
-  Pullback &pullback;
-  Value pattern;
-  int64_t axis;
-  bool isLog;
-};
-
-void softmaxRule(Operation *op, Pullback &pullback) {
-  pullback.add(op->getOperands().back(), [&] {
-    return Slices(pullback, op).gradient(resultOf(pullback, op), incoming(pullback, op));
-  });
-}
-
-template <class Op>
-void softmaxGradRule(Op op, Pullback &pullback) {
-  Slices slices(pullback, op);
-  Term g = incoming(pullback, op);
-  Term out = g.with(op.getOut());
-  Term dout = g.with(op.getDout());
-  if (slices.isLog) {
-    Term weighted = g * apply<ExpOp>(out);
-    pullback.add(dout, [&] { return g - slices.sum(weighted); });
-    pullback.add(out, [&] { return -weighted * slices.sum(dout); });
-  } else {
-    pullback.add(dout, [&] { return slices.gradient(out, g); });
-    pullback.add(out,
-                 [&] { return g * (dout - slices.sum(dout * out)) - dout * slices.sum(g * out); });
-  }
-}
-
-Value crossEntropyGrad(Pullback &pullback, Operation *op, Value dout) {
-  Value logits = op->getOperand(0);
-  return pullback.make<CrossEntropyGradOp>(logits.getType(), {logits, op->getOperand(1), dout});
-}
-
-void crossEntropyRule(CrossEntropyOp op, Pullback &pullback) {
-  pullback.add(op.getLogits(),
-               [&] { return crossEntropyGrad(pullback, op, incoming(pullback, op)); });
-}
-
-void crossEntropyGradRule(CrossEntropyGradOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  pullback.add(op.getLogits(), [&] {
-    Term rows = g.with(pullback.count(pullback.sizesOf(op.getLogits())[0])).as(countingType(g));
-    Term scale = (g.with(op.getDout()).as(rows) / rows).as(g);
-    Value softmax =
-        pullback.make<SoftmaxOp>(op.getType(), op.getLogits(), pullback.integer("axis", 1));
-    return Slices(pullback, op).gradient(g.with(softmax), g * scale);
-  });
-  pullback.add(op.getDout(), [&] {
-    return pullback.reduceTo(g * g.with(crossEntropyGrad(pullback, op, g.constant(1))), {});
-  });
-}
-
-void divideGradRule(DivideGradOp op, Pullback &pullback) {
-  Term y = operand(pullback, op, 1);
-  Term out = y.with(op.getOut());
-  Term dout = y.with(op.getDout());
-  // Both results are antiholomorphic in `y` and `out`.
-  if (Value cotangent = pullback.cotangent(op.getDx())) {
-    Term g = y.with(cotangent);
-    pullback.add(dout, [&] { return pullback.broadcast(g / y, pullback.sizesOf(dout)); });
-    pullback.addBroadcast(y, out, [&] { return -conj(g / y) * (dout / conj(y)); });
-  }
-  if (Value cotangent = pullback.cotangent(op.getDy())) {
-    Term g = y.with(cotangent);
-    pullback.add(dout, [&] { return -g * (out / y); });
-    pullback.add(out, [&] { return -conj(g) * (dout / conj(y)); });
-    pullback.addBroadcast(y, out, [&] { return conj(g * (out / y)) * (dout / conj(y)); });
-  }
-}
+void rule(CheckFactorsOp op, Pullback &pullback) { passOn(pullback, op, op.getInput()); }
 
 } // namespace
 
-void attachNonlinearRules(MLIRContext &context) {
-  attachRule<reduceToRule, ReduceToOp>(context);
-  attachRule<reduceAtRule, ReduceAtOp>(context);
-  attachRule<gemmRule, GemmOp>(context);
-  attachRule<spmmRule, SpmmOp>(context);
-  attachRule<sddmmRule, SddmmOp>(context);
-  attachRule<softmaxRule, SoftmaxOp, LogSoftmaxOp, RowSoftmaxOp>(context);
-  attachRule<softmaxGradRule<SoftmaxGradOp>, SoftmaxGradOp>(context);
-  attachRule<softmaxGradRule<RowSoftmaxGradOp>, RowSoftmaxGradOp>(context);
-  attachRule<crossEntropyRule, CrossEntropyOp>(context);
-  attachRule<crossEntropyGradRule, CrossEntropyGradOp>(context);
-  attachRule<divideGradRule, DivideGradOp>(context);
-}
+SPARSE_GRADIENT_RULES(MatmulOps)
 
 } // namespace sparse_mlir::compiler

@@ -1,5 +1,4 @@
 #include "Term.h"
-#include "sparse-mlir/Dialect/SelectionOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -10,7 +9,7 @@ Value readRange(Pullback &pullback, Value whole, Value range, int64_t axis, int6
       {pullback.integer("axis", axis), pullback.integer("step", step)});
 }
 
-void readRangeRule(ReadRangeOp op, Pullback &pullback) {
+void rule(ReadRangeOp op, Pullback &pullback) {
   pullback.add(op.getInput(), [&] {
     Value size = pullback.count(pullback.sizesOf(op.getInput())[op.getAxis()]);
     return pullback.make<FillRangeOp>(
@@ -19,13 +18,13 @@ void readRangeRule(ReadRangeOp op, Pullback &pullback) {
   });
 }
 
-void fillRangeRule(FillRangeOp op, Pullback &pullback) {
+void rule(FillRangeOp op, Pullback &pullback) {
   pullback.add(op.getInput(), [&] {
     return readRange(pullback, incoming(pullback, op), op.getRange(), op.getAxis(), op.getStep());
   });
 }
 
-void joinRule(JoinOp op, Pullback &pullback) {
+void rule(JoinOp op, Pullback &pullback) {
   Value first = pullback.count(Size(0));
   for (Value part : op.getParts()) {
     Size size = pullback.sizesOf(part)[op.getAxis()];
@@ -37,22 +36,15 @@ void joinRule(JoinOp op, Pullback &pullback) {
   }
 }
 
-template <class Adjoint>
-void pickRule(Operation *op, Pullback &pullback) {
-  pullback.add(op->getOperand(1), [&] {
-    return pullback.make<Adjoint>(op->getOperand(1).getType(),
-                                  {op->getOperand(0), incoming(pullback, op).value});
-  });
+void rule(PickOp op, Pullback &pullback) {
+  passThroughPlan<UnpickOp>(pullback, op, op.getValues());
+}
+void rule(UnpickOp op, Pullback &pullback) {
+  passThroughPlan<PickOp>(pullback, op, op.getValues());
 }
 
 } // namespace
 
-void attachSelectionRules(MLIRContext &context) {
-  attachRule<readRangeRule, ReadRangeOp>(context);
-  attachRule<fillRangeRule, FillRangeOp>(context);
-  attachRule<joinRule, JoinOp>(context);
-  attachRule<pickRule<UnpickOp>, PickOp>(context);
-  attachRule<pickRule<PickOp>, UnpickOp>(context);
-}
+SPARSE_GRADIENT_RULES(SelectionOps)
 
 } // namespace sparse_mlir::compiler

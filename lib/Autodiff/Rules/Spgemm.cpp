@@ -1,12 +1,11 @@
 #include "Term.h"
-#include "sparse-mlir/Dialect/SpgemmOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
 /// The op is linear in each of its plan's three sides, so a side's gradient is the same op on the
 /// other two: the cotangent, and the conjugate of the remaining operand.
-void spgemmRule(SpgemmOp op, Pullback &pullback) {
+void rule(SpgemmOp op, Pullback &pullback) {
   constexpr std::array<StringRef, 3> kSides = {"lhs", "rhs", "result"};
   auto given = static_cast<size_t>(llvm::find(kSides, op.getGives()) - kSides.begin());
   SmallVector<Value> values = {op.getFirst(), op.getSecond()};
@@ -25,15 +24,8 @@ void spgemmRule(SpgemmOp op, Pullback &pullback) {
   }
 }
 
-void checkFactorsRule(CheckFactorsOp op, Pullback &pullback) {
-  pullback.add(op.getInput(), [&] { return incoming(pullback, op); });
-}
-
 } // namespace
 
-void attachSpgemmRules(MLIRContext &context) {
-  attachRule<spgemmRule, SpgemmOp>(context);
-  attachRule<checkFactorsRule, CheckFactorsOp>(context);
-}
+SPARSE_GRADIENT_RULES(SpgemmOps)
 
 } // namespace sparse_mlir::compiler

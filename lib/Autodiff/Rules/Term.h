@@ -54,4 +54,20 @@ inline Term incoming(Pullback &pullback, Operation *op) {
   return {&pullback, pullback.cotangent(op->getResult(0))};
 }
 
+/// The cotangent of `operand` is the result's.
+inline void passOn(Pullback &pullback, Operation *op, Value operand) {
+  pullback.add(operand, [&] { return incoming(pullback, op); });
+}
+
+/// The cotangent of `values` is what `Adjoint` makes of the result's, by the plan that is the op's
+/// first operand.
+template <class Adjoint>
+void passThroughPlan(Pullback &pullback, Operation *op, Value values,
+                     GraphBuilder::Attributes attributes = {}) {
+  pullback.add(values, [&] {
+    return pullback.make<Adjoint>(values.getType(),
+                                  {op->getOperand(0), incoming(pullback, op).value}, attributes);
+  });
+}
+
 } // namespace sparse_mlir::compiler

@@ -1,4 +1,4 @@
-// Scalars of `arith`, and the ways into and out of tensors.
+// Scalars of `arith`, and the way out of a tensor.
 #include "Term.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -9,55 +9,46 @@ namespace {
 
 Term boxed(Pullback &pullback, Value scalar) { return {&pullback, pullback.box(scalar)}; }
 
-void convertRule(Operation *op, Pullback &pullback) {
+void rule(OneOf<arith::NegFOp, arith::ExtFOp, arith::TruncFOp> auto op, Pullback &pullback) {
   Value input = op->getOperand(0);
   pullback.add(input, [&] {
     Term g = incoming(pullback, op).as(input.getType());
-    return isa<arith::NegFOp>(op) ? -g : g;
+    return std::same_as<decltype(op), arith::NegFOp> ? -g : g;
   });
 }
 
-void arithmeticRule(Operation *op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  Term x = boxed(pullback, op->getOperand(0));
-  Term y = boxed(pullback, op->getOperand(1));
-  std::array<Term, 2> gradients = {g, g};
-  if (isa<arith::SubFOp>(op)) {
-    gradients = {g, -g};
-  } else if (isa<arith::MulFOp>(op)) {
-    gradients = {g * y, g * x};
-  } else if (isa<arith::DivFOp>(op)) {
-    gradients = {g / y, -g * (x / y / y)};
-  } else if (!isa<arith::AddFOp>(op)) {
-    // A maximum or a minimum: what the result equals, and half each if they are equal.
-    Term result = boxed(pullback, op->getResult(0));
-    Term share = choose(compare(x, "eq", y), 0.5 * g, g);
-    gradients = {where(compare(x, "eq", result), share), where(compare(y, "eq", result), share)};
-  }
-  for (unsigned index : {0U, 1U})
-    pullback.add(op->getOperand(index), [&] { return gradients[index]; });
+// For `z = op(x, y)` with the cotangent `g`: the cotangents of `x` and `y`.
+using Pair = std::array<Term, 2>;
+
+Pair gradients(arith::AddFOp, Term g, Term, Term, Term) { return {g, g}; }
+Pair gradients(arith::SubFOp, Term g, Term, Term, Term) { return {g, -g}; }
+Pair gradients(arith::MulFOp, Term g, Term x, Term y, Term) { return {g * y, g * x}; }
+Pair gradients(arith::DivFOp, Term g, Term x, Term y, Term) { return {g / y, -g * (x / y / y)}; }
+
+/// What the result equals gets the gradient, and half of it if both operands do.
+template <OneOf<arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp> Op>
+Pair gradients(Op, Term g, Term x, Term y, Term z) {
+  Term share = choose(compare(x, "eq", y), 0.5 * g, g);
+  return {where(compare(x, "eq", z), share), where(compare(y, "eq", z), share)};
 }
 
-void selectRule(arith::SelectOp op, Pullback &pullback) {
+void rule(OpWith<OpTrait::NOperands<2>::Impl> auto op, Pullback &pullback) {
+  Term x = boxed(pullback, op.getLhs());
+  Term y = boxed(pullback, op.getRhs());
+  Pair both = gradients(op, incoming(pullback, op), x, y, boxed(pullback, op.getResult()));
+  for (unsigned index : {0U, 1U})
+    pullback.add(op->getOperand(index), [&] { return both[index]; });
+}
+
+void rule(arith::SelectOp op, Pullback &pullback) {
   Term g = incoming(pullback, op);
   Term condition = boxed(pullback, op.getCondition());
   pullback.add(op.getTrueValue(), [&] { return where(condition, g); });
   pullback.add(op.getFalseValue(), [&] { return choose(condition, g.constant(0), g); });
 }
 
-void boxRule(BoxOp op, Pullback &pullback) {
-  Term g = incoming(pullback, op);
-  Value flat = pullback.reshape(g, Size(op->getNumOperands()));
-  for (OpOperand &element : op->getOpOperands())
-    pullback.add(element.get(), [&] {
-      Value index = pullback.constant(element.getOperandNumber(), pullback.getI64Type());
-      return rankOf(g) == 0 ? g.value
-                            : pullback.make<GatherOp>(pullback.tensorType(0, flat), {flat, index});
-    });
-}
-
 /// The cotangent goes where the count along each axis equals the index.
-void extractRule(tensor::ExtractOp op, Pullback &pullback) {
+void rule(tensor::ExtractOp op, Pullback &pullback) {
   pullback.add(op.getTensor(), [&] {
     Term g = incoming(pullback, op);
     SizeList sizes = pullback.sizesOf(op.getTensor());
@@ -74,13 +65,9 @@ void extractRule(tensor::ExtractOp op, Pullback &pullback) {
 
 } // namespace
 
-void attachScalarRules(MLIRContext &context) {
-  attachRule<convertRule, arith::NegFOp, arith::ExtFOp, arith::TruncFOp>(context);
-  attachRule<arithmeticRule, arith::AddFOp, arith::SubFOp, arith::MulFOp, arith::DivFOp,
-             arith::MaximumFOp, arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp>(context);
-  attachRule<selectRule, arith::SelectOp>(context);
-  attachRule<boxRule, BoxOp>(context);
-  attachRule<extractRule, tensor::ExtractOp>(context);
-}
+SPARSE_GRADIENT_RULES(UpstreamOps, arith::NegFOp, arith::ExtFOp, arith::TruncFOp, arith::AddFOp,
+                      arith::SubFOp, arith::MulFOp, arith::DivFOp, arith::MaximumFOp,
+                      arith::MinimumFOp, arith::MaxNumFOp, arith::MinNumFOp, arith::SelectOp,
+                      tensor::ExtractOp)
 
 } // namespace sparse_mlir::compiler

@@ -9,7 +9,7 @@
 #include "Kernel.h"
 
 #include "CodeGen/Scalar/Formulas.h"
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/CodeGen/Names.h"
 
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"

@@ -1,7 +1,7 @@
 #include "Kernel.h"
 
 #include "CodeGen/Scalar/Lanes.h"
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Kernels/Elementwise/Map.h"
 
 #include "llvm/IR/Module.h"

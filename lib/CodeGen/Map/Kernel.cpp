@@ -1,7 +1,6 @@
 #include "Kernel.h"
 
 #include "CodeGen/Scalar/Formulas.h"
-#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 #include "sparse-mlir/Runtime/Ops/Elementwise/FusedOperands.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -55,7 +54,7 @@ KernelBody::KernelBody(FusedOp op) : block_(op.getBody().front()) {
     if (isa<BroadcastOp>(inner)) {
       join(depends[inner.getOperand(0)]);
       join(runtime::asSizes(sizesOperand(&inner)));
-    } else if (inner.hasTrait<Elementwise>() && !inner.hasAttr("literals")) {
+    } else if (inner.hasTrait<Elementwise>()) {
       for (Value operand : inner.getOperands())
         join(depends[operand]);
     } else if (!isa<ReduceToOp>(inner) &&

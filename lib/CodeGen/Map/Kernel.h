@@ -1,14 +1,14 @@
-// One generator for the body of a `sparse.fused`, and a frame around it for each kind of device.
+// One generator for the body of a `plan.fused`, and a frame around it for each kind of device.
 #pragma once
 
-#include "sparse-mlir/Dialect/InternalOps.h"
+#include "sparse-mlir/Dialect/Plan/IR/Ops.h"
 
 namespace sparse_mlir::compiler {
 
 class Target;
 struct Lanes;
 
-/// The region of a `sparse.fused`, as a function of the operands that it reads as data.
+/// The region of a `plan.fused`, as a function of the operands that it reads as data.
 class KernelBody {
 public:
   /// Fails if the region holds something else than it may.

@@ -105,57 +105,58 @@ Pair atanh(Pair z) {
   return {0.5 * twice.re, 0.5 * twice.im};
 }
 
-Pair power(Pair x, Pair y) {
+Pair formula(PowOp, Pair x, Pair y) {
   Mask vanishes = x.re.target->CreateAnd(isZero(x), y.re >= 0);
   return choose(isZero(y), one(x), choose(vanishes, x, exp(y * log(x))));
 }
 
+Pair formula(AddOp, Pair x, Pair y) { return x + y; }
+Pair formula(SubtractOp, Pair x, Pair y) { return x + -y; }
+Pair formula(MultiplyOp, Pair x, Pair y) { return x * y; }
+Pair formula(DivideOp, Pair x, Pair y) { return x / y; }
+
+Real formula(AbsOp, Pair z) { return magnitude(z); }
+Real formula(RealOp, Pair z) { return z.re; }
+Real formula(ImagOp, Pair z) { return z.im; }
+Pair formula(NegateOp, Pair z) { return -z; }
+Pair formula(ConjOp, Pair z) { return {z.re, -z.im}; }
+Pair formula(SquareOp, Pair z) { return z * z; }
+Pair formula(RsqrtOp, Pair z) { return one(z) / sqrt(z); }
+Pair formula(SinOp, Pair z) { return overI(sinh(timesI(z))); }
+Pair formula(CosOp, Pair z) { return cosh(timesI(z)); }
+Pair formula(TanOp, Pair z) { return overI(tanh(timesI(z))); }
+Pair formula(AtanOp, Pair z) { return overI(atanh(timesI(z))); }
+Pair formula(AsinhOp, Pair z) { return overI(asin(timesI(z))); }
+Pair formula(SqrtOp, Pair z) { return sqrt(z); }
+Pair formula(ExpOp, Pair z) { return exp(z); }
+Pair formula(Expm1Op, Pair z) { return expm1(z); }
+Pair formula(LogOp, Pair z) { return log(z); }
+Pair formula(Log1pOp, Pair z) { return log1p(z); }
+Pair formula(SinhOp, Pair z) { return sinh(z); }
+Pair formula(CoshOp, Pair z) { return cosh(z); }
+Pair formula(TanhOp, Pair z) { return tanh(z); }
+Pair formula(AsinOp, Pair z) { return asin(z); }
+Pair formula(AcosOp, Pair z) { return acos(z); }
+Pair formula(AcoshOp, Pair z) { return acosh(z); }
+Pair formula(AtanhOp, Pair z) { return atanh(z); }
+
+Pair formula(SigmoidOp, Pair z) {
+  Mask isRight = z.re >= 0;
+  Pair small = exp(choose(isRight, -z, z));
+  return choose(isRight, one(z), small) / (1 + small);
+}
+
+Lanes lanesOf(Pair z, DType dtype) { return {dtype, z.re.value, z.im.value}; }
+Lanes lanesOf(Real x, DType dtype) { return {realPartOf(dtype), x.value}; }
+
 } // namespace
 
-Lanes emitComplex(Target &target, StringRef name, ArrayRef<Lanes> operands) {
-  static const llvm::StringMap<Pair (*)(Pair, Pair)> kBinary = {
-      {"add", [](Pair x, Pair y) { return x + y; }},
-      {"subtract", [](Pair x, Pair y) { return x + -y; }},
-      {"multiply", [](Pair x, Pair y) { return x * y; }},
-      {"divide", [](Pair x, Pair y) { return x / y; }},
-      {"pow", power}};
-  static const llvm::StringMap<Pair (*)(Pair)> kUnary = {
-      {"negate", [](Pair z) { return -z; }},
-      {"conj", [](Pair z) { return Pair{z.re, -z.im}; }},
-      {"square", [](Pair z) { return z * z; }},
-      {"rsqrt", [](Pair z) { return one(z) / sqrt(z); }},
-      {"sigmoid",
-       [](Pair z) {
-         Mask isRight = z.re >= 0;
-         Pair small = exp(choose(isRight, -z, z));
-         return choose(isRight, one(z), small) / (1 + small);
-       }},
-      {"sin", [](Pair z) { return overI(sinh(timesI(z))); }},
-      {"cos", [](Pair z) { return cosh(timesI(z)); }},
-      {"tan", [](Pair z) { return overI(tanh(timesI(z))); }},
-      {"atan", [](Pair z) { return overI(atanh(timesI(z))); }},
-      {"asinh", [](Pair z) { return overI(asin(timesI(z))); }},
-      {"sqrt", sqrt},
-      {"exp", exp},
-      {"expm1", expm1},
-      {"log", log},
-      {"log1p", log1p},
-      {"sinh", sinh},
-      {"cosh", cosh},
-      {"tanh", tanh},
-      {"asin", asin},
-      {"acos", acos},
-      {"acosh", acosh},
-      {"atanh", atanh}};
+Lanes emitComplex(Target &target, Operation *op, ArrayRef<Lanes> operands) {
+  using enum Domain;
   auto pair = [&](Lanes lanes) { return Pair{{&target, lanes.value}, {&target, lanes.imaginary}}; };
-  DType dtype = operands[0].dtype;
-  Pair x = pair(operands[0]);
-  if (name == "abs")
-    return {realPartOf(dtype), magnitude(x).value};
-  if (name == "real" || name == "imag")
-    return {realPartOf(dtype), name == "real" ? x.re.value : x.im.value};
-  Pair result = operands.size() == 2 ? kBinary.at(name)(x, pair(operands[1])) : kUnary.at(name)(x);
-  return {dtype, result.re.value, result.im.value};
+  return applyFormula<All, Numbers, Inexact>(
+      op, pair(operands.front()), pair(operands.back()),
+      [&](auto... arguments) { return lanesOf(formula(arguments...), operands[0].dtype); });
 }
 
 } // namespace sparse_mlir::compiler

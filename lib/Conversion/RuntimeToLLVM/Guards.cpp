@@ -2,6 +2,7 @@
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace sparse_mlir::compiler {
 namespace {

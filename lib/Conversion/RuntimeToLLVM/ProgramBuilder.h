@@ -1,43 +1,30 @@
 // Collects the `sparse.program` attribute.
 #pragma once
 
-#include "sparse-mlir/Conversion/Passes.h"
+#include "sparse-mlir/Conversion/RuntimeToLLVM.h"
+#include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace sparse_mlir::compiler {
 
 class ProgramBuilder : Builder {
 public:
-  ProgramBuilder(MLIRContext *context, StringRef device) : Builder(context), device_(device) {}
+  using Builder::Builder;
 
-  /// For an op of the sparse dialect that becomes a call of `calleeOf(op)`.
-  int32_t addSite(Operation *op);
+  int32_t addSite(rt::CallOp call);
   /// For any other call that the runtime may have to put an error down to.
   int32_t addSite(Location location, StringRef callee, TypeRange results = {},
                   ArrayRef<NamedAttribute> attributes = {});
   void addEntry(func::FuncOp function, StringRef symbol);
-  /// Compiles the kernels as far as the device needs. Null after an error.
-  DictionaryAttr finish();
-
-  /// The name of the runtime op, without `sparse_rt_`.
-  static std::string calleeOf(Operation *op);
+  void addKernel(rt::KernelOp kernel) { kernels_.push_back(kernel->getAttrDictionary()); }
+  DictionaryAttr finish(Attribute device);
 
 private:
-  struct Kernel {
-    std::string code;
-    int64_t summedOutputs;
-    int rank;
-    Location location;
-  };
-
   NamedAttrList describeSite(Location location, StringRef callee, TypeRange results,
                              ArrayRef<NamedAttribute> attributes);
-  NamedAttrList attributesOf(Operation *op);
-  NamedAttrList addKernel(Operation *fused);
 
-  std::string device_;
-  SmallVector<Attribute> sites_;
-  SmallVector<Attribute> entries_;
-  std::vector<Kernel> kernels_;
+  SmallVector<Attribute> sites_, entries_, kernels_;
 };
 
 } // namespace sparse_mlir::compiler

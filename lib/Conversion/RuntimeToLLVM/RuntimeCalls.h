@@ -1,4 +1,4 @@
-// Builds the calls of `Runtime/Abi.h` inside one function, whose first argument is the run.
+// Builds the calls of `Runtime/Core/Abi.h` inside one function, whose first argument is the run.
 #pragma once
 
 #include "ProgramBuilder.h"
@@ -49,7 +49,7 @@ private:
 /// trapping.
 void guardControlFlow(func::FuncOp function, RuntimeCalls &calls);
 
-/// Turns the guarded loops and branches into blocks.
-LogicalResult lowerToBranches(ModuleOp module);
+/// Lowers the ops of MLIR's own dialects: the guarded loops, branches, functions and scalars.
+LogicalResult lowerUpstreamOps(ModuleOp module);
 
 } // namespace sparse_mlir::compiler

@@ -1,75 +1,49 @@
 #include "RuntimeCalls.h"
-#include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
-#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSETORUNTIME
-#include "sparse-mlir/Dialect/Passes.h.inc"
-
 namespace {
 
 /// Keeps the user's names apart from the runtime's and the C library's.
 std::string symbolOf(StringRef function) { return ("graph." + function).str(); }
 
-/// The call for an op. It depends on types, so all are found before any type changes.
-struct PendingCall {
-  Operation *op;
-  int32_t site;
-};
+bool isRuntimeOp(Operation *op) { return isa_and_nonnull<rt::RuntimeDialect>(op->getDialect()); }
 
-void requireLowerable(Operation *op) {
-  if (isa<GradOp, VjpOp, StopGradientOp>(op))
-    fail("must be expanded by --sparse-autodiff first");
-  if (op->hasTrait<Elementwise>() && !isa<AddOp, DivideOp>(op))
-    fail("must be put in a region by --sparse-fuse first");
-}
-
-SmallVector<Value> lowerOp(RuntimeCalls &calls, const PendingCall &pending) {
-  Operation *op = pending.op;
-  if (auto extract = dyn_cast<tensor::ExtractOp>(op))
-    return {calls.unbox(op->getOperand(0), extract.getIndices(), extract.getType())};
-  if (auto box = dyn_cast<BoxOp>(op))
-    return {
-        calls.box(op->getOperands(), RankedTensorType::get(toIntegers(box.getShape()),
-                                                           elementOf(op->getResultTypes()[0])))};
-  if (isa<CacheHasOp>(op))
-    return {calls.cacheHas(op->getOperand(0))};
-  if (isa<CacheGetOp>(op))
-    return llvm::map_to_vector(op->getResults(), [&](OpResult result) {
-      return calls.cacheGet(op->getOperand(0), static_cast<int32_t>(result.getResultNumber()));
-    });
-  if (auto require = dyn_cast<RequireOp>(op))
-    calls.require(op->getOperand(0), require.getMessage());
-  else if (isa<RetainOp>(op))
-    calls.retain(op->getOperand(0));
-  else if (isa<ReleaseOp>(op))
-    calls.release(op->getOperand(0));
-  else
-    return calls.invoke(ProgramBuilder::calleeOf(op), pending.site, op->getOperands(),
-                        op->getNumResults());
-  return {};
+/// `site` is that of a `runtime.call`.
+SmallVector<Value> lowerOp(RuntimeCalls &calls, Operation *op, int32_t site) {
+  ValueRange operands = op->getOperands();
+  SmallVector<Value> results;
+  TypeSwitch<Operation *>(op)
+      .Case([&](rt::CallOp call) {
+        results = calls.invoke(call.getFunction(), site, operands, op->getNumResults());
+      })
+      .Case([&](rt::RetainOp) { calls.retain(operands[0]); })
+      .Case([&](rt::ReleaseOp) { calls.release(operands[0]); })
+      .Case([&](rt::RequireOp check) { calls.require(operands[0], check.getMessage()); })
+      .Case([&](rt::CacheHasOp) { results = {calls.cacheHas(operands[0])}; })
+      .Case([&](rt::CacheGetOp) {
+        for (int32_t index = 0; std::cmp_less(index, op->getNumResults()); ++index)
+          results.push_back(calls.cacheGet(operands[0], index));
+      })
+      .Case([&](rt::BoxOp box) {
+        results = {calls.box(operands, box.getType().clone(toIntegers(box.getShape())))};
+      })
+      .Case([&](rt::UnboxOp unbox) {
+        results = {calls.unbox(operands[0], operands.drop_front(), unbox.getType())};
+      });
+  return results;
 }
 
 /// Every object becomes a pointer, and the function takes the run as its first argument.
-LogicalResult lowerFunction(func::FuncOp function, ProgramBuilder &program) {
-  SmallVector<PendingCall> pending;
-  Operation *current = function;
-  try {
-    forEachOp(function, [&](Operation *op) {
-      requireLowerable(current = op);
-      if (isa<tensor::ExtractOp, BoxOp, RetainOp, ReleaseOp, RequireOp, CacheHasOp, CacheGetOp>(op))
-        pending.push_back({op, 0});
-      else if (isa<SparseDialect>(op->getDialect()))
-        pending.push_back({op, program.addSite(op)});
-    });
-  } catch (const Error &error) {
-    return current->emitOpError(error.what());
-  }
+void lowerFunction(func::FuncOp function, ProgramBuilder &program) {
+  // A site depends on types, so all are made before any type changes.
+  SmallVector<std::pair<Operation *, int32_t>> pending;
+  forEachOp(function, [&](Operation *op) {
+    if (isRuntimeOp(op))
+      pending.emplace_back(op, isa<rt::CallOp>(op) ? program.addSite(cast<rt::CallOp>(op)) : 0);
+  });
 
   Type pointer = LLVM::LLVMPointerType::get(function.getContext());
   auto retype = [&](ValueRange values) {
@@ -80,7 +54,7 @@ LogicalResult lowerFunction(func::FuncOp function, ProgramBuilder &program) {
   function.front().insertArgument(0U, pointer, function.getLoc());
   retype(function.getArguments());
   forEachOp(function, [&](Operation *op) {
-    if (isa<SparseDialect>(op->getDialect()))
+    if (isRuntimeOp(op))
       return;
     retype(op->getResults());
     for (Region &region : op->getRegions())
@@ -92,11 +66,11 @@ LogicalResult lowerFunction(func::FuncOp function, ProgramBuilder &program) {
   });
 
   RuntimeCalls calls(function, program);
-  for (const PendingCall &call : pending) {
-    calls.setInsertionPoint(call.op);
-    calls.setLoc(call.op->getLoc());
-    call.op->replaceAllUsesWith(lowerOp(calls, call));
-    call.op->erase();
+  for (auto [op, site] : pending) {
+    calls.setInsertionPoint(op);
+    calls.setLoc(op->getLoc());
+    op->replaceAllUsesWith(lowerOp(calls, op, site));
+    op->erase();
   }
   guardControlFlow(function, calls);
   function.setType(calls.getFunctionType(function.front().getArgumentTypes(),
@@ -104,8 +78,6 @@ LogicalResult lowerFunction(func::FuncOp function, ProgramBuilder &program) {
   function.setPrivate();
   function.removeArgAttrsAttr();
   function.removeResAttrsAttr();
-  function->removeAttr(kSplit);
-  return success();
 }
 
 /// A `runtime::EntryPoint` for `function`, whose type was `original`.
@@ -133,46 +105,42 @@ void addEntryPoint(func::FuncOp function, FunctionType original, StringRef symbo
   func::ReturnOp::create(calls);
 }
 
-struct ToRuntimePass : impl::SparseToRuntimeBase<ToRuntimePass> {
-  using Base::Base;
-
-  void getDependentDialects(DialectRegistry &registry) const override {
-    Base::getDependentDialects(registry);
-    registry.insert<cf::ControlFlowDialect>();
-  }
-
-  void runOnOperation() override {
-    if (failed(lower(getOperation())))
-      signalPassFailure();
-  }
-
-  LogicalResult lower(ModuleOp module) {
-    if (device != "cpu" && device != "cuda")
-      return emitError(module.getLoc(), "unknown device '") << device << "'; expected cpu or cuda";
-    for (Operation &op : module.getOps())
-      if (!isa<func::FuncOp>(op) || !op.hasAttr(kSplit))
-        return op.emitOpError(
-            "cannot be lowered: a graph holds only functions, split by --sparse-split");
-    rememberMarks(module);
-    ProgramBuilder program(&getContext(), device);
-    auto functions = llvm::to_vector(module.getOps<func::FuncOp>());
-    for (func::FuncOp function : functions) {
-      std::string entry = function.isPublic() ? ("entry." + function.getName()).str() : "";
-      FunctionType original = function.getFunctionType();
-      if (function.isPublic())
-        program.addEntry(function, entry);
-      function.setName(symbolOf(function.getName()));
-      if (failed(lowerFunction(function, program)))
-        return failure();
-      if (!entry.empty())
-        addEntryPoint(function, original, entry, program);
-    }
-    DictionaryAttr description = program.finish();
-    if (description)
-      module->setAttr(kProgram, description);
-    return success(description != nullptr && succeeded(lowerToBranches(module)));
-  }
-};
+LogicalResult requireRuntimeDialect(ModuleOp module) {
+  if (!module->hasAttr(rt::kDevice))
+    return emitError(module.getLoc(), "the graph must be lowered by --sparse-to-runtime first");
+  WalkResult found = module.walk([&](Operation *op) -> WalkResult {
+    bool isLeft = isa_and_nonnull<SparseDialect, PlanDialect>(op->getDialect());
+    if (isLeft || (op->getParentOp() == module) != isa<func::FuncOp, rt::KernelOp>(op))
+      return op->emitOpError("has no place in a graph that --sparse-to-runtime has lowered");
+    return WalkResult::advance();
+  });
+  return failure(found.wasInterrupted());
+}
 
 } // namespace
+
+LogicalResult convertToLLVM(ModuleOp module) {
+  if (failed(requireRuntimeDialect(module)))
+    return failure();
+  ProgramBuilder program(module.getContext());
+  for (auto kernel : llvm::make_early_inc_range(module.getOps<rt::KernelOp>())) {
+    program.addKernel(kernel);
+    kernel.erase();
+  }
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    if (function.isExternal())
+      return function.emitOpError("has no body");
+    std::string entry = function.isPublic() ? ("entry." + function.getName()).str() : "";
+    FunctionType original = function.getFunctionType();
+    if (function.isPublic())
+      program.addEntry(function, entry);
+    function.setName(symbolOf(function.getName()));
+    lowerFunction(function, program);
+    if (!entry.empty())
+      addEntryPoint(function, original, entry, program);
+  }
+  module->setAttr(kProgram, program.finish(module->removeAttr(rt::kDevice)));
+  return lowerUpstreamOps(module);
+}
+
 } // namespace sparse_mlir::compiler

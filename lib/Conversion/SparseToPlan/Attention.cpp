@@ -1,6 +1,4 @@
 #include "Splitter.h"
-#include "sparse-mlir/Dialect/AttentionOps.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -11,8 +9,8 @@ Value biasAtEntries(Splitter &splitter, const Parts &bias, Value pattern, ArrayR
   SizeList own(ArrayRef(splitter.sizesOf(bias)).take_front(ownCopies));
   Value repeated = pattern;
   if (ownCopies > 0)
-    repeated = splitter.make<PlanRepeatOp>(splitter.patternType(bias.rank()),
-                                           {pattern, splitter.shape(own)});
+    repeated =
+        splitter.make<RepeatOp>(splitter.patternType(bias.rank()), {pattern, splitter.shape(own)});
   Value values = splitter.readAt(bias, repeated, 0);
   Size entries = splitter.entriesOf(pattern);
   if (ownCopies > 0)
@@ -20,7 +18,7 @@ Value biasAtEntries(Splitter &splitter, const Parts &bias, Value pattern, ArrayR
   return splitter.broadcast(values, SizeList(copies) + entries);
 }
 
-Parts splitAttention(Splitter &splitter, AttentionOp op) {
+Parts split(Splitter &splitter, sparse::AttentionOp op) {
   AttendOperands in{splitter.parts(op.getMask()).pattern, splitter.dense(op.getQ()),
                     splitter.dense(op.getK()), splitter.dense(op.getV())};
   SizeList batch;
@@ -44,23 +42,11 @@ Parts splitAttention(Splitter &splitter, AttentionOp op) {
   if (op.getBias())
     in.bias = biasAtEntries(splitter, splitter.parts(op.getBiases().back()), in.pattern,
                             ArrayRef(batch).drop_back(rankOf(in.pattern) - 2));
-  return splitter.build<AttendOp>(in.resultTypes(), in.all(), op->getAttrDictionary().getValue())
-      ->getResult(0);
+  return splitter.lower<AttendOp>(op, in.resultTypes(), in.all())->getResult(0);
 }
 
 } // namespace
 
-void addAttentionRules() {
-  Splitter::addRule<AttentionOp>(splitAttention);
-  SizeAnalysis::addRule<AttendOp>([](SizeAnalysis &sizes, AttendOp op, unsigned result) {
-    AttendOperands in = AttendOperands::of(op);
-    Extents extents = sizes.of(in.query);
-    extents.back() = result == 0 ? sizes.of(in.value).back() : Extent{2};
-    return extents;
-  });
-  SizeAnalysis::addRule<AttendGradOp>([](SizeAnalysis &sizes, AttendGradOp op, unsigned result) {
-    return sizes.of(op.getTensors()[result]);
-  });
-}
+SPARSE_SPLIT_RULES(sparse::AttentionOps)
 
 } // namespace sparse_mlir::compiler

@@ -1,17 +1,11 @@
 #include "Splitter.h"
-#include "sparse-mlir/Dialect/ConvolutionOps.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-struct Slid {
-  Value plan, pattern;
-};
-
 /// The attributes are spelt in one way, so that equal windows give equal ops, which are shared.
-Slid slide(Splitter &splitter, Value pattern, const Window &window, ArrayRef<Size> sizes,
-           bool isSubmanifold) {
+GraphBuilder::Planned slide(Splitter &splitter, Value pattern, const Window &window,
+                            ArrayRef<Size> sizes, bool isSubmanifold) {
   SmallVector<int64_t> strides, padding, dilations;
   for (const WindowAxis &axis : window.axes()) {
     strides.push_back(axis.stride);
@@ -24,12 +18,12 @@ Slid slide(Splitter &splitter, Value pattern, const Window &window, ArrayRef<Siz
   Value shape = splitter.shape(sizes);
   Value places = isSubmanifold
                      ? pattern
-                     : splitter.make<PlanWindowsOp>(pattern.getType(), {pattern, shape}, sliding);
+                     : splitter.make<WindowsOp>(pattern.getType(), {pattern, shape}, sliding);
   Type plan = PlanType::get(splitter.getContext(), "neighbours");
-  return {splitter.make<PlanNeighboursOp>(plan, {pattern, places, shape}, sliding), places};
+  return {splitter.make<NeighboursOp>(plan, {pattern, places, shape}, sliding), places};
 }
 
-Parts splitConv(Splitter &splitter, ConvOp op) {
+Parts split(Splitter &splitter, sparse::ConvOp op) {
   Parts input = splitter.parts(op.getInput());
   Value weights = splitter.dense(op.getWeights());
   auto [plan, pattern] =
@@ -39,7 +33,7 @@ Parts splitConv(Splitter &splitter, ConvOp op) {
                                              splitter.integer("groups", op.getGroups()))};
 }
 
-Parts splitMaxPool(Splitter &splitter, MaxPoolOp op) {
+Parts split(Splitter &splitter, sparse::MaxPoolOp op) {
   Parts input = splitter.parts(op.getInput());
   Window window = windowOf(op);
   Shape sizes = window.sizes();
@@ -67,7 +61,7 @@ std::pair<Value, Value> momentsOf(Splitter &splitter, Value x) {
 }
 
 /// Made of elementwise ops and sums, it fuses with the ops around it.
-Splitter::Results splitBatchNorm(Splitter &splitter, BatchNormOp op) {
+Splitter::Results split(Splitter &splitter, sparse::BatchNormOp op) {
   Parts input = splitter.parts(op.getInput());
   Type wide = elementType(op.getContext(), accumulatorOf(describe(input.values).dtype));
   Size channels = splitter.sizesOf(input.values).back();
@@ -92,43 +86,8 @@ Splitter::Results splitBatchNorm(Splitter &splitter, BatchNormOp op) {
   return results;
 }
 
-constexpr int64_t kUnknown = -1;
-
-/// `[entries, channels]` on the side of the plan that `op` leads to.
-Extents valueSizes(SizeAnalysis &sizes, Operation *op, const Extent &channels) {
-  auto plan = op->getOperand(0).getDefiningOp<PlanNeighboursOp>();
-  if (!plan)
-    return {Extent{kUnknown}, channels};
-  return {sizes.entriesOf(op->hasAttr("reverse") ? plan.getFrom() : plan.getTo()), channels};
-}
-
-void addSizeRules() {
-  SizeAnalysis::addRule<PlanWindowsOp>([](SizeAnalysis &sizes, PlanWindowsOp op, unsigned) {
-    Extents places = slice(sizes.of(op.getPattern()), 0, 1);
-    places.resize(rankOf(op.getResult()), Extent{kUnknown});
-    return places;
-  });
-  SizeAnalysis::addRule<ConvolveOp>([](SizeAnalysis &sizes, ConvolveOp op, unsigned) {
-    Extents weights = sizes.of(op.getWeights());
-    Extent inputs = op.getGroups() == 1 ? weights[weights.size() - 2] : Extent{kUnknown};
-    return valueSizes(sizes, op, op.getReverse() ? inputs : weights.back());
-  });
-  SizeAnalysis::addRule<CorrelateOp>([](SizeAnalysis &sizes, CorrelateOp op, unsigned) {
-    return sizes.contents(op.getShape(), rankOf(op.getResult()));
-  });
-  SizeAnalysis::addRule<PoolMaxOp, PoolRouteOp>([](SizeAnalysis &sizes, auto op, unsigned) {
-    Extents values = sizes.of(op.getValues());
-    return valueSizes(sizes, op, values.back());
-  });
-}
-
 } // namespace
 
-void addConvolutionRules() {
-  Splitter::addRule<ConvOp>(splitConv);
-  Splitter::addRule<MaxPoolOp>(splitMaxPool);
-  Splitter::addRule<BatchNormOp>(splitBatchNorm);
-  addSizeRules();
-}
+SPARSE_SPLIT_RULES(sparse::ConvolutionOps)
 
 } // namespace sparse_mlir::compiler

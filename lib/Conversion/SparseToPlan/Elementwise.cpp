@@ -16,7 +16,7 @@ void alignOperands(Splitter &splitter, Operation *op, MutableArrayRef<Parts> ope
 }
 
 Operands operandsOf(Splitter &splitter, Operation *op) {
-  bool allAreNumbers = isa<SelectOp>(op) && op->getNumOperands() == 1;
+  bool allAreNumbers = isa<sparse::SelectOp>(op) && op->getNumOperands() == 1;
   Value typed = allAreNumbers ? op->getResult(0) : op->getOperands().back();
   Operands operands;
   for (OpFoldResult written : writtenOperands(op)) {
@@ -31,12 +31,13 @@ Operands operandsOf(Splitter &splitter, Operation *op) {
   return operands;
 }
 
+/// The op of `plan` that comes from the same record.
 Value apply(Splitter &splitter, Operation *op, ValueRange operands) {
   NamedAttrList attributes(op->getAttrDictionary());
   attributes.erase("axis");
   attributes.erase("literals");
-  return splitter.map(op->getName().getStringRef(), operands,
-                      elementOf(eraseSizes(op->getResultTypes()[0])), attributes);
+  return splitter.map(("plan." + op->getName().stripDialect()).str(), operands, resultElement(op),
+                      attributes);
 }
 
 const Parts &firstSparse(ArrayRef<Parts> operands) {
@@ -70,25 +71,26 @@ Value fitted(Splitter &splitter, Value dense, const Parts &sparse) {
 Value resultPattern(Splitter &splitter, Operation *op, ArrayRef<Parts> operands) {
   Value pattern = firstSparse(operands).pattern;
   for (const Parts &operand : operands) {
-    if (!operand.isSparse() || operand.pattern == pattern || isa<DivideOp>(op))
+    if (!operand.isSparse() || operand.pattern == pattern || isa<sparse::DivideOp>(op))
       continue;
-    pattern = isa<MultiplyOp>(op)
-                  ? splitter.make<PlanIntersectOp>(pattern.getType(), {pattern, operand.pattern})
-                  : splitter.make<PlanUnionOp>(pattern.getType(), {pattern, operand.pattern});
+    pattern = isa<sparse::MultiplyOp>(op)
+                  ? splitter.make<IntersectOp>(pattern.getType(), {pattern, operand.pattern})
+                  : splitter.make<UnionOp>(pattern.getType(), {pattern, operand.pattern});
   }
   return pattern;
 }
 
 Parts applyAtStored(Splitter &splitter, Operation *op, ArrayRef<Parts> operands) {
   Value pattern = resultPattern(splitter, op, operands);
-  if (isa<AddOp, SubtractOp>(op) && operands[0].isSparse() && operands[1].isSparse() &&
-      operands[0].pattern != operands[1].pattern)
-    return {pattern, splitter.make<MergeAddOp>(operands[0].values.getType(),
-                                               {splitter.align(operands[0].pattern, pattern),
-                                                splitter.align(operands[1].pattern, pattern),
-                                                stretchValues(splitter, operands[0], operands),
-                                                stretchValues(splitter, operands[1], operands)},
-                                               splitter.flag("subtract", isa<SubtractOp>(op)))};
+  if (isa<sparse::AddOp, sparse::SubtractOp>(op) && operands[0].isSparse() &&
+      operands[1].isSparse() && operands[0].pattern != operands[1].pattern)
+    return {pattern,
+            splitter.make<MergeAddOp>(operands[0].values.getType(),
+                                      {splitter.align(operands[0].pattern, pattern),
+                                       splitter.align(operands[1].pattern, pattern),
+                                       stretchValues(splitter, operands[0], operands),
+                                       stretchValues(splitter, operands[1], operands)},
+                                      splitter.flag("subtract", isa<sparse::SubtractOp>(op)))};
   int denseDims = firstSparse(operands).denseDims();
   return {pattern, apply(splitter, op, llvm::map_to_vector(operands, [&](const Parts &operand) {
                            return splitter.readAt(operand, pattern, denseDims);
@@ -97,7 +99,7 @@ Parts applyAtStored(Splitter &splitter, Operation *op, ArrayRef<Parts> operands)
 
 /// Sparse plus or minus dense, with a dense result.
 Value addIntoDense(Splitter &splitter, Operation *op, Operands operands) {
-  if (isa<SubtractOp>(op))
+  if (isa<sparse::SubtractOp>(op))
     operands[1].values = splitter.map<NegateOp>(operands[1].values);
   const Parts &sparse = firstSparse(operands);
   Parts stretched(sparse.pattern, stretchValues(splitter, sparse, operands));
@@ -123,10 +125,10 @@ Parts splitElementwise(Splitter &splitter, Operation *op) {
   if (sparseCount == 0)
     return apply(splitter, op,
                  llvm::map_to_vector(operands, [](const Parts &parts) { return parts.values; }));
-  bool isSum = isa<AddOp, SubtractOp>(op);
+  bool isSum = isa<sparse::AddOp, sparse::SubtractOp>(op);
   // For these, what is absent is 0 in a dense result too.
-  if (isSparse(op->getResultTypes()[0]) || isa<MultiplyOp>(op) || (isSum && sparseCount == 2) ||
-      (isa<DivideOp>(op) && operands[0].isSparse()))
+  if (isSparse(op->getResultTypes()[0]) || isa<sparse::MultiplyOp>(op) ||
+      (isSum && sparseCount == 2) || (isa<sparse::DivideOp>(op) && operands[0].isSparse()))
     return applyAtStored(splitter, op, operands);
   return isSum ? addIntoDense(splitter, op, operands) : applyEverywhere(splitter, op, operands);
 }
@@ -165,22 +167,7 @@ Parts project(Splitter &splitter, const Parts &gradient, const Parts &operand) {
   return {operand.pattern, splitter.reduceTo(values, splitter.sizesOf(operand.values))};
 }
 
-/// Runs `rule` on the aligned operands, and gives the gradients the operands' own shapes back.
-template <class Rule>
-auto gradientRule(Rule rule) {
-  return [rule](Splitter &splitter, auto op) {
-    Operands operands = {splitter.parts(op.getX()), splitter.parts(op.getY())};
-    alignOperands(splitter, op, operands);
-    Splitter::Results gradients = rule(splitter, op, operands);
-    for (auto [gradient, original] : llvm::zip(gradients, op->getOperands()))
-      if (rankOf(gradient.values) != rankOf(splitter.dense(original)))
-        gradient.values =
-            splitter.reshape(gradient.values, splitter.sizesOf(splitter.dense(original)));
-    return gradients;
-  };
-}
-
-Splitter::Results splitAddGrad(Splitter &splitter, AddGradOp op, const Operands &operands) {
+Splitter::Results gradientsOf(Splitter &splitter, sparse::AddGradOp op, const Operands &operands) {
   const Parts &x = operands[0];
   const Parts &y = operands[1];
   Parts dout = checked(splitter, splitter.parts(op.getDout()), operands, "dout");
@@ -199,7 +186,8 @@ Splitter::Results splitAddGrad(Splitter &splitter, AddGradOp op, const Operands 
   return {project(splitter, dout, x), project(splitter, dout, y)};
 }
 
-Splitter::Results splitDivideGrad(Splitter &splitter, DivideGradOp op, const Operands &operands) {
+Splitter::Results gradientsOf(Splitter &splitter, sparse::DivideGradOp op,
+                              const Operands &operands) {
   const Parts &x = operands[0];
   const Parts &y = operands[1];
   Parts out = splitter.parts(op.getOut());
@@ -235,15 +223,25 @@ Splitter::Results splitDivideGrad(Splitter &splitter, DivideGradOp op, const Ope
   return {gradientFor(x, dx), gradientFor(y, dy)};
 }
 
+Parts split(Splitter &splitter, OpWith<Elementwise> auto op) {
+  return splitElementwise(splitter, op);
+}
+
+/// Works on the aligned operands, and gives the gradients the operands' own shapes back.
+Splitter::Results split(Splitter &splitter,
+                        OneOf<sparse::AddGradOp, sparse::DivideGradOp> auto op) {
+  Operands operands = {splitter.parts(op.getX()), splitter.parts(op.getY())};
+  alignOperands(splitter, op, operands);
+  Splitter::Results gradients = gradientsOf(splitter, op, operands);
+  for (auto [gradient, original] : llvm::zip(gradients, op->getOperands()))
+    if (rankOf(gradient.values) != rankOf(splitter.dense(original)))
+      gradient.values =
+          splitter.reshape(gradient.values, splitter.sizesOf(splitter.dense(original)));
+  return gradients;
+}
+
 } // namespace
 
-void addElementwiseRules() {
-  Splitter::addRule<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
-      >(splitElementwise);
-  Splitter::addRule<AddGradOp>(gradientRule(splitAddGrad));
-  Splitter::addRule<DivideGradOp>(gradientRule(splitDivideGrad));
-}
+SPARSE_SPLIT_RULES(sparse::ElementwiseOps)
 
 } // namespace sparse_mlir::compiler

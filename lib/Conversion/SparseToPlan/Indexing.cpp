@@ -1,11 +1,9 @@
-// `gather`, `gather_grad` and `scatter_add`.
 #include "Picking.h"
-#include "sparse-mlir/Dialect/SolveOps.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-/// The first two operands of one of these ops.
+/// The first two operands of `gather`, `gather_grad` or `scatter_add`.
 class Indexing {
 public:
   /// `gathered` is the op's result or its updates.
@@ -44,7 +42,7 @@ public:
   }
 
 private:
-  bool adds() const { return isa<ScatterAddOp>(op_); }
+  bool adds() const { return isa<sparse::ScatterAddOp>(op_); }
   bool leavesNoSparseDimension() const { return input_.sparseRank() == 1 && rankOf(index_) == 0; }
   NamedAttribute axisAttribute(int axis) const { return splitter_.integer("axis", axis); }
 
@@ -58,8 +56,8 @@ private:
 
   /// With a dimension of size 1 if it would have none.
   Planned gatherPattern() const {
-    Planned planned = planPicks<PlanGatherOp>(splitter_, input_.sparseRank(),
-                                              {input_.pattern, flatIndex()}, axisAttribute(axis_));
+    Planned planned = planPicks<GatherPatternOp>(
+        splitter_, input_.sparseRank(), {input_.pattern, flatIndex()}, axisAttribute(axis_));
     if (rankOf(index_) != 1 && !leavesNoSparseDimension())
       planned.pattern = reshapePattern(splitter_, planned.pattern,
                                        ArrayRef(gathered_).drop_back(input_.denseDims()));
@@ -92,9 +90,9 @@ private:
 
   /// The sums of `dout` for the rows that the index points to.
   Parts touchedRows(Value dout) const {
-    Operation *plan = splitter_.build<PlanRowsOp>(
-        {GroupingType::get(op_->getContext()), splitter_.patternType(1)},
-        {index_, splitter_.count(sizes_[0])});
+    Operation *plan =
+        splitter_.build<RowsOp>({GroupingType::get(op_->getContext()), splitter_.patternType(1)},
+                                {index_, splitter_.count(sizes_[0])});
     Value pattern = plan->getResult(1);
     Value sums = splitter_.make<GroupSumOp>(input_.values.getType(), {plan->getResult(0), dout});
     // The check tells later passes the sizes.
@@ -105,8 +103,8 @@ private:
   /// Along `axis` of a tensor, and onto `base` if there is one.
   Value sumByIndex(Value values, int axis, Value base = {}) const {
     SmallVector<Value> operands = {
-        splitter_.make<PlanGroupOp>(GroupingType::get(op_->getContext()),
-                                    {index_, splitter_.count(sizes_[axis_])}),
+        splitter_.make<GroupOp>(GroupingType::get(op_->getContext()),
+                                {index_, splitter_.count(sizes_[axis_])}),
         values};
     if (base)
       operands.push_back(base);
@@ -145,7 +143,7 @@ private:
       pattern = reshapePattern(
           splitter_, pattern,
           withAxisAs(ArrayRef(sizes_).drop_back(updates.denseDims()), splitter_.sizesOf(index)));
-    Planned sums = planGroups<PlanScatterOp>(
+    Planned sums = planGroups<ScatterPatternOp>(
         splitter_, {pattern, index, splitter_.count(sizes_[axis_])}, axisAttribute(axis_));
     return {sums.pattern, splitter_.groupSum(sums.plan, updates.values)};
   }
@@ -154,8 +152,7 @@ private:
     Type type = input_.values.getType();
     if (!input_.isSparse())
       return splitter_.make<AddAtOp>(type, {more.pattern, more.values, input_.values});
-    Value both =
-        splitter_.make<PlanUnionOp>(more.pattern.getType(), {input_.pattern, more.pattern});
+    Value both = splitter_.make<UnionOp>(more.pattern.getType(), {input_.pattern, more.pattern});
     return {both, splitter_.make<MergeAddOp>(type, {splitter_.align(input_.pattern, both),
                                                     splitter_.align(more.pattern, both),
                                                     input_.values, more.values})};
@@ -171,16 +168,16 @@ private:
   SizeList gathered_;
 };
 
+Parts split(Splitter &splitter, sparse::GatherOp op) {
+  return Indexing(splitter, op, op.getResult()).gather();
+}
+
+Parts split(Splitter &splitter, OneOf<sparse::GatherGradOp, sparse::ScatterAddOp> auto op) {
+  return Indexing(splitter, op, op.getUpdates()).scatter(splitter.parts(op.getUpdates()));
+}
+
 } // namespace
 
-void addGatherRules() {
-  Splitter::addRule<GatherOp>([](Splitter &splitter, GatherOp op) {
-    return Indexing(splitter, op, op.getResult()).gather();
-  });
-  Splitter::addRule<GatherGradOp, ScatterAddOp>([](Splitter &splitter, Operation *op) {
-    Value updates = op->getOperand(2);
-    return Indexing(splitter, op, updates).scatter(splitter.parts(updates));
-  });
-}
+SPARSE_SPLIT_RULES(sparse::IndexingOps)
 
 } // namespace sparse_mlir::compiler

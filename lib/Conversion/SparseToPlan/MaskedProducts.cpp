@@ -12,7 +12,7 @@ namespace {
 constexpr int kLongestWay = 256;
 
 bool isSparseProduct(Operation *op) {
-  return isa_and_nonnull<MatmulOp>(op) && llvm::all_of(op->getOperandTypes(), isSparse) &&
+  return isa_and_nonnull<sparse::MatmulOp>(op) && llvm::all_of(op->getOperandTypes(), isSparse) &&
          rankOf(op->getResult(0)) > 0;
 }
 
@@ -23,21 +23,26 @@ Value maskOver(OpOperand &use) {
     return {};
   unsigned side = use.getOperandNumber();
   Value other = op->getOperand(1 - side);
-  bool masks = isa<MaskAsOp>(op)     ? side == 0
-               : isa<MultiplyOp>(op) ? isSparse(other.getType())
-                                     : isa<DivideOp>(op) && side == 1 && isSparse(other.getType());
+  bool masks = isa<sparse::MaskAsOp>(op) ? side == 0
+               : isa<sparse::MultiplyOp>(op)
+                   ? isSparse(other.getType())
+                   : isa<sparse::DivideOp>(op) && side == 1 && isSparse(other.getType());
   return masks && other != use.get() && rankOf(other) == rankOf(use.get()) ? other : Value();
 }
 
 /// Whether each position of the result of `op` depends on one position of `operand` alone.
 bool isPointwise(Operation *op, Value operand) {
   // A division of integers fails on the zeros that would stand in for what is left out.
-  return ((op->hasTrait<Elementwise>() && !isIntegerDivision(op)) ||
-          isa<TransposeOp, ConvertOp, ToDenseOp, StopGradientOp, tensor::CastOp>(op)) &&
+  return ((op->hasTrait<Elementwise>() && isa<SparseDialect>(op->getDialect()) &&
+           !isIntegerDivision(op)) ||
+          isa<sparse::TransposeOp, sparse::ConvertOp, sparse::ToDenseOp, sparse::StopGradientOp,
+              tensor::CastOp>(op)) &&
          rankOf(operand) == rankOf(op->getResult(0));
 }
 
-bool readsOnlySizes(Operation *op) { return isa<DimOp, ShapeOp, tensor::DimOp>(op); }
+bool readsOnlySizes(Operation *op) {
+  return isa<sparse::DimOp, sparse::ShapeOp, ShapeOp, tensor::DimOp>(op);
+}
 
 } // namespace
 
@@ -76,7 +81,7 @@ Splitter::Results MaskedProducts::split(Splitter &splitter, Operation *op) {
       continue;
     Value pattern = splitter.parts(mask).pattern;
     if (Operation *product = use.get().getDefiningOp();
-        isa<MaskAsOp>(op) && isSparseProduct(product) && isSparse(use.get().getType()))
+        isa<sparse::MaskAsOp>(op) && isSparseProduct(product) && isSparse(use.get().getType()))
       return {Parts(pattern, productAt(splitter, product, pattern))};
     built_.clear();
     narrowed.emplace_back(use.get(), within(splitter, use.get(), {pattern}));
@@ -112,7 +117,7 @@ Parts MaskedProducts::within(Splitter &splitter, Value original, const Mask &mas
     return built_[key] = splitter.conformed(original, sparseProduct(splitter, lhs, rhs, pattern));
   }
   Mask ofOperands = mask;
-  if (auto transpose = dyn_cast<TransposeOp>(op)) {
+  if (auto transpose = dyn_cast<sparse::TransposeOp>(op)) {
     ofOperands.permutation = inverseOf(permutationOf(transpose));
     if (!mask.permutation.empty())
       for (int64_t &axis : ofOperands.permutation)

@@ -1,13 +1,11 @@
 #include "Spgemm.h"
 
-#include "sparse-mlir/Dialect/SpgemmOps.h"
-
 namespace sparse_mlir::compiler {
 namespace {
 
 Value repeat(Splitter &splitter, Value pattern, ArrayRef<Size> batch) {
   Type type = splitter.patternType(rankOf(pattern) + static_cast<int>(batch.size()));
-  return splitter.make<PlanRepeatOp>(type, {pattern, splitter.shape(batch)});
+  return splitter.make<RepeatOp>(type, {pattern, splitter.shape(batch)});
 }
 
 /// A vector as a matrix of one row.
@@ -27,7 +25,7 @@ Parts sparseDot(Splitter &splitter, const Parts &lhs, const Parts &rhs) {
   return splitter.reshape(product, splitter.denseSizesOf(lhs));
 }
 
-Parts splitMatmul(Splitter &splitter, MatmulOp op) {
+Parts split(Splitter &splitter, sparse::MatmulOp op) {
   Parts lhs = splitter.parts(op.getLhs());
   Parts rhs = splitter.parts(op.getRhs());
   if (lhs.isSparse() && rhs.isSparse())
@@ -65,7 +63,7 @@ Parts splitMatmul(Splitter &splitter, MatmulOp op) {
   return splitter.reshape(product, sizes);
 }
 
-Parts splitMaskedMatmul(Splitter &splitter, MaskedMatmulOp op) {
+Parts split(Splitter &splitter, sparse::MaskedMatmulOp op) {
   Value lhs = splitter.dense(op.getLhs());
   Value rhs = splitter.dense(op.getRhs());
   Value pattern = splitter.parts(op.getMask()).pattern;
@@ -83,9 +81,6 @@ Parts splitMaskedMatmul(Splitter &splitter, MaskedMatmulOp op) {
 
 } // namespace
 
-void addProductRules() {
-  Splitter::addRule<MatmulOp>(splitMatmul);
-  Splitter::addRule<MaskedMatmulOp>(splitMaskedMatmul);
-}
+SPARSE_SPLIT_RULES(sparse::MatmulOps)
 
 } // namespace sparse_mlir::compiler

@@ -2,15 +2,10 @@
 #pragma once
 
 #include "Splitter.h"
-#include "sparse-mlir/Dialect/SelectionOps.h"
 
 namespace sparse_mlir::compiler {
 
-/// A pattern, and the plan that brings values to it.
-struct Planned {
-  Value plan;
-  Value pattern;
-};
+using Planned = GraphBuilder::Planned;
 
 /// For a plan op whose results are picks and a pattern of `rank`.
 template <class Op>
@@ -35,8 +30,8 @@ inline Parts pick(Splitter &splitter, const Planned &planned, Value values) {
 }
 
 inline Value reshapePattern(Splitter &splitter, Value pattern, ArrayRef<Size> sizes) {
-  return splitter.make<PlanReshapeOp>(splitter.patternType(static_cast<int>(sizes.size())),
-                                      {pattern, splitter.shape(sizes)});
+  return splitter.make<ReshapePatternOp>(splitter.patternType(static_cast<int>(sizes.size())),
+                                         {pattern, splitter.shape(sizes)});
 }
 
 /// The shape of the values of `pattern`.
@@ -53,11 +48,7 @@ inline int valuesAxis(const Parts &parts, int axis) {
   return axis - parts.rank() + rankOf(parts.values);
 }
 
-/// A sparse value as it is, and a tensor with every position of `sparseRank` dimensions stored.
-Parts asSparse(Splitter &splitter, const Parts &parts, int sparseRank);
-
-/// `addSelectionRules` calls these.
-void addGatherRules();
-void addShapeRules();
+/// A whole diagonal of a batch of matrices of `sizes`: on its own, and among the matrices.
+std::pair<Value, Value> wholeDiagonal(Splitter &splitter, ArrayRef<Size> sizes, int64_t offset);
 
 } // namespace sparse_mlir::compiler

@@ -50,11 +50,11 @@ Value countOf(Splitter &splitter, const Parts &input, const ReducedSizes &sizes,
 /// What `op` makes of `input`, in the shape that `reducer` gives.
 Value applyReduction(Splitter &splitter, Operation *op, const Parts &input,
                      const ReducedSizes &sizes, Reducer reducer) {
-  bool isMean = isa<MeanOp>(op);
+  bool isMean = isa<sparse::MeanOp>(op);
   DType dtype = describe(op->getResult(0)).dtype;
   // A mean, and a sum within a hybrid's blocks, take two steps but must round only once.
   SmallVector<bool> reduced = reducedAxes(op);
-  bool addsInBlocks = isa<SumOp>(op) && input.isSparse() &&
+  bool addsInBlocks = isa<sparse::SumOp>(op) && input.isSparse() &&
                       llvm::is_contained(ArrayRef(reduced).take_back(input.denseDims()), true);
   Type wide = elementType(op->getContext(), isMean || addsInBlocks ? accumulatorOf(dtype) : dtype);
   Value result =
@@ -72,7 +72,7 @@ Value applyReduction(Splitter &splitter, Operation *op, const Parts &input,
 Value reduceGroups(Splitter &splitter, const Planned &groups, Value values, StringRef kind) {
   if (kind == "sum")
     return splitter.groupSum(groups.plan, values);
-  Value members = splitter.make<PlanMembersOp>(splitter.patternType(2), groups.plan);
+  Value members = splitter.make<MembersOp>(splitter.patternType(2), groups.plan);
   return splitter.reduceAt(members, splitter.readAt(members, splitter.pad(values, 1, 0)),
                            {splitter.entriesOf(groups.pattern), Size(1)}, kind);
 }
@@ -84,7 +84,7 @@ Parts reduceToSparse(Splitter &splitter, Operation *op, const Parts &input,
                                      [&](int64_t axis) { return reduced[axis]; });
   Planned groups{{}, input.pattern};
   if (!axes.empty())
-    groups = planGroups<PlanCollapseOp>(splitter, input.pattern, splitter.integers("axes", axes));
+    groups = planGroups<CollapseOp>(splitter, input.pattern, splitter.integers("axes", axes));
   SizeList blocks =
       blocksOf(splitter, input.pattern, ArrayRef(sizes.kept).take_back(input.denseDims()));
   Value values = applyReduction(splitter, op, input, sizes, [&](Value stored, StringRef kind) {
@@ -112,12 +112,7 @@ Parts splitReduction(Splitter &splitter, Operation *op) {
   return splitter.reshape(result, sizes.result(op));
 }
 
-/// The axes in order, but for `axis`, which comes last.
-SmallVector<int64_t> movingLast(int rank, int axis) {
-  auto permutation = llvm::to_vector(llvm::seq<int64_t>(rank));
-  std::rotate(permutation.begin() + axis, permutation.begin() + axis + 1, permutation.end());
-  return permutation;
-}
+Parts split(Splitter &splitter, OpWith<Reducing> auto op) { return splitReduction(splitter, op); }
 
 Value argmaxAlong(Splitter &splitter, Parts input, int axis) {
   Type i64 = splitter.getI64Type();
@@ -191,7 +186,7 @@ void requireNarrow(Splitter &splitter, Value positions, ArrayRef<Size> sizes) {
       splitter.text("message", "a position does not fit i32; declare the result as i64"));
 }
 
-Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
+Parts split(Splitter &splitter, sparse::ArgmaxOp op) {
   Parts input = splitter.parts(op.getInput());
   SmallVector<bool> reduced(input.rank(), !op.getAxis());
   int axis = 0;
@@ -208,41 +203,8 @@ Parts splitArgmax(Splitter &splitter, ArgmaxOp op) {
   return splitter.convert(positions, elementOf(eraseSizes(op.getType())));
 }
 
-Parts splitSoftmax(Splitter &splitter, Operation *op) {
-  Parts input = splitter.parts(op->getOperand(0));
-  int axis = softmaxAxis(op);
-  Type type = input.values.getType();
-  if (!input.isSparse() || axis >= input.sparseRank()) {
-    axis -= input.rank() - rankOf(input.values);
-    return {input.pattern, splitter
-                               .build(op->getName().getStringRef(), type, input.values,
-                                      splitter.integer("axis", axis))
-                               ->getResult(0)};
-  }
-  NamedAttribute log = splitter.flag("log", isa<LogSoftmaxOp>(op));
-  if (axis == input.sparseRank() - 1)
-    return {input.pattern, splitter.make<RowSoftmaxOp>(type, {input.pattern, input.values}, log)};
-  auto [plan, pattern] =
-      splitter.transposePattern(input.pattern, movingLast(input.sparseRank(), axis));
-  Value values =
-      splitter.make<RowSoftmaxOp>(type, {pattern, splitter.groupSum(plan, input.values)}, log);
-  return {input.pattern, splitter.groupSpread(plan, values)};
-}
-
-Parts splitCrossEntropy(Splitter &splitter, CrossEntropyOp op) {
-  Value labels = splitter.dense(op.getLabels());
-  if (!isIndexTensor(labels.getType()))
-    labels = splitter.convert(labels, splitter.getI32Type());
-  return splitter.make<CrossEntropyOp>(op.getType(), {splitter.dense(op.getLogits()), labels});
-}
-
 } // namespace
 
-void addReductionRules() {
-  Splitter::addRule<SumOp, MeanOp, MaxOp, MinOp>(splitReduction);
-  Splitter::addRule<ArgmaxOp>(splitArgmax);
-  Splitter::addRule<SoftmaxOp, LogSoftmaxOp>(splitSoftmax);
-  Splitter::addRule<CrossEntropyOp>(splitCrossEntropy);
-}
+SPARSE_SPLIT_RULES(sparse::ReductionOps)
 
 } // namespace sparse_mlir::compiler

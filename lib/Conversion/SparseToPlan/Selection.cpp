@@ -1,11 +1,9 @@
-// `slice`, `concat`, `prune` and `top_k`, and the sizes of the whole family's lowered ops.
 #include "Picking.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-Parts splitSlice(Splitter &splitter, SliceOp op) {
+Parts split(Splitter &splitter, sparse::SliceOp op) {
   Parts input = splitter.parts(op.getInput());
   int axis = resolveAxis(op.getAxis(), input.rank());
   SmallVector<Value> bounds = {splitter.count(splitter.sizesOf(input)[axis])};
@@ -18,8 +16,8 @@ Parts splitSlice(Splitter &splitter, SliceOp op) {
   Value range = splitter.make<SliceRangeOp>(splitter.tensorType(1, bounds[0]), bounds, step);
   if (isSparseAxis(input, axis))
     return pick(splitter,
-                planPicks<PlanSliceOp>(splitter, input.sparseRank(), {input.pattern, range},
-                                       {splitter.integer("axis", axis), step}),
+                planPicks<SlicePatternOp>(splitter, input.sparseRank(), {input.pattern, range},
+                                          {splitter.integer("axis", axis), step}),
                 input.values);
   return {input.pattern,
           splitter.make<ReadRangeOp>(input.values.getType(), {input.values, range},
@@ -35,7 +33,7 @@ Value join(Splitter &splitter, SmallVector<Value> parts, int axis) {
   return splitter.make<JoinOp>(parts.back().getType(), parts, splitter.integer("axis", axis));
 }
 
-Parts splitConcat(Splitter &splitter, ConcatOp op) {
+Parts split(Splitter &splitter, sparse::ConcatOp op) {
   auto parts = llvm::map_to_vector(op.getInputs(), [&](Value x) { return splitter.parts(x); });
   auto joinEach = [&](int axis, auto tensorOf) {
     return join(splitter, llvm::map_to_vector(parts, tensorOf), axis);
@@ -46,14 +44,14 @@ Parts splitConcat(Splitter &splitter, ConcatOp op) {
   if (!isSparseAxis(parts[0], axis)) {
     Value all = parts[0].pattern;
     for (const Parts &part : llvm::drop_begin(parts))
-      all = splitter.make<PlanUnionOp>(all.getType(), {all, part.pattern});
+      all = splitter.make<UnionOp>(all.getType(), {all, part.pattern});
     return {all, joinEach(valuesAxis(parts[0], axis), [&](const Parts &part) {
               return splitter.readAt(part, all, part.denseDims());
             })};
   }
   auto patterns = llvm::map_to_vector(parts, [](const Parts &part) { return part.pattern; });
-  Planned joined = planPicks<PlanConcatOp>(splitter, parts[0].sparseRank(), patterns,
-                                           splitter.integer("axis", axis));
+  Planned joined = planPicks<ConcatPatternOp>(splitter, parts[0].sparseRank(), patterns,
+                                              splitter.integer("axis", axis));
   SizeList block = splitter.denseSizesOf(parts[0]);
   return pick(splitter, joined, joinEach(0, [&](const Parts &part) {
                 return splitter.checkShape(part.values, blocksOf(splitter, part.pattern, block),
@@ -61,10 +59,55 @@ Parts splitConcat(Splitter &splitter, ConcatOp op) {
               }));
 }
 
+Value fullPattern(Splitter &splitter, Value shape, int rank) {
+  return splitter.make<FullOp>(splitter.patternType(rank), shape);
+}
+
+/// A sparse value as it is, and a tensor with every position of `sparseRank` dimensions stored.
+Parts asSparse(Splitter &splitter, const Parts &parts, int sparseRank) {
+  if (parts.isSparse())
+    return parts;
+  SizeList all = splitter.sizesOf(parts);
+  ArrayRef<Size> sizes = all;
+  Value pattern = fullPattern(splitter, splitter.shape(sizes.take_front(sparseRank)), sparseRank);
+  return {pattern, splitter.reshape(parts.values,
+                                    blocksOf(splitter, pattern, sizes.drop_front(sparseRank)))};
+}
+
+Value diagonalShape(Splitter &splitter, Value shape, int64_t offset, bool isInverse = false) {
+  return splitter.make<DiagonalShapeOp>(
+      shape.getType(), shape,
+      {splitter.integer("offset", offset), splitter.flag("inverse", isInverse)});
+}
+
+Value embed(Splitter &splitter, Value vectors, Value shape, int64_t offset) {
+  return splitter.make<EmbedOp>(splitter.patternType(rankOf(vectors) + 1), {vectors, shape},
+                                splitter.integer("offset", offset));
+}
+
+Parts split(Splitter &splitter, sparse::DiagonalOp op) {
+  Parts input = splitter.parts(op.getInput());
+  int rank = sparse::entryRankOf(op);
+  int64_t offset = op.getOffset();
+  if (rankOf(op.getResult()) > input.rank()) {
+    input = asSparse(splitter, input, rank);
+    Value shape = diagonalShape(splitter, splitter.shapeOf(input.pattern), offset, true);
+    return {embed(splitter, input.pattern, shape, offset), input.values};
+  }
+  if (input.isSparse())
+    return pick(splitter,
+                planPicks<DiagonalOp>(splitter, rank - 1, input.pattern,
+                                      splitter.integer("offset", offset)),
+                input.values);
+  SizeList sizes = splitter.sizesOf(input);
+  auto [vectors, matrices] = wholeDiagonal(splitter, ArrayRef(sizes).take_front(rank), offset);
+  return {vectors, splitter.readAt(matrices, input.values)};
+}
+
 /// Keeps the entries that `Plan` chooses by their values, or if they are complex by their moduli.
 template <class Plan>
 Parts keepChosen(Splitter &splitter, Operation *op, GraphBuilder::Attributes attributes) {
-  Parts input = asSparse(splitter, splitter.parts(op->getOperand(0)), entryRankOf(op));
+  Parts input = asSparse(splitter, splitter.parts(op->getOperand(0)), sparse::entryRankOf(op));
   Value scores = input.values;
   if (auto complex = dyn_cast<ComplexType>(input.element()))
     scores = splitter.map<AbsOp>(scores, complex.getElementType());
@@ -73,68 +116,27 @@ Parts keepChosen(Splitter &splitter, Operation *op, GraphBuilder::Attributes att
               input.values);
 }
 
-Parts splitPrune(Splitter &splitter, PruneOp op) {
-  return keepChosen<PlanPruneOp>(splitter, op,
-                                 {{"threshold", splitter.getF64FloatAttr(op.getThreshold())}});
+Parts split(Splitter &splitter, sparse::PruneOp op) {
+  return keepChosen<PruneOp>(splitter, op,
+                             {{"threshold", splitter.getF64FloatAttr(op.getThreshold())}});
 }
 
-Parts splitTopK(Splitter &splitter, TopKOp op) {
-  return keepChosen<PlanTopKOp>(splitter, op,
-                                {splitter.integer("k", op.getK()),
-                                 splitter.integer("axis", rankedAxisOf(op)),
-                                 splitter.flag("magnitude", op.getMagnitude())});
-}
-
-/// Makes `rule(analysis, op)` give the size along the axis of what is otherwise like an operand.
-template <class Op, class Rule>
-void addAxisSizeRule(Rule rule, unsigned operand = 0) {
-  SizeAnalysis::addRule<Op>([=](SizeAnalysis &sizes, Op op, unsigned) {
-    Extents extents = sizes.of(op->getOperand(operand));
-    extents[op.getAxis()] = rule(sizes, op);
-    return extents;
-  });
-}
-
-Extents pickedSizes(SizeAnalysis &sizes, Operation *op, unsigned /*result*/) {
-  Extents extents = sizes.of(op->getOperand(1));
-  Operation *plan = op->getOperand(0).getDefiningOp();
-  if (!plan || !plan->hasTrait<Planning>() || (isa<UnpickOp>(op) && isa<PlanConcatOp>(plan)))
-    extents[0] = {kAnySize};
-  else
-    extents[0] = sizes.entriesOf(isa<PickOp>(op) ? plan->getResult(1) : plan->getOperand(0));
-  return extents;
-}
-
-void addSizeRules() {
-  auto ofRange = [](SizeAnalysis &sizes, auto op) { return sizes.contents(op.getRange(), 2)[1]; };
-  auto given = [](SizeAnalysis &sizes, auto op) { return sizes.contents(op.getSize(), 1)[0]; };
-  addAxisSizeRule<ReadRangeOp>(ofRange);
-  addAxisSizeRule<PlanSliceOp>(ofRange);
-  addAxisSizeRule<FillRangeOp>(given);
-  addAxisSizeRule<PlanScatterOp>(given);
-  addAxisSizeRule<JoinOp>(given, 1);
-  addAxisSizeRule<PlanGatherOp>(
-      [](SizeAnalysis &sizes, PlanGatherOp op) { return sizes.of(op.getIndex())[0]; });
-  addAxisSizeRule<PlanConcatOp>([](SizeAnalysis &, PlanConcatOp) { return Extent{kAnySize}; });
-  SizeAnalysis::addRule<PickOp, UnpickOp>(pickedSizes);
-  SizeAnalysis::addRule<PlanPruneOp, PlanTopKOp>(
-      [](SizeAnalysis &sizes, auto op, unsigned) { return sizes.of(op.getPattern()); });
-  SizeAnalysis::addRule<PlanReshapeOp, PlanBroadcastOp, PlanEmbedOp, PlanFullOp>(
-      [](SizeAnalysis &sizes, auto op, unsigned) {
-        return sizes.contents(op.getShape(), rankOf(op.getResult()));
-      });
+Parts split(Splitter &splitter, sparse::TopKOp op) {
+  return keepChosen<TopKOp>(splitter, op,
+                            {splitter.integer("k", op.getK()),
+                             splitter.integer("axis", rankedAxisOf(op)),
+                             splitter.flag("magnitude", op.getMagnitude())});
 }
 
 } // namespace
 
-void addSelectionRules() {
-  Splitter::addRule<SliceOp>(splitSlice);
-  Splitter::addRule<ConcatOp>(splitConcat);
-  Splitter::addRule<PruneOp>(splitPrune);
-  Splitter::addRule<TopKOp>(splitTopK);
-  addGatherRules();
-  addShapeRules();
-  addSizeRules();
+std::pair<Value, Value> wholeDiagonal(Splitter &splitter, ArrayRef<Size> sizes, int64_t offset) {
+  Value shape = splitter.shape(sizes);
+  Value vectors = fullPattern(splitter, diagonalShape(splitter, shape, offset),
+                              static_cast<int>(sizes.size()) - 1);
+  return {vectors, embed(splitter, vectors, shape, offset)};
 }
+
+SPARSE_SPLIT_RULES(sparse::SelectionOps)
 
 } // namespace sparse_mlir::compiler

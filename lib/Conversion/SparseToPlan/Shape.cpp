@@ -1,11 +1,31 @@
-// The ops that put the same values at other coordinates.
 #include "Picking.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-Value fullPattern(Splitter &splitter, Value shape, int rank) {
-  return splitter.make<PlanFullOp>(splitter.patternType(rank), shape);
+Parts split(Splitter &splitter, OneOf<sparse::ShapeOp, ShapeOp> auto op) {
+  return splitter.shape(splitter.sizesOf(splitter.parts(op.getInput())));
+}
+
+Parts split(Splitter &splitter, sparse::DimOp op) {
+  SizeList sizes = splitter.sizesOf(splitter.parts(op.getInput()));
+  return splitter.count(sizes[resolveAxis(op.getAxis(), rankOf(op.getInput()))]);
+}
+
+Parts split(Splitter &splitter, sparse::TransposeOp op) {
+  Parts parts = splitter.parts(op.getInput());
+  SmallVector<int64_t> permutation = permutationOf(op);
+  if (!parts.isSparse())
+    return splitter.transpose(parts.values, permutation);
+  int sparseRank = parts.sparseRank();
+  if (ArrayRef sparse = ArrayRef(permutation).take_front(sparseRank); !llvm::is_sorted(sparse)) {
+    auto [plan, pattern] = splitter.transposePattern(parts.pattern, sparse);
+    parts = {pattern, parts.values ? splitter.groupSum(plan, parts.values) : Value()};
+  }
+  SmallVector<int64_t> dense = {0};
+  for (int64_t axis : ArrayRef(permutation).drop_front(sparseRank))
+    dense.push_back(axis - sparseRank + 1);
+  return {parts.pattern, splitter.transpose(parts.values, dense)};
 }
 
 /// `requested` with its -1, if it has one, worked out from `present`.
@@ -16,7 +36,7 @@ SizeList inferSizes(Splitter &splitter, ArrayRef<Size> present, ArrayRef<Size> r
       static_cast<int>(requested.size()));
 }
 
-Parts splitReshape(Splitter &splitter, ReshapeOp op) {
+Parts split(Splitter &splitter, sparse::ReshapeOp op) {
   Parts input = splitter.parts(op.getInput());
   SizeList sizes = splitter.requestedSizes(op, op.getSizes());
   if (isDense(op.getType()))
@@ -32,80 +52,37 @@ Parts splitReshape(Splitter &splitter, ReshapeOp op) {
   return {pattern, splitter.reshape(input.values, blocksOf(splitter, pattern, block))};
 }
 
-Parts splitBroadcast(Splitter &splitter, BroadcastOp op) {
+Parts split(Splitter &splitter, sparse::BroadcastOp op) {
   Parts input = splitter.parts(op.getInput());
   SizeList sizes = splitter.requestedSizes(op, op.getSizes());
   if (isDense(op.getType()))
     return splitter.broadcast(splitter.toDense(input), sizes);
   ArrayRef<Size> block = ArrayRef(sizes).take_back(input.denseDims());
   Value shape = splitter.shape(ArrayRef(sizes).drop_back(input.denseDims()));
-  Planned copies = planPicks<PlanBroadcastOp>(splitter, describe(op.getResult()).sparseRank(),
-                                              {input.pattern, shape});
+  Planned copies = planPicks<BroadcastPatternOp>(splitter, describe(op.getResult()).sparseRank(),
+                                                 {input.pattern, shape});
   return pick(splitter, copies,
               splitter.broadcast(input.values, blocksOf(splitter, input.pattern, block)));
 }
 
-Value diagonalShape(Splitter &splitter, Value shape, int64_t offset, bool isInverse = false) {
-  return splitter.make<DiagonalShapeOp>(
-      shape.getType(), shape,
-      {splitter.integer("offset", offset), splitter.flag("inverse", isInverse)});
-}
-
-Value embed(Splitter &splitter, Value vectors, Value shape, int64_t offset) {
-  return splitter.make<PlanEmbedOp>(splitter.patternType(rankOf(vectors) + 1), {vectors, shape},
-                                    splitter.integer("offset", offset));
-}
-
-/// A whole diagonal of a batch of matrices of `sizes`: on its own, and among the matrices.
-std::pair<Value, Value> wholeDiagonal(Splitter &splitter, ArrayRef<Size> sizes, int64_t offset) {
-  Value shape = splitter.shape(sizes);
-  Value vectors = fullPattern(splitter, diagonalShape(splitter, shape, offset),
-                              static_cast<int>(sizes.size()) - 1);
-  return {vectors, embed(splitter, vectors, shape, offset)};
-}
-
-Parts splitDiagonal(Splitter &splitter, DiagonalOp op) {
-  Parts input = splitter.parts(op.getInput());
-  int rank = entryRankOf(op);
-  int64_t offset = op.getOffset();
-  if (rankOf(op.getResult()) > input.rank()) {
-    input = asSparse(splitter, input, rank);
-    Value shape = diagonalShape(splitter, splitter.shapeOf(input.pattern), offset, true);
-    return {embed(splitter, input.pattern, shape, offset), input.values};
-  }
-  if (input.isSparse())
-    return pick(splitter,
-                planPicks<PlanDiagonalOp>(splitter, rank - 1, input.pattern,
-                                          splitter.integer("offset", offset)),
-                input.values);
-  SizeList sizes = splitter.sizesOf(input);
-  auto [vectors, matrices] = wholeDiagonal(splitter, ArrayRef(sizes).take_front(rank), offset);
-  return {vectors, splitter.readAt(matrices, input.values)};
-}
-
-Parts splitEye(Splitter &splitter, EyeOp op) {
+Parts split(Splitter &splitter, sparse::EyeOp op) {
   Value pattern = wholeDiagonal(splitter, splitter.requestedSizes(op, op.getSizes()), 0).second;
   Value one = splitter.constant(1.0, elementOf(eraseSizes(op.getType())));
   return {pattern, splitter.broadcast(one, splitter.entriesOf(pattern))};
 }
 
+Parts split(Splitter &splitter, sparse::IotaOp op) {
+  SizeList sizes = splitter.requestedSizes(op, op.getSizes());
+  int rank = rankOf(op.getResult());
+  int axis = resolveAxis(op.getAxis(), rank);
+  Value count = splitter.make<IotaOp>(splitter.tensorType(1, splitter.getI64Type()),
+                                      splitter.shape(sizes[axis]));
+  count = splitter.pad(count, 0, rank - axis - 1);
+  return splitter.broadcast(splitter.convert(count, resultElement(op)), sizes);
+}
+
 } // namespace
 
-Parts asSparse(Splitter &splitter, const Parts &parts, int sparseRank) {
-  if (parts.isSparse())
-    return parts;
-  SizeList all = splitter.sizesOf(parts);
-  ArrayRef<Size> sizes = all;
-  Value pattern = fullPattern(splitter, splitter.shape(sizes.take_front(sparseRank)), sparseRank);
-  return {pattern, splitter.reshape(parts.values,
-                                    blocksOf(splitter, pattern, sizes.drop_front(sparseRank)))};
-}
-
-void addShapeRules() {
-  Splitter::addRule<ReshapeOp>(splitReshape);
-  Splitter::addRule<BroadcastOp>(splitBroadcast);
-  Splitter::addRule<DiagonalOp>(splitDiagonal);
-  Splitter::addRule<EyeOp>(splitEye);
-}
+SPARSE_SPLIT_RULES(sparse::ShapeOps, ShapeOp)
 
 } // namespace sparse_mlir::compiler

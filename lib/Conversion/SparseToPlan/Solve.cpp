@@ -1,6 +1,4 @@
 #include "Splitter.h"
-#include "sparse-mlir/Dialect/SolveOps.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -12,7 +10,7 @@ double epsilonOf(Type element) {
 }
 
 /// For values of 32 or 64 bits, and a right side with columns.
-Value solveColumns(Splitter &splitter, SolveOp op, const Parts &a, Value rhs) {
+Value solveColumns(Splitter &splitter, sparse::SolveOp op, const Parts &a, Value rhs) {
   auto number = [&](StringRef name, double value) {
     return NamedAttribute(name, splitter.getF64FloatAttr(value));
   };
@@ -20,7 +18,7 @@ Value solveColumns(Splitter &splitter, SolveOp op, const Parts &a, Value rhs) {
   NamedAttribute precision = number("precision", epsilonOf(elementOf(op.getType())));
   if (op.getMethod() == "lu" || op.getMethod() == "cholesky") {
     auto planType = [&](StringRef kind) { return PlanType::get(op.getContext(), kind); };
-    Value plan = splitter.make<PlanEliminateOp>(planType("elimination"), a.pattern, method);
+    Value plan = splitter.make<EliminateOp>(planType("elimination"), a.pattern, method);
     Value factors =
         splitter.make<FactorOp>(planType("factors"), {plan, a.pattern, a.values}, precision);
     return splitter.make<SubstituteOp>(rhs.getType(), {a.pattern, a.values, rhs, factors});
@@ -33,7 +31,7 @@ Value solveColumns(Splitter &splitter, SolveOp op, const Parts &a, Value rhs) {
   return splitter.make<IterateOp>(rhs.getType(), {a.pattern, a.values, rhs}, attributes);
 }
 
-Parts splitSolve(Splitter &splitter, SolveOp op) {
+Parts split(Splitter &splitter, sparse::SolveOp op) {
   Parts a = splitter.parts(op.getA());
   Value b = splitter.dense(op.getB());
   int missing = a.rank() - rankOf(b);
@@ -51,12 +49,6 @@ Parts splitSolve(Splitter &splitter, SolveOp op) {
 
 } // namespace
 
-void addSolveRules() {
-  Splitter::addRule<SolveOp>(splitSolve);
-  SizeAnalysis::addRule<SubstituteOp, IterateOp>(
-      [](SizeAnalysis &sizes, auto op, unsigned) { return sizes.of(op.getRhs()); });
-  SizeAnalysis::addRule<PlanRowsOp>(
-      [](SizeAnalysis &sizes, PlanRowsOp op, unsigned) { return sizes.contents(op.getSize(), 1); });
-}
+SPARSE_SPLIT_RULES(sparse::SolveOps)
 
 } // namespace sparse_mlir::compiler

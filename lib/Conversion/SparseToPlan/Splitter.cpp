@@ -2,31 +2,21 @@
 
 #include "Dialect/Sparse/Transforms/Sizes.h"
 #include "Spgemm.h"
-#include "sparse-mlir/Dialect/ShardOps.h"
-#include "sparse-mlir/Support/Error.h"
-#include "sparse-mlir/Dialect/Utils/Channels.h"
-#include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
+#include "sparse-mlir/Dialect/Runtime/Transforms/PlanMemory.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
+#include "sparse-mlir/Support/Error.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <mutex>
-
 namespace sparse_mlir::compiler {
 
-#define GEN_PASS_DEF_SPARSESPLIT
-#include "sparse-mlir/Dialect/Passes.h.inc"
-
 namespace {
-
-/// Errors at run time name the op that the user wrote.
-Location namedLocation(Operation *op) {
-  if (isa<NameLoc>(op->getLoc()))
-    return op->getLoc();
-  return NameLoc::get(op->getName().getIdentifier(), op->getLoc());
-}
 
 bool isScalar(Type type) {
   return type.isSignlessIntOrIndex() || (isa<FloatType>(type) && dtypeOf(type));
@@ -34,7 +24,7 @@ bool isScalar(Type type) {
 
 void requireSupportedTypes(TypeRange types) {
   for (Type type : types)
-    if (!isScalar(type) && !isa<SparseDialect>(type.getDialect())) {
+    if (!isScalar(type) && !type.hasTrait<Counted>()) {
       if (describe(type).shape.rank() > kMaxRank)
         fail("has a value of rank above the limit of ", kMaxRank);
       if (!isDense(type))
@@ -42,19 +32,20 @@ void requireSupportedTypes(TypeRange types) {
     }
 }
 
-struct SplitPass : impl::SparseSplitBase<SplitPass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      signalPassFailure();
-  }
-};
-
 } // namespace
 
-LogicalResult splitPatterns(func::FuncOp function) {
-  if (function->hasAttr(kSplit))
+void attachSplitRules(MLIRContext &context) {
+  forEach(sparse::Families(), [&](auto family) { attachSplitRules(family, context); });
+  attachSplitRules(UpstreamOps(), context);
+}
+
+LogicalResult convertToPlan(func::FuncOp function) {
+  rt::eraseReferenceCounts(function);
+  if (function->hasAttr(kSplit)) {
+    eraseStaticSizes(function);
     return success();
-  if (failed(splitAgain(function)))
+  }
+  if (failed(sparse::decompose(function)) || failed(splitAgain(function)))
     return failure();
   addSizeChecks(function);
   shareEqualOps(function);
@@ -62,35 +53,17 @@ LogicalResult splitPatterns(func::FuncOp function) {
 }
 
 LogicalResult splitAgain(func::FuncOp function) {
-  static std::once_flag once;
-  std::call_once(once, [] {
-    addElementwiseRules();
-    addStructureRules();
-    addReductionRules();
-    addProductRules();
-    addAttentionRules();
-    addSpgemmRules();
-    addSolveRules();
-    addConvolutionRules();
-    addSelectionRules();
-    addShardRules();
-    addUpstreamRules();
-  });
   Splitter splitter(function);
   splitter.location = namedLocation(function);
   try {
     splitter.rewrite(function);
     function->setAttr(kSplit, splitter.getUnitAttr());
+    eraseStaticSizes(function);
     simplify(function);
     return success();
   } catch (const Error &error) {
     return reportAt(splitter.location, error.what());
   }
-}
-
-Splitter::RuleTable &Splitter::rules() {
-  static RuleTable table;
-  return table;
 }
 
 void Splitter::rewrite(Operation *function) {
@@ -133,20 +106,22 @@ Splitter::Results Splitter::rewriteOpWith(Operation *op,
 }
 
 Splitter::Results Splitter::rewriteOp(Operation *op) {
-  if (auto rule = rules().find(op->getName().getTypeID()); rule != rules().end())
-    return rule->second(*this, op);
+  if (auto splittable = dyn_cast<SplittableOp>(op)) {
+    Results results;
+    splittable.split(*this, results);
+    return results;
+  }
   if (isControlFlow(op) || isa<scf::YieldOp, scf::ConditionOp>(op))
     return rewriteControlFlow(op);
-  if (isa<func::CallOp, func::ReturnOp, GradOp, VjpOp, PrintOp, ExpectCloseOp, FusedOp,
-          ShardExpectCloseOp, CheckpointSaveOp, CheckpointRestoreOp>(op))
+  if (op->hasTrait<WholeValues>() || isa<func::CallOp, func::ReturnOp, FusedOp>(op))
     return rewriteBoundary(op);
   if (isa<arith::ArithDialect>(op->getDialect())) {
     if (!llvm::all_of(op->getOperandTypes(), isScalar))
       fail("takes only scalars here; use the ops of the sparse dialect on tensors");
-  } else if (!isa<SparseDialect>(op->getDialect())) {
+  } else if (!isa<PlanDialect>(op->getDialect())) {
     fail("is not supported in a graph");
   }
-  // What has no rule is in split form already.
+  // What is left is scalar, or an op of `plan` that an earlier pass wrote.
   if (llvm::any_of(op->getOperandTypes(), isSparse) || llvm::any_of(op->getResultTypes(), isSparse))
     fail("takes patterns and tensors, not sparse values");
   TypeRange types = op->getResultTypes();
@@ -173,13 +148,8 @@ Splitter::Results Splitter::rewriteControlFlow(Operation *op) {
 
 Splitter::Results Splitter::rewriteBoundary(Operation *op) {
   IRMapping mapping;
-  for (Value operand : op->getOperands()) {
-    Parts whole = parts(operand);
-    if (isa<PrintOp>(op) && !isObject(operand.getType()))
-      mapping.map(operand, box(whole.values));
-    else
-      mapping.map(operand, assemble(whole, operand.getType()));
-  }
+  for (Value operand : op->getOperands())
+    mapping.map(operand, assemble(parts(operand), operand.getType()));
   Operation *cloned = clone(*op, mapping);
   cloned->setLoc(location);
   return llvm::map_to_vector<2>(cloned->getResults(),
@@ -275,7 +245,7 @@ SizeList Splitter::sizesOf(const Parts &parts) {
 }
 
 SizeList Splitter::requestedSizes(Operation *op, ValueRange sizes) {
-  return sizesAskedFor(*this, op, llvm::map_to_vector(sizes, [&](Value x) { return dense(x); }));
+  return sparse::sizesAskedFor(*this, op, llvm::map_to_vector(sizes, [&](Value x) { return dense(x); }));
 }
 
 Value Splitter::toDense(const Parts &parts) {

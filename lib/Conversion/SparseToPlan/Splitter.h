@@ -1,8 +1,9 @@
-// Rewrites a function op by op. Each op family has a file of rules.
+// Rewrites a function from `sparse` to `plan`, op by op. Each family has a file of rules.
 #pragma once
 
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
+#include "sparse-mlir/Dialect/Utils/Rules.h"
 
 namespace sparse_mlir::compiler {
 
@@ -31,15 +32,6 @@ public:
 
   using GraphBuilder::GraphBuilder;
 
-  /// Makes `rule`, which returns `Parts` or `Results`, the rule for `Ops`.
-  template <class... Ops, class Rule>
-  static void addRule(Rule rule) {
-    ((rules()[TypeID::get<Ops>()] = [rule](Splitter &splitter, Operation *op) -> Results {
-       return {rule(splitter, cast<Ops>(op))};
-     }),
-     ...);
-  }
-
   /// Replaces the body of `function`, and keeps its signature.
   void rewrite(Operation *function);
 
@@ -59,21 +51,22 @@ public:
   using GraphBuilder::readAt;
   /// A whole value of `type`, for an op that takes one.
   Value assemble(const Parts &parts, Type type);
-  /// A copy of `op` on other operands.
-  Operation *copy(Operation *op, TypeRange types, ValueRange operands);
+  /// An op of `plan` with the attributes of `op`.
+  template <class Op>
+  Operation *lower(Operation *op, TypeRange types, ValueRange operands) {
+    return build<Op>(types, operands, op->getAttrDictionary().getValue());
+  }
   /// Splits `op` as if some of its operands had other parts.
   Results rewriteOpWith(Operation *op, ArrayRef<std::pair<Value, Parts>> operands);
   /// `parts` in the layout of `original`, if they have the sizes that its type declares.
   Parts conformed(Value original, Parts parts);
 
 private:
-  using RuleTable = DenseMap<TypeID, std::function<Results(Splitter &, Operation *)>>;
-  static RuleTable &rules();
-
   void rewriteOps(Block &block);
   Results rewriteOp(Operation *op);
   Results rewriteControlFlow(Operation *op);
   Results rewriteBoundary(Operation *op);
+  Operation *copy(Operation *op, TypeRange types, ValueRange operands);
   Parts disassemble(Value whole);
   void define(Value original, Parts parts) { parts_[original] = conformed(original, parts); }
   SmallVector<Value> flatten(ValueRange originals);
@@ -84,15 +77,29 @@ private:
   MaskedProducts *maskedProducts_ = nullptr;
 };
 
-void addElementwiseRules();
-void addStructureRules();
-void addReductionRules();
-void addProductRules();
-void addAttentionRules();
-void addSpgemmRules();
-void addSolveRules();
-void addConvolutionRules();
-void addSelectionRules();
-void addUpstreamRules();
+inline Type resultElement(Operation *op) { return elementOf(eraseSizes(op->getResultTypes()[0])); }
+
+/// Each op that is not composite has a `split(Splitter &, Op)` in its family's file, which gives
+/// `Parts` or `Results`.
+template <class Op, class Rule>
+struct SplitModel : SplittableOp::ExternalModel<SplitModel<Op, Rule>, Op> {
+  static constexpr bool kApplies =
+      !OpWith<Op, sparse::CompositeOp::Trait> && !OpWith<Op, WholeValues>;
+  void split(Operation *op, Splitter &splitter, SmallVectorImpl<Parts> &results) const {
+    results = Splitter::Results{Rule()(splitter, cast<Op>(op))};
+  }
+};
+
+template <class Family>
+void attachSplitRules(Family family, MLIRContext &context);
+
+/// Attaches the rules of a family, and of any further ops.
+#define SPARSE_SPLIT_RULES(Family, ...)                                                            \
+  template <>                                                                                      \
+  void attachSplitRules(Family family, MLIRContext &context) {                                     \
+    auto rule = [](Splitter &splitter, auto op) { return split(splitter, op); };                   \
+    attachModels<SplitModel>(family, context, rule);                                               \
+    attachModels<SplitModel>(OpList<__VA_ARGS__>(), context, rule);                                \
+  }
 
 } // namespace sparse_mlir::compiler

@@ -10,7 +10,7 @@
 namespace sparse_mlir::compiler {
 namespace {
 
-Parts splitConstant(Splitter &splitter, arith::ConstantOp op) {
+Parts split(Splitter &splitter, arith::ConstantOp op) {
   if (!isDense(op.getType()))
     return splitter.clone(*op)->getResult(0);
   auto value = dyn_cast<DenseIntOrFPElementsAttr>(op.getValue());
@@ -31,7 +31,7 @@ Parts splitConstant(Splitter &splitter, arith::ConstantOp op) {
 }
 
 /// A choice between values with references is a branch.
-Parts splitSelect(Splitter &splitter, arith::SelectOp op) {
+Parts split(Splitter &splitter, arith::SelectOp op) {
   if (isObject(op.getCondition().getType()))
     fail("takes only a scalar condition here; use sparse.select on tensors");
   Value condition = splitter.dense(op.getCondition());
@@ -49,7 +49,7 @@ Parts splitSelect(Splitter &splitter, arith::SelectOp op) {
   return {choose(a.pattern, b.pattern), choose(a.values, b.values)};
 }
 
-Parts splitFromElements(Splitter &splitter, tensor::FromElementsOp op) {
+Parts split(Splitter &splitter, tensor::FromElementsOp op) {
   auto elements = llvm::map_to_vector(op.getElements(), [&](Value element) -> Value {
     if (!element.getType().isIndex())
       return splitter.dense(element);
@@ -60,26 +60,21 @@ Parts splitFromElements(Splitter &splitter, tensor::FromElementsOp op) {
                               splitter.integers("shape", op.getType().getShape()));
 }
 
-Parts splitExtract(Splitter &splitter, tensor::ExtractOp op) {
+Parts split(Splitter &splitter, tensor::ExtractOp op) {
   auto position = llvm::map_to_vector(op.getIndices(), [&](Value x) { return splitter.dense(x); });
   return splitter.unbox(splitter.dense(op.getTensor()), op.getType(), position);
 }
 
-Parts splitDim(Splitter &splitter, tensor::DimOp op) {
+Parts split(Splitter &splitter, tensor::DimOp op) {
   return splitter.unbox(splitter.shapeOf(splitter.dense(op.getSource())), op.getType(),
                         splitter.dense(op.getIndex()));
 }
 
+Parts split(Splitter &splitter, tensor::CastOp op) { return splitter.parts(op.getSource()); }
+
 } // namespace
 
-void addUpstreamRules() {
-  Splitter::addRule<arith::ConstantOp>(splitConstant);
-  Splitter::addRule<arith::SelectOp>(splitSelect);
-  Splitter::addRule<tensor::FromElementsOp>(splitFromElements);
-  Splitter::addRule<tensor::ExtractOp>(splitExtract);
-  Splitter::addRule<tensor::DimOp>(splitDim);
-  Splitter::addRule<tensor::CastOp>(
-      [](Splitter &splitter, tensor::CastOp op) { return splitter.parts(op.getSource()); });
-}
+SPARSE_SPLIT_RULES(UpstreamOps, arith::ConstantOp, arith::SelectOp, tensor::FromElementsOp,
+                   tensor::ExtractOp, tensor::DimOp, tensor::CastOp)
 
 } // namespace sparse_mlir::compiler

@@ -115,14 +115,14 @@ SmallVector<Type> impliedTypes(OperationName name, Type type, unsigned count,
   Builder builder(type.getContext());
   SmallVector<Type> types(std::min(count, typedOperands), type);
   types.resize(count, RankedTensorType::get({}, builder.getI64Type()));
-  if (name.getStringRef() == "sparse.dropout" && count == 3)
+  if (name.stripDialect() == "dropout" && count == 3)
     types.back() = RankedTensorType::get({}, builder.getI1Type());
   return types;
 }
 
 } // namespace
 
-ParseResult parseSparseOp(OpAsmParser &parser, OperationState &state, Syntax syntax) {
+ParseResult parseGraphOp(OpAsmParser &parser, OperationState &state, Syntax syntax) {
   SmallVector<OpAsmParser::UnresolvedOperand> operands;
   SmallVector<Attribute> literals;
   Type type;
@@ -146,7 +146,7 @@ ParseResult parseSparseOp(OpAsmParser &parser, OperationState &state, Syntax syn
   return parser.resolveOperands(operands, types, parser.getNameLoc(), state.operands);
 }
 
-void printSparseOp(OpAsmPrinter &printer, Operation *op, unsigned typedOperands) {
+void printGraphOp(OpAsmPrinter &printer, Operation *op, unsigned typedOperands) {
   SmallVector<OpFoldResult> written = writtenOperands(op);
   if (!written.empty())
     printer << ' ';

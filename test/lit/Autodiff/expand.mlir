@@ -11,19 +11,19 @@ func.func private @product(%a: !csr, %x: !dense) -> !real {
 }
 
 // CHECK-LABEL: @only_the_values
-// CHECK: %[[PATTERN:.*]] = sparse.pattern %arg0
-// CHECK-NOT: sparse.{{spmm|plan}}
-// CHECK: %[[VALUES:.*]] = sparse.sddmm %[[PATTERN]]
-// CHECK-NEXT: sparse.with_values %[[PATTERN]], %[[VALUES]]
+// CHECK: %[[PATTERN:.*]] = plan.pattern %arg0
+// CHECK-NOT: plan.{{spmm|transpose_pattern}}
+// CHECK: %[[VALUES:.*]] = plan.sddmm %[[PATTERN]]
+// CHECK-NEXT: plan.with_values %[[PATTERN]], %[[VALUES]]
 func.func @only_the_values(%a: !csr, %x: !dense) -> !csr {
   %sum, %da = sparse.grad @product(%a, %x) {wrt = [0]} : (!csr, !dense) -> (!real, !csr)
   return %da : !csr
 }
 
 // CHECK-LABEL: @only_the_features
-// CHECK-NOT: sparse.sddmm
-// CHECK: sparse.plan.transpose
-// CHECK-NOT: sparse.sddmm
+// CHECK-NOT: plan.sddmm
+// CHECK: plan.transpose_pattern
+// CHECK-NOT: plan.sddmm
 func.func @only_the_features(%a: !csr, %x: !dense) -> !dense {
   %sum, %dx = sparse.grad @product(%a, %x) {wrt = [1]} : (!csr, !dense) -> (!real, !dense)
   return %dx : !dense
@@ -40,10 +40,10 @@ func.func private @repeated(%x: !real, %one: index, %n: index) -> !real {
 
 // Only the result of `tanh` is taped.
 // CHECK-LABEL: @loop
-// CHECK: %[[TANH:.*]] = sparse.tanh
-// CHECK-NEXT: sparse.tape.push %{{[^,]*}}, %[[TANH]] :
+// CHECK: %[[TANH:.*]] = plan.tanh
+// CHECK-NEXT: plan.tape.push %{{[^,]*}}, %[[TANH]] :
 // CHECK: scf.for
-// CHECK: sparse.tape.pop
+// CHECK: plan.tape.pop
 func.func @loop(%x: !real, %one: index, %n: index) -> !real {
   %y, %dx = sparse.grad @repeated(%x, %one, %n) : (!real, index, index) -> (!real, !real)
   return %dx : !real

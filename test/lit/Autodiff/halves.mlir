@@ -11,20 +11,20 @@ func.func private @layer(%a: !csr, %x: !dense) -> !dense {
 
 // The forward half plans no transpose, and the backward half repeats no forward work.
 // CHECK-LABEL: func.func @both(
-// CHECK-SAME:    -> (tensor<?x?xf32>, !sparse.tape)
-// CHECK-NOT:   sparse.plan.transpose
-// CHECK:       sparse.spmm
-// CHECK-NOT:   sparse.plan.transpose
-// CHECK:       %[[Y:.*]] = sparse.tanh
-// CHECK-NOT:   sparse.plan.transpose
-// CHECK:       sparse.tape.push {{.*}}%[[Y]]
+// CHECK-SAME:    -> (tensor<?x?xf32>, !plan.tape)
+// CHECK-NOT:   plan.transpose_pattern
+// CHECK:       plan.spmm
+// CHECK-NOT:   plan.transpose_pattern
+// CHECK:       %[[Y:.*]] = plan.tanh
+// CHECK-NOT:   plan.transpose_pattern
+// CHECK:       plan.tape.push {{.*}}%[[Y]]
 // CHECK-LABEL: func.func @both.backward(
-// CHECK-SAME:    !sparse.tape) -> tensor<?x?xf32>
-// CHECK-NEXT:  sparse.tape.pop
-// CHECK-NOT:   sparse.{{tanh|spmm}}
-// CHECK:       sparse.plan.transpose
-// CHECK:       sparse.spmm
-// CHECK-NOT:   sparse.{{tanh|spmm}}
+// CHECK-SAME:    !plan.tape) -> tensor<?x?xf32>
+// CHECK-NEXT:  plan.tape.pop
+// CHECK-NOT:   plan.{{tanh|spmm}}
+// CHECK:       plan.transpose_pattern
+// CHECK:       plan.spmm
+// CHECK-NOT:   plan.{{tanh|spmm}}
 func.func @both(%a: !csr, %x: !dense, %dy: !dense) -> (!dense, !dense)
     attributes {sparse.halves = array<i32: 2, 1>} {
   %y, %dx = sparse.vjp @layer(%a, %x, %dy) {wrt = [1]} : (!csr, !dense, !dense) -> (!dense, !dense)

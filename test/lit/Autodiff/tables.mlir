@@ -11,9 +11,9 @@ func.func private @f(%t: !table, %ids: tensor<?xi64>) -> tensor<f32> {
 
 // CHECK-LABEL: func @touched
 // CHECK-NOT: plan.group
-// CHECK: %[[PLAN:.*]], %[[ROWS:.*]] = sparse.plan.rows
-// CHECK: sparse.group_sum %[[PLAN]]
-// CHECK: sparse.with_values %[[ROWS]]
+// CHECK: %[[PLAN:.*]], %[[ROWS:.*]] = plan.rows
+// CHECK: plan.group_sum %[[PLAN]]
+// CHECK: plan.with_values %[[ROWS]]
 func.func @touched(%t: !table, %ids: tensor<?xi64>) -> !rows {
   %sum, %g = sparse.grad @f(%t, %ids) : (!table, tensor<?xi64>) -> (tensor<f32>, !rows)
   return %g : !rows

@@ -1,4 +1,4 @@
-// RUN: sparse-opt %s --sparse-lower | FileCheck %s --implicit-check-not='= sparse.{{[a-z_]+}} '
+// RUN: sparse-opt %s --sparse-lower | FileCheck %s --implicit-check-not='= {{sparse|plan|runtime}}.{{[a-z_]+}} '
 
 // CHECK: sparse.program = {abi = 2 : i64, device = "cpu"
 // CHECK-SAME: name = "main", symbol = "entry.main", type = (!sparse.csr<?x?xf32>, !sparse.csr<?x?xf32>) -> !sparse.csr<?x?xf32>

@@ -65,7 +65,7 @@ func.func @f(%q: tensor<?x?xf32>, %mask: !sparse.csr<5x5xf32>) {
 
 func.func @f(%p: !sparse.pattern<coo, ?x?>, %q: tensor<?x?xf32>) {
   // expected-error @+1 {{has operands or results of the wrong rank or element type}}
-  %0:2 = sparse.attend %p, %q, %q, %q {head_dims = 1}
+  %0:2 = plan.attend %p, %q, %q, %q {head_dims = 1}
       : (!sparse.pattern<coo, ?x?>, tensor<?x?xf32>, tensor<?x?xf32>, tensor<?x?xf32>) -> (tensor<?x?xf32>, tensor<?x?xf32>)
   return
 }
@@ -74,7 +74,7 @@ func.func @f(%p: !sparse.pattern<coo, ?x?>, %q: tensor<?x?xf32>) {
 
 func.func @f(%p: !sparse.pattern<coo, ?x?>, %q: tensor<?x?xf32>) {
   // expected-error @+1 {{has operands or results of the wrong rank or element type}}
-  %0:2 = sparse.attend %p, %q, %q, %q {dropout}
+  %0:2 = plan.attend %p, %q, %q, %q {dropout}
       : (!sparse.pattern<coo, ?x?>, tensor<?x?xf32>, tensor<?x?xf32>, tensor<?x?xf32>) -> (tensor<?x?xf32>, tensor<?x?xf32>)
   return
 }

@@ -73,7 +73,7 @@ func.func @f(%x: tensor<2x3xf32>, %y: tensor<3xf32>) {
 // -----
 
 func.func @f(%x: tensor<2x3xf32>) {
-  // expected-error @+1 {{has a sparse result but no sparse operand}}
+  // expected-error @+1 {{a dense operand has no pattern to give it; use sparse.from_dense or sparse.mask_as}}
   %0 = sparse.add %x, %x : (tensor<2x3xf32>, tensor<2x3xf32>) -> !sparse.csr<2x3xf32>
   return
 }
@@ -186,6 +186,6 @@ func.func @f(%x: tensor<2x3xf32>) {
 
 func.func @f(%p: !sparse.pattern<coo, ?x?>, %x: tensor<f32>) {
   // expected-error @+1 {{has operands or results of the wrong rank or element type}}
-  %0 = sparse.read_at %p, %x : (!sparse.pattern<coo, ?x?>, tensor<f32>) -> tensor<f32>
+  %0 = plan.read_at %p, %x : (!sparse.pattern<coo, ?x?>, tensor<f32>) -> tensor<f32>
   return
 }

@@ -19,7 +19,7 @@ func.func @f(%a: !heads, %b: !sparse.csr<?x?xf32>) {
 
 !heads = !sparse.csr<?x?x4xf32, dense_dims = 1>
 func.func @f(%a: !heads) {
-  // expected-error @+1 {{needs its result to have dense_dims = 1}}
+  // expected-error @+1 {{needs its result to have 2 sparse dimensions}}
   %0 = sparse.matmul %a, %a : (!heads, !heads) -> !sparse.coo<?x?x4xf32>
   return
 }
@@ -38,6 +38,6 @@ func.func @f(%a: !batch, %b: !sparse.csr<1x?x?xf32>) {
 !matrix = !sparse.pattern<coo, ?x?>
 func.func @f(%a: !matrix, %v: !sparse.pattern<coo, ?>) {
   // expected-error @+1 {{wrong rank or element type}}
-  %0 = sparse.plan.product_at %a, %v, %a : (!matrix, !sparse.pattern<coo, ?>, !matrix) -> !sparse.plan<"product">
+  %0 = plan.product_at %a, %v, %a : (!matrix, !sparse.pattern<coo, ?>, !matrix) -> !plan.of<"product">
   return
 }

@@ -157,7 +157,7 @@ func.func @f(%x: !sparse.coo<4x2xf32, dense_dims = 1>) {
 
 func.func @f(%p: !sparse.pattern<coo, ?x?>) {
   // expected-error @+1 {{wrong rank or element type}}
-  %0:2 = sparse.plan.collapse %p {axes = [2]}
-      : (!sparse.pattern<coo, ?x?>) -> (!sparse.grouping, !sparse.pattern<coo, ?x?>)
+  %0:2 = plan.collapse %p {axes = [2]}
+      : (!sparse.pattern<coo, ?x?>) -> (!plan.grouping, !sparse.pattern<coo, ?x?>)
   return
 }

@@ -51,7 +51,7 @@ func.func @iterations(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
 
 func.func @narrow(%p: !sparse.pattern<coo, ?x?>, %v: tensor<?xf16>, %b: tensor<?x?xf16>) {
   // expected-error @+1 {{wrong rank or element type}}
-  %0 = sparse.iterate %p, %v, %b {precision = 0.1, tolerance = 0.1}
+  %0 = plan.iterate %p, %v, %b {precision = 0.1, tolerance = 0.1}
       : (!sparse.pattern<coo, ?x?>, tensor<?xf16>, tensor<?x?xf16>) -> tensor<?x?xf16>
   return
 }

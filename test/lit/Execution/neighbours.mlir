@@ -13,12 +13,12 @@
 !weights = tensor<?x?x?xf32>
 
 func.func @main(%mask: !values, %values: !values, %weights: !weights) -> !values {
-  %pattern = sparse.plan.nonzeros %mask : (!values) -> !pattern
+  %pattern = plan.nonzeros %mask : (!values) -> !pattern
   %window = arith.constant dense<[3]> : tensor<1xi64>
-  %plan = sparse.plan.neighbours %pattern, %pattern, %window
+  %plan = plan.neighbours %pattern, %pattern, %window
       {strides = [1], padding = [1, 1], dilations = [1]}
-      : (!pattern, !pattern, tensor<1xi64>) -> !sparse.plan<"neighbours">
-  %y = sparse.convolve %plan, %values, %weights {groups = 1}
-      : (!sparse.plan<"neighbours">, !values, !weights) -> !values
+      : (!pattern, !pattern, tensor<1xi64>) -> !plan.of<"neighbours">
+  %y = plan.convolve %plan, %values, %weights {groups = 1}
+      : (!plan.of<"neighbours">, !values, !weights) -> !values
   return %y : !values
 }

@@ -5,6 +5,7 @@
 // RUN: sparse-opt %s --sparse-autodiff | %{run}
 // RUN: sparse-opt %s --sparse-autodiff | sparse-opt --sparse-fuse | %{run}
 // RUN: sparse-opt %s --sparse-autodiff | sparse-opt --sparse-fuse --sparse-plan-memory | %{run}
+// RUN: sparse-opt %s --sparse-autodiff --sparse-fuse --sparse-plan-memory --sparse-to-runtime | %{run}
 // RUN: sparse-opt %s --sparse-lower | %{run}
 // RUN: sparse-opt %s --sparse-lower=optimize=false --emit-bytecode | %{run}
 

@@ -3,9 +3,9 @@
 !csr = !sparse.csr<?x?xf32>
 
 // CHECK-LABEL: @unions_absorb
-// CHECK: sparse.plan.union
-// CHECK-NOT: sparse.plan.union
-// CHECK-NOT: sparse.plan.intersect
+// CHECK: plan.union
+// CHECK-NOT: plan.union
+// CHECK-NOT: plan.intersect
 func.func @unions_absorb(%a: !csr, %b: !csr) -> (!csr, !csr) {
   %ab = sparse.add %a, %b : !csr
   %ba = sparse.subtract %b, %a : !csr
@@ -15,8 +15,8 @@ func.func @unions_absorb(%a: !csr, %b: !csr) -> (!csr, !csr) {
 }
 
 // CHECK-LABEL: @double_transpose
-// CHECK-NOT: sparse.plan
-// CHECK-NOT: sparse.group_sum
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
+// CHECK-NOT: plan.group_sum
 func.func @double_transpose(%a: !csr) -> !csr {
   %t = sparse.transpose %a : !csr
   %tt = sparse.transpose %t : !csr
@@ -25,7 +25,7 @@ func.func @double_transpose(%a: !csr) -> !csr {
 }
 
 // CHECK-LABEL: @mask_there_and_back
-// CHECK-NOT: sparse.realign
+// CHECK-NOT: plan.realign
 func.func @mask_there_and_back(%a: !csr, %b: !csr) -> !csr {
   %union = sparse.add %a, %b : !csr
   %wide = sparse.mask_as %a, %union : !csr
@@ -34,9 +34,9 @@ func.func @mask_there_and_back(%a: !csr, %b: !csr) -> !csr {
 }
 
 // CHECK-LABEL: @through_branches
-// CHECK: sparse.plan.union
+// CHECK: plan.union
 // CHECK: scf.if
-// CHECK-NOT: sparse.plan.union
+// CHECK-NOT: plan.union
 func.func @through_branches(%a: !csr, %b: !csr, %c: i1) -> !csr {
   %ab = sparse.add %a, %b : !csr
   %r = scf.if %c -> !csr {
@@ -52,9 +52,9 @@ func.func @through_branches(%a: !csr, %b: !csr, %c: i1) -> !csr {
 // The first iteration runs in front, after which the pattern has settled.
 // CHECK-LABEL: @accumulate
 // CHECK: scf.if
-// CHECK: sparse.plan.union
+// CHECK: plan.union
 // CHECK: scf.for {{.*}} -> (tensor<?xf32>)
-// CHECK-NOT: sparse.plan.union
+// CHECK-NOT: plan.union
 func.func @accumulate(%start: !csr, %p: !csr, %one: index, %n: index) -> !csr {
   %r = scf.for %i = %one to %n step %one iter_args(%g = %start) -> !csr {
     %next = sparse.add %g, %p : !csr

@@ -4,9 +4,9 @@
 !matrix = tensor<?x?xf32>
 
 // CHECK-LABEL: @scaled_with_dropout
-// CHECK-NOT: sparse.{{sddmm|row_softmax|dropout}}
-// CHECK: sparse.attend {{.*}} {dropout, head_dims = 0{{.*}}, rate = 2.5{{.*}}, scale = 1.25{{.*}}, stream = 3
-// CHECK-NOT: sparse.spmm
+// CHECK-NOT: plan.{{sddmm|row_softmax|dropout}}
+// CHECK: plan.attend {{.*}} {dropout, head_dims = 0{{.*}}, rate = 2.5{{.*}}, scale = 1.25{{.*}}, stream = 3
+// CHECK-NOT: plan.spmm
 func.func @scaled_with_dropout(%a: !csr, %q: !matrix, %k: !matrix, %v: !matrix, %seed: tensor<i64>) -> !matrix {
   %dots = sparse.masked_matmul %q, %k, %a : (!matrix, !matrix, !csr) -> !csr
   %scores = sparse.divide %dots, 8.0 : !csr
@@ -17,8 +17,8 @@ func.func @scaled_with_dropout(%a: !csr, %q: !matrix, %k: !matrix, %v: !matrix, 
 }
 
 // CHECK-LABEL: @static_heads
-// CHECK: sparse.attend {{.*}} {additive, head_dims = 1{{.*}}, slope = 2.0
-// CHECK-NOT: sparse.spmm
+// CHECK: plan.attend {{.*}} {additive, head_dims = 1{{.*}}, slope = 2.0
+// CHECK-NOT: plan.spmm
 !edges = !sparse.csr<5x7x2xf16, dense_dims = 1>
 func.func @static_heads(%a: !sparse.coo<?x?xi1>, %s: tensor<5x1x2xf16>, %t: tensor<1x?x?xf16>,
                         %v: tensor<?x2x3xf16>) -> tensor<5x2x3xf16> {
@@ -32,7 +32,7 @@ func.func @static_heads(%a: !sparse.coo<?x?xi1>, %s: tensor<5x1x2xf16>, %t: tens
 }
 
 // CHECK-LABEL: @weights_are_needed
-// CHECK-NOT: sparse.attend
+// CHECK-NOT: plan.attend
 func.func @weights_are_needed(%a: !csr, %q: !matrix, %v: !matrix) -> (!matrix, !csr) {
   %scores = sparse.masked_matmul %q, %q, %a : (!matrix, !matrix, !csr) -> !csr
   %weights = sparse.softmax %scores : !csr
@@ -41,7 +41,7 @@ func.func @weights_are_needed(%a: !csr, %q: !matrix, %v: !matrix) -> (!matrix, !
 }
 
 // CHECK-LABEL: @other_reduction
-// CHECK-NOT: sparse.attend
+// CHECK-NOT: plan.attend
 func.func @other_reduction(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix {
   %scores = sparse.masked_matmul %q, %q, %a : (!matrix, !matrix, !csr) -> !csr
   %weights = sparse.softmax %scores : !csr
@@ -50,7 +50,7 @@ func.func @other_reduction(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix {
 }
 
 // CHECK-LABEL: @logarithms
-// CHECK-NOT: sparse.attend
+// CHECK-NOT: plan.attend
 func.func @logarithms(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix {
   %scores = sparse.masked_matmul %q, %q, %a : (!matrix, !matrix, !csr) -> !csr
   %weights = sparse.log_softmax %scores : !csr
@@ -59,7 +59,7 @@ func.func @logarithms(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix {
 }
 
 // CHECK-LABEL: @factor_for_each_entry
-// CHECK-NOT: sparse.attend
+// CHECK-NOT: plan.attend
 func.func @factor_for_each_entry(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix {
   %dots = sparse.masked_matmul %q, %q, %a : (!matrix, !matrix, !csr) -> !csr
   %scores = sparse.multiply %dots, %a : !csr
@@ -69,7 +69,7 @@ func.func @factor_for_each_entry(%a: !csr, %q: !matrix, %v: !matrix) -> !matrix 
 }
 
 // CHECK-LABEL: @weights_serve_a_batch
-// CHECK-NOT: sparse.attend
+// CHECK-NOT: plan.attend
 func.func @weights_serve_a_batch(%a: !csr, %q: !matrix, %v: tensor<?x?x?xf32>) -> tensor<?x?x?xf32> {
   %scores = sparse.masked_matmul %q, %q, %a : (!matrix, !matrix, !csr) -> !csr
   %weights = sparse.softmax %scores : !csr

@@ -4,8 +4,8 @@
 !wide = tensor<?x8xf32>
 
 // CHECK-LABEL: @layer
-// CHECK: sparse.spmm %{{[^,]*}}, %{{[^,]*}}, %{{[^,]*}}, %{{[^,]*}} {reduce = "sum", relu}
-// CHECK-NOT: sparse.{{add|relu}}
+// CHECK: plan.spmm %{{[^,]*}}, %{{[^,]*}}, %{{[^,]*}}, %{{[^,]*}} {reduce = "sum", relu}
+// CHECK-NOT: plan.{{add|relu}}
 func.func @layer(%a: !csr, %x: !wide, %bias: tensor<8xf32>) -> !wide {
   %h = sparse.matmul %a, %x : (!csr, !wide) -> !wide
   %z = sparse.add %h, %bias : (!wide, tensor<8xf32>) -> !wide
@@ -14,7 +14,7 @@ func.func @layer(%a: !csr, %x: !wide, %bias: tensor<8xf32>) -> !wide {
 }
 
 // CHECK-LABEL: @product_is_needed
-// CHECK: sparse.relu
+// CHECK: plan.relu
 func.func @product_is_needed(%a: !csr, %x: !wide) -> (!wide, !wide) {
   %h = sparse.matmul %a, %x : (!csr, !wide) -> !wide
   %y = sparse.relu %h : !wide

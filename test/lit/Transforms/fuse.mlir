@@ -4,13 +4,13 @@
 !dense = tensor<?x?xf32>
 
 // CHECK-LABEL: @chain_with_a_sum
-// CHECK: :2 = sparse.fused
-// CHECK: sparse.subtract
-// CHECK-NEXT: sparse.square
-// CHECK-NEXT: sparse.reduce_to
-// CHECK-NEXT: sparse.yield
+// CHECK: :2 = plan.fused
+// CHECK: plan.subtract
+// CHECK-NEXT: plan.square
+// CHECK-NEXT: plan.reduce_to
+// CHECK-NEXT: plan.yield
 // APART-LABEL: @chain_with_a_sum
-// APART-COUNT-2: sparse.fused
+// APART-COUNT-2: plan.fused
 func.func @chain_with_a_sum(%x: !dense, %mean: tensor<?xf32>) -> (!dense, tensor<?xf32>) {
   %centred = sparse.subtract %x, %mean : (!dense, tensor<?xf32>) -> !dense
   %squares = sparse.square %centred : !dense
@@ -20,8 +20,8 @@ func.func @chain_with_a_sum(%x: !dense, %mean: tensor<?xf32>) -> (!dense, tensor
 
 // The exponential is taken once for each row, not for each element.
 // CHECK-LABEL: @smaller_operand
-// CHECK: sparse.exp
-// CHECK-NEXT: sparse.yield
+// CHECK: plan.exp
+// CHECK-NEXT: plan.yield
 func.func @smaller_operand(%x: !dense, %scale: tensor<?x1xf32>) -> !dense {
   %factor = sparse.exp %scale : tensor<?x1xf32>
   %y = sparse.multiply %x, %factor : (!dense, tensor<?x1xf32>) -> !dense
@@ -29,9 +29,9 @@ func.func @smaller_operand(%x: !dense, %scale: tensor<?x1xf32>) -> !dense {
 }
 
 // CHECK-LABEL: @needed_in_between
-// CHECK: sparse.fused
-// CHECK: sparse.gemm
-// CHECK: sparse.fused
+// CHECK: plan.fused
+// CHECK: plan.gemm
+// CHECK: plan.fused
 func.func @needed_in_between(%x: !dense) -> !dense {
   %y = sparse.tanh %x : !dense
   %product = sparse.matmul %y, %y : !dense
@@ -40,7 +40,7 @@ func.func @needed_in_between(%x: !dense) -> !dense {
 }
 
 // CHECK-LABEL: @hand_written
-// CHECK-NOT: sparse.fused
+// CHECK-NOT: plan.fused
 func.func @hand_written(%x: tensor<?xi32>) -> tensor<?xi32> {
   %sum = sparse.add %x, %x : tensor<?xi32>
   %quotient = sparse.divide %sum, %x : tensor<?xi32>

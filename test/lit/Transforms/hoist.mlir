@@ -5,11 +5,11 @@
 
 // The sort does not wait for the table, whose size never changes.
 // CHECK-LABEL: @unchanging_index
-// CHECK: sparse.cache.new {keep = "in_budget"}
+// CHECK: plan.cache.new {keep = "in_budget"}
 // CHECK: scf.for
-// CHECK: sparse.plan.group
-// CHECK: sparse.cache.put
-// CHECK: sparse.group_sum
+// CHECK: plan.group
+// CHECK: plan.cache.put
+// CHECK: plan.group_sum
 func.func @unchanging_index(%table: !dense, %index: tensor<?xi64>, %rows: !dense, %one: index, %n: index) -> !dense {
   %r = scf.for %i = %one to %n step %one iter_args(%t = %table) -> !dense {
     %next = sparse.scatter_add %t, %index, %rows : (!dense, tensor<?xi64>, !dense) -> !dense
@@ -20,13 +20,13 @@ func.func @unchanging_index(%table: !dense, %index: tensor<?xi64>, %rows: !dense
 
 // Nothing runs unless the condition holds.
 // CHECK-LABEL: @under_a_condition
-// CHECK-NOT: sparse.plan.
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
 // CHECK: scf.for
 // CHECK-NEXT: scf.if %arg2
-// CHECK: sparse.plan.union
-// CHECK: sparse.merge_add
-// CHECK: sparse.cache.put
-// CHECK: sparse.print
+// CHECK: plan.union
+// CHECK: plan.merge_add
+// CHECK: plan.cache.put
+// CHECK: plan.print
 func.func @under_a_condition(%a: !csr, %b: !csr, %c: i1, %one: index, %n: index) {
   scf.for %i = %one to %n step %one {
     scf.if %c {
@@ -39,7 +39,7 @@ func.func @under_a_condition(%a: !csr, %b: !csr, %c: i1, %one: index, %n: index)
 
 // CHECK-LABEL: @changing_values
 // CHECK: scf.for
-// CHECK: sparse.plan.nonzeros
+// CHECK: plan.nonzeros
 func.func @changing_values(%x: !dense, %one: index, %n: index) -> !dense {
   %r = scf.for %i = %one to %n step %one iter_args(%t = %x) -> !dense {
     // expected-remark @+1 {{plan.nonzeros stays in its loop: it depends on a carried value}}
@@ -54,8 +54,8 @@ func.func @changing_values(%x: !dense, %one: index, %n: index) -> !dense {
 // CHECK-LABEL: @after_a_division
 // CHECK: scf.for
 // CHECK: arith.remsi
-// CHECK: sparse.cache.has
-// CHECK: sparse.random_uniform
+// CHECK: plan.cache.has
+// CHECK: plan.random_uniform
 func.func @after_a_division(%seed: tensor<i64>, %a: i64, %b: i64, %one: index, %n: index) {
   scf.for %i = %one to %n step %one {
     %rest = arith.remsi %a, %b : i64

@@ -1,7 +1,7 @@
 // A remark would say that a plan is made again in each iteration.
 // RUN: sparse-opt %s --sparse-autodiff --sparse-fold-patterns --sparse-hoist=remarks --verify-diagnostics -o %t
 // RUN: sparse-opt %s --sparse-autodiff --sparse-simplify --sparse-fold-patterns \
-// RUN:   | FileCheck %s --implicit-check-not=sparse.plan.
+// RUN:   | FileCheck %s --implicit-check-not='plan.{{windows|neighbours |union|align}}'
 
 !cloud = !sparse.coo<?x?x?x?x8xf32, dense_dims = 1>
 !kernel = tensor<3x3x3x8x8xf32>
@@ -30,11 +30,11 @@ func.func private @loss(%x: !cloud, %w: !kernel, %scale: !channels) -> tensor<f3
 
 // Eight layers and their gradients need three maps, which survive every `add` and are made once.
 // CHECK-LABEL: @train
-// CHECK: sparse.plan.neighbours %[[FINE:[0-9]+]], %[[FINE]], {{.*}}submanifold
-// CHECK: %[[COARSE:[0-9]+]] = sparse.plan.windows %[[FINE]],
-// CHECK: sparse.plan.neighbours %[[FINE]], %[[COARSE]],
-// CHECK: sparse.plan.neighbours %[[COARSE]], %[[COARSE]], {{.*}}submanifold
-// CHECK-COUNT-7: sparse.correlate
+// CHECK: plan.neighbours %[[FINE:[0-9]+]], %[[FINE]], {{.*}}submanifold
+// CHECK: %[[COARSE:[0-9]+]] = plan.windows %[[FINE]],
+// CHECK: plan.neighbours %[[FINE]], %[[COARSE]],
+// CHECK: plan.neighbours %[[COARSE]], %[[COARSE]], {{.*}}submanifold
+// CHECK-COUNT-7: plan.correlate
 func.func @train(%x: !cloud, %w: !kernel, %scale: !channels, %one: index, %n: index) -> !kernel {
   %trained = scf.for %i = %one to %n step %one iter_args(%p = %w) -> !kernel {
     %loss, %g = sparse.grad @loss(%x, %p, %scale) {wrt = [1]}
@@ -47,8 +47,8 @@ func.func @train(%x: !cloud, %w: !kernel, %scale: !channels, %one: index, %n: in
 
 // Neither a carried cloud nor carried weights of open sizes change the map.
 // CHECK-LABEL: @carried
-// CHECK: sparse.plan.neighbours
-// CHECK: sparse.convolve
+// CHECK: plan.neighbours
+// CHECK: plan.convolve
 !open = tensor<?x?x?x?x?xf32>
 func.func @carried(%x: !cloud, %w: !open, %one: index, %n: index) -> !cloud {
   %r:2 = scf.for %i = %one to %n step %one iter_args(%y = %x, %p = %w) -> (!cloud, !open) {

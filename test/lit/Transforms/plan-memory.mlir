@@ -4,12 +4,12 @@
 !vector = tensor<?xf32>
 
 // CHECK-LABEL: @last_use
-// CHECK-NEXT: sparse.release %arg2
-// CHECK-NEXT: %[[SUM:.*]] = sparse.add %arg0, %arg1 {sparse.consumes = [1]}
-// CHECK-NEXT: sparse.divide %[[SUM]], %arg0 {sparse.consumes = [0, 1]}
+// CHECK-NEXT: runtime.release %arg2
+// CHECK-NEXT: %[[SUM:.*]] = plan.add %arg0, %arg1 {runtime.consumes = [1]}
+// CHECK-NEXT: plan.divide %[[SUM]], %arg0 {runtime.consumes = [0, 1]}
 // FRESH-LABEL: @last_use
-// FRESH: sparse.add %arg0, %arg1 :
-// FRESH-NEXT: sparse.release %arg1
+// FRESH: plan.add %arg0, %arg1 :
+// FRESH-NEXT: runtime.release %arg1
 func.func @last_use(%x: !vector, %y: !vector, %unused: !vector) -> !vector {
   %sum = sparse.add %x, %y : !vector
   %quotient = sparse.divide %sum, %x : !vector
@@ -17,10 +17,10 @@ func.func @last_use(%x: !vector, %y: !vector, %unused: !vector) -> !vector {
 }
 
 // CHECK-LABEL: @read_in_a_loop
-// CHECK: sparse.retain %arg0
+// CHECK: runtime.retain %arg0
 // CHECK-NEXT: scf.for
-// CHECK-NEXT: sparse.add %{{.*}}, %arg0 {sparse.consumes = [0]}
-// CHECK: sparse.release %arg0
+// CHECK-NEXT: plan.add %{{.*}}, %arg0 {runtime.consumes = [0]}
+// CHECK: runtime.release %arg0
 func.func @read_in_a_loop(%x: !vector, %one: index, %n: index) -> !vector {
   %r = scf.for %i = %one to %n step %one iter_args(%sum = %x) -> !vector {
     %next = sparse.add %sum, %x : !vector
@@ -30,9 +30,9 @@ func.func @read_in_a_loop(%x: !vector, %one: index, %n: index) -> !vector {
 }
 
 // CHECK-LABEL: @dies_in_a_branch
-// CHECK: sparse.add %arg0, %arg1 {sparse.consumes = [0, 1]}
+// CHECK: plan.add %arg0, %arg1 {runtime.consumes = [0, 1]}
 // CHECK: else
-// CHECK-NEXT: sparse.release %arg1
+// CHECK-NEXT: runtime.release %arg1
 // CHECK-NEXT: scf.yield %arg0
 func.func @dies_in_a_branch(%x: !vector, %y: !vector, %c: i1) -> !vector {
   %r = scf.if %c -> !vector {

@@ -4,9 +4,9 @@
 
 // Only `x` has to outlive the product.
 // CHECK-LABEL: @cheap
-// CHECK: sparse.gemm
-// CHECK-NEXT: %[[AGAIN:.*]] = sparse.square %arg0
-// CHECK-NEXT: sparse.multiply %{{.*}}, %[[AGAIN]]
+// CHECK: plan.gemm
+// CHECK-NEXT: %[[AGAIN:.*]] = plan.square %arg0
+// CHECK-NEXT: plan.multiply %{{.*}}, %[[AGAIN]]
 func.func @cheap(%x: !dense) -> !dense {
   %y = sparse.square %x : !dense
   %product = sparse.matmul %y, %y : !dense
@@ -16,8 +16,8 @@ func.func @cheap(%x: !dense) -> !dense {
 }
 
 // CHECK-LABEL: @dear
-// CHECK: sparse.gemm
-// CHECK-NOT: sparse.tanh
+// CHECK: plan.gemm
+// CHECK-NOT: plan.tanh
 func.func @dear(%x: !dense) -> !dense {
   %y = sparse.tanh %x : !dense
   %product = sparse.matmul %y, %y : !dense
@@ -28,8 +28,8 @@ func.func @dear(%x: !dense) -> !dense {
 
 // Keeping `x` instead of `y` would save nothing.
 // CHECK-LABEL: @operand_is_dead
-// CHECK: sparse.gemm
-// CHECK-NOT: sparse.square
+// CHECK: plan.gemm
+// CHECK-NOT: plan.square
 func.func @operand_is_dead(%x: !dense) -> !dense {
   %y = sparse.square %x : !dense
   %product = sparse.matmul %y, %y : !dense

@@ -16,12 +16,12 @@ func.func private @part(%a: !csr, %rows: !index) -> tensor<f32> {
 
 // Each plan is made once, and serves both passes.
 // CHECK-LABEL: @values_change
-// CHECK: sparse.plan.gather
-// CHECK: sparse.plan.slice
-// CHECK: sparse.plan.concat
-// CHECK: sparse.plan.collapse
-// CHECK: sparse.plan.reshape
-// CHECK-NOT: sparse.plan.
+// CHECK: plan.gather_pattern
+// CHECK: plan.slice_pattern
+// CHECK: plan.concat_pattern
+// CHECK: plan.collapse
+// CHECK: plan.reshape_pattern
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
 // CHECK: return
 func.func @values_change(%a: !csr, %rows: !index, %one: index, %n: index) -> !csr {
   %r = scf.for %i = %one to %n step %one iter_args(%x = %a) -> !csr {
@@ -33,9 +33,9 @@ func.func @values_change(%a: !csr, %rows: !index, %one: index, %n: index) -> !cs
 
 // The sizes of slices and joins do not wait for the values either.
 // CHECK-LABEL: @sizes_stay
-// CHECK: sparse.slice_range
-// CHECK: sparse.plan.embed
-// CHECK-NEXT: sparse.cache.put
+// CHECK: plan.slice_range
+// CHECK: plan.embed
+// CHECK-NEXT: plan.cache.put
 func.func @sizes_stay(%start: !dense, %one: index, %n: index) -> !dense {
   %r = scf.for %i = %one to %n step %one iter_args(%x = %start) -> !dense {
     %odd = sparse.slice %x, 1, 99 {step = 2} : !dense

@@ -14,19 +14,19 @@ func.func private @loss(%w: !x, %a: !a, %x: !x) -> tensor<f32> {
 
 // The exchange is planned once, and in both directions a product runs while rows travel.
 // CHECK-LABEL: func.func @train
-// CHECK: sparse.cache.new {keep = "always"}
+// CHECK: plan.cache.new {keep = "always"}
 // CHECK: scf.for
-// CHECK: sparse.shard.plan.exchange
-// CHECK-NEXT: sparse.cache.put
-// CHECK: sparse.shard.send
-// CHECK-NOT: sparse.shard.
-// CHECK: sparse.spmm
-// CHECK-NEXT: sparse.shard.receive
-// CHECK: sparse.shard.send {{.*}}reverse
-// CHECK: sparse.spmm
-// CHECK: sparse.shard.receive {{.*}}reverse
-// CHECK: sparse.gemm
-// CHECK: sparse.shard.sum
+// CHECK: plan.shard.exchange
+// CHECK-NEXT: plan.cache.put
+// CHECK: plan.shard.send
+// CHECK-NOT: plan.shard.
+// CHECK: plan.spmm
+// CHECK-NEXT: plan.shard.receive
+// CHECK: plan.shard.send {{.*}}reverse
+// CHECK: plan.spmm
+// CHECK: plan.shard.receive {{.*}}reverse
+// CHECK: plan.gemm
+// CHECK: plan.shard.sum
 // CHECK: scf.yield
 func.func @train(%w: !x, %a: !a {sparse.shard = 0}, %x: !x {sparse.shard = 0}, %n: index) -> !x {
   %zero = arith.constant 0 : index

@@ -3,7 +3,7 @@
 !dense = tensor<?x?xf32>
 
 // CHECK-LABEL: @shape_without_the_value
-// CHECK-NOT: sparse.exp
+// CHECK-NOT: plan.exp
 func.func @shape_without_the_value(%x: !dense) -> tensor<2xi64> {
   %y = sparse.exp %x : !dense
   %shape = sparse.shape %y : (!dense) -> tensor<2xi64>
@@ -11,8 +11,8 @@ func.func @shape_without_the_value(%x: !dense) -> tensor<2xi64> {
 }
 
 // CHECK-LABEL: @transposes_fold
-// CHECK-NOT: sparse.transpose
-// CHECK: sparse.gemm %arg0, %arg1 {transpose_lhs}
+// CHECK-NOT: plan.transpose
+// CHECK: plan.gemm %arg0, %arg1 {transpose_lhs}
 func.func @transposes_fold(%a: !dense, %b: !dense) -> !dense {
   %at = sparse.transpose %a : !dense
   %bt = sparse.transpose %b : !dense
@@ -23,10 +23,10 @@ func.func @transposes_fold(%a: !dense, %b: !dense) -> !dense {
 
 // A declared size is checked unless it is known to hold.
 // CHECK-LABEL: @declared_sizes
-// CHECK: %[[EXP:.*]] = sparse.exp
-// CHECK: %[[CHECKED:.*]] = sparse.refine %[[EXP]] {sizes = [-1, 4]}
-// CHECK-NEXT: %[[LOG:.*]] = sparse.log %[[CHECKED]]
-// CHECK-NEXT: sparse.sin %[[LOG]]
+// CHECK: %[[EXP:.*]] = plan.exp
+// CHECK: %[[CHECKED:.*]] = plan.refine %[[EXP]] {sizes = [-1, 4]}
+// CHECK-NEXT: %[[LOG:.*]] = plan.log %[[CHECKED]]
+// CHECK-NEXT: plan.sin %[[LOG]]
 func.func @declared_sizes(%x: !dense) -> !dense {
   %y = sparse.exp %x : (!dense) -> tensor<?x4xf32>
   %z = sparse.log %y : tensor<?x4xf32>
@@ -35,9 +35,9 @@ func.func @declared_sizes(%x: !dense) -> !dense {
 }
 
 // CHECK-LABEL: @dead_around_a_loop
-// CHECK-NOT: sparse.cos
-// CHECK: sparse.sin
-// CHECK-NOT: sparse.cos
+// CHECK-NOT: plan.cos
+// CHECK: plan.sin
+// CHECK-NOT: plan.cos
 func.func @dead_around_a_loop(%x: !dense, %one: index, %n: index) -> !dense {
   %r:2 = scf.for %i = %one to %n step %one iter_args(%a = %x, %b = %x) -> (!dense, !dense) {
     %sin = sparse.sin %a : !dense

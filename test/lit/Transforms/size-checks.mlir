@@ -6,11 +6,11 @@
 
 // One check serves both sums, and goes again because the first sum is still there.
 // SPLIT-LABEL: @made_by_the_op
-// SPLIT: sparse.check_sizes {{.*}}"elementwise"
-// SPLIT-NOT: sparse.check_sizes
+// SPLIT: plan.check_sizes {{.*}}"elementwise"
+// SPLIT-NOT: plan.check_sizes
 // SPLIT: return
 // CHECK-LABEL: @made_by_the_op
-// CHECK-NOT: sparse.check_sizes
+// CHECK-NOT: plan.check_sizes
 // CHECK: return
 func.func @made_by_the_op(%x: !dense, %y: !dense) -> !dense {
   %sum = sparse.add %x, %y : !dense
@@ -19,10 +19,10 @@ func.func @made_by_the_op(%x: !dense, %y: !dense) -> !dense {
 }
 
 // CHECK-LABEL: @op_is_removed
-// CHECK: sparse.check_sizes {{.*}}"gemm"
-// CHECK: sparse.check_sizes {{.*}}"read_at"
-// CHECK-NOT: sparse.gemm
-// CHECK: sparse.sddmm
+// CHECK: plan.check_sizes {{.*}}"gemm"
+// CHECK: plan.check_sizes {{.*}}"read_at"
+// CHECK-NOT: plan.gemm
+// CHECK: plan.sddmm
 func.func @op_is_removed(%x: !dense, %y: !dense, %mask: !csr) -> !csr {
   %product = sparse.matmul %x, %y : !dense
   %masked = sparse.mask_as %product, %mask : (!dense, !csr) -> !csr

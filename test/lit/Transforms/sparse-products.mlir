@@ -1,8 +1,8 @@
 // RUN: sparse-opt %s --sparse-autodiff --sparse-simplify | FileCheck %s
 // RUN: sparse-opt %S/../../../examples/galerkin/coarsen.mlir --sparse-inline --sparse-hoist=remarks --verify-diagnostics | FileCheck %s --check-prefix=GALERKIN
 
-// GALERKIN-COUNT-3: sparse.plan.product
-// GALERKIN-NOT: sparse.plan.product
+// GALERKIN-COUNT-3: plan.product
+// GALERKIN-NOT: plan.product
 
 !csr = !sparse.csr<?x?xf32>
 
@@ -12,20 +12,20 @@ func.func private @product(%a: !csr, %b: !csr) -> !csr {
 }
 
 // CHECK-LABEL: @one_plan_serves_both_gradients
-// CHECK: %[[PLAN:[^,]*]], %{{.*}} = sparse.plan.product
-// CHECK-NOT: sparse.plan.product
-// CHECK-DAG: sparse.spgemm %[[PLAN]], {{.*}}gives = "lhs"
-// CHECK-DAG: sparse.spgemm %[[PLAN]], {{.*}}gives = "rhs"
+// CHECK: %[[PLAN:[^,]*]], %{{.*}} = plan.product
+// CHECK-NOT: plan.product
+// CHECK-DAG: plan.spgemm %[[PLAN]], {{.*}}gives = "lhs"
+// CHECK-DAG: plan.spgemm %[[PLAN]], {{.*}}gives = "rhs"
 func.func @one_plan_serves_both_gradients(%a: !csr, %b: !csr, %g: !csr) -> (!csr, !csr) {
   %c, %da, %db = sparse.vjp @product(%a, %b, %g) {wrt = [0, 1]} : (!csr, !csr, !csr) -> (!csr, !csr, !csr)
   return %da, %db : !csr, !csr
 }
 
 // CHECK-LABEL: @only_masked
-// CHECK-NOT: sparse.plan.product %
-// CHECK: sparse.plan.product_at
-// CHECK-NEXT: sparse.spgemm
-// CHECK-NOT: sparse.realign
+// CHECK-NOT: plan.product %
+// CHECK: plan.product_at
+// CHECK-NEXT: plan.spgemm
+// CHECK-NOT: plan.realign
 func.func @only_masked(%a: !csr, %b: !csr, %mask: !csr) -> !csr {
   %c = sparse.matmul %a, %b : !csr
   %masked = sparse.mask_as %c, %mask : !csr
@@ -33,8 +33,8 @@ func.func @only_masked(%a: !csr, %b: !csr, %mask: !csr) -> !csr {
 }
 
 // CHECK-LABEL: @also_whole
-// CHECK-NOT: sparse.plan.product_at
-// CHECK: sparse.realign
+// CHECK-NOT: plan.product_at
+// CHECK: plan.realign
 func.func @also_whole(%a: !csr, %b: !csr, %mask: !csr) -> (!csr, !csr) {
   %c = sparse.matmul %a, %b : !csr
   %masked = sparse.mask_as %c, %mask : !csr
@@ -42,9 +42,9 @@ func.func @also_whole(%a: !csr, %b: !csr, %mask: !csr) -> (!csr, !csr) {
 }
 
 // CHECK-LABEL: @times_a_sparse_value
-// CHECK-NOT: sparse.plan.product %
-// CHECK: sparse.plan.product_within
-// CHECK-NOT: sparse.plan.product %
+// CHECK-NOT: plan.product %
+// CHECK: plan.product_within
+// CHECK-NOT: plan.product %
 func.func @times_a_sparse_value(%a: !csr, %b: !csr, %mask: !csr) -> !csr {
   %c = sparse.matmul %a, %b : !csr
   %bent = sparse.cos %c : !csr

@@ -5,9 +5,9 @@
 !dense = tensor<?x?xf32>
 
 // CHECK-LABEL: @add_to_own_pattern
-// CHECK-NOT: sparse.plan
-// CHECK: sparse.add %{{.*}} : tensor<?xf32>
-// CHECK-NOT: sparse.plan
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
+// CHECK: plan.add %{{.*}} : tensor<?xf32>
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
 func.func @add_to_own_pattern(%x: !csr) -> !csr {
   %ones = sparse.full_like %x, 1.0 : !csr
   %sum = sparse.add %x, %ones : !csr
@@ -15,12 +15,12 @@ func.func @add_to_own_pattern(%x: !csr) -> !csr {
 }
 
 // CHECK-LABEL: @two_adds_share_a_plan
-// CHECK: %[[UNION:.*]] = sparse.plan.union
-// CHECK: %[[LHS:.*]] = sparse.plan.align %{{.*}}, %[[UNION]]
-// CHECK: %[[RHS:.*]] = sparse.plan.align %{{.*}}, %[[UNION]]
-// CHECK: sparse.merge_add %[[LHS]], %[[RHS]]
-// CHECK-NOT: sparse.plan
-// CHECK: sparse.merge_add %[[LHS]], %[[RHS]]
+// CHECK: %[[UNION:.*]] = plan.union
+// CHECK: %[[LHS:.*]] = plan.align %{{.*}}, %[[UNION]]
+// CHECK: %[[RHS:.*]] = plan.align %{{.*}}, %[[UNION]]
+// CHECK: plan.merge_add %[[LHS]], %[[RHS]]
+// CHECK-NOT: = plan.{{union|intersect|align|collapse|[a-z]+_pattern}}
+// CHECK: plan.merge_add %[[LHS]], %[[RHS]]
 func.func @two_adds_share_a_plan(%a: !csr, %b: !coo) -> (!csr, !coo) {
   %first = sparse.add %a, %b : (!csr, !coo) -> !csr
   %twice = sparse.multiply %a, 2.0 : !csr
@@ -29,8 +29,8 @@ func.func @two_adds_share_a_plan(%a: !csr, %b: !coo) -> (!csr, !coo) {
 }
 
 // CHECK-LABEL: @the_result_type_decides
-// CHECK: sparse.read_at
-// CHECK: sparse.add_at
+// CHECK: plan.read_at
+// CHECK: plan.add_at
 func.func @the_result_type_decides(%a: !csr, %d: !dense) -> (!csr, !dense) {
   %bias = sparse.add %a, %d : (!csr, !dense) -> !csr
   %sum = sparse.add %d, %a : (!dense, !csr) -> !dense
@@ -38,16 +38,16 @@ func.func @the_result_type_decides(%a: !csr, %d: !dense) -> (!csr, !dense) {
 }
 
 // CHECK-LABEL: @convert_is_free
-// CHECK-NEXT: %[[PATTERN:.*]] = sparse.pattern
-// CHECK-NEXT: %[[VALUES:.*]] = sparse.values
-// CHECK-NEXT: sparse.with_values %[[PATTERN]], %[[VALUES]]
+// CHECK-NEXT: %[[PATTERN:.*]] = plan.pattern
+// CHECK-NEXT: %[[VALUES:.*]] = plan.values
+// CHECK-NEXT: plan.with_values %[[PATTERN]], %[[VALUES]]
 func.func @convert_is_free(%a: !csr) -> !coo {
   %b = sparse.convert %a : (!csr) -> !coo
   return %b : !coo
 }
 
 // CHECK-LABEL: @unused_gradient
-// CHECK-NOT: sparse.reduce_at
+// CHECK-NOT: plan.reduce_at
 func.func @unused_gradient(%a: !csr, %bias: tensor<?xf32>, %dout: !csr) -> !csr {
   %da, %dbias = sparse.add_grad %a, %bias, %dout : (!csr, tensor<?xf32>, !csr) -> (!csr, tensor<?xf32>)
   return %da : !csr

@@ -4,9 +4,9 @@
 // RUN: %{optimize} %s | FileCheck %s
 
 // GCN: scf.for
-// GCN: sparse.cross_entropy_grad
-// GCN: sparse.plan.transpose
-// GCN-NEXT: sparse.cache.put
+// GCN: plan.cross_entropy_grad
+// GCN: plan.transpose_pattern
+// GCN-NEXT: plan.cache.put
 
 !csr = !sparse.csr<?x?xf32>
 !dense = tensor<?x?xf32>
@@ -20,9 +20,9 @@ func.func private @loss(%w: !csr, %x: !dense) -> tensor<f32> {
 
 // The weights and both moments keep one pattern, and Adam is one kernel on their values.
 // CHECK: scf.for {{.*}} -> (tensor<?xf32>, tensor<?xf32>, tensor<?xf32>)
-// CHECK-NOT: sparse.{{plan.(union|align)|merge_add|realign|fused}}
-// CHECK: :3 = sparse.fused
-// CHECK-NOT: sparse.{{plan.(union|align)|merge_add|realign|fused}}
+// CHECK-NOT: plan.{{union|align|merge_add|realign|fused}}
+// CHECK: :3 = plan.fused
+// CHECK-NOT: plan.{{union|align|merge_add|realign|fused}}
 // CHECK: return
 func.func @main(%start: !csr, %x: !dense, %one: index, %n: index) -> !csr {
   %zeros = sparse.full_like %start, 0.0 : !csr

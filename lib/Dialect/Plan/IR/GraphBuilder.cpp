@@ -5,7 +5,7 @@
 #include "mlir/IR/IRMapping.h"
 #include "llvm/ADT/APSInt.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 SizeList operator+(SizeList a, ArrayRef<Size> b) {
   llvm::append_range(a, b);
@@ -50,7 +50,13 @@ bool isScalarDivision(Operation *op) {
 }
 
 bool isIntegerDivision(Operation *op) {
-  return isa<DivideOp>(op) && !isInexact(op->getResultTypes()[0]);
+  return op->hasTrait<Dividing>() && !isInexact(op->getResultTypes()[0]);
+}
+
+Location namedLocation(Operation *op) {
+  if (isa<NameLoc>(op->getLoc()))
+    return op->getLoc();
+  return NameLoc::get(op->getName().getIdentifier(), op->getLoc());
 }
 
 LogicalResult reportAt(Location location, StringRef cause) {
@@ -70,6 +76,12 @@ SmallVector<int64_t> inverseOf(ArrayRef<int64_t> permutation) {
 SmallVector<int64_t> swapping(int rank, int first, int second) {
   auto permutation = llvm::to_vector(llvm::seq<int64_t>(rank));
   std::swap(permutation[first], permutation[second]);
+  return permutation;
+}
+
+SmallVector<int64_t> movingLast(int rank, int axis) {
+  auto permutation = llvm::to_vector(llvm::seq<int64_t>(rank));
+  std::rotate(permutation.begin() + axis, permutation.begin() + axis + 1, permutation.end());
   return permutation;
 }
 
@@ -223,15 +235,14 @@ Value GraphBuilder::refine(Value value, Type type, const Shape &declared) {
   return make<RefineOp>(type, value, integers("sizes", {declared.begin(), declared.end()}));
 }
 
-GraphBuilder::Transposed GraphBuilder::transposePattern(Value pattern,
-                                                        ArrayRef<int64_t> permutation) {
-  Operation *op = build<PlanTransposeOp>({GroupingType::get(context), pattern.getType()}, pattern,
-                                         integers("permutation", permutation));
+GraphBuilder::Planned GraphBuilder::transposePattern(Value pattern, ArrayRef<int64_t> permutation) {
+  Operation *op = build<TransposePatternOp>({GroupingType::get(context), pattern.getType()},
+                                            pattern, integers("permutation", permutation));
   return {op->getResult(0), op->getResult(1)};
 }
 
 Value GraphBuilder::align(Value from, Value to) {
-  return make<PlanAlignOp>(AlignmentType::get(context), {from, to});
+  return make<AlignOp>(AlignmentType::get(context), {from, to});
 }
 
 Value GraphBuilder::readAt(Value pattern, Value dense) {
@@ -254,7 +265,7 @@ Value GraphBuilder::spmm(Value pattern, Value values, Value dense, StringRef red
 }
 
 Value GraphBuilder::spmmTransposed(Value pattern, Value values, Value dense) {
-  Transposed transposed = transposePattern(pattern, swappingLast(rankOf(pattern)));
+  Planned transposed = transposePattern(pattern, swappingLast(rankOf(pattern)));
   return spmm(transposed.pattern, groupSum(transposed.plan, values), dense);
 }
 
@@ -267,4 +278,4 @@ Value GraphBuilder::gemm(Value lhs, Value rhs, bool transposeLhs, bool transpose
                       {flag("transpose_lhs", transposeLhs), flag("transpose_rhs", transposeRhs)});
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

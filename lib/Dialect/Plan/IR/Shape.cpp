@@ -1,8 +1,6 @@
-#include "sparse-mlir/Dialect/InternalOps.h"
+#include "Form.h"
 
-#include "Dialect/Utils/Definitions.h"
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 bool isWellFormed(ConstantOp op) {
@@ -18,12 +16,6 @@ bool isWellFormed(BoxOp op) {
          shape.elements() == op->getNumOperands() &&
          llvm::all_of(op->getOperandTypes(),
                       [&](Type type) { return type == elementOf(op.getType()); });
-}
-
-bool isWellFormed(RefineOp op) {
-  Form form{op};
-  return form.share({0}) && form.in(0) == form.out() && std::ssize(op.getSizes()) == form.out() &&
-         op.getInput().getType().getTypeID() == op.getType().getTypeID();
 }
 
 bool isWellFormed(MakeShapeOp op) {
@@ -43,17 +35,21 @@ bool isWellFormed(CheckSizesOp op) {
                                         : shapes == (op.getRule() == "sddmm" ? 3 : 2));
 }
 
-} // namespace
-
-template <>
-void SparseDialect::addFamily<family::Internal>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/InternalOps.cpp.inc"
-      >();
+/// A size that the user computed may be -1, and then says nothing.
+Extents infer(ReshapeOp op, SizeSource &s) {
+  Extents extents = s.contents(op.getShape(), rankOf(op.getResult()));
+  Extents input = s.of(op.getInput());
+  for (Extent &extent : extents)
+    if (!isSurelyASize(extent, input))
+      extent = {kAnySize};
+  return extents;
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace
+
+SPARSE_ADD_FAMILY(PlanDialect, ShapeOps)
+
+} // namespace sparse_mlir::compiler::plan
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/InternalOps.cpp.inc"
+#include "sparse-mlir/Dialect/Plan/IR/Shape.cpp.inc"

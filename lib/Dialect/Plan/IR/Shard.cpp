@@ -1,18 +1,10 @@
-#include "sparse-mlir/Dialect/ShardOps.h"
+#include "Form.h"
 
-#include "Dialect/Utils/Definitions.h"
+namespace sparse_mlir::compiler::plan {
 
-namespace sparse_mlir::compiler {
+SPARSE_ADD_FAMILY(PlanDialect, ShardOps)
 
-template <>
-void SparseDialect::addFamily<family::Shard>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ShardOps.cpp.inc"
-      >();
-}
-
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/ShardOps.cpp.inc"
+#include "sparse-mlir/Dialect/Plan/IR/Shard.cpp.inc"

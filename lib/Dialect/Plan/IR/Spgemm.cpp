@@ -1,24 +1,36 @@
-#include "sparse-mlir/Dialect/SpgemmOps.h"
+#include "Form.h"
 
-#include "Dialect/Utils/Definitions.h"
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 /// A vector takes one dimension away.
-int productRank(int lhs, int rhs) { return std::max(lhs, rhs) - (std::min(lhs, rhs) == 1 ? 1 : 0); }
+Extents productSizes(Operation *op, SizeSource &s) {
+  Extents lhs = s.of(op->getOperand(0));
+  Extents rhs = s.of(op->getOperand(1));
+  const Extents &longer = lhs.size() < rhs.size() ? rhs : lhs;
+  Extents product = slice(longer, 0, longer.size() - 2);
+  if (lhs.size() > 1)
+    product.push_back(lhs[lhs.size() - 2]);
+  if (rhs.size() > 1)
+    product.push_back(rhs.back());
+  return product;
+}
+
+bool fitsProduct(Operation *op, Value mask) {
+  auto [shorter, longer] = std::minmax({Form{op}.in(0), Form{op}.in(1)});
+  return rankOf(mask) == (shorter == 1 ? longer - 1 : longer);
+}
+
+Extents infer(SpgemmOp op, SizeSource &s) {
+  size_t side = op.getGives() == "lhs" ? 0 : op.getGives() == "rhs" ? 1 : 2;
+  return s.blocks(s.side(op.getPlan(), side), op.getFirst());
+}
 
 } // namespace
 
-template <>
-void SparseDialect::addFamily<family::Spgemm>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/SpgemmOps.cpp.inc"
-      >();
-}
+SPARSE_ADD_FAMILY(PlanDialect, SpgemmOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/SpgemmOps.cpp.inc"
+#include "sparse-mlir/Dialect/Plan/IR/Spgemm.cpp.inc"

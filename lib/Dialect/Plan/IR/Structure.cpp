@@ -1,18 +1,10 @@
-#include "sparse-mlir/Dialect/PlanOps.h"
+#include "Form.h"
 
-#include "Dialect/Utils/Definitions.h"
+namespace sparse_mlir::compiler::plan {
 
-namespace sparse_mlir::compiler {
+SPARSE_ADD_FAMILY(PlanDialect, StructureOps)
 
-template <>
-void SparseDialect::addFamily<family::Plan>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/PlanOps.cpp.inc"
-      >();
-}
-
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/PlanOps.cpp.inc"
+#include "sparse-mlir/Dialect/Plan/IR/Structure.cpp.inc"

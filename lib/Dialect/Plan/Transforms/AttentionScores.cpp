@@ -1,18 +1,17 @@
 #include "AttentionScores.h"
 
 #include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
-#include "sparse-mlir/Dialect/SelectionOps.h"
 
 #include <cmath>
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 /// Scores are matched no further back than this many sums or factors.
 constexpr int kDeepest = 16;
 
 bool isCheck(Operation *op) {
-  return isa_and_nonnull<RefineOp, CheckShapeOp>(op) &&
+  return op && op->hasTrait<ChecksOperand>() &&
          op->getOperand(0).getType() == op->getResultTypes()[0];
 }
 
@@ -182,7 +181,7 @@ private:
     if (!isa_and_nonnull<GatherOp, ReadRangeOp>(op) || axisOf(op, 0) != 0)
       return std::nullopt;
     auto indices = unchecked(op->getOperand(0)).getDefiningOp<IndicesOp>();
-    if (!indices || !isOwnPattern(indices.getInput()))
+    if (!indices || !isOwnPattern(indices.getPattern()))
       return std::nullopt;
     if (auto gather = dyn_cast<GatherOp>(op))
       return rankOf(gather.getIndex()) == 0 ? numberIn(gather.getIndex()) : std::nullopt;
@@ -282,4 +281,4 @@ bool matchScores(GraphBuilder &builder, SizeAnalysis &sizes, RowSoftmaxOp softma
   return ScoreMatcher(builder, sizes, softmax).match(operands, attributes);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -1,10 +1,9 @@
 // Recognises how the operand of a softmax is computed from queries and keys.
 #pragma once
 
-#include "sparse-mlir/Dialect/AttentionOps.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// `value` without the checks of its sizes.
 Value unchecked(Value value);
@@ -18,4 +17,4 @@ Operation *soleProducer(Value value, Block *block);
 bool matchScores(GraphBuilder &builder, SizeAnalysis &sizes, RowSoftmaxOp softmax,
                  AttendOperands &operands, SmallVectorImpl<NamedAttribute> &attributes);
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -2,10 +2,7 @@
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEAVOIDDENSE
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -40,14 +37,6 @@ Value sparseProduct(GemmOp op) {
   return {};
 }
 
-struct AvoidDensePass : impl::SparseAvoidDenseBase<AvoidDensePass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    avoidDense(getOperation());
-  }
-};
-
 } // namespace
 
 void avoidDense(func::FuncOp function) {
@@ -65,4 +54,4 @@ void avoidDense(func::FuncOp function) {
     simplify(function);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -1,10 +1,8 @@
-#include "DeadCode.h"
-
-#include "sparse-mlir/Dialect/Utils/Channels.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 /// Marks from the effects backwards, so that a value which only feeds itself around a loop dies.
@@ -104,4 +102,4 @@ void eraseDeadCode(func::FuncOp function) {
     eraseDeadTargets(op, targets);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -4,10 +4,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Dominance.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEFOLDPATTERNS
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -31,7 +28,7 @@ private:
       return;
     SmallVector<Value> &equals = byForm_[forms_.of(pattern)];
     // A check stays for what it tells of the sizes.
-    if (isa<RefineOp, CheckShapeOp>(at))
+    if (at->hasTrait<ChecksOperand>())
       return;
     // Ops come in order, so a region that has been left is never entered again.
     llvm::erase_if(equals, [&](Value earlier) {
@@ -45,7 +42,7 @@ private:
   }
 
   bool isIdentity(Value plan) {
-    auto align = plan.getDefiningOp<PlanAlignOp>();
+    auto align = plan.getDefiningOp<AlignOp>();
     return align && forms_.of(align.getFrom()) == forms_.of(align.getTo());
   }
 
@@ -73,8 +70,8 @@ private:
       return op.getValues();
     // Out to a larger pattern and back again.
     auto earlier = op.getValues().getDefiningOp<RealignOp>();
-    auto back = op.getPlan().getDefiningOp<PlanAlignOp>();
-    auto out = earlier ? earlier.getPlan().getDefiningOp<PlanAlignOp>() : PlanAlignOp();
+    auto back = op.getPlan().getDefiningOp<AlignOp>();
+    auto out = earlier ? earlier.getPlan().getDefiningOp<AlignOp>() : AlignOp();
     if (!back || !out)
       return {};
     PatternForm start = forms_.of(out->getOperand(earlier.getReverse() ? 1 : 0));
@@ -87,8 +84,8 @@ private:
     auto earlier = op.getValues().getDefiningOp<GroupSumOp>();
     if (!earlier || earlier.getBase() || op.getBase())
       return false;
-    auto first = earlier.getPlan().getDefiningOp<PlanTransposeOp>();
-    auto second = op.getPlan().getDefiningOp<PlanTransposeOp>();
+    auto first = earlier.getPlan().getDefiningOp<TransposePatternOp>();
+    auto second = op.getPlan().getDefiningOp<TransposePatternOp>();
     return first && second && forms_.of(second.getPattern()) == forms_.of(first.getResult()) &&
            forms_.of(second.getResult()) == forms_.of(first.getPattern());
   }
@@ -107,7 +104,7 @@ bool settles(Value pattern, Operation *loop) {
     Operation *op = ownerOf(sources[next]);
     if (op == loop || !isDefinedIn(sources[next], loop))
       continue;
-    if (!isa<PlanUnionOp, PlanIntersectOp, RefineOp, CheckShapeOp>(op))
+    if (!isa<UnionOp, IntersectOp>(op) && !op->hasTrait<ChecksOperand>())
       return false;
     for (Value operand : op->getOperands())
       if (isPattern(operand.getType()))
@@ -157,30 +154,25 @@ void peel(Operation *op) {
   op->moveBefore(scf::YieldOp::create(builder, at, op->getResults()));
 }
 
-struct FoldPatternsPass : impl::SparseFoldPatternsBase<FoldPatternsPass> {
-  void runOnOperation() override {
-    func::FuncOp function = getOperation();
-    if (failed(splitPatterns(function)))
-      return signalPassFailure();
-    foldPatterns(function);
-    // Peeling doubles a body, so it stops at the loops around a peeled one.
-    SmallVector<Operation *> settling;
-    function.walk([&](Operation *op) {
-      if (isLoop(op) && carriesSettlingPattern(op) &&
-          (settling.empty() || !op->isAncestor(settling.back())))
-        settling.push_back(op);
-    });
-    llvm::for_each(settling, peel);
-    if (!settling.empty())
-      foldPatterns(function);
-  }
-};
-
 } // namespace
+
+void foldPatternsAndPeel(func::FuncOp function) {
+  foldPatterns(function);
+  // Peeling doubles a body, so it stops at the loops around a peeled one.
+  SmallVector<Operation *> settling;
+  function.walk([&](Operation *op) {
+    if (isLoop(op) && carriesSettlingPattern(op) &&
+        (settling.empty() || !op->isAncestor(settling.back())))
+      settling.push_back(op);
+  });
+  llvm::for_each(settling, peel);
+  if (!settling.empty())
+    foldPatterns(function);
+}
 
 void foldPatterns(func::FuncOp function) {
   PatternFolder().run(function);
   simplify(function);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -1,15 +1,12 @@
 #include "Invariance.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
 #include "mlir/IR/IRMapping.h"
 
 #include <deque>
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEFUSE
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -24,10 +21,9 @@ struct Group {
 
 /// Whether it may make a large tensor, beside which the operands of a delayed group would wait.
 bool takesMemory(Operation *op) {
-  return !isa<ReshapeOp, RefineOp, CheckShapeOp, CheckFitsOp, BroadcastOp, TapePopOp>(op) &&
-         llvm::any_of(op->getResults(), [](Value result) {
-           return isDense(result.getType()) && rankOf(result) > 0 && !isSizes(result.getType());
-         });
+  return !op->hasTrait<SharesMemory>() && llvm::any_of(op->getResults(), [](Value result) {
+    return isDense(result.getType()) && rankOf(result) > 0 && !isSizes(result.getType());
+  });
 }
 
 bool isSum(Operation *op) {
@@ -209,7 +205,7 @@ private:
     return contents;
   }
 
-  /// On their own, these have hand-written kernels.
+  /// On their own, sums and some elementwise ops have hand-written kernels.
   bool needsGenerating(const Group &group) {
     if (group.ops.size() != 1)
       return !group.ops.empty();
@@ -217,18 +213,16 @@ private:
     bool readsBroadcast = llvm::any_of(op->getOperands(), [&](Value operand) {
       return operand.getDefiningOp<BroadcastOp>() && isFree(operand.getDefiningOp());
     });
-    return !isSum(op) && (!isa<AddOp, DivideOp>(op) || readsBroadcast);
+    return !isSum(op) && (cast<CallingOp>(op).getRuntimeCallee().empty() || readsBroadcast);
   }
 
   void outline(const Group &group) {
     Contents contents = contentsOf(group);
     Operation *last = group.ops.back();
     ValueRange inputs = contents.inputs.getArrayRef();
-    OperationState state(last->getLoc(), FusedOp::getOperationName(), inputs,
-                         ValueRange(contents.outputs).getTypes());
-    state.addRegion();
     GraphBuilder builder(last);
-    Operation *fused = builder.create(state);
+    Operation *fused =
+        FusedOp::create(builder, last->getLoc(), ValueRange(contents.outputs).getTypes(), inputs);
     Block *body = builder.createBlock(&fused->getRegion(0), {}, inputs.getTypes(),
                                       SmallVector<Location>(inputs.size(), last->getLoc()));
     IRMapping mapping;
@@ -260,16 +254,10 @@ private:
   DenseMap<Operation *, bool> isFree_;
 };
 
-struct FusePass : impl::SparseFuseBase<FusePass> {
-  using Base::Base;
-
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    Fuser(getOperation(), chains).run();
-    eraseDeadCode(getOperation());
-  }
-};
-
 } // namespace
-} // namespace sparse_mlir::compiler
+
+void fuse(func::FuncOp function, bool chains) {
+  Fuser(function, chains).run();
+  eraseDeadCode(function);
+}
+} // namespace sparse_mlir::compiler::plan

@@ -1,10 +1,7 @@
 #include "AttentionScores.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEFUSEATTENTION
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -16,7 +13,7 @@ bool isWeightedSum(SpmmOp product) {
 }
 
 /// Replaces the uses of `product`, if its weights are a softmax of scores that `attend` knows.
-bool fuse(SpmmOp product, SizeAnalysis &sizes) {
+bool fuseInto(SpmmOp product, SizeAnalysis &sizes) {
   Block *block = product->getBlock();
   Operation *producer = soleProducer(product.getValues(), block);
   auto dropout = dyn_cast_or_null<DropoutOp>(producer);
@@ -46,20 +43,12 @@ bool fuse(SpmmOp product, SizeAnalysis &sizes) {
                        builder.integer("stream", dropout.getStream())});
   }
   // Copies of one pattern share its plans, and number their entries as its repetition does.
-  if (auto repeated = unchecked(pattern).getDefiningOp<PlanRepeatOp>(); repeated && !operands.bias)
+  if (auto repeated = unchecked(pattern).getDefiningOp<RepeatOp>(); repeated && !operands.bias)
     operands.pattern = repeated.getPattern();
   product.replaceAllUsesWith(
       builder.build<AttendOp>(operands.resultTypes(), operands.all(), attributes)->getResult(0));
   return true;
 }
-
-struct FuseAttentionPass : impl::SparseFuseAttentionBase<FuseAttentionPass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    fuseAttention(getOperation());
-  }
-};
 
 } // namespace
 
@@ -75,9 +64,9 @@ void fuseAttention(func::FuncOp function) {
   sizes.analyze(function);
   bool changed = false;
   for (SpmmOp product : products)
-    changed |= fuse(product, sizes);
+    changed |= fuseInto(product, sizes);
   if (changed)
     simplify(function);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

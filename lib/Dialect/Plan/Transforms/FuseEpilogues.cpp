@@ -1,10 +1,7 @@
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEFUSEEPILOGUES
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -63,7 +60,9 @@ bool foldRelu(ReluOp relu) {
   return product != nullptr;
 }
 
-bool foldEpilogues(func::FuncOp function) {
+} // namespace
+
+void fuseEpilogues(func::FuncOp function) {
   SizeAnalysis sizes;
   sizes.analyze(function);
   SmallVector<Operation *> folded;
@@ -74,17 +73,7 @@ bool foldEpilogues(func::FuncOp function) {
   });
   for (Operation *op : folded)
     op->erase();
-  return !folded.empty();
+  if (!folded.empty())
+    simplify(function);
 }
-
-struct FuseEpiloguesPass : impl::SparseFuseEpiloguesBase<FuseEpiloguesPass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    if (foldEpilogues(getOperation()))
-      simplify(getOperation());
-  }
-};
-
-} // namespace
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

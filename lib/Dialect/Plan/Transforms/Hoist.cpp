@@ -8,29 +8,24 @@
 // So work that is never reached costs nothing and cannot fail, and the runtime can bound the
 // memory.
 #include "Invariance.h"
-#include "sparse-mlir/Dialect/SolveOps.h"
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEHOIST
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
 /// A cache cannot tell what memory tapes and whole sparse values hold, and they cost nothing to
 /// make.
 bool isCacheable(Operation *op) {
-  return isa<SparseDialect>(op->getDialect()) && llvm::none_of(op->getResultTypes(), [](Type type) {
+  return isa<PlanDialect>(op->getDialect()) && llvm::none_of(op->getResultTypes(), [](Type type) {
            return isSparse(type) || isa<TapeType>(type);
          });
 }
 
 /// See `runtime::LoopCache::Keep`.
 StringRef keepingOf(ArrayRef<Operation *> ops) {
-  if (llvm::any_of(
-          ops, [](Operation *op) { return op->getName().stripDialect().starts_with("shard."); }))
+  if (llvm::any_of(ops, [](Operation *op) { return op->hasTrait<OfRanks>(); }))
     return "always";
   return llvm::any_of(ops, llvm::IsaPred<FactorOp>) ? "until_full" : "in_budget";
 }
@@ -108,7 +103,7 @@ void explain(Operation *plan, const Invariance &invariance) {
     return;
   Value source = sourceOfChange(plan, loop, invariance);
   InFlightDiagnostic remark = emitRemark(plan->getLoc());
-  remark << plan->getName().stripDialect() << " stays in its loop: it depends on ";
+  remark << plan->getName().getStringRef() << " stays in its loop: it depends on ";
   if (Operation *op = source.getDefiningOp()) {
     remark << "the result of " << op->getName().getStringRef();
     if (auto place = op->getLoc()->findInstanceOf<FileLineColLoc>())
@@ -121,29 +116,23 @@ void explain(Operation *plan, const Invariance &invariance) {
   }
 }
 
-struct HoistPass : impl::SparseHoistBase<HoistPass> {
-  using Base::Base;
-
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    Invariance invariance(getOperation());
-    SetVector<Block *> blocks;
-    forEachOp(getOperation(), [&](Operation *op) {
-      if (remarks && op->hasTrait<Planning>())
-        explain(op, invariance);
-      Operation *loop = invariance.loopOf(op);
-      if (loop && isTrivial(op) &&
-          llvm::none_of(op->getOperands(), [&](Value x) { return isDefinedIn(x, loop); }))
-        op->moveBefore(loop);
-      else if (loop)
-        blocks.insert(op->getBlock());
-    });
-    for (Block *block : blocks)
-      cacheInvariantWork(*block, invariance);
-    shareEqualOps(getOperation());
-  }
-};
-
 } // namespace
-} // namespace sparse_mlir::compiler
+
+void hoist(func::FuncOp function, bool remarks) {
+  Invariance invariance(function);
+  SetVector<Block *> blocks;
+  forEachOp(function, [&](Operation *op) {
+    if (remarks && op->hasTrait<Planning>())
+      explain(op, invariance);
+    Operation *loop = invariance.loopOf(op);
+    if (loop && isTrivial(op) &&
+        llvm::none_of(op->getOperands(), [&](Value x) { return isDefinedIn(x, loop); }))
+      op->moveBefore(loop);
+    else if (loop)
+      blocks.insert(op->getBlock());
+  });
+  for (Block *block : blocks)
+    cacheInvariantWork(*block, invariance);
+  shareEqualOps(function);
+}
+} // namespace sparse_mlir::compiler::plan

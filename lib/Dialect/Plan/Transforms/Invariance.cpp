@@ -2,7 +2,7 @@
 
 #include "sparse-mlir/Dialect/Utils/Channels.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 Invariance::Invariance(Operation *function) {
   SmallVector<Operation *> around;
@@ -38,4 +38,4 @@ void Invariance::visit(Block &block, SmallVector<Operation *> &around) {
   }
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

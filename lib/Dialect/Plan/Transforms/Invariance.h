@@ -2,7 +2,7 @@
 
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// Finds the ops that do the same each time that a loop reaches them.
 class Invariance {
@@ -23,4 +23,4 @@ private:
   DenseMap<Operation *, Operation *> loops_;
 };
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -1,6 +1,6 @@
 #include "PatternAnalysis.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 /// Forms can grow exponentially; a larger one is given up on.
@@ -93,13 +93,13 @@ PatternForm PatternAnalysis::infer(Value value) {
   Operation *op = ownerOf(value);
   auto operand = [&](unsigned index) { return of(op->getOperand(index)); };
   PatternForm form;
-  if (isa<RefineOp, CheckShapeOp>(op)) {
+  if (op->hasTrait<ChecksOperand>()) {
     form = operand(0);
-  } else if (isa<PlanUnionOp>(op)) {
+  } else if (isa<UnionOp>(op)) {
     form = unite(operand(0), operand(1));
-  } else if (isa<PlanIntersectOp>(op)) {
+  } else if (isa<IntersectOp>(op)) {
     form = intersect(operand(0), operand(1));
-  } else if (auto transpose = dyn_cast<PlanTransposeOp>(op)) {
+  } else if (auto transpose = dyn_cast<TransposePatternOp>(op)) {
     SmallVector<int64_t> permutation = toIntegers(transpose.getPermutation());
     form = transposeOf(operand(0), {permutation.begin(), permutation.end()});
   }
@@ -108,7 +108,7 @@ PatternForm PatternAnalysis::infer(Value value) {
   // An atom that the form does without must still be made, if only to fail on bad data.
   std::set<int> kept = atomsOf(form);
   auto isSpared = [&](int atom) { return kept.contains(atom) || isMadeAnyway(atoms_[atom]); };
-  if (isa<PlanUnionOp, PlanIntersectOp>(op) &&
+  if (isa<UnionOp, IntersectOp>(op) &&
       !(llvm::all_of(atomsOf(operand(0)), isSpared) && llvm::all_of(atomsOf(operand(1)), isSpared)))
     return opaque(value);
   return form;
@@ -128,4 +128,4 @@ PatternForm PatternAnalysis::merge(const PatternForm &a, const PatternForm &b, V
   return a == b && !mentionsInside(a, owner) ? a : opaque(target);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

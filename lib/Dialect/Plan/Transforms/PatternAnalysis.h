@@ -5,7 +5,7 @@
 #include <map>
 #include <set>
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// A pattern as a union of intersections of atoms, with no intersection inside another. Two
 /// patterns that are equal by the laws of sets have the same form.
@@ -13,6 +13,7 @@ using PatternForm = std::set<std::set<int>>;
 
 class PatternAnalysis final : public FlowAnalysis<PatternForm> {
 public:
+  PatternForm of(Value pattern) { return factOf(pattern); }
   /// Whether every position of `a` is surely in `b`.
   static bool isInside(const PatternForm &a, const PatternForm &b);
 
@@ -43,4 +44,4 @@ private:
   std::map<std::pair<PatternForm, std::vector<int64_t>>, int> byTranspose_;
 };
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -8,7 +8,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 using Axes = SmallVector<int64_t, 4>;
@@ -364,4 +364,4 @@ private:
 
 bool pushMasks(Operation *function) { return MaskPusher().run(function); }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

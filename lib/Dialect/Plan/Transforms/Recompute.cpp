@@ -1,22 +1,26 @@
 #include "Invariance.h"
-#include "Stretches.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
 #include "mlir/IR/IRMapping.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSERECOMPUTE
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
 constexpr size_t kMostRecomputedOps = 6;
 
-/// Fused into its reader, it costs less than reading its result from memory would.
-bool isCheap(Operation *op) {
-  return isa<AddOp, SubtractOp, MultiplyOp, NegateOp, SquareOp, AbsOp, ReluOp, LeakyReluOp,
-             MaximumOp, MinimumOp, CompareOp, SelectOp, CastOp>(op);
+/// Numbers the stretches of a block: the ops from one kernel that fusion cannot absorb to the next.
+DenseMap<Operation *, int> numberStretches(Block &block) {
+  DenseMap<Operation *, int> stretches;
+  int stretch = 0;
+  for (Operation &op : block) {
+    bool isKernel = !op.hasTrait<Elementwise>() && !isa<BroadcastOp, ReduceToOp, ConstantOp>(op) &&
+                    llvm::any_of(op.getResultTypes(),
+                                 [](Type type) { return isDense(type) && isInexact(type); });
+    stretches[&op] = stretch;
+    stretch += isKernel ? 1 : 0;
+  }
+  return stretches;
 }
 
 /// Within one block, between ops that fusion cannot bring together.
@@ -58,7 +62,8 @@ private:
   /// Adds the cheap ops that compute `value` from what is alive at `reader` anyway.
   bool collect(Value value, Operation *reader, SetVector<Operation *> &chain, size_t depth = 0) {
     Operation *source = value.getDefiningOp();
-    if (!source || !isCheap(source) || invariance_.loopOf(source) || depth == kMostRecomputedOps)
+    if (!source || !source->hasTrait<Cheap>() || invariance_.loopOf(source) ||
+        depth == kMostRecomputedOps)
       return false;
     for (Value operand : source->getOperands()) {
       bool isAlive = rankOf(operand) < rankOf(value) || operand.getParentBlock() != &block_ ||
@@ -90,18 +95,14 @@ private:
   DenseMap<Operation *, int> stretches_;
 };
 
-struct RecomputePass : impl::SparseRecomputeBase<RecomputePass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    Invariance invariance(getOperation());
-    getOperation().walk([&](Block *block) {
-      if (!isa<FusedOp>(block->getParentOp()))
-        Recomputer(*block, invariance).run();
-    });
-    eraseDeadCode(getOperation());
-  }
-};
-
 } // namespace
-} // namespace sparse_mlir::compiler
+
+void recompute(func::FuncOp function) {
+  Invariance invariance(function);
+  function.walk([&](Block *block) {
+    if (!isa<FusedOp>(block->getParentOp()))
+      Recomputer(*block, invariance).run();
+  });
+  eraseDeadCode(function);
+}
+} // namespace sparse_mlir::compiler::plan

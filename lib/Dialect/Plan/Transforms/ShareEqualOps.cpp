@@ -5,14 +5,14 @@
 
 #include <unordered_map>
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
 /// Whether a second `op` on the same operands adds nothing to the first.
 bool isIdempotent(Operation *op) {
   return !op->walk([](Operation *inner) {
               bool isHarmless = inner->hasTrait<OpTrait::HasRecursiveMemoryEffects>() ||
-                                isa<CheckSizesOp, RequireOp>(inner) || isMemoryEffectFree(inner);
+                                inner->hasTrait<Assertion>() || isMemoryEffectFree(inner);
               return isHarmless ? WalkResult::advance() : WalkResult::interrupt();
             }).wasInterrupted();
 }
@@ -78,4 +78,4 @@ void shareEqualOps(func::FuncOp function) {
     share(block, known);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

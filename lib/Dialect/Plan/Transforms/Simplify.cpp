@@ -1,12 +1,9 @@
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
 #include "llvm/ADT/TypeSwitch.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSESIMPLIFY
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::plan {
 
 namespace {
 
@@ -45,7 +42,7 @@ private:
 
   Value fold(PatternOp op) {
     auto made = op.getInput().getDefiningOp<WithValuesOp>();
-    return made ? made.getLike() : Value();
+    return made ? made.getPattern() : Value();
   }
 
   Value fold(ValuesOp op) {
@@ -170,14 +167,6 @@ void foldOps(func::FuncOp function) {
   });
 }
 
-struct SimplifyPass : impl::SparseSimplifyBase<SimplifyPass> {
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    simplify(getOperation());
-  }
-};
-
 } // namespace
 
 void simplify(func::FuncOp function) {
@@ -189,4 +178,4 @@ void simplify(func::FuncOp function) {
   }
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

@@ -3,68 +3,21 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Matchers.h"
-#include "llvm/ADT/TypeSwitch.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 namespace {
 
-/// What a `check_sizes` says, in terms of the size analysis.
-struct Condition {
-  StringRef rule;
-  SmallVector<Extents, 2> shapes;
-  int64_t headDims = 0;
-  StringAttr what = {};
-
-  bool operator==(const Condition &) const = default;
-};
-using MaybeCondition = std::optional<Condition>;
-
-Extents asMultiplied(Extents matrices, bool isTransposed) {
-  if (isTransposed)
-    std::swap(matrices[matrices.size() - 2], matrices.back());
-  return matrices;
-}
+using MaybeCondition = std::optional<SizeCondition>;
 
 /// Nothing for an op that no pass removes while its result is needed, or that takes any sizes.
 MaybeCondition conditionOf(Operation *op, SizeAnalysis &sizes) {
-  auto shape = [&](unsigned operand) { return sizes.of(op->getOperand(operand)); };
-  auto requested = [&] { return sizes.contents(op->getOperand(1), rankOf(op->getResult(0))); };
-  if (op->hasTrait<Elementwise>() && op->getNumOperands() > 1)
-    return Condition{"elementwise", llvm::map_to_vector<2>(op->getOperands(),
-                                                           [&](Value x) { return sizes.of(x); })};
-  return TypeSwitch<Operation *, MaybeCondition>(op)
-      .Case([&](BroadcastOp) { return Condition{"broadcast", {shape(0), requested()}}; })
-      .Case([&](RefineOp refine) {
-        Extents declared;
-        for (int64_t size : toIntegers(refine.getSizes()))
-          declared.push_back({size});
-        return Condition{"refine", {shape(0), declared}};
-      })
-      .Case([&](CheckShapeOp check) {
-        return Condition{"check_shape", {shape(0), requested()}, 0, check.getWhatAttr()};
-      })
-      .Case([&](CheckFitsOp) { return Condition{"check_fits", {shape(0), shape(1)}}; })
-      .Case([&](ReadAtOp) { return Condition{"read_at", {shape(1), shape(0)}}; })
-      .Case<PlanUnionOp, PlanIntersectOp, PlanAlignOp>(
-          [&](auto) { return Condition{"patterns", {shape(0), shape(1)}}; })
-      .Case([&](GemmOp product) {
-        return Condition{"gemm",
-                         {asMultiplied(shape(0), product.getTransposeLhs()),
-                          asMultiplied(shape(1), product.getTransposeRhs())}};
-      })
-      .Case([&](SpmmOp product) {
-        return Condition{
-            "spmm", {shape(0) + slice(shape(1), 1), shape(2)}, rankOf(product.getValues()) - 1};
-      })
-      .Case([&](SddmmOp product) {
-        return Condition{"sddmm", {shape(0), shape(1), shape(2)}, rankOf(product.getResult()) - 1};
-      })
-      .Default(std::nullopt);
+  auto sized = dyn_cast<SizedOp>(op);
+  return sized ? sized.sizeCondition(sizes) : std::nullopt;
 }
 
 /// Nothing if the length of a shape is hidden.
 MaybeCondition conditionOf(CheckSizesOp check, SizeAnalysis &sizes) {
-  Condition condition{check.getRule(), {}, check.getHeadDims(), check.getWhatAttr()};
+  SizeCondition condition{check.getRule(), {}, check.getHeadDims(), check.getWhatAttr()};
   for (Value shape : check.getShapes()) {
     Extent length = sizes.of(shape)[0];
     if (!length.atoms.empty() || length.constant > Shape::kCapacity)
@@ -104,7 +57,7 @@ bool hasRows(ArrayRef<Extent> rows, ArrayRef<Extent> batch, const Extent &count,
          allFromEnd(leading.drop_back(), batch, stretches);
 }
 
-bool isProductProved(const Condition &condition) {
+bool isProductProved(const SizeCondition &condition) {
   ArrayRef<Extent> first = condition.shapes[0];
   ArrayRef<Extent> second = condition.shapes[1];
   size_t heads = condition.headDims;
@@ -122,7 +75,7 @@ bool isProductProved(const Condition &condition) {
          hasRows(third, first.drop_back(2), first.back(), headSizes);
 }
 
-bool isProved(const Condition &condition) {
+bool isProved(const SizeCondition &condition) {
   StringRef rule = condition.rule;
   if (rule == "gemm" || rule == "spmm" || rule == "sddmm")
     return llvm::all_of(
@@ -211,7 +164,7 @@ void eraseChecksMadeBy(ArrayRef<Operation *> ops, SizeAnalysis &sizes) {
 bool isTrivial(Operation *op) {
   if (isa<arith::ArithDialect>(op->getDialect()))
     return !isScalarDivision(op);
-  return isa<ConstantOp, BoxOp, ShapeOp, NnzOp, MakeShapeOp, TapeNewOp, PatternOp, ValuesOp>(op);
+  return op->hasTrait<Trivial>();
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

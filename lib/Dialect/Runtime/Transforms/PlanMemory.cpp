@@ -1,14 +1,14 @@
 // Every SSA value that is an object owns one reference. A terminator, a call and a loop's initial
 // values take theirs over; every other op borrows its operands, unless it is marked to consume
 // them.
-#include "sparse-mlir/Dialect/Utils/Channels.h"
+#include "sparse-mlir/Dialect/Runtime/Transforms/PlanMemory.h"
+
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEPLANMEMORY
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::rt {
 
 namespace {
 
@@ -69,7 +69,7 @@ private:
       if (takesReferences(op)) {
         if (isUsedInside(value, op) || !takeDying(value))
           builder.build<RetainOp>({}, value);
-      } else if (reuse_ && isa<SparseDialect>(op->getDialect()) && takeDying(value)) {
+      } else if (reuse_ && isa<PlanDialect>(op->getDialect()) && takeDying(value)) {
         consumed.push_back(operand.getOperandNumber());
       }
     }
@@ -95,22 +95,18 @@ private:
   bool reuse_;
 };
 
-struct PlanMemoryPass : impl::SparsePlanMemoryBase<PlanMemoryPass> {
-  using Base::Base;
-
-  void runOnOperation() override {
-    if (failed(splitPatterns(getOperation())))
-      return signalPassFailure();
-    // Planning again starts afresh.
-    forEachOp(getOperation(), [](Operation *op) {
-      op->removeDiscardableAttr(kConsumes);
-      if (isa<RetainOp, ReleaseOp>(op))
-        op->erase();
-    });
-    for (Block &block : getOperation().getBody())
-      MemoryPlanner(reuse).plan(block, {});
-  }
-};
-
 } // namespace
-} // namespace sparse_mlir::compiler
+
+void planMemory(func::FuncOp function, bool reuse) {
+  for (Block &block : function.getBody())
+    MemoryPlanner(reuse).plan(block, {});
+}
+
+void eraseReferenceCounts(func::FuncOp function) {
+  forEachOp(function, [](Operation *op) {
+    op->removeDiscardableAttr(kConsumes);
+    if (isa<RetainOp, ReleaseOp>(op))
+      op->erase();
+  });
+}
+} // namespace sparse_mlir::compiler::rt

@@ -1,17 +1,9 @@
-#include "sparse-mlir/Dialect/ControlOps.h"
-
-#include "Dialect/Utils/Definitions.h"
+#include "Inference.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
-
-void check(ExpectCloseOp op) {
-  requireShape(describe(op.getGot()).shape, describe(op.getWant()).shape, "what it got");
-  if (!(op.getAtol() >= 0 && op.getRtol() >= 0))
-    fail("needs tolerances of 0 or more");
-}
 
 void requireTypes(TypeRange found, TypeRange expected, const char *what) {
   if (llvm::equal(found, expected))
@@ -92,15 +84,17 @@ LogicalResult VjpOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
   return verifyDerivative(*this, symbolTable);
 }
 
-template <>
-void SparseDialect::addFamily<family::Control>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ControlOps.cpp.inc"
-      >();
+LogicalResult ExpectCloseOp::verify() {
+  return runCheck(*this, [&] {
+    requireShape(describe(getGot()).shape, describe(getWant()).shape, "what it got");
+    if (!(getAtol() >= 0 && getRtol() >= 0))
+      fail("needs tolerances of 0 or more");
+  });
 }
 
-} // namespace sparse_mlir::compiler
+SPARSE_ADD_FAMILY(SparseDialect, ControlOps)
+
+} // namespace sparse_mlir::compiler::sparse
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/ControlOps.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Control.cpp.inc"

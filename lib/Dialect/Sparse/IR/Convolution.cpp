@@ -1,8 +1,6 @@
-#include "sparse-mlir/Dialect/ConvolutionOps.h"
+#include "Inference.h"
 
-#include "Dialect/Utils/Definitions.h"
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 /// Empty if the attribute is absent.
@@ -23,30 +21,29 @@ ValueType requirePointCloud(Value input) {
   return type;
 }
 
-void requireSlidResult(Operation *op, const Window &window, int64_t channels) {
-  ValueType input = describe(op->getOperand(0));
-  requireResult(op, input.dtype,
-                window.placesIn(input.shape.slice(0, input.sparseRank())) + Shape{channels});
-  requireSameDenseDims(input, describe(op->getResult(0)));
+/// The sites of a point cloud at which `window` stops, with so many channels.
+ValueType slid(ValueType cloud, const Window &window, int64_t channels) {
+  cloud.shape = window.placesIn(sparseShape(cloud)) + Shape{channels};
+  return cloud;
 }
 
-void check(ConvOp op) {
+ValueType infer(ConvOp op) {
   ValueType input = requirePointCloud(op.getInput());
   requireSameElements(op->getOperands());
   requireDomain(input.dtype, Domain::Inexact);
   requireRank(op.getWeights(), input.shape.rank(), "weights");
   Shape weights = describe(op.getWeights()).shape;
   requireChannels(input.shape.back(), weights, op.getGroups());
-  requireSlidResult(op, windowOf(op), weights.back());
+  return slid(input, windowOf(op), weights.back());
 }
 
-void check(MaxPoolOp op) {
+ValueType infer(MaxPoolOp op) {
   ValueType input = requirePointCloud(op.getInput());
   requireDomain(input.dtype, Domain::Ordered);
-  requireSlidResult(op, windowOf(op), input.shape.back());
+  return slid(input, windowOf(op), input.shape.back());
 }
 
-void check(BatchNormOp op) {
+ResultTypes infer(BatchNormOp op) {
   ValueType input = describe(op.getInput());
   requireSameElements(op->getOperands());
   requireDomain(input.dtype, Domain::Floats);
@@ -54,27 +51,19 @@ void check(BatchNormOp op) {
     fail("needs an input of rank 2 or more whose last dimension, the channels, is dense, but has ",
          input);
   size_t given = op.getGiven().size();
-  if ((given != 0 && given != 2) || given + op.getMeasured().size() != 2)
+  if ((given != 0 && given != 2) || (chosenResult(op) && given + op->getNumResults() != 3))
     fail("takes 3 operands and gives (y, mean, variance), or takes mean and variance too and ",
          "gives y, but has ", op->getNumOperands(), " operands and ", op->getNumResults(),
          " results");
   if (!(op.getEpsilon() >= 0) || std::isinf(op.getEpsilon()))
     fail("needs a finite epsilon of at least 0");
 
-  SmallVector<Value> vectors(op->getOperands().drop_front());
-  llvm::append_range(vectors, op.getMeasured());
-  requireSameElements(vectors);
   constexpr std::array kNames = {"its scale", "its bias", "its mean", "its variance"};
-  for (auto [vector, name] : llvm::zip(vectors, kNames))
+  for (auto [vector, name] : llvm::zip(op->getOperands().drop_front(), kNames))
     requireShape(describe(vector).shape, {input.shape.back()}, name);
-  requireResult(op, input.dtype, input.shape);
-  ValueType result = describe(op.getResult());
-  if (result.isSparse() && !input.isSparse())
-    fail("gives a tensor for a tensor, but its result is ", result);
-  requireSameDenseDims(input, result);
+  ValueType moment = tensorOf(input.dtype, {input.shape.back()});
+  return given == 0 ? ResultTypes{input, moment, moment} : ResultTypes{input};
 }
-
-bool isWinners(Value value) { return rankOf(value) == 2 && describe(value).dtype == DType::I32; }
 
 } // namespace
 
@@ -97,15 +86,9 @@ Window windowOf(MaxPoolOp op) {
       {op.getStridesAttr() ? perAxis(op.getStridesAttr()) : sizes, perAxis(op.getPaddingAttr())}};
 }
 
-template <>
-void SparseDialect::addFamily<family::Convolution>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ConvolutionOps.cpp.inc"
-      >();
-}
+SPARSE_ADD_FAMILY(SparseDialect, ConvolutionOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/ConvolutionOps.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Convolution.cpp.inc"

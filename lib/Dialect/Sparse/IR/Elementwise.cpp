@@ -1,9 +1,37 @@
-#include "sparse-mlir/Dialect/ElementwiseOps.h"
+#include "Inference.h"
 
-#include "Dialect/Utils/Definitions.h"
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
+
+/// The shape and layout of an elementwise result, by the `axis` of `op`. No sparse dimension may
+/// stretch.
+ValueType broadcastOperands(Operation *op, ValueRange operands) {
+  int rank = 0;
+  for (Value operand : operands)
+    rank = std::max(rank, rankOf(operand));
+  ValueType result;
+  SmallVector<ValueType> aligned;
+  for (Value operand : operands) {
+    ValueType &type = aligned.emplace_back(describe(operand));
+    int ones = trailingOnes(axisOf(op, -1), type.shape.rank(), rank);
+    type.shape.append(Shape::filled(ones, 1));
+    type.denseDims += type.isSparse() ? ones : 0;
+    result.shape = broadcastStatic(result.shape, type.shape);
+  }
+  for (const ValueType &type : aligned) {
+    if (!type.isSparse())
+      continue;
+    int sparseRank = type.sparseRank();
+    if (type.shape.rank() != rank ||
+        !mayEqual(type.shape.slice(0, sparseRank), result.shape.slice(0, sparseRank)))
+      fail("would stretch a sparse operand of shape ", type.shape, " to ", result.shape,
+           ", but a sparse dimension is never stretched implicitly; use sparse.to_dense");
+    requireSameDenseDims(result, type);
+    result.layout = type.layout;
+    result.denseDims = type.denseDims;
+  }
+  return result;
+}
 
 void checkLiteral(Attribute literal, DType dtype) {
   if (!isInteger(dtype))
@@ -17,14 +45,7 @@ void checkLiteral(Attribute literal, DType dtype) {
     fail("has a number that ", dtype, " cannot hold; cast the other operand first");
 }
 
-void checkResultLayout(Operation *op, const ValueType &operands) {
-  ValueType result = describe(op->getResult(0));
-  if (result.isSparse() && !operands.isSparse())
-    fail("has a sparse result but no sparse operand; use sparse.from_dense or sparse.mask_as");
-  requireSameDenseDims(operands, result);
-}
-
-void checkElementwise(Operation *op, size_t arity, Domain domain, Yields yields) {
+ValueType inferElementwise(Operation *op, size_t arity, Domain domain, Yields yields) {
   SmallVector<OpFoldResult> written = writtenOperands(op);
   if (written.size() != arity)
     fail("takes ", arity, arity == 1 ? " operand" : " operands", ", but has ", written.size());
@@ -38,7 +59,7 @@ void checkElementwise(Operation *op, size_t arity, Domain domain, Yields yields)
     fail("needs an operand that is not a number");
   }
   requireSameElements(values);
-  DType dtype = describe(values.empty() ? op->getResult(0) : values[0]).dtype;
+  DType dtype = (values.empty() ? neededResult(op) : describe(values[0])).dtype;
   if (auto compare = dyn_cast<CompareOp>(op))
     if (compare.getPredicate() != "eq" && compare.getPredicate() != "ne")
       domain = Domain::Ordered;
@@ -47,34 +68,50 @@ void checkElementwise(Operation *op, size_t arity, Domain domain, Yields yields)
     if (auto literal = dyn_cast<Attribute>(operand))
       checkLiteral(literal, dtype);
 
-  if (yields == Yields::Flag)
-    dtype = DType::I1;
-  else if (yields == Yields::Real)
-    dtype = realPartOf(dtype);
-  ValueType operands = broadcastOperands(op, op->getOperands());
-  requireResult(op, dtype, operands.shape);
-  checkResultLayout(op, operands);
+  ValueType result = broadcastOperands(op, op->getOperands());
+  result.dtype = yielded(dtype, yields);
+  return result;
 }
 
-void check(CastOp op) {
+ValueType infer(CastOp op) {
   ValueType input = describe(op.getInput());
   if (input.isPattern)
     fail("has a pattern, which has no values; use sparse.full_like");
-  requireShape(describe(op.getResult()).shape, input.shape);
-  checkResultLayout(op, input);
+  input.dtype = neededResult(op).dtype;
+  return input;
+}
+
+/// The operands are x, y and what has the shape of their result.
+ResultTypes inferGradients(Operation *op) {
+  requireSameElements(op->getOperands());
+  ValueType joined = broadcastOperands(op, op->getOperands().take_front(2));
+  for (Value full : op->getOperands().drop_front(2)) {
+    requireShape(describe(full).shape, joined.shape,
+                 full == op->getOperands().back() ? "dout" : "out");
+    requireSameDenseDims(describe(full), joined);
+  }
+  for (OpResult gradient : op->getResults()) {
+    ValueType operand = describe(op->getOperand(gradient.getResultNumber()));
+    ValueType result = describe(gradient);
+    if (result.isSparse() != operand.isSparse() || result.dtype != operand.dtype ||
+        result.denseDims != operand.denseDims || !mayEqual(result.shape, operand.shape))
+      fail("needs a gradient to have its operand's type ", operand, ", but it has ", result);
+  }
+  return {describe(op->getOperand(0)), describe(op->getOperand(1))};
+}
+
+ResultTypes infer(AddGradOp op) { return inferGradients(op); }
+
+ResultTypes infer(DivideGradOp op) {
+  requireDomain(describe(op.getX()).dtype, Domain::Inexact);
+  return inferGradients(op);
 }
 
 } // namespace
 
-template <>
-void SparseDialect::addFamily<family::Elementwise>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
-      >();
-}
+SPARSE_ADD_FAMILY(SparseDialect, ElementwiseOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Elementwise.cpp.inc"

@@ -1,31 +1,81 @@
 #include "Inference.h"
 
-namespace sparse_mlir::compiler {
+#include "llvm/ADT/ScopeExit.h"
 
-LogicalResult runCheck(Operation *op, function_ref<void()> check) {
+namespace sparse_mlir::compiler::sparse {
+namespace {
+
+void requireAllowed(const ValueType &declared, const ValueType &inferred) {
+  if (declared.isPattern != inferred.isPattern)
+    fail("cannot turn ", inferred, " into ", declared,
+         "; use sparse.pattern or sparse.with_values");
+  if (declared.dtype != inferred.dtype)
+    fail("gives elements of ", inferred.dtype, ", but its result has ", declared.dtype,
+         "; change the type, or convert with sparse.cast");
+  requireShape(declared.shape, inferred.shape);
+  if (declared.isSparse() && !inferred.isSparse())
+    fail("has a sparse result, but a dense operand has no pattern to give it; use "
+         "sparse.from_dense or sparse.mask_as");
+  requireSparseRank(declared, inferred.sparseRank(), "its result");
+}
+
+/// With every size that either type knows.
+Type refined(Type declared, const ValueType &inferred) {
+  Shape shape = describe(declared).shape;
+  for (int axis = 0; axis < shape.rank(); ++axis)
+    shape[axis] = shape[axis] == kAnySize ? inferred.shape[axis] : shape[axis];
+  return shape == describe(declared).shape ? declared : reshapedType(declared, shape);
+}
+
+} // namespace
+
+void requireDeclared(Operation *op, ArrayRef<ValueType> inferred) {
+  if (op->getNumResults() != inferred.size())
+    fail("gives ", inferred.size(), " results, but has ", op->getNumResults());
+  for (auto [result, type] : llvm::zip(op->getResults(), inferred))
+    requireAllowed(describe(result), type);
+}
+
+LogicalResult refineTypes(OperationName name, std::optional<Location> location, ValueRange operands,
+                          DictionaryAttr attributes, OpaqueProperties properties,
+                          SmallVectorImpl<Type> &types, ResultTypes (*infer)(Operation *)) {
+  MLIRContext *context = name.getContext();
+  // In no block, and only so that `infer` has the op's accessors.
+  Operation *op = Operation::create(location.value_or(UnknownLoc::get(context)), name, types,
+                                    operands, NamedAttrList(attributes), properties, {}, 0);
+  llvm::scope_exit destroy([&] { op->destroy(); });
   try {
-    check();
+    ResultTypes inferred = infer(op);
+    if (types.empty()) {
+      for (const ValueType &type : inferred)
+        types.push_back(typeOf(context, type));
+      return success();
+    }
+    requireDeclared(op, inferred);
+    for (auto [declared, type] : llvm::zip(types, inferred))
+      declared = refined(declared, type);
     return success();
   } catch (const Error &error) {
-    return op->emitOpError(error.what());
+    return emitOptionalError(location, "'", name.getStringRef(), "' op ", error.what());
   }
 }
 
-void requireDomain(DType dtype, Domain domain) {
-  if (domain == Domain::Numbers && dtype == DType::I1)
-    fail("is not defined for i1; cast to an integer type first");
-  if (domain == Domain::Ordered && isComplex(dtype))
-    fail("is not defined for ", dtype, ", which has no order; take real or abs first");
-  if ((domain == Domain::Inexact && isInteger(dtype)) ||
-      (domain == Domain::Floats && !isFloat(dtype)))
-    fail("is not defined for ", dtype, "; cast to a floating-point type first");
+std::optional<ValueType> chosenResult(Operation *op) {
+  return op->getNumResults() == 0 ? std::nullopt : std::optional(describe(op->getResult(0)));
 }
 
-void requireSameElements(ValueRange values) {
-  for (Value value : values)
-    if (describe(value).dtype != describe(values[0]).dtype)
-      fail("mixes the element types ", describe(values[0]).dtype, " and ", describe(value).dtype,
-           "; convert one with sparse.cast");
+ValueType neededResult(Operation *op) {
+  if (op->getNumResults() == 0)
+    fail("needs the type of its result, which says what it does");
+  return describe(op->getResult(0));
+}
+
+ValueType storedAsChosen(Operation *op, ValueType type) {
+  if (type.isSparse())
+    return type;
+  ValueType chosen = chosenResult(op).value_or(type);
+  return {chosen.isSparse() ? chosen.layout : Layout::Coo, type.dtype, type.shape,
+          chosen.denseDims};
 }
 
 void requireRank(Value value, int rank, const char *what) {
@@ -43,12 +93,10 @@ void requireShape(const Shape &found, const Shape &expected, const char *what) {
     fail("needs the shape of ", what, " to be ", expected, ", but it is ", found);
 }
 
-void requireResult(Operation *op, DType dtype, const Shape &shape) {
-  ValueType result = describe(op->getResult(0));
-  if (result.dtype != dtype)
-    fail("gives elements of ", dtype, ", but its result has ", result.dtype,
-         "; change the type, or convert with sparse.cast");
-  requireShape(result.shape, shape);
+void requireSparseRank(const ValueType &found, int rank, const char *what) {
+  if (found.isSparse() && found.sparseRank() != rank)
+    fail("needs ", what, " to have ", rank, " sparse dimensions, but ", found, " has ",
+         found.sparseRank(), rank == 0 ? "; make it a tensor" : "; change dense_dims");
 }
 
 void requireSameDenseDims(const ValueType &a, const ValueType &b) {
@@ -69,36 +117,8 @@ Shape broadcastStatic(const Shape &a, const Shape &b) {
   return result;
 }
 
-ValueType broadcastOperands(Operation *op, ValueRange operands) {
-  int rank = 0;
-  for (Value operand : operands)
-    rank = std::max(rank, rankOf(operand));
-  ValueType result;
-  SmallVector<ValueType> aligned;
-  for (Value operand : operands) {
-    ValueType &type = aligned.emplace_back(describe(operand));
-    int ones = trailingOnes(axisOf(op, -1), type.shape.rank(), rank);
-    type.shape.append(Shape::filled(ones, 1));
-    type.denseDims += type.isSparse() ? ones : 0;
-    result.shape = broadcastStatic(result.shape, type.shape);
-  }
-  for (const ValueType &type : aligned) {
-    if (!type.isSparse())
-      continue;
-    int sparseRank = type.sparseRank();
-    if (type.shape.rank() != rank ||
-        !mayEqual(type.shape.slice(0, sparseRank), result.shape.slice(0, sparseRank)))
-      fail("would stretch a sparse operand of shape ", type.shape, " to ", result.shape,
-           ", but a sparse dimension is never stretched implicitly; use sparse.to_dense");
-    requireSameDenseDims(result, type);
-    result.layout = type.layout;
-    result.denseDims = type.denseDims;
-  }
-  return result;
-}
-
 void requireSizes(Operation *op, ValueRange sizes) {
-  Shape shape = describe(op->getResult(0)).shape;
+  Shape shape = neededResult(op).shape;
   if (sizes.size() == 1 && rankOf(sizes[0]) == 1)
     return requireShape(describe(sizes[0]).shape, {shape.rank()}, "its sizes");
   int64_t open = llvm::count(shape, kAnySize);
@@ -107,30 +127,4 @@ void requireSizes(Operation *op, ValueRange sizes) {
          "but has ", sizes.size(), " sizes");
 }
 
-bool Form::share(std::initializer_list<unsigned> operands, Value reference) const {
-  DType dtype = describe(reference ? reference : op->getResult(0)).dtype;
-  return llvm::all_of(operands, [&](unsigned operand) {
-    return operand >= op->getNumOperands() || describe(op->getOperand(operand)).dtype == dtype;
-  });
-}
-
-bool Form::alike(std::initializer_list<unsigned> operands) const {
-  return out() >= 1 && llvm::all_equal(op->getResultTypes()) && share(operands) &&
-         llvm::all_of(operands, [&](unsigned operand) { return in(operand) == out(); });
-}
-
-void requireForm(bool holds) {
-  if (!holds)
-    fail("has operands or results of the wrong rank or element type");
-}
-
-void checkSameValue(Operation *op) {
-  ValueType input = describe(op->getOperand(0));
-  ValueType result = describe(op->getResult(0));
-  if (input.isPattern != result.isPattern)
-    fail("cannot turn ", input, " into ", result, "; use sparse.pattern or sparse.with_values");
-  requireResult(op, input.dtype, input.shape);
-  requireSameDenseDims(input, result);
-}
-
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

@@ -1,51 +1,51 @@
-// The parts that verifiers are made of. Each `fail`s with words that follow "'sparse.NAME' op ".
+// Each op has one function, `infer`, that checks its operands and gives the types of its results.
+// The verifier compares those with the declared ones, and `InferTypeOpInterface` hands them out.
+//
+// An inferred type is the most that is known. A declared one may know fewer sizes or more, may have
+// the other sparse layout, and may be dense where the inferred one is sparse. Where the declared
+// type chooses what the op does, `infer` reads it, by `chosenResult` or `neededResult` alone: it
+// also runs on ops that have no results yet.
 #pragma once
 
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
-#include "sparse-mlir/Support/Error.h"
+#include "Dialect/Utils/Definitions.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 
-enum class Domain : uint8_t { All, Numbers, Ordered, Inexact, Floats };
-/// The result's element type: the operands', their real part's, or `i1`.
-enum class Yields : uint8_t { Same, Real, Flag };
+using ResultTypes = SmallVector<ValueType, 1>;
 
-LogicalResult runCheck(Operation *op, function_ref<void()> check);
+/// Fails unless the results of `op` may be declared as they are.
+void requireDeclared(Operation *op, ArrayRef<ValueType> inferred);
+/// `InferTypeOpInterface::refineReturnTypes` for any op. `types` are the declared ones, or none.
+LogicalResult refineTypes(OperationName name, std::optional<Location> location, ValueRange operands,
+                          DictionaryAttr attributes, OpaqueProperties properties,
+                          SmallVectorImpl<Type> &types, ResultTypes (*infer)(Operation *));
 
-void requireDomain(DType dtype, Domain domain);
-void requireSameElements(ValueRange values);
+/// The declared type of the first result, if there is one.
+std::optional<ValueType> chosenResult(Operation *op);
+/// The same for an op that means nothing without it.
+ValueType neededResult(Operation *op);
+
+inline ValueType tensorOf(DType dtype, const Shape &shape) { return {Layout::Dense, dtype, shape}; }
+/// A sparse `type` as it is. A dense one takes the declared layout and dense dimensions, if those
+/// are sparse, or else becomes COO.
+ValueType storedAsChosen(Operation *op, ValueType type);
+
 void requireRank(Value value, int rank, const char *what);
 /// Whether the shapes are equal for some choice of their `?`s.
 bool mayEqual(const Shape &a, const Shape &b);
 /// `what` must be able to have the shape `expected`.
 void requireShape(const Shape &found, const Shape &expected, const char *what = "its result");
-void requireResult(Operation *op, DType dtype, const Shape &shape);
+/// If `found`, which is `what`, is sparse, it must have this many sparse dimensions.
+void requireSparseRank(const ValueType &found, int rank, const char *what);
 /// `a` and `b` must have the same dense dimensions if both are sparse.
 void requireSameDenseDims(const ValueType &a, const ValueType &b);
 /// NumPy's rule, where a `?` may turn out to be anything.
 Shape broadcastStatic(const Shape &a, const Shape &b);
-/// The shape of an elementwise result, by the `axis` of `op`; no sparse dimension may stretch.
-ValueType broadcastOperands(Operation *op, ValueRange operands);
 /// One count for each `?` of the result, or one shape.
 void requireSizes(Operation *op, ValueRange sizes);
 
-/// The ranks and element types of an op that passes write.
-struct Form {
-  Operation *op;
+inline Shape sparseShape(const ValueType &type) { return type.shape.slice(0, type.sparseRank()); }
+inline Shape denseShape(const ValueType &type) { return type.shape.from(type.sparseRank()); }
 
-  int in(unsigned operand) const { return rankOf(op->getOperand(operand)); }
-  int out(unsigned result = 0) const { return rankOf(op->getResult(result)); }
-  /// Whether those of `operands` that are there have the element type of `reference`, by default
-  /// the first result.
-  bool share(std::initializer_list<unsigned> operands, Value reference = {}) const;
-  /// Whether these operands and all results have one rank, at least 1, and one element type.
-  bool alike(std::initializer_list<unsigned> operands) const;
-  bool hasAxisBelow(int bound) const { return axisOf(op, 0) >= 0 && axisOf(op, 0) < bound; }
-};
-
-void requireForm(bool holds);
-
-/// The result is the operand, perhaps in another layout.
-void checkSameValue(Operation *op);
-
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

@@ -1,18 +1,10 @@
-#include "sparse-mlir/Dialect/SelectionOps.h"
-
-#include "Dialect/Utils/Definitions.h"
-#include "LayoutChecks.h"
+#include "Inference.h"
 #include "sparse-mlir/Support/Diagonal.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
-void requirePatternFor(Operation *op, const ValueType &operand) {
-  requireSparseForSparse(operand, describe(op->getResult(0)));
-  requireSameDenseDims(operand, describe(op->getResult(0)));
-}
-
-void check(SliceOp op) {
+ValueType infer(SliceOp op) {
   SmallVector<OpFoldResult> written = writtenOperands(op);
   auto isFraction = [](OpFoldResult bound) {
     return isa_and_present<FloatAttr>(dyn_cast<Attribute>(bound));
@@ -29,11 +21,10 @@ void check(SliceOp op) {
   size = size == kAnySize || !op.getBounds().empty()
              ? kAnySize
              : Progression::ofSlice(size, bound(1), bound(2), op.getStep()).count;
-  requireResult(op, input.dtype, input.shape);
-  requirePatternFor(op, input);
+  return input;
 }
 
-void check(ConcatOp op) {
+ValueType infer(ConcatOp op) {
   if (op.getInputs().empty())
     fail("needs at least one operand");
   requireSameElements(op.getInputs());
@@ -42,6 +33,7 @@ void check(ConcatOp op) {
   Shape joined = first.shape;
   joined[axis] = kAnySize;
   int64_t total = 0;
+  bool isStored = true;
   for (Value input : op.getInputs()) {
     Shape shape = describe(input).shape;
     if (!mayEqual(shape, joined))
@@ -50,67 +42,55 @@ void check(ConcatOp op) {
       if (other != axis && shape[other] != kAnySize)
         joined[other] = shape[other];
     total = total == kAnySize || shape[axis] == kAnySize ? kAnySize : addSizes(total, shape[axis]);
-    requirePatternFor(op, describe(input));
+    requireSameDenseDims(describe(input), chosenResult(op).value_or(first));
+    isStored &= isSparse(input.getType());
   }
   joined[axis] = total;
-  requireResult(op, first.dtype, joined);
+  return isStored ? ValueType{first.layout, first.dtype, joined, first.denseDims}
+                  : tensorOf(first.dtype, joined);
 }
 
-void check(DiagonalOp op) {
+ValueType infer(DiagonalOp op) {
   ValueType input = describe(op.getInput());
-  ValueType result = describe(op.getResult());
+  std::optional<ValueType> chosen = chosenResult(op);
   int rank = entryRankOf(op);
-  bool builds = result.shape.rank() > input.shape.rank();
+  bool builds = chosen ? chosen->shape.rank() > input.shape.rank() : rank == 1;
   if (rank < (builds ? 1 : 2))
     fail("reads a matrix into a vector, or builds a matrix from a vector, but turns ", input,
-         " into ", result);
-  if (input.isSparse() && result.isSparse() && input.denseDims != result.denseDims)
-    fail("needs the same dense dimensions in ", input, " and ", result, "; change dense_dims");
+         " into ", chosen.value_or(input));
+  ValueType result = storedAsChosen(op, input);
   auto other = builds ? squareShape : diagonalShape;
-  requireResult(op, input.dtype,
-                other(input.shape.slice(0, rank), op.getOffset()) + input.shape.from(rank));
+  result.shape = other(input.shape.slice(0, rank), op.getOffset()) + input.shape.from(rank);
+  return result;
 }
 
-void checkDropping(Operation *op) {
-  checkSameValue(op);
+/// The operand with some of its entries, or of its elements.
+ValueType thinned(Operation *op) {
   if (rankOf(op->getOperand(0)) == 0)
     fail("needs an operand of rank 1 or more");
+  return storedAsChosen(op, describe(op->getOperand(0)));
 }
 
-void check(PruneOp op) {
-  checkDropping(op);
+ValueType infer(PruneOp op) {
   if (!(op.getThreshold() >= 0))
     fail("compares magnitudes, and so needs a threshold of 0 or more");
+  return thinned(op);
 }
 
-void check(TopKOp op) {
-  checkDropping(op);
+ValueType infer(TopKOp op) {
+  ValueType result = thinned(op);
   rankedAxisOf(op);
   if (op.getK() < 0)
     fail("needs k to be 0 or more, but it is ", op.getK());
-  if (DType dtype = describe(op.getInput()).dtype; isComplex(dtype) && !op.getMagnitude())
-    fail("cannot order ", dtype, "; add the flag magnitude");
-}
-
-bool namesAxes(PlanCollapseOp op) {
-  int rank = rankOf(op.getPattern());
-  return std::ssize(op.getAxes()) <= rank &&
-         llvm::all_of(toIntegers(op.getAxes()),
-                      [&](int64_t axis) { return axis >= 0 && axis < rank; });
-}
-
-bool hasAlikeParts(JoinOp op) {
-  return !op.getParts().empty() &&
-         llvm::all_of(llvm::seq(1U, op->getNumOperands()),
-                      [&](unsigned part) { return Form{op}.alike({part}); });
+  if (isComplex(result.dtype) && !op.getMagnitude())
+    fail("cannot order ", result.dtype, "; add the flag magnitude");
+  return result;
 }
 
 } // namespace
 
 int entryRankOf(Operation *op) {
-  ValueType input = describe(op->getOperand(0));
-  return input.isSparse() ? input.sparseRank()
-                          : input.shape.rank() - describe(op->getResult(0)).denseDims;
+  return storedAsChosen(op, describe(op->getOperand(0))).sparseRank();
 }
 
 int rankedAxisOf(TopKOp op) {
@@ -122,15 +102,9 @@ int rankedAxisOf(TopKOp op) {
   return axis;
 }
 
-template <>
-void SparseDialect::addFamily<family::Selection>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/SelectionOps.cpp.inc"
-      >();
-}
+SPARSE_ADD_FAMILY(SparseDialect, SelectionOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/SelectionOps.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Selection.cpp.inc"

@@ -1,11 +1,9 @@
-#include "sparse-mlir/Dialect/SolveOps.h"
+#include "Inference.h"
 
-#include "Dialect/Utils/Definitions.h"
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
-void check(SolveOp op) {
+ValueType infer(SolveOp op) {
   ValueType a = describe(op.getA());
   ValueType b = describe(op.getB());
   requireSameElements(op->getOperands());
@@ -18,30 +16,19 @@ void check(SolveOp op) {
   if (b.shape.rank() != rank - 1 && b.shape.rank() != rank)
     fail("needs a right side of rank ", rank - 1, " or ", rank, " for ", a, ", but has ", b);
   requireShape(b.shape, a.shape.slice(0, rank - 1) + b.shape.from(rank - 1), "the right side");
-  requireResult(op, b.dtype, b.shape);
   if (std::optional<double> tolerance = op.getTolerance();
       tolerance && !(*tolerance > 0 && *tolerance < 1))
     fail("needs a tolerance, which is a relative residual, above 0 and below 1");
   if (op.getMaxIterations().value_or(1) < 1)
     fail("needs max_iterations of 1 or more, but has ", *op.getMaxIterations());
-}
-
-bool isSolvable(Value pattern, Value values) {
-  DType dtype = describe(values).dtype;
-  return rankOf(pattern) >= 2 && rankOf(values) == 1 && !isInteger(dtype) && !isHalf(dtype);
+  return b;
 }
 
 } // namespace
 
-template <>
-void SparseDialect::addFamily<family::Solve>() {
-  addOperations<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/SolveOps.cpp.inc"
-      >();
-}
+SPARSE_ADD_FAMILY(SparseDialect, SolveOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse
 
 #define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/SolveOps.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Solve.cpp.inc"

@@ -6,7 +6,7 @@
 #include "llvm/ADT/TypeSwitch.h"
 
 #define GET_TYPEDEF_CLASSES
-#include "sparse-mlir/Dialect/Types.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Types.cpp.inc"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -86,7 +86,7 @@ bool isTensorOf(Type type, int rank, unsigned width) {
 void SparseDialect::addTypes() {
   Dialect::addTypes<
 #define GET_TYPEDEF_LIST
-#include "sparse-mlir/Dialect/Types.cpp.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Types.cpp.inc"
       >();
 }
 
@@ -134,7 +134,7 @@ bool isDense(Type type) { return isa<RankedTensorType>(type); }
 bool isSparse(Type type) { return isa<CooType, CsrType>(type); }
 bool isPattern(Type type) { return isa<PatternType>(type); }
 bool isShaped(Type type) { return isDense(type) || isSparse(type) || isPattern(type); }
-bool isObject(Type type) { return isDense(type) || isa<SparseDialect>(type.getDialect()); }
+bool isObject(Type type) { return isDense(type) || type.hasTrait<Counted>(); }
 bool isCount(Type type) { return isTensorOf(type, 0, 64); }
 bool isSizes(Type type) { return isTensorOf(type, 1, 64); }
 bool isInexact(Type type) { return isa<FloatType, ComplexType>(elementOf(type)); }
@@ -207,6 +207,27 @@ ValueType describe(Type type) {
   llvm::raw_string_ostream(text) << type;
   fail("cannot use the type ", text, "; a value has a rank of at most ", kMaxRank,
        ", no encoding, and elements of ", kElementTypes);
+}
+
+Type typeOf(MLIRContext *context, const ValueType &type) {
+  ArrayRef<int64_t> sizes(type.shape.begin(), type.shape.end());
+  auto shape = llvm::map_to_vector(
+      sizes, [](int64_t size) { return size == kAnySize ? ShapedType::kDynamic : size; });
+  Type element = elementType(context, type.dtype);
+  Layout layout = type.sparseRank() < 2 ? Layout::Coo : type.layout;
+  if (!type.isSparse() || type.sparseRank() == 0)
+    return RankedTensorType::get(shape, element);
+  if (type.isPattern)
+    return PatternType::get(context, layout, shape);
+  if (layout == Layout::Coo)
+    return CooType::get(context, shape, element, type.denseDims);
+  return CsrType::get(context, shape, element, type.denseDims);
+}
+
+Type reshapedType(Type type, const Shape &shape) {
+  ValueType described = describe(type);
+  described.shape = shape;
+  return typeOf(type.getContext(), described);
 }
 
 int rankOf(Value value) {

@@ -1,15 +1,14 @@
 // Makes each outermost loop save what it carries, and start from what was saved. A loop is
 // outermost if no loop, `grad` or `vjp` lies on the way to it from a public function.
-#include "Dialect/Plan/Transforms/DeadCode.h"
-#include "sparse-mlir/Dialect/ShardOps.h"
-#include "sparse-mlir/Dialect/Utils/Channels.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/MapVector.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 class LoopSaver : GraphBuilder {
@@ -160,34 +159,18 @@ private:
   DenseSet<func::FuncOp> called_;
 };
 
-struct CheckpointPass : PassWrapper<CheckpointPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(CheckpointPass)
-
-  StringRef getArgument() const override { return "sparse-checkpoint"; }
-  StringRef getDescription() const override {
-    return "Let each outermost loop save its carried values, and resume from them";
-  }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<SparseDialect>();
-  }
-
-  void runOnOperation() override {
-    ModuleOp module = getOperation();
-    if (module->hasAttr(kCheckpoints))
-      return;
-    SavingCopies copies(module);
-    if (!copies.hasLoops()) {
-      emitError(module.getLoc(), "there is no loop to save checkpoints of");
-      return signalPassFailure();
-    }
-    copies.addCheckpoints();
-    removeUnusedFunctions(module);
-    module->setAttr(kCheckpoints, UnitAttr::get(&getContext()));
-  }
-};
-
 } // namespace
 
-std::unique_ptr<Pass> createSparseCheckpoint() { return std::make_unique<CheckpointPass>(); }
+LogicalResult addCheckpoints(ModuleOp module) {
+  if (module->hasAttr(kCheckpoints))
+    return success();
+  SavingCopies copies(module);
+  if (!copies.hasLoops())
+    return emitError(module.getLoc(), "there is no loop to save checkpoints of");
+  copies.addCheckpoints();
+  removeUnusedFunctions(module);
+  module->setAttr(kCheckpoints, UnitAttr::get(module.getContext()));
+  return success();
+}
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

@@ -5,10 +5,7 @@
 
 #include <map>
 
-namespace sparse_mlir::compiler {
-
-#define GEN_PASS_DEF_SPARSEINLINE
-#include "sparse-mlir/Dialect/Passes.h.inc"
+namespace sparse_mlir::compiler::sparse {
 
 namespace {
 
@@ -32,11 +29,11 @@ struct CallNode {
 };
 
 } // namespace
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse
 
 template <>
-struct llvm::GraphTraits<sparse_mlir::compiler::CallNode *> {
-  using NodeRef = sparse_mlir::compiler::CallNode *;
+struct llvm::GraphTraits<sparse_mlir::compiler::sparse::CallNode *> {
+  using NodeRef = sparse_mlir::compiler::sparse::CallNode *;
   using ChildIteratorType = NodeRef *;
   static NodeRef getEntryNode(NodeRef node) { return node; }
   // NOLINTBEGIN(readability-identifier-naming): LLVM's names.
@@ -45,24 +42,20 @@ struct llvm::GraphTraits<sparse_mlir::compiler::CallNode *> {
   // NOLINTEND(readability-identifier-naming)
 };
 
-namespace sparse_mlir::compiler {
-namespace {
+namespace sparse_mlir::compiler::sparse {
 
-struct InlinePass : impl::SparseInlineBase<InlinePass> {
-  void runOnOperation() override {
-    SymbolTable symbols(getOperation());
-    DenseSet<Operation *> recursive = findRecursiveFunctions(symbols);
-    for (auto function : getOperation().getOps<func::FuncOp>()) {
-      if (failed(checkMarks(function)))
-        return signalPassFailure();
-      if (function.isPublic())
-        inlineCalls(function, symbols, recursive);
-    }
-    removeUnusedFunctions(getOperation());
+LogicalResult inlineIntoEntries(ModuleOp module) {
+  SymbolTable symbols(module);
+  DenseSet<Operation *> recursive = findRecursiveFunctions(symbols);
+  for (auto function : module.getOps<func::FuncOp>()) {
+    if (failed(checkMarks(function)))
+      return failure();
+    if (function.isPublic())
+      inlineCalls(function, symbols, recursive);
   }
-};
-
-} // namespace
+  removeUnusedFunctions(module);
+  return success();
+}
 
 DenseSet<Operation *> findRecursiveFunctions(SymbolTable &symbols) {
   std::map<Operation *, CallNode> nodes;
@@ -119,4 +112,4 @@ void removeUnusedFunctions(ModuleOp module) {
       function.erase();
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

@@ -1,6 +1,6 @@
 #include "Sizes.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 
 SizeList sizesAskedFor(GraphBuilder &builder, Operation *op, ValueRange sizes) {
   Shape declared = describe(op->getResult(0)).shape;
@@ -20,4 +20,4 @@ SizeList sizesAskedFor(GraphBuilder &builder, Operation *op, ValueRange sizes) {
   return requested;
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

@@ -1,13 +1,13 @@
-// Builds ops in split form: every size in a type is `?`, and every pattern is written as COO.
+// Builds ops of `plan`. Every size in their types is `?`; see `StaticSizes.h` for why.
 #pragma once
 
-#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
+#include "sparse-mlir/Dialect/Plan/IR/Ops.h"
 
 #include "mlir/IR/Builders.h"
 
 #include <complex>
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// A constant, or element `value` of the sizes `source`.
 struct Size {
@@ -22,10 +22,11 @@ using SizeList = SmallVector<Size, 4>;
 SizeList operator+(SizeList a, ArrayRef<Size> b);
 inline SizeList ones(int count) { return SizeList(count, Size(1)); }
 
-/// `type` in split form; a sparse type, a plan or a scalar stays as it is.
+/// `type` with `?` for each size, and a pattern as COO. A sparse type, a plan or a scalar stays as
+/// it is.
 Type eraseSizes(Type type);
 
-/// Calls `body` on each op in `root`, outer ops first, but for those inside `sparse.fused`.
+/// Calls `body` on each op in `root`, outer ops first, but for those inside `plan.fused`.
 void forEachOp(Operation *root, function_ref<void(Operation *)> body);
 
 /// Copies the ops of `block` with `arguments` for its own, and gives what its terminator has.
@@ -36,6 +37,8 @@ bool isScalarDivision(Operation *op);
 /// Whether `op` divides tensors of integers, and so can fail on its data.
 bool isIntegerDivision(Operation *op);
 
+/// The location of `op`, with its name. Errors at run time name the op that the user wrote.
+Location namedLocation(Operation *op);
 /// Reports `cause` as an error of the op that the user wrote at `location`.
 LogicalResult reportAt(Location location, StringRef cause);
 
@@ -107,10 +110,11 @@ public:
   /// `value` as `type`, if it has the sizes that `declared` gives.
   Value refine(Value value, Type type, const Shape &declared);
 
-  struct Transposed {
+  /// A pattern, and the plan that brings values to it.
+  struct Planned {
     Value plan, pattern;
   };
-  Transposed transposePattern(Value pattern, ArrayRef<int64_t> permutation);
+  Planned transposePattern(Value pattern, ArrayRef<int64_t> permutation);
   /// For a plan whose items are one dimension.
   Value groupSum(Value plan, Value values) {
     return make<GroupSumOp>(values.getType(), {plan, values});
@@ -134,6 +138,8 @@ public:
 /// 0, 1, ... with the axes `first` and `second` swapped.
 SmallVector<int64_t> swapping(int rank, int first, int second);
 SmallVector<int64_t> inverseOf(ArrayRef<int64_t> permutation);
+/// The axes in order, but for `axis`, which comes last.
+SmallVector<int64_t> movingLast(int rank, int axis);
 inline SmallVector<int64_t> swappingLast(int rank) { return swapping(rank, rank - 2, rank - 1); }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

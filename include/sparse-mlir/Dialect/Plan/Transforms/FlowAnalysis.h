@@ -1,9 +1,9 @@
 #pragma once
 
-#include "sparse-mlir/Dialect/Utils/Channels.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Utils/Channels.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// Finds a fact about each value on demand. For a loop it is optimistic: it assumes that carried
 /// values keep the facts they start with, and withdraws what an iteration does not uphold.
@@ -14,7 +14,7 @@ class FlowAnalysis {
 public:
   virtual ~FlowAnalysis() = default;
 
-  Fact of(Value value) {
+  Fact factOf(Value value) {
     if (auto known = facts_.find(value); known != facts_.end())
       return known->second;
     Operation *owner = ownerOf(value);
@@ -32,7 +32,7 @@ public:
       for (ValueRange values : {ValueRange(op->getOperands()), ValueRange(op->getResults())})
         for (Value value : values)
           if (tracks(value.getType()))
-            of(value);
+            factOf(value);
     });
   }
 
@@ -55,7 +55,7 @@ private:
     SmallVector<Fact> assumed;
     for (const Channel &channel : channels) {
       Value target = channel.targets[0];
-      Fact first = givesUp ? opaque(target) : of(channel.sources[0]->get());
+      Fact first = givesUp ? opaque(target) : factOf(channel.sources[0]->get());
       assumed.push_back(merge(first, first, target, op));
       facts_[target] = assumed.back();
     }
@@ -64,7 +64,7 @@ private:
       analyze(op);
       for (auto [channel, fact] : llvm::zip(channels, assumed))
         for (OpOperand *source : channel.sources) {
-          Fact merged = merge(fact, of(source->get()), channel.targets[0], op);
+          Fact merged = merge(fact, factOf(source->get()), channel.targets[0], op);
           changed |= !(merged == std::exchange(fact, merged));
         }
       if (changed)
@@ -91,4 +91,4 @@ private:
   int solves_ = 0;
 };
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

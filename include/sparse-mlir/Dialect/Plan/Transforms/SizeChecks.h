@@ -5,7 +5,7 @@
 
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::plan {
 
 /// Also requires the steps of loops to be positive.
 void addSizeChecks(Operation *function);
@@ -19,4 +19,4 @@ void eraseChecksMadeBy(ArrayRef<Operation *> ops, SizeAnalysis &sizes);
 /// Whether `op` gives its result whatever its operands are, and at next to no cost.
 bool isTrivial(Operation *op);
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::plan

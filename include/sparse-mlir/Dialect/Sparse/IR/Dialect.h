@@ -1,25 +1,25 @@
-// The dialect, its types and traits, and questions that any pass asks of them.
+// The dialect that users write, its types, and questions that any pass asks of a type.
 #pragma once
 
+#include "sparse-mlir/Dialect/Utils/Traits.h"
 #include "sparse-mlir/Support/ValueType.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Dialect.h"
-#include "mlir/IR/OpDefinition.h"
 #include "mlir/IR/OpImplementation.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
-#include "sparse-mlir/Dialect/Dialect.h.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h.inc"
 #define GET_TYPEDEF_CLASSES
-#include "sparse-mlir/Dialect/Types.h.inc"
+#include "sparse-mlir/Dialect/Sparse/IR/Types.h.inc"
 
 namespace sparse_mlir::compiler {
 
-using namespace mlir;
-
-/// The operands whose references an op takes over.
-constexpr llvm::StringLiteral kConsumes = "sparse.consumes";
+using sparse::CooType;
+using sparse::CsrType;
+using sparse::PatternType;
+using sparse::SparseDialect;
 
 bool isDense(Type type);
 bool isSparse(Type type);
@@ -45,6 +45,10 @@ std::optional<ValueType> tryDescribe(Type type);
 ValueType describe(Type type);
 inline ValueType describe(Value value) { return describe(value.getType()); }
 int rankOf(Value value);
+/// The inverse of `describe`. A layout that the sparse rank rules out becomes the next simpler one.
+Type typeOf(MLIRContext *context, const ValueType &type);
+/// `type` with another shape.
+Type reshapedType(Type type, const Shape &shape);
 
 constexpr DType realPartOf(DType dtype) {
   if (isComplex(dtype))
@@ -54,19 +58,6 @@ constexpr DType realPartOf(DType dtype) {
 
 double toDouble(Attribute number);
 SmallVector<int64_t> toIntegers(ArrayAttr array);
-
-LogicalResult verifyStrictly(Operation *op);
-
-template <class ConcreteOp>
-struct Strict : OpTrait::TraitBase<ConcreteOp, Strict> {
-  static LogicalResult verifyTrait(Operation *op) { return verifyStrictly(op); }
-};
-
-template <class ConcreteOp>
-struct Elementwise : OpTrait::TraitBase<ConcreteOp, Elementwise> {};
-
-template <class ConcreteOp>
-struct Planning : OpTrait::TraitBase<ConcreteOp, Planning> {};
 
 /// An op's operands as they are written: each a value or a number.
 SmallVector<OpFoldResult> writtenOperands(Operation *op);

@@ -1,9 +1,9 @@
 // The passes for a run on several ranks, and for one that can resume.
 #pragma once
 
-#include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 
 /// On an argument that is split by rows.
 constexpr llvm::StringLiteral kShard = "sparse.shard";
@@ -15,8 +15,8 @@ constexpr llvm::StringLiteral kMarked = "sparse.marked";
 /// On a module after `--sparse-checkpoint`.
 constexpr llvm::StringLiteral kCheckpoints = "sparse.checkpoints";
 
-std::unique_ptr<Pass> createSparseShard();
-std::unique_ptr<Pass> createSparseCheckpoint();
+LogicalResult shard(ModuleOp module);
+LogicalResult addCheckpoints(ModuleOp module);
 
 /// Gives `replacement` the name of the public `function`, which stays for those that call it.
 void replaceEntry(func::FuncOp function, func::FuncOp replacement, SymbolTable &symbols);
@@ -25,7 +25,6 @@ LogicalResult checkMarks(func::FuncOp function);
 /// Whether the public `function` has a `kShard`, or had one before `rememberMarks`.
 bool hasMarks(ModuleOp module, StringRef function);
 void rememberMarks(ModuleOp module);
-void addShardRules();
 void attachShardRules(MLIRContext &context);
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

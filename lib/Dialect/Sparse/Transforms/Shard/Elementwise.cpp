@@ -1,6 +1,6 @@
 #include "Sharder.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 /// The operands of an op that broadcasts, seen from its result.
@@ -134,49 +134,14 @@ private:
   Value division_;
 };
 
-Placed shardDropout(Sharder &sharder, DropoutOp op) {
-  Placed input = sharder.split(op.getInput(), 0);
-  Value division = input.division;
-  Value values = input.local;
-  if (isSparse(op.getType())) {
-    division = sharder.locate(sharder.make<NnzOp>(sharder.countType(), input.local));
-    values = sharder.storedValues(input.local);
-  }
-  SmallVector<Value> operands = {
-      input.local, sharder.continuedSeed(op.getSeed(), division,
-                                         ArrayRef(sharder.sizesOf(values)).drop_front())};
-  if (op.getEnabled())
-    operands.push_back(sharder.whole(op.getEnabled()));
-  return sharder.apply(op, operands, 0, input.division);
+Placed shard(Sharder &sharder, OpWith<Elementwise> auto op) {
+  return Broadcasting(sharder, op).rewrite();
 }
 
-Placed shardExpectClose(Sharder &sharder, ExpectCloseOp op) {
-  Placed first = sharder.placed(sharder.placed(op.getGot()).isSplit() ? op.getGot() : op.getWant());
-  SmallVector<Value> operands;
-  for (Value operand : op->getOperands()) {
-    Value size = sharder.count(sharder.wholeSizes(sharder.placed(operand))[first.axis]);
-    sharder.requireSame(first.division, sharder.divide(size));
-    operands.push_back(sharder.split(operand, first.axis, first.division).local);
-  }
-  operands.push_back(first.division);
-  sharder.build<ShardExpectCloseOp>({}, operands,
-                                    {sharder.integer("axis", first.axis),
-                                     {"atol", sharder.getF64FloatAttr(op.getAtol())},
-                                     {"rtol", sharder.getF64FloatAttr(op.getRtol())}});
-  return {};
-}
+Placed shard(Sharder &sharder, MaskAsOp op) { return Broadcasting(sharder, op).rewriteMask(op); }
 
 } // namespace
 
-void addElementwiseShardRules() {
-  Sharder::addRule<
-#define GET_OP_LIST
-#include "sparse-mlir/Dialect/ElementwiseOps.cpp.inc"
-      >([](Sharder &sharder, Operation *op) { return Broadcasting(sharder, op).rewrite(); });
-  Sharder::addRule<MaskAsOp>(
-      [](Sharder &sharder, MaskAsOp op) { return Broadcasting(sharder, op).rewriteMask(op); });
-  Sharder::addRule<ExpectCloseOp>(shardExpectClose);
-  Sharder::addRule<DropoutOp>(shardDropout);
-}
+SPARSE_SHARD_RULES(ElementwiseOps, MaskAsOp)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

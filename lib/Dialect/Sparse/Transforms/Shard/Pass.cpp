@@ -1,8 +1,6 @@
 #include "Sharder.h"
 
-#include <mutex>
-
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 SmallVector<int64_t> splitPositions(const Axes &axes) {
@@ -15,65 +13,50 @@ bool isMarked(func::FuncOp function) {
                       [&](unsigned index) { return function.getArgAttr(index, kShard); });
 }
 
-struct ShardPass : PassWrapper<ShardPass, OperationPass<ModuleOp>> {
-  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(ShardPass)
-
-  StringRef getArgument() const override { return "sparse-shard"; }
-  StringRef getDescription() const override {
-    return "Rewrite each public function into the work of one rank, by its sparse.shard marks";
-  }
-  void getDependentDialects(DialectRegistry &registry) const override {
-    registry.insert<SparseDialect>();
-  }
-
-  void runOnOperation() override {
-    static std::once_flag once;
-    std::call_once(once, [] {
-      addElementwiseShardRules();
-      addStructureShardRules();
-      addReductionShardRules();
-      addProductShardRules();
-    });
-    ModuleOp module = getOperation();
-    if (module->hasAttr(kSharding))
-      return;
-    rememberMarks(module);
-    ShardState state{SymbolTable(module)};
-    NamedAttrList records;
-    // All are rewritten before any is replaced, as one may call another.
-    SmallVector<std::pair<func::FuncOp, func::FuncOp>> replacements;
-    for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
-      if (!function.isPublic())
-        continue;
-      if (failed(checkMarks(function)))
-        return signalPassFailure();
-      Axes arguments;
-      for (unsigned index = 0; index < function.getNumArguments(); ++index)
-        arguments.push_back(function.getArgAttr(index, kShard) ? 0 : Placed::kReplicated);
-      Sharder sharder(function, state);
-      try {
-        auto [rewritten, results] = sharder.rewrite(function, arguments, true);
-        replacements.emplace_back(function, rewritten);
-        records.set(
-            function.getName(),
-            sharder.getDictionaryAttr({{"type", function.getFunctionTypeAttr()},
-                                       sharder.integers("arguments", splitPositions(arguments)),
-                                       sharder.integers("results", splitPositions(results))}));
-      } catch (const Error &error) {
-        std::ignore = reportAt(sharder.location, error.what());
-        return signalPassFailure();
-      }
-    }
-    for (auto [function, rewritten] : replacements)
-      replaceEntry(function, rewritten, state.symbols);
-    removeUnusedFunctions(module);
-    module->setAttr(kSharding, records.getDictionary(&getContext()));
-  }
-};
-
 } // namespace
 
-std::unique_ptr<Pass> createSparseShard() { return std::make_unique<ShardPass>(); }
+LogicalResult shard(ModuleOp module) {
+  if (module->hasAttr(kSharding))
+    return success();
+  rememberMarks(module);
+  ShardState state{SymbolTable(module)};
+  NamedAttrList records;
+  // All are rewritten before any is replaced, as one may call another.
+  SmallVector<std::pair<func::FuncOp, func::FuncOp>> replacements;
+  for (func::FuncOp function : llvm::to_vector(module.getOps<func::FuncOp>())) {
+    if (!function.isPublic())
+      continue;
+    if (failed(checkMarks(function)))
+      return failure();
+    Axes arguments;
+    for (unsigned index = 0; index < function.getNumArguments(); ++index)
+      arguments.push_back(function.getArgAttr(index, kShard) ? 0 : Placed::kReplicated);
+    Sharder sharder(function, state);
+    try {
+      auto [rewritten, results] = sharder.rewrite(function, arguments, true);
+      replacements.emplace_back(function, rewritten);
+      records.set(function.getName(), sharder.getDictionaryAttr(
+                                          {{"type", function.getFunctionTypeAttr()},
+                                           sharder.integers("arguments", splitPositions(arguments)),
+                                           sharder.integers("results", splitPositions(results))}));
+    } catch (const Error &error) {
+      return reportAt(sharder.location, error.what());
+    }
+  }
+  for (auto [function, rewritten] : replacements)
+    replaceEntry(function, rewritten, state.symbols);
+  removeUnusedFunctions(module);
+  module->setAttr(kSharding, records.getDictionary(module.getContext()));
+  return success();
+}
+
+/// No op of this family takes split operands.
+template <>
+void attachShardRules(ConvolutionOps, MLIRContext &) {}
+
+void attachShardRules(MLIRContext &context) {
+  forEach(Families(), [&](auto family) { attachShardRules(family, context); });
+}
 
 void replaceEntry(func::FuncOp function, func::FuncOp replacement, SymbolTable &symbols) {
   StringAttr name = function.getSymNameAttr();
@@ -121,4 +104,4 @@ LogicalResult checkMarks(func::FuncOp function) {
   return success();
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

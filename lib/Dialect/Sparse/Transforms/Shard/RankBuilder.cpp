@@ -1,31 +1,6 @@
 #include "RankBuilder.h"
 
-#include "sparse-mlir/Dialect/SelectionOps.h"
-
-namespace sparse_mlir::compiler {
-namespace {
-
-Type typeOf(MLIRContext *context, const ValueType &type) {
-  ArrayRef<int64_t> sizes(type.shape.begin(), type.shape.end());
-  auto shape = llvm::map_to_vector(
-      sizes, [](int64_t size) { return size == kAnySize ? ShapedType::kDynamic : size; });
-  Type element = elementType(context, type.dtype);
-  if (type.isPattern)
-    return PatternType::get(context, type.layout, shape);
-  if (type.layout == Layout::Dense)
-    return RankedTensorType::get(shape, element);
-  if (type.layout == Layout::Coo)
-    return CooType::get(context, shape, element, type.denseDims);
-  return CsrType::get(context, shape, element, type.denseDims);
-}
-
-} // namespace
-
-Type reshapedType(Type type, const Shape &shape) {
-  ValueType described = describe(type);
-  described.shape = shape;
-  return typeOf(type.getContext(), described);
-}
+namespace sparse_mlir::compiler::sparse {
 
 Type localType(Type type, int axis) {
   if (axis == Placed::kReplicated)
@@ -195,4 +170,4 @@ Placed RankBuilder::multiplyTransposed(const Placed &matrix, Value tensor) {
   return deliver(haloOf(columns, divide(dim(matrix.local, 1))), partial);
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

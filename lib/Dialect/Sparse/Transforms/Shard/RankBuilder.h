@@ -1,11 +1,10 @@
-// Builds the work of one rank, in the ops that users write and those of `ShardOps.td`.
+// Builds the work of one rank, in the ops that users write and those of `Plan/Shard.td`.
 #pragma once
 
-#include "sparse-mlir/Dialect/Sparse/IR/Axes.h"
-#include "sparse-mlir/Dialect/ShardOps.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 
 /// What a rank has of a value: all of it, or a range along one axis. The other dimensions keep
 /// their sizes, so a matrix that is split by rows has every column. Split values with as many
@@ -25,8 +24,7 @@ struct Halo {
   Value plan, sent, division;
 };
 
-/// `type` with another shape, or with `?` along `axis`.
-Type reshapedType(Type type, const Shape &shape);
+/// `type` with `?` along `axis`.
 Type localType(Type type, int axis);
 
 class RankBuilder : public GraphBuilder {
@@ -90,4 +88,4 @@ public:
   Placed multiplyTransposed(const Placed &matrix, Value tensor);
 };
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

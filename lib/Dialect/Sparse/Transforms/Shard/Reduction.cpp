@@ -1,6 +1,6 @@
 #include "Sharder.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 /// The op reduces other axes than the split one.
@@ -87,7 +87,9 @@ Placed shardReduction(Sharder &sharder, Operation *op) {
   return {extremeAcross(sharder, op, input, reduced)};
 }
 
-Placed shardArgmax(Sharder &sharder, ArgmaxOp op) {
+Placed shard(Sharder &sharder, OpWith<Reducing> auto op) { return shardReduction(sharder, op); }
+
+Placed shard(Sharder &sharder, ArgmaxOp op) {
   int rank = rankOf(op.getInput());
   SmallVector<bool> reduced(rank, !op.getAxis());
   reduced[resolveAxis(axisOf(op, 0), rank)] = true;
@@ -96,29 +98,8 @@ Placed shardArgmax(Sharder &sharder, ArgmaxOp op) {
   return reduceLocally(sharder, op, reduced);
 }
 
-/// The ranks' means, weighted by their rows.
-Placed shardCrossEntropy(Sharder &sharder, CrossEntropyOp op) {
-  Placed logits = sharder.split(op.getLogits(), 0);
-  Placed labels = sharder.split(op.getLabels(), 0, logits.division);
-  labels.local = sharder.check(labels, "label", sharder.dim(logits.local, 1));
-  Type wide = elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype));
-  Value mean = sharder.convert(sharder.copy(op, op.getType(), {logits.local, labels.local}), wide);
-  Value rows = sharder.convert(sharder.dim(logits.local, 0), wide);
-  Value total = sharder.convert(sharder.totalOf(logits.division), wide);
-  Value weight = sharder.map<DivideOp>({rows, total});
-  // A rank without rows has no mean. If no rank has any, the weight is NaN, as the result must be.
-  Value zero = sharder.constant(0.0, wide);
-  Value isEmpty = sharder.map<CompareOp>({weight, zero}, sharder.getI1Type());
-  Value term = sharder.map<SelectOp>({isEmpty, zero, sharder.map<MultiplyOp>({mean, weight})});
-  return {sharder.convert(sharder.sumOverRanks(term), elementOf(op.getType()))};
-}
-
 } // namespace
 
-void addReductionShardRules() {
-  Sharder::addRule<SumOp, MeanOp, MaxOp, MinOp>(shardReduction);
-  Sharder::addRule<ArgmaxOp>(shardArgmax);
-  Sharder::addRule<CrossEntropyOp>(shardCrossEntropy);
-}
+SPARSE_SHARD_RULES(ReductionOps)
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

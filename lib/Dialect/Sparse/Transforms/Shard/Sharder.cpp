@@ -5,13 +5,8 @@
 
 #include "mlir/IR/IRMapping.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
-
-Location placeOf(Operation *op) {
-  return isa<NameLoc>(op->getLoc()) ? op->getLoc()
-                                    : NameLoc::get(op->getName().getIdentifier(), op->getLoc());
-}
 
 Axes axesOf(ArrayRef<Placed> values) {
   auto axes = llvm::map_range(values, [](const Placed &value) { return value.axis; });
@@ -38,9 +33,20 @@ Sharder::Results fromDivisions(ValueRange flat, const Axes &axes) {
 
 } // namespace
 
-Sharder::RuleTable &Sharder::rules() {
-  static RuleTable table;
-  return table;
+Placed shardLocally(Sharder &sharder, Operation *op) {
+  Placed input = sharder.placed(op->getOperand(0));
+  SmallVector<Value> operands = {input.local};
+  for (Value further : op->getOperands().drop_front())
+    operands.push_back(sharder.vary(sharder.whole(further)));
+  if (input.axis >=
+      std::min(describe(input.local).sparseRank(), describe(op->getResult(0)).sparseRank()))
+    refuse("its operand is split along a dense dimension");
+  return sharder.apply(op, operands, input.axis, input.division);
+}
+
+void requireOtherAxis(int axis, const Placed &input) {
+  if (axis == input.axis)
+    refuse("it works along axis ", axis, ", which is split");
 }
 
 Value Sharder::whole(Value original) const {
@@ -56,10 +62,12 @@ Value Sharder::copy(Operation *op, Type type, ValueRange operands) {
 }
 
 Specialized Sharder::rewrite(func::FuncOp function, const Axes &arguments, bool isEntry) {
-  location = placeOf(function);
+  location = namedLocation(function);
   if (!function.getBody().hasOneBlock() || function->hasAttr(kSplit))
     refuse("it must be a function of one block, before --sparse-split");
   inlineCalls(function, state_.symbols, findRecursiveFunctions(state_.symbols));
+  if (failed(decompose(function)))
+    refuse("one of its ops cannot be decomposed");
   clearInsertionPoint();
   auto copied =
       func::FuncOp::create(*this, function.getLoc(), function.getName(), getFunctionType({}, {}));
@@ -77,7 +85,7 @@ Specialized Sharder::rewrite(func::FuncOp function, const Axes &arguments, bool 
 
   rewriteOps(function.front(), nullptr);
   Operation *end = function.front().getTerminator();
-  location = placeOf(end);
+  location = namedLocation(end);
   auto results = llvm::map_to_vector(end->getOperands(), [&](Value x) { return placed(x); });
   SmallVector<Value> returned = withDivisions(results);
   if (isEntry) {
@@ -92,7 +100,7 @@ Specialized Sharder::rewrite(func::FuncOp function, const Axes &arguments, bool 
 
 void Sharder::rewriteOps(Block &block, Flow *flow) {
   for (Operation &op : block.without_terminator()) {
-    location = placeOf(&op);
+    location = namedLocation(&op);
     Results results = rewriteOp(&op);
     for (auto [original, result] : llvm::zip(op.getResults(), results))
       placed_[original] = result;
@@ -111,14 +119,16 @@ Sharder::Results Sharder::rewriteOp(Operation *op) {
     return llvm::map_to_vector<2>(clone(*op, mapping)->getResults(),
                                   [](Value result) { return Placed{result}; });
   }
-  if (isa<func::CallOp, GradOp, VjpOp>(op))
+  if (isa<func::CallOp>(op) || isDerivative(op))
     return rewriteCall(op);
   if (isa<CheckpointSaveOp, CheckpointRestoreOp>(op))
     return rewriteCheckpoint(op);
-  auto rule = rules().find(op->getName().getTypeID());
-  if (rule == rules().end())
+  auto shardable = dyn_cast<ShardableOp>(op);
+  if (!shardable)
     refuse("every rank would need all of an operand that is split");
-  return {rule->second(*this, op)};
+  Placed result;
+  shardable.shard(*this, result);
+  return {result};
 }
 
 /// Takes everything to be replicated, and starts again whenever more turns out to be split.
@@ -160,7 +170,7 @@ Sharder::Results Sharder::rewriteControlFlow(Operation *op) {
 
 /// Without its regions' contents. Each split value is followed by its division.
 Operation *Sharder::copyWithFlow(Operation *op, Flow &flow) {
-  location = placeOf(op);
+  location = namedLocation(op);
   OperationState state(op->getLoc(), op->getName());
   for (OpOperand &operand : op->getOpOperands()) {
     Placed value = placed(operand.get());
@@ -275,4 +285,4 @@ Sharder::Results Sharder::rewriteCheckpoint(Operation *op) {
   return results;
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

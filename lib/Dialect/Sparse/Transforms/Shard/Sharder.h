@@ -3,12 +3,13 @@
 #pragma once
 
 #include "RankBuilder.h"
-#include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
+#include "sparse-mlir/Dialect/Utils/Rules.h"
+#include "sparse-mlir/Support/Error.h"
 
 #include <map>
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 
 /// For each value, its split axis or `Placed::kReplicated`.
 using Axes = std::vector<int>;
@@ -33,15 +34,6 @@ public:
 
   Sharder(func::FuncOp function, ShardState &state) : RankBuilder(function), state_(state) {}
 
-  /// Makes `rule` that of `Ops`. It is used if an operand is split, and gives the one result.
-  template <class... Ops, class Rule>
-  static void addRule(Rule rule) {
-    ((rules()[TypeID::get<Ops>()] = [rule](Sharder &sharder, Operation *op) -> Placed {
-       return rule(sharder, cast<Ops>(op));
-     }),
-     ...);
-  }
-
   /// A copy of `function` for a rank. That of an entry point has no divisions in its type.
   Specialized rewrite(func::FuncOp function, const Axes &arguments, bool isEntry);
 
@@ -65,9 +57,6 @@ public:
   }
 
 private:
-  using RuleTable = DenseMap<TypeID, std::function<Placed(Sharder &, Operation *)>>;
-  static RuleTable &rules();
-
   /// How the values that flow through a loop or a branch are split.
   struct Flow {
     DenseMap<OpOperand *, int> sources;
@@ -95,9 +84,31 @@ template <class... Parts>
   fail("cannot be split over ranks: ", reason...);
 }
 
-void addElementwiseShardRules();
-void addStructureShardRules();
-void addReductionShardRules();
-void addProductShardRules();
+/// For an op that treats each slice of its first operand along the split axis on its own.
+Placed shardLocally(Sharder &sharder, Operation *op);
+void requireOtherAxis(int axis, const Placed &input);
 
-} // namespace sparse_mlir::compiler
+/// An op takes split operands if its family's file has a `Placed shard(Sharder &, Op)` for it.
+template <class Op, class Rule>
+struct ShardModel : ShardableOp::ExternalModel<ShardModel<Op, Rule>, Op> {
+  static constexpr bool kApplies = std::is_invocable_v<Rule, Sharder &, Op>;
+  void shard(Operation *op, Sharder &sharder, Placed &result) const {
+    result = Rule()(sharder, cast<Op>(op));
+  }
+};
+
+template <class Family>
+void attachShardRules(Family family, MLIRContext &context);
+
+/// Attaches the rules of a family, and of any further ops.
+#define SPARSE_SHARD_RULES(Family, ...)                                                            \
+  template <>                                                                                      \
+  void attachShardRules(Family family, MLIRContext &context) {                                     \
+    auto rule = [](Sharder &sharder, auto op) -> decltype(shard(sharder, op)) {                    \
+      return shard(sharder, op);                                                                   \
+    };                                                                                             \
+    attachModels<ShardModel>(family, context, rule);                                               \
+    attachModels<ShardModel>(OpList<__VA_ARGS__>(), context, rule);                                \
+  }
+
+} // namespace sparse_mlir::compiler::sparse

@@ -2,9 +2,8 @@
 #include "Sharder.h"
 
 #include "Dialect/Sparse/Transforms/Sizes.h"
-#include "sparse-mlir/Dialect/SelectionOps.h"
 
-namespace sparse_mlir::compiler {
+namespace sparse_mlir::compiler::sparse {
 namespace {
 
 /// The one operand of an elementwise op that is no scalar, if it has the result's rank.
@@ -51,7 +50,7 @@ Value Sharder::generate(Operation *op, int axis, Value division) {
   if (op->getNumResults() != 1)
     return {};
   Type type = localType(op->getResultTypes()[0], axis);
-  if (isa<SparseDialect>(op->getDialect()) && op->hasTrait<Elementwise>()) {
+  if (op->hasTrait<Elementwise>()) {
     Value array = onlyArrayOf(op);
     if (!array)
       return {};
@@ -83,4 +82,4 @@ Value Sharder::generate(Operation *op, int axis, Value division) {
   return make<CastOp>(type, map<AddOp>({counted, firstOf(range)}));
 }
 
-} // namespace sparse_mlir::compiler
+} // namespace sparse_mlir::compiler::sparse

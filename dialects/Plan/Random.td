@@ -1,0 +1,25 @@
+// Random numbers. A seed is a count, or a count and the position of the first number to draw.
+include "Plan/Dialect.td"
+
+class Plan_RandomOp<string mnemonic, string form, dag attributes>
+    : Plan_PureOp<mnemonic, form, "s.contents(op.getShape(), rank)"> {
+  let summary = "`sparse." # mnemonic # "` in a shape";
+  let arguments = !con((ins Seed:$seed, Sizes:$shape), Stream, attributes);
+  let results = (outs Dense:$result);
+}
+
+def RandomUniformOp : Plan_RandomOp<"random_uniform",
+    "!isComplex(describe(op.getType()).dtype) && op.getLow() < op.getHigh()", UniformRange>;
+def RandomNormalOp : Plan_RandomOp<"random_normal", "isReal(op.getResult())", (ins)>;
+
+def FoldSeedOp : Plan_PureOp<"fold_seed", "true", None> {
+  let summary = "Hashes a seed and an integer into a new seed";
+  let arguments = (ins DeviceCount:$seed, DeviceCount:$value);
+  let results = (outs DeviceCount:$result);
+}
+
+def DropoutOp : Plan_KernelOp<"dropout", "isWellFormed(op)", "s.of(op.getInput())"> {
+  let summary = "`sparse.dropout` of a tensor";
+  let arguments = !con((ins Dense:$input, Seed:$seed, Optional<Dense>:$enabled),
+                       DropoutRate, Stream);
+}

@@ -1,0 +1,32 @@
+// Random numbers.
+include "Sparse/Dialect.td"
+
+class Sparse_RandomOp<string mnemonic, dag attributes> : Sparse_ValueOp<mnemonic, [FromSizes]> {
+  let description = "Counter-based: an equal seed and `stream` give equal numbers on every device.";
+  let typedOperands = 0;
+  let arguments = !con((ins CountOrSizes:$seed, Variadic<CountOrSizes>:$sizes), Stream, attributes);
+  let results = (outs Dense:$result);
+}
+
+def RandomUniformOp : Sparse_RandomOp<"random_uniform", UniformRange> {
+  let summary = "Uniform numbers in `[low, high)`";
+}
+
+def RandomNormalOp : Sparse_RandomOp<"random_normal", (ins)> {
+  let summary = "Standard normal numbers";
+}
+
+def FoldSeedOp : Sparse_ValueOp<"fold_seed"> {
+  let summary = "Hashes a seed and an integer or `index` into a new seed";
+  let takesNumbers = 1;
+  let arguments = (ins Count:$seed, Optional<AnyType>:$value, OptionalAttr<ArrayAttr>:$literals);
+  let results = (outs Count:$result);
+}
+
+def DropoutOp : Sparse_ValueOp<"dropout"> {
+  let summary = "Zeroes each stored value with probability `rate` and scales up the rest";
+  let description = "The pattern stays. A rank-0 `i1` operand turns it off when false.";
+  let typedOperands = 1;
+  let arguments = !con((ins AnyValue:$input, CountOrSizes:$seed, Optional<Dense>:$enabled),
+                       DropoutRate, Stream);
+}

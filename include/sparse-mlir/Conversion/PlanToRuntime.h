@@ -1,0 +1,15 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+
+namespace sparse_mlir::compiler {
+
+/// Turns each op of `plan` into a call, and each fused region into a kernel for `device`.
+mlir::LogicalResult convertToRuntime(mlir::ModuleOp module, llvm::StringRef device);
+
+/// `file:line:column`.
+std::string describeLocation(mlir::Location location);
+/// The op that the user wrote at `location`, if that is still known.
+llvm::StringRef sourceOpOf(mlir::Location location, llvm::StringRef fallback);
+
+} // namespace sparse_mlir::compiler

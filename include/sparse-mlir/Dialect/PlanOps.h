@@ -1,6 +1,0 @@
-#pragma once
-
-#include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
-
-#define GET_OP_CLASSES
-#include "sparse-mlir/Dialect/PlanOps.h.inc"

@@ -1,0 +1,15 @@
+#include "Form.h"
+
+namespace sparse_mlir::compiler::plan {
+namespace {
+
+bool areScores(Value values) { return rankOf(values) >= 1 && !isComplex(describe(values).dtype); }
+
+} // namespace
+
+SPARSE_ADD_FAMILY(PlanDialect, SelectionOps)
+
+} // namespace sparse_mlir::compiler::plan
+
+#define GET_OP_CLASSES
+#include "sparse-mlir/Dialect/Plan/IR/Selection.cpp.inc"
