@@ -49,6 +49,7 @@ def TanhOp : UnaryOp<"tanh", "Inexact", "Hyperbolic tangent">;
 def AsinhOp : UnaryOp<"asinh", "Inexact", "Inverse hyperbolic sine">;
 def AcoshOp : UnaryOp<"acosh", "Inexact", "Inverse hyperbolic cosine">;
 def AtanhOp : UnaryOp<"atanh", "Inexact", "Inverse hyperbolic tangent">;
+def ErfOp : UnaryOp<"erf", "Floats", "The error function">;
 def SigmoidOp : UnaryOp<"sigmoid", "Inexact", "`1 / (1 + exp(-x))`">;
 def ReluOp : UnaryOp<"relu", "Ordered", "`maximum(x, 0)`", [Cheap]>;
 def Relu6Op : UnaryOp<"relu6", "Ordered", "`x` clamped to [0, 6]">;

@@ -202,6 +202,7 @@ RECORDS = [
     unary("asinh", np.arcsinh, FLOATS),
     unary("acosh", np.arccosh, FLOATS, ABOVE_ONE),
     unary("atanh", np.arctanh, FLOATS, WITHIN_ONE),
+    unary("erf", scipy.special.erf, FLOATS),
     unary("sigmoid", sigmoid, INEXACT),
     unary("softplus", softplus, FLOATS),
     unary("relu", lambda x: np.maximum(x, 0), REALS, accuracy=EXACT),

@@ -66,6 +66,7 @@ T gradient(TanhOp, T g, T, T y) { return g * conj(oneMinusSquare(y)); }
 T gradient(AsinhOp, T g, T x, T) { return g / conj(apply<SqrtOp>(1 + x * x)); }
 T gradient(AcoshOp, T g, T x, T) { return g / conj(apply<SqrtOp>(-1 + x) * apply<SqrtOp>(1 + x)); }
 T gradient(AtanhOp, T g, T x, T) { return g / conj(oneMinusSquare(x)); }
+T gradient(ErfOp, T g, T x, T) { return g * (M_2_SQRTPI * apply<ExpOp>(-(x * x))); }
 T gradient(SigmoidOp, T g, T, T y) { return g * conj(y * (1 - y)); }
 T gradient(SoftplusOp, T g, T x, T) { return g * apply<SigmoidOp>(x); }
 /// From the result, which the next layer keeps anyway.

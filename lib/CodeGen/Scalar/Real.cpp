@@ -45,6 +45,7 @@ Real formula(TanhOp, Real x) { return math("tanh", x); }
 Real formula(AsinhOp, Real x) { return math("asinh", x); }
 Real formula(AcoshOp, Real x) { return math("acosh", x); }
 Real formula(AtanhOp, Real x) { return math("atanh", x); }
+Real formula(ErfOp, Real x) { return math("erf", x); }
 Real formula(ReluOp, Real x) { return relu(x); }
 Real formula(Relu6Op, Real x) { return choose(x >= 6, x.constant(6), relu(x)); }
 Real formula(LeakyReluOp op, Real x) { return choose(x <= 0, op.getSlope() * x, x); }
