@@ -27,6 +27,7 @@ class HandWritten<string name> {
 
 include "ScalarFunctions.td"
 
+def SiluOp : UnaryOp<"silu", "Floats", "`x * sigmoid(x)`", [Composite]>;
 
 def CastOp : Sparse_ValueOp<"cast", [ElementwiseOp]> {
   let summary = "Converts to the result's element type";

@@ -204,6 +204,7 @@ RECORDS = [
     unary("atanh", np.arctanh, FLOATS, WITHIN_ONE),
     unary("erf", scipy.special.erf, FLOATS),
     unary("sigmoid", sigmoid, INEXACT),
+    unary("silu", lambda x: x * sigmoid(x), FLOATS),
     unary("softplus", softplus, FLOATS),
     unary("relu", lambda x: np.maximum(x, 0), REALS, accuracy=EXACT),
     unary("relu6", lambda x: np.clip(x, 0, 6), REALS, UP_TO_EIGHT, EXACT, kinked=True),
