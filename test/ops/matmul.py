@@ -110,6 +110,9 @@ SPARSE_TIMES_DENSE = [
     Sample(scattered(), dense(20, 16)),
     Sample(sparse(40, 3000, block=(4,), fill=hub_rows), dense(3000, 4, 8)),
     Sample(sparse(3, 40, 3000, fill=hub_rows), dense(3, 3000, 8)),
+    # With one feature, the heads fill the lanes.
+    *(Sample(sparse(2, 5, 7, block=(h,)), dense(2, 7, h, 1), types=FLOATS) for h in (5, 37)),
+    Sample(sparse(12, 5000, block=(20,), fill=hub_rows), dense(5000, 20, 1), types=FLOATS),
 ]
 
 DENSE_TIMES_SPARSE = [

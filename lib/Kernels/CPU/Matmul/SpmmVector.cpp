@@ -244,9 +244,47 @@ SpmmKernel widestKernel(int64_t features) {
   return nullptr;
 }
 
+/// For plain sums with one feature in each head, as in an MTTKRP: the heads fill the lanes, two
+/// vectors at a time. The last vectors overlap those before them if need be.
+template <class T, class D>
+void multiplyHeads(const SpmmProblem &problem, const SpmmTask &task) {
+  constexpr D d;
+  constexpr int64_t kLanes = hn::MaxLanes(d);
+  const Tile &tile = task.tile;
+  const int64_t heads = problem.shape.heads;
+  const auto *columns = problem.pattern.columns.as<int32_t>();
+  for (int64_t row = tile.firstSegment, end = tile.firstEntry; row < tile.endSegment; ++row) {
+    int64_t first = std::exchange(
+        end, std::min<int64_t>(problem.pattern.offsets.as<int32_t>()[row + 1], tile.endEntry));
+    const T *dense = problem.denseFor<T>(task.copy, row);
+    for (int64_t done = 0; done < heads; done += 2 * kLanes) {
+      const int64_t at[] = {std::min(done, heads - kLanes),
+                            std::min(done + kLanes, heads - kLanes)};
+      hn::Vec<D> sums[] = {hn::Zero(d), hn::Zero(d)};
+      for (int64_t entry = first; entry < end; ++entry)
+        for (int half : {0, 1})
+          sums[half] =
+              hn::MulAdd(loadWide(d, problem.values.as<T>() + entry * heads + at[half]),
+                         loadWide(d, dense + columns[entry] * heads + at[half]), sums[half]);
+      for (int half : {0, 1})
+        if (tile.startsWithChunk && row == tile.firstSegment)
+          hn::StoreU(sums[half], d, static_cast<Accumulator<T> *>(task.chunkResult) + at[half]);
+        else
+          storeNarrow(sums[half], d, problem.resultRow<T>(task.copy, row) + at[half]);
+    }
+  }
+}
+
 template <class T>
 SpmmKernel kernelOfType(const SpmmProblem &problem) {
   if constexpr (kHasAvx && kIsFloat<T>) {
+    using Narrow = hn::CappedTag<Accumulator<T>, 4>;
+    if (int64_t heads = problem.shape.heads; problem.shape.features == 1 && heads >= 4 &&
+                                             problem.reduction == RowReduction::Sum &&
+                                             problem.epilogue.isEmpty())
+      return heads >= static_cast<int64_t>(hn::MaxLanes(WideTag<T>()))
+                 ? multiplyHeads<T, WideTag<T>>
+                 : multiplyHeads<T, Narrow>;
     if (adds(problem.reduction))
       return widestKernel<T, true>(problem.shape.features);
     if constexpr (std::is_same_v<T, float>)
