@@ -89,7 +89,9 @@ Operation *GraphBuilder::build(StringRef name, TypeRange types, ValueRange opera
                                Attributes attributes) {
   OperationState state(location, name, operands, types);
   for (NamedAttribute attribute : attributes) {
-    auto flag = dyn_cast<BoolAttr>(attribute.getValue());
+    auto flag = attribute.getName().strref().contains('.')
+                    ? nullptr
+                    : dyn_cast<BoolAttr>(attribute.getValue());
     if (!flag || flag.getValue())
       state.addAttribute(attribute.getName(), flag ? getUnitAttr() : attribute.getValue());
   }
@@ -222,7 +224,8 @@ Value GraphBuilder::reduceTo(Value tensor, ArrayRef<Size> sizes, StringRef reduc
 Value GraphBuilder::transpose(Value tensor, ArrayRef<int64_t> permutation) {
   if (llvm::is_sorted(permutation))
     return tensor;
-  return make<TransposeOp>(tensor.getType(), tensor, integers("permutation", permutation));
+  return make<TransposeOp>(eraseSizes(tensor.getType()), tensor,
+                           integers("permutation", permutation));
 }
 
 Value GraphBuilder::checkShape(Value value, ArrayRef<Size> sizes, StringRef what) {
