@@ -17,3 +17,12 @@ def MaskedMatmulOp : Sparse_ValueOp<"masked_matmul"> {
   let description = "A hybrid result has heads: `[n, H, F] x [F, H, m] -> [n, m, H]`.";
   let arguments = (ins Dense:$lhs, Dense:$rhs, SparseOrPattern:$mask);
 }
+
+def EinsumOp : Sparse_ValueOp<"einsum", [Composite, MakesPattern], "inferEinsum(op)"> {
+  let summary = "NumPy's `einsum`, with an explicit output, of any mix of sparse and dense operands";
+  let description = [{
+    A sparse result stores what stored entries reach. No intermediate is dense where the result and
+    the operands are not.
+  }];
+  let arguments = (ins Variadic<AnyValue>:$inputs, StrAttr:$equation);
+}

@@ -1,3 +1,4 @@
+#include "Equation.h"
 #include "Inference.h"
 
 namespace sparse_mlir::compiler::sparse {
@@ -78,6 +79,34 @@ ValueType infer(MatmulOp op) {
   if (a.isSparse() || b.isSparse())
     requireUnstretched(a.isSparse() ? lhs.batch : rhs.batch, batch);
   return tensorOf(a.dtype, batch + lhs.outer + rhs.heads + rhs.outer);
+}
+
+/// Unless it is declared, the result is sparse along its leading labels that are sparse in an
+/// operand; but as in `matmul`, it is dense if one of those is summed against a tensor.
+ValueType inferEinsum(EinsumOp op) {
+  Equation equation(op);
+  requireSameElements(op.getInputs());
+  ValueType result = tensorOf(describe(op.getInputs()[0]).dtype, {});
+  for (Label label : equation.output)
+    result.shape.append(equation.sizes.at(label));
+  Labels sparse;
+  Labels ofTensors;
+  Layout layout = Layout::Dense;
+  for (auto [operand, labels] : llvm::zip(op.getInputs(), equation.inputs)) {
+    ValueType type = describe(operand);
+    (type.isSparse() ? sparse : ofTensors) += labels.substr(0, type.sparseRank());
+    layout = layout == Layout::Dense ? type.layout : layout;
+  }
+  if (layout == Layout::Dense)
+    return result;
+  if (std::optional<ValueType> chosen = chosenResult(op)) {
+    requireShape(chosen->shape, result.shape);
+    return {chosen->layout, result.dtype, result.shape, chosen->denseDims};
+  }
+  if (!hasAll(equation.output, common(sparse, ofTensors)))
+    return result;
+  size_t rank = std::min(equation.output.find_first_not_of(sparse), equation.output.size());
+  return {layout, result.dtype, result.shape, result.shape.rank() - static_cast<int>(rank)};
 }
 
 ValueType infer(MaskedMatmulOp op) {

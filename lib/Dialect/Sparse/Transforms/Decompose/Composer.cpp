@@ -1,6 +1,7 @@
 #include "Composer.h"
 
 #include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
+#include "sparse-mlir/Support/Error.h"
 
 namespace sparse_mlir::compiler::sparse {
 
@@ -22,7 +23,13 @@ SmallVector<Value> Composer::expanded(Operation *op) {
   // With a dense result, a function of one operand applies to the absent zeros too.
   if (op->hasTrait<Elementwise>() && op->getNumOperands() == 1 && isDense(op->getResultTypes()[0]))
     op->setOperand(0, inner.apply<ToDenseOp>(op->getOperand(0)));
-  SmallVector<Value> results = composite.decompose(inner);
+  SmallVector<Value> results;
+  try {
+    results = composite.decompose(inner);
+  } catch (const Error &error) {
+    std::ignore = reportAt(inner.location, error.what());
+    throw Reported();
+  }
   for (auto [result, type] : llvm::zip_equal(results, op->getResultTypes()))
     result = inner.castTo(type, result);
   op->replaceAllUsesWith(results);

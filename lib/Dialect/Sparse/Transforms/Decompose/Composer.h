@@ -6,7 +6,7 @@
 namespace sparse_mlir::compiler::sparse {
 
 /// Builds the ops that a composite op stands for. Their errors name that op.
-class Composer : GraphBuilder {
+class Composer : public GraphBuilder {
 public:
   explicit Composer(Operation *composite);
 
