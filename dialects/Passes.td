@@ -10,6 +10,10 @@ class Sparse_ModulePass<string flag> : Pass<"sparse-" # flag, "::mlir::ModuleOp"
   let dependentDialects = Dialects;
 }
 
+def SparseImport : Sparse_ModulePass<"import"> {
+  let summary = "Turn arith, math, tensor, linalg and sparse_tensor on tensors into ops of sparse";
+}
+
 def SparseInline : Sparse_ModulePass<"inline"> {
   let summary = "Inline every call that is not recursive, and drop unused private functions";
 }
@@ -47,7 +51,7 @@ def SparseFuseAttention : Sparse_FunctionPass<"fuse-attention"> {
 }
 
 def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
-  let summary = "Expand sparse.grad and sparse.vjp";
+  let summary = "Expand sparse.grad, sparse.vjp and sparse.jvp";
   let options = [
     Option<"avoidDense", "avoid-dense", "bool", "true",
            "Run --sparse-avoid-dense on a function before differentiating it">,
@@ -91,7 +95,10 @@ def SparsePlanMemory : Sparse_FunctionPass<"plan-memory"> {
 
 def SparseToRuntime : Sparse_ModulePass<"to-runtime"> {
   let summary = "Turn ops into calls of the runtime, and fused regions into generated kernels";
-  let options = [Option<"device", "device", "std::string", "\"cpu\"", "cpu or cuda">];
+  let options = [
+    Option<"device", "device", "std::string", "\"cpu\"", "cpu or cuda">,
+    Option<"reuse", "reuse", "bool", "true", "As for --sparse-plan-memory, whose work this does afresh">
+  ];
 }
 
 def SparseToLLVM : Sparse_ModulePass<"to-llvm"> {

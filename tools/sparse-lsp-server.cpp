@@ -1,3 +1,4 @@
+#include "sparse-mlir/Conversion/UpstreamToSparse.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Dialect.h"
 #include "sparse-mlir/Support/Version.h"
 
@@ -15,6 +16,7 @@ int main(int argc, char **argv) {
   DialectRegistry registry;
   registry.insert<sparse_mlir::compiler::SparseDialect, arith::ArithDialect, func::FuncDialect,
                   scf::SCFDialect, tensor::TensorDialect>();
+  sparse_mlir::compiler::registerUpstreamDialects(registry);
   llvm::cl::SetVersionPrinter([](raw_ostream &text) {
     text << "sparse-lsp-server " << sparse_mlir::versionText() << '\n';
   });

@@ -1,2 +1,4 @@
 sparse_add_compiler_library(SparseConversion SparseCodeGen MLIRLLVMDialect MLIRArithToLLVM
-  MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRSCFToControlFlow)
+  MLIRControlFlowToLLVM MLIRFuncToLLVM MLIRSCFToControlFlow
+  MLIRBufferizationDialect MLIRComplexDialect MLIRLinalgDialect MLIRMathDialect
+  MLIRSparseTensorDialect)

@@ -4,6 +4,7 @@
 #include "ProgramReader.h"
 
 #include "sparse-mlir/Conversion/RuntimeToLLVM.h"
+#include "sparse-mlir/Conversion/UpstreamToSparse.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
 #include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
 #include "sparse-mlir/Execution/Nesting.h"
@@ -61,6 +62,8 @@ ParsedGraph::ParsedGraph(std::string_view graph, std::string name) : name_(std::
   if (!module_)
     locating([&] { requireSameAbi(source); });
   require(static_cast<bool>(module_));
+  // Callers read the types of functions before the pipeline runs.
+  require(succeeded(importUpstream(module())));
   if (module()->hasAttr(rt::kDevice))
     runPasses([](OpPassManager &passes) { passes.addPass(createSparseToLLVM()); });
 }

@@ -4,6 +4,7 @@
 #include "sparse-mlir/Autodiff/Autodiff.h"
 #include "sparse-mlir/Conversion/RuntimeToLLVM.h"
 #include "sparse-mlir/Conversion/SparseToPlan.h"
+#include "sparse-mlir/Conversion/UpstreamToSparse.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
 #include "sparse-mlir/Dialect/Runtime/Transforms/PlanMemory.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
@@ -11,6 +12,7 @@
 
 namespace sparse_mlir::compiler {
 
+#define GEN_PASS_DEF_SPARSEIMPORT
 #define GEN_PASS_DEF_SPARSEINLINE
 #define GEN_PASS_DEF_SPARSEDECOMPOSE
 #define GEN_PASS_DEF_SPARSECHECKPOINT
@@ -53,6 +55,7 @@ LogicalResult onPlan(func::FuncOp function, function_ref<void(func::FuncOp)> wor
     }                                                                                              \
   }
 
+SPARSE_PASS(Import, importUpstream(root));
 SPARSE_PASS(Inline, sparse::inlineIntoEntries(root));
 SPARSE_PASS(Decompose, sparse::decompose(root));
 SPARSE_PASS(Checkpoint, sparse::addCheckpoints(root));
@@ -70,7 +73,7 @@ SPARSE_PASS(Fuse, onPlan(root, [&](func::FuncOp function) { fuse(function, chain
 SPARSE_PASS(Hoist, onPlan(root, [&](func::FuncOp function) { hoist(function, remarks); }));
 SPARSE_PASS(PlanMemory,
             onPlan(root, [&](func::FuncOp function) { rt::planMemory(function, reuse); }));
-SPARSE_PASS(ToRuntime, convertToRuntime(root, device));
+SPARSE_PASS(ToRuntime, convertToRuntime(root, device, reuse));
 SPARSE_PASS(ToLLVM, convertToLLVM(root));
 SPARSE_PASS(Draw, draw(root, file));
 

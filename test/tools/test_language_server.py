@@ -38,6 +38,12 @@ def test_a_mistake_is_marked_on_its_line():
     assert "did you mean 'axes'" in diagnostic["message"]
 
 
+def test_upstreams_dialects_are_known():
+    root = "math.sqrt %t : tensor<f32>"
+    ops = f"{SUM}\n  %t = tensor.empty() : tensor<f32>\n  %u = {root}"
+    assert converse(opening(ops))[1]["params"]["diagnostics"] == []
+
+
 def at(line, character):
     return {"textDocument": DOCUMENT, "position": {"line": line, "character": character}}
 

@@ -75,6 +75,13 @@ std::optional<ValueType> describeParts(Layout layout, ArrayRef<int64_t> sizes, T
   return ValueType{layout, *dtype, shape, static_cast<int>(denseDims)};
 }
 
+/// Until it is imported, such a tensor passes for COO, so that our ops can take it.
+bool hasSparseEncoding(Type type) {
+  auto tensor = dyn_cast<RankedTensorType>(type);
+  return tensor && tensor.getEncoding() &&
+         tensor.getEncoding().getDialect().getNamespace() == "sparse_tensor";
+}
+
 bool isTensorOf(Type type, int rank, unsigned width) {
   auto tensor = dyn_cast<RankedTensorType>(type);
   return tensor && tensor.getRank() == rank &&
@@ -130,8 +137,8 @@ LogicalResult PatternType::verify(EmitError emitError, Layout layout, ArrayRef<i
   return verifyRanks(emitError, layout, std::ssize(shape), 0);
 }
 
-bool isDense(Type type) { return isa<RankedTensorType>(type); }
-bool isSparse(Type type) { return isa<CooType, CsrType>(type); }
+bool isDense(Type type) { return isa<RankedTensorType>(type) && !hasSparseEncoding(type); }
+bool isSparse(Type type) { return isa<CooType, CsrType>(type) || hasSparseEncoding(type); }
 bool isPattern(Type type) { return isa<PatternType>(type); }
 bool isShaped(Type type) { return isDense(type) || isSparse(type) || isPattern(type); }
 bool isObject(Type type) { return isDense(type) || type.hasTrait<Counted>(); }
@@ -186,6 +193,8 @@ Type elementOf(Type type) {
 std::optional<ValueType> tryDescribe(Type type) {
   if (auto tensor = dyn_cast<RankedTensorType>(type); tensor && !tensor.getEncoding())
     return describeParts(Layout::Dense, tensor.getShape(), tensor.getElementType(), 0);
+  if (hasSparseEncoding(type))
+    return describeParts(Layout::Coo, cast<RankedTensorType>(type).getShape(), elementOf(type), 0);
   if (auto coo = dyn_cast<CooType>(type))
     return describeParts(Layout::Coo, coo.getShape(), coo.getElementType(), coo.getDenseDims());
   if (auto csr = dyn_cast<CsrType>(type))

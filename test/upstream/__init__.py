@@ -1,0 +1,1 @@
+"""Graphs in MLIR's own dialects of tensors."""
