@@ -23,7 +23,7 @@ def _parser() -> argparse.ArgumentParser:
         "--rows",
         nargs="+",
         metavar="PATTERN",
-        help="such as 'matmul*'; default: all but 'extra/*'",
+        help="such as 'matmul*'; default: all but 'extra/*' and 'upstream/*'",
     )
     option("--graphs", nargs="+", metavar="NAME", help="other graphs, such as rmat14 or mesh20")
     option("--list", action="store_true", help="name the rows and their workloads")

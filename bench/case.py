@@ -1,6 +1,7 @@
 """One row's work on one workload: our graph, its inputs, and the peers that do the same."""
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -61,3 +62,14 @@ class Case:
     #: One call of the graph does the work of this many calls of a peer.
     steps: int = 1
     tolerance: float = 1e-4
+    #: Our threads, if the peers cannot use those of the run.
+    threads: int | None = None
+    #: The same work in our own ops, which is timed as a further peer.
+    twin: Path | None = None
+
+
+def with_aliases(graph: Path, aliases: dict[str, str]) -> str:
+    text = graph.read_text()
+    for alias, definition in aliases.items():
+        text = re.sub(rf"^([!#]{alias}) = .*", rf"\1 = {definition}", text, flags=re.MULTILINE)
+    return text

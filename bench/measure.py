@@ -5,7 +5,7 @@ import contextlib
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import torch
@@ -145,6 +145,8 @@ class Session:
             calls = max(
                 5 if case.steps > 1 else 15, min(int(self._machine.budget_ms / call_ms), 200)
             )
+        if case.twin:
+            self._time_twin(replace(case, graph=case.twin), calls, pending)
         ablations = ABLATIONS if settings.with_ablation and row.is_training else ()
         for disabled in ("", *ablations):
             self._collect(pending, leaving=settings.jobs - 1)
@@ -172,6 +174,12 @@ class Session:
             first = self._machine.median_ms(lambda: peer.prepare()())
             cold = (first + (case.steps - 1) * warm) / case.steps
         pending.result.peers.append(PeerTimes(cold, warm, peer.name, peer.is_eager, peak))
+
+    def _time_twin(self, case: Case, calls: int, pending: _Pending) -> None:
+        report, results = Run(self._launcher, case, calls).finish()
+        _check(results, pending)
+        times = PeerTimes(report["cold_ms"], report["warm_ms"], "our own ops", is_eager=False)
+        pending.result.peers.append(times)
 
     def _collect(self, pending: _Pending, leaving: int = 0) -> None:
         result = pending.result

@@ -3,7 +3,6 @@
 import itertools
 import json
 import os
-import re
 import select
 import shutil
 import subprocess
@@ -14,7 +13,7 @@ from pathlib import Path
 from torch import Tensor
 
 from bench import allocator, files
-from bench.case import Case
+from bench.case import Case, with_aliases
 from bench.machine import Machine
 from bench.matrix import Matrix
 
@@ -107,7 +106,7 @@ class Run:
             *(f"--input={launcher.save(folder, value, i)}" for i, value in enumerate(case.inputs)),
             *(f"--output={path}" for path in self._outputs),
             f"--device={machine.device}",
-            f"--threads={machine.threads}",
+            f"--threads={case.threads or machine.threads}",
             f"--benchmark={calls}",
             f"--benchmark-lock={machine.lock_file}",
             f"--report={folder / 'report.json'}",
@@ -132,9 +131,6 @@ class Run:
 
 
 def _write_graph(folder: Path, case: Case) -> Path:
-    text = case.graph.read_text()
-    for alias, definition in case.aliases.items():
-        text = re.sub(rf"^([!#]{alias}) = .*", rf"\1 = {definition}", text, flags=re.MULTILINE)
     path = folder / case.graph.name
-    path.write_text(text)
+    path.write_text(with_aliases(case.graph, case.aliases))
     return path

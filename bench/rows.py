@@ -19,6 +19,7 @@ from bench.cases import (
     spgemm,
     structure,
     training,
+    upstream,
 )
 from bench.workloads import Workload, real_files
 
@@ -59,7 +60,8 @@ class Row:
 
     @property
     def is_extra(self) -> bool:
-        return self.name.startswith("extra/")
+        """Then it runs only when named."""
+        return self.name.startswith(("extra/", "upstream/"))
 
     @property
     def is_training(self) -> bool:
@@ -132,6 +134,23 @@ def _solver_rows(device: str, large: tuple[str, ...], real: tuple[str, ...]) -> 
     return rows
 
 
+def _upstream_rows(large: tuple[str, ...], squared: tuple[str, ...]) -> list[Row]:
+    """Our ops against MLIR's sparsifier; and its graph, imported, within 1.1 times our ops."""
+    kernels: list[tuple[str, Callable[..., Case], tuple[str, ...]]] = [
+        ("spmv", upstream.spmv, large),
+        ("spmm", upstream.spmm, large),
+        ("sddmm", upstream.sddmm, large),
+        ("spgemm", upstream.spgemm, squared),
+        ("mttkrp", upstream.mttkrp, upstream.TENSORS),
+    ]
+    rows = [Row(f"upstream/{name}", build, "warm", gain(1), on) for name, build, on in kernels]
+    rows.append(Row("upstream/spgemm_cold", upstream.spgemm, "cold", gain(1), squared))
+    return rows + [
+        Row(f"upstream/imported_{name}", partial(build, is_imported=True), "warm", gain(0.91), on)
+        for name, build, on in kernels
+    ]
+
+
 def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
     def on(cpu: T, gpu: T) -> T:
         return gpu if device == "cuda" else cpu
@@ -191,6 +210,8 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += _extra_rows(large, tuple(graphs or uneven))
+    if device == "cpu":
+        rows += _upstream_rows(large, tuple(graphs or ("rmat12", "mesh30")))
     return [r for r in rows + real_rows if r.workloads]
 
 

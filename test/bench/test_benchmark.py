@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -45,6 +46,16 @@ def test_graphblas_races_and_agrees(tmp_path):
     for result in (row["workloads"][0] for row in rows):
         assert not result["problems"]
         assert "GraphBLAS" in [peer["name"] for peer in result["peers"]]
+
+
+@pytest.mark.skipif(not shutil.which("mlir-opt"), reason="scripts/test puts MLIR on the PATH")
+@pytest.mark.slow
+def test_the_sparsifier_races_and_agrees(tmp_path):
+    status, rows = benchmark(tmp_path, TOOL, "--rows", "upstream/imported_s*")
+    assert (status, len(rows)) == (0, 4)
+    for result in (row["workloads"][0] for row in rows):
+        assert not result["problems"]
+        assert [peer["name"] for peer in result["peers"]] == ["MLIR, vl=0", "our own ops"]
 
 
 @pytest.mark.slow
