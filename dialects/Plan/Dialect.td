@@ -73,6 +73,7 @@ def ChecksOperand : GraphTrait<"ChecksOperand">;
 def Differentiable : GraphTrait<"Differentiable">;
 def GivesSizes : GraphTrait<"GivesSizes">;
 def KeepsEntries : GraphTrait<"KeepsEntries">;
+def Multilinear : GraphTrait<"Multilinear">;
 def OfRanks : GraphTrait<"OfRanks">;
 def Planning : GraphTrait<"Planning">;
 def SharesMemory : GraphTrait<"SharesMemory">;

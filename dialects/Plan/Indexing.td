@@ -2,7 +2,8 @@
 include "Plan/Dialect.td"
 
 def GatherOp : Plan_KernelOp<"gather", "f.share({0}) && f.hasAxisBelow(f.in(0))",
-    "withAxis(s.of(op.getInput()), op.getAxis(), s.of(op.getIndex()))"> {
+    "withAxis(s.of(op.getInput()), op.getAxis(), s.of(op.getIndex()))",
+    [Multilinear]> {
   let summary = "NumPy's `take`; a negative index wraps once";
   let arguments = (ins Dense:$input, Indices:$index, Integer<0>:$axis);
 }

@@ -2,7 +2,8 @@
 include "Plan/Dialect.td"
 
 def SpmmOp : Plan_KernelOp<"spmm",
-    "f.share({1, 2, 3}) && f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1)", "infer(op, s)"> {
+    "f.share({1, 2, 3}) && f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1)", "infer(op, s)",
+    [Multilinear]> {
   let summary = "Sparse times dense";
   let description = [{
     A pattern `[batch..., n, m]` with values `[nnz, heads...]`, times `[batch..., m, heads..., F]`,
@@ -19,7 +20,8 @@ def SpmmOp : Plan_KernelOp<"spmm",
 
 def SddmmOp : Plan_KernelOp<"sddmm",
     "f.share({1, 2}) && f.in(0) >= 2 && f.out() >= 1 && std::min(f.in(1), f.in(2)) > f.out()",
-    "infer(op, s)"> {
+    "infer(op, s)",
+    [Multilinear]> {
   let summary = "Dot products of rows, at a pattern's positions";
   let description = [{
     For a pattern `[batch..., n, m]`, `lhs` is `[batch..., n, heads..., F]`, `rhs` is
@@ -31,7 +33,8 @@ def SddmmOp : Plan_KernelOp<"sddmm",
 }
 
 def GemmOp
-    : Plan_KernelOp<"gemm", "f.share({0, 1, 2}) && std::min(f.in(0), f.in(1)) >= 2", "infer(op, s)"> {
+    : Plan_KernelOp<"gemm", "f.share({0, 1, 2}) && std::min(f.in(0), f.in(1)) >= 2", "infer(op, s)",
+    [Multilinear]> {
   let summary = "Dense times dense";
   let description = [{
     Both operands have rank 2 or more, and their batches broadcast. A flag swaps an operand's last

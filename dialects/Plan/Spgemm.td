@@ -34,7 +34,8 @@ def ProductWithinOp : Plan_ProductOp<"product_within", "fitsProduct(op, op.getMa
   let results = (outs Product:$plan, Positions:$result);
 }
 
-def SpgemmOp : Plan_KernelOp<"spgemm", "f.alike({1, 2})", "infer(op, s)"> {
+def SpgemmOp : Plan_KernelOp<"spgemm", "f.alike({1, 2})", "infer(op, s)",
+    [Multilinear]> {
   let summary = "Sparse times sparse, and its gradients";
   let description = [{
     A plan joins three patterns by the triples `lhs(i, k)`, `rhs(k, j)`, `result(i, j)` that are

@@ -26,6 +26,14 @@ def VjpOp : Sparse_DerivativeOp<"vjp"> {
   let description = "The cotangents follow the arguments. Each is read at its result's pattern.";
 }
 
+def JvpOp : Sparse_DerivativeOp<"jvp"> {
+  let summary = "A function's results, then the tangent of each real or complex one";
+  let description = [{
+    A tangent for each entry of `wrt` follows the arguments, and is read at its argument's pattern.
+    It nests with itself, `grad` and `vjp`.
+  }];
+}
+
 def StopGradientOp : Sparse_ValueOp<"stop_gradient", [], "describe(op.getInput())"> {
   let summary = "The identity, without a gradient";
   let arguments = (ins AnyValue:$input);

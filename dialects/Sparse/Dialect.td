@@ -10,6 +10,9 @@ def Sparse_Dialect : Dialect {
   let cppNamespace = "::sparse_mlir::compiler::sparse";
   let summary = "Sparse and dense tensor ops, and their gradients";
   let useDefaultTypePrinterParser = 1;
+  let hasCanonicalizer = 1;
+  let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
   let extraClassDeclaration = [{
     /// Each family of ops is compiled, and so registered, in a file of its own.

@@ -3,12 +3,16 @@ include "Sparse/Dialect.td"
 
 class Sparse_ElementwiseOp<string mnemonic, int arity, string domain, string what,
                            list<Trait> traits, dag attributes, string yields>
-    : Sparse_ValueOp<mnemonic, traits # [ElementwiseOp], "inferElementwise(op, " # arity #
+    : Sparse_ValueOp<mnemonic, traits # [ElementwiseOp, ConditionallySpeculatable],
+                     "inferElementwise(op, " # arity #
                      ", Domain::" # domain # ", Yields::" # yields # ")"> {
   let summary = what;
   // For the op reference.
   string operandNames = !if(!eq(arity, 3), "%condition, ", "") # !if(!eq(arity, 1), "%x", "%x, %y");
   let takesNumbers = !gt(arity, 1);
+  let extraClassDeclaration = [{
+    Speculation::Speculatability getSpeculatability() { return speculatabilityOf(*this); }
+  }];
   let arguments = !con((ins Variadic<AnyValue>:$inputs), attributes);
 }
 

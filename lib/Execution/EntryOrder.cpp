@@ -126,9 +126,19 @@ private:
     for (auto [type, order] : llvm::zip(callee.getResultTypes(), orders))
       if (isa<VjpOp>(op) && isInexact(type))
         pair(op, order, facts.of(op->getOperand(cotangent++)) & (isDense(type) ? kByCaller : 0));
-    if (!isa<func::CallOp>(op))
+    if (isa<JvpOp>(op)) {
+      for (int64_t index : differentiatedArguments(op)) {
+        Value argument = op->getOperand(index);
+        Order tangent = facts.of(op->getOperand(cotangent++));
+        pair(op, facts.of(argument), tangent & (isDense(argument.getType()) ? kByCaller : 0));
+      }
+      for (auto [type, order] : llvm::zip(callee.getResultTypes(), Orders(orders)))
+        if (isInexact(type))
+          orders.push_back(order);
+    } else if (isDerivative(op)) {
       for (int64_t index : differentiatedArguments(op))
         orders.push_back(facts.of(op->getOperand(index)));
+    }
     for (auto [result, order] : llvm::zip(op->getResults(), orders))
       facts.add(result, order);
   }

@@ -1,14 +1,15 @@
 #include "sparse-mlir/Execution/Pipeline.h"
 
 #include "Passes.h"
+#include "StandardPasses.h"
 #include "sparse-mlir/Autodiff/Autodiff.h"
 #include "sparse-mlir/Conversion/SparseToPlan.h"
+#include "sparse-mlir/Conversion/UpstreamToSparse.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 #include "sparse-mlir/Support/Optimizations.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/Transforms/Passes.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -30,19 +31,19 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<SparseDialect, PlanDialect, rt::RuntimeDialect, arith::ArithDialect,
                   cf::ControlFlowDialect, func::FuncDialect, scf::SCFDialect, tensor::TensorDialect,
                   LLVM::LLVMDialect>();
+  registerUpstreamDialects(registry);
   // Every pass loads `plan`, which loads `sparse`, `arith` and `tensor` first.
   registry.addExtension(+[](MLIRContext *context, PlanDialect *) {
     sparse::attachShardRules(*context);
     attachSplitRules(*context);
     attachGradientRules(*context);
   });
+  registerInlining(registry);
 }
 
 void registerPasses() {
   registerSparsePasses();
-  registerPass([] { return createCanonicalizerPass(); });
-  registerPass([] { return createCSEPass(); });
-  registerPass([] { return createSymbolDCEPass(); });
+  registerStandardPasses();
   PassPipelineRegistration<LowerOptions>(
       "sparse-lower", "Lower a graph to calls of the runtime, for sparse-run",
       [](OpPassManager &manager, const LowerOptions &options) {
@@ -57,6 +58,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     manager.addNestedPass<func::FuncOp>(std::move(pass));
   };
 
+  manager.addPass(createSparseImport());
   manager.addPass(createSparseInline());
   add(createSparseDecompose());
   if (options.checkpoint)
@@ -80,8 +82,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   add(createSparseFuse({isOn("fuse")}));
   if (isOn("hoist"))
     add(createSparseHoist({options.remarks}));
-  add(createSparsePlanMemory({isOn("reuse")}));
-  manager.addPass(createSparseToRuntime({options.device}));
+  manager.addPass(createSparseToRuntime({options.device, isOn("reuse")}));
   manager.addPass(createSparseToLLVM());
 }
 

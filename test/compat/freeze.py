@@ -35,13 +35,23 @@ func.func private @cube(%x: !real) -> !real {{
   %y = scf.for %i = %zero to %two step %one iter_args(%p = %x) -> !real {{
     %next = sparse.multiply %p, %x : !real
     scf.yield %next : !real
-  }}
+  }} {{sparse.recompute}}
   return %y : !real
+}}
+func.func private @with_rule(%x: !real) -> !real attributes {{sparse.vjp = @rule}} {{
+  return %x : !real
+}}
+func.func private @rule(%x: !real, %y: !real, %g: !real) -> !real {{
+  return %x : !real
 }}
 func.func private @check_control() {{
   %x = arith.constant dense<2.0> : !real
   %y, %g = sparse.grad @cube(%x) {{wrt = [0]}} : (!real) -> (!real, !real)
   %z, %h = sparse.vjp @cube(%x, %x) {{wrt = [0]}} : (!real, !real) -> (!real, !real)
+  %w, %t = sparse.jvp @cube(%x, %x) {{wrt = [0]}} : (!real, !real) -> (!real, !real)
+  sparse.expect_close %t, %h : !real
+  %v, %ruled = sparse.grad @with_rule(%x) : (!real) -> (!real, !real)
+  sparse.expect_close %ruled, %x : !real
   %sum = sparse.add %g, %h : !real
   %halved = scf.while (%p = %sum) : (!real) -> !real {{
     %value = tensor.extract %p[] : !real

@@ -9,13 +9,14 @@ import pytest
 from ops.gradient import gradient_job
 from ops.instance import Instance
 from ops.table import RECORDS
+from ops.tangent import tangent_job
 from support.jobs import OPTIMISED, Pack, find_failures
 from support.tool import TOOL, run_tool
 
 # Each of these must have a sample that can be split. Any other must be right, or be refused.
-COVERED = """add attention concat cross_entropy divide gather gather_grad mask_as masked_matmul
-matmul max mean multiply reshape scatter_add select slice softmax solve sum top_k transpose
-with_values""".split()  # noqa: SIM905
+COVERED = """add attention concat cross_entropy divide einsum gather gather_grad mask_as
+masked_matmul matmul max mean multiply reshape scatter_add select slice softmax solve sum top_k
+transpose with_values""".split()  # noqa: SIM905
 SAMPLES_OF_AN_OP = 12
 
 
@@ -29,11 +30,12 @@ def candidates():
         ):
             instance = Instance(op, sample, "f32", static=turn % 4 == 0)
             long = [i for i, value in enumerate(instance.inputs) if value.shape[:1] > (1,)]
+            if op.name == "reshape":  # Its other operands are sizes.
+                long = long[:1]
             turn += 1
             split = tuple([long[:1], long, long[-1:], long][turn % 4])
-            job = (
-                turn % 3 and op.differentiable and gradient_job(instance, 1)
-            ) or instance.value_job()
+            derive = [None, lambda each: gradient_job(each, 1), tangent_job][turn % 3]
+            job = (derive and op.differentiable and derive(instance)) or instance.value_job()
             # That refusal comes only at run time, and would start all the jobs again.
             if (
                 op.name == "reshape"

@@ -120,6 +120,15 @@ def gradients(loss, leaves):
     return [found.get(leaf) or Array(np.zeros(leaf.shape)) for leaf in leaves]
 
 
+def tangent(result, moving):
+    """`moving` holds the tangent of each leaf. A gradient is linear in its seed, so the gradient
+    for that seed is the transpose."""
+    seed = Array(np.zeros(result.shape))
+    pulled = gradients((result * seed).sum_to(()), list(moving))
+    terms = [(each * step).sum_to(()) for each, step in zip(pulled, moving.values(), strict=True)]
+    return gradients(sum(terms), [seed])[0]
+
+
 def exp(x):
     return x.map(np.exp, exp)
 

@@ -143,7 +143,7 @@ def loop(block):
             f"{names} = scf.for {i} = {zero} to {count} step {stride} iter_args({bindings})",
             f"    -> ({types}) {{",
             *inner.text(yielding(yielded)),
-            "}",
+            block.random.choice(["}", "}", "} {sparse.recompute}"]),
         ]
     else:
         parameters = ", ".join(f"{each.name}: {each.type}" for each in carried)
@@ -171,8 +171,22 @@ def loop(block):
     block.add(lines, step, initial, results)
 
 
+def tangent_for(block, argument):
+    """A variable of the same shape, with any layout and pattern."""
+    return block.pick(
+        lambda each: (
+            each.layout
+            and each.shape == argument.shape
+            and (
+                each.dense_dims == argument.dense_dims
+                or not (each.is_sparse and argument.is_sparse)
+            )
+        )
+    )
+
+
 def call(block):
-    """A new function, which is mostly called for its gradients."""
+    """A new function, which is mostly called for its gradients or its tangents."""
     operands = some_variables(block, 5)
     arguments = fresh(block, operands)
     inner = Block(block.module, arguments, block.depth + 1)
@@ -185,12 +199,14 @@ def call(block):
     ]
 
     wrt = [i for i in range(len(operands)) if block.random.random() < 0.7]
-    results = fresh(block, returned + [operands[i] for i in wrt])
+    is_forward = wrt and block.random.random() < 0.35
+    tangents = [tangent_for(block, operands[i]) for i in wrt if is_forward]
+    results = fresh(block, returned + (returned if is_forward else [operands[i] for i in wrt]))
     line = graph.call(
         [each.name for each in results],
-        "sparse.grad" if wrt else "func.call",
+        "sparse.jvp" if is_forward else "sparse.grad" if wrt else "func.call",
         name,
-        [each.typed for each in (*operands, COUNT, INDEX)],
+        [each.typed for each in (*operands, COUNT, INDEX, *tangents)],
         [each.type for each in results],
         wrt or None,
     )
@@ -200,11 +216,16 @@ def call(block):
         values.update(zip(arguments, leaves, strict=True))
         inner.run(interpreter, values)
         found = [values[each] for each in returned]
-        gradients = autograd.gradients(found[0].array, [leaf.array for leaf in leaves])
-        found += [masked(gradients[i], leaves[i].mask) for i in wrt]
+        if is_forward:
+            pairs = zip(wrt, tangents, strict=True)
+            moving = {leaves[i].array: values[t].array * leaves[i].stored for i, t in pairs}
+            found += [masked(autograd.tangent(y.array, moving), y.mask) for y in found]
+        else:
+            gradients = autograd.gradients(found[0].array, [leaf.array for leaf in leaves])
+            found += [masked(gradients[i], leaves[i].mask) for i in wrt]
         values.update(zip(results, found, strict=True))
 
-    block.add([line], step, operands, results)
+    block.add([line], step, operands + tangents, results)
 
 
 WEIGHTS = {branch: 2, loop: 3.5, call: 5}

@@ -18,6 +18,7 @@ ELSEWHERE = {
     "pattern": "ops/instance.py",
     "grad": "cases/test_control_flow.py",
     "vjp": "ops/gradient.py",
+    "jvp": "ops/tangent.py",
     "print": "cases/test_effects.py",
     "expect_close": "cases/test_effects.py",
 }
@@ -54,6 +55,12 @@ def test_every_op_is_tested():
     assert names == {op.name for op in RECORDS} | set(ELSEWHERE)
     for name, path in ELSEWHERE.items():
         assert re.search(rf'(sparse\.|"){name}\b', (CHECKOUT / "test" / path).read_text())
+
+
+def test_lit_has_a_refusal_of_every_op():
+    text = "".join(path.read_text() for path in CHECKOUT.glob("test/lit/Dialect/invalid-*.mlir"))
+    refused = set(re.findall(r"expected-error @\+1.*\n.*?sparse\.(\w+)", text))
+    assert {op.name for op in RECORDS} | set(ELSEWHERE) <= refused
 
 
 def test_every_op_meets_a_dimension_of_zero():

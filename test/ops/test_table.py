@@ -8,7 +8,8 @@ from support.jobs import run_jobs
 from ops.gradient import gradient_job
 from ops.instance import Instance
 from ops.record import INEXACT
-from ops.table import RECORDS, configurations, each_configuration, pytest_parameters
+from ops.table import EVERYWHERE, RECORDS, configurations, each_configuration, pytest_parameters
+from ops.tangent import tangent_job
 
 each_group = pytest.mark.parametrize("group", pytest_parameters())
 each_differentiable_group = pytest.mark.parametrize(
@@ -66,6 +67,22 @@ def test_derivatives(sparse_run, device, group, configuration):
             continue
         if has_turn(number, device, configuration, one_in):
             jobs.append(gradient_job(Instance(op, sample, element, configuration.static), order))
+    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
+
+
+@pytest.mark.parametrize("configuration", EVERYWHERE, ids=lambda each: each.mode.name)
+@each_differentiable_group
+def test_tangents(sparse_run, device, group, configuration):
+    """Forward mode has no kernels of its own, so one configuration for each sample will do."""
+    jobs = []
+    for op, sample, element, number in typed_samples(group):
+        if element not in INEXACT or not (op.differentiable and sample.differentiable):
+            continue
+        if sample.is_large or (op.kinked and element.endswith("16")):
+            continue
+        one_in = {"f64": 1, "complex<f64>": 3}.get(element, 7)
+        if number % one_in == 0 and EVERYWHERE[number // one_in % 2] == configuration:
+            jobs.append(tangent_job(Instance(op, sample, element, configuration.static)))
     run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
 
 

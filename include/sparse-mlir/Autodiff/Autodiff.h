@@ -9,7 +9,7 @@ struct Preparation {
   bool avoidDense, foldPatterns, fuseAttention;
 };
 
-/// Brings every function to `plan`, and expands `grad` and `vjp`, innermost first.
+/// Brings every function to `plan`, and expands `grad`, `vjp` and `jvp`, innermost first.
 mlir::LogicalResult differentiate(mlir::ModuleOp module, Preparation preparation);
 void attachGradientRules(mlir::MLIRContext &context);
 

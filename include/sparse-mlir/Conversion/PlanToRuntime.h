@@ -4,8 +4,9 @@
 
 namespace sparse_mlir::compiler {
 
-/// Turns each op of `plan` into a call, and each fused region into a kernel for `device`.
-mlir::LogicalResult convertToRuntime(mlir::ModuleOp module, llvm::StringRef device);
+/// Plans the memory, and turns each op of `plan` into a call, and each fused region into a kernel
+/// for `device`.
+mlir::LogicalResult convertToRuntime(mlir::ModuleOp module, llvm::StringRef device, bool reuse);
 
 /// `file:line:column`.
 std::string describeLocation(mlir::Location location);

@@ -26,14 +26,22 @@ SmallVector<Value> Pullback::capturedBy(Operation *op) const {
   return {captured.begin(), captured.end()};
 }
 
+Operation *Pullback::widen(Operation *op, TypeRange types) {
+  Operation *wider = withResultTypes(op, types);
+  for (auto [old, result] : llvm::zip(op->getResults(), wider->getResults())) {
+    sizes_.inherit(result, old);
+    old.replaceAllUsesWith(result);
+  }
+  op->dropAllReferences();
+  op->remove();
+  replaced_.push_back(op);
+  return wider;
+}
+
 Value Pullback::appendResult(Operation *&op, Type type) {
   auto types = llvm::to_vector(op->getResultTypes());
   types.push_back(type);
-  Operation *old = std::exchange(op, withResultTypes(op, types));
-  old->replaceAllUsesWith(op->getResults().drop_back());
-  old->dropAllReferences();
-  old->remove();
-  replaced_.push_back(old);
+  op = widen(op, types);
   return op->getResults().back();
 }
 

@@ -1,5 +1,6 @@
 #include "Pullback.h"
 
+#include "Segments.h"
 #include "sparse-mlir/Autodiff/Autodiff.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 #include "sparse-mlir/Support/Error.h"
@@ -14,9 +15,9 @@ void attachGradientRules(MLIRContext &context) {
   attachGradientRules(UpstreamOps(), context);
 }
 
-Pullback::Pullback(Operation *function, ValueRange inputs, ValueRange outputs)
+Pullback::Pullback(Operation *function, ValueRange inputs, ValueRange outputs, SymbolTable &symbols)
     : GraphBuilder(function->getRegion(0).front().getTerminator()), function_(function),
-      active_(findActiveValues(function, inputs, outputs)) {
+      symbols_(symbols), active_(findActiveValues(function, inputs, outputs)) {
   sizes_.analyze(function);
 }
 
@@ -35,6 +36,8 @@ void Pullback::keepRowsOf(Value argument) {
 Type Pullback::cotangentType(Value value) {
   if (!isObject(value.getType()))
     return tensorType(0, value);
+  if (isSparse(value.getType()))
+    return tensorType(1 + describe(value).denseDims, value);
   Type type = eraseSizes(value.getType());
   if (!isTable(value))
     return type;
@@ -57,7 +60,7 @@ Value Pullback::cotangentOrZeros(Value value) {
                                       {value, noIndex, broadcast(zero, noRows)});
   }
   if (isSparse(type))
-    value = make<ValuesOp>(tensorType(1 + describe(type).denseDims, value), value);
+    value = storedValuesOf(value);
   return isObject(type) ? broadcast(zero, sizesOf(value)) : zero;
 }
 
@@ -82,19 +85,24 @@ Value Pullback::conjugate(Value tensor) {
 }
 
 void Pullback::reverse(Block &block) {
-  auto ops = llvm::to_vector(llvm::make_pointer_range(block.without_terminator()));
+  reverse(llvm::to_vector(llvm::make_pointer_range(block.without_terminator())));
+}
+
+void Pullback::reverse(ArrayRef<Operation *> ops) {
   for (Operation *op : llvm::reverse(ops)) {
     if (llvm::none_of(op->getResults(), [&](Value result) { return cotangent(result); }))
       continue;
     location = op->getLoc();
-    if (isLoop(op))
+    if (op->hasAttr(kSegment))
+      reverseSegment(op);
+    else if (isLoop(op))
       reverseLoop(op);
     else if (isa<scf::IfOp>(op))
       reverseBranch(op);
     else if (auto differentiable = dyn_cast<DifferentiableOp>(op))
       differentiable.pullBack(*this);
-    else if (isa<func::CallOp>(op))
-      fail("is recursive or too large to inline, and so cannot be differentiated; use a loop");
+    else if (auto call = dyn_cast<func::CallOp>(op))
+      reverseCall(call);
     else
       fail("has no gradient rule; use sparse.stop_gradient if no gradient should flow through it");
   }

@@ -6,6 +6,8 @@
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 #include "sparse-mlir/Dialect/Utils/Rules.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
 namespace sparse_mlir::compiler {
 
 /// A cotangent is a tensor: for a sparse value that of its stored values, and for a
@@ -14,7 +16,7 @@ namespace sparse_mlir::compiler {
 class Pullback : public GraphBuilder {
 public:
   /// Builds at the end of `function`, which it may change so as to keep what it needs.
-  Pullback(Operation *function, ValueRange inputs, ValueRange outputs);
+  Pullback(Operation *function, ValueRange inputs, ValueRange outputs, SymbolTable &symbols);
   ~Pullback();
 
   /// Takes the cotangents of the function's results back to its arguments. Fails at an op with no
@@ -48,21 +50,41 @@ public:
   /// Leaves a real tensor as it is.
   Value conjugate(Value tensor);
 
-private:
+  /// `given`, of any layout and pattern, as a derivative of `primal`. `what` names it in errors.
+  Value fromWhole(Value given, Value primal, StringRef what);
+  /// The other way: a derivative of `primal` as a value of `type`.
+  Value toWhole(Value derivative, Value primal, Type type);
+
+protected:
   using Cotangents = DenseMap<Value, Value>;
 
   void accumulate(Value value, Value more);
   void reverse(Block &block);
+  void reverse(ArrayRef<Operation *> ops);
+  /// Computes the loop again where its backward pass starts, so that only its start is kept.
+  void reverseSegment(Operation *loop);
+  void reverseCall(func::CallOp call);
+  /// Fails if the callee has none.
+  func::FuncOp customRuleOf(func::CallOp call);
+  /// The call's arguments, its results and their cotangents, all whole.
+  SmallVector<Value> operandsOfRule(func::CallOp call);
+  /// Read where `whole` is defined, as a tape holds only patterns and tensors.
+  Value storedValuesOf(Value whole);
+  /// A whole sparse value, put together again from such parts.
+  Value reassembled(Value whole);
   void reverseLoop(Operation *loop);
   void reverseBranch(Operation *branch);
   /// The active values that the regions of `op` read from outside.
   SmallVector<Value> capturedBy(Operation *op) const;
   /// Gives a loop one more carried value; `next` builds its update at the end of the body.
   Value carry(Operation *&loop, Value initial, function_ref<Value(Value)> next);
-  /// Replaces `op` by one with a further result.
+  /// Replaces `op` by one whose results, of `types`, start with its own.
+  Operation *widen(Operation *op, TypeRange types);
+  /// The same for one further result.
   Value appendResult(Operation *&op, Type type);
 
   Operation *function_;
+  SymbolTable &symbols_;
   DenseSet<Value> active_;
   DenseSet<Value> tables_;
   SizeAnalysis sizes_;

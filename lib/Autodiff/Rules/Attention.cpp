@@ -111,10 +111,14 @@ private:
 
 } // namespace
 
+SmallVector<Value> unfusedGradients(Operation *gradients) {
+  return Unfuser(cast<AttendGradOp>(gradients)).gradients();
+}
+
 void unfuseAttentionGradients(Operation *function) {
   forEachOp(function, [](Operation *op) {
-    if (auto gradient = dyn_cast<AttendGradOp>(op)) {
-      op->replaceAllUsesWith(Unfuser(gradient).gradients());
+    if (isa<AttendGradOp>(op)) {
+      op->replaceAllUsesWith(unfusedGradients(op));
       op->erase();
     }
   });

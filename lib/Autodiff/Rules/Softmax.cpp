@@ -9,7 +9,8 @@ struct Slices {
   Slices(Pullback &pullback, Operation *op)
       : pullback(pullback),
         pattern(isa<RowSoftmaxOp, RowSoftmaxGradOp>(op) ? op->getOperand(0) : Value()),
-        axis(axisOf(op, isa<CrossEntropyGradOp>(op) ? 1 : 0)), isLog(isa<LogSoftmaxOp>(op) || op->hasAttr("log")) {}
+        axis(axisOf(op, isa<CrossEntropyGradOp>(op) ? 1 : 0)),
+        isLog(isa<LogSoftmaxOp>(op) || op->hasAttr("log")) {}
 
   Term gradient(Term out, Term dout) const {
     Type type = out.value.getType();

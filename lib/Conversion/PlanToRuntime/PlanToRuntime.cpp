@@ -1,7 +1,9 @@
 #include "sparse-mlir/Conversion/PlanToRuntime.h"
 
 #include "KernelTable.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Runtime/Transforms/PlanMemory.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Shard.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -32,9 +34,7 @@ NamedAttrList parametersOf(Operation *op, KernelTable &kernels) {
     return NamedAttrList(
         {{"shape", builder.getI64ArrayAttr(constant.getValue().getShapedType().getShape())},
          {"bytes", builder.getStringAttr(bytesOf(constant.getValue()))}});
-  NamedAttrList parameters(op->getAttrDictionary());
-  parameters.erase(kConsumes);
-  return parameters;
+  return NamedAttrList(dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()));
 }
 
 Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
@@ -53,7 +53,8 @@ Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
 
 /// Null for an op that stays: a scalar one, control flow or a count of references.
 Operation *convert(Operation *op, KernelTable &kernels) {
-  if (!isa_and_nonnull<PlanDialect, SparseDialect, tensor::TensorDialect>(op->getDialect()))
+  if (!isa_and_nonnull<PlanDialect, SparseDialect>(op->getDialect()) &&
+      !isa<tensor::ExtractOp>(op) && !needsSplitting(op))
     return nullptr;
   GraphBuilder builder(op);
   auto as = [&]<class Op>(Op, GraphBuilder::Attributes attributes = {}) {
@@ -72,7 +73,7 @@ Operation *convert(Operation *op, KernelTable &kernels) {
 
 } // namespace
 
-LogicalResult convertToRuntime(ModuleOp module, StringRef device) {
+LogicalResult convertToRuntime(ModuleOp module, StringRef device, bool reuse) {
   if (device != "cpu" && device != "cuda")
     return emitError(module.getLoc(), "unknown device '") << device << "'; expected cpu or cuda";
   for (Operation &op : module.getOps())
@@ -80,6 +81,11 @@ LogicalResult convertToRuntime(ModuleOp module, StringRef device) {
       return op.emitOpError(
           "cannot be lowered: a graph holds only functions, split by --sparse-split");
   sparse::rememberMarks(module);
+  // Any pass since --sparse-plan-memory, such as --cse, may have made its counts wrong.
+  for (auto function : module.getOps<func::FuncOp>()) {
+    rt::eraseReferenceCounts(function);
+    rt::planMemory(function, reuse);
+  }
   KernelTable kernels(module.getContext(), device == "cuda");
   Operation *current = module;
   try {

@@ -5,12 +5,14 @@
 #include "sparse-mlir/Conversion/SparseToPlan.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
+#include "sparse-mlir/Dialect/Runtime/IR/Ops.h"
 #include "sparse-mlir/Dialect/Runtime/Transforms/PlanMemory.h"
 #include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
 #include "sparse-mlir/Dialect/Utils/Channels.h"
 #include "sparse-mlir/Support/Error.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/IRMapping.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -39,9 +41,21 @@ void attachSplitRules(MLIRContext &context) {
   attachSplitRules(UpstreamOps(), context);
 }
 
+bool needsSplitting(Operation *op) {
+  if (isa_and_nonnull<PlanDialect, rt::RuntimeDialect, scf::SCFDialect, func::FuncDialect>(
+          op->getDialect()))
+    return false;
+  return !op->hasTrait<WholeValues>() && !isa<tensor::ExtractOp>(op) &&
+         (!isa_and_nonnull<arith::ArithDialect>(op->getDialect()) ||
+          llvm::any_of(op->getResultTypes(), isObject));
+}
+
 LogicalResult convertToPlan(func::FuncOp function) {
   rt::eraseReferenceCounts(function);
-  if (function->hasAttr(kSplit)) {
+  bool isSplit = function->hasAttr(kSplit);
+  if (isSplit)
+    forEachOp(function, [&](Operation *op) { isSplit &= !needsSplitting(op); });
+  if (isSplit) {
     eraseStaticSizes(function);
     return success();
   }
@@ -245,7 +259,8 @@ SizeList Splitter::sizesOf(const Parts &parts) {
 }
 
 SizeList Splitter::requestedSizes(Operation *op, ValueRange sizes) {
-  return sparse::sizesAskedFor(*this, op, llvm::map_to_vector(sizes, [&](Value x) { return dense(x); }));
+  return sparse::sizesAskedFor(*this, op,
+                               llvm::map_to_vector(sizes, [&](Value x) { return dense(x); }));
 }
 
 Value Splitter::toDense(const Parts &parts) {

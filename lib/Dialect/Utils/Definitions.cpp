@@ -21,9 +21,13 @@ LogicalResult refuseAttribute(Operation *op, StringRef name) {
 
 } // namespace
 
+bool isOfOtherDialect(StringRef attribute) {
+  return attribute.contains('.') && !attribute.starts_with("sparse.");
+}
+
 LogicalResult verifyStrictly(Operation *op) {
   for (NamedAttribute attribute : op->getDiscardableAttrs())
-    if (attribute.getName() != kConsumes)
+    if (!isOfOtherDialect(attribute.getName()))
       return refuseAttribute(op, attribute.getName());
   return runCheck(op, [&] {
     for (TypeRange types : {TypeRange(op->getOperands()), TypeRange(op->getResults())})

@@ -17,6 +17,9 @@ struct Syntax {
 ParseResult parseGraphOp(OpAsmParser &parser, OperationState &state, Syntax syntax);
 void printGraphOp(OpAsmPrinter &printer, Operation *op, unsigned typedOperands);
 
+/// Such an attribute is not ours to check or to read, and stays as it is.
+bool isOfOtherDialect(StringRef attribute);
+
 /// Reports it as an error of `op` if `check` `fail`s, with words that follow "'NAME' op ".
 LogicalResult runCheck(Operation *op, function_ref<void()> check);
 

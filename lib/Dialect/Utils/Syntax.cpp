@@ -86,7 +86,7 @@ ParseResult parseAttributes(OpAsmParser &parser, OperationState &state) {
     }
     // `keep_dims = true` is the flag, and `keep_dims = false` its absence.
     auto flag = dyn_cast<BoolAttr>(value);
-    if (!flag)
+    if (!flag || isOfOtherDialect(name))
       state.addAttribute(name, value);
     else if (flag.getValue() || !llvm::is_contained(state.name.getAttributeNames(), name))
       state.addAttribute(name, parser.getBuilder().getUnitAttr());

@@ -73,6 +73,8 @@ SPARSE_OP_TRAIT(Reducing);
 SPARSE_OP_TRAIT(Planning);
 /// It has a gradient rule in `lib/Autodiff/Rules`, or the build fails.
 SPARSE_OP_TRAIT(Differentiable);
+/// Linear in each real or complex operand, unless it takes extremes or has an epilogue.
+SPARSE_OP_TRAIT(Multilinear);
 /// Its only effect is to fail, so a second one on the same operands adds nothing.
 SPARSE_OP_TRAIT(Assertion);
 /// Gives its first operand back, if that has the right sizes.

@@ -9,7 +9,9 @@ namespace {
 
 constexpr llvm::StringLiteral kOpenSizes = "plan.open_sizes";
 
-bool areLeftOpen(func::FuncOp function) { return function->getParentOp()->hasAttr(kOpenSizes); }
+bool areLeftOpen(func::FuncOp function) {
+  return function->getParentOp() && function->getParentOp()->hasAttr(kOpenSizes);
+}
 
 bool hasSizes(Value value) {
   return isPattern(value.getType()) || (isDense(value.getType()) && rankOf(value) > 0);

@@ -1,6 +1,7 @@
 #include "Inference.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace sparse_mlir::compiler::sparse {
 namespace {
@@ -15,18 +16,70 @@ void requireTypes(TypeRange found, TypeRange expected, const char *what) {
   fail("needs ", what, " ", text, ")");
 }
 
+/// `given` are tangents or cotangents, as `kind` says, of the arguments or results `of`.
+void requireDerivatives(ValueRange given, TypeRange primals, const char *kind, const char *of) {
+  for (auto [value, type] : llvm::zip(given, primals)) {
+    ValueType derivative = describe(value);
+    ValueType primal = describe(type);
+    if (derivative.dtype != primal.dtype || !mayEqual(derivative.shape, primal.shape))
+      fail("has the ", kind, " ", derivative, " for the ", of, " ", primal);
+    requireSameDenseDims(derivative, primal);
+  }
+}
+
 void checkCotangents(ValueRange cotangents, FunctionType callee) {
   auto results = llvm::filter_to_vector(callee.getResults(), isInexact);
   if (cotangents.size() != results.size())
     fail("needs one cotangent for each of the ", results.size(),
          " real or complex results, after the arguments, but has ", cotangents.size());
-  for (auto [cotangent, type] : llvm::zip(cotangents, results)) {
-    ValueType given = describe(cotangent);
-    ValueType result = describe(type);
-    if (given.dtype != result.dtype || !mayEqual(given.shape, result.shape))
-      fail("has the cotangent ", given, " for the result ", result);
-    requireSameDenseDims(given, result);
-  }
+  requireDerivatives(cotangents, results, "cotangent", "result");
+}
+
+/// The types of the arguments that `wrt` names.
+SmallVector<Type> differentiatedTypes(Operation *op, FunctionType callee) {
+  return llvm::map_to_vector(differentiatedArguments(op), [&](int64_t argument) {
+    if (argument < 0 || argument >= callee.getNumInputs())
+      fail("has ", argument, " in wrt, but the function has ", callee.getNumInputs(),
+           " arguments, numbered from 0");
+    Type type = callee.getInput(argument);
+    if (!isInexact(type))
+      fail("cannot differentiate for argument ", argument, ", ", describe(type),
+           ", which is neither real nor complex");
+    return type;
+  });
+}
+
+void checkTangents(JvpOp op, FunctionType callee) {
+  ValueRange tangents = op.getInputs().drop_front(callee.getNumInputs());
+  SmallVector<Type> arguments = differentiatedTypes(op, callee);
+  if (tangents.size() != arguments.size())
+    fail("needs one tangent for each of the ", arguments.size(),
+         " entries of wrt, after the arguments, but has ", tangents.size());
+  SmallVector<int64_t> wrt = differentiatedArguments(op);
+  if (llvm::SmallDenseSet<int64_t>(wrt.begin(), wrt.end()).size() != wrt.size())
+    fail("lists an argument twice in wrt");
+  requireDerivatives(tangents, arguments, "tangent", "argument");
+  auto results = llvm::to_vector(callee.getResults());
+  llvm::append_range(results, llvm::make_filter_range(callee.getResults(), isInexact));
+  requireTypes(op.getResultTypes(), results, "the function's results, then their tangents,");
+}
+
+void checkCustomRule(func::FuncOp function, Attribute attribute) {
+  auto name = dyn_cast<FlatSymbolRefAttr>(attribute);
+  if (!function || !name)
+    fail("has ", kCustomVjp.str(), ", which belongs on a function and names another, as in ",
+         kCustomVjp.str(), " = @gradient");
+  auto rule = SymbolTable::lookupNearestSymbolFrom<func::FuncOp>(function->getParentOp(), name);
+  if (!rule || rule.isExternal())
+    fail("names @", name.getValue().str(), ", which is not a function with a body");
+  auto operands = llvm::to_vector(function.getArgumentTypes());
+  llvm::append_range(operands, function.getResultTypes());
+  llvm::append_range(operands, llvm::make_filter_range(function.getResultTypes(), isInexact));
+  requireTypes(rule.getArgumentTypes(), operands,
+               "its gradient rule to take its arguments, its results and their cotangents,");
+  requireTypes(rule.getResultTypes(),
+               llvm::filter_to_vector(function.getArgumentTypes(), isInexact),
+               "its gradient rule to give a gradient for each real or complex argument,");
 }
 
 /// The gradient of a tensor may be declared to hold only the rows that are gathered from it.
@@ -50,6 +103,8 @@ LogicalResult verifyDerivative(Operation *op, SymbolTableCollection &symbols) {
     size_t count = isa<GradOp>(op) ? op->getNumOperands() : callee.getNumInputs();
     requireTypes(TypeRange(op->getOperands()).take_front(count), callee.getInputs(),
                  "the arguments");
+    if (auto jvp = dyn_cast<JvpOp>(op))
+      return checkTangents(jvp, callee);
     if (isa<VjpOp>(op))
       checkCotangents(op->getOperands().drop_front(count), callee);
     else if (callee.getNumResults() == 0 || describe(callee.getResult(0)).shape.rank() != 0 ||
@@ -58,17 +113,10 @@ LogicalResult verifyDerivative(Operation *op, SymbolTableCollection &symbols) {
            " to be real and of rank 0; reduce it with sparse.sum, or use sparse.vjp");
 
     auto results = llvm::to_vector(callee.getResults());
-    for (int64_t argument : differentiatedArguments(op)) {
-      if (argument < 0 || argument >= callee.getNumInputs())
-        fail("has ", argument, " in wrt, but the function has ", callee.getNumInputs(),
-             " arguments, numbered from 0");
-      Type type = callee.getInput(argument);
+    for (Type type : differentiatedTypes(op, callee)) {
       bool isDeclared = results.size() < op->getNumResults();
       results.push_back(isDeclared ? gradientType(type, op->getResultTypes()[results.size()])
                                    : type);
-      if (!isInexact(type))
-        fail("cannot differentiate for argument ", argument, ", ", describe(type),
-             ", which is neither real nor complex");
     }
     requireTypes(op->getResultTypes(), results, "the function's results, then the gradients,");
   });
@@ -82,6 +130,24 @@ LogicalResult GradOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
 
 LogicalResult VjpOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
   return verifyDerivative(*this, symbolTable);
+}
+
+LogicalResult JvpOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  return verifyDerivative(*this, symbolTable);
+}
+
+LogicalResult SparseDialect::verifyOperationAttribute(Operation *op, NamedAttribute attribute) {
+  return runCheck(op, [&] {
+    StringRef name = attribute.getName();
+    if (name == kCustomVjp)
+      return checkCustomRule(dyn_cast<func::FuncOp>(op), attribute.getValue());
+    if (name == kRecompute && (!isa<scf::ForOp>(op) || !isa<UnitAttr>(attribute.getValue())))
+      fail("has ", name.str(), ", which is a flag of scf.for");
+    // A slip would leave the graph running, but with another gradient or far more memory.
+    for (StringRef known : {kCustomVjp, kRecompute})
+      if (name != known && name.edit_distance(known) <= 2)
+        fail("has the unknown attribute ", name.str(), "; did you mean '", known.str(), "'?");
+  });
 }
 
 LogicalResult ExpectCloseOp::verify() {

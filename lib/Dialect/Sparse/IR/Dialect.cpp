@@ -1,4 +1,5 @@
 #include "Bytecode.h"
+#include "Folding.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -10,7 +11,7 @@
 namespace sparse_mlir::compiler {
 
 void SparseDialect::initialize() {
-  addInterfaces<VersionedBytecode>();
+  addInterfaces<VersionedBytecode, sparse::Folding>();
   addTypes();
   forEach(sparse::Families(), [&](auto family) { addFamily(family); });
 }

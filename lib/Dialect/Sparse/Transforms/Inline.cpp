@@ -82,7 +82,8 @@ void inlineCalls(func::FuncOp function, SymbolTable &symbols,
   for (int64_t inlined = 0; !calls.empty() && inlined < kMostInlinedOps;) {
     func::CallOp call = calls.pop_back_val();
     auto callee = symbols.lookup<func::FuncOp>(call.getCallee());
-    if (recursive.contains(callee) || !callee.getBody().hasOneBlock())
+    if (recursive.contains(callee) || callee->hasAttr(kCustomVjp) ||
+        !callee.getBody().hasOneBlock())
       continue;
     if (!callee->hasAttr(kSplit))
       function->removeAttr(kSplit);
@@ -105,8 +106,11 @@ void removeUnusedFunctions(ModuleOp module) {
   for (auto function : module.getOps<func::FuncOp>())
     if (function.isPublic())
       used.insert(function);
-  for (size_t next = 0; next < used.size(); ++next)
+  for (size_t next = 0; next < used.size(); ++next) {
     used.insert_range(calleesOf(used[next], symbols));
+    if (auto rule = used[next]->getAttrOfType<FlatSymbolRefAttr>(kCustomVjp))
+      used.insert(symbols.lookup(rule.getAttr()));
+  }
   for (auto function : llvm::make_early_inc_range(module.getOps<func::FuncOp>()))
     if (!used.contains(function))
       function.erase();

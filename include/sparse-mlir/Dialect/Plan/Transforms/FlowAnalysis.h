@@ -26,6 +26,12 @@ public:
     return facts_[value] = fact;
   }
 
+  /// For a value that takes the place of `original`.
+  void inherit(Value value, Value original) {
+    if (auto known = facts_.find(original); known != facts_.end())
+      facts_.try_emplace(value, Fact(known->second));
+  }
+
   /// Finds all facts in order, so that no query recurses far, and before anything is changed.
   void analyze(Operation *root) {
     forEachOp(root, [&](Operation *op) {

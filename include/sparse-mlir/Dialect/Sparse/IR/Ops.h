@@ -8,6 +8,8 @@
 
 namespace sparse_mlir::compiler::sparse {
 class Composer;
+/// An elementwise op may run where the graph does not ask for it if it cannot fail.
+Speculation::Speculatability speculatabilityOf(Operation *op);
 } // namespace sparse_mlir::compiler::sparse
 
 #include "sparse-mlir/Dialect/Sparse/IR/Interfaces.h.inc"
@@ -18,7 +20,12 @@ namespace sparse_mlir::compiler::sparse {
 
 #include "sparse-mlir/Dialect/Sparse/IR/Families.h.inc"
 
-inline bool isDerivative(Operation *op) { return isa<GradOp, VjpOp>(op); }
+inline bool isDerivative(Operation *op) { return isa<GradOp, VjpOp, JvpOp>(op); }
+
+/// On a function: the function that gives its gradients, in place of its own.
+constexpr llvm::StringLiteral kCustomVjp = "sparse.vjp";
+/// On an `scf.for`: its backward pass computes most steps again, instead of keeping them.
+constexpr llvm::StringLiteral kRecompute = "sparse.recompute";
 
 /// Each fails on attributes that make no sense.
 Window windowOf(ConvOp op);

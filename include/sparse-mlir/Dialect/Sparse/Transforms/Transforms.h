@@ -10,7 +10,8 @@ namespace sparse_mlir::compiler::sparse {
 
 /// Those that call or differentiate themselves, directly or not.
 DenseSet<Operation *> findRecursiveFunctions(SymbolTable &symbols);
-/// Replaces the calls in `function` by their bodies, but for recursive and very large ones.
+/// Replaces the calls in `function` by their bodies, but for recursive and very large ones, and
+/// those with a custom gradient.
 void inlineCalls(func::FuncOp function, SymbolTable &symbols,
                  const DenseSet<Operation *> &recursive);
 void removeUnusedFunctions(ModuleOp module);

@@ -231,6 +231,8 @@ Sharder::Results Sharder::rewriteCall(Operation *op) {
       state_.symbols.lookup<func::FuncOp>(op->getAttrOfType<FlatSymbolRefAttr>("callee").getAttr());
   auto arguments = llvm::map_to_vector(op->getOperands().take_front(original.getNumArguments()),
                                        [&](Value argument) { return placed(argument); });
+  if (original->hasAttr(kCustomVjp))
+    refuse("its function has a custom gradient");
   auto [callee, axes] = specialize(original, axesOf(arguments));
   SmallVector<Value> operands = withDivisions(arguments);
   auto types = llvm::to_vector(callee.getResultTypes());
@@ -244,11 +246,24 @@ Sharder::Results Sharder::rewriteCall(Operation *op) {
     operands.push_back(cotangents[index].local);
     ++next;
   }
-  SmallVector<int64_t> wrt;
-  if (!isa<func::CallOp>(op))
+  // The derivatives that follow the results are each split like one argument, or like one result.
+  SmallVector<int64_t> wrt, inexact;
+  if (isa<JvpOp>(op)) {
+    for (int64_t argument : differentiatedArguments(op)) {
+      const Placed &primal = arguments[argument];
+      operands.push_back(primal.isSplit() ? split(*next, primal.axis, primal.division).local
+                                          : whole(*next));
+      ++next;
+    }
+    inexact = llvm::filter_to_vector(llvm::seq<int64_t>(std::ssize(axes)),
+                                     [&](int64_t index) { return isInexact(types[index]); });
+  } else if (isDerivative(op)) {
     wrt = differentiatedArguments(op);
+  }
   for (auto [argument, type] : llvm::zip(wrt, TypeRange(op->getResults()).take_back(wrt.size())))
     types.push_back(localType(type, arguments[argument].axis));
+  for (int64_t index : inexact)
+    types.push_back(callee.getResultTypes()[index]);
 
   NamedAttrList attributes(op->getAttrDictionary());
   attributes.set("callee", FlatSymbolRefAttr::get(callee));
@@ -260,6 +275,8 @@ Sharder::Results Sharder::rewriteCall(Operation *op) {
       requireSame(result.division, cotangent.division);
   for (auto [argument, gradient] : llvm::zip(wrt, flat.take_back(wrt.size())))
     results.push_back({gradient, arguments[argument].axis, arguments[argument].division});
+  for (auto [index, tangent] : llvm::zip(inexact, flat.take_back(inexact.size())))
+    results.push_back(Placed{tangent, results[index].axis, results[index].division});
   return results;
 }
 

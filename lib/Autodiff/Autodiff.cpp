@@ -1,0 +1,150 @@
+#include "sparse-mlir/Autodiff/Autodiff.h"
+
+#include "Autodiff/Rules/Attention.h"
+#include "Derivatives.h"
+#include "sparse-mlir/Conversion/SparseToPlan.h"
+#include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
+#include "sparse-mlir/Dialect/Plan/Transforms/StaticSizes.h"
+#include "sparse-mlir/Dialect/Sparse/Transforms/Transforms.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+using sparse::kCustomVjp;
+
+SmallVector<Operation *> derivativesIn(func::FuncOp function) {
+  SmallVector<Operation *> derivatives;
+  forEachOp(function, [&](Operation *op) {
+    if (sparse::isDerivative(op))
+      derivatives.push_back(op);
+  });
+  return derivatives;
+}
+
+/// A function that only calls `callee`, and so has its custom rule.
+OwningOpRef<func::FuncOp> callerOf(func::FuncOp callee) {
+  auto caller = func::FuncOp::create(callee.getLoc(), callee.getName(), callee.getFunctionType());
+  auto builder = OpBuilder::atBlockEnd(caller.addEntryBlock());
+  auto call = func::CallOp::create(builder, callee.getLoc(), callee, caller.getArguments());
+  func::ReturnOp::create(builder, callee.getLoc(), call.getResults());
+  return caller;
+}
+
+class Expander {
+public:
+  Expander(ModuleOp module, Preparation preparation)
+      : symbols_(module), recursive_(sparse::findRecursiveFunctions(symbols_)),
+        preparation_(preparation),
+        hasCustomRules_(
+            llvm::any_of(module.getOps(), [](Operation &op) { return op.hasAttr(kCustomVjp); })) {}
+
+  /// Leaves `function` split, and free of derivatives.
+  LogicalResult expand(func::FuncOp function) {
+    if (!isFinished_.try_emplace(function, false).second)
+      return success();
+    sparse::inlineCalls(function, symbols_, recursive_);
+    if (failed(convertToPlan(function)))
+      return failure();
+    // Custom rules come in as further calls and derivatives.
+    for (SmallVector<Operation *> ops; !(ops = derivativesIn(function)).empty();) {
+      for (Operation *op : ops)
+        if (failed(expand(op)))
+          return failure();
+      if (hasCustomRules_)
+        sparse::inlineCalls(function, symbols_, recursive_);
+      if (failed(splitAgain(function)))
+        return failure();
+    }
+    isFinished_[function] = true;
+    return success();
+  }
+
+  /// Once nothing is left to differentiate, a function with a custom rule is like any other.
+  LogicalResult dropCustomRules(ModuleOp module) {
+    if (!hasCustomRules_)
+      return success();
+    for (Operation &function : module.getOps())
+      function.removeAttr(kCustomVjp);
+    return success(llvm::all_of(module.getOps<func::FuncOp>(), [&](func::FuncOp function) {
+      sparse::inlineCalls(function, symbols_, recursive_);
+      return succeeded(splitAgain(function));
+    }));
+  }
+
+private:
+  /// Expands a function that the derivative `op` needs.
+  LogicalResult expandFor(Operation *op, func::FuncOp function) {
+    if (failed(expand(function)))
+      return failure();
+    if (!isFinished_[function])
+      return op->emitOpError("differentiates a function that leads back to it");
+    return success();
+  }
+
+  LogicalResult expandRulesFor(Operation *op, func::FuncOp function) {
+    auto visit = [&](func::CallOp call) -> WalkResult {
+      auto rule = symbols_.lookup(call.getCallee())->getAttrOfType<FlatSymbolRefAttr>(kCustomVjp);
+      return rule ? expandFor(op, symbols_.lookup<func::FuncOp>(rule.getAttr())) : success();
+    };
+    return failure(hasCustomRules_ && function.walk(visit).wasInterrupted());
+  }
+
+  LogicalResult expand(Operation *op) {
+    auto callee =
+        symbols_.lookup<func::FuncOp>(op->getAttrOfType<FlatSymbolRefAttr>("callee").getAttr());
+    if (failed(expandFor(op, callee)))
+      return failure();
+    OwningOpRef<func::FuncOp> copy =
+        callee->hasAttr(kCustomVjp) ? callerOf(callee) : OwningOpRef<func::FuncOp>(callee.clone());
+    if ((callee->hasAttr(kCustomVjp) && failed(convertToPlan(*copy))) ||
+        failed(expandRulesFor(op, *copy)))
+      return failure();
+    // Its function does not run, but for prints and the like, and so must not fail.
+    if (op->use_empty())
+      forEachOp(*copy, [](Operation *inner) {
+        if (inner->hasTrait<Assertion>())
+          inner->erase();
+      });
+    if (preparation_.avoidDense)
+      avoidDense(*copy);
+    if (preparation_.foldPatterns)
+      foldPatterns(*copy);
+    if (preparation_.fuseAttention)
+      fuseAttention(*copy);
+    unfuseAttentionGradients(*copy);
+    auto differentiate = isa<sparse::JvpOp>(op) ? addTangents : appendBackwardPass;
+    if (failed(differentiate(*copy, op, symbols_)))
+      return failure();
+    OpBuilder builder(op);
+    op->replaceAllUsesWith(cloneBody(builder, copy->front(), op->getOperands()));
+    op->erase();
+    return success();
+  }
+
+  SymbolTable symbols_;
+  DenseSet<Operation *> recursive_;
+  Preparation preparation_;
+  bool hasCustomRules_;
+  DenseMap<Operation *, bool> isFinished_;
+};
+
+} // namespace
+
+LogicalResult differentiate(ModuleOp module, Preparation preparation) {
+  sparse::removeUnusedFunctions(module);
+  Expander expander(module, preparation);
+  for (auto function : module.getOps<func::FuncOp>())
+    if (failed(expander.expand(function)))
+      return failure();
+  if (failed(expander.dropCustomRules(module)))
+    return failure();
+  sparse::removeUnusedFunctions(module);
+  module.walk([](StopGradientOp op) {
+    op.replaceAllUsesWith(op.getInput());
+    op.erase();
+  });
+  llvm::for_each(module.getOps<func::FuncOp>(), writeStaticSizes);
+  return success();
+}
+
+} // namespace sparse_mlir::compiler
