@@ -39,8 +39,8 @@ endif()
 if(tools)
   install(TARGETS ${tools} EXPORT SparseMLIR RUNTIME_DEPENDENCY_SET needed_by_tools
     RUNTIME DESTINATION bin COMPONENT tools)
-  install(TARGETS ${compiler} RUNTIME_DEPENDENCY_SET needed_by_tools
-    LIBRARY DESTINATION lib COMPONENT tools NAMELINK_SKIP)
+  install(TARGETS ${compiler} EXPORT SparseMLIRCompiler RUNTIME_DEPENDENCY_SET needed_by_tools
+    INCLUDES DESTINATION include LIBRARY DESTINATION lib COMPONENT tools NAMELINK_SKIP)
 endif()
 
 function(sparse_install_dependencies set component)
@@ -67,6 +67,14 @@ install(EXPORT SparseMLIR NAMESPACE SparseMLIR:: FILE SparseMLIRTargets.cmake
 install(FILES cmake/SparseMLIRConfig.cmake ${PROJECT_BINARY_DIR}/SparseMLIRConfigVersion.cmake
   DESTINATION ${package} COMPONENT development)
 install(FILES include/sparse_mlir.h DESTINATION include COMPONENT development)
+if(tools)
+  set_target_properties(${compiler} PROPERTIES EXPORT_NAME Compiler INTERFACE_COMPILE_FEATURES cxx_std_20)
+  install(EXPORT SparseMLIRCompiler NAMESPACE SparseMLIR:: DESTINATION ${package} COMPONENT development)
+  install(DIRECTORY include/sparse-mlir ${PROJECT_BINARY_DIR}/include/sparse-mlir
+    DESTINATION include COMPONENT development)
+  install(DIRECTORY dialects DESTINATION share/sparse-mlir COMPONENT development
+    FILES_MATCHING PATTERN *.td)
+endif()
 install(FILES README.md CHANGELOG.md DESTINATION share/sparse-mlir COMPONENT manual)
 install(DIRECTORY docs examples DESTINATION share/sparse-mlir COMPONENT manual
   PATTERN __pycache__ EXCLUDE)

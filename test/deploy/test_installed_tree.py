@@ -1,4 +1,4 @@
-"""The installed tree, moved elsewhere, builds and runs the C example."""
+"""The installed tree, moved elsewhere, builds and runs the examples in C and of a plugin."""
 
 import os
 import re
@@ -29,12 +29,33 @@ def classes_by_numpy(folder):
     return (a @ hidden @ np.load(folder / "w2.npy")).argmax(1)
 
 
-@pytest.mark.skipif(not (BUILD / "CMakeCache.txt").exists(), reason="needs the build folder")
-@pytest.mark.skipif(IS_SANITIZED, reason="the example is built without ASan")
-def test_moved_tree_builds_the_c_example(tmp_path):
+@pytest.fixture
+def tree(tmp_path):
+    if IS_SANITIZED or not (BUILD / "CMakeCache.txt").exists():
+        pytest.skip("needs the build folder of a build without ASan")
     for component in ("runtime", "tools", "development", "manual"):
         run("cmake", "--install", BUILD, "--prefix", tmp_path / "first", "--component", component)
-    tree = (tmp_path / "first").rename(tmp_path / "moved tree")
+    return (tmp_path / "first").rename(tmp_path / "moved tree")
+
+
+def test_moved_tree_builds_the_plugin_example(tmp_path, tree):
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    toolchain = re.findall(
+        r"^(?:MLIR_DIR|CMAKE_C_COMPILER|CMAKE_CXX_COMPILER):.*", cache, re.MULTILINE
+    )
+    options = [f"-DCMAKE_PREFIX_PATH={tree}", *(f"-D{setting}" for setting in toolchain)]
+    run(
+        "cmake",
+        "-S",
+        tree / "share/sparse-mlir/examples/plugin",
+        "-B",
+        tmp_path / "build",
+        *options,
+    )
+    assert "Passed: 1" in run("cmake", "--build", tmp_path / "build", "--target", "check")
+
+
+def test_moved_tree_builds_the_c_example(tmp_path, tree):
     example, data = tree / "share/sparse-mlir/examples/gcn", tmp_path / "data"
     run("cmake", "-S", example / "c", "-B", tmp_path / "build", f"-DCMAKE_PREFIX_PATH={tree}")
     run("cmake", "--build", tmp_path / "build")
