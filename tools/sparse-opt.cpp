@@ -1,10 +1,10 @@
+#include "sparse-mlir/Execution/Draw.h"
 #include "sparse-mlir/Execution/Nesting.h"
 #include "sparse-mlir/Execution/Pipeline.h"
 #include "sparse-mlir/IO/OutputFiles.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Error.h"
 #include "sparse-mlir/Support/Version.h"
-#include "sparse-mlir/Execution/Draw.h"
 
 #include "mlir/Support/FileUtilities.h"
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
