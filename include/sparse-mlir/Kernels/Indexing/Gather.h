@@ -47,6 +47,7 @@ struct GatherKernels : KernelFamily {
                           const Shape &target, Array to) const = 0;
   /// Inverts a grouping: `to[item]` becomes the item's group.
   virtual void findGroups(Stream &stream, const GroupingView &grouping, Array to) const = 0;
+  virtual void countMembers(Stream &stream, const GroupingView &grouping, Array to) const = 0;
   /// Writes the offsets of one segment for each key: the run of equal keys that starts at that key,
   /// or an empty segment if none does. Unlike a compact list of the runs, this needs no prefix sum,
   /// and the host need not wait to learn their number.

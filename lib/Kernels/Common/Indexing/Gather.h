@@ -35,6 +35,13 @@ struct CommonGatherKernels : GatherKernels {
     });
   }
 
+  void countMembers(Stream &stream, const GroupingView &grouping, Array to) const override {
+    IndexArray offsets(grouping.offsets), counts(to);
+    Loops::forEach(stream, grouping.groupCount, [=] SPARSE_DEVICE(int64_t group) {
+      counts.set(group, offsets ? offsets[group + 1] - offsets[group] : 1);
+    });
+  }
+
   void findRuns(Stream &stream, Array sortedKeys, int64_t count, Array to) const override {
     IndexArray keys(sortedKeys), offsets(to);
     Loops::forEachRun(stream, count + 1, [=] SPARSE_DEVICE(int64_t begin, int64_t end) {

@@ -1,0 +1,40 @@
+#include "Term.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+Value groupedGemm(Pullback &pullback, Value plan, Value rows, Value weights, bool isTransposed) {
+  return pullback.make<GroupedGemmOp>(pullback.tensorType(2, rows), {plan, rows, weights},
+                                      pullback.flag("transpose_weights", isTransposed));
+}
+
+void rule(GroupedGemmOp op, Pullback &pullback) {
+  Value g = incoming(pullback, op);
+  bool isTransposed = op.getTransposeWeights();
+  pullback.add(op.getInput(), [&] {
+    return groupedGemm(pullback, op.getPlan(), g, pullback.conjugate(op.getWeights()),
+                       !isTransposed);
+  });
+  pullback.add(op.getWeights(), [&] {
+    Value rows = pullback.conjugate(op.getInput());
+    return pullback.make<GroupedOuterOp>(
+        pullback.tensorType(3, g),
+        {op.getPlan(), isTransposed ? g : rows, isTransposed ? rows : g});
+  });
+}
+
+void rule(GroupedOuterOp op, Pullback &pullback) {
+  Value g = incoming(pullback, op);
+  pullback.add(op.getLhs(), [&] {
+    return groupedGemm(pullback, op.getPlan(), pullback.conjugate(op.getRhs()), g, true);
+  });
+  pullback.add(op.getRhs(), [&] {
+    return groupedGemm(pullback, op.getPlan(), pullback.conjugate(op.getLhs()), g, false);
+  });
+}
+
+} // namespace
+
+SPARSE_GRADIENT_RULES(SegmentOps)
+
+} // namespace sparse_mlir::compiler

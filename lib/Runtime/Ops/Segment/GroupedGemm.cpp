@@ -1,0 +1,155 @@
+// Each tile of rows is gathered, multiplied by a plain GEMM and scattered. Rows that already lie
+// together are used in place.
+#include "Batches.h"
+#include "Runtime/Core/SizeChecks.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
+#include "sparse-mlir/Kernels/Matmul/Gemm.h"
+#include "sparse-mlir/Runtime/Calls/Segment.h"
+#include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
+#include "sparse-mlir/Support/Arithmetic.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+kernels::Array advanced(kernels::Array array, int64_t elements) {
+  return {array.as<std::byte>() + elements * sizeOf(array.dtype), array.dtype};
+}
+
+/// A range of a tensor's rows in contiguous memory: their own, or else scratch.
+class Block {
+public:
+  Block(Context &context, const Tensor &tensor, const RowRange &range)
+      : context_(context), tensor_(tensor), range_(range),
+        width_(tensor.shape().from(1).elements()),
+        array_(range.list
+                   ? context.keep(context.allocate(tensor.dtype(), {range.count * width_})).array()
+                   : advanced(tensor.array(), range.first * width_)) {}
+
+  kernels::Array array() const { return array_; }
+  const void *load() const {
+    if (range_.list)
+      gathers().gather(context_.stream(), map(), tensor_.array(), array_);
+    return array_.data;
+  }
+  void store() const {
+    if (range_.list)
+      gathers().scatter(context_.stream(), map(), array_, tensor_.array());
+  }
+
+private:
+  const kernels::GatherKernels &gathers() const {
+    return context_.kernels<kernels::GatherKernels>();
+  }
+  kernels::RowMap map() const {
+    return {advanced(range_.list, range_.first), 1, range_.count, tensor_.shape()[0], width_};
+  }
+
+  Context &context_;
+  const Tensor &tensor_;
+  RowRange range_;
+  int64_t width_;
+  kernels::Array array_;
+};
+
+/// A batch of matrices that are stored as `[height, width]`.
+kernels::GemmOperand matrices(const Block &block, int64_t height, int64_t width,
+                              bool isTransposed = false) {
+  return {block.load(), height * width, isTransposed ? 1 : width, isTransposed ? width : 1};
+}
+
+/// Cuts the batch into parts of nearly equal size, each of at most `tileRows`.
+std::vector<Batch> tilesOf(const Batch &batch, int64_t tileRows) {
+  const RowRange &items = batch.items;
+  int64_t step = ceilDiv(items.count, ceilDiv(items.count, tileRows));
+  std::vector<Batch> tiles;
+  for (int64_t done = 0; done < items.count; done += step)
+    tiles.push_back(
+        {batch.groups, {items.list, items.first + done, std::min(step, items.count - done)}});
+  return tiles;
+}
+
+void multiplyInto(Context &context, kernels::GemmProblem problem, const Block &result) {
+  problem.result = result.array();
+  context.kernels<kernels::GemmKernels>().multiply(context.stream(), problem);
+  result.store();
+  context.releaseScratch();
+}
+
+/// Writes the sum of outer products of each of the batch's groups to the rows `target` of `sums`.
+void addOuterProducts(const GroupedOuterCall &call, const Batch &batch, const Tensor &sums,
+                      const RowRange &target) {
+  Context &context = call.context();
+  int64_t height = sums.shape()[1], width = sums.shape()[2], depth = batch.itemsOfEach();
+  multiplyInto(context,
+               {.batch = batch.groups.count,
+                .rows = height,
+                .columns = width,
+                .depth = depth,
+                .lhs = matrices({context, call.lhs(), batch.items}, depth, height, true),
+                .rhs = matrices({context, call.rhs(), batch.items}, depth, width),
+                .epilogue = {},
+                .result = {}},
+               {context, sums, target});
+}
+
+} // namespace
+
+void execute(const GroupedGemmCall &call) {
+  Context &context = call.context();
+  const Grouping &grouping = call.plan();
+  const Tensor &x = call.input(), &weights = call.weights();
+  bool isTransposed = call.transposeWeights();
+  int64_t height = weights.shape()[1], width = weights.shape()[2];
+  int64_t depth = isTransposed ? width : height, columns = isTransposed ? height : width;
+  checkExpected(weights.shape(), {grouping.groupCount, height, width}, "the weights");
+  checkExpected(x.shape(), grouping.itemShape + Shape{depth}, "the rows");
+  Shape shape{x.shape()[0], columns};
+  if (x.elements() == 0 || weights.elements() == 0) {
+    call.setResult(context.zeros(x.dtype(), shape));
+    return;
+  }
+  const Tensor &result = call.setResult(context.allocate(x.dtype(), shape));
+  Ref<Batches> batches = batchesOf(context, grouping, x.dtype(), height, width);
+  for (const Batch &batch : batches->all)
+    for (const Batch &tile :
+         tilesOf(batch, batch.items.list ? batches->tileRows : batch.items.count))
+      multiplyInto(context,
+                   {.batch = tile.groups.count,
+                    .rows = tile.itemsOfEach(),
+                    .columns = columns,
+                    .depth = depth,
+                    .lhs = matrices({context, x, tile.items}, tile.itemsOfEach(), depth),
+                    .rhs = matrices({context, weights, tile.groups}, height, width, isTransposed),
+                    .epilogue = {},
+                    .result = {}},
+                   {context, result, tile.items});
+}
+
+void execute(const GroupedOuterCall &call) {
+  Context &context = call.context();
+  const Grouping &grouping = call.plan();
+  DType dtype = call.lhs().dtype();
+  int64_t height = call.lhs().shape()[1], width = call.rhs().shape()[1];
+  checkExpected(call.lhs().shape(), grouping.itemShape + Shape{height}, "the rows");
+  checkExpected(call.rhs().shape(), grouping.itemShape + Shape{width}, "the rows");
+  const Tensor &result = call.setResult(context.zeros(dtype, {grouping.groupCount, height, width}));
+  if (call.lhs().elements() == 0 || result.elements() == 0)
+    return;
+  Ref<Batches> batches = batchesOf(context, grouping, dtype, height, width);
+  for (const Batch &batch : batches->all) {
+    // A 16-bit sum is not cut, as each tile's part of it would be rounded.
+    if (!batch.items.list || batch.items.count <= batches->tileRows || isHalf(dtype)) {
+      addOuterProducts(call, batch, result, batch.groups);
+      continue;
+    }
+    std::vector<Batch> tiles = tilesOf(batch, batches->tileRows);
+    Ref<Tensor> parts = context.allocate(dtype, {std::ssize(tiles), height, width});
+    for (int64_t tile = 0; tile < std::ssize(tiles); ++tile)
+      addOuterProducts(call, tiles[tile], *parts, {{}, tile, 1});
+    Ref<Tensor> sum = reduceTo(context, *parts, {1, height, width});
+    context.stream().copy(Block(context, result, batch.groups).array().data, sum->data(),
+                          sum->bytes());
+  }
+}
+
+} // namespace sparse_mlir::runtime
