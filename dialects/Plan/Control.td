@@ -8,6 +8,13 @@ def StopGradientOp
   let results = (outs Dense:$result);
 }
 
+def SurrogateOp : Plan_Op<"surrogate", "f.alike({0, 1})", "s.of(op.getInput())",
+                          [NoMemoryEffect, Differentiable]> {
+  let summary = "`input`, with the derivatives of `surrogate`; `--sparse-autodiff` removes it";
+  let arguments = (ins Dense:$input, Dense:$surrogate);
+  let results = (outs Dense:$result);
+}
+
 def PrintOp : Plan_EffectOp<"print", "true", None, [WholeValues]> {
   let summary = "As `sparse.print`";
   let arguments = (ins Shaped:$input, OptionalAttr<StrAttr>:$label);

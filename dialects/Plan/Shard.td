@@ -50,10 +50,16 @@ def ShardRequireOp
 def ShardCheckOp : Plan_ShardOp<"check",
     "f.share({0}) && f.hasAxisBelow(f.in(0)) && !isInexact(op.getType())", "s.of(op.getInput())"> {
   let summary = "Its operand, unless an op would refuse an element, and count from this rank's first";
-  let description = "`bound` limits an index or a label. For a divisor it counts the numerators.";
+  let description = "`bound` limits an index, a label or a group. For a divisor it counts the numerators.";
   let arguments = (ins Dense:$input, Sizes:$division, Count:$bound, Integer<0>:$axis,
-                       Choice<["index", "label", "divisor"]>:$role);
+                       Choice<["index", "label", "divisor", "group"]>:$role);
   let results = (outs Dense:$result);
+}
+
+def ShardSegmentsOp : Plan_ShardOp<"segments", "f.in(0) == 1", None, [GivesSizes]> {
+  let summary = "How many of the `segments` this rank owns, if its `share` of the index is in range";
+  let arguments = (ins Indices:$index, Sizes:$share, Sizes:$segments);
+  let results = (outs Count:$result);
 }
 
 def ShardExpectCloseOp : Plan_EffectOp<"shard.expect_close",
@@ -96,7 +102,8 @@ def ShardBorderOp : Plan_ShardPlanningOp<"border", "f.in(0) == 2 && f.out(1) == 
 }
 
 def ShardDistinctOp : Plan_ShardPlanningOp<"distinct",
-    "f.in(0) == f.out(1) && f.has(op.getPositions(), DType::I64)", Unknown> {
+    "f.in(0) == f.out(1) && f.has(op.getPositions(), DType::I64)",
+    "result == 0 ? unknown(1) : s.of(op.getIndex())"> {
   let summary = "Collective: the rows that an index names, and the index as positions among those";
   let arguments = (ins Indices:$index, Sizes:$division);
   let results = (outs RowNumbers:$rows, Indices:$positions);

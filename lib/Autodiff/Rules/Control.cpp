@@ -29,6 +29,8 @@ void rule(TapePopOp op, Pullback &pullback) {
 
 void rule(TapeZerosOp, Pullback &) {}
 
+void rule(SurrogateOp op, Pullback &pullback) { passOn(pullback, op, op.getSurrogate()); }
+
 } // namespace
 
 SPARSE_GRADIENT_RULES(ControlOps)

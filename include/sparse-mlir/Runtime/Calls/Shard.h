@@ -16,9 +16,9 @@ struct ShardCheckCall : Call {
   Shape division() const { return sizesAt(1); }
   int64_t bound() const { return countAt(2); }
   int64_t axis() const { return integerNamed("axis").value_or(0); }
-  enum class Role : uint8_t { Index, Label, Divisor };
+  enum class Role : uint8_t { Index, Label, Divisor, Group };
   Role role() const {
-    return static_cast<Role>(choiceNamed("role", {"index", "label", "divisor"}));
+    return static_cast<Role>(choiceNamed("role", {"index", "label", "divisor", "group"}));
   }
   const ValueType &resultType() const { return typeAt(0); }
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
@@ -191,6 +191,16 @@ struct ShardReshapeCall : Call {
   void setResult(const Shape &value) const { setAt(0, Tensor::ofIntegers(value, 1)); }
 };
 void execute(const ShardReshapeCall &call);
+
+/// `plan.shard.segments`: How many of the `segments` this rank owns, if its `share` of the index is
+/// in range.
+struct ShardSegmentsCall : Call {
+  Tensor &index() const { return tensorAt(0); }
+  Shape share() const { return sizesAt(1); }
+  Shape segments() const { return sizesAt(2); }
+  void setResult(int64_t value) const { setAt(0, Tensor::ofIntegers({value}, 0)); }
+};
+void execute(const ShardSegmentsCall &call);
 
 /// `plan.shard.send`: Collective: starts to move rows to the ranks that need them, or back from
 /// those.

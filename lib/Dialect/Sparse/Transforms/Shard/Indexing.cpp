@@ -3,18 +3,6 @@
 namespace sparse_mlir::compiler::sparse {
 namespace {
 
-struct Lookup {
-  Halo halo;
-  Value needed, positions;
-};
-
-Lookup lookUp(Sharder &sharder, Value index, Value division) {
-  Operation *plan = sharder.build<ShardDistinctOp>(
-      {sharder.sizesType(), sharder.tensorType(rankOf(index), sharder.getI64Type())},
-      {index, division});
-  return {sharder.haloOf(plan->getResult(0), division), plan->getResult(0), plan->getResult(1)};
-}
-
 /// Each rank takes its share of the index, and fetches the rows that it names.
 Placed shard(Sharder &sharder, GatherOp op) {
   Placed input = sharder.placed(op.getInput());
@@ -34,7 +22,7 @@ Placed shard(Sharder &sharder, GatherOp op) {
         axis, index.division);
   if (!isDense(input.local.getType()))
     refuse("it takes stored entries from other ranks");
-  Lookup lookup = lookUp(sharder, index.local, input.division);
+  auto lookup = sharder.lookUp(index.local, input.division);
   return sharder.apply(op, {sharder.fetch(lookup.halo, input), lookup.positions}, axis,
                        index.division);
 }
@@ -57,7 +45,7 @@ Placed shard(Sharder &sharder, Op op) {
   SizeList sizes = sharder.sizesOf(input.local);
   Placed sums;
   if (input.isSplit()) {
-    Lookup lookup = lookUp(sharder, index.local, input.division);
+    auto lookup = sharder.lookUp(index.local, input.division);
     sizes[0] = sharder.sizesOf(lookup.needed)[0];
     sums = sharder.deliver(lookup.halo, addInto(sizes, lookup.positions));
   } else {

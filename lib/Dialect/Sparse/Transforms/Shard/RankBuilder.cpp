@@ -117,6 +117,12 @@ Halo RankBuilder::haloOf(Value needed, Value division) {
   return {plan->getResult(0), plan->getResult(1), division};
 }
 
+RankBuilder::Lookup RankBuilder::lookUp(Value index, Value division) {
+  Operation *plan = build<ShardDistinctOp>({sizesType(), tensorType(rankOf(index), getI64Type())},
+                                           {index, division});
+  return {haloOf(plan->getResult(0), division), plan->getResult(0), plan->getResult(1)};
+}
+
 Value RankBuilder::start(const Halo &halo, Value rows) {
   Type type = localType(rows.getType(), 0);
   return make<ShardSendOp>(type, {halo.plan, make<GatherOp>(type, {rows, halo.sent})});
@@ -132,10 +138,15 @@ Value RankBuilder::fetch(const Halo &halo, const Placed &tensor) {
   return permute(finish(halo, start(halo, permute(tensor.local, swap))), swap);
 }
 
-Placed RankBuilder::deliver(const Halo &halo, Value rows) {
+Value RankBuilder::sendBack(const Halo &halo, Value rows) {
   Type type = localType(rows.getType(), 0);
   Value started = make<ShardSendOp>(type, {halo.plan, rows}, flag("reverse"));
-  Value received = make<ShardReceiveOp>(type, {halo.plan, started}, flag("reverse"));
+  return make<ShardReceiveOp>(type, {halo.plan, started}, flag("reverse"));
+}
+
+Placed RankBuilder::deliver(const Halo &halo, Value rows) {
+  Value received = sendBack(halo, rows);
+  Type type = received.getType();
   SizeList sizes = sizesOf(rows);
   sizes[0] = Size(lengthOf(halo.division), 0);
   Value zeros = broadcast(constant(0.0, elementOf(type)), sizes);

@@ -74,12 +74,21 @@ public:
   Compact compact(Value matrix);
   /// `division` is that of the values from which the `needed` rows come.
   Halo haloOf(Value needed, Value division);
+  /// The distinct rows that an index names, and the index as `positions` among those.
+  struct Lookup {
+    Halo halo;
+    Value needed, positions;
+  };
+  Lookup lookUp(Value index, Value division);
   /// Starts to fetch the needed rows of a tensor, which `finish` then gives.
   Value start(const Halo &halo, Value rows);
   Value finish(const Halo &halo, Value started);
   /// The needed slices along the axis of `tensor`.
   Value fetch(const Halo &halo, const Placed &tensor);
-  /// The reverse: adds up, at their owners, what the ranks have for the needed rows.
+  /// The reverse: what the ranks have for the needed rows comes to the owners, in the order of
+  /// `halo.sent`.
+  Value sendBack(const Halo &halo, Value rows);
+  /// The same, added up for each row.
   Placed deliver(const Halo &halo, Value rows);
 
   /// Of a matrix and a tensor that are both split by rows.
