@@ -12,8 +12,18 @@ rounding = ContextVar("rounding", default=None)
 
 @contextlib.contextmanager
 def rounding_errors(rng, size):
-    """Gives every number a random relative error, to show how much rounding can matter."""
-    token = rounding.set(lambda data: data * (1 + size * rng.standard_normal(data.shape)))
+    """Gives every number a random relative error, to show how much rounding can matter.
+
+    Equal results of one op get equal errors, as they do in a machine, so that exact ties stay.
+    """
+
+    def perturb(data):
+        first, second = rng.integers(2**64, size=2, dtype=np.uint64) | np.uint64(1)
+        bits = data.ravel().view(np.uint64) * first
+        noise = ((bits ^ (bits >> np.uint64(32))) * second).view(np.int64) / 2.0**63
+        return data * (1 + size * np.sqrt(3) * noise.reshape(data.shape))
+
+    token = rounding.set(perturb)
     try:
         yield
     finally:
@@ -25,9 +35,9 @@ class Array:
 
     __array_ufunc__ = None  # NumPy then leaves mixed arithmetic to this class.
 
-    def __init__(self, data, *links):
+    def __init__(self, data, *links, is_exact=False):
         self.data = np.asarray(data, np.float64)
-        if perturb := rounding.get():
+        if not is_exact and (perturb := rounding.get()):
             self.data = np.asarray(perturb(self.data))
         self.shape = self.data.shape
         self.links = [link for link in links if isinstance(link[0], Array)]
@@ -50,7 +60,11 @@ class Array:
     __radd__, __rmul__ = __add__, __mul__
 
     def __sub__(self, other):
-        return self + other * -1
+        return Array(
+            self.data - data_of(other),
+            (self, lambda g: g.sum_to(self.shape)),
+            (other, lambda g: (g * -1).sum_to(other.shape)),
+        )
 
     def __rsub__(self, other):
         return self * -1 + other
@@ -83,7 +97,8 @@ class Array:
 
     def take(self, places):
         """The elements at row-major places, or 0 where a place is -1."""
-        return Array(np.append(self.data, 0)[places], (self, lambda g: g.put(places, self.shape)))
+        link = self, lambda g: g.put(places, self.shape)
+        return Array(np.append(self.data, 0)[places], link, is_exact=True)
 
     def put(self, places, shape):
         """Undoes `take`: repeats add up."""

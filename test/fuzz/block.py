@@ -63,6 +63,11 @@ class Module:
         # A size of 1 that is not static broadcasts at run time.
         self.static_sizes = {size for size in (1, *self.sizes) if self.random.random() < 0.3}
         self.index_length = self.random.choice(self.sizes)
+        # Every function takes these after its own arguments.
+        self.shared = [COUNT, INDEX]
+        self.indices = [INDEX]
+        # The weight of each rule but those of control flow, and for how many plain ones it counts.
+        self.rules, self.ops_in_a_rule = None, 1
         self.numbers = itertools.count()
         self.functions = []
 
@@ -95,14 +100,20 @@ class Module:
 class Block:
     """A step takes the interpreter and the values by variable, and adds its results to them."""
 
-    def __init__(self, module, visible, depth):
+    def __init__(self, module, visible, depth, supply=None):
+        self.supply = supply
         self.module, self.random, self.depth = module, module.random, depth
         self.visible = list(visible)
         self.unused = []
         self.lines, self.steps = [], []
 
     def nested(self, *arguments):
-        return Block(self.module, [*self.visible, *arguments], self.depth + 1)
+        return Block(self.module, [*self.visible, *arguments], self.depth + 1, self.argument)
+
+    def argument(self, shape, scale=1):
+        """A new input of the graph, which each function on the way takes as an argument."""
+        self.visible.append(self.supply(shape, scale))
+        return self.visible[-1]
 
     def run(self, interpreter, values):
         for step in self.steps:
@@ -148,8 +159,9 @@ class Block:
     def spoil(self, x):
         """The name of a value of the type of `x` that has a wrong size, or a wrong index."""
         name = self.module.name()
-        if x == INDEX and self.random.random() < 0.5:
-            self.lines.append(f"{name} = sparse.add {x.name}, 100000 : {x.type}")
+        if x in self.module.indices and self.random.random() < 0.5:
+            shift = self.random.choice([100000, 2, -2])
+            self.lines.append(f"{name} = sparse.add {x.name}, {shift} : {x.type}")
         elif x.shape or x == INDEX:
             axis, stop = self.random.randrange(len(x.shape) or 1), self.random.choice([-1, -1, 1])
             if x.shape and x.shape[axis] in self.module.static_sizes:

@@ -1,9 +1,11 @@
 """Rules that add branches, loops, calls and gradients to a block."""
 
+import math
+
 from support import graph
 
 from fuzz import autograd, ops, structure
-from fuzz.block import COUNT, INDEX, Block
+from fuzz.block import COUNT, Block
 from fuzz.interpreter import Value, masked
 from fuzz.kinds import Kind
 
@@ -11,7 +13,8 @@ DEEPEST = 3
 
 
 def grow(block, count):
-    weights = ops.WEIGHTS | structure.WEIGHTS
+    weights = dict(block.module.rules or ops.WEIGHTS | structure.WEIGHTS)
+    count = math.ceil(count / block.module.ops_in_a_rule)
     is_large = block.module.kind is Kind.LARGE
     if is_large:  # Their cubic cost would take minutes.
         weights |= {ops.sparse_product: 0, ops.solve: 0}
@@ -189,11 +192,17 @@ def call(block):
     """A new function, which is mostly called for its gradients or its tangents."""
     operands = some_variables(block, 5)
     arguments = fresh(block, operands)
-    inner = Block(block.module, arguments, block.depth + 1)
+
+    def supply(shape, scale):
+        operands.append(block.argument(shape, scale))
+        arguments.extend(fresh(block, operands[-1:]))
+        return arguments[-1]
+
+    inner = Block(block.module, arguments, block.depth + 1, supply)
     grow(inner, block.random.randint(2, 7))
     returned = [summary(inner), *some_variables(inner, 2)[1:]]
     name = f"f{next(block.module.numbers)}"
-    signature = [each.typed for each in (*arguments, COUNT, INDEX)]
+    signature = [each.typed for each in (*arguments, *block.module.shared)]
     block.module.functions += [
         graph.function(name, signature, inner.lines, [x.typed for x in returned])
     ]
@@ -206,7 +215,7 @@ def call(block):
         [each.name for each in results],
         "sparse.jvp" if is_forward else "sparse.grad" if wrt else "func.call",
         name,
-        [each.typed for each in (*operands, COUNT, INDEX, *tangents)],
+        [each.typed for each in (*operands, *block.module.shared, *tangents)],
         [each.type for each in results],
         wrt or None,
     )

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 
 import numpy as np
-from ops.reference import presence
+from ops.reference import full, presence
 from support import graph
 from support.compare import assert_close
 from support.jobs import Job
@@ -19,8 +19,17 @@ from fuzz.kinds import Kind
 
 class RandomGraph:
     def __init__(self, seed, kind):
-        self.module = module = Module(seed, kind)
+        self.module = Module(seed, kind)
         self.rng = np.random.default_rng(seed)
+        self.arguments, self.inputs = [], []
+        self.build(seed)
+        if kind in (Kind.RESUMED, Kind.LARGE):
+            control.loop(self.block)
+        self.results = [*self.block.unused, self.block.pick()]
+
+    def build(self, _):
+        """Makes the arguments, their inputs, the `shared` inputs by variable, and the block."""
+        module = self.module
         n, m = module.sizes
         sparse_shapes = [(n, m), (n, m), module.random.choice([(m, n), (n, n), (n, m)])]
         dense_shapes = module.random.sample([(n, m), (m, n), (m, m), (m,), (n, 1), (1, m), ()], 4)
@@ -43,16 +52,12 @@ class RandomGraph:
         self.arguments += [module.variable("dense", shape) for shape in dense_shapes]
         module.random.shuffle(self.arguments)
         self.inputs = [self.draw(argument) for argument in self.arguments]
-        self.count = np.array(
-            module.random.choice([2] if kind is Kind.LARGE else [0, 1, 2, 3, 3, 5])
-        )
-        self.index = self.rng.integers(-min(n, m), min(n, m), module.index_length)
+        count = module.random.choice([2] if module.kind is Kind.LARGE else [0, 1, 2, 3, 3, 5])
+        index = self.rng.integers(-min(n, m), min(n, m), module.index_length)
+        self.shared = {COUNT: np.array(count), INDEX: index}
 
         self.block = Block(module, self.arguments, depth=0)
         control.grow(self.block, module.random.randint(4, 12))
-        if kind in (Kind.RESUMED, Kind.LARGE):
-            control.loop(self.block)
-        self.results = [*self.block.unused, self.block.pick()]
 
     def draw(self, argument):
         values = self.rng.uniform(-1, 1, argument.shape).astype(DTYPES[self.module.element])
@@ -65,20 +70,21 @@ class RandomGraph:
         return Sparse.at(mask, values, argument.layout)
 
     def all_inputs(self):
-        return [*self.inputs, self.count, self.index]
+        return [*self.inputs, *self.shared.values()]
 
     def text(self):
-        arguments = [each.typed for each in (*self.arguments, COUNT, INDEX)]
+        arguments = [each.typed for each in (*self.arguments, *self.shared)]
         main = graph.function("main", arguments, self.block.lines, [x.typed for x in self.results])
         return "".join(self.module.functions) + main
 
     def interpret(self):
         precision = self.module.precision
-        values = {COUNT: self.count, INDEX: self.index}
-        for argument, x in zip(self.arguments, self.inputs, strict=True):
-            values[argument] = (
-                Value(Array(x.to_dense()), presence(x)) if argument.is_sparse else Value(Array(x))
-            )
+        values = dict(zip([*self.arguments, *self.shared], self.all_inputs(), strict=True))
+        for argument, x in values.items():
+            if argument.layout:
+                values[argument] = Value(
+                    Array(full(x)), presence(x) if argument.is_sparse else None
+                )
         with np.errstate(all="ignore"):
             self.block.run(Interpreter(precision.kink_margin * precision.unit), values)
         is_extreme = self.module.kind is Kind.EXTREME
@@ -97,7 +103,7 @@ class RandomGraph:
             with rounding_errors(self.rng, unit):
                 rounded = self.interpret()
             for x, y, scale in zip(exact, rounded, scales, strict=True):
-                if np.abs(x.array.data - y.array.data).max() > precision.stability * scale:
+                if np.abs(x.array.data - y.array.data).max(initial=0) > precision.stability * scale:
                     raise UnstableError
         wanted = []
         for result, value, scale in zip(self.results, exact, scales, strict=True):
@@ -108,21 +114,21 @@ class RandomGraph:
         return wanted
 
 
-def random_graph(seed, kind):
+def random_graph(seed, kind, make):
     """A graph, and its `expected` results if the kind has any.
 
     Those are of the seed's first stable graph. The product has no say in which that is.
     """
     attempts = itertools.count()
     while True:
-        candidate = RandomGraph((seed, next(attempts)), kind)
+        candidate = make((seed, next(attempts)), kind)
         with contextlib.suppress(UnstableError):
             return candidate, None if kind in (Kind.FAULTY, Kind.LARGE) else candidate.expected()
 
 
-def random_job(seed, kind=Kind.PLAIN):
+def random_job(seed, kind=Kind.PLAIN, make=RandomGraph):
     """A graph as a job. Its `check` is None if the kind has no expected results."""
-    made, wanted = random_graph(seed, kind)
+    made, wanted = random_graph(seed, kind, make)
 
     def check(results):
         for result, got, (want, tolerance) in zip(made.results, results, wanted, strict=True):

@@ -1,9 +1,12 @@
 """What each op of a random graph means: dense arithmetic, masked to the expected pattern."""
 
+import functools
 import inspect
+import math
 from dataclasses import dataclass
 
 import numpy as np
+import scipy.special
 
 from fuzz.autograd import Array, cos, exp, log, sigmoid, sin, tanh
 
@@ -40,6 +43,26 @@ def masked(array, mask):
 
 def places_of(shape):
     return np.arange(int(np.prod(shape))).reshape(shape)
+
+
+def with_blocks(mask, shape):
+    """The mask of a value that has further dense dimensions."""
+    return np.broadcast_to(mask[(..., *[None] * (len(shape) - mask.ndim))], shape)
+
+
+def segment_totals(x, places, shape):
+    """For each element of `x`, the sum of those that go to the same place."""
+    return x.put(places, shape).take(places)
+
+
+def segment_largest(data, places, shape):
+    largest = np.full(int(np.prod(shape)), -np.inf)
+    np.maximum.at(largest, places.ravel(), data.ravel())
+    return largest[places]
+
+
+def summed(array, axes):
+    return array.sum_to(array.data.sum(axes, keepdims=True).shape)
 
 
 def moved(function, *operands):
@@ -80,22 +103,44 @@ class Interpreter:
         if name in SMOOTH:
             return masked(SMOOTH[name](operands[0].filled(1)), operands[0].mask)
         if name in ARITHMETIC:
-            return self.arithmetic(name, *operands, result.is_sparse)
-        if name in ("sum", "mean", "max"):
+            return self.arithmetic(name, *operands, result.is_sparse, **attributes)
+        if name in ("sum", "mean", "max", "min"):
             return in_blocks(self.reduce(name, *operands, attributes.get("axes"), result), result)
+        if name in REDUCTIONS:
+            (x,) = operands
+            axes = tuple(attributes.get("axes") or range(len(x.array.shape)))
+            array = REDUCTIONS[name](self, x, axes).reshape(result.shape)
+            return in_blocks(Value(array, x.stored.any(axes).reshape(result.shape)), result)
         meaning = getattr(self, name)
         if "result" in inspect.signature(meaning).parameters:
             attributes = attributes | {"result": result}
         return in_blocks(meaning(*operands, **attributes), result)
 
-    def arithmetic(self, name, x, y, is_sparse):
-        array = ARITHMETIC[name](x.array, y.array)
+    def arithmetic(self, name, x, y, is_sparse, axis=None):
+        other = y.filled(1) if name == "divide" else y.array
+        if axis == 0:
+            other = other.reshape((*other.shape, *[1] * (len(x.array.shape) - len(other.shape))))
+        array = ARITHMETIC[name](x.array, other)
+        if not is_sparse:
+            return Value(array)
         masks = [each.mask for each in (x, y) if each.mask is not None]
         combine = np.logical_and if name == "multiply" else np.logical_or
-        return masked(array, combine.reduce(masks) if is_sparse else None)
+        return masked(array, np.broadcast_to(functools.reduce(combine, masks), array.shape))
 
     def abs(self, x):
         return Value(x.array * self.side(x.array.data), x.mask)
+
+    def sign(self, x):
+        return Value(x.array * 0 + self.side(x.array.data), x.mask)
+
+    def clamp(self, x, low, high):
+        below = self.side(x.array.data - low.array.data) < 0
+        above = self.side(x.array.data - high.array.data) > 0
+        return masked(x.array * ~(below | above) + low.array * below + high.array * above, x.mask)
+
+    def atan2(self, y, x):
+        """`x` is positive."""
+        return Value((y.array * x.array**-1).map(np.arctan, lambda t: (t * t + 1) ** -1))
 
     def relu(self, x):
         return self.leaky_relu(x, 0.0)
@@ -116,14 +161,52 @@ class Interpreter:
     def reduce(self, name, x, axes, result):
         axes = tuple(axes or range(len(x.array.shape)))
         weights = x.stored
-        if name == "max":
-            largest = x.array.data.max(axes, keepdims=True, initial=-1e300, where=x.stored)
-            weights = x.stored & (self.side(x.array.data - largest) == 0)
+        if name in ("max", "min"):
+            scores = x.array.data if name == "max" else -x.array.data
+            largest = scores.max(axes, keepdims=True, initial=-1e300, where=x.stored)
+            weights = self.side(np.where(x.stored, scores - largest, 1)) == 0
         counts = weights.sum(axes, keepdims=True)
         if name != "sum":
             weights = weights / np.maximum(counts, 1)
         array = (x.array * weights).sum_to(counts.shape).reshape(result.shape)
         return Value(array, (counts > 0).reshape(result.shape))
+
+    def norm(self, x, axes):
+        squares = summed(x.array * x.array, axes)
+        is_zero = self.side(np.sqrt(squares.data)) == 0
+        return (squares + is_zero) ** 0.5 * ~is_zero
+
+    def logsumexp(self, x, axes):
+        largest = x.array.data.max(axes, keepdims=True)
+        return log(summed(exp(x.array - largest), axes)) + largest
+
+    def prod(self, x, axes):
+        factors = x.filled(1)
+        for axis in axes:
+            places = np.split(places_of(factors.shape), factors.shape[axis], axis)
+            factors = math.prod(map(factors.take, places))
+        return factors
+
+    def cumsum(self, x, axis):
+        places = np.moveaxis(places_of(x.array.shape), axis, -1)
+        lines = x.array.take(places.reshape(-1, places.shape[-1]))
+        sums = lines @ Array(np.triu(np.ones((places.shape[-1],) * 2)))
+        return Value(sums.put(places.reshape(lines.shape), x.array.shape))
+
+    def sort(self, x, axis, descending):
+        self.side(np.diff(np.sort(x.array.data, axis), axis=axis))
+        order = np.argsort(-x.array.data if descending else x.array.data, axis, kind="stable")
+        return Value(x.array.take(np.take_along_axis(places_of(x.array.shape), order, axis)))
+
+    def layer_norm(self, x, scale, bias, epsilon):
+        share = 1 / x.array.shape[-1]
+        centred = x.array - summed(x.array, -1) * share
+        factor = (summed(centred * centred, -1) * share + epsilon) ** -0.5
+        return masked(centred * factor * scale.array + bias.array, x.mask)
+
+    def binary_cross_entropy(self, x, targets):
+        terms = SMOOTH["softplus"](x.array) - x.array * targets.array
+        return Value(terms.sum_to(()) * (1 / terms.data.size))
 
     def log_softmax(self, x, axis):
         largest = x.array.data.max(axis, keepdims=True, initial=-1e300, where=x.stored)
@@ -161,8 +244,8 @@ class Interpreter:
     def masked_matmul(self, a, b, like):
         return masked(a.array @ b.array, like.mask)
 
-    def mask_as(self, x, like):
-        return masked(x.array, like.mask)
+    def mask_as(self, x, like, result):
+        return masked(x.array, with_blocks(like.mask, result.shape))
 
     def full_like(self, x, value):
         return Value(value.array * x.stored, x.mask)
@@ -177,10 +260,16 @@ class Interpreter:
         return Value(Array(x.array.data), x.mask)
 
     def values(self, x):
-        return Value(x.array.take(np.flatnonzero(x.mask)))
+        blocks = x.array.shape[len(x.array.shape) - x.dense_dims :]
+        return Value(x.array.take(np.flatnonzero(x.mask).reshape(-1, *blocks)))
 
-    def with_values(self, like, values):
-        return Value(values.array.put(np.flatnonzero(like.mask), like.mask.shape), like.mask)
+    def with_values(self, like, values, result):
+        mask = with_blocks(like.mask, result.shape)
+        places = np.flatnonzero(mask).reshape(values.array.shape)
+        return Value(values.array.put(places, result.shape), mask)
+
+    def dim(self, x):
+        return x.array.shape[0]
 
     def transpose(self, x, permutation):
         return moved(lambda array: array.transpose(permutation), x)
@@ -215,6 +304,27 @@ class Interpreter:
         array = x.array + updates.array.put(places, result.shape)
         return masked(array, mask if result.is_sparse else None)
 
+    def segment_reduce(self, x, index, _, reduce, result):
+        places = places_of(result.shape)[index]
+        weights = np.ones(places.shape)
+        if reduce in ("max", "min"):
+            scores = x.array.data if reduce == "max" else -x.array.data
+            weights *= self.side(scores - segment_largest(scores, places, result.shape)) == 0
+        if reduce != "sum":
+            weights /= np.bincount(places.ravel(), weights.ravel())[places]
+        return Value((x.array * weights).put(places, result.shape))
+
+    def segment_softmax(self, x, index, count):
+        shape = (int(count), *x.array.shape[1:])
+        places = places_of(shape)[index]
+        powers = exp(x.array - segment_largest(x.array.data, places, shape))
+        return Value(powers * segment_totals(powers, places, shape) ** -1)
+
+    def grouped_matmul(self, x, weights, groups):
+        matrices = map(weights.array.take, places_of(weights.array.shape))
+        terms = [(x.array * (groups == i)[:, None]) @ each for i, each in enumerate(matrices)]
+        return Value(sum(terms[1:], terms[0]))
+
     def prune(self, x, threshold):
         return masked(x.array, x.stored & (self.side(x.scores(np.abs) - threshold) > 0))
 
@@ -224,6 +334,8 @@ class Interpreter:
         ranks = np.argsort(np.argsort(losses, axis, kind="stable"), axis)
         return masked(x.array, x.stored & (ranks < k))
 
+
+REDUCTIONS = {name: getattr(Interpreter, name) for name in ("norm", "logsumexp", "prod")}
 
 ARITHMETIC = {
     "add": lambda x, y: x + y,
@@ -240,6 +352,9 @@ SMOOTH = {
     "tanh": tanh,
     "sigmoid": sigmoid,
     "softplus": lambda x: log(exp(x) + 1),
+    "gelu": lambda x: (
+        x * x.map(scipy.special.ndtr, lambda x: exp(x * x * -0.5) * (2 * np.pi) ** -0.5)
+    ),
     "exp": exp,
     "log": log,
     "sqrt": lambda x: x**0.5,

@@ -24,9 +24,9 @@ class Outcome:
 
 
 class Trial:
-    def __init__(self, sparse_run, seed):
+    def __init__(self, sparse_run, seed, make):
         self.sparse_run, self.kind = sparse_run, Kind.of(seed)
-        self.job = random_job(seed, self.kind)
+        self.job = random_job(seed, self.kind, make)
         self.outputs = [
             f"out{i}.{'npz' if type_.startswith('!') else 'npy'}"
             for i, type_ in enumerate(signature(self.job.text)[1])

@@ -1,11 +1,12 @@
 """Rules that add a few ops to a block. One that finds no fitting operands adds nothing."""
 
 import numpy as np
+from support import graph
 
 from fuzz.block import Variable
 from fuzz.kinds import Kind
 
-SMOOTH = ["negate", "square", "sin", "cos", "tanh", "sigmoid", "softplus"]
+SMOOTH = ["negate", "square", "sin", "cos", "tanh", "sigmoid", "softplus", "gelu"]
 
 
 def is_matrix(x):
@@ -66,7 +67,7 @@ def unary(block):
     if kind < 0.6:
         block.op(block.random.choice(SMOOTH), x)
     elif kind < 0.75:
-        block.op(block.random.choice(["abs", "relu"]), x)
+        block.op(block.random.choice(["abs", "relu", "sign"]), x)
     elif kind < 0.8:
         block.op("leaky_relu", x, slope=0.25)
     elif kind < 0.95:
@@ -107,7 +108,12 @@ def choice(block):
 
 def reduction(block):
     if x := block.pick(lambda x: x.shape):
-        name = block.random.choice(["sum", "sum", "mean", "max"])
+        name = block.random.choice(
+            ["sum", "sum", "sum", "mean", "max", "norm", "logsumexp", "prod"]
+        )
+        # Of no entries it would be infinite.
+        if name == "logsumexp" and x.is_sparse:
+            name = "norm"
         rank = len(x.shape)
         axes = block.random.sample(range(rank), block.random.randint(1, rank))
         keep_dims = block.random.random() < 0.5
@@ -122,6 +128,47 @@ def reduction(block):
             keep_dims=keep_dims,
             **({"axes": axes} if len(axes) < rank else {}),
         )
+
+
+def clamp_or_angle(block):
+    x = block.pick()
+    if block.random.random() < 0.5:
+        block.op("clamp", x, -0.375, 0.625)
+    elif is_dense(x):
+        y = block.pick(lambda y: is_dense(y) and fit_together(x, y))
+        block.op("atan2", x, positive(block, y), shape=np.broadcast_shapes(x.shape, y.shape))
+
+
+def along_lines(block):
+    if not (x := block.pick(lambda x: x.shape and (is_dense(x) or x.dense_dims))):
+        return
+    if x.is_sparse or block.random.random() < 0.5:
+        vectors = [block.dense(x.shape[-1:]) for _ in range(2)]
+        block.op("layer_norm", x, *vectors, epsilon=0.25)
+    else:
+        block.op("cumsum", x, axis=block.random.randrange(len(x.shape)))
+
+
+def sorting(block):
+    if not (x := block.pick(lambda x: x.shape and is_dense(x))):
+        return
+    result, positions = (block.module.variable("dense", x.shape, each) for each in (None, "i64"))
+    axis, descending = block.random.randrange(len(x.shape)), block.random.random() < 0.5
+    names, types = zip(result.typed, positions.typed, strict=True)
+    line = graph.operation(
+        names, "sort", [x.typed], {"axis": axis, "descending": descending}, types
+    )
+
+    def step(interpreter, values):
+        values[result] = interpreter.sort(values[x], axis, descending)
+
+    block.add([line], step, [x], [result])
+
+
+def binary_loss(block):
+    x = block.pick()
+    targets = block.pick(lambda y: y.shape == x.shape)
+    block.op("binary_cross_entropy", x, targets, layout="dense", shape=())
 
 
 def softmax(block):
@@ -288,6 +335,10 @@ WEIGHTS = {
     choice: 1,
     reduction: 3,
     softmax: 1,
+    clamp_or_angle: 0.7,
+    along_lines: 1,
+    sorting: 0.3,
+    binary_loss: 0.3,
     product: 3,
     product_with_batch_or_heads: 1,
     sparse_product: 1,

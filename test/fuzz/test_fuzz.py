@@ -5,6 +5,8 @@ import shutil
 
 import pytest
 
+from fuzz.edge_graph import EdgeGraph
+from fuzz.generator import RandomGraph
 from fuzz.judge import Trial
 from fuzz.kinds import Kind
 
@@ -15,8 +17,9 @@ def pytest_generate_tests(metafunc):
     metafunc.parametrize("seed", seeds, ids=lambda seed: f"{Kind.of(seed).value}-{seed}")
 
 
-def test_random_graph(sparse_run, device, seed):
-    trial = Trial(sparse_run, seed)
+@pytest.mark.parametrize("make", [RandomGraph, EdgeGraph], ids=["mixed", "edges"])
+def test_random_graph(sparse_run, device, seed, make):
+    trial = Trial(sparse_run, seed, make)
     try:
         trial.check()
     except AssertionError as error:
