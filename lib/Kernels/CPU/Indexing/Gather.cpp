@@ -86,6 +86,33 @@ void gatherUnits(Stream &stream, const RowMap &map, const Unit *table, Unit *lis
   });
 }
 
+/// For rows of `kPart` to `2 * kPart` bytes. Two moves of a fixed size, which may overlap, cost far
+/// less than a call of `memcpy`.
+template <int64_t kPart>
+void gatherShortRows(Stream &stream, const RowMap &map, int64_t rowBytes, const char *table,
+                     char *list, Check check) {
+  forEachRun(stream, map, [&](int64_t outer, int64_t begin, int64_t end) {
+    const RowMap local = map;
+    const int64_t bytes = rowBytes, ahead = prefetchDistance(2 * kPart);
+    const bool prefetches = local.size * bytes > kStreamingBytes / 4;
+    const char *from = table + outer * local.size * bytes;
+    char *to = list + (outer * local.count + begin) * bytes;
+    for (int64_t position = begin; position < end; ++position, to += bytes) {
+      if (prefetches && position + ahead < end)
+        prefetchRow(from, local[position + ahead], bytes);
+      int64_t row = local[position];
+      if (HWY_UNLIKELY(row < 0 || row >= local.size))
+        row = wrapOrReport(row, position, local.size, check);
+      if (HWY_UNLIKELY(row < 0)) {
+        std::memset(to, 0, bytes);
+        continue;
+      }
+      std::memcpy(to, from + row * bytes, kPart);
+      std::memcpy(to + bytes - kPart, from + (row + 1) * bytes - kPart, kPart);
+    }
+  });
+}
+
 void gatherRows(Stream &stream, const RowMap &map, int64_t rowBytes, const char *table, char *list,
                 Check check) {
   bool streams = rowBytes % kCacheLine == 0 && map.outer * map.count * rowBytes >= kStreamingBytes;
@@ -132,7 +159,12 @@ struct Kernels final : CommonGatherKernels<Loops> {
               Check check) const override {
     int64_t rowBytes = map.width * sizeOf(table.dtype);
     if (rowBytes != map.unitBytes(table.dtype)) {
-      gatherRows(stream, map, rowBytes, table.as<char>(), list.as<char>(), check);
+      auto *move = gatherRows;
+      if (rowBytes > 8 && rowBytes <= 16)
+        move = gatherShortRows<8>;
+      else if (rowBytes > 16 && rowBytes <= 32)
+        move = gatherShortRows<16>;
+      move(stream, map, rowBytes, table.as<char>(), list.as<char>(), check);
       return;
     }
     dispatchSize(rowBytes, [&]<class Unit>() {

@@ -15,6 +15,9 @@ namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 namespace {
 
 constexpr int kAnyWidth = 0;
+/// Any width that one vector of `kNarrowLanes` holds.
+constexpr int kNarrowWidth = -1;
+constexpr int kNarrowLanes = 8;
 constexpr int64_t kLargestTile = 4096;
 
 /// Reduces the segments of tiles, for one outer position. Rows of a width known here are held in
@@ -54,9 +57,10 @@ public:
 
 private:
   /// How many columns are reduced in one pass.
-  static constexpr int64_t kColumns = kWidth == kAnyWidth ? 1024 : kWidth;
+  static constexpr int64_t kColumns = kWidth > 0 ? kWidth
+                                                 : (kWidth == kAnyWidth ? 1024 : kNarrowLanes);
 
-  HWY_INLINE int64_t width() const { return kWidth == kAnyWidth ? problem_.width : kWidth; }
+  HWY_INLINE int64_t width() const { return kWidth > 0 ? kWidth : problem_.width; }
 
   /// The tile's entries of a single column. A loop that only gathers has the most loads in flight.
   HWY_INLINE const T *contiguous(T *buffer) const {
@@ -68,6 +72,10 @@ private:
   }
 
   HWY_INLINE void reduceSegment(int64_t begin, int64_t end, Wide *slot, T *target) const {
+    if constexpr (kWidth == kNarrowWidth) {
+      reduceNarrow(begin, end, slot, target);
+      return;
+    }
     for (int64_t first = 0; first < width(); first += kColumns) {
       int64_t columns = std::min(kColumns, width() - first);
       Wide totals[kColumns];
@@ -86,6 +94,27 @@ private:
       else
         deliver(totals, columns, target + first);
     }
+  }
+
+  HWY_INLINE void reduceNarrow(int64_t begin, int64_t end, Wide *slot, T *target) const {
+    hn::CappedTag<Wide, kNarrowLanes> d;
+    const int64_t columns = width();
+    auto totals = hn::Set(d, identity_);
+    for (int64_t entry = begin; entry < end; ++entry) {
+      auto row = loadWideFirst(d, rowOf(entry, 0), columns);
+      if constexpr (std::is_same_v<Combine, Sum>) {
+        totals = hn::Add(totals, row);
+      } else {
+        auto isBetter = std::is_same_v<Combine, Max> ? hn::Lt(totals, row) : hn::Lt(row, totals);
+        totals = hn::IfThenElse(hn::Or(isBetter, hn::IsNaN(row)), row, totals);
+      }
+    }
+    if (HWY_UNLIKELY(slot))
+      storeNarrowFirst(totals, d, slot, columns);
+    else if (problem_.accumulates)
+      storeNarrowFirst(hn::Add(loadWideFirst(d, target, columns), totals), d, target, columns);
+    else
+      storeNarrowFirst(totals, d, target, columns);
   }
 
   HWY_INLINE void deliver(const Wide *totals, int64_t columns, T *target) const {
@@ -110,9 +139,9 @@ private:
     const T *values = values_ + firstColumn;
     if (!problem_.order)
       return values + entry * width();
-    int64_t rowBytes = width() * sizeof(T);
+    int64_t rowBytes = (kWidth == kNarrowWidth ? kNarrowLanes : width()) * sizeof(T);
     int64_t ahead = std::min(entry + prefetchDistance(rowBytes), problem_.schedule.entryCount - 1);
-    prefetchRow(values, problem_.order[ahead], rowBytes);
+    prefetchRow(values + problem_.order[ahead] * width(), 0, rowBytes);
     return values + problem_.order[entry] * width();
   }
 
@@ -166,6 +195,9 @@ TileFunction<T> amongWidths(int64_t width) {
 template <class T, class Combine>
 TileFunction<T> tileFunction(int64_t width) {
   constexpr bool kIsSum = std::is_same_v<Combine, Sum>;
+  if constexpr (std::is_same_v<T, float> && kHasAvx)
+    if (width > 1 && width <= kNarrowLanes && !(kIsSum && width % 4 == 0))
+      return reduceTile<T, Combine, kNarrowWidth>;
   if constexpr (std::is_same_v<T, float> && kIsSum)
     return amongWidths<T, Combine, 1, 4, 8, 16, 64>(width);
   else if constexpr (std::is_same_v<T, float> || kIsSum)
