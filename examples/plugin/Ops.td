@@ -1,5 +1,6 @@
 // A dialect of our own, on the types of sparse-mlir.
 include "Base.td"
+include "mlir/Interfaces/InferTypeOpInterface.td"
 
 def Graphs_Dialect : Dialect {
   let name = "graphs";
