@@ -12,9 +12,9 @@ def GroupOp : Plan_PlanningOp<"group", "true", None> {
   let summary = "Sorts an index by the place it points to";
   let description = [{
     The items are the elements of `index`, in its shape, and there are `size` groups. An index
-    wraps or fails as in `gather`.
+    wraps or fails as in `gather`; with `strict`, a negative one fails. The sort waits for its first use.
   }];
-  let arguments = (ins Indices:$index, Count:$size);
+  let arguments = (ins Indices:$index, Count:$size, UnitAttr:$strict);
   let results = (outs Grouping:$plan);
   let planSizes = "s.contents(op.getSize(), 1) + s.of(op.getIndex())";
 }
@@ -30,6 +30,32 @@ def RowsOp : Plan_PlanningOp<"rows", "true", "s.contents(op.getSize(), 1)"> {
   let planSizes = "Extents{s.entriesOf(op.getResult())} + s.of(op.getIndex())";
 }
 
+def CompactOp : Plan_PlanningOp<"compact", "true", None, [GivesSizes]> {
+  let summary = "Leaves out the empty groups of a list of items";
+  let description = [{
+    `toUsed` takes the items to `count` groups, none of which is empty, and `toAll` takes those to
+    the groups of `input`. If few items share a group, each gets one of its own instead.
+  }];
+  let arguments = (ins Grouping:$input);
+  let results = (outs Grouping:$toUsed, Grouping:$toAll, Count:$count);
+  let planSizes = "result == 0 ? s.contents(op.getCount(), 1) + s.side(op.getInput(), 1) "
+                  ": Extents{s.side(op.getInput(), 0)} + s.contents(op.getCount(), 1)";
+}
+
+def GroupPairsOp : Plan_PlanningOp<"group_pairs", "true", None, [GivesSizes]> {
+  let summary = "Groups a list of items by two groupings at once";
+  let description = [{
+    `toPairs` takes the items to the `count` distinct pairs of groups that they are in. `toFirst` and
+    `toSecond` take each pair to its two groups. An operand with one item broadcasts.
+  }];
+  let arguments = (ins Grouping:$first, Grouping:$second);
+  let results = (outs Grouping:$toPairs, Grouping:$toFirst, Grouping:$toSecond, Count:$count);
+  let planSizes =
+      "result == 0 ? s.contents(op.getCount(), 1) + "
+      "join(s.side(op.getFirst(), 1), s.side(op.getSecond(), 1)) "
+      ": Extents{s.side(op->getOperand(result - 1), 0)} + s.contents(op.getCount(), 1)";
+}
+
 def GroupSumOp : Plan_KernelOp<"group_sum",
     "f.share({1, 2}) && f.hasAxisBelow(f.out()) && f.out() <= f.in(1) + 1", "infer(op, s)"> {
   let summary = "Adds up the items of each group";
@@ -39,6 +65,14 @@ def GroupSumOp : Plan_KernelOp<"group_sum",
     added to it, in place if nothing else needs it.
   }];
   let arguments = (ins Grouping:$plan, Dense:$values, Optional<Dense>:$base, Integer<0>:$axis);
+}
+
+def GroupExtremeOp : Plan_KernelOp<"group_extreme",
+    "f.alike({1}) && !isComplex(describe(op.getValues()).dtype)",
+    "Extents{s.side(op.getPlan(), 0)} + slice(s.of(op.getValues()), 1)"> {
+  let summary = "The largest or smallest of the items of each group";
+  let description = "`[items, inner...]` to `[groups, inner...]`. An empty group gives 0; a NaN wins.";
+  let arguments = (ins Grouping:$plan, Dense:$values, Choice<["max", "min"]>:$reduce);
 }
 
 def GroupSpreadOp : Plan_KernelOp<"group_spread",

@@ -13,10 +13,10 @@ inline Type countingType(Term like) {
 template <class Spread, class Sum>
 Term extremumGradient(Term g, Term input, Term result, Spread spread, Sum sum) {
   Term isChosen = compare(input, "eq", spread(result));
-  Term count = spread(sum(isChosen.as(countingType(input))));
+  Term count = sum(isChosen.as(countingType(input)));
   // Where no element is chosen the count is 0, and must not reach a higher derivative.
   Term share = (count.constant(1) / apply<MaximumOp>(count, count.constant(1))).as(input);
-  return where(isChosen, spread(g) * share);
+  return where(isChosen, spread(g * share));
 }
 
 } // namespace sparse_mlir::compiler

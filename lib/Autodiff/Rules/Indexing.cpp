@@ -1,4 +1,4 @@
-#include "Term.h"
+#include "Extremum.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 
 namespace sparse_mlir::compiler {
@@ -23,6 +23,16 @@ void rule(GroupSumOp op, Pullback &pullback) {
                                  pullback.integer("axis", op.getAxis()));
   if (op.getBase())
     passOn(pullback, op, op.getBase());
+}
+
+void rule(GroupExtremeOp op, Pullback &pullback) {
+  Term g = incoming(pullback, op);
+  pullback.add(op.getValues(), [&] {
+    return extremumGradient(
+        g, g.with(op.getValues()), resultOf(pullback, op),
+        [&](Term groups) { return g.with(pullback.groupSpread(op.getPlan(), groups)); },
+        [&](Term items) { return g.with(pullback.groupSum(op.getPlan(), items)); });
+  });
 }
 
 void rule(GroupSpreadOp op, Pullback &pullback) {

@@ -29,13 +29,14 @@ PatternArrays entriesOf(Context &context, const Pattern &pattern, DType type) {
           withIndexType(context, *pattern.columns(), type)};
 }
 
-Ref<Tensor> checkedIndex(Context &context, const Tensor &index, int64_t size) {
+Ref<Tensor> checkedIndex(Context &context, const Tensor &index, int64_t size, bool wraps) {
   int64_t count = index.elements();
   Ref<Tensor> checked =
       context.allocate(context.indexTypeFor(std::max(count, size)), index.shape());
   context.kernels<kernels::PatternKernels>().linearize(
-      context.stream(), {index.array(), count, size, -size, context.check(describeBadIndex, size)},
-      {}, checked->array());
+      context.stream(),
+      {index.array(), count, size, wraps ? -size : 0, context.check(describeBadIndex, size)}, {},
+      checked->array());
   // A bad index points at place 0, which must then exist.
   if (size == 0 && count > 0)
     context.raiseFaults();

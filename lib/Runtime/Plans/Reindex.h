@@ -31,8 +31,9 @@ inline bool areFew(double places, double entries) { return places <= 4 * entries
 /// The pattern's rows and columns. Derived rows stay in the plan cache for the next use.
 PatternArrays entriesOf(Context &context, const Pattern &pattern, DType type);
 
-/// An index with its negative elements wrapped. A bad one is reported, and becomes 0.
-Ref<Tensor> checkedIndex(Context &context, const Tensor &index, int64_t size);
+/// An index with its negative elements wrapped, if they may be. A bad one is reported, and becomes
+/// 0.
+Ref<Tensor> checkedIndex(Context &context, const Tensor &index, int64_t size, bool wraps = true);
 
 /// `count` indices of `type`; see `ReindexKernels::shift`.
 Ref<Tensor> shifted(Context &context, kernels::Array from, int64_t stride, int64_t delta,

@@ -15,9 +15,19 @@ public:
            Ref<Tensor> order)
       : itemShape(itemShape), groupCount(groupCount), memberCount(memberCount),
         offsets(std::move(offsets)), order(std::move(order)) {}
+  /// The unsorted form. A gather needs no more, so sorting is left to `sorted`.
+  Grouping(Ref<Tensor> keys, int64_t groupCount)
+      : itemShape(keys->shape()), groupCount(groupCount), memberCount(keys->elements()),
+        keys(std::move(keys)) {}
+
+  /// Whether an array with a number for each group costs little beside the items.
+  bool hasOffsetsOnceSorted() const {
+    constexpr int64_t kFreeGroups = 4096;
+    return offsets || (keys && !few && groupCount - kFreeGroups <= 4 * memberCount);
+  }
 
   kernels::GroupingView view() const {
-    if (few)
+    if (keys)
       fail("this op does not take the plan of an index");
     return {itemShape.elements(), groupCount, memberCount,
             offsets ? offsets->array() : kernels::Array(),
@@ -25,7 +35,8 @@ public:
   }
 
   int64_t bytes() const override {
-    return (offsets ? offsets->bytes() : 0) + (order ? order->bytes() : 0);
+    return (offsets ? offsets->bytes() : 0) + (order ? order->bytes() : 0) +
+           (keys ? keys->bytes() : 0) + (few ? few->runs->bytes() + few->groups->bytes() : 0);
   }
 
   /// Items are numbered in row-major order.
@@ -34,22 +45,27 @@ public:
   const int64_t memberCount;
   const Ref<Tensor> offsets;
   const Ref<Tensor> order;
+  /// The group of each item, in the unsorted and the hypersparse form.
+  const Ref<Tensor> keys;
 
-  /// The hypersparse form, without offsets and an order, which `plan.group` makes if most groups
+  /// The hypersparse form, without offsets and an order, which `sorted` makes if most groups
   /// are empty.
   struct Few {
-    /// The group of each item.
-    Ref<Tensor> keys;
     /// The items in runs of equal keys, of which there are no more than items.
     Ref<Grouping> runs;
     /// The group that each run is, or -1.
     Ref<Tensor> groups;
   };
   std::optional<Few> few;
+  /// Whether item `i` is known to be alone in group `i`, although there are offsets.
+  bool movesNothing = false;
 };
 
 /// Groups the elements of `keys` (`i32` or `i64`, each in `[0, groupCount)`) by value. Does not
 /// wait for the device.
 Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCount);
+
+/// `grouping` itself, unless it is unsorted. Cached, and valid until the current op ends.
+const Grouping &sorted(Context &context, const Grouping &grouping);
 
 } // namespace sparse_mlir::runtime

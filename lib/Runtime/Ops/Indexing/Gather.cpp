@@ -3,6 +3,7 @@
 #include "Runtime/Core/BadElements.h"
 #include "Runtime/Ops/Reduction/Segments.h"
 #include "sparse-mlir/Runtime/Calls/Indexing.h"
+#include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
@@ -30,22 +31,7 @@ Ref<Tensor> take(Context &context, const Tensor &table, int axis, kernels::Array
 }
 
 bool isIdentity(const Grouping &grouping) {
-  return !grouping.offsets && !grouping.order && !grouping.few;
-}
-
-/// The group of each item, or -1.
-kernels::Array groupsOfItems(Context &context, const Grouping &grouping) {
-  if (grouping.few)
-    return grouping.few->keys->array();
-  auto invert = [&] {
-    Ref<Tensor> groups =
-        context.allocate(context.indexTypeFor(grouping.groupCount), grouping.itemShape);
-    if (grouping.memberCount < groups->elements())
-      context.stream().setBytes(groups->data(), 0xFF, groups->bytes());
-    context.kernels<GatherKernels>().findGroups(context.stream(), grouping.view(), groups->array());
-    return groups;
-  };
-  return derived(context, {"groups of items", &grouping}, invert)->array();
+  return grouping.movesNothing || (!grouping.offsets && !grouping.order && !grouping.keys);
 }
 
 /// Fails unless `values` has the grouping's items at `axis`.
@@ -76,13 +62,28 @@ void addGroupSums(Context &context, const Grouping &grouping, const Tensor &valu
     context.kernels<GatherKernels>().scatter(context.stream(), map, sums->array(), result.array());
     return;
   }
-  kernels::Array index = groupsOfItems(context, grouping);
+  kernels::Array index = keysOf(context, grouping)->array();
   scatterAdd(context, {index, outer, grouping.itemShape.elements(), groups, width}, values, result);
 }
 
 } // namespace
 
-Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &values, int axis) {
+Ref<Tensor> keysOf(Context &context, const Grouping &grouping) {
+  if (grouping.keys)
+    return grouping.keys;
+  auto invert = [&] {
+    Ref<Tensor> groups =
+        context.allocate(context.indexTypeFor(grouping.groupCount), grouping.itemShape);
+    if (grouping.memberCount < groups->elements())
+      context.stream().setBytes(groups->data(), 0xFF, groups->bytes());
+    context.kernels<GatherKernels>().findGroups(context.stream(), grouping.view(), groups->array());
+    return groups;
+  };
+  return derived(context, {"groups of items", &grouping}, invert);
+}
+
+Ref<Tensor> groupSum(Context &context, const Grouping &plan, const Tensor &values, int axis) {
+  const Grouping &grouping = sorted(context, plan);
   Shape shape = shapeOfSums(grouping, values, axis);
   if (isIdentity(grouping))
     return values.reshaped(shape);
@@ -108,7 +109,7 @@ Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor
   const Shape &items = grouping.itemShape;
   return isIdentity(grouping)
              ? values.reshaped(spliced(values.shape(), axis, 1, items))
-             : take(context, values, axis, groupsOfItems(context, grouping), items);
+             : take(context, values, axis, keysOf(context, grouping)->array(), items);
 }
 
 void execute(const GatherCall &call) {
@@ -127,7 +128,29 @@ void execute(const GroupSumCall &call) {
   }
   if (Shape shape = shapeOfSums(call.plan(), values, axis); shape != base->shape())
     fail("the updates add up to the shape ", shape, ", but are added to one of ", base->shape());
-  addGroupSums(call.context(), call.plan(), values, axis, call.setResult(call.reuseOrCopy(*base)));
+  addGroupSums(call.context(), sorted(call.context(), call.plan()), values, axis,
+               call.setResult(call.reuseOrCopy(*base)));
+}
+
+void execute(const GroupExtremeCall &call) {
+  Context &context = call.context();
+  const Tensor &values = call.values();
+  const Grouping &grouping = sorted(context, call.plan());
+  Shape shape = shapeOfSums(grouping, values, 0);
+  SegmentOptions options{.reduction = reductionOf(call.reduce())};
+  if (values.elements() == 0 || (!grouping.offsets && !grouping.few)) {
+    call.setResult(groupSum(context, grouping, values, 0));
+  } else if (const auto &few = grouping.few) {
+    Shape runs = spliced(shape, 0, 1, {few->runs->groupCount});
+    Ref<Tensor> extremes = context.allocate(values.dtype(), runs);
+    reduceSegments(context, *few->runs, values, *extremes, options);
+    call.kernels<GatherKernels>().scatter(
+        call.stream(), {few->groups->array(), 1, runs[0], shape[0], shape.from(1).elements()},
+        extremes->array(), call.setResult(context.zeros(values.dtype(), shape)).array());
+  } else {
+    reduceSegments(context, grouping, values,
+                   call.setResult(context.allocate(values.dtype(), shape)), options);
+  }
 }
 
 void execute(const GroupSpreadCall &call) {

@@ -1,4 +1,5 @@
 // The plans that sort an index by the places it points to, or apply it to a pattern.
+#include "RecentIndices.h"
 #include "Runtime/Core/PatternResults.h"
 #include "Runtime/Plans/Reindex.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
@@ -26,29 +27,37 @@ PatternArrays vectorOf(Context &context, int64_t size, const Ref<Tensor> &column
 Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) {
   DType type = keys->dtype();
   int64_t count = keys->elements();
-  Ref<Tensor> sorted = context.allocate(type, {count});
-  context.stream().copy(sorted->data(), keys->data(), sorted->bytes());
-  Ref<Tensor> order = sortInPlace(context, vectorOf(context, size, sorted));
+  Ref<Tensor> sortedKeys = context.allocate(type, {count});
+  context.stream().copy(sortedKeys->data(), keys->data(), sortedKeys->bytes());
+  Ref<Tensor> order = sortInPlace(context, vectorOf(context, size, sortedKeys));
   Ref<Tensor> offsets = context.allocate(type, {count + 1});
   Ref<Tensor> groups = context.allocate(type, {count});
   const auto &gathers = context.kernels<kernels::GatherKernels>();
-  gathers.findRuns(context.stream(), sorted->array(), count, offsets->array());
-  gathers.nameRuns(context.stream(), sorted->array(), count, groups->array());
+  gathers.findRuns(context.stream(), sortedKeys->array(), count, offsets->array());
+  gathers.nameRuns(context.stream(), sortedKeys->array(), count, groups->array());
   const Shape &items = keys->shape();
-  auto grouping = make<Grouping>(items, size, count, Ref<Tensor>(), Ref<Tensor>());
-  grouping->few = {keys, make<Grouping>(items, count, count, offsets, order), groups};
+  auto grouping = make<Grouping>(keys, size);
+  grouping->few = {make<Grouping>(items, count, count, offsets, order), groups};
   return grouping;
 }
 
 } // namespace
 
+const Grouping &sorted(Context &context, const Grouping &grouping) {
+  if (!grouping.keys || grouping.few)
+    return grouping;
+  return context.keep(context.plans().get<Grouping>({"sorted", &grouping}, [&] {
+    return grouping.hasOffsetsOnceSorted()
+               ? groupByKey(context, *grouping.keys, grouping.groupCount)
+               : groupFew(context, grouping.keys, grouping.groupCount);
+  }));
+}
+
 void execute(const PlanGroupCall &call) {
-  constexpr int64_t kFreeGroups = 4096;
   int64_t size = call.size();
-  Ref<Tensor> keys = checkedIndex(call.context(), call.index(), size);
-  call.setPlan(areFew(size - kFreeGroups, keys->elements())
-                   ? groupByKey(call.context(), *keys, size)
-                   : groupFew(call.context(), keys, size));
+  call.setPlan(recentGrouping(call.context(), call.index(), size, [&] {
+    return make<Grouping>(checkedIndex(call.context(), call.index(), size, !call.strict()), size);
+  }));
 }
 
 void execute(const PlanRowsCall &call) {

@@ -11,4 +11,7 @@ Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &v
 Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor &values,
                         int axis = 0);
 
+/// The group of each item, or -1. Valid until the current op ends.
+Ref<Tensor> keysOf(Context &context, const Grouping &grouping);
+
 } // namespace sparse_mlir::runtime

@@ -1,0 +1,88 @@
+// A grouping is kept only once its index has come twice, so batches that are new in every step
+// leave nothing behind but a fingerprint.
+#include "RecentIndices.h"
+
+#include "sparse-mlir/Kernels/Edges/EdgeMap.h"
+
+namespace sparse_mlir::runtime {
+namespace {
+
+/// Below this, sorting again costs no more than looking up.
+constexpr int64_t kFewestItems = 1024;
+constexpr size_t kMostIndices = 32;
+
+/// Of some elements only. It finds a candidate, and proves nothing.
+uint64_t fingerprintOf(const Tensor &index, int64_t size) {
+  constexpr int64_t kSamples = 32;
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  kernels::IndexArray elements(index.array());
+  uint64_t hash = static_cast<uint64_t>(size) * kOdd + index.elements();
+  for (int64_t sample = 0; sample <= kSamples; ++sample)
+    hash = hash * kOdd + elements[(index.elements() - 1) / kSamples * sample];
+  return hash;
+}
+
+/// The fingerprints, latest first. Each has a token, whose end takes its grouping out of the cache.
+class Sightings {
+public:
+  /// Null the first time, and after `forget`.
+  Ref<Token> note(uint64_t fingerprint) {
+    std::list<Sighting> dropped;
+    std::unique_lock lock(mutex_, std::try_to_lock);
+    if (!lock)
+      return {};
+    auto known = std::ranges::find(recent_, fingerprint, &Sighting::fingerprint);
+    if (known != recent_.end()) {
+      recent_.splice(recent_.begin(), recent_, known);
+      return known->token;
+    }
+    recent_.push_front({fingerprint, make<Token>()});
+    if (recent_.size() > kMostIndices)
+      dropped.splice(dropped.end(), recent_, std::prev(recent_.end()));
+    return {};
+  }
+
+  void forget(uint64_t fingerprint) {
+    if (std::unique_lock lock(mutex_, std::try_to_lock); lock)
+      std::erase_if(recent_, [&](const Sighting &each) { return each.fingerprint == fingerprint; });
+  }
+
+private:
+  struct Sighting {
+    uint64_t fingerprint;
+    Ref<Token> token;
+  };
+
+  /// Nobody waits for it, as a thread may have held it when the process forked.
+  std::mutex mutex_;
+  std::list<Sighting> recent_;
+};
+
+} // namespace
+
+Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size,
+                             FunctionRef<Ref<Grouping>()> build) {
+  // On a GPU, comparing would mean waiting for the device.
+  if (!context.isHost() || index.rank() != 1 || index.elements() < kFewestItems)
+    return build();
+  // Never destroyed, as the cache that its tokens point to may go first.
+  static auto &sightings = *new Sightings;
+  uint64_t fingerprint = fingerprintOf(index, size);
+  Ref<Token> token = sightings.note(fingerprint);
+  if (!token)
+    return build();
+  PlanKey key{"index", token.get(), nullptr, {size, index.elements()}};
+  Ref<Structure> found = context.plans().find(key);
+  if (auto *known = static_cast<Grouping *>(found.get());
+      known && context.kernels<kernels::EdgeKernels>().areEqual(
+                   context.stream(), index.array(), known->keys->array(), index.elements()))
+    return known;
+  Ref<Grouping> built = build();
+  if (found)
+    sightings.forget(fingerprint);
+  else
+    context.plans().insert(key, built);
+  return built;
+}
+
+} // namespace sparse_mlir::runtime
