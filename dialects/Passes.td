@@ -50,6 +50,10 @@ def SparseFuseAttention : Sparse_FunctionPass<"fuse-attention"> {
   let summary = "Turn scores, a softmax and a product on one pattern into one attention kernel";
 }
 
+def SparseReorder : Sparse_FunctionPass<"reorder"> {
+  let summary = "Move products, slices, reshapes and joins from the edges of a graph to its nodes";
+}
+
 def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
   let summary = "Expand sparse.grad, sparse.vjp and sparse.jvp";
   let options = [
@@ -58,7 +62,16 @@ def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
     Option<"foldPatterns", "fold-patterns", "bool", "true",
            "Run --sparse-fold-patterns on a function before differentiating it">,
     Option<"fuseAttention", "fuse-attention", "bool", "true",
-           "Run --sparse-fuse-attention on a function before differentiating it">
+           "Run --sparse-fuse-attention on a function before differentiating it">,
+    Option<"reorder", "reorder", "bool", "true",
+           "Run --sparse-reorder on a function before differentiating it">
+  ];
+}
+
+def SparseFuseEdges : Sparse_FunctionPass<"fuse-edges"> {
+  let summary = "Make one kernel of what stands between gathers and a reduction";
+  let options = [
+    Option<"remarks", "remarks", "bool", "false", "Say why a tensor of edges x features is stored">
   ];
 }
 

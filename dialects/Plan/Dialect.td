@@ -71,6 +71,7 @@ def Assertion : GraphTrait<"Assertion">;
 def Bookkeeping : GraphTrait<"Bookkeeping">;
 def ChecksOperand : GraphTrait<"ChecksOperand">;
 def Differentiable : GraphTrait<"Differentiable">;
+def Generated : GraphTrait<"Generated">;
 def GivesSizes : GraphTrait<"GivesSizes">;
 def KeepsEntries : GraphTrait<"KeepsEntries">;
 def Multilinear : GraphTrait<"Multilinear">;

@@ -23,11 +23,19 @@ class BinaryOp<string mnemonic, string domain, string what, list<Trait> traits =
                                         (ins Dense:$x, Dense:$y), attributes),
                          domain, what, traits, "isMap(op, kDomain, Yields::" # yields # ")">;
 
+class ClampingOp<string mnemonic, string domain, string what, list<Trait> traits>
+    : Plan_ElementwiseOp<mnemonic, (ins Dense:$x, Dense:$low, Dense:$high), domain, what, traits,
+                         "isMap(op, kDomain, Yields::Same)">;
+
 class HandWritten<string name> : Plan_CallOp<name>;
 
 include "ScalarFunctions.td"
 
 def CastOp : Plan_ElementwiseOp<"cast", (ins Dense:$x), "All", "As `sparse.cast`", [Cheap], "true">;
+
+def NormalCdfOp : UnaryOp<"normal_cdf", "Floats", "The standard normal distribution function">;
+def LogisticLossOp : BinaryOp<"logistic_loss", "Floats",
+                              "The term of `binary_cross_entropy` for the logit `x` and the target `y`">;
 
 def DivideGradOp : Plan_KernelOp<"divide_grad",
     "f.share({0, 1, 2, 3}) && f.share({0}, op.getDy()) && isInexact(op.getX().getType())",
@@ -38,7 +46,7 @@ def DivideGradOp : Plan_KernelOp<"divide_grad",
 }
 
 def FusedOp : Op<Plan_Dialect, "fused",
-                 [NoMemoryEffect, IsolatedFromAbove, Strict] # PlanInterfaces>,
+                 [NoMemoryEffect, IsolatedFromAbove, Strict, Generated] # PlanInterfaces>,
               Plan_CallOp<"fused"> {
   let summary = "Elementwise ops that become one generated kernel";
   let description = [{
@@ -59,8 +67,9 @@ def FusedOp : Op<Plan_Dialect, "fused",
   }]>];
 }
 
-def YieldOp : Op<Plan_Dialect, "yield", [NoMemoryEffect, Terminator, HasParent<"FusedOp">]> {
-  let summary = "The results of `fused`";
+def YieldOp : Op<Plan_Dialect, "yield",
+                 [NoMemoryEffect, Terminator, ParentOneOf<["FusedOp", "EdgeMapOp"]>]> {
+  let summary = "The results of a generated kernel";
   let arguments = (ins Variadic<Dense>:$values);
   let assemblyFormat = "$values attr-dict `:` type($values)";
 }

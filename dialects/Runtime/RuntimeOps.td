@@ -25,7 +25,7 @@ def CallOp : Runtime_Op<"call"> {
 def KernelOp : Runtime_Op<"kernel"> {
   let summary = "A generated kernel: LLVM IR for the CPU, or PTX";
   let description = [{
-    A call of `fused` names it by its position among the module's kernels. Bit `i` of `summed` is
+    A call of `fused` or `edge_map` names it by its position among the module's kernels. Bit `i` of `summed` is
     set if output `i` is a sum.
   }];
   let arguments = (ins StrAttr:$code, I64Attr:$summed, I64Attr:$rank);

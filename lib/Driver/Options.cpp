@@ -175,7 +175,7 @@ constexpr Flag<Parser> kFlags[] = {
      [](Parser &p, Text v) { p.options.benchmarkLock = v; }},
     {"--profile", "[=TRACE.json]", "Time and memory by source line; also as a Chrome trace",
      setProfile},
-    {"--remarks", "", "Say why plans stay inside loops",
+    {"--remarks", "", "Say why plans stay in loops, and edge values are stored",
      [](Parser &p, Text) { p.options.compile.remarks = true; }},
 
     {"--help", "", "Show this text",

@@ -60,7 +60,7 @@ std::string labelOf(Operation *op) {
   std::string label =
       (op->hasTrait<Planning>() ? op->getName().getStringRef() : op->getName().stripDialect())
           .str();
-  if (isa<FusedOp>(op)) {
+  if (op->hasTrait<Generated>()) {
     constexpr size_t kNamesOnALine = 3;
     llvm::SetVector<StringRef> names;
     for (Operation &inner : op->getRegion(0).front().without_terminator())

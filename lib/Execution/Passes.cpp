@@ -22,7 +22,9 @@ namespace sparse_mlir::compiler {
 #define GEN_PASS_DEF_SPARSEFOLDPATTERNS
 #define GEN_PASS_DEF_SPARSEAVOIDDENSE
 #define GEN_PASS_DEF_SPARSEFUSEATTENTION
+#define GEN_PASS_DEF_SPARSEREORDER
 #define GEN_PASS_DEF_SPARSEAUTODIFF
+#define GEN_PASS_DEF_SPARSEFUSEEDGES
 #define GEN_PASS_DEF_SPARSEHALVES
 #define GEN_PASS_DEF_SPARSEHOIST
 #define GEN_PASS_DEF_SPARSEFUSEEPILOGUES
@@ -61,12 +63,14 @@ SPARSE_PASS(Decompose, sparse::decompose(root));
 SPARSE_PASS(Checkpoint, sparse::addCheckpoints(root));
 SPARSE_PASS(Shard, sparse::shard(root));
 SPARSE_PASS(Split, onPlan(root, [](func::FuncOp) {}));
-SPARSE_PASS(Autodiff, differentiate(root, {avoidDense, foldPatterns, fuseAttention}));
+SPARSE_PASS(Autodiff, differentiate(root, {avoidDense, foldPatterns, fuseAttention, reorder}));
 SPARSE_PASS(Simplify, onPlan(root, simplify));
 SPARSE_PASS(AvoidDense, onPlan(root, avoidDense));
 SPARSE_PASS(FoldPatterns, onPlan(root, foldPatternsAndPeel));
 SPARSE_PASS(FuseAttention, onPlan(root, fuseAttention));
+SPARSE_PASS(Reorder, onPlan(root, [](func::FuncOp function) { reorder(function, false); }));
 SPARSE_PASS(FuseEpilogues, onPlan(root, fuseEpilogues));
+SPARSE_PASS(FuseEdges, onPlan(root, [&](func::FuncOp function) { fuseEdges(function, remarks); }));
 SPARSE_PASS(Halves, cutIntoHalves(root));
 SPARSE_PASS(Recompute, onPlan(root, recompute));
 SPARSE_PASS(Fuse, onPlan(root, [&](func::FuncOp function) { fuse(function, chains); }));

@@ -20,7 +20,7 @@ namespace {
 struct LowerOptions : PassPipelineOptions<LowerOptions> {
   Option<std::string> device{*this, "device", llvm::cl::desc("cpu or cuda"), llvm::cl::init("cpu")};
   Option<bool> optimize{*this, "optimize", llvm::cl::desc("Hoist and fuse"), llvm::cl::init(true)};
-  Option<bool> remarks{*this, "remarks", llvm::cl::desc("Say why a plan stays in its loop")};
+  Option<bool> remarks{*this, "remarks", llvm::cl::desc("Say what is redone or stored")};
   Option<bool> shard{*this, "shard", llvm::cl::desc("For several ranks")};
   Option<bool> checkpoint{*this, "checkpoint", llvm::cl::desc("For sparse-run --checkpoint")};
 };
@@ -66,7 +66,8 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   if (options.shard)
     manager.addPass(createSparseShard());
   // It splits every function, whether or not there is anything to differentiate.
-  manager.addPass(createSparseAutodiff({isOn("rewrite"), isOn("patterns"), isOn("attention")}));
+  manager.addPass(createSparseAutodiff(
+      {isOn("rewrite"), isOn("patterns"), isOn("attention"), isOn("reorder")}));
   add(createSparseSimplify());
   if (isOn("rewrite"))
     add(createSparseAvoidDense());
@@ -74,8 +75,12 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseFoldPatterns());
   if (isOn("attention"))
     add(createSparseFuseAttention());
+  if (isOn("reorder"))
+    add(createSparseReorder());
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
+  if (isOn("edges") && options.device == "cpu")
+    add(createSparseFuseEdges({options.remarks}));
   manager.addPass(createSparseHalves());
   if (isOn("fuse"))
     add(createSparseRecompute());

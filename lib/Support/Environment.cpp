@@ -16,8 +16,9 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-constexpr std::string_view kOptimizations[] = {"attention", "fuse",   "hoist", "overlap",
-                                               "patterns",  "replay", "reuse", "rewrite"};
+constexpr std::string_view kOptimizations[] = {"attention", "edges",    "fuse",    "hoist",
+                                               "overlap",   "patterns", "reorder", "replay",
+                                               "reuse",     "rewrite"};
 constexpr std::string_view kInstructionSets[] = {"avx512", "avx2", "portable"};
 constexpr std::string_view kSwitches[] = {"0", "1"};
 

@@ -7,25 +7,6 @@
 namespace sparse_mlir::compiler {
 namespace {
 
-Lanes emitConstant(Target &target, ConstantOp op) {
-  DType dtype = describe(op.getResult()).dtype;
-  auto real = [&](APFloat number) {
-    bool losesInfo = false;
-    if (isHalf(dtype))
-      number.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &losesInfo);
-    return target.CreateVectorSplat(target.lanes,
-                                    llvm::ConstantFP::get(target.getContext(), number));
-  };
-  auto value = cast<DenseElementsAttr>(op.getValue());
-  if (isInteger(dtype))
-    return {dtype,
-            target.CreateVectorSplat(target.lanes, target.getInt(value.getSplatValue<APInt>()))};
-  if (isFloat(dtype))
-    return {dtype, real(value.getSplatValue<APFloat>())};
-  auto number = value.getSplatValue<std::complex<APFloat>>();
-  return {dtype, real(number.real()), real(number.imag())};
-}
-
 unsigned sizesOperand(Operation *op) {
   auto argument = dyn_cast<BlockArgument>(op->getOperands().back());
   if (op->getNumOperands() != 2 || !argument)
@@ -87,15 +68,8 @@ SmallVector<Lanes, 4> KernelBody::emit(Target &target, ArrayRef<Lanes> values) c
   for (Operation &op : block_.without_terminator()) {
     auto operands =
         llvm::map_to_vector(op.getOperands(), [&](Value x) { return computed.lookup(x); });
-    Lanes lanes;
-    if (auto constant = dyn_cast<ConstantOp>(op))
-      lanes = emitConstant(target, constant);
-    else if (isa<BroadcastOp, ReduceToOp>(op))
-      lanes = operands[0];
-    else if (lanes = emitElementwise(target, &op, operands); isHalf(lanes.dtype))
-      // Rounding after each op gives the same bits whether or not ops are fused.
-      lanes = fromStorage(target, lanes.dtype, toStorage(target, lanes));
-    computed[op.getResult(0)] = lanes;
+    computed[op.getResult(0)] =
+        isa<BroadcastOp, ReduceToOp>(op) ? operands[0] : emitScalarOp(target, &op, operands);
   }
   return llvm::map_to_vector<4>(outputs, [&](const Output &output) {
     return convert(target, computed[output.value], output.dtype);

@@ -23,14 +23,23 @@ Mask emitCompare(Target &target, StringRef predicate, Lanes x, Lanes y) {
   return predicate == "eq" ? target.CreateAnd(mask, other) : target.CreateOr(mask, other);
 }
 
-} // namespace
-
-Lanes emitSum(Target &target, Lanes a, Lanes b) {
-  if (isInteger(a.dtype))
-    return {a.dtype, a.dtype == DType::I1 ? target.CreateOr(a.value, b.value)
-                                          : target.CreateAdd(a.value, b.value)};
-  return {a.dtype, target.CreateFAdd(a.value, b.value),
-          a.imaginary ? target.CreateFAdd(a.imaginary, b.imaginary) : nullptr};
+Lanes emitConstant(Target &target, ConstantOp op) {
+  DType dtype = describe(op.getResult()).dtype;
+  auto real = [&](APFloat number) {
+    bool losesInfo = false;
+    if (isHalf(dtype))
+      number.convert(APFloat::IEEEsingle(), APFloat::rmNearestTiesToEven, &losesInfo);
+    return target.CreateVectorSplat(target.lanes,
+                                    llvm::ConstantFP::get(target.getContext(), number));
+  };
+  auto value = cast<DenseElementsAttr>(op.getValue());
+  if (isInteger(dtype))
+    return {dtype,
+            target.CreateVectorSplat(target.lanes, target.getInt(value.getSplatValue<APInt>()))};
+  if (isFloat(dtype))
+    return {dtype, real(value.getSplatValue<APFloat>())};
+  auto number = value.getSplatValue<std::complex<APFloat>>();
+  return {dtype, real(number.real()), real(number.imag())};
 }
 
 Lanes emitElementwise(Target &target, Operation *op, ArrayRef<Lanes> operands) {
@@ -46,6 +55,24 @@ Lanes emitElementwise(Target &target, Operation *op, ArrayRef<Lanes> operands) {
   if (isInteger(x.dtype))
     return emitInteger(target, op, operands);
   return isComplex(x.dtype) ? emitComplex(target, op, operands) : emitReal(target, op, operands);
+}
+
+} // namespace
+
+Lanes emitSum(Target &target, Lanes a, Lanes b) {
+  if (isInteger(a.dtype))
+    return {a.dtype, a.dtype == DType::I1 ? target.CreateOr(a.value, b.value)
+                                          : target.CreateAdd(a.value, b.value)};
+  return {a.dtype, target.CreateFAdd(a.value, b.value),
+          a.imaginary ? target.CreateFAdd(a.imaginary, b.imaginary) : nullptr};
+}
+
+Lanes emitScalarOp(Target &target, Operation *op, ArrayRef<Lanes> operands) {
+  if (auto constant = dyn_cast<ConstantOp>(op))
+    return emitConstant(target, constant);
+  Lanes lanes = emitElementwise(target, op, operands);
+  // Rounding after each op gives the same bits whether or not ops are fused.
+  return isHalf(lanes.dtype) ? fromStorage(target, lanes.dtype, toStorage(target, lanes)) : lanes;
 }
 
 } // namespace sparse_mlir::compiler

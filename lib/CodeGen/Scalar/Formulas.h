@@ -8,31 +8,35 @@
 
 namespace sparse_mlir::compiler {
 
-/// The result of `op`, not yet rounded if it is of a half type.
-Lanes emitElementwise(Target &target, Operation *op, ArrayRef<Lanes> operands);
+/// The result of an elementwise op, or of a constant of rank 0.
+Lanes emitScalarOp(Target &target, Operation *op, ArrayRef<Lanes> operands);
 Lanes emitSum(Target &target, Lanes a, Lanes b);
 
 Lanes emitReal(Target &target, Operation *op, ArrayRef<Lanes> operands);
 Lanes emitInteger(Target &target, Operation *op, ArrayRef<Lanes> operands);
 Lanes emitComplex(Target &target, Operation *op, ArrayRef<Lanes> operands);
 
-/// These are alike for all element types, and `emitElementwise` has their formulas.
+/// These are alike for all element types, and `Formulas.cpp` has their formulas.
 template <class Op>
 concept TypeGeneric = OneOf<Op, CastOp, SelectOp, CompareOp, IsNanOp>;
 
-/// `formula(op, operands...)`, with `op` as its own class. `Domains` hold the operands' type.
-template <Domain... Domains, class Number, class Formula>
-Lanes applyFormula(Operation *op, Number first, Number last, Formula formula) {
+/// `formula(op, numberOf(operands)...)`, with `op` as its own class. `Domains` hold the operands'
+/// type.
+template <Domain... Domains, class NumberOf, class Formula>
+Lanes applyFormula(Operation *op, ArrayRef<Lanes> operands, NumberOf numberOf, Formula formula) {
   std::optional<Lanes> result;
   forEach(ElementwiseOps(), [&]<class Op>(Op) {
     if constexpr (OpWith<Op, Elementwise> && !TypeGeneric<Op>)
       if constexpr (((Op::kDomain == Domains) || ...)) {
         if (!isa<Op>(op))
           return;
+        auto at = [&](size_t index) { return numberOf(operands[index]); };
         if constexpr (OpWith<Op, OpTrait::OneOperand>)
-          result = formula(cast<Op>(op), first);
+          result = formula(cast<Op>(op), at(0));
+        else if constexpr (OpWith<Op, OpTrait::NOperands<2>::Impl>)
+          result = formula(cast<Op>(op), at(0), at(1));
         else
-          result = formula(cast<Op>(op), first, last);
+          result = formula(cast<Op>(op), at(0), at(1), at(2));
       }
   });
   if (!result)

@@ -1,5 +1,6 @@
 #include "KernelTable.h"
 
+#include "CodeGen/Edges/EdgeKernel.h"
 #include "CodeGen/Map/Kernel.h"
 #include "sparse-mlir/Conversion/PlanToRuntime.h"
 #include "sparse-mlir/Runtime/Core/Site.h"
@@ -27,19 +28,28 @@ NamedAttrList KernelTable::add(FusedOp fused) {
     joins.append({join.lhs, join.rhs});
     places.push_back(getStringAttr(site.describe("")));
   }
-  int64_t index = llvm::find_if(kernels_,
-                                [&](const Kernel &other) {
-                                  return other.code == kernel.code &&
-                                         other.summedOutputs == kernel.summedOutputs;
-                                }) -
-                  kernels_.begin();
-  if (index == std::ssize(kernels_))
-    kernels_.push_back(std::move(kernel));
-  return NamedAttrList({{"kernel", getI64IntegerAttr(index)},
+  return NamedAttrList({{"kernel", numberOf(std::move(kernel))},
                         {"depends", getI64ArrayAttr(depends)},
                         {"summed_to", getI64ArrayAttr(summedTo)},
                         {"joins", getI64ArrayAttr(joins)},
                         {"join_places", getArrayAttr(places)}});
+}
+
+NamedAttrList KernelTable::add(EdgeMapOp map) {
+  if (isForCuda_)
+    fail("has no generator for CUDA; leave out --sparse-fuse-edges");
+  return NamedAttrList({{"kernel", numberOf({emitHostEdgeKernel(map), 0, 0, map.getLoc()})},
+                        {"ports", map.getPorts()}});
+}
+
+IntegerAttr KernelTable::numberOf(Kernel kernel) {
+  auto isEqual = [&](const Kernel &other) {
+    return other.code == kernel.code && other.summedOutputs == kernel.summedOutputs;
+  };
+  int64_t index = llvm::find_if(kernels_, isEqual) - kernels_.begin();
+  if (index == std::ssize(kernels_))
+    kernels_.push_back(std::move(kernel));
+  return getI64IntegerAttr(index);
 }
 
 LogicalResult KernelTable::finish(ModuleOp module) {

@@ -14,6 +14,7 @@ public:
 
   /// Gives the parameters of the call that runs the region.
   NamedAttrList add(FusedOp fused);
+  NamedAttrList add(EdgeMapOp map);
   /// Compiles the kernels as far as the device needs, and appends them to `module`.
   LogicalResult finish(ModuleOp module);
 
@@ -24,6 +25,8 @@ private:
     int rank;
     Location location;
   };
+
+  IntegerAttr numberOf(Kernel kernel);
 
   bool isForCuda_;
   std::vector<Kernel> kernels_;

@@ -29,6 +29,8 @@ std::string bytesOf(ElementsAttr attribute) {
 NamedAttrList parametersOf(Operation *op, KernelTable &kernels) {
   if (auto fused = dyn_cast<FusedOp>(op))
     return kernels.add(fused);
+  if (auto map = dyn_cast<EdgeMapOp>(op))
+    return kernels.add(map);
   Builder builder(op);
   if (auto constant = dyn_cast<ConstantOp>(op))
     return NamedAttrList(
@@ -38,7 +40,7 @@ NamedAttrList parametersOf(Operation *op, KernelTable &kernels) {
 }
 
 Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
-  if (sparse::isDerivative(op) || isa<StopGradientOp>(op))
+  if (sparse::isDerivative(op) || isa<StopGradientOp, SurrogateOp, KnownRootOp>(op))
     fail("must be expanded by --sparse-autodiff first");
   auto calling = dyn_cast<CallingOp>(op);
   if (!calling || calling.getRuntimeCallee().empty())

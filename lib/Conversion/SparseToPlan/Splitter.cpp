@@ -127,7 +127,8 @@ Splitter::Results Splitter::rewriteOp(Operation *op) {
   }
   if (isControlFlow(op) || isa<scf::YieldOp, scf::ConditionOp>(op))
     return rewriteControlFlow(op);
-  if (op->hasTrait<WholeValues>() || isa<func::CallOp, func::ReturnOp, FusedOp>(op))
+  if (op->hasTrait<WholeValues>() || op->hasTrait<Generated>() ||
+      isa<func::CallOp, func::ReturnOp>(op))
     return rewriteBoundary(op);
   if (isa<arith::ArithDialect>(op->getDialect())) {
     if (!llvm::all_of(op->getOperandTypes(), isScalar))

@@ -4,11 +4,14 @@
 #include "sparse-mlir/Runtime/Calls/Attention.h"
 #include "sparse-mlir/Runtime/Calls/Control.h"
 #include "sparse-mlir/Runtime/Calls/Convolution.h"
+#include "sparse-mlir/Runtime/Calls/Edges.h"
 #include "sparse-mlir/Runtime/Calls/Elementwise.h"
 #include "sparse-mlir/Runtime/Calls/Indexing.h"
 #include "sparse-mlir/Runtime/Calls/Matmul.h"
+#include "sparse-mlir/Runtime/Calls/Normalization.h"
 #include "sparse-mlir/Runtime/Calls/Random.h"
 #include "sparse-mlir/Runtime/Calls/Reduction.h"
+#include "sparse-mlir/Runtime/Calls/Segment.h"
 #include "sparse-mlir/Runtime/Calls/Selection.h"
 #include "sparse-mlir/Runtime/Calls/Shape.h"
 #include "sparse-mlir/Runtime/Calls/Shard.h"
@@ -63,15 +66,23 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_shape", entryPoint<ShapeCall>},
     {"sparse_rt_transpose", entryPoint<TransposeCall>},
     {"sparse_rt_gather", entryPoint<GatherCall>},
+    {"sparse_rt_group_extreme", entryPoint<GroupExtremeCall>},
     {"sparse_rt_group_spread", entryPoint<GroupSpreadCall>},
     {"sparse_rt_group_sum", entryPoint<GroupSumCall>},
+    {"sparse_rt_plan_compact", entryPoint<PlanCompactCall>},
     {"sparse_rt_plan_gather", entryPoint<PlanGatherCall>},
     {"sparse_rt_plan_group", entryPoint<PlanGroupCall>},
+    {"sparse_rt_plan_group_pairs", entryPoint<PlanGroupPairsCall>},
     {"sparse_rt_plan_rows", entryPoint<PlanRowsCall>},
     {"sparse_rt_plan_scatter", entryPoint<PlanScatterCall>},
+    {"sparse_rt_edge_map", entryPoint<EdgeMapCall>},
+    {"sparse_rt_edge_map_fits", entryPoint<EdgeMapFitsCall>},
+    {"sparse_rt_plan_places", entryPoint<PlanPlacesCall>},
+    {"sparse_rt_argsort", entryPoint<ArgsortCall>},
     {"sparse_rt_diagonal_shape", entryPoint<DiagonalShapeCall>},
     {"sparse_rt_fill_range", entryPoint<FillRangeCall>},
     {"sparse_rt_join", entryPoint<JoinCall>},
+    {"sparse_rt_permute", entryPoint<PermuteCall>},
     {"sparse_rt_pick", entryPoint<PickCall>},
     {"sparse_rt_plan_concat", entryPoint<PlanConcatCall>},
     {"sparse_rt_plan_diagonal", entryPoint<PlanDiagonalCall>},
@@ -81,13 +92,19 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_plan_top_k", entryPoint<PlanTopKCall>},
     {"sparse_rt_read_range", entryPoint<ReadRangeCall>},
     {"sparse_rt_slice_range", entryPoint<SliceRangeCall>},
+    {"sparse_rt_unique", entryPoint<UniqueCall>},
     {"sparse_rt_unpick", entryPoint<UnpickCall>},
     {"sparse_rt_argmax", entryPoint<ArgmaxCall>},
     {"sparse_rt_argmax_at", entryPoint<ArgmaxAtCall>},
+    {"sparse_rt_cofactors", entryPoint<CofactorsCall>},
+    {"sparse_rt_cumsum", entryPoint<CumsumCall>},
     {"sparse_rt_plan_collapse", entryPoint<PlanCollapseCall>},
     {"sparse_rt_plan_members", entryPoint<PlanMembersCall>},
+    {"sparse_rt_prod", entryPoint<ProdCall>},
     {"sparse_rt_reduce_at", entryPoint<ReduceAtCall>},
     {"sparse_rt_reduce_to", entryPoint<ReduceToCall>},
+    {"sparse_rt_row_cofactors", entryPoint<RowCofactorsCall>},
+    {"sparse_rt_row_prod", entryPoint<RowProdCall>},
     {"sparse_rt_cross_entropy", entryPoint<CrossEntropyCall>},
     {"sparse_rt_cross_entropy_grad", entryPoint<CrossEntropyGradCall>},
     {"sparse_rt_log_softmax", entryPoint<LogSoftmaxCall>},
@@ -95,6 +112,8 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_row_softmax_grad", entryPoint<RowSoftmaxGradCall>},
     {"sparse_rt_softmax", entryPoint<SoftmaxCall>},
     {"sparse_rt_softmax_grad", entryPoint<SoftmaxGradCall>},
+    {"sparse_rt_layer_norm", entryPoint<LayerNormCall>},
+    {"sparse_rt_layer_norm_grad", entryPoint<LayerNormGradCall>},
     {"sparse_rt_check_factors", entryPoint<CheckFactorsCall>},
     {"sparse_rt_gemm", entryPoint<GemmCall>},
     {"sparse_rt_plan_winners", entryPoint<PlanWinnersCall>},
@@ -104,6 +123,9 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_plan_product_at", entryPoint<PlanProductAtCall>},
     {"sparse_rt_plan_product_within", entryPoint<PlanProductWithinCall>},
     {"sparse_rt_spgemm", entryPoint<SpgemmCall>},
+    {"sparse_rt_grouped_gemm", entryPoint<GroupedGemmCall>},
+    {"sparse_rt_grouped_outer", entryPoint<GroupedOuterCall>},
+    {"sparse_rt_plan_group_sizes", entryPoint<PlanGroupSizesCall>},
     {"sparse_rt_attend", entryPoint<AttendCall>},
     {"sparse_rt_attend_grad", entryPoint<AttendGradCall>},
     {"sparse_rt_convolve", entryPoint<ConvolveCall>},
@@ -136,6 +158,7 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_shard_require", entryPoint<ShardRequireCall>},
     {"sparse_rt_shard_require_same", entryPoint<ShardRequireSameCall>},
     {"sparse_rt_shard_reshape", entryPoint<ShardReshapeCall>},
+    {"sparse_rt_shard_segments", entryPoint<ShardSegmentsCall>},
     {"sparse_rt_shard_send", entryPoint<ShardSendCall>},
     {"sparse_rt_shard_sum", entryPoint<ShardSumCall>},
     {"sparse_rt_shard_vary", entryPoint<ShardVaryCall>},

@@ -28,7 +28,7 @@ Type eraseSizes(Type type) {
 void forEachOp(Operation *root, function_ref<void(Operation *)> body) {
   for (Region &region : root->getRegions())
     for (Operation &op : llvm::make_early_inc_range(region.getOps())) {
-      bool hasBody = op.getNumRegions() > 0 && !isa<FusedOp>(op);
+      bool hasBody = op.getNumRegions() > 0 && !op.hasTrait<Generated>();
       body(&op);
       if (hasBody)
         forEachOp(&op, body);

@@ -2,6 +2,8 @@
 
 #include "sparse-mlir/Dialect/Utils/Channels.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
 namespace sparse_mlir::compiler::plan {
 
 Invariance::Invariance(Operation *function) {
@@ -35,6 +37,14 @@ void Invariance::visit(Block &block, SmallVector<Operation *> &around) {
         visit(inner, around);
     if (isLoop(&op))
       around.pop_back();
+    // A branch stays where it is, but may give the same each time.
+    if (auto branch = dyn_cast<scf::IfOp>(op))
+      for (const Channel &channel : channelsOf(branch)) {
+        depth = depths_.lookup(branch.getCondition());
+        for (OpOperand *source : channel.sources)
+          depth = std::max(depth, depths_.lookup(source->get()));
+        depths_[channel.targets[0]] = depth;
+      }
   }
 }
 

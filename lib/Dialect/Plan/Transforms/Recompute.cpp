@@ -100,7 +100,7 @@ private:
 void recompute(func::FuncOp function) {
   Invariance invariance(function);
   function.walk([&](Block *block) {
-    if (!isa<FusedOp>(block->getParentOp()))
+    if (!block->getParentOp()->hasTrait<Generated>())
       Recomputer(*block, invariance).run();
   });
   eraseDeadCode(function);

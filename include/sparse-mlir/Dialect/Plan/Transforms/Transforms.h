@@ -16,7 +16,10 @@ void foldPatterns(func::FuncOp function);
 /// Also runs a loop's first iteration apart, if a carried pattern then stops changing.
 void foldPatternsAndPeel(func::FuncOp function);
 void fuseAttention(func::FuncOp function);
+/// A gradient that is declared sparse needs each `gather` from an argument to stay as it is.
+void reorder(func::FuncOp function, bool keepsArgumentGathers);
 void fuseEpilogues(func::FuncOp function);
+void fuseEdges(func::FuncOp function, bool remarks);
 void recompute(func::FuncOp function);
 /// Without `chains`, each op gets a region of its own.
 void fuse(func::FuncOp function, bool chains);

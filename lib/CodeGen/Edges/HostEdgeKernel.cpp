@@ -1,0 +1,265 @@
+// Three loops: over edges, heads, and vectors of features. The body is emitted twice, the second
+// time with masks, for the features that fill no whole vector.
+#include "EdgeKernel.h"
+
+#include "CodeGen/Scalar/Formulas.h"
+#include "CodeGen/Targets/Host.h"
+#include "sparse-mlir/CodeGen/Names.h"
+#include "sparse-mlir/Kernels/Edges/Ports.h"
+
+#include "llvm/Analysis/VectorUtils.h"
+#include "llvm/IR/Module.h"
+
+namespace sparse_mlir::compiler {
+namespace {
+
+using kernels::EdgeRole;
+using Values = SmallVector<llvm::Value *>;
+
+constexpr unsigned kCacheLine = 64;
+
+class EdgeKernelEmitter {
+public:
+  EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op)
+      : target_(module), body_(op.getBody().front()), hasHeads_(op.getRank() > 2) {
+    SmallVector<Value> values(body_.getArguments());
+    llvm::append_range(values, body_.back().getOperands());
+    for (auto [spec, value] : llvm::zip(kernels::decodePorts(toIntegers(op.getPorts())), values)) {
+      // Other rows are parameters, or have just been prepared.
+      bool isFar = spec.role == EdgeRole::Write ||
+                   (isRead(spec.role) && rankOf(op.getInputs()[spec.operand]) >= op.getRank());
+      ports_.push_back({spec.role, value, describe(value).dtype, isFar});
+    }
+    llvm::Type *pointer = target_.getPtrTy();
+    llvm::Type *i64 = target_.getInt64Ty();
+    function_ = llvm::Function::Create(
+        llvm::FunctionType::get(target_.getVoidTy(), {pointer, pointer, i64, i64, i64, i64}, false),
+        llvm::Function::ExternalLinkage, kKernelName, module);
+    target_.SetInsertPoint(newBlock());
+  }
+
+  void emit() {
+    llvm::Value *features = function_->getArg(4);
+    llvm::Value *rest = target_.CreateAnd(features, target_.lanes - 1);
+    whole_ = target_.CreateSub(features, rest);
+    hasRest_ = target_.CreateIsNotNull(rest);
+    restMask_ = target_.CreateICmpSLT(
+        target_.CreateStepVector(llvm::FixedVectorType::get(target_.getInt32Ty(), target_.lanes)),
+        target_.CreateVectorSplat(target_.lanes, target_.CreateTrunc(rest, target_.getInt32Ty())));
+    loop(function_->getArg(2), 1, {}, [&](llvm::Value *edge, const Values &) {
+      if (hasHeads_)
+        loop(function_->getArg(3), 1, {},
+             [&](llvm::Value *head, const Values &) { return emitRow(edge, head), Values(); });
+      else
+        emitRow(edge, nullptr);
+      return Values();
+    });
+    target_.CreateRetVoid();
+  }
+
+private:
+  struct Port {
+    EdgeRole role;
+    /// In the body.
+    Value value;
+    DType dtype;
+    /// Whether its rows are prefetched.
+    bool isFar;
+    /// Of the present head, for this edge and for one ahead.
+    llvm::Value *row = nullptr, *rowAhead = nullptr;
+  };
+
+  llvm::BasicBlock *newBlock() {
+    return llvm::BasicBlock::Create(target_.getContext(), "", function_);
+  }
+
+  Values phisOf(const Values &first, llvm::BasicBlock *from) {
+    return llvm::map_to_vector(first, [&](llvm::Value *value) -> llvm::Value * {
+      llvm::PHINode *phi = target_.CreatePHI(value->getType(), 2);
+      phi->addIncoming(value, from);
+      return phi;
+    });
+  }
+
+  static void addIncoming(const Values &phis, const Values &values, llvm::BasicBlock *from) {
+    for (auto [phi, value] : llvm::zip(phis, values))
+      cast<llvm::PHINode>(phi)->addIncoming(value, from);
+  }
+
+  /// Counts from 0 up to `end`, which is positive, and hands `carried` from step to step.
+  Values loop(llvm::Value *end, int64_t step, const Values &carried,
+              function_ref<Values(llvm::Value *, const Values &)> body) {
+    llvm::BasicBlock *before = target_.GetInsertBlock();
+    llvm::BasicBlock *head = newBlock();
+    target_.CreateBr(head);
+    target_.SetInsertPoint(head);
+    Values counter = phisOf({target_.getInt64(0)}, before);
+    Values phis = phisOf(carried, before);
+    Values results = body(counter[0], phis);
+    llvm::Value *next = target_.CreateNSWAdd(counter[0], target_.getInt64(step));
+    addIncoming(counter, {next}, target_.GetInsertBlock());
+    addIncoming(phis, results, target_.GetInsertBlock());
+    llvm::BasicBlock *after = newBlock();
+    target_.CreateCondBr(target_.CreateICmpSLT(next, end), head, after);
+    target_.SetInsertPoint(after);
+    return results;
+  }
+
+  Values ifThen(Mask condition, const Values &otherwise, function_ref<Values()> body) {
+    llvm::BasicBlock *before = target_.GetInsertBlock();
+    llvm::BasicBlock *taken = newBlock();
+    llvm::BasicBlock *after = newBlock();
+    target_.CreateCondBr(condition, taken, after);
+    target_.SetInsertPoint(taken);
+    Values results = body();
+    taken = target_.GetInsertBlock();
+    target_.CreateBr(after);
+    target_.SetInsertPoint(after);
+    Values phis = phisOf(otherwise, before);
+    addIncoming(phis, results, taken);
+    return phis;
+  }
+
+  void prefetch(llvm::Value *address) {
+    constexpr unsigned kIntoEveryCache = 3;
+    target_.CreateIntrinsic(
+        llvm::Intrinsic::prefetch, {address->getType()},
+        {address, target_.getInt32(0), target_.getInt32(kIntoEveryCache), target_.getInt32(1)});
+  }
+
+  void findRows(llvm::Value *edge, llvm::Value *head) {
+    llvm::Type *pointer = target_.getPtrTy();
+    llvm::Type *i64 = target_.getInt64Ty();
+    llvm::Value *now = target_.CreateGEP(pointer, function_->getArg(0), edge);
+    llvm::Value *ahead = target_.CreateGEP(pointer, now, function_->getArg(5));
+    for (auto [k, port] : llvm::enumerate(ports_)) {
+      llvm::Value *offset = target_.getInt64(0);
+      if (head)
+        offset = target_.CreateMul(
+            head,
+            target_.CreateLoad(i64, target_.CreateConstGEP1_64(i64, function_->getArg(1), k)));
+      auto rowIn = [&](llvm::Value *list) {
+        llvm::Value *listed = target_.CreateConstGEP1_64(pointer, list, k * kernels::kEdgeRowList);
+        return target_.CreatePtrAdd(target_.CreateLoad(pointer, listed), offset);
+      };
+      port.row = rowIn(now);
+      port.rowAhead = port.isFar ? rowIn(ahead) : nullptr;
+    }
+  }
+
+  void emitRow(llvm::Value *edge, llvm::Value *head) {
+    findRows(edge, head);
+    DenseMap<Value, Lanes> scalars;
+    Values sums;
+    for (const Port &port : ports_) {
+      if (port.role == EdgeRole::SumScalar)
+        sums.push_back(llvm::Constant::getNullValue(storageVector(target_, port.dtype)));
+      if (port.role != EdgeRole::ReadScalar)
+        continue;
+      scalars[port.value] = loadSplat(target_, port.dtype, port.row);
+      if (port.rowAhead)
+        prefetch(port.rowAhead);
+    }
+    sums = ifThen(target_.CreateIsNotNull(whole_), sums, [&] {
+      return loop(whole_, target_.lanes, sums, [&](llvm::Value *feature, const Values &carried) {
+        return emitVector(feature, nullptr, scalars, carried);
+      });
+    });
+    sums = ifThen(hasRest_, sums, [&] { return emitVector(whole_, restMask_, scalars, sums); });
+    auto *sum = sums.begin();
+    for (const Port &port : ports_)
+      if (port.role == EdgeRole::SumScalar) {
+        llvm::Value *known = target_.CreateLoad(storageType(target_, port.dtype), port.row);
+        target_.CreateStore(target_.CreateFAdd(known, addLanes(*sum++)), port.row);
+      }
+  }
+
+  /// In a fixed tree.
+  llvm::Value *addLanes(llvm::Value *vector) {
+    for (unsigned half = target_.lanes / 2; half > 0; half /= 2)
+      vector = target_.CreateFAdd(
+          target_.CreateShuffleVector(vector, llvm::createSequentialMask(0, half, 0)),
+          target_.CreateShuffleVector(vector, llvm::createSequentialMask(half, half, 0)));
+    return target_.CreateExtractElement(vector, uint64_t{0});
+  }
+
+  /// The features from `feature` on, or those of them in `mask`. Gives the new `sums`.
+  Values emitVector(llvm::Value *feature, Mask mask, DenseMap<Value, Lanes> computed, Values sums) {
+    auto at = [&](const Port &port, llvm::Value *row) {
+      return target_.CreateGEP(storageType(target_, port.dtype), row, feature);
+    };
+    auto load = [&](const Port &port) {
+      llvm::Type *type = storageVector(target_, port.dtype);
+      llvm::Value *address = at(port, port.row);
+      if (mask)
+        return fromStorage(target_, port.dtype,
+                           target_.CreateMaskedLoad(type, address, llvm::Align(1), mask,
+                                                    llvm::Constant::getNullValue(type)));
+      return fromStorage(target_, port.dtype,
+                         target_.CreateAlignedLoad(type, address, llvm::Align(1)));
+    };
+    for (const Port &port : ports_) {
+      if (port.rowAhead && !isScalar(port.role))
+        for (int64_t byte = 0; byte < target_.lanes * sizeOf(port.dtype); byte += kCacheLine)
+          prefetch(target_.CreatePtrAdd(at(port, port.rowAhead), target_.getInt64(byte)));
+      if (port.role == EdgeRole::Read)
+        computed[port.value] = load(port);
+    }
+    for (Operation &op : body_.without_terminator()) {
+      auto operands =
+          llvm::map_to_vector(op.getOperands(), [&](Value x) { return computed.at(x); });
+      computed[op.getResult(0)] = emitScalarOp(target_, &op, operands);
+    }
+    auto *sum = sums.begin();
+    for (const Port &port : ports_) {
+      if (isRead(port.role))
+        continue;
+      Lanes value = computed.at(port.value);
+      if (port.role == EdgeRole::SumScalar) {
+        llvm::Value *more = target_.CreateFAdd(*sum, value.value);
+        *sum = mask ? target_.CreateSelect(mask, more, *sum) : more;
+        ++sum;
+        continue;
+      }
+      if (port.role != EdgeRole::Write)
+        value.value = combine(port.role, load(port).value, value.value);
+      llvm::Value *stored = toStorage(target_, value);
+      if (mask)
+        target_.CreateMaskedStore(stored, at(port, port.row), llvm::Align(1), mask);
+      else
+        target_.CreateAlignedStore(stored, at(port, port.row), llvm::Align(1));
+    }
+    return sums;
+  }
+
+  llvm::Value *combine(EdgeRole role, llvm::Value *known, llvm::Value *more) {
+    if (role == EdgeRole::Sum)
+      return target_.CreateFAdd(known, more);
+    Mask beats = role == EdgeRole::Max ? target_.CreateFCmpOGT(more, known)
+                                       : target_.CreateFCmpOLT(more, known);
+    return target_.CreateSelect(isNan({&target_, more}), more,
+                                target_.CreateSelect(beats, more, known));
+  }
+
+  HostTarget target_;
+  Block &body_;
+  bool hasHeads_;
+  SmallVector<Port> ports_;
+  llvm::Function *function_;
+  /// How many features fill whole vectors, and the lanes of the others.
+  llvm::Value *whole_ = nullptr;
+  Mask hasRest_ = nullptr, restMask_ = nullptr;
+};
+
+} // namespace
+
+std::string emitHostEdgeKernel(EdgeMapOp op) {
+  llvm::LLVMContext context;
+  llvm::Module module("", context);
+  EdgeKernelEmitter(module, op).emit();
+  std::string text;
+  llvm::raw_string_ostream(text) << module;
+  return text;
+}
+
+} // namespace sparse_mlir::compiler
