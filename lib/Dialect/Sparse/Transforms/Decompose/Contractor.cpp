@@ -131,6 +131,34 @@ Term Contractor::entryByEntry(const Term &lhs, const Term &rhs, const Labels &ke
           lhs.sparse, dense};
 }
 
+std::optional<Term> Contractor::inOnePass(ArrayRef<Term> terms) {
+  const Term *sparse = llvm::find_if(terms, std::mem_fn(&Term::isSparse));
+  if (terms.size() < 3 || sparse == terms.end() || sparse->sparse.size() < 3 ||
+      !sparse->dense.empty())
+    return std::nullopt;
+  Labels features = without(output_, sparse->sparse);
+  auto hasRows = [&](const Term &term) {
+    return &term == sparse || (!term.isSparse() && term.dense.size() > features.size() &&
+                               hasAll(term.dense, features) &&
+                               hasAll(sparse->sparse + features, term.dense));
+  };
+  if (features.empty() || !llvm::all_of(terms, hasRows))
+    return std::nullopt;
+
+  Value pattern = builder_.patternOf(sparse->value);
+  Value product =
+      builder_.pad(builder_.valuesOf(sparse->value), 0, static_cast<int>(features.size()));
+  for (const Term &term : terms)
+    if (&term != sparse)
+      product = builder_.map<plan::MultiplyOp>(
+          {product, readAt(pattern, sparse->sparse, term, separate(features))});
+  Groups rows = separate(sparse->sparse);
+  for (Labels &row : rows)
+    row = common(row, output_);
+  return builder_.ungrouped(builder_.reduceAt(pattern, product, builder_.sizesOfGroups(rows)), {},
+                            chain({rows, separate(features)}));
+}
+
 /// Gives a tensor.
 Term Contractor::byAllRows(const Term &lhs, const Term &rhs, const Roles &roles) {
   Groups batch = optionalGroup(roles.batch);

@@ -132,6 +132,8 @@ SmallVector<Value> EinsumOp::decompose(Composer &) {
 
   ContractionOrder order(equation, outlines, !result.isSparse());
   Contractor contractor(builder, order, equation.output);
+  if (std::optional<Term> whole = result.isSparse() ? std::nullopt : contractor.inOnePass(terms))
+    return {laidOut(builder, *whole, equation.output, result)};
   for (const Contraction &step : order.steps()) {
     const Term &lhs = terms[step.terms[0]];
     const Term &rhs = terms[step.terms[1]];
