@@ -1,6 +1,7 @@
 """Times sparse-run and its peers side by side, and checks that their results agree."""
 
 import argparse
+import math
 import os
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ from bench.machine import Machine, scratch_folder
 from bench.measure import Settings
 from bench.ours import DEFAULT_TOOL
 from bench.report import Report
-from bench.rows import all_rows, select
+from bench.rows import LAYER_GB, all_rows, select
 from bench.supervisor import measure
 
 
@@ -38,8 +39,15 @@ def _parser() -> argparse.ArgumentParser:
     option("--ablate", action="store_true", help="time the GCN steps without each optimisation")
     option(
         "--compiled",
-        action="store_true",
-        help="add torch.compile to the peers, except on real matrices",
+        action=argparse.BooleanOptionalAction,
+        help="add torch.compile to the peers, except on real matrices; default: in 'edges/*' alone",
+    )
+    option(
+        "--memory",
+        type=float,
+        metavar="GB",
+        help="give each row of 'edges/*' the largest graphs that PyG runs in so much; "
+        f"default: {LAYER_GB['cpu']}, on a GPU {LAYER_GB['cuda']}",
     )
     option("--rounds", type=int, help="times to measure each real matrix; default: 3, on a GPU 1")
     option(
@@ -63,7 +71,9 @@ def main() -> int:
     rounds = (1 if is_gpu else 3) if options.rounds is None else options.rounds
     if min(options.threads, options.jobs, rounds, budget_ms) < 1:
         parser.error("--threads, --jobs, --rounds and --budget must be at least 1")
-    rows = all_rows(options.device, options.graphs, options.data)
+    if options.memory is not None and not 0 < options.memory < math.inf:
+        parser.error("--memory must be a positive number")
+    rows = all_rows(options.device, options.graphs, options.data, options.memory)
     if options.list:
         print(*(f"{row.name}: {' '.join(row.workloads)}" for row in rows), sep="\n")
         return 0
@@ -74,7 +84,7 @@ def main() -> int:
     if not options.sparse_run.is_file():
         parser.error(f"{options.sparse_run} is missing: run scripts/build")
 
-    report = Report(rows, options.json)
+    report = Report(rows, options.json, options.device)
     with scratch_folder() as scratch:
         settings = Settings(
             Machine(options.device, options.threads, budget_ms, scratch),

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from bench.matrix import Matrix
+from bench.matrix import Matrix, arrays_of
 
 GRAPHS = Path(__file__).parent / "graphs"
 
@@ -49,8 +49,8 @@ class Case:
     graph: Path
     #: A number is passed as a literal.
     inputs: list[Matrix | Tensor | int]
-    #: The suffix of each result.
-    outputs: list[str]
+    #: The suffix of each result, or None if it is computed but not compared.
+    outputs: Sequence[str | None]
     #: The first that works gives the expected results.
     peers: list[Peer]
     #: The bytes that must move, if they bound the time.
@@ -65,7 +65,12 @@ class Case:
     #: Our threads, if the peers cannot use those of the run.
     threads: int | None = None
     #: The same work in our own ops, which is timed as a further peer.
-    twin: Path | None = None
+    twin: "Case | None" = None
+
+    @property
+    def input_bytes(self) -> int:
+        arrays = arrays_of([each for each in self.inputs if not isinstance(each, int)])
+        return sum(array.nbytes for array in arrays)
 
 
 def with_aliases(graph: Path, aliases: dict[str, str]) -> str:

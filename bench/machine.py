@@ -3,6 +3,8 @@
 import contextlib
 import fcntl
 import functools
+import itertools
+import os
 import platform
 import shutil
 import signal
@@ -15,6 +17,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import torch
@@ -22,6 +25,8 @@ import torch
 from bench import allocator
 
 SCRATCH_BYTES = 16 << 30
+
+T = TypeVar("T")
 
 
 @contextlib.contextmanager
@@ -85,12 +90,27 @@ class Machine:
         before = torch.cuda.memory_allocated()
         return lambda: torch.cuda.max_memory_allocated() - before
 
-    def median_ms(self, call: Callable[[], object]) -> float:
+    def with_peak_bytes(self, call: Callable[[], T]) -> tuple[T, int | None]:
+        """A call's result, and the most that it held in PyTorch's tensors, the result included."""
+        if self.is_gpu:
+            peak_so_far = self.watch_memory()
+            return call(), peak_so_far()
+        os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # or it announces each start and stop
+        activities = [torch.profiler.ProfilerActivity.CPU]
+        with torch.profiler.profile(activities=activities, profile_memory=True) as profile:
+            result = call()
+        events = (e for e in profile.profiler.kineto_results.events() if e.name() == "[memory]")
+        changes = (event.nbytes() for event in sorted(events, key=lambda e: e.start_ns()))
+        return result, max(itertools.accumulate(changes))
+
+    def median_ms(self, call: Callable[[], object], least_calls: int = 1) -> float:
         """Times whole calls by the host's clock, as sparse-run does."""
         samples: list[float] = []
         spent = 0.0
         self.synchronize()
-        while len(samples) < 200 and spent < self.budget_ms * (5 if len(samples) < 5 else 1):
+        while len(samples) < least_calls or (
+            len(samples) < 200 and spent < self.budget_ms * (5 if len(samples) < 5 else 1)
+        ):
             start = time.perf_counter()
             call()
             self.synchronize()

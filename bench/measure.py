@@ -5,7 +5,7 @@ import contextlib
 import time
 import zlib
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import torch
@@ -22,6 +22,8 @@ from bench.workloads import Workload
 ABLATIONS = ("patterns", "rewrite", "hoist", "fuse", "reuse", "replay", "overlap", "-O0")
 #: Other runs' transfers would show in the time of work with a floor below this, so it runs alone.
 BRIEF_MS = 0.1
+#: A layer's call takes seconds. Each side is timed at least this often.
+LAYER_CALLS = 3
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Settings:
     data: Path | None
     #: How many of our runs may load or save files at once.
     jobs: int
-    with_compiled: bool
+    #: None leaves it to the row.
+    with_compiled: bool | None
     with_ablation: bool
     #: How often each real matrix is measured.
     rounds: int = 1
@@ -60,6 +63,7 @@ class _Pending:
     result: Result
     steps: int = 1
     tolerance: float = 0
+    input_bytes: int = 0
     is_brief: bool = False
     is_last_round: bool = True
     expected: list[Tensor] = field(default_factory=list)
@@ -119,22 +123,25 @@ class Session:
             torch.manual_seed(zlib.crc32(row.name.encode()))
             case = row.build(Workload(result.workload, self._machine.device, settings.data))
         pending.steps, pending.tolerance = case.steps, case.tolerance
+        if row.is_layer:
+            pending.input_bytes = case.input_bytes
         if case.floor_bytes:
             result.floor_ms = floor_ms = case.floor_bytes / self._bandwidth
             pending.is_brief = floor_ms < BRIEF_MS and not row.is_real
-        if pending.is_brief or row.is_training:
+        if pending.is_brief or row.fills_memory:
             self._finish_all_but(0)
-        if row.is_training:  # PyG's GAT needs nearly all of a GPU's memory.
+        if row.fills_memory:
             self._launcher.stop_idle_processes()
             self._machine.release_memory()
+        with_compiled = row.is_layer if settings.with_compiled is None else settings.with_compiled
         with self._machine.alone():
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:
                     result.problems.append(f"{peer.name}: crashed")
-                elif not peer.is_compiled or (settings.with_compiled and not row.is_real):
+                elif not peer.is_compiled or (with_compiled and not row.is_real):
                     with self._surviving(result, peer.name):
-                        self._time_peer(case, peer, pending)
-            if row.is_training:
+                        self._time_peer(row, case, peer, pending)
+            if row.fills_memory:
                 self._machine.release_memory()
         if case.peers and not result.peers:
             raise RuntimeError("no peer worked")
@@ -142,26 +149,29 @@ class Session:
         calls = 1
         if result.peers:
             call_ms = case.steps * min(peer.warm_ms for peer in result.peers)
-            calls = max(
-                5 if case.steps > 1 else 15, min(int(self._machine.budget_ms / call_ms), 200)
-            )
+            least = LAYER_CALLS if row.is_layer else 5 if case.steps > 1 else 15
+            calls = max(least, min(int(self._machine.budget_ms / call_ms), 200))
         if case.twin:
-            self._time_twin(replace(case, graph=case.twin), calls, pending)
+            self._time_twin(case.twin, calls, pending)
         ablations = ABLATIONS if settings.with_ablation and row.is_training else ()
         for disabled in ("", *ablations):
             self._collect(pending, leaving=settings.jobs - 1)
             run = Run(self._launcher, case, 3 if disabled else calls, disabled)
             pending.runs.append((disabled, run))
 
-    def _time_peer(self, case: Case, peer: Peer, pending: _Pending) -> None:
+    def _time_peer(self, row: Row, case: Case, peer: Peer, pending: _Pending) -> None:
         if peer.is_compiled:
             torch.compiler.reset()  # After a few shapes it would silently stop compiling.
         peak_so_far = self._machine.watch_memory()
         call = peer.prepare()
         for _ in range(case.steps - 1):
             call()
-        results = arrays_of(call())
-        peak = peak_so_far()
+        if row.is_layer:
+            if peer.is_compiled:
+                call()  # Compiling takes memory too.
+            results, peak = self._machine.with_peak_bytes(lambda: arrays_of(call()))
+        else:
+            results, peak = arrays_of(call()), peak_so_far()
         if pending.expected:
             _check(results, pending)
         else:
@@ -169,11 +179,12 @@ class Session:
                 case.further_results
             )
         del results
-        cold = warm = self._machine.median_ms(call)
+        cold = warm = self._machine.median_ms(call, LAYER_CALLS if row.is_layer else 1)
         if peer.has_setup and not peer.is_compiled:
             first = self._machine.median_ms(lambda: peer.prepare()())
             cold = (first + (case.steps - 1) * warm) / case.steps
-        pending.result.peers.append(PeerTimes(cold, warm, peer.name, peer.is_eager, peak))
+        times = PeerTimes(cold, warm, peer.name, peer.is_eager, peak, peer.is_compiled)
+        pending.result.peers.append(times)
 
     def _time_twin(self, case: Case, calls: int, pending: _Pending) -> None:
         report, results = Run(self._launcher, case, calls).finish()
@@ -194,6 +205,8 @@ class Session:
                     result.ablation_ms[disabled] = times.warm_ms
                 else:
                     result.ours, result.report, result.relative_error = times, report, error
+                    if pending.input_bytes:
+                        result.peak_bytes = int(report["peak_bytes"]) - pending.input_bytes
 
 
 @contextlib.contextmanager

@@ -99,12 +99,13 @@ class Run:
     def __init__(self, launcher: Launcher, case: Case, calls: int, disabled: str = "") -> None:
         self._launcher, machine = launcher, launcher.machine
         self._folder = folder = Path(tempfile.mkdtemp(dir=machine.scratch))
-        self._outputs = [folder / f"output{i}{suffix}" for i, suffix in enumerate(case.outputs)]
+        outputs = [folder / f"output{i}{s}" if s else None for i, s in enumerate(case.outputs)]
+        self._outputs = [path for path in outputs if path]
         self._process = launcher.take_process("" if disabled == "-O0" else disabled)
         arguments = [
             str(_write_graph(folder, case)),
             *(f"--input={launcher.save(folder, value, i)}" for i, value in enumerate(case.inputs)),
-            *(f"--output={path}" for path in self._outputs),
+            *(f"--output={path or os.devnull}" for path in outputs),
             f"--device={machine.device}",
             f"--threads={case.threads or machine.threads}",
             f"--benchmark={calls}",

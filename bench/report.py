@@ -7,8 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from bench.measure import ABLATIONS, Hardware
-from bench.results import Ratios, Result, fastest_peer, mean_ratios, ratios_of, time_of, verdict
-from bench.rows import Row, Target
+from bench.results import (
+    Ratios,
+    Result,
+    fastest_peer,
+    mean_of_layers,
+    mean_ratios,
+    ratios_of,
+    time_of,
+    verdict,
+)
+from bench.rows import MEAN_OF_LAYERS, Row, Target
 
 COLUMNS = (
     *("Row", "Workload", "Ours, ms", "Cold, ms", "Fastest peer, ms"),
@@ -18,7 +27,8 @@ PACKAGES = ("torch", "torch-geometric", "scipy", "mkl", "suitesparse-graphblas")
 
 
 class Report:
-    def __init__(self, rows: list[Row], json_file: Path | None) -> None:
+    def __init__(self, rows: list[Row], json_file: Path | None, device: str) -> None:
+        self._device = device
         self._rows = {row.name: row for row in rows}
         self._results: dict[str, list[Result]] = {row.name: [] for row in rows}
         self._json_file = json_file
@@ -53,6 +63,12 @@ class Report:
                 times = with_all, *map(result.ablation_ms.get, ABLATIONS)
                 print_line(result.row, result.workload, *map(number, times))
         _print_memory([r for r in results if r.ours and self._rows[r.row].is_training])
+        _print_layers([r for r in results if r.ours and self._rows[r.row].is_layer])
+        if mean := mean_of_layers(self._rows, self._results):
+            target = MEAN_OF_LAYERS[self._device]
+            outcome = "met" if mean >= target else "missed"
+            print(f"\nGeometric mean of the nine layers: {number(mean)}x.", end=" ")
+            print(f"Target {target:g}x: {outcome}.")
         return all(result.ours for result in results)
 
     def _add_result(self, result: Result) -> None:
@@ -85,7 +101,12 @@ class Report:
                 }
             )
         hardware = self._hardware and asdict(self._hardware)
-        return {"hardware": hardware, "versions": self._versions, "rows": rows}
+        return {
+            "hardware": hardware,
+            "versions": self._versions,
+            "rows": rows,
+            "mean_of_layers": mean_of_layers(self._rows, self._results),
+        }
 
 
 def _print_memory(results: list[Result]) -> None:
@@ -97,6 +118,24 @@ def _print_memory(results: list[Result]) -> None:
         peers = (f"{p.peak_bytes >> 20} {p.name}" for p in result.peers if p.peak_bytes)
         ours = number(result.report["peak_bytes"] / 2**20)
         print_line(result.row, result.workload, ours, "; ".join(peers))
+
+
+def _print_layers(results: list[Result]) -> None:
+    if not results:
+        return
+    print("\nThe layers' warm times in ms, and their peak memory above the inputs in MiB:\n")
+    names = list(dict.fromkeys(peer.name for result in results for peer in result.peers))
+    print_header("Row", "Workload", "Compile, ms", "Ours", *names)
+
+    def cell(milliseconds: float, peak_bytes: int | None) -> str:
+        memory = f", {number(peak_bytes / 2**20)} MiB" if peak_bytes else ""
+        return f"{number(milliseconds)} ms{memory}"
+
+    for result in results:
+        ours = cell(result.report["warm_ms"], result.peak_bytes)
+        peers = {peer.name: cell(peer.warm_ms, peer.peak_bytes) for peer in result.peers}
+        cells = number(result.report["compile_ms"]), ours, *(peers.get(n, "") for n in names)
+        print_line(result.row, result.workload, *cells)
 
 
 def _times(row: Row, result: Result) -> tuple[str, str, str]:

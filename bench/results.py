@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from bench.layer_graphs import NINE
 from bench.rows import Row
 
 COLD_ALLOWANCE = 1.2
@@ -22,8 +23,9 @@ class Times:
 class PeerTimes(Times):
     name: str
     is_eager: bool
-    #: On a GPU, and without the inputs.
+    #: Without the inputs. On the CPU it is measured for the layers alone.
     peak_bytes: int | None = None
+    is_compiled: bool = False
 
 
 T = TypeVar("T", bound=Times)
@@ -40,6 +42,8 @@ class Result:
     peers: list[PeerTimes] = field(default_factory=list)
     floor_ms: float | None = None
     relative_error: float | None = None
+    #: Ours, without the inputs; for the layers alone.
+    peak_bytes: int | None = None
     #: sparse-run's own report.
     report: dict[str, float] = field(default_factory=dict)
     #: Our warm time without each optimisation.
@@ -112,7 +116,7 @@ def mean_ratios(row: Row, results: list[Result]) -> Ratios | None:
 
 
 def verdict(row: Row, results: list[Result]) -> str:
-    """`met`, `missed`, `missed cold` if only the bound on the cold time is, or `failed`."""
+    """`met`, `missed` or `failed`; `missed cold` or `missed memory` if only that bound is."""
     ratios = mean_ratios(row, results)
     if ratios is None:
         return "failed"
@@ -129,10 +133,31 @@ def verdict(row: Row, results: list[Result]) -> str:
     )
     if not beats_peers and not _at_most(ratios.floor, target.floor):
         return "missed"
+    if any(map(_takes_more_memory, results)):
+        return "missed memory"
     starts_quickly = _at_least(ratios.cold_fastest, 1 / COLD_ALLOWANCE) or _at_most(
         ratios.cold_floor, target.floor
     )
     return "met" if row.timing != "both" or starts_quickly else "missed cold"
+
+
+def mean_of_layers(rows: dict[str, Row], results: dict[str, list[Result]]) -> float | None:
+    """The geometric mean of the nine layers' ratios, if all of them ran on all their graphs."""
+    ratios = []
+    for name in (f"edges/{layer}" for layer in NINE):
+        if name not in rows or len(results[name]) < len(rows[name].workloads):
+            return None
+        means = mean_ratios(rows[name], results[name])
+        if means is None or means.fastest is None:
+            return None
+        ratios.append(means.fastest)
+    return statistics.geometric_mean(ratios)
+
+
+def _takes_more_memory(result: Result) -> bool:
+    """Than a compiled peer does."""
+    bounds = [peer.peak_bytes for peer in result.peers if peer.is_compiled and peer.peak_bytes]
+    return any((result.peak_bytes or 0) > bound for bound in bounds)
 
 
 def _loses(row: Row, result: Result) -> bool:

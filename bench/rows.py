@@ -11,8 +11,10 @@ from bench.case import Case
 from bench.cases import (
     attention,
     convolution,
+    dense,
     elementwise,
     embeddings,
+    layers,
     products,
     selection,
     solvers,
@@ -21,9 +23,15 @@ from bench.cases import (
     training,
     upstream,
 )
-from bench.workloads import Workload, real_files
+from bench.layer_graphs import NINE
+from bench.workloads import Workload, largest_graphs, real_files
 
 T = TypeVar("T")
+
+#: The target for the geometric mean of the nine layers.
+MEAN_OF_LAYERS = {"cpu": 2, "cuda": 3}
+#: The memory that the layers' graphs are sized for. On the CPU it is time that sets this.
+LAYER_GB = {"cpu": 3, "cuda": 48}
 
 
 @dataclass(frozen=True)
@@ -67,6 +75,15 @@ class Row:
     def is_training(self) -> bool:
         return self.name.partition("_")[0] in ("gcn", "gat")
 
+    @property
+    def is_layer(self) -> bool:
+        return self.name.startswith("edges/")
+
+    @property
+    def fills_memory(self) -> bool:
+        """Then PyG may need nearly all of the device's, so nothing else runs or keeps any."""
+        return self.is_training or self.is_layer
+
 
 def _extra_rows(large: tuple[str, ...], uneven: tuple[str, ...]) -> list[Row]:
     """Other widths, element types and kinds of pattern, on which no peer should be faster."""
@@ -100,7 +117,7 @@ def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
     ]
 
 
-def _selection_rows(large: tuple[str, ...], dense: tuple[str, ...]) -> list[Row]:
+def _selection_rows(large: tuple[str, ...], shapes: tuple[str, ...]) -> list[Row]:
     """Their work is nearly all on the pattern, so they are timed cold."""
     rows: list[tuple[str, Callable[[Workload], Case], tuple[str, ...]]] = [
         ("slice", partial(selection.slice_, 1), large[:1]),
@@ -110,11 +127,23 @@ def _selection_rows(large: tuple[str, ...], dense: tuple[str, ...]) -> list[Row]
         ("extra/slice_rows", partial(selection.slice_, 0), large),
         ("extra/concat_rows", partial(selection.concat, 0), large),
         ("extra/gather_columns", partial(selection.gather, 1), large),
-        ("extra/dense_slice", selection.dense_slice, dense),
-        ("extra/dense_concat", selection.dense_concat, dense),
-        ("extra/dense_top_k", selection.dense_top_k, (*dense, "1x8388608")),
+        ("extra/dense_slice", selection.dense_slice, shapes),
+        ("extra/dense_concat", selection.dense_concat, shapes),
+        ("extra/dense_top_k", selection.dense_top_k, (*shapes, "1x8388608")),
     ]
     return [Row(name, build, "cold", gain(1), on) for name, build, on in rows]
+
+
+def _dense_rows(shapes: tuple[str, ...]) -> list[Row]:
+    """Those that layers spend the most time in always run."""
+    rows = []
+    for name, op in dense.OPS.items():
+        title = name if name in ("layer_norm", "gelu") else f"extra/{name}"
+        rows.append(Row(title, partial(dense.forward, name), "warm", gain(1), shapes))
+        if op.gradients:
+            build = partial(dense.with_gradients, name)
+            rows.append(Row(f"{title}_grad", build, "warm", gain(1), shapes))
+    return rows
 
 
 def _solver_rows(device: str, large: tuple[str, ...], real: tuple[str, ...]) -> list[Row]:
@@ -151,7 +180,24 @@ def _upstream_rows(large: tuple[str, ...], squared: tuple[str, ...]) -> list[Row
     ]
 
 
-def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[Row]:
+def _layer_rows(graphs: list[str] | None, gigabytes: float) -> list[Row]:
+    """The weighted sums may take 1.15 times the time of our `matmul`, one of their peers."""
+
+    def row(name: str, build: Callable[[Workload], Case], target: float) -> Row:
+        edges = 1e9 * gigabytes / layers.LAYERS[name.removesuffix("_forward")].bytes_per_edge
+        workloads = tuple(graphs or largest_graphs(edges))
+        return Row(f"edges/{name}", build, "warm", gain(target), workloads)
+
+    return [
+        row("weighted_sum_forward", layers.weighted_sum_forward, 0.87),
+        row("weighted_sum", layers.weighted_sum, 0.87),
+        *(row(name, partial(layers.layer, name), 1.2) for name in NINE),
+    ]
+
+
+def all_rows(
+    device: str, graphs: list[str] | None, data: Path | None, layer_gb: float | None = None
+) -> list[Row]:
     def on(cpu: T, gpu: T) -> T:
         return gpu if device == "cuda" else cpu
 
@@ -206,9 +252,11 @@ def all_rows(device: str, graphs: list[str] | None, data: Path | None) -> list[R
         row("gat", partial(attention.gat, 3), "both", gain(on(5, 4))),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
+    rows += _layer_rows(graphs, layer_gb or LAYER_GB[device])
     rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
+    rows += _dense_rows(on(("2048x128", "131072x128"), ("1048576x128",)))
     rows += _extra_rows(large, tuple(graphs or uneven))
     if device == "cpu":
         rows += _upstream_rows(large, tuple(graphs or ("rmat12", "mesh30")))

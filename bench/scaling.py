@@ -1,4 +1,4 @@
-"""How time grows with threads and with entries, and how fast a large text file is read."""
+"""How time grows with threads, entries and edges, and how fast a large text file is read."""
 
 import argparse
 import json
@@ -33,11 +33,13 @@ ROUNDS = 3
 DEFAULT_ROWS = {
     "threads": ["add_union", "from_coo", "transpose", "matmul_1", *COMPUTE_BOUND],
     "entries": ["add_shared", "from_coo", "transpose", "matmul_1", "matmul_16", "softmax"],
+    "edges": ["edges/*"],
 }
 DEFAULT_GRAPHS = {
     "threads": ["rmat17", "mesh50"],
     # Each pair has ten times the entries. Those that are computed on are too large for a cache.
     "entries": ["mesh75", "mesh161"],
+    "edges": ["mesh17", "mesh36"],
     "reading": ["mesh49", "mesh105"],
 }
 
@@ -154,7 +156,7 @@ def _parser() -> argparse.ArgumentParser:
     option("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
     option("--rows", nargs="+", metavar="PATTERN", help="rows of the benchmark that take a graph")
     option("--graphs", nargs=2, metavar="NAME", help="two other graphs, the smaller first")
-    option("--calls", type=int, default=9, help="how often to repeat each computation")
+    option("--calls", type=int, help="how often to repeat each computation; default: 9, edges: 1")
     option("--sparse-run", type=Path, default=DEFAULT_TOOL, metavar="FILE")
     return parser
 
@@ -166,16 +168,17 @@ def _print_table(table: str, launcher: Launcher, options: argparse.Namespace) ->
         reading(launcher, pair)
         return
     rows = select(all_rows("cpu", graphs, None), options.rows or DEFAULT_ROWS[table])
+    calls = options.calls or (1 if table == "edges" else 9)
     if table == "threads":
-        over_threads(launcher, rows, options.calls)
+        over_threads(launcher, rows, calls)
     else:
-        over_entries(launcher, rows, pair, options.calls)
+        over_entries(launcher, rows, pair, calls)
 
 
 def main() -> None:
     parser = _parser()
     options = parser.parse_args()
-    if min(options.threads, options.calls) < 1:
+    if options.threads < 1 or (options.calls is not None and options.calls < 1):
         parser.error("--threads and --calls must be at least 1")
     with scratch_folder() as scratch:
         machine = Machine("cpu", options.threads, 0, scratch)

@@ -114,6 +114,14 @@ def _pruned(workload: Workload, side: int) -> Matrix:
     return workload.from_keys((side, side), is_kept.nonzero().flatten())
 
 
+def largest_graphs(edges: float) -> tuple[str, str]:
+    """The largest R-MAT graph and mesh that have at most so many edges, or else small ones."""
+    most_edges = {s: (2 << RMAT_LOG_EDGES.get(s, s + 3)) + (1 << s) for s in range(4, 32)}
+    scale = max((s for s, count in most_edges.items() if count <= edges), default=4)
+    # A mesh of side n has (3 n - 2)^3 edges.
+    return f"rmat{scale}", f"mesh{max(2, int((edges ** (1 / 3) + 2) / 3))}"
+
+
 GENERATORS = {"rmat": _rmat, "mesh": _mesh, "hubs": _hubs, "hollow": _hollow, "pruned": _pruned}
 
 

@@ -58,7 +58,7 @@ def _case(
     )
     outputs = [".npz" if is_sparse else ".npy"]
     case = Case(GRAPHS / f"{ours}.mlir", [*operands], outputs, peers, aliases=aliases, threads=1)
-    return replace(case, graph=theirs, twin=case.graph, peers=peers[:1]) if is_imported else case
+    return replace(case, graph=theirs, twin=case, peers=peers[:1]) if is_imported else case
 
 
 def spmv(workload: Workload, is_imported: bool = False) -> Case:

@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from support.tool import CHECKOUT, TOOL
 
-GRAPHS = sorted((CHECKOUT / "bench" / "graphs").glob("*.mlir"))
+GRAPHS = sorted((CHECKOUT / "bench" / "graphs").rglob("*.mlir"))
 
 
 def benchmark(tmp_path, tool, *flags):
