@@ -88,12 +88,13 @@ def CheckSizesOp : Plan_EffectOp<"check_sizes", "isWellFormed(op)", None, [Asser
   let description = [{
     It is an effect, so the error stays when a pass removes that op. `patterns` stands for the plans
     that merge or align two. A sparse factor's shape ends in its `head_dims` heads, and the factors
-    of `gemm` are given as they are multiplied. `what` is that of `check_shape`.
+    of `gemm` are given as they are multiplied. `what` is that of `check_shape`, and `axis` that of
+    `join`.
   }];
   let arguments = (ins Variadic<SignedSizes>:$shapes,
                        Choice<["elementwise", "broadcast", "refine", "check_shape", "check_fits",
-                               "read_at", "patterns", "gemm", "spmm", "sddmm"]>:$rule,
-                       Integer<0>:$head_dims, OptionalAttr<StrAttr>:$what);
+                               "read_at", "patterns", "gemm", "spmm", "sddmm", "join"]>:$rule,
+                       Integer<0>:$head_dims, OptionalAttr<StrAttr>:$what, Integer<0>:$axis);
 }
 
 def ReshapeOp : Plan_KernelOp<"reshape", "f.share({0})", "infer(op, s)", [SharesMemory]> {

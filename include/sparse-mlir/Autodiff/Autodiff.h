@@ -6,7 +6,7 @@ namespace sparse_mlir::compiler {
 
 /// The passes that a function goes through before it is differentiated.
 struct Preparation {
-  bool avoidDense, foldPatterns, fuseAttention;
+  bool avoidDense, foldPatterns, fuseAttention, reorder;
 };
 
 /// Brings every function to `plan`, and expands `grad`, `vjp` and `jvp`, innermost first.

@@ -49,13 +49,14 @@ struct CheckSizesCall : Call {
   using Self = CheckSizesCall;
   OperandRange<Shape> shapes() const { return {*this, &Self::signedSizesAt, 0, operandCount()}; }
   enum class Rule : uint8_t { Elementwise, Broadcast, Refine, CheckShape, CheckFits, ReadAt,
-      Patterns, Gemm, Spmm, Sddmm };
+      Patterns, Gemm, Spmm, Sddmm, Join };
   Rule rule() const {
     return static_cast<Rule>(choiceNamed("rule", {"elementwise", "broadcast", "refine",
-        "check_shape", "check_fits", "read_at", "patterns", "gemm", "spmm", "sddmm"}));
+        "check_shape", "check_fits", "read_at", "patterns", "gemm", "spmm", "sddmm", "join"}));
   }
   int64_t headDims() const { return integerNamed("head_dims").value_or(0); }
   std::optional<std::string_view> what() const { return textNamed("what"); }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
 };
 void execute(const CheckSizesCall &call);
 

@@ -30,9 +30,9 @@ bool isWellFormed(MakeShapeOp op) {
 
 bool isWellFormed(CheckSizesOp op) {
   unsigned shapes = op->getNumOperands();
-  return op.getHeadDims() >= 0 &&
-         (op.getRule() == "elementwise" ? shapes >= 2
-                                        : shapes == (op.getRule() == "sddmm" ? 3 : 2));
+  bool takesAny = op.getRule() == "elementwise" || op.getRule() == "join";
+  return op.getHeadDims() >= 0 && op.getAxis() >= 0 &&
+         (takesAny ? shapes >= 2 : shapes == (op.getRule() == "sddmm" ? 3 : 2));
 }
 
 /// A size that the user computed may be -1, and then says nothing.

@@ -17,7 +17,8 @@ MaybeCondition conditionOf(Operation *op, SizeAnalysis &sizes) {
 
 /// Nothing if the length of a shape is hidden.
 MaybeCondition conditionOf(CheckSizesOp check, SizeAnalysis &sizes) {
-  SizeCondition condition{check.getRule(), {}, check.getHeadDims(), check.getWhatAttr()};
+  SizeCondition condition{
+      check.getRule(), {}, check.getHeadDims(), check.getWhatAttr(), check.getAxis()};
   for (Value shape : check.getShapes()) {
     Extent length = sizes.of(shape)[0];
     if (!length.atoms.empty() || length.constant > Shape::kCapacity)
@@ -83,6 +84,11 @@ bool isProved(const SizeCondition &condition) {
                [&](const Extents &shape) { return std::ssize(shape) >= 2 + condition.headDims; }) &&
            condition.shapes[0].size() >= 2 && isProductProved(condition);
   const Extents &first = condition.shapes[0];
+  if (rule == "join")
+    return llvm::all_of(condition.shapes, [&](const Extents &shape) {
+      return shape.size() == first.size() && condition.axis < std::ssize(first) &&
+             withAxis(shape, condition.axis, {}) == withAxis(first, condition.axis, {});
+    });
   const Extents &second = condition.shapes[1];
   if (rule == "elementwise") {
     Extents joined;
@@ -128,6 +134,8 @@ void addSizeChecks(Operation *function) {
     NamedAttrList attributes(builder.text("rule", condition->rule));
     if (condition->headDims > 0)
       attributes.push_back(builder.integer("head_dims", condition->headDims));
+    if (condition->axis > 0)
+      attributes.push_back(builder.integer("axis", condition->axis));
     if (condition->what)
       attributes.append("what", condition->what);
     auto shapes = llvm::map_to_vector(condition->shapes, [&](const Extents &shape) {

@@ -1,5 +1,6 @@
 // The ops that the host does alone: constants, arithmetic on sizes, and checks of sizes.
 #include "Runtime/Core/SizeChecks.h"
+#include "Runtime/Ops/Selection/Ranges.h"
 #include "sparse-mlir/Runtime/Calls/Shape.h"
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Support/Progression.h"
@@ -100,6 +101,13 @@ void execute(const CheckSizesCall &call) {
     return checkReadable(sizes(0), sizes(1));
   case Patterns:
     return checkEqualPatterns(sizes(0), sizes(1));
+  case Join:
+    for (const Shape &shape : shapes) {
+      if (call.axis() >= shape.rank() || shape.rank() != shapes[0].rank())
+        fail("the parts differ in rank, or lack the axis");
+      requireJoinable(sizes(0), checkedSizes(shape), static_cast<int>(call.axis()));
+    }
+    return;
   case Gemm:
     checkGemm(factor(0, heads), factor(1, heads));
     return;

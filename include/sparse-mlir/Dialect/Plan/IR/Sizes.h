@@ -73,6 +73,7 @@ struct SizeCondition {
   SmallVector<Extents, 2> shapes;
   int64_t headDims = 0;
   StringAttr what = {};
+  int64_t axis = 0;
 
   bool operator==(const SizeCondition &) const = default;
 };
