@@ -10,108 +10,13 @@ from support.derivatives import assert_gradient, random_direction, slope
 from support.jobs import Job, run_jobs
 from support.values import DTYPES, Sparse
 
+from cases import linear_layers as layers
 from cases.edge_notation import NumPy, write
 from cases.notation import ALIASES, f32, graph_case
 
 WIDTH, OUT, RELATIONS = 8, 5, 3
 
 
-def linear(o, x, source, w, b):
-    return o.add(o.matmul(o.gather(x, source), w), b)
-
-
-def chain(o, x, source, gain, w_t):
-    x_j = o.gather(x, source)
-    centred = o.subtract(x_j, o.sum(x_j, axes=[1], keep_dims=True))
-    return o.matmul(o.tanh(o.multiply(centred, gain)), o.transpose(w_t))
-
-
-def joined(o, x, source, target, e, s, w3s, b):
-    parts = o.concat(o.gather(x, target), e, o.gather(x, source), s, axis=1)
-    return o.tanh(o.add(o.matmul(o.tanh(parts), w3s), b))
-
-
-def difference(o, x, source, target, w2, b):
-    x_i = o.gather(x, target)
-    parts = o.concat(x_i, o.subtract(o.gather(x, source), x_i), axis=1)
-    return o.add(o.matmul(parts, w2), b)
-
-
-def scaled(o, x, source, target, s, w):
-    both = o.add(o.multiply(s, o.gather(x, source)), o.gather(x, target))
-    return o.matmul(o.negate(both), w)
-
-
-def stretched(o, x, column, source, target, w):
-    return o.matmul(o.add(o.gather(x, source), o.gather(column, target)), w)
-
-
-def score(o, x, source, e, to_one):
-    return o.matmul(o.tanh(o.add(o.gather(x, source), e)), to_one)
-
-
-def summed(o, x, source, target, e, s, w, b):
-    messages = o.add(o.matmul(o.multiply(o.gather(x, source), e), w), b)
-    return o.segment_reduce(o.multiply(messages, s), target, o.dim(x))
-
-
-def averaged(o, x, target, e, s, w, b):
-    messages = o.subtract(s, o.add(b, o.matmul(e, w)))
-    return o.segment_reduce(messages, target, o.dim(x), reduce="mean")
-
-
-def scattered(o, base, target, e, w):
-    return o.scatter_add(base, target, o.matmul(e, w))
-
-
-def gated(o, x, source, target, e, gain, column):
-    both = o.add(o.multiply(o.gather(x, source), gain), o.add(e, o.gather(column, target)))
-    return o.multiply(o.slice(both, 0, 4, axis=1), o.tanh(o.slice(both, 4, 8, axis=1)))
-
-
-def split_heads(o, x, source, e, s, gain, heads):
-    both = o.multiply(o.add(o.multiply(o.gather(x, source), gain), e), s)
-    by_head = o.reshape(both, o.dim(both), o.dim(heads, axis=1), o.dim(heads, axis=2))
-    return o.tanh(by_head)
-
-
-def merged_heads(o, x, heads, source, target, by_head):
-    messages = o.multiply(o.gather(heads, source), by_head)
-    merged = o.tanh(o.reshape(messages, o.dim(messages), o.dim(x, axis=1)))
-    return o.segment_reduce(merged, target, o.dim(x))
-
-
-def largest_of_joined(o, x, source, target, e, s):
-    parts = o.multiply(o.concat(o.gather(x, source), e, axis=1), s)
-    return o.segment_reduce(parts, target, o.dim(x), reduce="max")
-
-
-def by_source_and_relation(o, x, source, relation, s, weights):
-    return o.grouped_matmul(o.multiply(o.gather(x, source), s), weights, relation)
-
-
-def by_target_and_relation(o, x, target, relation, e, s, weights):
-    return o.segment_reduce(o.multiply(o.grouped_matmul(e, weights, relation), s), target, o.dim(x))
-
-
-LAYERS = [
-    linear,
-    chain,
-    joined,
-    difference,
-    scaled,
-    stretched,
-    score,
-    summed,
-    averaged,
-    scattered,
-    gated,
-    split_heads,
-    merged_heads,
-    largest_of_joined,
-    by_source_and_relation,
-    by_target_and_relation,
-]
 # How many nodes there are, how many of them have edges, and how many edges.
 GRAPHS = {
     "all nodes used": (4, 4, 40),
@@ -193,7 +98,7 @@ def test_values_and_gradients(sparse_run, device, graph):
     turn = list(GRAPHS).index(graph)
     jobs = [
         vjp_job(layer, make_inputs(layer, graph), list(STATIC)[(turn + i) % len(STATIC)], graph)
-        for i, layer in enumerate(LAYERS)
+        for i, layer in enumerate(layers.LAYERS)
     ]
     run_jobs(sparse_run, jobs)
 
@@ -246,7 +151,13 @@ def test_a_second_derivative_through_a_loop(sparse_run, device):
 
 def test_a_row_that_no_edge_reads_reaches_nothing(sparse_run, device):
     jobs = []
-    for layer in [linear, chain, difference, scaled, by_source_and_relation]:
+    for layer in [
+        layers.linear,
+        layers.chain,
+        layers.difference,
+        layers.scaled,
+        layers.by_source_and_relation,
+    ]:
         for graph in ["isolated nodes", "few repeats"]:
             clean = make_inputs(layer, graph)
             read = np.concatenate([clean[name] for name in ("source", "target") if name in clean])
@@ -258,45 +169,39 @@ def test_a_row_that_no_edge_reads_reaches_nothing(sparse_run, device):
 
 def test_an_infinite_weight_reaches_no_node_without_edges(sparse_run, device):
     infinite = {"w": np.full((WIDTH, OUT), np.inf, np.float32), "b": f32([np.inf] * OUT)}
-    inputs = make_inputs(summed, "isolated nodes", **infinite)
+    inputs = make_inputs(layers.summed, "isolated nodes", **infinite)
     values = list(inputs.values())
-    (got,) = sparse_run.evaluate(write(summed, values, STATIC["ones"]), values, [".npy"])
+    (got,) = sparse_run.evaluate(write(layers.summed, values, STATIC["ones"]), values, [".npy"])
     assert not np.delete(got, inputs["target"], axis=0).any()
     assert not np.isfinite(got[inputs["target"]]).any()
-
-
-def offsets(o, x, source, target, w):
-    return o.matmul(o.subtract(o.gather(x, source), o.gather(x, target)), w)
 
 
 def test_points_far_from_the_origin_keep_their_digits(sparse_run, device):
     jobs = []
     for dtype, far, tolerance in [(np.float32, 1e6, 2e-6), (np.float64, 1e13, 1e-13)]:
-        inputs = make_inputs(offsets, "all nodes used", dtype)
+        inputs = make_inputs(layers.offsets, "all nodes used", dtype)
         inputs["x"] += dtype(far)
         values = list(inputs.values())
         steps = widen(inputs["x"][inputs["source"]] - inputs["x"][inputs["target"]])
         dy = np.random.default_rng(2).standard_normal((len(steps), OUT)).astype(dtype)
         wanted = [(steps @ inputs["w"]).astype(dtype), (steps.T @ dy).astype(dtype)]
-        text = write(offsets, values, STATIC["dynamic"], [3])
+        text = write(layers.offsets, values, STATIC["dynamic"], [3])
         jobs.append(Job(str(dtype), text, [*values, dy], expect(*wanted, atol=20 * tolerance)))
     run_jobs(sparse_run, jobs)
-
-
-def both_ends(o, x, source, target, w2):
-    return o.matmul(o.concat(o.gather(x, source), o.gather(x, target), axis=1), w2)
 
 
 @pytest.mark.parametrize("element", ["f16", "bf16"])
 def test_a_sum_of_products_in_16_bits_rounds_once(sparse_run, device, element):
     """The two halves of the weight nearly cancel, and all rows are nearly equal."""
     dtype = DTYPES[element]
-    inputs = make_inputs(both_ends, "all nodes used")
+    inputs = make_inputs(layers.both_ends, "all nodes used")
     x = (8 + inputs["x"] / 8).astype(dtype)
     w2 = np.concatenate([inputs["w2"][:WIDTH], -inputs["w2"][:WIDTH]]).astype(dtype)
     values = list((inputs | {"x": x, "w2": w2}).values())
-    (got,) = sparse_run.evaluate(write(both_ends, values, STATIC["static"]), values, [".npy"])
-    want = reference(both_ends, values)
+    (got,) = sparse_run.evaluate(
+        write(layers.both_ends, values, STATIC["static"]), values, [".npy"]
+    )
+    want = reference(layers.both_ends, values)
     assert_close(got, want.astype(dtype), rtol=epsilon(dtype), atol=1e-4)
 
 
@@ -304,14 +209,14 @@ def test_a_size_that_turns_out_to_be_one(sparse_run, device):
     one = np.array([2], np.int64)
     row = f32([range(WIDTH)])
     cases = [
-        (offsets, {"target": one}),
-        (scaled, {"source": one}),
-        (summed, {"source": one, "e": row}),
-        (summed, {"w": f32([[0.5]] * WIDTH)}),
-        (linear, {"w": f32([[0.5]] * WIDTH)}),
-        (gated, {"e": row, "gain": f32([3])}),
-        (split_heads, {"source": one, "gain": f32([3])}),
-        (by_source_and_relation, {"source": one}),
+        (layers.offsets, {"target": one}),
+        (layers.scaled, {"source": one}),
+        (layers.summed, {"source": one, "e": row}),
+        (layers.summed, {"w": f32([[0.5]] * WIDTH)}),
+        (layers.linear, {"w": f32([[0.5]] * WIDTH)}),
+        (layers.gated, {"e": row, "gain": f32([3])}),
+        (layers.split_heads, {"source": one, "gain": f32([3])}),
+        (layers.by_source_and_relation, {"source": one}),
     ]
     jobs = []
     for layer, given in cases:
@@ -389,19 +294,31 @@ def ones(*shape):
 
 OUT_OF_RANGE = np.array([0] * 29 + [12])
 FAILURES = {
-    "a source": (joined, {"source": OUT_OF_RANGE}, "sparse.gather: .*12"),
+    "a source": (layers.joined, {"source": OUT_OF_RANGE}, "sparse.gather: .*12"),
     "an index before a size": (
-        joined,
+        layers.joined,
         {"source": OUT_OF_RANGE, "target": OUT_OF_RANGE + 1, "w3s": ones(2, 2)},
         "sparse.gather: .*13",
     ),
-    "parts of unequal length": (joined, {"e": ones(1, WIDTH)}, "sparse.concat: cannot join"),
-    "a weight that is too high": (difference, {"w2": ones(17, OUT)}, "sparse.matmul: .*30x16"),
-    "a bias": (linear, {"b": ones(3)}, "sparse.add: .*30x5"),
-    "heads": (split_heads, {"heads": ones(1, 3, 3)}, "sparse.reshape: cannot reshape 30x8"),
-    "a target": (summed, {"target": OUT_OF_RANGE}, "sparse.segment_reduce: .*12"),
-    "too few targets": (summed, {"target": OUT_OF_RANGE[:3]}, "sparse.segment_reduce: .*30x5"),
-    "a relation": (by_source_and_relation, {"relation": OUT_OF_RANGE}, "sparse.grouped_matmul"),
+    "parts of unequal length": (layers.joined, {"e": ones(1, WIDTH)}, "sparse.concat: cannot join"),
+    "a weight that is too high": (
+        layers.difference,
+        {"w2": ones(17, OUT)},
+        "sparse.matmul: .*30x16",
+    ),
+    "a bias": (layers.linear, {"b": ones(3)}, "sparse.add: .*30x5"),
+    "heads": (layers.split_heads, {"heads": ones(1, 3, 3)}, "sparse.reshape: cannot reshape 30x8"),
+    "a target": (layers.summed, {"target": OUT_OF_RANGE}, "sparse.segment_reduce: .*12"),
+    "too few targets": (
+        layers.summed,
+        {"target": OUT_OF_RANGE[:3]},
+        "sparse.segment_reduce: .*30x5",
+    ),
+    "a relation": (
+        layers.by_source_and_relation,
+        {"relation": OUT_OF_RANGE},
+        "sparse.grouped_matmul",
+    ),
 }
 
 
