@@ -36,6 +36,7 @@ def EdgeMapOp : Op<Plan_Dialect, "edge_map",
   let results = (outs Variadic<Dense>:$outputs);
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = "operands attr-dict `:` functional-type(operands, results) $body";
-  let siteAttributes = (ins IntegerValue:$kernel, I64ArrayAttr:$ports);
+  // `product`: the body only multiplies its one or two arguments, as SpMM and SDDMM do.
+  let siteAttributes = (ins IntegerValue:$kernel, I64ArrayAttr:$ports, UnitAttr:$product);
   let hasVerifier = 1;
 }

@@ -261,3 +261,42 @@ def test_an_index_that_changes_in_one_place_gets_a_new_plan(sparse_run, device):
             Job(str(position), job.text, inputs, expect(*reference("sum", *inputs), atol=1e-9))
         )
     run_jobs(sparse_run, jobs * 2)
+
+
+PRODUCTS = """!rows = tensor<?x?x?xf64>
+!weights = tensor<?x?x1xf64>
+!index = tensor<?xi64>
+func.func private @f(%x: !rows, %w: !weights, %source: !index, %target: !index) -> !rows {
+  %n = sparse.dim %x : (!rows) -> tensor<i64>
+  %xs = sparse.gather %x, %source : (!rows, !index) -> !rows
+  %h = sparse.segment_reduce %xs, %target, %n : (!rows, !index, tensor<i64>) -> !rows
+  %hs = sparse.gather %h, %source : (!rows, !index) -> !rows
+  %m = sparse.multiply %w, %hs : (!weights, !rows) -> !rows
+  %y = sparse.segment_reduce %m, %target, %n : (!rows, !index, tensor<i64>) -> !rows
+  return %y : !rows
+}
+func.func @main(%x: !rows, %w: !weights, %source: !index, %target: !index, %dy: !rows)
+    -> (!rows, !rows, !weights) {
+  %y, %dx, %dw = sparse.vjp @f(%x, %w, %source, %target, %dy) {wrt = [0, 1]}
+      : (!rows, !weights, !index, !index, !rows) -> (!rows, !rows, !weights)
+  return %y, %dx, %dw : !rows, !rows, !weights
+}"""
+
+
+@pytest.mark.parametrize("mode", MODES, ids=lambda mode: mode.name)
+def test_sparse_products_take_unsorted_and_repeated_edges(sparse_run, device, mode):
+    rng = np.random.default_rng(0)
+    jobs = []
+    for count, heads, features in [(1, 1, 8), (9000, 1, 40), (9001, 3, 19), (300, 4, 2)]:
+        source, target = edges_of(rng, count)
+        if count % 2:
+            target.sort()
+        x, dy = rng.normal(size=(2, NODES, heads, features))
+        w = rng.normal(size=(count, heads, 1))
+        h = by_index(x[source], target, x.shape)
+        dh = by_index(w * dy[target], source, x.shape)
+        wanted = by_index(w * h[source], target, x.shape), by_index(dh[target], source, x.shape)
+        dw = (h[source] * dy[target]).sum(2, keepdims=True)
+        check = expect(*wanted, dw, rtol=1e-9, atol=1e-7)
+        jobs.append(Job(str(count), PRODUCTS, [x, w, source, target, dy], check))
+    run_jobs(sparse_run, jobs, mode)

@@ -10,6 +10,21 @@
 
 namespace sparse_mlir::compiler {
 
+namespace {
+
+bool isProduct(Block &body) {
+  if (body.back().getNumOperands() != 1)
+    return false;
+  Value result = body.back().getOperand(0);
+  auto product = result.getDefiningOp<MultiplyOp>();
+  if (!product)
+    return body.getNumArguments() == 1 && result == body.getArgument(0);
+  return body.getNumArguments() == 2 && product.getX() != product.getY() &&
+         llvm::all_of(product->getOperands(), llvm::IsaPred<BlockArgument>);
+}
+
+} // namespace
+
 NamedAttrList KernelTable::add(FusedOp fused) {
   KernelBody body(fused);
   Kernel kernel{isForCuda_ ? emitCudaKernel(body) : emitHostKernel(body), 0, body.rank,
@@ -38,8 +53,11 @@ NamedAttrList KernelTable::add(FusedOp fused) {
 NamedAttrList KernelTable::add(EdgeMapOp map) {
   if (isForCuda_)
     fail("has no generator for CUDA; leave out --sparse-fuse-edges");
-  return NamedAttrList({{"kernel", numberOf({emitHostEdgeKernel(map), 0, 0, map.getLoc()})},
-                        {"ports", map.getPorts()}});
+  NamedAttrList parameters({{"kernel", numberOf({emitHostEdgeKernel(map), 0, 0, map.getLoc()})},
+                            {"ports", map.getPorts()}});
+  if (isProduct(map.getBody().front()))
+    parameters.append("product", getUnitAttr());
+  return parameters;
 }
 
 IntegerAttr KernelTable::numberOf(Kernel kernel) {

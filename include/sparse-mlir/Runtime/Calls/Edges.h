@@ -17,6 +17,7 @@ struct EdgeMapCall : Call {
   }
   int64_t kernel() const { return required(integerNamed("kernel")); }
   std::span<const int64_t> ports() const { return required(integersNamed("ports")); }
+  bool product() const { return flagNamed("product"); }
   int outputsCount() const { return resultCount(); }
   const ValueType &outputsType(int index) const { return typeAt(index); }
   bool wantsOutputs(int index) const { return isUsedAt(index); }

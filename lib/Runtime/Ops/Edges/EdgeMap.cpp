@@ -2,6 +2,7 @@
 // kernel stands for beside it, and they take every case that does not fit, and make its errors.
 #include "sparse-mlir/Kernels/Edges/EdgeMap.h"
 
+#include "Products.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Plans/PatternArrays.h"
 #include "sparse-mlir/Runtime/Calls/Edges.h"
@@ -111,33 +112,37 @@ public:
       : call_(call), context_(call.context()), operands_(operands), problem_(std::move(problem)) {}
 
   void run() {
-    const auto &family = call_.kernels<kernels::EdgeKernels>();
-    for (const EdgePortSpec &spec : operands_.ports)
-      if (!isRead(spec.role) && spec.plan >= 0 && !segments_) {
-        segments_ = &sorted(context_, operands_.plan(spec.plan));
-        problem_.schedule = scheduleOf(context_, *segments_, family.tileSize(problem_));
-      }
+    std::vector<const Grouping *> plans;
     int output = 0;
     for (size_t k = 0; k < problem_.ports.size(); ++k) {
       const EdgePortSpec &spec = operands_.ports[k];
       EdgePort &port = problem_.ports[k];
-      port.rows = rowsOf(spec);
+      plans.push_back(spec.plan < 0 ? nullptr : &operands_.plan(spec.plan));
+
       port.array = (isRead(spec.role) ? read(spec) : write(spec, output++)).array();
       port.base = spec.base < 0 ? nullptr : operands_.tensor(spec.base).data();
     }
+    if (call_.product() && runAsSparseProduct(context_, problem_, plans))
+      return;
+    const auto &family = call_.kernels<kernels::EdgeKernels>();
+    for (size_t k = 0; k < plans.size() && !segments_; ++k)
+      if (problem_.ports[k].isBySegment) {
+        segments_ = &sorted(context_, *plans[k]);
+        problem_.schedule = scheduleOf(context_, *segments_, family.tileSize(problem_));
+      }
+    for (size_t k = 0; k < plans.size(); ++k)
+      problem_.ports[k].rows = rowsOf(plans[k]);
     family.run(call_.stream(), call_.run().program().kernels[call_.kernel()], problem_);
   }
 
 private:
-  kernels::Array rowsOf(const EdgePortSpec &spec) const {
+  kernels::Array rowsOf(const Grouping *plan) const {
     Ref<Tensor> order = segments_ ? segments_->order : nullptr;
-    if (spec.plan < 0)
+    if (!plan)
       return order ? order->array() : kernels::Array();
-    const Grouping &plan = operands_.plan(spec.plan);
-    Ref<Tensor> keys = keysOf(context_, plan);
+    Ref<Tensor> keys = keysOf(context_, *plan);
     auto permute = [&] { return takeIndices(context_, *keys, *order); };
-    return (order ? derived(context_, {"keys in order", &plan, segments_}, permute) : keys)
-        ->array();
+    return (order ? derived(context_, {"keys in order", plan, segments_}, permute) : keys)->array();
   }
 
   const Tensor &read(const EdgePortSpec &spec) {

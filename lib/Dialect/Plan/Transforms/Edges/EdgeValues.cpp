@@ -57,6 +57,13 @@ bool EdgeExpression::computes() const {
   return llvm::any_of(ops, [](Operation *op) { return op->hasTrait<Elementwise>(); });
 }
 
+bool EdgeExpression::isProduct() const {
+  auto maps =
+      llvm::filter_to_vector(ops, [](Operation *op) { return op->hasTrait<Elementwise>(); });
+  return gathers.size() + stored.size() == maps.size() + 1 &&
+         (maps.empty() || (maps.size() == 1 && isa<MultiplyOp>(maps[0])));
+}
+
 EdgeValues::EdgeValues(func::FuncOp function) : invariance(function) {
   sizes.analyze(function);
   SmallVector<Operation *> steps;

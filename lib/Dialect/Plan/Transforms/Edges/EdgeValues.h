@@ -38,6 +38,8 @@ struct EdgeExpression {
   /// Whether a kernel can hold it, and so many outputs.
   bool fitsWith(size_t outputs) const;
   bool computes() const;
+  /// Whether it does no more than SpMM or SDDMM does for an entry.
+  bool isProduct() const;
 };
 
 class EdgeValues {

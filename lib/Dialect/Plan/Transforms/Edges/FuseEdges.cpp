@@ -178,7 +178,11 @@ private:
         llvm::any_of(b.expression.stored, [&](Value stored) {
           return a.expression.stored.contains(stored) && values_.isWide(stored);
         });
-    return share && first->getBlock() == second->getBlock() &&
+    // Each of two products has a hand-written kernel.
+    bool areProducts = a.roots.size() == 1 && a.expression.isProduct() &&
+                       b.expression.isProduct() && !values_.isWritten(first) &&
+                       !values_.isWritten(second) && !(orderOf(a) && orderOf(b));
+    return share && !areProducts && first->getBlock() == second->getBlock() &&
            values_.invariance.loopOf(first) == values_.invariance.loopOf(second) &&
            std::ranges::equal(space, other, mayBeEqual) &&
            (!orderOf(a) || !orderOf(b) || orderOf(a) == orderOf(b));

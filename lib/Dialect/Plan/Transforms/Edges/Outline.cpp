@@ -19,8 +19,15 @@ public:
 
   void run() {
     location = values_.makerOf(roots_.front())->getLoc();
-    for (Operation *gather : expression_.gathers)
-      addRead(gather->getResult(0), dataOf(gather).get(), plans_.at(gather));
+    // SDDMM sorts by its first plan, and that of a segment op is sorted anyway.
+    auto isOfSegments = [&](Operation *gather) {
+      auto plan = plans_.at(gather).getDefiningOp<GroupOp>();
+      return plan && plan.getStrict();
+    };
+    for (bool isFirst : {true, false})
+      for (Operation *gather : expression_.gathers)
+        if (isOfSegments(gather) == isFirst)
+          addRead(gather->getResult(0), dataOf(gather).get(), plans_.at(gather));
     for (Value stored : expression_.stored)
       addRead(stored, stored, {});
     llvm::for_each(roots_, [&](Operation *root) { addWrite(root); });

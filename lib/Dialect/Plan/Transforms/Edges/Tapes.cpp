@@ -56,11 +56,13 @@ private:
 
   /// Sizes, constants and plans of indices that are the same in every iteration.
   bool isFree(Value value, int depth = 0) const {
-    constexpr int kDeepest = 4;
+    constexpr int kDeepest = 6;
     Operation *op = value.getDefiningOp();
     if (isOutside(value))
       return true;
-    return op && depth < kDeepest && (op->hasTrait<Trivial>() || isa<GroupOp, RefineOp>(op)) &&
+    return op && depth < kDeepest &&
+           (op->hasTrait<Trivial>() ||
+            isa<GroupOp, CompactOp, GroupPairsOp, PlacesOp, RefineOp>(op)) &&
            llvm::all_of(op->getOperands(), [&](Value x) { return isFree(x, depth + 1); });
   }
 
