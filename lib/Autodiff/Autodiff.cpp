@@ -30,11 +30,25 @@ OwningOpRef<func::FuncOp> callerOf(func::FuncOp callee) {
   return caller;
 }
 
+/// Whether some gradient of a tensor is declared sparse.
+bool hasSparseGradients(ModuleOp module) {
+  auto visit = [](Operation *op) {
+    if (isa<sparse::GradOp, sparse::VjpOp>(op)) {
+      SmallVector<int64_t> wrt = differentiatedArguments(op);
+      for (auto [argument, gradient] : llvm::zip(wrt, op->getResults().take_back(wrt.size())))
+        if (isDense(op->getOperand(argument).getType()) && isSparse(gradient.getType()))
+          return WalkResult::interrupt();
+    }
+    return WalkResult::advance();
+  };
+  return module.walk(visit).wasInterrupted();
+}
+
 class Expander {
 public:
   Expander(ModuleOp module, Preparation preparation)
       : symbols_(module), recursive_(sparse::findRecursiveFunctions(symbols_)),
-        preparation_(preparation),
+        preparation_(preparation), hasSparseGradients_(hasSparseGradients(module)),
         hasCustomRules_(
             llvm::any_of(module.getOps(), [](Operation &op) { return op.hasAttr(kCustomVjp); })) {}
 
@@ -111,6 +125,8 @@ private:
       foldPatterns(*copy);
     if (preparation_.fuseAttention)
       fuseAttention(*copy);
+    if (preparation_.reorder)
+      reorder(*copy, hasSparseGradients_);
     unfuseAttentionGradients(*copy);
     auto differentiate = isa<sparse::JvpOp>(op) ? addTangents : appendBackwardPass;
     if (failed(differentiate(*copy, op, symbols_)))
@@ -124,6 +140,7 @@ private:
   SymbolTable symbols_;
   DenseSet<Operation *> recursive_;
   Preparation preparation_;
+  bool hasSparseGradients_;
   bool hasCustomRules_;
   DenseMap<Operation *, bool> isFinished_;
 };
@@ -139,9 +156,11 @@ LogicalResult differentiate(ModuleOp module, Preparation preparation) {
   if (failed(expander.dropCustomRules(module)))
     return failure();
   sparse::removeUnusedFunctions(module);
-  module.walk([](StopGradientOp op) {
-    op.replaceAllUsesWith(op.getInput());
-    op.erase();
+  module.walk([](Operation *op) {
+    if (!isa<StopGradientOp, SurrogateOp, KnownRootOp>(op))
+      return;
+    op->getResult(0).replaceAllUsesWith(op->getOperand(0));
+    op->erase();
   });
   llvm::for_each(module.getOps<func::FuncOp>(), writeStaticSizes);
   return success();
