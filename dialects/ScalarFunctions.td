@@ -27,9 +27,16 @@ def CompareOp : BinaryOp<"compare", "All", "`x predicate y`", [Cheap],
                          (ins Choice<["eq", "ne", "lt", "le", "gt", "ge"]>:$predicate), "Flag">;
 def SelectOp : BinaryOp<"select", "All", "`x` where `condition` holds, else `y`", [Cheap], (ins),
                         "Same", 3>;
+def Atan2Op : BinaryOp<"atan2", "Floats", "The angle of the point `(x, y)`, with the gradient 0 at the origin"> {
+  string operandNames = "%y, %x";
+}
+def ClampOp : ClampingOp<"clamp", "Ordered", "`minimum(maximum(x, low), high)`", [Cheap]> {
+  let description = "On a bound `x` shares the gradient with it, or gets none if both bounds are numbers.";
+}
 
 def AbsOp : UnaryOp<"abs", "All", "Magnitude", [Cheap], (ins), "Real">;
 def NegateOp : UnaryOp<"negate", "Numbers", "`-x`", [Cheap]>;
+def SignOp : UnaryOp<"sign", "All", "`x / abs(x)`, or 0 for 0">;
 def SquareOp : UnaryOp<"square", "All", "`x * x`", [Cheap]>;
 def SqrtOp : UnaryOp<"sqrt", "Inexact", "Square root">;
 def RsqrtOp : UnaryOp<"rsqrt", "Inexact", "`1 / sqrt(x)`">;
@@ -57,6 +64,10 @@ def LeakyReluOp : UnaryOp<"leaky_relu", "Floats", "`x` if positive, else `slope 
                           (ins Number<"0.01">:$slope)>;
 def EluOp : UnaryOp<"elu", "Floats", "`x` if positive, else `alpha * expm1(x)`", [],
                     (ins Number<"1.0">:$alpha)>;
+def GeluOp : UnaryOp<"gelu", "Floats", "`x` times the standard normal distribution function of `x`", [],
+                     (ins UnitAttr:$approximate)> {
+  let description = "`approximate` picks `x / 2 * (1 + tanh(sqrt(2 / pi) * (x + 0.044715 * x^3)))`.";
+}
 def SoftplusOp : UnaryOp<"softplus", "Floats", "`log(1 + exp(x))`, without overflow">;
 def FloorOp : UnaryOp<"floor", "Ordered", "Rounds down">;
 def CeilOp : UnaryOp<"ceil", "Ordered", "Rounds up">;

@@ -1,4 +1,4 @@
-// Choosing and joining entries.
+// Choosing, joining and sorting entries.
 include "Plan/Dialect.td"
 
 def SliceRangeOp : Plan_PureOp<"slice_range", "op.getStep() != 0", "Extents{Extent{2}}"> {
@@ -30,6 +30,7 @@ def JoinOp : Plan_KernelOp<"join", "areAlike(op.getParts(), op.getResult()) && f
     "withAxis(s.of(op.getParts()[0]), op.getAxis(), s.contents(op.getSize(), 1))"> {
   let summary = "`concat` of tensors, whose sizes along the axis add up to `size`";
   let arguments = (ins Count:$size, Variadic<Dense>:$parts, Integer<0>:$axis);
+  let condition = "conditionOf(op, s)";
 }
 
 def PickOp
@@ -82,4 +83,27 @@ def TopKOp : Plan_PickingOp<"top_k",
   let summary = "The entries that `top_k` keeps";
   let arguments = (ins Positions:$pattern, Dense:$values, IntegerValue:$k, Integer<0>:$axis,
                        UnitAttr:$magnitude);
+}
+
+def ArgsortOp : Plan_PureOp<"argsort", "areScores(op.getInput()) && f.has(op.getResult(), DType::I64)",
+                            "s.of(op.getInput())"> {
+  let summary = "The positions of `sparse.sort` along the last dimension";
+  let arguments = (ins Dense:$input, UnitAttr:$descending);
+  let results = (outs Dense:$result);
+}
+
+def PermuteOp : Plan_KernelOp<"permute",
+    "f.alike({0}) && f.in(1) == f.out() && f.has(op.getPositions(), DType::I64)",
+    "s.of(op.getInput())", [Multilinear]> {
+  let summary = "Reads each line at the positions of an `argsort`, or with `inverse` writes it there";
+  let arguments = (ins Dense:$input, Dense:$positions, UnitAttr:$inverse);
+}
+
+def UniqueOp : Plan_PureOp<"unique",
+    "f.in(0) == 1 && f.share({0}) && !isInexact(op.getInput().getType()) && "
+    "f.has(op.getPlaces(), DType::I64)",
+    "result == 0 ? unknown(1) : s.of(op.getInput())"> {
+  let summary = "As `sparse.unique`";
+  let arguments = (ins Dense:$input);
+  let results = (outs Dense:$distinct, Dense:$places);
 }

@@ -25,6 +25,11 @@ class BinaryOp<string mnemonic, string domain, string what, list<Trait> traits =
     : Sparse_ElementwiseOp<mnemonic, arity, domain, what, traits,
           !con(attributes, (ins Integer<-1>:$axis, OptionalAttr<ArrayAttr>:$literals)), yields>;
 
+class ClampingOp<string mnemonic, string domain, string what, list<Trait> traits>
+    : BinaryOp<mnemonic, domain, what, traits, (ins), "Same", 3> {
+  let operandNames = "%x, %low, %high";
+}
+
 class HandWritten<string name> {
   string kernel = name;
 }

@@ -1,4 +1,4 @@
-// Choosing and joining entries.
+// Choosing, joining and sorting entries.
 include "Sparse/Dialect.td"
 
 def SliceOp : Sparse_ValueOp<"slice", [MakesPattern]> {
@@ -51,4 +51,17 @@ def TopKOp : Sparse_ValueOp<"top_k", [MakesPattern]> {
   }];
   let arguments = (ins AnyValue:$input, IntegerValue:$k, OptionalAttr<IntegerValue>:$axis,
                        UnitAttr:$magnitude);
+}
+
+def SortOp : Sparse_ValueOp<"sort"> {
+  let summary = "A tensor sorted along an axis, and the `i64` position that each element comes from";
+  let description = "Equal elements keep their order, and NaN is the largest.";
+  let arguments = (ins Dense:$input, Integer<-1>:$axis, UnitAttr:$descending);
+  let results = (outs Dense:$sorted, Dense:$positions);
+}
+
+def UniqueOp : Sparse_ValueOp<"unique"> {
+  let summary = "The distinct integers of a vector, ascending, and each element's `i64` place among them";
+  let arguments = (ins Dense:$input);
+  let results = (outs Dense:$distinct, Dense:$places);
 }

@@ -37,7 +37,7 @@ bool makesPattern(Operation *op) {
 bool isSharedByEntries(Operation *op, Value operand, Value entries) {
   if (isa<MatmulOp>(op))
     return entries == op->getOperand(0) && rankOf(entries) > 1;
-  if (isa<BatchNormOp>(op))
+  if (isa<BatchNormOp, LayerNormOp>(op))
     return true;
   if (!op->hasTrait<Elementwise>())
     return false;

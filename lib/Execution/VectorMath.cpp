@@ -31,6 +31,8 @@ InstructionSet widestOf(const llvm::TargetMachine &machine) {
 const char *accuracyOf(StringRef name) {
   if (name == "hypot")
     return "u05";
+  if (name == "erfc")
+    return "u15";
   return llvm::is_contained<StringRef>({"tanh", "asin", "acos", "atan"}, name) ? "u35" : "u10";
 }
 

@@ -1,4 +1,5 @@
 // A holomorphic op multiplies the cotangent by the conjugate of its derivative, as in PyTorch.
+#include "CodeGen/Scalar/Gelu.h"
 #include "Term.h"
 
 namespace sparse_mlir::compiler {
@@ -8,6 +9,11 @@ using T = Term;
 
 /// It loses fewer digits than `1 - x^2`.
 T oneMinusSquare(T x) { return (1 - x) * (1 + x); }
+
+/// For a formula of several steps, which a half type would round or overflow.
+T widened(T x) { return x.as(elementType(x.value.getContext(), accumulatorOf(describe(x).dtype))); }
+
+T normalDensity(T x) { return M_2_SQRTPI * M_SQRT1_2 / 2 * apply<ExpOp>(-0.5 * x * x); }
 
 /// Equal operands share the gradient.
 T extremumShare(T g, T mine, StringRef loses, T other) {
@@ -28,6 +34,19 @@ T gradient(MaximumOp, T g, T x, T y, T, bool first) {
 }
 T gradient(MinimumOp, T g, T x, T y, T, bool first) {
   return extremumShare(g, x, first ? "gt" : "lt", y);
+}
+
+T gradient(LogisticLossOp, T g, T x, T y, T, bool first) {
+  return g * (first ? apply<SigmoidOp>(x) - y : -x);
+}
+
+T gradient(Atan2Op, T g, T rise, T run, T, bool first) {
+  T y = widened(rise);
+  T x = widened(run);
+  T square = x * x + y * y;
+  T isOrigin = compare(square, "eq", 0);
+  T slope = (first ? x : -y) / choose(isOrigin, square.constant(1), square);
+  return (widened(g) * choose(isOrigin, slope.constant(0), slope)).as(g);
 }
 
 T gradient(SelectOp op, T g, T, T, T, bool first) {
@@ -69,6 +88,7 @@ T gradient(AtanhOp, T g, T x, T) { return g / conj(oneMinusSquare(x)); }
 T gradient(ErfOp, T g, T x, T) { return g * (M_2_SQRTPI * apply<ExpOp>(-(x * x))); }
 T gradient(SigmoidOp, T g, T, T y) { return g * conj(y * (1 - y)); }
 T gradient(SoftplusOp, T g, T x, T) { return g * apply<SigmoidOp>(x); }
+T gradient(NormalCdfOp, T g, T x, T) { return g * normalDensity(x); }
 /// From the result, which the next layer keeps anyway.
 T gradient(ReluOp, T g, T, T y) { return choose(compare(y, "le", 0), g.constant(0), g); }
 T gradient(Relu6Op, T g, T, T y) { return where(compare(y, "gt", 0) * compare(y, "lt", 6), g); }
@@ -92,6 +112,15 @@ T gradient(EluOp op, T g, T x, T) {
   return choose(compare(x, "gt", 0), g, g * slope);
 }
 
+T gradient(GeluOp op, T g, T input, T) {
+  T x = widened(input);
+  if (!op.getApproximate())
+    return (widened(g) * (apply<NormalCdfOp>(x) + x * normalDensity(x))).as(g);
+  T gate = apply<SigmoidOp>(x * (kGeluLinear + kGeluCubic * (x * x)));
+  T steepness = kGeluLinear + 3 * kGeluCubic * (x * x);
+  return (widened(g) * (gate + gate * (1 - gate) * x * steepness)).as(g);
+}
+
 template <OpWith<Elementwise> Op>
 void rule(Op op, Pullback &pullback) {
   T g = incoming(pullback, op);
@@ -111,6 +140,40 @@ void rule(Op op, Pullback &pullback) {
 template <OpWith<Elementwise> Op>
   requires OneOf<Op, FloorOp, CeilOp, RoundOp, CompareOp, IsNanOp>
 void rule(Op, Pullback &) {}
+
+/// Flat for real numbers. A complex one moves only around the unit circle.
+void rule(SignOp op, Pullback &pullback) {
+  T x = operand(pullback, op, 0);
+  if (!isComplex(describe(x).dtype))
+    return;
+  pullback.add(x, [&] {
+    T g = incoming(pullback, op);
+    T y = resultOf(pullback, op);
+    T isZero = compare(x, "eq", 0);
+    T across = choose(isZero, g.constant(0), 0.5 * (g - conj(g) * y * y));
+    return across / choose(isZero, x.constant(1), x * conj(y));
+  });
+}
+
+/// As in PyTorch: `x` shares the gradient with a bound that it equals, unless it equals both.
+void rule(ClampOp op, Pullback &pullback) {
+  T g = incoming(pullback, op);
+  T x = g.with(op.getX());
+  T low = g.with(op.getLow());
+  T high = g.with(op.getHigh());
+  T none = g.constant(0);
+  T hasRoom = compare(low, "lt", high);
+  T onLow = compare(x, "eq", low) * hasRoom;
+  T onHigh = compare(x, "eq", high) * hasRoom;
+  auto give = [&](T operand, T shares, T otherwise) {
+    pullback.addBroadcast(operand, op.getResult(),
+                          [&] { return choose(shares, 0.5 * g, otherwise); });
+  };
+  T isOutside = compare(x, "lt", low) + compare(x, "gt", high);
+  give(x, onLow + onHigh, choose(isOutside, none, g));
+  give(low, onLow, where(compare(x, "lt", low) * compare(low, "le", high), g));
+  give(high, onHigh, where(compare(x, "gt", high) + compare(high, "lt", low), g));
+}
 
 void rule(DivideGradOp op, Pullback &pullback) {
   Term y = operand(pullback, op, 1);

@@ -43,6 +43,13 @@ void rule(UnpickOp op, Pullback &pullback) {
   passThroughPlan<PickOp>(pullback, op, op.getValues());
 }
 
+void rule(PermuteOp op, Pullback &pullback) {
+  pullback.add(op.getInput(), [&] {
+    return pullback.make<PermuteOp>(op.getType(), {incoming(pullback, op).value, op.getPositions()},
+                                    pullback.flag("inverse", !op.getInverse()));
+  });
+}
+
 } // namespace
 
 SPARSE_GRADIENT_RULES(SelectionOps)

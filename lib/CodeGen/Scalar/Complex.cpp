@@ -140,6 +140,11 @@ Pair formula(AcosOp, Pair z) { return acos(z); }
 Pair formula(AcoshOp, Pair z) { return acosh(z); }
 Pair formula(AtanhOp, Pair z) { return atanh(z); }
 
+Pair formula(SignOp, Pair z) {
+  Real size = magnitude(z);
+  return choose(isZero(size), {size, size}, {z.re / size, z.im / size});
+}
+
 Pair formula(SigmoidOp, Pair z) {
   Mask isRight = z.re >= 0;
   Pair small = exp(choose(isRight, -z, z));
@@ -154,9 +159,9 @@ Lanes lanesOf(Real x, DType dtype) { return {realPartOf(dtype), x.value}; }
 Lanes emitComplex(Target &target, Operation *op, ArrayRef<Lanes> operands) {
   using enum Domain;
   auto pair = [&](Lanes lanes) { return Pair{{&target, lanes.value}, {&target, lanes.imaginary}}; };
-  return applyFormula<All, Numbers, Inexact>(
-      op, pair(operands.front()), pair(operands.back()),
-      [&](auto... arguments) { return lanesOf(formula(arguments...), operands[0].dtype); });
+  return applyFormula<All, Numbers, Inexact>(op, operands, pair, [&](auto... arguments) {
+    return lanesOf(formula(arguments...), operands[0].dtype);
+  });
 }
 
 } // namespace sparse_mlir::compiler

@@ -73,6 +73,7 @@ Whole formula(PowOp, Whole x, Whole y) {
 }
 Whole formula(MaximumOp, Whole x, Whole y) { return larger(x, y); }
 Whole formula(MinimumOp, Whole x, Whole y) { return smaller(x, y); }
+Whole formula(ClampOp, Whole x, Whole low, Whole high) { return smaller(larger(x, low), high); }
 Whole formula(DivideOp, Whole, Whole) {
   fail("cannot hold a division of integers, as it could not report a divisor of 0");
 }
@@ -80,6 +81,10 @@ Whole formula(DivideOp, Whole, Whole) {
 Whole formula(NegateOp, Whole x) { return x.with(x.target.CreateNeg(x.value)); }
 Whole formula(AbsOp, Whole x) { return x.isSigned() ? larger(x, formula(NegateOp(), x)) : x; }
 Whole formula(SquareOp, Whole x) { return formula(MultiplyOp(), x, x); }
+Whole formula(SignOp, Whole x) {
+  Whole one = x.constant(1);
+  return smaller(x.isSigned() ? larger(x, formula(NegateOp(), one)) : x, one);
+}
 Whole formula(ReluOp, Whole x) { return larger(x, x.constant(0)); }
 Whole formula(Relu6Op, Whole x) {
   return x.dtype == DType::I1 ? x : smaller(larger(x, x.constant(0)), x.constant(6));
@@ -93,7 +98,7 @@ Lanes emitInteger(Target &target, Operation *op, ArrayRef<Lanes> operands) {
   using enum Domain;
   DType dtype = operands[0].dtype;
   return applyFormula<All, Numbers, Ordered>(
-      op, Whole{target, dtype, operands.front().value}, Whole{target, dtype, operands.back().value},
+      op, operands, [&](Lanes lanes) { return Whole{target, dtype, lanes.value}; },
       [&](auto... arguments) { return Lanes{dtype, formula(arguments...).value}; });
 }
 

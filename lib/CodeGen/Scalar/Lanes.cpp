@@ -77,6 +77,21 @@ llvm::Value *toReal(Target &target, DType from, llvm::Value *value, DType to) {
 
 } // namespace
 
+llvm::Value *bitsOf(Real x) {
+  return x.target->CreateBitCast(
+      x.value, llvm::VectorType::getInteger(llvm::cast<llvm::VectorType>(x.value->getType())));
+}
+
+std::pair<Real, Real> exactSquare(Real x) {
+  // The square of the upper half of the mantissa fits a whole one.
+  int dropped = x.isDouble() ? 27 : 12;
+  llvm::Value *bits = bitsOf(x);
+  Real high = fromBits(
+      x,
+      x.target->CreateAnd(bits, ConstantInt::getSigned(bits->getType(), -(int64_t{1} << dropped))));
+  return {high * high, (x - high) * (x + high)};
+}
+
 llvm::Type *storageType(Target &target, DType dtype) {
   DType part = realPartOf(dtype);
   if (part == DType::F32 || part == DType::F64)

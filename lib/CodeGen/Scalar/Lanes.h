@@ -13,6 +13,7 @@ public:
   Target(llvm::LLVMContext &context, unsigned lanes) : IRBuilder(context), lanes(lanes) {}
   virtual ~Target() = default;
 
+  /// Beside those there is `normcdf`, the standard normal distribution function.
   virtual llvm::Value *callMath(llvm::StringRef name, llvm::ArrayRef<llvm::Value *> operands) = 0;
 
   const unsigned lanes;
@@ -43,6 +44,9 @@ inline Real operator/(double a, Real b) { return b.constant(a) / b; }
 inline Mask operator>=(Real a, Real b) { return a.target->CreateFCmpOGE(a.value, b.value); }
 inline Mask operator>=(Real a, double b) { return a >= a.constant(b); }
 inline Mask operator<=(Real a, double b) { return a.constant(b) >= a; }
+inline Mask operator<(Real a, Real b) { return a.target->CreateFCmpOLT(a.value, b.value); }
+inline Mask operator<(Real a, double b) { return a < a.constant(b); }
+inline Mask operator>(Real a, double b) { return a.constant(b) < a; }
 inline Mask isZero(Real a) { return a.target->CreateFCmpOEQ(a.value, a.constant(0).value); }
 inline Mask isNan(Real a) { return a.target->CreateFCmpUNO(a.value, a.value); }
 
@@ -62,6 +66,14 @@ inline Real math(llvm::StringRef name, Real a) { return a.with(a.target->callMat
 inline Real math(llvm::StringRef name, Real a, Real b) {
   return a.with(a.target->callMath(name, {a.value, b.value}));
 }
+
+/// The integers that have the same bits, and the way back.
+llvm::Value *bitsOf(Real x);
+inline Real fromBits(Real like, llvm::Value *bits) {
+  return like.with(like.target->CreateBitCast(bits, like.value->getType()));
+}
+/// `x * x` as a sum: an exact part, and a far smaller one.
+std::pair<Real, Real> exactSquare(Real x);
 
 /// Elements of any type, in the form they are computed in: halves as `f32`, `i1` as a mask.
 struct Lanes {

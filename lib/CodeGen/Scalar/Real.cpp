@@ -1,4 +1,5 @@
 #include "Formulas.h"
+#include "Gelu.h"
 
 #include "llvm/IR/PatternMatch.h"
 
@@ -8,6 +9,13 @@ namespace {
 namespace id = llvm::Intrinsic;
 
 Real relu(Real x) { return choose(x <= 0, x.constant(0), x); }
+/// What `softplus` adds to `relu`.
+Real softplusExcess(Real x) { return math("log1p", math("exp", -abs(x))); }
+
+Real sigmoid(Real x) {
+  Real small = math("exp", -abs(x));
+  return choose(x >= 0, x.constant(1), small) / (1 + small);
+}
 
 Real formula(AddOp, Real x, Real y) { return x + y; }
 Real formula(SubtractOp, Real x, Real y) { return x - y; }
@@ -15,6 +23,16 @@ Real formula(MultiplyOp, Real x, Real y) { return x * y; }
 Real formula(DivideOp, Real x, Real y) { return x / y; }
 Real formula(MaximumOp, Real x, Real y) { return intrinsic(id::maximum, x, y); }
 Real formula(MinimumOp, Real x, Real y) { return intrinsic(id::minimum, x, y); }
+Real formula(Atan2Op, Real y, Real x) { return math("atan2", y, x); }
+
+Real formula(LogisticLossOp, Real x, Real target) {
+  return x * (choose(x >= 0, x.constant(1), x.constant(0)) - target) + softplusExcess(x);
+}
+
+Real formula(ClampOp, Real x, Real low, Real high) {
+  Real raised = choose(isNan(low), low, choose(x < low, low, x));
+  return choose(isNan(high), high, choose(high < raised, high, raised));
+}
 
 Real formula(PowOp, Real x, Real y) {
   using llvm::PatternMatch::m_SpecificFP;
@@ -50,16 +68,22 @@ Real formula(ReluOp, Real x) { return relu(x); }
 Real formula(Relu6Op, Real x) { return choose(x >= 6, x.constant(6), relu(x)); }
 Real formula(LeakyReluOp op, Real x) { return choose(x <= 0, op.getSlope() * x, x); }
 Real formula(EluOp op, Real x) { return choose(x <= 0, op.getAlpha() * math("expm1", x), x); }
-Real formula(SoftplusOp, Real x) { return relu(x) + math("log1p", math("exp", -abs(x))); }
+Real formula(SoftplusOp, Real x) { return relu(x) + softplusExcess(x); }
+Real formula(SigmoidOp, Real x) { return sigmoid(x); }
+Real formula(NormalCdfOp, Real x) { return math("normcdf", x); }
 Real formula(FloorOp, Real x) { return intrinsic(id::floor, x); }
 Real formula(CeilOp, Real x) { return intrinsic(id::ceil, x); }
 Real formula(RoundOp, Real x) { return intrinsic(id::roundeven, x); }
 Real formula(OneOf<ConjOp, RealOp> auto, Real x) { return x; }
 Real formula(ImagOp, Real x) { return x.constant(0); }
 
-Real formula(SigmoidOp, Real x) {
-  Real small = math("exp", -abs(x));
-  return choose(x >= 0, x.constant(1), small) / (1 + small);
+Real formula(SignOp, Real x) {
+  return choose(x > 0, x.constant(1), choose(x < 0, x.constant(-1), abs(x)));
+}
+
+Real formula(GeluOp op, Real x) {
+  return x * (op.getApproximate() ? sigmoid(x * (kGeluLinear + kGeluCubic * (x * x)))
+                                  : math("normcdf", x));
 }
 
 } // namespace
@@ -67,7 +91,7 @@ Real formula(SigmoidOp, Real x) {
 Lanes emitReal(Target &target, Operation *op, ArrayRef<Lanes> operands) {
   using enum Domain;
   return applyFormula<All, Numbers, Ordered, Inexact, Floats>(
-      op, Real{&target, operands.front().value}, Real{&target, operands.back().value},
+      op, operands, [&](Lanes lanes) { return Real{&target, lanes.value}; },
       [&](auto... arguments) { return Lanes{operands[0].dtype, formula(arguments...).value}; });
 }
 

@@ -31,8 +31,20 @@ Operands operandsOf(Splitter &splitter, Operation *op) {
   return operands;
 }
 
+/// Between two numbers, `x` has a gradient only strictly inside, as in PyTorch.
+Value clampToNumbers(Splitter &splitter, Value x, Value low, Value high) {
+  auto isBelow = [&](Value a, Value b) {
+    return splitter.map<CompareOp>({a, b}, splitter.getI1Type(), splitter.text("predicate", "lt"));
+  };
+  Value isInside = splitter.map<MultiplyOp>({isBelow(low, x), isBelow(x, high)});
+  Value outside = splitter.map<ClampOp>({splitter.make<StopGradientOp>(x.getType(), x), low, high});
+  return splitter.map<SelectOp>({isInside, x, outside});
+}
+
 /// The op of `plan` that comes from the same record.
 Value apply(Splitter &splitter, Operation *op, ValueRange operands) {
+  if (isa<sparse::ClampOp>(op) && op->getNumOperands() == 1 && isa<Value>(writtenOperands(op)[0]))
+    return clampToNumbers(splitter, operands[0], operands[1], operands[2]);
   NamedAttrList attributes(op->getAttrDictionary());
   attributes.erase("axis");
   attributes.erase("literals");

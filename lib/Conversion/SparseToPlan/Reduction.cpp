@@ -1,118 +1,62 @@
-#include "Picking.h"
+#include "Slices.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-/// Sizes with the reduced dimensions set to 1, and without them.
-struct ReducedSizes {
-  ReducedSizes(ArrayRef<Size> sizes, ArrayRef<bool> reduced) {
-    for (auto [size, isReduced] : llvm::zip(sizes, reduced)) {
-      kept.push_back(isReduced ? Size(1) : size);
-      (isReduced ? gone : left).push_back(size);
-    }
-  }
-  const SizeList &result(Operation *op) const { return op->hasAttr("keep_dims") ? kept : left; }
-
-  SizeList kept, left, gone;
-};
-
-/// The result broadcasts like `sizes.kept`.
-Value reduce(Splitter &splitter, const Parts &input, const ReducedSizes &sizes,
-             ArrayRef<bool> reduced, StringRef kind) {
-  ArrayRef<Size> kept = sizes.kept;
-  size_t leading = llvm::find(reduced, false) - reduced.begin();
-  if (!input.isSparse())
-    return splitter.reduceTo(input.values, kept.drop_front(leading), kind);
-  int sparseRank = input.sparseRank();
-  if (kind == "sum" && std::cmp_greater_equal(leading, sparseRank))
-    return splitter.reduceTo(input.values, kept.drop_front(leading));
-  Value values = splitter.reduceTo(
-      input.values, SizeList{splitter.entriesOf(input.pattern)} + kept.drop_front(sparseRank),
-      kind);
-  return splitter.reduceAt(input.pattern, values, kept.take_front(sparseRank), kind);
-}
-
-/// Reduces values like those of the operand: "sum", "max" or "min".
-using Reducer = function_ref<Value(Value values, StringRef kind)>;
-
 /// How many elements each sum of a mean holds; at least 1 for a sparse operand.
-Value countOf(Splitter &splitter, const Parts &input, const ReducedSizes &sizes, Reducer reducer) {
+Value countOf(Splitter &splitter, const Slices &slices) {
   Value one = splitter.constant(1.0, splitter.getI64Type());
-  if (!input.isSparse())
-    return splitter.make<CountElementsOp>(one.getType(), splitter.shape(sizes.gone));
-  return splitter.map<MaximumOp>(
-      {reducer(splitter.broadcast(one, splitter.sizesOf(input.values)), "sum"), one});
+  if (!slices.input.isSparse())
+    return splitter.make<CountElementsOp>(one.getType(), splitter.shape(slices.sizes.gone));
+  Value ones = splitter.broadcast(one, splitter.sizesOf(slices.input.values));
+  return splitter.map<MaximumOp>({slices.reduce(ones, "sum"), one});
 }
 
-/// What `op` makes of `input`, in the shape that `reducer` gives.
-Value applyReduction(Splitter &splitter, Operation *op, const Parts &input,
-                     const ReducedSizes &sizes, Reducer reducer) {
-  bool isMean = isa<sparse::MeanOp>(op);
-  DType dtype = describe(op->getResult(0)).dtype;
-  // A mean, and a sum within a hybrid's blocks, take two steps but must round only once.
-  SmallVector<bool> reduced = reducedAxes(op);
-  bool addsInBlocks = isa<sparse::SumOp>(op) && input.isSparse() &&
-                      llvm::is_contained(ArrayRef(reduced).take_back(input.denseDims()), true);
-  Type wide = elementType(op->getContext(), isMean || addsInBlocks ? accumulatorOf(dtype) : dtype);
-  Value result =
-      reducer(splitter.convert(input.values, wide), isMean ? "sum" : op->getName().stripDialect());
-  if (isMean) {
-    // A count need not fit a narrow integer type.
-    Type divided = isInteger(dtype) ? splitter.getI64Type() : wide;
-    Value count = splitter.convert(countOf(splitter, input, sizes, reducer), divided);
-    result = splitter.map<DivideOp>({splitter.convert(result, divided), count});
-  }
-  return splitter.convert(result, elementType(op->getContext(), dtype));
+Value meanOf(Splitter &splitter, const Slices &slices, Value values) {
+  // A count need not fit a narrow integer type.
+  Type divided = isInexact(values.getType()) ? elementOf(values.getType()) : splitter.getI64Type();
+  Value sum = splitter.convert(slices.reduce(values, "sum"), divided);
+  return splitter.map<DivideOp>({sum, splitter.convert(countOf(splitter, slices), divided)});
 }
 
-/// One block for each entry of `groups.pattern`, though perhaps with a dimension of 1 after it.
-Value reduceGroups(Splitter &splitter, const Planned &groups, Value values, StringRef kind) {
-  if (kind == "sum")
-    return splitter.groupSum(groups.plan, values);
-  Value members = splitter.make<MembersOp>(splitter.patternType(2), groups.plan);
-  return splitter.reduceAt(members, splitter.readAt(members, splitter.pad(values, 1, 0)),
-                           {splitter.entriesOf(groups.pattern), Size(1)}, kind);
-}
-
-/// Stores a position for each slice that has an entry.
-Parts reduceToSparse(Splitter &splitter, Operation *op, const Parts &input,
-                     const ReducedSizes &sizes, ArrayRef<bool> reduced) {
-  auto axes = llvm::filter_to_vector(llvm::seq<int64_t>(input.sparseRank()),
-                                     [&](int64_t axis) { return reduced[axis]; });
-  Planned groups{{}, input.pattern};
-  if (!axes.empty())
-    groups = planGroups<CollapseOp>(splitter, input.pattern, splitter.integers("axes", axes));
-  SizeList blocks =
-      blocksOf(splitter, input.pattern, ArrayRef(sizes.kept).take_back(input.denseDims()));
-  Value values = applyReduction(splitter, op, input, sizes, [&](Value stored, StringRef kind) {
-    stored = splitter.reduceTo(stored, blocks, kind);
-    return groups.plan ? reduceGroups(splitter, groups, stored, kind) : stored;
-  });
-  ArrayRef<Size> result = sizes.result(op);
-  int sparseRank = describe(op->getResult(0)).sparseRank();
-  Value pattern = sparseRank == input.sparseRank()
-                      ? groups.pattern
-                      : reshapePattern(splitter, groups.pattern, result.take_front(sparseRank));
-  return {pattern,
-          splitter.reshape(values, blocksOf(splitter, pattern, result.drop_front(sparseRank)))};
+/// Whether the op is a single kernel, which itself rounds only its result to a half type.
+bool isOneStep(Operation *op, const Slices &slices) {
+  return isa<sparse::MaxOp, sparse::MinOp>(op) ||
+         (isa<sparse::SumOp>(op) &&
+          !(slices.input.isSparse() &&
+            llvm::is_contained(ArrayRef(slices.reduced).take_back(slices.input.denseDims()),
+                               true)));
 }
 
 Parts splitReduction(Splitter &splitter, Operation *op) {
-  Parts input = splitter.parts(op->getOperand(0));
-  SmallVector<bool> reduced = reducedAxes(op);
-  ReducedSizes sizes(splitter.sizesOf(input), reduced);
-  if (isSparse(op->getResultTypes()[0]))
-    return reduceToSparse(splitter, op, input, sizes, reduced);
-  Value result = applyReduction(splitter, op, input, sizes, [&](Value values, StringRef kind) {
-    return reduce(splitter, {input.pattern, values}, sizes, reduced, kind);
-  });
-  return splitter.reshape(result, sizes.result(op));
+  Slices slices(splitter, op);
+  DType dtype = describe(isa<sparse::NormOp>(op) ? op->getOperand(0) : op->getResult(0)).dtype;
+  Value values = splitter.convert(
+      slices.input.values,
+      elementType(op->getContext(), isOneStep(op, slices) ? dtype : accumulatorOf(dtype)));
+  Value reduced =
+      TypeSwitch<Operation *, Value>(op)
+          .Case([&](sparse::MeanOp) { return meanOf(splitter, slices, values); })
+          .Case([&](sparse::NormOp) { return normOf(splitter, slices, values); })
+          .Case([&](sparse::LogSumExpOp) { return logSumExpOf(splitter, slices, values); })
+          .Case([&](sparse::ProdOp) { return slices.multiply(values); })
+          .Default(
+              [&](Operation *) { return slices.reduce(values, op->getName().stripDialect()); });
+  return slices.finish(splitter.convert(reduced, resultElement(op)));
 }
 
 Parts split(Splitter &splitter, OpWith<Reducing> auto op) { return splitReduction(splitter, op); }
+
+Parts split(Splitter &splitter, sparse::CumsumOp op) {
+  Value values = splitter.convert(splitter.dense(op.getInput()), resultElement(op));
+  return splitter.make<CumsumOp>(
+      values.getType(), values,
+      splitter.integer("axis", resolveAxis(op.getAxis(), rankOf(values))));
+}
 
 Value argmaxAlong(Splitter &splitter, Parts input, int axis) {
   Type i64 = splitter.getI64Type();

@@ -128,6 +128,24 @@ Parts split(Splitter &splitter, sparse::TopKOp op) {
                              splitter.flag("magnitude", op.getMagnitude())});
 }
 
+Splitter::Results split(Splitter &splitter, sparse::SortOp op) {
+  int rank = rankOf(op.getInput());
+  SmallVector<int64_t> swap = swapping(rank, resolveAxis(op.getAxis(), rank), rank - 1);
+  Value lines = splitter.transpose(splitter.dense(op.getInput()), swap);
+  Value positions =
+      splitter.make<ArgsortOp>(splitter.tensorType(rank, splitter.getI64Type()), lines,
+                               splitter.flag("descending", op.getDescending()));
+  Value sorted = splitter.make<PermuteOp>(lines.getType(), {lines, positions});
+  return {splitter.transpose(sorted, swap), splitter.transpose(positions, swap)};
+}
+
+Splitter::Results split(Splitter &splitter, sparse::UniqueOp op) {
+  Value input = splitter.dense(op.getInput());
+  Operation *unique = splitter.build<UniqueOp>(
+      {input.getType(), splitter.tensorType(1, splitter.getI64Type())}, input);
+  return {unique->getResult(0), unique->getResult(1)};
+}
+
 } // namespace
 
 std::pair<Value, Value> wholeDiagonal(Splitter &splitter, ArrayRef<Size> sizes, int64_t offset) {

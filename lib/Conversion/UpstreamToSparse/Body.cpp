@@ -18,7 +18,7 @@ bool keepsZeros(Operation *op, ArrayRef<Field> operands) {
   if (op->getName().getDialectNamespace() == "complex")
     return llvm::all_of(operands, [](const Field &x) { return x.isSparse(); }) &&
            llvm::is_contained<StringRef>({"abs", "conj", "create", "expm1", "im", "log1p", "neg",
-                                          "neq", "re", "sin", "sqrt", "tan", "tanh"},
+                                          "neq", "re", "sign", "sin", "sqrt", "tan", "tanh"},
                                          op->getName().stripDialect());
   Block scratch;
   OpBuilder builder(op->getContext());

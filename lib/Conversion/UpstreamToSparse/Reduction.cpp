@@ -237,6 +237,8 @@ Field Fold::of(const Field &term) {
     name = isa<arith::OrIOp>(op) ? "maximum" : "minimum";
   }
   auto reduceAll = [&] {
+    if (name == "multiply")
+      return reduce("prod", terms);
     if (name != "add" && name != "maximum" && name != "minimum")
       return reduceInRounds(terms);
     return reduce(name == "add" ? "sum" : name.take_front(3), terms);

@@ -26,6 +26,28 @@ struct ArgmaxAtCall : Call {
 };
 void execute(const ArgmaxAtCall &call);
 
+/// `plan.cofactors`: For each element the product of the others along an axis: the gradient of
+/// `prod`.
+struct CofactorsCall : Call {
+  using Self = CofactorsCall;
+  Tensor &input() const { return tensorAt(0); }
+  OperandRange<Tensor &> directions() const { return {*this, &Self::tensorAt, 1, operandCount()}; }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const CofactorsCall &call);
+
+/// `plan.cumsum`: `sparse.cumsum`, or with `reverse` the same from the end, which is its gradient.
+struct CumsumCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
+  bool reverse() const { return flagNamed("reverse"); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const CumsumCall &call);
+
 /// `plan.collapse`: Shrinks dimensions to a size of 1.
 struct PlanCollapseCall : Call {
   Pattern &pattern() const { return objectAt<Pattern>(0); }
@@ -47,6 +69,15 @@ struct PlanMembersCall : Call {
   Pattern &setResult(Ref<Pattern> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const PlanMembersCall &call);
+
+/// `plan.prod`: The product along an axis, which keeps a size of 1.
+struct ProdCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ProdCall &call);
 
 /// `plan.reduce_at`: Reduces stored values along sparse dimensions: the gradient of `read_at`.
 struct ReduceAtCall : Call {
@@ -70,10 +101,31 @@ struct ReduceToCall : Call {
   Reduce reduce() const {
     return static_cast<Reduce>(choiceNamed("reduce", {"sum", "max", "min"}));
   }
+  bool orZero() const { return flagNamed("or_zero"); }
   const ValueType &resultType() const { return typeAt(0); }
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const ReduceToCall &call);
+
+/// `plan.row_cofactors`: `cofactors` in each row of a matrix.
+struct RowCofactorsCall : Call {
+  using Self = RowCofactorsCall;
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &input() const { return tensorAt(1); }
+  OperandRange<Tensor &> directions() const { return {*this, &Self::tensorAt, 2, operandCount()}; }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const RowCofactorsCall &call);
+
+/// `plan.row_prod`: The product of the values in each row of a matrix.
+struct RowProdCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &input() const { return tensorAt(1); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const RowProdCall &call);
 
 } // namespace sparse_mlir::runtime
 // clang-format on

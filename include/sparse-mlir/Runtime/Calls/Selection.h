@@ -8,6 +8,15 @@ namespace sparse_mlir::runtime {
 
 class Picks;
 
+/// `plan.argsort`: The positions of `sparse.sort` along the last dimension.
+struct ArgsortCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  bool descending() const { return flagNamed("descending"); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ArgsortCall &call);
+
 /// `plan.diagonal_shape`: The shape of the diagonals of matrices, or with `inverse` of the square
 /// matrices.
 struct DiagonalShapeCall : Call {
@@ -41,6 +50,17 @@ struct JoinCall : Call {
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const JoinCall &call);
+
+/// `plan.permute`: Reads each line at the positions of an `argsort`, or with `inverse` writes it
+/// there.
+struct PermuteCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  Tensor &positions() const { return tensorAt(1); }
+  bool inverse() const { return flagNamed("inverse"); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PermuteCall &call);
 
 /// `plan.pick`: Gives each entry of a plan's result the value of the entry that it comes from.
 struct PickCall : Call {
@@ -156,6 +176,18 @@ struct SliceRangeCall : Call {
   void setRange(const Shape &value) const { setAt(0, Tensor::ofIntegers(value, 1)); }
 };
 void execute(const SliceRangeCall &call);
+
+/// `plan.unique`: As `sparse.unique`.
+struct UniqueCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  const ValueType &distinctType() const { return typeAt(0); }
+  bool wantsDistinct() const { return isUsedAt(0); }
+  Tensor &setDistinct(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+  const ValueType &placesType() const { return typeAt(1); }
+  bool wantsPlaces() const { return isUsedAt(1); }
+  Tensor &setPlaces(Ref<Tensor> value) const { return setAt(1, std::move(value)); }
+};
+void execute(const UniqueCall &call);
 
 /// `plan.unpick`: The gradient of `pick`: repeats add up, and an entry that was left out gets 0.
 struct UnpickCall : Call {

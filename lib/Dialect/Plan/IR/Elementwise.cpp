@@ -4,12 +4,12 @@ namespace sparse_mlir::compiler::plan {
 namespace {
 
 bool isMap(Operation *op, Domain domain, Yields yields) {
-  ValueRange numbers = op->getOperands().take_back(2);
+  ValueRange numbers = op->getOperands().drop_front(isa<SelectOp>(op) ? 1 : 0);
   DType dtype = describe(numbers[0]).dtype;
   requireSameElements(numbers);
   requireDomain(dtype, domain);
   return Form::has(op->getResult(0), yielded(dtype, yields)) &&
-         (op->getNumOperands() < 3 || Form::has(op->getOperand(0), DType::I1));
+         (!isa<SelectOp>(op) || Form::has(op->getOperand(0), DType::I1));
 }
 
 Extents joined(Operation *op, SizeSource &s) {

@@ -18,16 +18,27 @@ bool isWidening(DType from, DType to) {
          sizeOf(realPartOf(to)) >= sizeOf(realPartOf(from)) && sizeOf(to) > sizeOf(from);
 }
 
-ValueType inferReduction(Operation *op, Domain domain, bool widens) {
+/// The result's element type if it is wider than the operand's, or else that.
+DType widened(Operation *op) {
+  ValueType input = describe(op->getOperand(0));
+  DType chosen = chosenResult(op).value_or(input).dtype;
+  return isWidening(input.dtype, chosen) ? chosen : input.dtype;
+}
+
+ValueType inferReduction(Operation *op, Domain domain, Yields yields, bool widens) {
   ValueType input = describe(op->getOperand(0));
   requireDomain(input.dtype, domain);
-  DType chosen = chosenResult(op).value_or(input).dtype;
   SmallVector<bool> reduced = reducedAxes(op);
   auto gone = op->hasAttr("keep_dims")
                   ? 0
                   : llvm::count(ArrayRef(reduced).take_back(input.denseDims), true);
-  return {input.layout, widens && isWidening(input.dtype, chosen) ? chosen : input.dtype,
+  return {input.layout, widens ? widened(op) : yielded(input.dtype, yields),
           reducedShape(op, reduced), input.denseDims - static_cast<int>(gone)};
+}
+
+ValueType infer(CumsumOp op) {
+  resolveAxis(op.getAxis(), rankOf(op.getInput()));
+  return tensorOf(widened(op), describe(op.getInput()).shape);
 }
 
 ValueType infer(ArgmaxOp op) {

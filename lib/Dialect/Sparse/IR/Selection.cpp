@@ -87,6 +87,21 @@ ValueType infer(TopKOp op) {
   return result;
 }
 
+ResultTypes infer(SortOp op) {
+  ValueType input = describe(op.getInput());
+  requireDomain(input.dtype, Domain::Ordered);
+  resolveAxis(op.getAxis(), input.shape.rank());
+  return {input, tensorOf(DType::I64, input.shape)};
+}
+
+ResultTypes infer(UniqueOp op) {
+  ValueType input = describe(op.getInput());
+  requireRank(op.getInput(), 1, "an operand");
+  if (!isInteger(input.dtype))
+    fail("needs integers, but has ", input.dtype);
+  return {tensorOf(input.dtype, {kAnySize}), tensorOf(DType::I64, input.shape)};
+}
+
 } // namespace
 
 int entryRankOf(Operation *op) {

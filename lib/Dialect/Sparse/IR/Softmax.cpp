@@ -20,6 +20,14 @@ ValueType infer(CrossEntropyOp op) {
   return tensorOf(logits.dtype, {});
 }
 
+ValueType infer(BinaryCrossEntropyOp op) {
+  ValueType logits = describe(op.getLogits());
+  requireSameElements(op->getOperands());
+  requireDomain(logits.dtype, Domain::Floats);
+  requireShape(describe(op.getTargets()).shape, logits.shape, "its targets");
+  return tensorOf(logits.dtype, {});
+}
+
 } // namespace
 
 SPARSE_ADD_FAMILY(SparseDialect, SoftmaxOps)

@@ -63,7 +63,9 @@ Ref<Tensor> reduceTo(Context &context, const Tensor &x, const Shape &shape, Redu
 }
 
 void execute(const ReduceToCall &call) {
-  call.setResult(reduceTo(call.context(), call.input(), call.shape(), reductionOf(call.reduce())));
+  bool givesZeros = call.orZero() && call.input().elements() == 0;
+  call.setResult(reduceTo(call.context(), call.input(), call.shape(),
+                          givesZeros ? Reduction::Sum : reductionOf(call.reduce())));
 }
 
 void execute(const ReduceAtCall &call) {
@@ -108,6 +110,8 @@ void execute(const PlanCollapseCall &call) {
   setPlanAndResult(call, collapse(call.context(), call.pattern(), Shape(call.axes())));
 }
 
-void execute(const PlanMembersCall &call) { call.setResult(members(call.context(), call.plan())); }
+void execute(const PlanMembersCall &call) {
+  call.setResult(members(call.context(), sorted(call.context(), call.plan())));
+}
 
 } // namespace sparse_mlir::runtime

@@ -73,6 +73,35 @@ Value extremeAcross(Sharder &sharder, Operation *op, const Placed &input, ArrayR
   return sharder.make<ToDenseOp>(op->getResultTypes()[0], sharder.reshape(extreme, left));
 }
 
+/// A column that compares each rank's number with this rank's, for tensors of `rank` after it.
+Value compareRanks(Sharder &sharder, StringRef predicate, int rank) {
+  Value division = sharder.locate(sharder.count(1));
+  Value numbers = sharder.make<IotaOp>(sharder.sizesType(), sharder.totalOf(division));
+  return sharder.pad(sharder.map<CompareOp>({numbers, sharder.firstOf(division)},
+                                            sharder.getI1Type(),
+                                            sharder.text("predicate", predicate)),
+                     0, rank);
+}
+
+/// `values` where `isChosen`, and else 0.
+Value masked(Sharder &sharder, Value isChosen, Value values) {
+  return sharder.map<SelectOp>(
+      {isChosen, values, sharder.constant(0.0, elementOf(values.getType()))});
+}
+
+/// The `local` tensors of all ranks, which have one shape, along a new first axis.
+Value stackOverRanks(Sharder &sharder, Value local) {
+  return sharder.sumOverRanks(masked(sharder, compareRanks(sharder, "eq", rankOf(local)), local));
+}
+
+/// For an op whose result is the same op of the ranks' results, as the norm of norms is.
+Value reduceTwice(Sharder &sharder, Operation *op, const Placed &input) {
+  Type type = op->getResultTypes()[0];
+  Value results = stackOverRanks(sharder, sharder.copy(op, type, input.local));
+  return sharder.build(op->getName().getStringRef(), type, results, sharder.integers("axes", 0))
+      ->getResult(0);
+}
+
 Placed shardReduction(Sharder &sharder, Operation *op) {
   Placed input = sharder.placed(op->getOperand(0));
   SmallVector<bool> reduced = reducedAxes(op);
@@ -82,12 +111,32 @@ Placed shardReduction(Sharder &sharder, Operation *op) {
     refuse("it reduces the split axis to a sparse result");
   if (isa<SumOp, MeanOp>(op))
     return addAcross(sharder, op, input);
+  if (!isa<MaxOp, MinOp>(op))
+    return {reduceTwice(sharder, op, input)};
   if (!isDense(input.local.getType()))
     refuse("it reduces the split axis of a sparse value; reduce its values instead");
   return {extremeAcross(sharder, op, input, reduced)};
 }
 
 Placed shard(Sharder &sharder, OpWith<Reducing> auto op) { return shardReduction(sharder, op); }
+
+/// Along the split axis, each rank starts from the sum of the ranks before it.
+Placed shard(Sharder &sharder, CumsumOp op) {
+  Placed input = sharder.placed(op.getInput());
+  int rank = rankOf(input.local);
+  if (resolveAxis(op.getAxis(), rank) != input.axis)
+    return shardLocally(sharder, op);
+  Type wide = sharder.tensorType(
+      rank, elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype)));
+  Value own = sharder.make<SumOp>(
+      wide, input.local, {sharder.integers("axes", input.axis), sharder.flag("keep_dims")});
+  Value earlier = masked(sharder, compareRanks(sharder, "lt", rank),
+                         sharder.vary(stackOverRanks(sharder, own)));
+  Value start = sharder.make<SumOp>(wide, earlier, sharder.integers("axes", 0));
+  Value sums = sharder.map<AddOp>({sharder.copy(op, wide, input.local), start});
+  return {sharder.make<CastOp>(localType(op.getType(), input.axis), sums), input.axis,
+          input.division};
+}
 
 Placed shard(Sharder &sharder, ArgmaxOp op) {
   int rank = rankOf(op.getInput());

@@ -23,6 +23,15 @@ Placed shard(Sharder &sharder, ConcatOp op) {
   return sharder.apply(op, operands, first.axis, first.division);
 }
 
+Placed shard(Sharder &sharder, SortOp op) {
+  Placed input = sharder.placed(op.getInput());
+  requireOtherAxis(resolveAxis(op.getAxis(), rankOf(op.getInput())), input);
+  auto types = llvm::map_to_vector(op->getResultTypes(),
+                                   [&](Type type) { return localType(type, input.axis); });
+  Operation *sort = sharder.build<SortOp>(types, input.local, op->getAttrDictionary().getValue());
+  return {sort->getResult(0), input.axis, input.division};
+}
+
 Placed shard(Sharder &sharder, PruneOp op) { return shardLocally(sharder, op); }
 
 } // namespace

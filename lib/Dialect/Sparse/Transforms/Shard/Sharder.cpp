@@ -128,7 +128,12 @@ Sharder::Results Sharder::rewriteOp(Operation *op) {
     refuse("every rank would need all of an operand that is split");
   Placed result;
   shardable.shard(*this, result);
-  return {result};
+  // Further results come from the same op as the first, and are split alike.
+  Results results = {result};
+  for (unsigned index = 1; index < op->getNumResults(); ++index)
+    results.push_back(
+        {result.local.getDefiningOp()->getResult(index), result.axis, result.division});
+  return results;
 }
 
 /// Takes everything to be replicated, and starts again whenever more turns out to be split.

@@ -16,21 +16,48 @@ Placed shard(Sharder &sharder, OneOf<SoftmaxOp, LogSoftmaxOp> auto op) {
           0, input.division};
 }
 
-/// The ranks' means, weighted by their rows.
-Placed shard(Sharder &sharder, CrossEntropyOp op) {
-  Placed logits = sharder.split(op.getLogits(), 0);
-  Placed labels = sharder.split(op.getLabels(), 0, logits.division);
-  labels.local = sharder.check(labels, "label", sharder.dim(logits.local, 1));
-  Type wide = elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype));
-  Value mean = sharder.convert(sharder.copy(op, op.getType(), {logits.local, labels.local}), wide);
-  Value rows = sharder.convert(sharder.dim(logits.local, 0), wide);
-  Value total = sharder.convert(sharder.totalOf(logits.division), wide);
-  Value weight = sharder.map<DivideOp>({rows, total});
+/// The mean of the ranks' `means`, each of which is over so many `rows`, out of `total`.
+Placed weightedMean(Sharder &sharder, Value means, Value rows, Value total) {
+  Type element = elementOf(means.getType());
+  Type wide = elementType(means.getContext(), accumulatorOf(describe(means).dtype));
+  Value mean = sharder.convert(means, wide);
+  Value weight = sharder.map<DivideOp>({sharder.convert(rows, wide), sharder.convert(total, wide)});
   // A rank without rows has no mean. If no rank has any, the weight is NaN, as the result must be.
   Value zero = sharder.constant(0.0, wide);
   Value isEmpty = sharder.map<CompareOp>({weight, zero}, sharder.getI1Type());
   Value term = sharder.map<SelectOp>({isEmpty, zero, sharder.map<MultiplyOp>({mean, weight})});
-  return {sharder.convert(sharder.sumOverRanks(term), elementOf(op.getType()))};
+  return {sharder.convert(sharder.sumOverRanks(term), element)};
+}
+
+Placed shard(Sharder &sharder, CrossEntropyOp op) {
+  Placed logits = sharder.split(op.getLogits(), 0);
+  Placed labels = sharder.split(op.getLabels(), 0, logits.division);
+  Value classes = sharder.dim(logits.local, 1);
+  if (!op.getIgnoreIndex()) {
+    labels.local = sharder.check(labels, "label", classes);
+    return weightedMean(sharder, sharder.copy(op, op.getType(), {logits.local, labels.local}),
+                        sharder.dim(logits.local, 0), sharder.totalOf(logits.division));
+  }
+  Type i64 = sharder.getI64Type();
+  Value given = sharder.convert(labels.local, i64);
+  Value ignored = sharder.constant(op.getIgnoreIndexAttr(), i64);
+  Value isKept = sharder.map<CompareOp>({given, ignored}, sharder.getI1Type(),
+                                        sharder.text("predicate", "ne"));
+  labels.local = sharder.map<SelectOp>({isKept, given, sharder.count(0)});
+  Value checked = sharder.map<SelectOp>({isKept, sharder.check(labels, "label", classes), ignored});
+  Value rows = sharder.make<SumOp>(sharder.countType(), isKept);
+  return weightedMean(sharder, sharder.copy(op, op.getType(), {logits.local, checked}), rows,
+                      sharder.sumOverRanks(rows));
+}
+
+Placed shard(Sharder &sharder, BinaryCrossEntropyOp op) {
+  Placed first = sharder.placed(op.getLogits());
+  first = first.isSplit() ? first : sharder.placed(op.getTargets());
+  auto operands = llvm::map_to_vector(op->getOperands(), [&](Value operand) {
+    return sharder.split(operand, first.axis, first.division).local;
+  });
+  return weightedMean(sharder, sharder.copy(op, op.getType(), operands),
+                      sharder.lengthOf(first.division), sharder.totalOf(first.division));
 }
 
 } // namespace
