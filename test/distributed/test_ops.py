@@ -24,7 +24,7 @@ SAMPLES_OF_AN_OP = 12
 def candidates():
     """Splits the first operand, the last, or all, by turns."""
     turn = 0
-    for op in RECORDS:
+    for op in (each for each in RECORDS if "f32" in each.types):
         small = [each for each in op.samples if not each.is_large and "f32" in each.types]
         for sample in (
             small[:: len(small) // SAMPLES_OF_AN_OP + 1] if op.name in COVERED else small[:1]

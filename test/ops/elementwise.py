@@ -55,6 +55,13 @@ def sigmoid(x):
     return 1 / (1 + np.exp(-x))
 
 
+def gelu(x, approximate=False):
+    if approximate:
+        # `(1 + tanh(u)) / 2`, without its cancellation.
+        return x * sigmoid(2 * np.sqrt(2 / np.pi) * (x + 0.044715 * x**3))
+    return x * scipy.special.ndtr(x)
+
+
 def leaky_relu(x, slope):
     return np.where(x > 0, x, slope * x)
 
@@ -107,6 +114,20 @@ def extremum(name, function):
         Sample(*both, types=FLOATS),
     ]
     return Op(name, elementwise(function), ORDERED, samples, kinked=True)
+
+
+CLAMP_SAMPLES = [
+    Sample(dense(37), dense(37), dense(37)),
+    Sample(dense(5, 1), dense(19), dense()),
+    Sample(dense(3, 5), 0, 1),
+    Sample(dense(0, 3), dense(3), 1),
+    Sample(sparse(5, 7), dense(7), 1),
+    Sample(sparse(5, 7), 0.5, 1.5, types=FLOATS, result=DENSE),
+    Sample(sparse(5, 7), sparse(5, 7), 1),
+    Sample(blank(5, 7), 0, 1),
+    Sample(uneven(3, 4, block=(3,)), dense(3), 1),
+    Sample(SPECIAL, -1, 2, types=FLOATS, differentiable=False),
+]
 
 
 def compare(x, y, predicate):
@@ -210,6 +231,9 @@ RECORDS = [
     unary("relu6", lambda x: np.clip(x, 0, 6), REALS, UP_TO_EIGHT, EXACT, kinked=True),
     unary("leaky_relu", leaky_relu, FLOATS, given={"slope": 0.2}),
     unary("elu", elu, FLOATS, given={"alpha": 1.5}),
+    unary("gelu", gelu, FLOATS),
+    unary("gelu", gelu, FLOATS, Domain(0.25, 1.5), given={"approximate": True}),
+    unary("sign", np.sign, ALL),
     unary("floor", np.floor, REALS, UP_TO_EIGHT, EXACT, kinked=True),
     unary("ceil", np.ceil, REALS, UP_TO_EIGHT, EXACT, kinked=True),
     unary("round", np.round, REALS, UP_TO_EIGHT, EXACT, kinked=True),
@@ -231,6 +255,17 @@ RECORDS = [
         Accuracy.POINTWISE,
         domains=(POSITIVE, Domain(integers=(0, 9))),
     ),
+    Op(
+        "atan2",
+        elementwise(np.arctan2),
+        FLOATS,
+        [
+            *binary_samples(),
+            Sample(SPECIAL, literal([[0.0], [-0.0], [-np.inf]]), differentiable=False),
+        ],
+        Accuracy.POINTWISE,
+    ),
+    Op("clamp", elementwise(np.clip), ORDERED, CLAMP_SAMPLES, kinked=True),
     extremum("maximum", np.maximum),
     extremum("minimum", np.minimum),
     Op(

@@ -76,7 +76,10 @@ class Instance:
         result = self.sample.result
         dtype = DTYPES[result.element or self.op.element(self.element)]
         with np.errstate(all="ignore"):
-            values = [each.astype(dtype) for each in self.evaluate(map(widen, self.inputs))]
+            found = self.evaluate(map(widen, self.inputs))
+            if self.op.gives_positions:
+                return [found[0].astype(dtype), found[1].astype(np.int64)]
+            values = [each.astype(dtype) for each in found]
         if len(values) > 1:  # The gradients of the first operands.
             layouts = [getattr(operand, "layout", None) for operand in self.operands]
         else:
@@ -88,6 +91,8 @@ class Instance:
         ]
 
     def result_types(self, wanted):
+        if self.op.gives_positions:
+            return [graph.type_of(each, self.is_static) for each in wanted]
         if len(wanted) > 1:
             return [type_ for _, type_ in self.arguments[: len(wanted)]]
         if (dynamic := self.sample.result.dynamic) is not None:

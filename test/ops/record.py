@@ -91,6 +91,8 @@ class Op:
     domains: tuple[Domain, ...] = (ANY,)
     # The results' element type, from the operands'.
     element: Callable[[str], str] = str
+    # Its second result is of i64.
+    gives_positions: bool = False
     differentiable: bool = True
     # Values of 16 bits would land on its kinks, where finite differences say nothing.
     kinked: bool = False

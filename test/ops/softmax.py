@@ -4,6 +4,7 @@ import numpy as np
 from support.values import Sparse
 
 from ops.operands import (
+    Domain,
     blank,
     coo,
     crowded,
@@ -32,7 +33,13 @@ def log_softmax_values(x, axis):
     return np.where(largest == -np.inf, -np.inf, logs)
 
 
-def cross_entropy(logits, labels):
+def binary_cross_entropy(logits, targets):
+    x, t = full(logits), full(targets)
+    return (t * np.logaddexp(0, -x) + (1 - t) * np.logaddexp(0, x)).sum() / np.float64(x.size)
+
+
+def cross_entropy(logits, labels, ignore_index=None):
+    logits, labels = logits[labels != ignore_index], labels[labels != ignore_index]
     return -log_softmax_values(logits, -1)[np.arange(len(labels)), labels].sum() / len(labels)
 
 
@@ -92,6 +99,12 @@ RECORDS = [
                 for rows, classes in [(1, 1), (5, 7), (9, 33), (0, 3), (15_001, 7), (70, 2001)]
             ),
             Sample(STEEP, literal([2, 1, 0], "i64"), differentiable=False),
+            Sample(dense(4, 7), literal([2, -100, 6, 0], "i32"), ignore_index=-100),
+            Sample(dense(2, 3), literal([1, 1], "i8"), ignore_index=1),
+            *(
+                Sample(dense(rows, 7), index(rows, size=7, wraps=False), ignore_index=3)
+                for rows in (0, 19, 15_001)
+            ),
         ],
         Accuracy.SUMMED,
         refusals=(
@@ -100,6 +113,32 @@ RECORDS = [
             ),
             Refusal(Sample(dense(2, 7), literal([-1, 0], "i32")), "tensor<f32>", ("-1",)),
             Refusal(Sample(dense(2, 7), literal([0, 1, 1], "i64")), "tensor<f32>", ("2", "3")),
+            Refusal(
+                Sample(dense(2, 7), literal([-100, -1], "i64"), ignore_index=-100),
+                "tensor<f32>",
+                ("-1", "position 1"),
+            ),
+            Refusal(
+                Sample(dense(1, 7), literal([0, 1, 1], "i64"), ignore_index=0),
+                "tensor<f32>",
+                ("1", "3"),
+            ),
         ),
+    ),
+    Op(
+        "binary_cross_entropy",
+        binary_cross_entropy,
+        FLOATS,
+        [
+            *(Sample(dense(*s), dense(*s)) for s in [(5, 19), (37,), (), (0, 3), (1031, 101)]),
+            *(
+                Sample(dense(*shape), t)
+                for shape, t in [((5, 7), blank(5, 7)), ((2, 3, 4), uneven(3, 4))]
+            ),
+            Sample(sparse(5, 7), sparse(5, 7)),
+        ],
+        Accuracy.SUMMED,
+        domains=(Domain(0.1, 8.0), Domain(0.05, 0.95, signed=False)),
+        refusals=(Refusal(Sample(dense(3, 1), dense(3, 3)), "tensor<f32>", ("targets", "3x1")),),
     ),
 ]

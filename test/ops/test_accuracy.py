@@ -1,6 +1,9 @@
 """Transcendentals against NumPy's extended precision, over the whole range of f32 and f64."""
 
+from dataclasses import replace
+
 import numpy as np
+import scipy.special
 from support import graph
 from support.jobs import Job, run_jobs
 
@@ -51,6 +54,15 @@ def power_points(rng, dtype):
     return [np.concatenate(each).astype(dtype) for each in (x, y)]
 
 
+def gaussian_jobs(records, points):
+    """SciPy has no extended precision, so these are judged in f32 alone."""
+    (x,) = points
+    erf = replace(records["erf"], reference=lambda x: scipy.special.erf(x.astype(float)))
+    gelu = replace(erf, name="gelu", reference=lambda x: x * scipy.special.ndtr(x.astype(float)))
+    # Between these the distribution function is subnormal, and its product with `x` is coarse.
+    return [accuracy_job(erf, points), accuracy_job(gelu, [x[(x > -12.9) | (x < -14.5)]])]
+
+
 def accuracy_job(op, inputs):
     dtype = inputs[0].dtype
     attributes = op.samples[0].attributes
@@ -87,4 +99,6 @@ def test_transcendentals(sparse_run, device, configuration):
         points = unary_points(rng, dtype)
         jobs += [accuracy_job(records[name], points) for name in UNARY.split()]
         jobs += [accuracy_job(records["pow"], power_points(rng, dtype))]
+        jobs += [accuracy_job(records["atan2"], power_points(rng, dtype))]
+        jobs += gaussian_jobs(records, points) if dtype is np.float32 else []
     run_jobs(sparse_run, jobs, configuration.mode)

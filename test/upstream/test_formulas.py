@@ -124,6 +124,7 @@ def test_floats_and_their_special_values(sparse_run):
         "arith.cmpf ueq, %x, %y": (x == y) | unordered,
         "arith.cmpf ord, %x, %y": ~unordered,
         "math.copysign %x, %y": np.copysign(x, y),
+        "math.atan2 %x, %y": np.arctan2(x, y),
         "math.powf %x, %y": x**y,
         "math.fma %x, %y, %x": x * y + x,
         "math.round %x": np.trunc(x + np.copysign(0.5, x)),
@@ -137,6 +138,23 @@ def test_floats_and_their_special_values(sparse_run):
         cases[f"arith.cmpf o{order}, %x, %y"] = getattr(operator, order)(x, y)
         cases[f"arith.cmpf u{order}, %x, %y"] = getattr(operator, order)(x, y) | unordered
     check(sparse_run, [x, y], cases)
+
+
+def test_the_angle_and_the_sign_of_complex_numbers(sparse_run):
+    z = np.array([3 - 4j, -2, 0, 1j])
+    graph = """!z = tensor<4xcomplex<f64>>
+    func.func @main(%z: !z) -> (tensor<4xf64>, !z) {
+      %empty = tensor.empty() : tensor<4xf64>
+      %angles = linalg.map ins(%z : !z) outs(%empty : tensor<4xf64>) (%x: complex<f64>, %_: f64) {
+        %angle = complex.angle %x : complex<f64>
+        linalg.yield %angle : f64
+      }
+      %signs = linalg.map { complex.sign } ins(%z : !z) outs(%z : !z)
+      return %angles, %signs : tensor<4xf64>, !z
+    }"""
+    angles, signs = sparse_run.evaluate(graph, [z], [".npy"] * 2)
+    assert_close(angles, np.angle(z), rtol=1e-14)
+    assert_close(signs, np.array([0.6 - 0.8j, -1, 0, 1j]), rtol=1e-14)
 
 
 def test_floats_become_unsigned(sparse_run):
