@@ -1,11 +1,17 @@
 """Layers on an edge list, with nodes and edges both split over ranks."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from fuzz.edge_graph import EdgeGraph
+from fuzz.generator import random_job
+from support.jobs import OPTIMISED, find_failures
+from support.tool import TOOL
 
 from distributed.test_like_one_process import TYPES, applying
+from distributed.test_ops import accepted, is_refusal
 from distributed.test_runs import function
 
 NODES, EDGES, WIDTH, RELATIONS = 23, 90, 9, 4
@@ -89,6 +95,24 @@ def test_a_layer_and_its_derivatives_are_those_of_one_process(
     job = differentiated(LAYERS[layer]), inputs(edges), [".npy"] * 8
     for got, want in zip(on_ranks(3).evaluate(*job), sparse_run.evaluate(*job), strict=True):
         np.testing.assert_allclose(got, want, rtol=1e-10, atol=1e-11)
+
+
+def split_by_edges_and_nodes(job):
+    """The first input holds nodes, and the last has a number for each edge."""
+    counts = job.inputs[0].shape[:1], job.inputs[-1].shape
+    return replace(job, split=tuple(i for i, x in enumerate(job.inputs) if x.shape[:1] in counts))
+
+
+@pytest.mark.skipif(not TOOL.with_name("sparse-opt").exists(), reason="needs sparse-opt")
+def test_random_edge_functions(on_ranks, device, pytestconfig):
+    first, count = (pytestconfig.getoption(name) for name in ("--fuzz-seed", "--fuzz-count"))
+    jobs = (random_job(seed, make=EdgeGraph) for seed in range(first, first + max(count // 3, 20)))
+    by_index = [job for job in jobs if "with_values" not in job.text and "mask_as" not in job.text]
+    jobs = [job for _, job in accepted([("", split_by_edges_and_nodes(job)) for job in by_index])]
+    failures = list(find_failures(on_ranks(3), jobs, OPTIMISED))
+    assert len(failures) < len(jobs) / 2
+    wrong = [f"{job.name}: {why}" for job, why in failures if not is_refusal(why)]
+    assert not wrong, "\n".join(wrong)
 
 
 EXTREMES = """!h = tensor<?xf16>\n!i = tensor<?xi64>\n!n = tensor<i64>

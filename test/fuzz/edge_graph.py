@@ -24,8 +24,9 @@ class EdgeGraph(RandomGraph):
         first, attempt = seed
         chooser = random.Random(f"{first} {attempt // ATTEMPTS_ON_ONE_TOPOLOGY}")
         module.topology = choose_topology(chooser, module.kind)
+        # The interpreter rounds a sum once, but a hub's takes thousands of roundings (rule 5).
+        self.slack = 5 if max(module.topology.hubs) else 1
         module.rules, module.ops_in_a_rule = messages.WEIGHTS, 4
-        module.fault_rate /= 3
         self.choose_sizes()
         self.draw_edges()
 

@@ -18,6 +18,9 @@ from fuzz.kinds import Kind
 
 
 class RandomGraph:
+    # A factor on the tolerance.
+    slack = 1
+
     def __init__(self, seed, kind):
         self.module = Module(seed, kind)
         self.rng = np.random.default_rng(seed)
@@ -110,7 +113,7 @@ class RandomGraph:
             data = value.array.data.astype(DTYPES[self.module.element])
             mask = value.stored[(..., *[0] * result.dense_dims)]
             want = Sparse.at(mask, data, result.layout) if result.is_sparse else data
-            wanted.append((want, precision.tolerance * scale))
+            wanted.append((want, self.slack * precision.tolerance * scale))
         return wanted
 
 

@@ -100,7 +100,7 @@ class Messages:
         return end, self.block.op("multiply", y, damping) if kind == "sum" and damping < 1 else y
 
     def bend(self, features, depth):
-        x = self.message(features, depth)
+        x = self.message(features, depth + self.sometimes(0.5))
         if self.may_kink(features) and self.sometimes(0.4):
             name = self.random.choice(["relu", "relu", "abs", "leaky_relu"])
             return self.block.op(name, x, **({"slope": 0.25} if name == "leaky_relu" else {}))
@@ -251,8 +251,8 @@ class Messages:
 
 
 FORMS = {
-    Messages.bend: 7,
-    Messages.arithmetic: 8,
+    Messages.bend: 10,
+    Messages.arithmetic: 10,
     Messages.weighted: 1.5,
     Messages.choice: 1,
     Messages.both_ends: 2.5,
@@ -270,7 +270,7 @@ FORMS = {
 
 def layer(block):
     messages = Messages(block)
-    x = messages.message(messages.any_features(), block.random.choice([0, 1, 2, 2, 3, 3, 4, 5]))
+    x = messages.message(messages.any_features(), block.random.choice([0, 1, 2, 2, 3, 3, 4, 4, 5]))
     kind = block.random.random()
     if kind < 0.05:
         return  # The edges are the result.
