@@ -8,6 +8,7 @@
 
 namespace sparse_mlir::kernels {
 
+/// If `Device::kHasVectors`, it has its own `productOf` for real numbers.
 template <class Device, class T>
 struct Products {
   SPARSE_INLINE static T one() {
@@ -39,35 +40,16 @@ struct Products {
       multiply(stream, products, {chunks, {}}, result);
   }
 
-  /// Overwrites `parts`. `kCount` is a power of two.
-  template <int64_t kCount>
-  SPARSE_INLINE static T productOfHalves(T *parts) {
-    if constexpr (kCount == 1) {
-      return parts[0];
-    } else {
-      for (int64_t part = 0; part < kCount / 2; ++part)
-        parts[part] = times(parts[part], parts[part + kCount / 2]);
-      return productOfHalves<kCount / 2>(parts);
-    }
-  }
-
-  /// Of adjacent elements, in several partial products that do not wait for each other.
+  /// Of adjacent elements.
   SPARSE_INLINE static T productOf(const T *factors, int64_t count) {
-    constexpr int64_t kParts = Device::kStripColumns < 16 ? Device::kStripColumns : 16;
-    T product = one();
-    int64_t done = 0;
-    if (count >= 2 * kParts) {
-      T parts[kParts];
-      for (; done < kParts; ++done)
-        parts[done] = factors[done];
-      for (; done + kParts <= count; done += kParts)
-        for (int64_t part = 0; part < kParts; ++part)
-          parts[part] = times(parts[part], factors[done + part]);
-      product = productOfHalves<kParts>(parts);
+    if constexpr (Device::kHasVectors && std::is_floating_point_v<T>) {
+      return Device::productOf(factors, count);
+    } else {
+      T product = one();
+      for (int64_t i = 0; i < count; ++i)
+        product = times(product, factors[i]);
+      return product;
     }
-    for (; done < count; ++done)
-      product = times(product, factors[done]);
-    return product;
   }
 
   SPARSE_INLINE static void multiplyColumns(const T *input, Strip strip, int64_t stride,
