@@ -14,6 +14,8 @@ struct GroupedGemmCall : Call {
   T &plan() const { return objectAt<T>(0); }
   Tensor &input() const { return tensorAt(1); }
   Tensor &weights() const { return tensorAt(2); }
+  template <std::same_as<Grouping> T = Grouping>
+  T *rows() const { return 3 < operandCount() ? &objectAt<T>(3) : nullptr; }
   bool transposeWeights() const { return flagNamed("transpose_weights"); }
   const ValueType &resultType() const { return typeAt(0); }
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
@@ -27,6 +29,8 @@ struct GroupedOuterCall : Call {
   T &plan() const { return objectAt<T>(0); }
   Tensor &lhs() const { return tensorAt(1); }
   Tensor &rhs() const { return tensorAt(2); }
+  template <std::same_as<Grouping> T = Grouping>
+  T *rows() const { return 3 < operandCount() ? &objectAt<T>(3) : nullptr; }
   const ValueType &resultType() const { return typeAt(0); }
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
 };

@@ -2,9 +2,11 @@
 // together are used in place.
 #include "Batches.h"
 #include "Runtime/Core/SizeChecks.h"
+#include "Runtime/Plans/Reindex.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 #include "sparse-mlir/Runtime/Calls/Segment.h"
+#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
@@ -51,6 +53,45 @@ private:
   kernels::Array array_;
 };
 
+/// An operand with a row for each item: a tensor, or a table and the plan that gathers from it.
+class ItemRows {
+public:
+  ItemRows(Context &context, const Tensor &tensor, const Grouping *rows, const Shape &expected)
+      : context_(context), tensor_(tensor) {
+    if (rows) {
+      checkExpected(tensor.shape(), {rows->groupCount, tensor.shape()[1]}, "the table");
+      keys_ = keysOf(context, *rows);
+    }
+    checkExpected(rows ? rows->itemShape + tensor.shape().from(1) : tensor.shape(), expected,
+                  "the rows");
+    if (keys_ && keys_->elements() > 0)
+      keysFromOne_ = shifted(context, keys_->array(), 1, 1, keys_->elements(), DType::I64);
+  }
+
+  Block at(const RowRange &items) const {
+    if (isOverwritten && !items.list) {
+      Ref<Tensor> list = shifted(context_, {}, 1, items.first, items.count, DType::I64);
+      return {context_, tensor_, {context_.keep(list).array(), 0, items.count}};
+    }
+    if (!keys_ || !items.list)
+      return {context_, tensor_, {keys_ ? keys_->array() : items.list, items.first, items.count}};
+    // An item of -1 is gathered as 0, which the shift makes -1 again.
+    Block keys(context_, *keysFromOne_, items);
+    keys.load();
+    Ref<Tensor> list = shifted(context_, keys.array(), 1, -1, items.count, DType::I64);
+    return {context_, tensor_, {context_.keep(list).array(), 0, items.count}};
+  }
+  bool isGathered(const RowRange &items) const { return keys_ || items.list || isOverwritten; }
+
+  /// Then each tile is copied, before its products take its place.
+  bool isOverwritten = false;
+
+private:
+  Context &context_;
+  const Tensor &tensor_;
+  Ref<Tensor> keys_, keysFromOne_;
+};
+
 /// A batch of matrices that are stored as `[height, width]`.
 kernels::GemmOperand matrices(const Block &block, int64_t height, int64_t width,
                               bool isTransposed = false) {
@@ -76,8 +117,8 @@ void multiplyInto(Context &context, kernels::GemmProblem problem, const Block &r
 }
 
 /// Writes the sum of outer products of each of the batch's groups to the rows `target` of `sums`.
-void addOuterProducts(const GroupedOuterCall &call, const Batch &batch, const Tensor &sums,
-                      const RowRange &target) {
+void addOuterProducts(const GroupedOuterCall &call, const ItemRows &lhs, const Batch &batch,
+                      const Tensor &sums, const RowRange &target) {
   Context &context = call.context();
   int64_t height = sums.shape()[1], width = sums.shape()[2], depth = batch.itemsOfEach();
   multiplyInto(context,
@@ -85,7 +126,7 @@ void addOuterProducts(const GroupedOuterCall &call, const Batch &batch, const Te
                 .rows = height,
                 .columns = width,
                 .depth = depth,
-                .lhs = matrices({context, call.lhs(), batch.items}, depth, height, true),
+                .lhs = matrices(lhs.at(batch.items), depth, height, true),
                 .rhs = matrices({context, call.rhs(), batch.items}, depth, width),
                 .epilogue = {},
                 .result = {}},
@@ -102,23 +143,25 @@ void execute(const GroupedGemmCall &call) {
   int64_t height = weights.shape()[1], width = weights.shape()[2];
   int64_t depth = isTransposed ? width : height, columns = isTransposed ? height : width;
   checkExpected(weights.shape(), {grouping.groupCount, height, width}, "the weights");
-  checkExpected(x.shape(), grouping.itemShape + Shape{depth}, "the rows");
-  Shape shape{x.shape()[0], columns};
-  if (x.elements() == 0 || weights.elements() == 0) {
+  ItemRows rows(context, x, call.rows(), grouping.itemShape + Shape{depth});
+  Shape shape = grouping.itemShape + Shape{columns};
+  if (shape.elements() == 0 || weights.elements() == 0) {
     call.setResult(context.zeros(x.dtype(), shape));
     return;
   }
-  const Tensor &result = call.setResult(context.allocate(x.dtype(), shape));
   Ref<Batches> batches = batchesOf(context, grouping, x.dtype(), height, width);
+  const Tensor &result = call.setResult(call.rows() ? context.allocate(x.dtype(), shape)
+                                                    : call.reuseOrAllocate(x.dtype(), shape, {&x}));
+  rows.isOverwritten = result.data() == x.data();
   for (const Batch &batch : batches->all)
     for (const Batch &tile :
-         tilesOf(batch, batch.items.list ? batches->tileRows : batch.items.count))
+         tilesOf(batch, rows.isGathered(batch.items) ? batches->tileRows : batch.items.count))
       multiplyInto(context,
                    {.batch = tile.groups.count,
                     .rows = tile.itemsOfEach(),
                     .columns = columns,
                     .depth = depth,
-                    .lhs = matrices({context, x, tile.items}, tile.itemsOfEach(), depth),
+                    .lhs = matrices(rows.at(tile.items), tile.itemsOfEach(), depth),
                     .rhs = matrices({context, weights, tile.groups}, height, width, isTransposed),
                     .epilogue = {},
                     .result = {}},
@@ -130,22 +173,22 @@ void execute(const GroupedOuterCall &call) {
   const Grouping &grouping = call.plan();
   DType dtype = call.lhs().dtype();
   int64_t height = call.lhs().shape()[1], width = call.rhs().shape()[1];
-  checkExpected(call.lhs().shape(), grouping.itemShape + Shape{height}, "the rows");
+  ItemRows lhs(context, call.lhs(), call.rows(), grouping.itemShape + Shape{height});
   checkExpected(call.rhs().shape(), grouping.itemShape + Shape{width}, "the rows");
   const Tensor &result = call.setResult(context.zeros(dtype, {grouping.groupCount, height, width}));
-  if (call.lhs().elements() == 0 || result.elements() == 0)
+  if (call.rhs().elements() == 0 || result.elements() == 0)
     return;
   Ref<Batches> batches = batchesOf(context, grouping, dtype, height, width);
   for (const Batch &batch : batches->all) {
     // A 16-bit sum is not cut, as each tile's part of it would be rounded.
-    if (!batch.items.list || batch.items.count <= batches->tileRows || isHalf(dtype)) {
-      addOuterProducts(call, batch, result, batch.groups);
+    if (!lhs.isGathered(batch.items) || batch.items.count <= batches->tileRows || isHalf(dtype)) {
+      addOuterProducts(call, lhs, batch, result, batch.groups);
       continue;
     }
     std::vector<Batch> tiles = tilesOf(batch, batches->tileRows);
     Ref<Tensor> parts = context.allocate(dtype, {std::ssize(tiles), height, width});
     for (int64_t tile = 0; tile < std::ssize(tiles); ++tile)
-      addOuterProducts(call, tiles[tile], *parts, {{}, tile, 1});
+      addOuterProducts(call, lhs, tiles[tile], *parts, {{}, tile, 1});
     Ref<Tensor> sum = reduceTo(context, *parts, {1, height, width});
     context.stream().copy(Block(context, result, batch.groups).array().data, sum->data(),
                           sum->bytes());

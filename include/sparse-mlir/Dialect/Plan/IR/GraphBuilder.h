@@ -26,7 +26,7 @@ inline SizeList ones(int count) { return SizeList(count, Size(1)); }
 /// it is.
 Type eraseSizes(Type type);
 
-/// Calls `body` on each op in `root`, outer ops first, but for those inside `plan.fused`.
+/// Calls `body` on each op in `root`, outer ops first, but for those of generated kernels.
 void forEachOp(Operation *root, function_ref<void(Operation *)> body);
 
 /// Copies the ops of `block` with `arguments` for its own, and gives what its terminator has.

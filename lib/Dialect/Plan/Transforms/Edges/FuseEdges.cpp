@@ -61,6 +61,20 @@ void shareStrictPlans(func::FuncOp function) {
   });
 }
 
+/// A grouped product gathers its tiles anyway, and so can read them from a table.
+void gatherInGroupedProducts(func::FuncOp function) {
+  forEachOp(function, [](Operation *op) {
+    if (!isa<GroupedGemmOp, GroupedOuterOp>(op) || op->getNumOperands() > 3)
+      return;
+    auto gather = op->getOperand(1).getDefiningOp<GroupSpreadOp>();
+    if (!gather || gather.getAxis() != 0 || rankOf(gather.getValues()) != 2)
+      return;
+    op->setOperand(1, gather.getValues());
+    op->insertOperands(3, gather.getPlan());
+  });
+  eraseDeadCode(function);
+}
+
 std::string describeUser(Operation *op) {
   auto named = dyn_cast<NameLoc>(op->getLoc());
   std::string text = (named ? named.getName() : op->getName().getIdentifier()).str();
@@ -273,6 +287,7 @@ void fuseEdges(func::FuncOp function, bool remarks) {
   if (recomputeTapedEdges(function))
     simplify(function);
   shareStrictPlans(function);
+  gatherInGroupedProducts(function);
   EdgeFuser fuser(function);
   if (remarks)
     fuser.explain();

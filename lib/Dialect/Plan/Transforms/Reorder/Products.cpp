@@ -230,7 +230,7 @@ void multiplyBeforeGathers(Edges &edges, GroupedGemmOp op) {
   Value rows = op.getInput();
   DType dtype = describe(rows).dtype;
   Terms terms = gatheredTerms(edges, rows);
-  if (!isFloat(dtype) || !groupsEdges(op.getPlan()) || terms.size() != 1 ||
+  if (!isFloat(dtype) || op.getRows() || !groupsEdges(op.getPlan()) || terms.size() != 1 ||
       (isHalf(dtype) && !terms[0].scales.empty()))
     return;
   const Term &term = terms[0];

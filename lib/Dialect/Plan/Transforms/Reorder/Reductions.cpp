@@ -108,7 +108,7 @@ private:
     if (!isOwn(value) || rankOf(value) != rank_ || edges_.isParameter(value, rank_))
       return false;
     if (auto grouped = value.getDefiningOp<GroupedGemmOp>())
-      return groupsEdges(grouped.getPlan());
+      return groupsEdges(grouped.getPlan()) && !grouped.getRows();
     auto product = value.getDefiningOp<GemmOp>();
     return product && hasWeight(product);
   }
