@@ -57,7 +57,7 @@ def AsinhOp : UnaryOp<"asinh", "Inexact", "Inverse hyperbolic sine">;
 def AcoshOp : UnaryOp<"acosh", "Inexact", "Inverse hyperbolic cosine">;
 def AtanhOp : UnaryOp<"atanh", "Inexact", "Inverse hyperbolic tangent">;
 def ErfOp : UnaryOp<"erf", "Floats", "The error function">;
-def SigmoidOp : UnaryOp<"sigmoid", "Inexact", "`1 / (1 + exp(-x))`">;
+def SigmoidOp : UnaryOp<"sigmoid", "Inexact", "`1 / (1 + exp(-x))`", [Cheap]>;
 def ReluOp : UnaryOp<"relu", "Ordered", "`maximum(x, 0)`", [Cheap]>;
 def Relu6Op : UnaryOp<"relu6", "Ordered", "`x` clamped to [0, 6]">;
 def LeakyReluOp : UnaryOp<"leaky_relu", "Floats", "`x` if positive, else `slope * x`", [Cheap],
