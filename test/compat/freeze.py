@@ -164,7 +164,8 @@ def chosen(op):
     """The smallest plain sample for each kind of operands and each set of attributes."""
     seen = set()
     for sample in sorted(op.samples, key=lambda each: (each.size < 4, each.size)):
-        element = "f32" if "f32" in sample.types else next(iter(sample.types))
+        types = [each for each in op.types if each in sample.types]
+        element = "f32" if "f32" in types else types[0]
         if sample.is_large or element == "bf16":
             continue
         instance = Instance(op, sample, element, static=1)
