@@ -1,11 +1,12 @@
 // Three loops: over edges, heads, and vectors of features. The body is emitted twice, the second
-// time with masks, for the features that fill no whole vector.
+// time with masks, for the features that fill no whole vector. Narrow rows get an unrolled loop
+// too.
 #include "EdgeKernel.h"
 
 #include "CodeGen/Scalar/Formulas.h"
 #include "CodeGen/Targets/Host.h"
 #include "sparse-mlir/CodeGen/Names.h"
-#include "sparse-mlir/Kernels/Edges/Ports.h"
+#include "sparse-mlir/Kernels/Edges/EdgeMap.h"
 
 #include "llvm/Analysis/VectorUtils.h"
 #include "llvm/IR/Module.h"
@@ -18,10 +19,23 @@ using Values = SmallVector<llvm::Value *>;
 
 constexpr unsigned kCacheLine = 64;
 
+/// The widths that get a loop of their own, in which sums stay in registers. Through memory, each
+/// edge of a narrow row would wait for the one before it.
+SmallVector<int64_t> unrolledWidthsOf(EdgeMapOp op) {
+  constexpr int64_t kLanes = kernels::kBlockLanes;
+  auto space = op.getSpace().getDefiningOp<MakeShapeOp>();
+  // A size that is picked from another starts as 1.
+  int64_t width = space && op.getRank() == 2 ? toIntegers(space.getSizes()).back() : 1;
+  if (width == 1)
+    return op.getRank() == 2 ? SmallVector<int64_t>{kLanes, 2 * kLanes} : SmallVector<int64_t>();
+  return SmallVector<int64_t>(width % kLanes == 0 && width <= 4 * kLanes ? 1 : 0, width);
+}
+
 class EdgeKernelEmitter {
 public:
   EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op)
-      : target_(module), body_(op.getBody().front()), hasHeads_(op.getRank() > 2) {
+      : target_(module), body_(op.getBody().front()), hasHeads_(op.getRank() > 2),
+        unrolledWidths_(unrolledWidthsOf(op)) {
     SmallVector<Value> values(body_.getArguments());
     llvm::append_range(values, body_.back().getOperands());
     for (auto [spec, value] : llvm::zip(kernels::decodePorts(toIntegers(op.getPorts())), values)) {
@@ -40,6 +54,17 @@ public:
 
   void emit() {
     llvm::Value *features = function_->getArg(4);
+    for (int64_t width : unrolledWidths_)
+      if (llvm::any_of(ports_, std::mem_fn(&Port::combinesRows))) {
+        llvm::BasicBlock *unrolled = newBlock();
+        llvm::BasicBlock *other = newBlock();
+        target_.CreateCondBr(target_.CreateICmpEQ(features, target_.getInt64(width)), unrolled,
+                             other);
+        target_.SetInsertPoint(unrolled);
+        emitUnrolled(width / target_.lanes);
+        target_.CreateRetVoid();
+        target_.SetInsertPoint(other);
+      }
     llvm::Value *rest = target_.CreateAnd(features, target_.lanes - 1);
     whole_ = target_.CreateSub(features, rest);
     hasRest_ = target_.CreateIsNotNull(rest);
@@ -48,10 +73,13 @@ public:
         target_.CreateVectorSplat(target_.lanes, target_.CreateTrunc(rest, target_.getInt32Ty())));
     loop(function_->getArg(2), 1, {}, [&](llvm::Value *edge, const Values &) {
       if (hasHeads_)
-        loop(function_->getArg(3), 1, {},
-             [&](llvm::Value *head, const Values &) { return emitRow(edge, head), Values(); });
-      else
-        emitRow(edge, nullptr);
+        return loop(function_->getArg(3), 1, {}, [&](llvm::Value *head, const Values &) {
+          findRows(edge, head);
+          emitRow(0);
+          return Values();
+        });
+      findRows(edge, nullptr);
+      emitRow(0);
       return Values();
     });
     target_.CreateRetVoid();
@@ -67,6 +95,10 @@ private:
     bool isFar;
     /// Of the present head, for this edge and for one ahead.
     llvm::Value *row = nullptr, *rowAhead = nullptr;
+    /// In an unrolled loop: the row that it combines into, then that row's vectors.
+    Values held = {};
+
+    bool combinesRows() const { return role >= EdgeRole::Sum && !isScalar(role); }
   };
 
   llvm::BasicBlock *newBlock() {
@@ -147,8 +179,54 @@ private:
     }
   }
 
-  void emitRow(llvm::Value *edge, llvm::Value *head) {
-    findRows(edge, head);
+  /// Stores what the port holds, if anything, and loads its present row if it `goesOn`.
+  Values exchangeRow(const Port &port, int64_t vectors, bool goesOn) {
+    llvm::Type *type = storageVector(target_, port.dtype);
+    Values held = {port.row};
+    for (int64_t vector = 0; vector < vectors; ++vector) {
+      if (!port.held.empty())
+        target_.CreateAlignedStore(port.held[1 + vector],
+                                   target_.CreateConstGEP1_64(type, port.held[0], vector),
+                                   llvm::Align(1));
+      if (goesOn)
+        held.push_back(target_.CreateAlignedLoad(
+            type, target_.CreateConstGEP1_64(type, port.row, vector), llvm::Align(1)));
+    }
+    return held;
+  }
+
+  void emitUnrolled(int64_t vectors) {
+    auto combining = llvm::make_filter_range(ports_, std::mem_fn(&Port::combinesRows));
+    auto allHeld = [&] {
+      Values all;
+      for (const Port &port : combining)
+        all.append(port.held);
+      return all;
+    };
+    findRows(target_.getInt64(0), nullptr);
+    for (Port &port : combining)
+      port.held = exchangeRow(port, vectors, true);
+    loop(function_->getArg(2), 1, allHeld(),
+         [&](llvm::Value *edge, ArrayRef<llvm::Value *> carried) {
+           findRows(edge, nullptr);
+           for (Port &port : combining) {
+             port.held.assign(carried.take_front(1 + vectors));
+             carried = carried.drop_front(1 + vectors);
+             port.held = ifThen(target_.CreateICmpNE(port.row, port.held[0]), port.held,
+                                [&] { return exchangeRow(port, vectors, true); });
+           }
+           emitRow(vectors);
+           return allHeld();
+         });
+    for (Port &port : combining) {
+      exchangeRow(port, vectors, false);
+      port.held.clear();
+    }
+  }
+
+  /// In so many `vectors`, or with 0 in a loop.
+  void emitRow(int64_t vectors) {
+
     DenseMap<Value, Lanes> scalars;
     Values sums;
     for (const Port &port : ports_) {
@@ -160,12 +238,16 @@ private:
       if (port.rowAhead)
         prefetch(port.rowAhead);
     }
-    sums = ifThen(target_.CreateIsNotNull(whole_), sums, [&] {
-      return loop(whole_, target_.lanes, sums, [&](llvm::Value *feature, const Values &carried) {
-        return emitVector(feature, nullptr, scalars, carried);
+    for (int64_t vector = 0; vector < vectors; ++vector)
+      sums = emitVector(target_.getInt64(vector * target_.lanes), nullptr, scalars, sums);
+    if (vectors == 0) {
+      sums = ifThen(target_.CreateIsNotNull(whole_), sums, [&] {
+        return loop(whole_, target_.lanes, sums, [&](llvm::Value *feature, const Values &carried) {
+          return emitVector(feature, nullptr, scalars, carried);
+        });
       });
-    });
-    sums = ifThen(hasRest_, sums, [&] { return emitVector(whole_, restMask_, scalars, sums); });
+      sums = ifThen(hasRest_, sums, [&] { return emitVector(whole_, restMask_, scalars, sums); });
+    }
     auto *sum = sums.begin();
     for (const Port &port : ports_)
       if (port.role == EdgeRole::SumScalar) {
@@ -211,7 +293,7 @@ private:
       computed[op.getResult(0)] = emitScalarOp(target_, &op, operands);
     }
     auto *sum = sums.begin();
-    for (const Port &port : ports_) {
+    for (Port &port : ports_) {
       if (isRead(port.role))
         continue;
       Lanes value = computed.at(port.value);
@@ -219,6 +301,12 @@ private:
         llvm::Value *more = target_.CreateFAdd(*sum, value.value);
         *sum = mask ? target_.CreateSelect(mask, more, *sum) : more;
         ++sum;
+        continue;
+      }
+      if (!port.held.empty()) {
+        llvm::Value *&held =
+            port.held[1 + cast<llvm::ConstantInt>(feature)->getZExtValue() / target_.lanes];
+        held = combine(port.role, held, value.value);
         continue;
       }
       if (port.role != EdgeRole::Write)
@@ -244,6 +332,7 @@ private:
   HostTarget target_;
   Block &body_;
   bool hasHeads_;
+  SmallVector<int64_t> unrolledWidths_;
   SmallVector<Port> ports_;
   llvm::Function *function_;
   /// How many features fill whole vectors, and the lanes of the others.

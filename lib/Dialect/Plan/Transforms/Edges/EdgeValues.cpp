@@ -1,5 +1,6 @@
 #include "EdgeValues.h"
 
+#include "sparse-mlir/Dialect/Plan/Transforms/SizeChecks.h"
 #include "sparse-mlir/Kernels/Edges/Ports.h"
 
 namespace sparse_mlir::compiler::plan {
@@ -92,6 +93,29 @@ bool EdgeValues::isWide(Value value) {
     width *=
         static_cast<double>(extent.atoms.empty() ? extent.constant : kernels::kNarrowestEdgeRow);
   return width >= kernels::kNarrowestEdgeRow && !extents.front().is(1) && !extents.back().is(1);
+}
+
+bool EdgeValues::isTemporary(Value operand, Value value) {
+  return isAsLarge(operand, value) && !isArgument(operand);
+}
+
+bool EdgeValues::cannotFail(Operation *op) {
+  if (auto reshape = dyn_cast<ReshapeOp>(op)) {
+
+    auto factorsOf = [&](Value value) {
+      std::pair<double, Extents> factors = {1, {}};
+      for (const Extent &extent : sizes.of(value))
+        if (extent.atoms.empty())
+          factors.first *= static_cast<double>(extent.constant);
+        else
+          factors.second.push_back(extent);
+      return factors;
+    };
+    return factorsOf(reshape.getInput()) == factorsOf(reshape.getResult());
+  }
+  return isTrivial(op) || (op->hasTrait<Elementwise>() && !isIntegerDivision(op)) ||
+         op->hasTrait<ChecksOperand>() || stepOf(op) != EdgeStep::None ||
+         isa<GemmOp, BroadcastOp, GroupSpreadOp>(op);
 }
 
 EdgeStep EdgeValues::classify(Operation *op) {
@@ -219,8 +243,8 @@ bool EdgeValues::keepsLittleAlive(Value value, const EdgeExpression &expression)
         return false;
   int last = lastStretchOf(value, block);
   return llvm::count_if(expression.stored, [&](Value stored) {
-           return isAsLarge(stored, value) && !isArgument(stored) &&
-                  stored.getParentBlock() == block && lastStretchOf(stored, block) < last;
+           return isTemporary(stored, value) && stored.getParentBlock() == block &&
+                  lastStretchOf(stored, block) < last;
          }) <= 1;
 }
 

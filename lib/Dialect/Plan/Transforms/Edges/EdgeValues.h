@@ -69,6 +69,11 @@ public:
     return rankOf(operand) == rankOf(value) && isWide(operand);
   }
 
+  /// As `isAsLarge`, and the function makes it itself.
+  bool isTemporary(Value operand, Value value);
+  /// Given the checks in front of it.
+  bool cannotFail(Operation *op);
+
   SizeAnalysis sizes;
   const Invariance invariance;
 

@@ -17,6 +17,9 @@
 namespace sparse_mlir::compiler::plan {
 namespace {
 
+/// How many ops a kernel may move past.
+constexpr int kFarthest = 500;
+
 /// Gives a gather's index a plan, which checks it once and is shared with the gradient.
 void planGathers(func::FuncOp function) {
   auto mayFuse = [](Operation *user) {
@@ -148,7 +151,6 @@ public:
 
 private:
   static constexpr size_t kMostCandidates = 8;
-  static constexpr int kFarthest = 500;
 
   void findPlan(Operation *step) {
     Value &plan = plans_[step];
@@ -202,21 +204,6 @@ private:
            (!orderOf(a) || !orderOf(b) || orderOf(a) == orderOf(b));
   }
 
-  /// Whether the op cannot fail, given the checks in front of it.
-  bool mayWait(Operation *op) {
-    if (planned_.contains(op) || isIntegerDivision(op))
-      return false;
-    if (auto reshape = dyn_cast<ReshapeOp>(op)) {
-      auto withoutOnes = [&](Value value) {
-        return llvm::filter_to_vector(values_.sizes.of(value),
-                                      [](const Extent &x) { return !x.is(1); });
-      };
-      return withoutOnes(reshape.getInput()) == withoutOnes(reshape.getResult());
-    }
-    return isTrivial(op) || op->hasTrait<Elementwise>() || op->hasTrait<ChecksOperand>() ||
-           values_.stepOf(op) != EdgeStep::None || isa<GemmOp, BroadcastOp, GroupSpreadOp>(op);
-  }
-
   /// Moves `earlier` down to `later`, and what needs its results meanwhile behind that.
   bool join(EdgeKernel &earlier, const EdgeKernel &later) {
     if (!areAlike(earlier, later))
@@ -244,7 +231,7 @@ private:
         return false;
       if (!needsMoving(op))
         continue;
-      if (!mayWait(op))
+      if (planned_.contains(op) || !values_.cannotFail(op))
         return false;
       moving.insert(op);
       waiting.push_back(op);
@@ -270,6 +257,36 @@ private:
   DenseSet<Operation *> planned_;
 };
 
+/// Moves each reduction that reads a stored tensor of edges up as far as it can go. In a backward
+/// pass it comes last, and would keep that tensor alive beside the gradients on the edges.
+void reduceEarly(func::FuncOp function) {
+  EdgeValues values(function);
+  for (Operation *root : values.roots()) {
+    EdgeExpression expression = values.expressionOf(root);
+    if (values.isWritten(root) || values.writerOf(root) ||
+        llvm::none_of(expression.stored, [&](Value stored) {
+          return values.isTemporary(stored, values.valueOf(root));
+        }))
+      continue;
+    SmallVector<Operation *> moving = {root};
+    DenseSet<Value> needed(llvm::from_range, root->getOperands());
+    Operation *place = root->getPrevNode();
+    for (int distance = 0; place && distance < kFarthest && values.cannotFail(place); ++distance) {
+      if (llvm::any_of(place->getResults(),
+                       [&](Value result) { return needed.contains(result); })) {
+        if (!expression.ops.contains(place) && !isTrivial(place))
+          break;
+        moving.push_back(place);
+        needed.insert_range(place->getOperands());
+      }
+      place = place->getPrevNode();
+    }
+    if (place)
+      for (Operation *op : moving)
+        op->moveAfter(place);
+  }
+}
+
 bool hasEdges(func::FuncOp function) {
   bool found = false;
   forEachOp(function, [&](Operation *op) {
@@ -288,6 +305,7 @@ void fuseEdges(func::FuncOp function, bool remarks) {
     simplify(function);
   shareStrictPlans(function);
   gatherInGroupedProducts(function);
+  reduceEarly(function);
   EdgeFuser fuser(function);
   if (remarks)
     fuser.explain();
