@@ -25,7 +25,7 @@ constexpr int64_t kMostAhead = 32;
 constexpr int64_t kMostBatch = kEdgeRowList - kMostAhead;
 /// Rows that are prepared for a batch should still be in the first cache when it runs.
 constexpr int64_t kBatchElements = 8192;
-constexpr int64_t kElementsAhead = 512;
+constexpr int64_t kElementsAhead = 1024;
 
 constexpr auto kInOrder = [] {
   std::array<int32_t, kEdgeRowList> numbers{};
