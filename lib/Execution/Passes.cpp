@@ -70,7 +70,9 @@ SPARSE_PASS(FoldPatterns, onPlan(root, foldPatternsAndPeel));
 SPARSE_PASS(FuseAttention, onPlan(root, fuseAttention));
 SPARSE_PASS(Reorder, onPlan(root, [](func::FuncOp function) { reorder(function, false); }));
 SPARSE_PASS(FuseEpilogues, onPlan(root, fuseEpilogues));
-SPARSE_PASS(FuseEdges, onPlan(root, [&](func::FuncOp function) { fuseEdges(function, remarks); }));
+SPARSE_PASS(FuseEdges, onPlan(root, [&](func::FuncOp function) {
+              fuseEdges(function, cotangentsOfHalves(function), remarks);
+            }));
 SPARSE_PASS(Halves, cutIntoHalves(root));
 SPARSE_PASS(Recompute, onPlan(root, recompute));
 SPARSE_PASS(Fuse, onPlan(root, [&](func::FuncOp function) { fuse(function, chains); }));

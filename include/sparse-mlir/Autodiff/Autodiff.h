@@ -1,5 +1,6 @@
 #pragma once
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace sparse_mlir::compiler {
@@ -17,6 +18,9 @@ void attachGradientRules(mlir::MLIRContext &context);
 /// how many arguments and how many results come before those.
 constexpr llvm::StringLiteral kHalves = "sparse.halves";
 constexpr llvm::StringLiteral kBackwardSuffix = ".backward";
+
+/// The arguments that only the backward half will have; none unless `function` is so marked.
+mlir::ValueRange cotangentsOfHalves(mlir::func::FuncOp function);
 
 /// For a caller that gets the cotangents later. Leaves each function marked `kHalves` the work that
 /// its first results need, and makes it give a tape after them. The rest becomes a function, named

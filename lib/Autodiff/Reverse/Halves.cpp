@@ -84,6 +84,14 @@ LogicalResult cut(func::FuncOp function, Attribute mark) {
 
 } // namespace
 
+ValueRange cotangentsOfHalves(func::FuncOp function) {
+  auto counts = function->getAttrOfType<DenseI32ArrayAttr>(kHalves);
+  if (!counts || counts.empty() || function.isExternal())
+    return {};
+  return function.getArguments().drop_front(
+      std::min<size_t>(counts[0], function.getNumArguments()));
+}
+
 LogicalResult cutIntoHalves(ModuleOp module) {
   for (auto function : llvm::to_vector(module.getOps<func::FuncOp>()))
     if (Attribute mark = function->removeAttr(kHalves); mark && failed(cut(function, mark)))

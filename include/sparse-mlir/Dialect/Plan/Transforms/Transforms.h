@@ -19,7 +19,8 @@ void fuseAttention(func::FuncOp function);
 /// A gradient that is declared sparse needs each `gather` from an argument to stay as it is.
 void reorder(func::FuncOp function, bool keepsArgumentGathers);
 void fuseEpilogues(func::FuncOp function);
-void fuseEdges(func::FuncOp function, bool remarks);
+/// No kernel joins work that needs one of the `late` arguments with work that does not.
+void fuseEdges(func::FuncOp function, ValueRange late, bool remarks);
 void recompute(func::FuncOp function);
 /// Without `chains`, each op gets a region of its own.
 void fuse(func::FuncOp function, bool chains);

@@ -101,7 +101,13 @@ std::string whyStored(Operation *value, Operation *user) {
 
 class EdgeFuser {
 public:
-  explicit EdgeFuser(func::FuncOp function) : values_(function) {}
+  EdgeFuser(func::FuncOp function, ValueRange late) : values_(function) {
+    SmallVector<Value> pending = late;
+    while (!pending.empty())
+      for (Operation *user : pending.pop_back_val().getUsers())
+        for (; user != function && isLate_.insert(user).second; user = user->getParentOp())
+          llvm::append_range(pending, user->getResults());
+  }
 
   void run() {
     for (Operation *root : values_.roots()) {
@@ -198,7 +204,8 @@ private:
     bool areProducts = a.roots.size() == 1 && a.expression.isProduct() &&
                        b.expression.isProduct() && !values_.isWritten(first) &&
                        !values_.isWritten(second) && !(orderOf(a) && orderOf(b));
-    return share && !areProducts && first->getBlock() == second->getBlock() &&
+    return share && !areProducts && isLate_.contains(first) == isLate_.contains(second) &&
+           first->getBlock() == second->getBlock() &&
            values_.invariance.loopOf(first) == values_.invariance.loopOf(second) &&
            std::ranges::equal(space, other, mayBeEqual) &&
            (!orderOf(a) || !orderOf(b) || orderOf(a) == orderOf(b));
@@ -254,7 +261,7 @@ private:
   EdgePlans plans_;
   DenseMap<Value, SmallVector<std::pair<Extents, PlacesOp>, 2>> places_;
   std::deque<EdgeKernel> kernels_;
-  DenseSet<Operation *> planned_;
+  DenseSet<Operation *> planned_, isLate_;
 };
 
 /// Moves each reduction that reads a stored tensor of edges up as far as it can go. In a backward
@@ -297,7 +304,7 @@ bool hasEdges(func::FuncOp function) {
 
 } // namespace
 
-void fuseEdges(func::FuncOp function, bool remarks) {
+void fuseEdges(func::FuncOp function, ValueRange late, bool remarks) {
   planGathers(function);
   if (!hasEdges(function))
     return;
@@ -306,7 +313,7 @@ void fuseEdges(func::FuncOp function, bool remarks) {
   shareStrictPlans(function);
   gatherInGroupedProducts(function);
   reduceEarly(function);
-  EdgeFuser fuser(function);
+  EdgeFuser fuser(function, late);
   if (remarks)
     fuser.explain();
   fuser.run();

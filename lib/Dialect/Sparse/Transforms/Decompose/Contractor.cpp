@@ -138,9 +138,9 @@ std::optional<Term> Contractor::inOnePass(ArrayRef<Term> terms) {
     return std::nullopt;
   Labels features = without(output_, sparse->sparse);
   auto hasRows = [&](const Term &term) {
-    return &term == sparse || (!term.isSparse() && term.dense.size() > features.size() &&
-                               hasAll(term.dense, features) &&
-                               hasAll(sparse->sparse + features, term.dense));
+    return &term == sparse ||
+           (!term.isSparse() && term.dense.size() > features.size() &&
+            hasAll(term.dense, features) && hasAll(sparse->sparse + features, term.dense));
   };
   if (features.empty() || !llvm::all_of(terms, hasRows))
     return std::nullopt;

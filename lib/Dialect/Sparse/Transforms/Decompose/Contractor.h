@@ -17,8 +17,8 @@ public:
   Term product(Term lhs, Term rhs, const Labels &kept, bool isDenseResult);
   /// The product of two tensors and a sparse term, computed at the entries of that.
   Term sampledProduct(Term lhs, Term rhs, const Term &mask, const Labels &kept, bool isDenseResult);
-  /// The dense result in one pass over the entries, if the terms are as in an MTTKRP: a sparse one of
-  /// three or more labels, and several tensors that each have a row for every entry.
+  /// The dense result in one pass over the entries, if the terms are as in an MTTKRP: a sparse one
+  /// of three or more labels, and several tensors that each have a row for every entry.
   std::optional<Term> inOnePass(ArrayRef<Term> terms);
 
 private:
