@@ -9,7 +9,6 @@
 #include "sparse-mlir/Support/Dispatch.h"
 
 #include <atomic>
-#include <bit>
 #include <cstring>
 #include <numeric>
 
@@ -272,7 +271,9 @@ struct Kernels final : EdgeKernels {
 
   void run(Stream &stream, const GeneratedKernel &kernel,
            const EdgeProblem &problem) const override {
-    EdgeRunner(stream, problem, std::bit_cast<EdgeFunction>(kernel.block), tileSize(problem)).run();
+    // The loader gives the code of every kernel the type of an elementwise one.
+    auto function = reinterpret_cast<EdgeFunction>(reinterpret_cast<void (*)()>(kernel.block));
+    EdgeRunner(stream, problem, function, tileSize(problem)).run();
   }
 };
 

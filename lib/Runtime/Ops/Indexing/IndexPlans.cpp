@@ -45,6 +45,7 @@ Ref<Grouping> groupFew(Context &context, const Ref<Tensor> &keys, int64_t size) 
 
 const Grouping &sorted(Context &context, const Grouping &grouping) {
   if (!grouping.keys || grouping.few)
+    // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): a grouping is never a temporary.
     return grouping;
   return context.keep(context.plans().get<Grouping>({"sorted", &grouping}, [&] {
     return grouping.hasOffsetsOnceSorted()

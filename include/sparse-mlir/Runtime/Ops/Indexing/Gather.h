@@ -6,8 +6,7 @@
 namespace sparse_mlir::runtime {
 
 /// The ops `group_sum` and `group_spread`. The result may share memory with `values`.
-Ref<Tensor> groupSum(Context &context, const Grouping &grouping, const Tensor &values,
-                     int axis = 0);
+Ref<Tensor> groupSum(Context &context, const Grouping &plan, const Tensor &values, int axis = 0);
 Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor &values,
                         int axis = 0);
 
