@@ -2,6 +2,7 @@
 
 import ast
 import graphlib
+import importlib.util
 
 import pytest
 from support.tool import CHECKOUT
@@ -9,30 +10,34 @@ from support.tool import CHECKOUT
 PACKAGE = CHECKOUT / "python/sparse_mlir"
 
 
-def imported_names(source):
-    """The full name of all that a module of the package imports, also within functions."""
+def imported_names(source, package):
+    """The full name of all that a module of `package` imports, also within functions."""
     for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            origin = [PACKAGE.name] * node.level + ([node.module] if node.module else [])
-            yield from (".".join([*origin, alias.name]) for alias in node.names)
+            origin = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield from (f"{origin}.{alias.name}" for alias in node.names)
 
 
 def require_no_cycle(sources):
-    """`sources` holds the text of each module by its name."""
+    """`sources` holds the text of each module by its name within the package, such as `a.b`."""
+    modules = {f"{PACKAGE.name}.{name}": source for name, source in sources.items()}
     imports = graphlib.TopologicalSorter()
-    for module, source in sources.items():
-        for name in imported_names(source):
-            package, other, *_ = [*name.split("."), None]
-            if package == PACKAGE.name:
-                imports.add(module, other if other in sources else "__init__")
+    for module, source in modules.items():
+        for name in imported_names(source, module.rpartition(".")[0]):
+            # It is a module or a package, or else is defined in one.
+            owners = (name, name.rpartition(".")[0])
+            found = [x for each in owners for x in (each, f"{each}.__init__") if x in modules]
+            imports.add(module, *found[:1])
     imports.prepare()
 
 
 @pytest.mark.skipif(not PACKAGE.is_dir(), reason="needs the package's sources")
 def test_the_package_has_no_import_cycle():
-    require_no_cycle({path.stem: path.read_text() for path in PACKAGE.glob("*.py*")})
+    paths = [*PACKAGE.rglob("*.py"), *PACKAGE.rglob("*.pyi")]
+    names = (".".join(path.relative_to(PACKAGE).with_suffix("").parts) for path in paths)
+    require_no_cycle({name: path.read_text() for name, path in zip(names, paths, strict=True)})
 
 
 @pytest.mark.parametrize(
@@ -42,3 +47,11 @@ def test_a_cycle_through_a_function_is_found(line):
     sources = {"__init__": "from .a import x", "a": "from .b import f", "b": f"def f(): {line}"}
     with pytest.raises(graphlib.CycleError):
         require_no_cycle(sources)
+
+
+@pytest.mark.parametrize("line", ["from ..a import x", "from .. import a", "from . import y"])
+def test_a_cycle_through_a_subpackage_is_found(line):
+    sources = {"a": "from .sub import y", "sub.__init__": "from .b import y", "sub.b": ""}
+    require_no_cycle(sources)
+    with pytest.raises(graphlib.CycleError):
+        require_no_cycle(sources | {"sub.b": line})
