@@ -1,5 +1,6 @@
 // The module `sparse_mlir._native`. `_native.pyi` describes it.
 #include "Function.h"
+#include "Inference.h"
 #include "sparse-mlir/Execution/EntryOrder.h"
 
 #include <nanobind/stl/optional.h>
@@ -120,4 +121,5 @@ NB_MODULE(_native, module) {
   defineDevices(module);
   defineValues(module);
   defineFunctions(module);
+  defineInference(module);
 }
