@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from . import _native
 from ._native import Error, Session
+from ._python_errors import in_python_terms
 
 # A child of `fork` must not inherit one of LLVM's locks from a thread that is compiling.
 _compiling = threading.RLock()
@@ -56,6 +57,6 @@ class Source:
         place = re.match(rf"{re.escape(self.file)}:([1-9]\d*):", str(error))
         lines = self.graph.split(b"\n")
         if place is None or int(place[1]) > len(lines) or b"\0" in self.graph:
-            return error
+            return in_python_terms(error)
         line = lines[int(place[1]) - 1].decode(errors="replace").strip()
         return Error(f"{error}\n  {place[1]} | {line:.200}")
