@@ -15,6 +15,10 @@ Made from `dialects/` by `scripts/op-reference`. [graphs.md](graphs.md) has the 
 that all ops follow. An attribute is shown with its default, if it has one."""
 
 
+def families() -> list[str]:
+    return re.findall(r"(\w+)\.td", Path("dialects/Sparse/SparseOps.td").read_text())
+
+
 def load(family: str) -> Record:
     tool = Path(shutil.which("llvm-tblgen") or "llvm-tblgen").resolve()
     includes = [f"-I{tool.parent.parent / 'include'}", "-Idialects"]
@@ -40,8 +44,7 @@ def usage(op: Record, records: Record) -> str:
 
 def main() -> None:
     print(HEAD)
-    index = Path("dialects/Sparse/SparseOps.td").read_text()
-    for family in re.findall(r"(\w+)\.td", index):
+    for family in families():
         records = load(family)
         print(f"\n## {family}\n\n| Op | Meaning |\n|---|---|")
         ops = [records[name] for name in records["!instanceof"]["Op"]]

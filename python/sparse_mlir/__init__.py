@@ -3,12 +3,16 @@
 from collections.abc import Callable
 from typing import Any
 
-from . import _load, _native  # noqa: F401 (`_load` is imported for its effect)
+from . import _load, _native, ops  # noqa: F401 (`_load` is imported for its effect)
 from ._function import Function
 from ._memory import empty_cache, set_memory_limit
 from ._module import Module, compile, list_devices
 from ._native import Error
 from ._pattern import Pattern, Sparse
+from ._tracing.derivatives import grad, jvp, value_and_grad, vjp
+from ._tracing.jit import Traced, jit
+from ._tracing.trees import tree_map
+from ._tracing.value import Value
 
 __all__ = [
     "Error",
@@ -16,11 +20,20 @@ __all__ = [
     "Module",
     "Pattern",
     "Sparse",
+    "Traced",
+    "Value",
     "compile",
     "differentiable",
     "empty_cache",
+    "grad",
+    "jit",
+    "jvp",
     "list_devices",
+    "ops",
     "set_memory_limit",
+    "tree_map",
+    "value_and_grad",
+    "vjp",
 ]
 __version__: str = _native.version
 

@@ -36,7 +36,7 @@ def follow(page, folder, environment):
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="C and Python cannot load what is built with ASan")
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/c.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/c.md", "docs/tracing.md"])
 def test_following_a_page(tmp_path, name):
     prefix = tmp_path / "prefix"
     shutil.copytree(CHECKOUT / "include", prefix / "include")
