@@ -90,6 +90,9 @@ def test_methods(device):
         (x > 1).any(1)
         (x > -1).all(0)
         x.argmax(1)
+        x.argmin(0) + n.argmin()
+        t.var((0, 2), ddof=1) + t.std() + n.var()
+        x.t().matmul(x).double() ; x.T @ x
         x.cumsum()
         (x > 0).cumsum(1)
         x.softmax(0) ; np.exp(x) / np.exp(x).sum(0)
@@ -239,6 +242,14 @@ def test_sizes_keep_the_precision_of_python_numbers(device):
     assert jit(lambda x: x * x.shape[0] ** -0.5, device=device)(x)[0] == pytest.approx(
         3**-0.5, 1e-15
     )
+
+
+def test_numbers_keep_their_range_beside_16_bits(device):
+    x = np.full(100_000, 1000, np.float16)
+    found = jit(lambda x: (x / x.shape[0], x * 1e-8), device=device)(x)
+    assert [(each.dtype, each[0]) for each in found] == [
+        (np.float16, np.float16(want)) for want in (1e-2, 1e-5)
+    ]
 
 
 def test_rows_are_unpacked(device):

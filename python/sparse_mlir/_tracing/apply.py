@@ -28,6 +28,8 @@ from .operands import (
 from .spellings import SPELLINGS
 from .types import INTEGER, REAL, DType, Type, element_named, kind_of, numpy_dtype
 
+_ARITHMETIC = ("add", "subtract", "multiply", "divide", "pow")
+
 
 def apply(
     op: str,
@@ -58,6 +60,8 @@ def apply(
     if op in DECLARATIONS:
         DECLARATIONS[op](call)
     results = build.emit(op, call.operands, call.attributes, _result_types(call))
+    if call.rounds_to:
+        return [build.cast(results[0], call.rounds_to)]
     if op in ("dim", "nnz"):
         return [weakened(results[0])]
     if call.is_elementwise and dtype is None and all(map(is_weak, given)):
@@ -141,6 +145,9 @@ def _promote_operands(call: Call, domain: str) -> None:
         element = "f64" if are_weak else "f32"
     if element == "i1" and are_weak and call.op in ("add", "subtract", "negate", "pow"):
         element = "i64"
+    # As in PyTorch, the number keeps its digits and its range: 100,000 is Inf in `f16`.
+    if element in ("f16", "bf16") and call.op in _ARITHMETIC and any(map(is_weak, operands)):
+        call.rounds_to, element = element, "f32"
     has_value = any(isinstance(each, Node) for each in operands[first:])
     for position in range(first, len(operands)):
         each = operands[position]

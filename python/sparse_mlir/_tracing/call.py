@@ -28,3 +28,5 @@ class Call:
     declared: Type | None = None
     sizes: list[int | Node] = field(default_factory=list)
     is_elementwise: bool = False
+    #: The element type that the result is cast to, if the op works in a wider one.
+    rounds_to: str | None = None

@@ -18,8 +18,11 @@ from .types import NUMBER_ELEMENTS, kind_of_array, type_of_kind
 from .value import public
 
 Kind = tuple[Any, ...]
-"""What the trace knows of a leaf: `("array", ArrayKind)`; `("weak", ArrayKind)` for a number or a
-list of them; `("fixed", value, its class)` for what the function gets as it is; or `("refused",)`.
+"""What the trace knows of a leaf. A tag comes first:
+
+- `array`; `scalar` for NumPy's; or `weak` for a number or a list of them. An `ArrayKind` follows.
+- `fixed` for what the function gets as it is. That and its class follow.
+- `refused`, and the name of its class.
 """
 
 # None of these can change behind the cache's back, but for what a function closes over.
@@ -28,26 +31,34 @@ _FIXED = (
     *(types.FunctionType, types.BuiltinFunctionType, types.EllipsisType, functools.partial),
 )
 
+# The numbers of PyTorch's own traces.
+_SYMBOLIC_ELEMENTS = {"SymInt": "i64", "SymFloat": "f64"}
+
 
 def fixed(value: Any) -> Kind:
     # 1, 1.0 and True are equal, and so are 0.0 and -0.0; NaN differs from itself.
-    if type(value) in (float, complex):
-        return "fixed", repr(value), type(value)
+    if isinstance(value, float | complex | np.inexact):
+        return "fixed", repr(complex(value)), type(value)
     return "fixed", value, type(value)
 
 
 def _fixed_value(kind: Kind) -> Any:
     _, value, its_class = kind
-    return its_class(value) if its_class in (float, complex) else value
+    if not issubclass(its_class, float | complex | np.inexact):
+        return value
+    is_complex = issubclass(its_class, complex | np.complexfloating)
+    return its_class(complex(value) if is_complex else complex(value).real)
 
 
 def kind_of_leaf(leaf: Any) -> Kind:
     if (array := kind_of_array(leaf)) is not None:
-        return "array", array
+        return "scalar" if isinstance(leaf, np.generic) else "array", array
     if isinstance(leaf, _FIXED) or type(leaf).__name__ in ("dtype", "Traced"):
         return fixed(leaf)
     if type(leaf) in NUMBER_ELEMENTS:
         return "weak", ("dense", NUMBER_ELEMENTS[type(leaf)], 0, 0)
+    if type(leaf).__name__ in _SYMBOLIC_ELEMENTS:
+        return "weak", ("dense", _SYMBOLIC_ELEMENTS[type(leaf).__name__], 0, 0)
     if type(leaf) is list:
         listed = np.asarray(leaf)
         return "weak", ("dense", listed.dtype, listed.ndim, 0)
@@ -122,5 +133,5 @@ def _parameter(body: Region, kind: Kind, position: int, place: Place) -> Node:
         )
     type = type_of_kind(kind[1])
     is_weak = kind[0] == "weak"
-    origins = frozenset([position]) if is_weak and type.rank == 0 else None
+    origins = frozenset([position]) if kind[0] != "array" and type.rank == 0 else None
     return Node(body.graph.fresh(), type, body, place, is_weak, origins)

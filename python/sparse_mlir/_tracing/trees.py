@@ -22,9 +22,14 @@ def is_list_of_numbers(value: object) -> bool:
     )
 
 
+def _is_size(tree: object) -> bool:
+    """PyTorch's shapes are tuples that can hold no traced value."""
+    return isinstance(tree, tuple) and type(tree).__name__ == "Size"
+
+
 def _children(tree: Any) -> tuple[tuple[Any, ...], Iterable[Any]] | None:
     kind = type(tree)
-    if kind is tuple or kind is list:
+    if kind is tuple or kind is list or _is_size(tree):
         return tuple(range(len(tree))), tree
     if kind is dict or kind is OrderedDict:
         return tuple(tree), tree.values()
@@ -61,7 +66,7 @@ def _collect(tree: Any, leaves: list[Any], lists_are_arrays: bool) -> Structure:
         leaves.append(tree)
         return None
     below = [_collect(child, leaves, lists_are_arrays) for child in found[1]]
-    return type(tree), found[0], tuple(below)
+    return tuple if _is_size(tree) else type(tree), found[0], tuple(below)
 
 
 def unflatten(structure: Structure, leaves: Iterable[Any]) -> Any:

@@ -248,6 +248,9 @@ class Value(Node):
     def pow(self, exponent: Operand) -> Value:
         return self.__pow__(exponent)
 
+    def matmul(self, other: Operand) -> Value:
+        return value_of("matmul", [self, other])
+
     def clamp(self, min: Operand = None, max: Operand = None) -> Value:
         """A bound may be None."""
         if min is None or max is None:
@@ -282,6 +285,28 @@ class Value(Node):
     ) -> Value:
         return self._op("argmax", axis=_either(axis, dim), keep_dims=bool(keepdims))
 
+    def argmin(
+        self, axis: int | None = None, keepdims: bool = False, *, dim: int | None = None
+    ) -> Value:
+        with user_op("Value.argmin"):
+            # Unlike `-x`, `~x` overflows for no integer.
+            mirrored = -self if kind_of(self._type.element) >= REAL else ~self
+            return mirrored.argmax(axis, keepdims, dim=dim)
+
+    def var(self, axis: Axes = None, *, ddof: int = 0, keepdims: bool = False) -> Value:
+        """NumPy's, of a dense value. PyTorch's default is `ddof=1`."""
+        with user_op("Value.var"):
+            if self.is_sparse:
+                raise Error("needs a dense value; use .to_dense() or .values()")
+            squares = abs(self - self.mean(axis, keepdims=True)).square()
+            count = self.numel() if axis is None else math.prod(map(self.size, listed(axis)))
+            mean = squares.mean(axis, keepdims)
+            return mean.__mul__(count / (count - ddof)) if ddof else mean
+
+    def std(self, axis: Axes = None, *, ddof: int = 0, keepdims: bool = False) -> Value:
+        with user_op("Value.std"):
+            return self.var(axis, ddof=ddof, keepdims=keepdims).sqrt()
+
     def cumsum(self, axis: int | None = None, *, dim: int | None = None) -> Value:
         """Without an axis, of all elements in row-major order."""
         axis = _either(axis, dim)
@@ -303,6 +328,9 @@ class Value(Node):
     @property
     def mT(self) -> Value:  # noqa: N802
         return self._op("transpose")
+
+    def t(self) -> Value:
+        return self.T
 
     def permute(self, *axes: Any) -> Value:
         return self._op("transpose", permutation=listed(axes[0]) if len(axes) == 1 else axes)
@@ -364,6 +392,15 @@ class Value(Node):
         return value_of("cast", [self], dtype=dtype)
 
     to = astype
+
+    def float(self) -> Value:
+        return self.astype("f32")
+
+    def double(self) -> Value:
+        return self.astype("f64")
+
+    def long(self) -> Value:
+        return self.astype("i64")
 
     def detach(self) -> Value:
         return self._op("stop_gradient")
