@@ -1,4 +1,4 @@
 sparse_add_compiler_library(SparseExecution
   SparseAutodiff
-  MLIRParser MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
+  MLIRBytecodeWriter MLIRParser MLIRBuiltinToLLVMIRTranslation MLIRLLVMToLLVMIRTranslation)
 target_link_libraries(SparseExecution PRIVATE ${SPARSE_KEEP_SLEEF})

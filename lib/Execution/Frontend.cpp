@@ -70,6 +70,28 @@ ParsedGraph::ParsedGraph(std::string_view graph, std::string name) : name_(std::
 
 bool ParsedGraph::isLowered() const { return module()->hasAttr(kProgram); }
 
+func::FuncOp ParsedGraph::isolate(const std::string &function) const {
+  if (isLowered())
+    fail("a lowered graph cannot be differentiated or traced; give its source");
+  auto entry = module().lookupSymbol<func::FuncOp>(function);
+  if (!entry || !entry.isPublic())
+    fail("the graph has no public function @", function);
+  for (auto other : module().getOps<func::FuncOp>())
+    if (other != entry)
+      other.setPrivate();
+  return entry;
+}
+
+void ParsedGraph::split() {
+  leaveSizesOpen(module());
+  runPasses([](OpPassManager &passes) {
+    passes.addPass(createSparseInline());
+    passes.addNestedPass<func::FuncOp>(createSparseDecompose());
+    passes.addPass(createSparseAutodiff({false, false, false, false}));
+    passes.addNestedPass<func::FuncOp>(createSparseSimplify());
+  });
+}
+
 void ParsedGraph::lower(const PipelineOptions &options) {
   // Kernels become PTX side by side.
   context_.enableMultithreading(options.device == "cuda");

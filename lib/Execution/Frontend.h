@@ -2,6 +2,7 @@
 
 #include "sparse-mlir/Execution/Pipeline.h"
 
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
 
 namespace sparse_mlir::compiler {
@@ -14,6 +15,10 @@ public:
 
   mlir::ModuleOp module() const { return *module_; }
   bool isLowered() const;
+  /// Makes all functions private but this one. Fails if it is not public, or the graph is lowered.
+  mlir::func::FuncOp isolate(const std::string &function) const;
+  /// Goes only as far as `plan`, without derivatives and without dead ops.
+  void split();
   void lower(const PipelineOptions &options);
   /// Runs `work`, and names the file in a failure that has no place yet.
   void locating(llvm::function_ref<void()> work) const;

@@ -1,7 +1,9 @@
 // The module `sparse_mlir._native`. `_native.pyi` describes it.
 #include "Function.h"
 #include "Inference.h"
+#include "sparse-mlir/Execution/Derive.h"
 #include "sparse-mlir/Execution/EntryOrder.h"
+#include "sparse-mlir/Execution/Inspect.h"
 
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
@@ -79,7 +81,35 @@ void defineValues(nb::module_ &module) {
       .def("canonical", &Positions::canonical)
       .def("coordinates", &Positions::coordinates)
       .def("indices", &Positions::indices)
-      .def("coalesce", &Positions::coalesce);
+      .def("coalesce", &Positions::coalesce)
+      .def("spread", &Positions::spreadArray);
+}
+
+void defineAnalyses(nb::module_ &module) {
+  module.def("derive_graph",
+             [](const nb::bytes &graph, const std::string &file, const std::string &function,
+                const std::vector<std::pair<bool, std::vector<int64_t>>> &given) {
+               std::vector<Derivative> steps;
+               steps.reserve(given.size());
+               for (const auto &[isForward, wrt] : given)
+                 steps.push_back({isForward, wrt});
+               std::string bytecode = deriveGraph(viewOf(graph), file, function, steps);
+               return nb::bytes(bytecode.data(), bytecode.size());
+             });
+  nb::class_<SymbolicSize>(module, "SymbolicSize")
+      .def_ro("constant", &SymbolicSize::constant)
+      .def_ro("sources", &SymbolicSize::sources);
+  nb::class_<FunctionFacts>(module, "FunctionFacts")
+      .def_ro("result_sizes", &FunctionFacts::resultSizes)
+      .def_ro("read_arguments", &FunctionFacts::readArguments);
+  module.def("inspect_function",
+             [](const nb::bytes &graph, const std::string &file, const std::string &function) {
+               return inspectFunction(viewOf(graph), file, function);
+             });
+  module.def("find_argument_names",
+             [](const nb::bytes &graph, const std::string &file, const std::string &function) {
+               return findArgumentNames(viewOf(graph), file, function);
+             });
 }
 
 void defineFunctions(nb::module_ &module) {
@@ -120,6 +150,7 @@ NB_MODULE(_native, module) {
   defineError(module);
   defineDevices(module);
   defineValues(module);
+  defineAnalyses(module);
   defineFunctions(module);
   defineInference(module);
 }

@@ -86,6 +86,18 @@ nb::object Positions::coalesce(nb::handle values, Receiver receiver, StreamHandl
   })[0];
 }
 
+nb::object Positions::spreadArray(nb::handle values, Receiver receiver, StreamHandle stream) const {
+  Array given = toArray(values);
+  Handover handover(*session_, receiver);
+  return handover.run(stream, [&](Context &context) {
+    Ref<Tensor> tensor = toTensor(*session_, context, given);
+    if (tensor->rank() == 0 || tensor->shape()[0] != pattern_->nnz())
+      fail("expected a value for each of ", pattern_->nnz(), " entries, but found ",
+           tensor->shape());
+    handover.add(context, spread(context, std::move(tensor)));
+  })[0];
+}
+
 bool areEqual(Session &session, nb::handle first, nb::handle second, StreamHandle stream) {
   Array arrays[] = {toArray(first), toArray(second)};
   bool isEqual = false;

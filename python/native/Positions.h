@@ -32,6 +32,8 @@ public:
   /// Of the caller's entries.
   nb::object coordinates(Receiver receiver, StreamHandle stream) const;
   nb::object coalesce(nb::handle values, Receiver receiver, StreamHandle stream) const;
+  /// `spread`, for an array of Python's.
+  nb::object spreadArray(nb::handle values, Receiver receiver, StreamHandle stream) const;
 
 private:
   Session *session_;
