@@ -4,32 +4,63 @@ The node sees only dense tensors, among them the values of sparse ones. Taking a
 putting results together happens around it, in ways that PyTorch can differentiate. What the
 backward half reads goes through `save_for_backward`, and is looked for only where that gives it
 back: PyTorch may move a saved tensor, or free it and compute it again.
+
+This is the quick way, for plain tensors. Traces and transforms go through `_operators`.
 """
 
+import weakref
+from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch.autograd import forward_ad
 
-from . import _native
-from ._function import Function
-from ._native import Error
+from . import _operators
+from ._function import Function, bind
+from ._halves import Halves
+from ._native import Error, Positions
+from ._operator_arguments import adopt, call_operator, can_compile, kinds_of
 from ._parameter import Parts
-from ._torch import PYTORCH
-from ._torch_memory import example_of, refuse_tracing, with_memory
+from ._pattern import Sparse
+from ._program import Program, program_of
+from ._torch import PYTORCH, as_tensor, dtype_of
+from ._torch_memory import example_of, is_transformed, refuse_tracing
 from ._uncompiled import uncompiled
+
+_is_dynamo_tracing = torch.compiler.is_dynamo_compiling
+_is_legacy_batched = torch._C._functorch.is_legacy_batchedtensor
+_top_hooks = torch._C._autograd._top_saved_tensors_default_hooks
+_unsafe_view = torch.ops.aten._unsafe_view.default
 
 
 class Differentiable:
+    @uncompiled
     def __init__(self, function: Function) -> None:
         if not isinstance(function, Function):
             raise TypeError(f"expected a function such as module.main, but found {function!r}")
         self._function = function
-        self._halves: dict[tuple[int, ...], _native.Function] = {}
-        self._has_gradients = any(kind.element[0] in "fbc" for kind in function._native.results)
+        self._program = program_of(function)
+        #: What `torch.ops.sparse_mlir.call` knows the function by.
+        self.program = self._program.text
+        # `torch.compile` cannot ask the native module.
+        self._signature = function.signature
+        self._names = function._names
+        self._takes = kinds_of(function._native.arguments)
+        self._gives = kinds_of(function._native.results)
+
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        if keywords:
+            arguments = bind(self._signature, self._names, arguments, keywords)
+        if _is_dynamo_tracing() and can_compile(self._takes, self._gives, arguments):
+            return call_operator(self.program, self._takes, self._gives, arguments)
+        return self._call_eagerly(arguments)
 
     @uncompiled
-    def __call__(self, *arguments: Any) -> Any:
+    def _call_eagerly(self, arguments: Sequence[Any]) -> Any:
         function = self._function
+        if is_transformed() or (forward_ad._current_level >= 0 and any(map(_is_dual, arguments))):
+            adopted = adopt(function, self._takes, arguments)
+            return call_operator(self.program, self._takes, self._gives, adopted)
         # Within the node, torch.jit.trace would hide itself.
         refuse_tracing()
         parts = function._take_apart(arguments)
@@ -38,13 +69,11 @@ class Differentiable:
             for index, (_, array, library) in enumerate(parts)
             if library is PYTORCH and array is not None and array.requires_grad
         )
-        if not (wanted and self._has_gradients and torch.is_grad_enabled()):
+        if not (wanted and self._program.inexact and torch.is_grad_enabled()):
             with torch.no_grad():
                 return function._run(parts, PYTORCH, arguments)
-        if wanted not in self._halves:
-            self._halves[wanted] = function._source.compile(function._name, wanted)
-        call = _Call(function, self._halves[wanted], parts)
-        outputs = _Node.apply(call, *(parts[index][1] for index in wanted))
+        call = _Call(self._program, wanted, parts)
+        outputs = _Node.apply(call, *[parts[index][1] for index in wanted])
         results: list[Parts] = [
             (positions, array, PYTORCH)
             for positions, array in zip(call.positions, outputs, strict=True)
@@ -58,75 +87,125 @@ class Differentiable:
         return Differentiable, (self._function,)
 
 
+def _is_dual(value: Any) -> bool:
+    value = value.values if isinstance(value, Sparse) else value
+    if not isinstance(value, torch.Tensor) or value.layout is not torch.strided:
+        return False
+    return forward_ad.unpack_dual(value).tangent is not None
+
+
 class _Call:
-    """One forward pass, and the backward passes that follow it."""
+    """One forward pass, and the backward passes that follow it.
 
-    def __init__(self, function: Function, halves: _native.Function, arguments: list[Parts]):
-        self._function = function
-        self._halves = halves
+    A backward pass that is itself differentiated starts again from the arguments, of which the
+    tape may have none. So those on whose values the gradients depend are kept too. Hooks get them
+    like any saved tensor. Without hooks they stay here, where a change in place troubles only
+    such a pass.
+    """
+
+    def __init__(self, program: Program, wanted: tuple[int, ...], arguments: list[Parts]) -> None:
+        self.hooks = _top_hooks(False)
+        self.positions: list[Positions | None] = []
+        self._halves = Halves(program, wanted)
+        self._derivative = program.derive(wanted)
         self._arguments = arguments
-        self.tape = _native.Tape()
-        self.positions: list[_native.Positions | None] = []
-        #: The shape and type of each result that has a cotangent.
-        self._inexact: dict[int, tuple[Any, Any]] = {}
-
-    def forward(self, saves_all: bool) -> tuple[list[Any], list[Any]]:
-        """Gives the results' arrays, and the tensors to save.
-
-        Without `saves_all`, those in our own memory, which nothing can move, stay on the tape.
-        """
-        function, arguments = self._function, self._arguments
-        self._arguments = []
-        stream = PYTORCH.stream(function._session)
-        operands = function._lend(arguments)
-        try:
-            given, read = self._halves.forward(operands, stream, self.tape, saves_all)
-        except Error as error:
-            raise function._source.quote(error) from None
-        outputs = []
-        for index, (positions, array, _) in enumerate(function._receive(given, PYTORCH)):
-            self.positions.append(positions)
-            outputs.append(array)
-            if array is not None and (array.is_floating_point() or array.is_complex()):
-                self._inexact[index] = array.shape, array.dtype
-        return outputs, [
-            self._hold(arguments[each]) if type(each) is int else PYTORCH.receive(each, "")
-            for each in read
+        self._shapes = [
+            (positions, None if array is None else array.shape) for positions, array, _ in arguments
         ]
+        #: Each tensor with its history, one that counts its changes, and their number.
+        self._kept: dict[int, tuple[Any, Any, int]] = {}
+        #: The place among the saved tensors, the storage and the count of changes.
+        self._hooked: dict[int, tuple[int, weakref.ref[Any], int]] = {}
+        self._read_count = 0
+        if self.hooks is None:
+            for index in self._derivative.read_arguments:
+                if index < len(arguments) and arguments[index][1] is not None:
+                    self._kept[index] = self._keep(index)
 
-    def _hold(self, argument: Parts) -> Any:
-        _, array, library = argument
-        if library is PYTORCH:
-            # A detached tensor keeps its storage even if `.data` of the original is replaced.
-            return array.detach()
-        # Nothing counts the changes to a NumPy array.
-        copy = torch.from_numpy(library.lend(library.copy(array), self._function._session))
-        return copy.view(torch.bfloat16) if copy.dtype is torch.uint16 else copy
+    def _keep(self, index: int) -> tuple[Any, Any, int]:
+        _, array, library = self._arguments[index]
+        if library is not PYTORCH or array.is_inference():
+            array = self._copy(index)
+        # A detached tensor keeps its storage even if `.data` of the original is replaced.
+        detached = array.detach()
+        if not array.requires_grad:
+            array = detached
+        elif not array.is_leaf:
+            # After `x += f(x)`, `x` or a view of it would hold this call in a cycle.
+            array = _unsafe_view(array, array.shape)
+        return array, detached, detached._version
 
-    def backward(self, saved: list[Any], cotangents: tuple[Any, ...]) -> list[Any]:
-        function = self._function
-        parts: list[Parts] = []
-        for index, (shape, dtype) in self._inexact.items():
-            if (cotangent := cotangents[index]) is None:
-                cotangent = torch.zeros(shape, dtype=dtype, device=function.device)
-            cotangent = PYTORCH.convert(cotangent, function._results[index][0])
-            parts.append((self.positions[index], cotangent, PYTORCH))
-        session = function._session
-        stream = PYTORCH.stream(session)
-        try:
-            lent = [PYTORCH.lend(_contiguous(tensor), session) for tensor in saved]
-        except Error as error:
-            raise Error(f"cannot read what was saved for the backward pass: {error}") from None
-        operands = function._lend(parts, "cotangent")
-        try:
-            gradients = self._halves.backward(self.tape, lent, operands, stream)
-        except Error as error:
-            raise function._source.quote(error) from None
-        return [PYTORCH.receive(gradient, "") for gradient in gradients]
+    def _copy(self, index: int) -> Any:
+        """Nothing counts the changes to a NumPy array, or to a tensor of inference mode."""
+        _, array, library = self._arguments[index]
+        return as_tensor(library.copy(array), self._derivative.function.device)
 
+    def _tensor(self, index: int) -> Any:
+        _, array, library = self._arguments[index]
+        return array if library is PYTORCH and not array.is_inference() else self._copy(index)
 
-def _contiguous(tensor: Any) -> Any:
-    return tensor if tensor.is_contiguous() else with_memory(tensor).contiguous()
+    def forward(self) -> tuple[list[Any], list[Any]]:
+        """Gives the results' arrays, and the tensors to save."""
+        results, read = self._halves.forward(self._arguments, saves_all=self.hooks is not None)
+        self.positions = [positions for positions, _, _ in results]
+        self._read_count = len(read)
+        if self.hooks is None:
+            saved = [self._detached(each) if type(each) is int else each for each in read]
+        else:
+            saved = self._save_with_arguments(read)
+        self._arguments = []
+        return [array for _, array, _ in results], saved
+
+    def _detached(self, index: int) -> Any:
+        return self._kept[index][1] if index in self._kept else self._tensor(index).detach()
+
+    def _save_with_arguments(self, saved: list[Any]) -> list[Any]:
+        listed = {each for each in saved if type(each) is int}
+        for index, (_, array, _) in enumerate(self._arguments):
+            if array is not None and index in self._derivative.read_arguments - listed:
+                saved.append(index)
+        for place, each in enumerate(saved):
+            if type(each) is int:
+                tensor = saved[place] = self._tensor(each)
+                self._hooked[each] = place, weakref.ref(tensor.untyped_storage()), tensor._version
+        return saved
+
+    def backward(self, saved: list[Any], cotangents: Sequence[Any]) -> list[Any]:
+        cotangents = self._halves.complete(cotangents)
+        if not (
+            torch.is_grad_enabled()
+            or torch._C._are_functorch_transforms_active()
+            or forward_ad._current_level >= 0
+            or any(map(_is_legacy_batched, cotangents))
+        ):
+            return self._halves.backward(saved[: self._read_count], cotangents)
+        arrays = [self._recover(index, saved) for index in range(len(self._shapes))]
+        patterns = [positions for positions, _ in self._shapes if positions is not None]
+        indices = [PYTORCH.coordinates(positions) for positions in patterns]
+        sizes = [size for positions in patterns for size in positions.shape]
+        return list(_operators.call(self._derivative.text, arrays + cotangents, indices, sizes))
+
+    def _recover(self, index: int, saved: list[Any]) -> Any:
+        derivative, shape = self._derivative, self._shapes[index][1]
+        if shape is None:
+            return None
+        if index not in derivative.read_arguments:
+            dtype = dtype_of(derivative.arguments[index].element)
+            return _operators.stand_in(shape, dtype, derivative.function.device)
+        if index in self._kept:
+            array, counter, version = self._kept[index]
+            has_changed = counter._version != version
+        else:
+            place, storage, version = self._hooked[index]
+            array = saved[place]
+            has_changed = array.untyped_storage() is storage() and array._version != version
+        if has_changed:
+            error = Error(
+                "it was changed in place after the call, but a backward pass that is "
+                "differentiated or batched reads it again; pass a clone"
+            )
+            raise derivative.function._blame(index, error)
+        return array
 
 
 def _pack(call: _Call) -> Any:
@@ -139,8 +218,9 @@ def _pack(call: _Call) -> Any:
 class _Node(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, call: _Call, *inputs: Any) -> tuple[Any, ...]:
-        hooks = torch._C._autograd._top_saved_tensors_default_hooks(False)
-        outputs, saved = call.forward(saves_all=hooks is not None)
+        outputs, saved = call.forward()
+        # A hook may hold what it has packed, and so this call.
+        hooks, call.hooks = call.hooks, None
         # Plans and factors are no tensors, so no hook can copy them. But a checkpoint, which copies
         # nothing, can drop them and make them again with the rest.
         context.is_packed = (
@@ -160,11 +240,6 @@ class _Node(torch.autograd.Function):  # type: ignore[misc]
     def backward(context: Any, *cotangents: Any) -> tuple[Any, ...]:
         if all(cotangent is None for cotangent in cotangents):
             return (None,) * (1 + len(context.devices))
-        if torch.is_grad_enabled():
-            raise Error(
-                "PyTorch cannot differentiate the backward pass of a graph, as create_graph=True "
-                "asks; take the first derivative inside the graph, with sparse.grad"
-            )
         # PyTorch refuses these if they were changed in place, or if an earlier pass has freed them.
         saved = list(context.saved_tensors)
         call = saved.pop().untyped_storage().call if context.is_packed else context.call

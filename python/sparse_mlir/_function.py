@@ -1,5 +1,5 @@
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 from ._library import Library
@@ -15,7 +15,8 @@ class Function:
     """A public function of a graph. It gives None, its one result, or a tuple of its results.
 
     The results are PyTorch's if any argument is, and otherwise NumPy's and SciPy's. If an argument
-    is a `Sparse` or a `Pattern`, sparse results are `Sparse` too.
+    is a `Sparse` or a `Pattern`, sparse results are `Sparse` too. The argument `%x` of the graph is
+    also the keyword `x`.
     """
 
     def __init__(self, source: Source, name: str) -> None:
@@ -41,7 +42,9 @@ class Function:
         return self._native.signature
 
     @uncompiled
-    def __call__(self, *arguments: Any) -> Any:
+    def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        if keywords:
+            arguments = bind(self.signature, self._names, arguments, keywords)
         parts = self._take_apart(arguments)
         library: Library = NUMPY
         for _, _, own in parts:
@@ -55,19 +58,27 @@ class Function:
     def __reduce__(self) -> tuple[Any, ...]:
         return Function, (self._source, self._name)
 
+    @cached_property
+    def _names(self) -> tuple[str, ...]:
+        """Of the arguments; empty for one that has none."""
+        return tuple(self._source.find_argument_names(self._name) or [""] * len(self._parameters))
+
     def _blame(self, index: int, error: Error, role: str = "argument") -> Error:
         message = f"{self._native.location}: error: {role} {index}: {error}"
         return self._source.quote(Error(message))
 
-    def _take_apart(self, arguments: Sequence[Any]) -> list[Parts]:
+    def _miscount(self, arguments: Sequence[Any]) -> TypeError:
+        return TypeError(
+            f"{self.signature} takes {len(self._parameters)} arguments, not {len(arguments)}"
+        )
+
+    def _take_apart(self, arguments: Sequence[Any], checks_order: bool = True) -> list[Parts]:
         if len(arguments) != len(self._parameters):
-            raise TypeError(
-                f"{self.signature} takes {len(self._parameters)} arguments, not {len(arguments)}"
-            )
+            raise self._miscount(arguments)
         parts: list[Parts] = []
         try:
             for index, parameter in enumerate(self._parameters):
-                parts.append(parameter.take_apart(arguments[index]))
+                parts.append(parameter.take_apart(arguments[index], checks_order))
         except Error as error:
             raise self._blame(len(parts), error) from None
         return parts
@@ -109,12 +120,29 @@ class Function:
                 results.append(array)
             elif array is None:
                 results.append(_from_positions(positions, library))
-            elif _has_handle(arguments) or not library.can_assemble(array):
+            elif has_handle(arguments) or not library.can_assemble(array):
                 results.append(Sparse(_from_positions(positions, library), array))
             else:
                 results.append(_assemble(positions, array, library, self._results[index][1]))
         return results[0] if len(results) == 1 else tuple(results) or None
 
 
-def _has_handle(arguments: Sequence[Any]) -> bool:
+def has_handle(arguments: Sequence[Any]) -> bool:
     return not {Sparse, Pattern}.isdisjoint(map(type, arguments))
+
+
+def bind(
+    signature: str, names: Sequence[str], arguments: tuple[Any, ...], keywords: Mapping[str, Any]
+) -> tuple[Any, ...]:
+    """All arguments by position."""
+    left = names[len(arguments) :]
+    for name in keywords:
+        if not name or name not in names:
+            known = ", ".join(each for each in names if each) or "none"
+            raise TypeError(f"{signature} has no argument '{name}'; its names are: {known}")
+        if name not in left or names.count(name) > 1:
+            raise TypeError(f"{signature} has more than one value or place for '{name}'")
+    for index, name in enumerate(left, len(arguments)):
+        if name not in keywords:
+            raise TypeError(f"{signature} lacks a value for argument {name or index!r}")
+    return (*arguments, *[keywords[name] for name in left])

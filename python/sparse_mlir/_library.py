@@ -3,7 +3,7 @@
 import abc
 from typing import Any, NamedTuple
 
-from ._native import Error, Receiver, Session
+from ._native import Error, Positions, Receiver, Session
 
 NARROW_INTEGERS = "i8", "ui8", "i16", "i32"
 
@@ -71,6 +71,18 @@ class Library(abc.ABC):
     @abc.abstractmethod
     def assemble(self, entries: Entries) -> Any:
         """The library's sparse array, from sorted entries without repeats."""
+
+    def is_traced(self, array: Any) -> bool:
+        """Whether a trace or a transform stands between us and the array's data."""
+        return False
+
+    def copy_indices(self, value: Any) -> Any:
+        return self.copy(self.convert_indices(value))
+
+    def coordinates(self, positions: Positions) -> Any:
+        """Of the caller's entries."""
+        listed = positions.coordinates(self.receiver, self.stream(positions.session))
+        return self.receive(listed, "i64")
 
     def refuse_mask(self, value: Any) -> None:
         """For what may be an index: a mask would count as the indices 0 and 1."""

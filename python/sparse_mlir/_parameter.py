@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._dispatch import library_of
-from ._library import NARROW_INTEGERS, Library
+from ._library import NARROW_INTEGERS, Entries, Library
 from ._native import Error, Positions, Session, ValueType
 from ._pattern import Pattern, Sparse, _from_indices
 from ._source import EntryOrderUse
@@ -28,7 +28,7 @@ class Parameter:
         self._find_order_use = functools.cache(find_order_use)
         self._recent: Pattern | None = None
 
-    def take_apart(self, value: Any) -> Parts:
+    def take_apart(self, value: Any, checks_order: bool = True) -> Parts:
         kind = type(value)
         if kind is Sparse and self._is_sparse:
             pattern, values = value.pattern, value.values
@@ -44,7 +44,7 @@ class Parameter:
                 library.refuse_mask(value)
             return None, library.convert(value, self._element), library
         positions = pattern._on(self._session)
-        if not positions.is_canonical:
+        if checks_order and not positions.is_canonical:
             self._check_order(positions, kind)
         if self._is_pattern:
             return positions, None, pattern._library
@@ -77,14 +77,17 @@ class Parameter:
             )
 
     def _recognise(self, value: Any) -> tuple[Pattern, Any]:
-        """Comparing the indices with the last call's costs less than sorting and planning anew."""
         library = library_of(value)
         entries = library.take_apart(value, self._declared.sparse_rank)
+        return self.recall(entries, library), entries.values
+
+    def recall(self, entries: Entries, library: Library) -> Pattern:
+        """Comparing the indices with the last call's costs less than sorting and planning anew."""
         pattern = self._recent
         if pattern is None or not pattern._has(entries, library):
             pattern = self._recent = _from_indices(entries.indices, entries.shape)
             _remembering.add(self)
-        return pattern, entries.values
+        return pattern
 
 
 _remembering: weakref.WeakSet[Parameter] = weakref.WeakSet()

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ._dispatch import library_of
 from ._library import Entries, Library
 from ._native import Error, Positions, Receiver, Session
 from ._numpy import NUMPY
-from ._uncompiled import uncompiled
+from ._uncompiled import run_while_tracing, uncompiled
 
 
 class Pattern:
@@ -20,11 +20,15 @@ class Pattern:
     It is checked and sorted once for each device, when a function first takes it.
     """
 
-    __slots__ = ("_indices", "_library", "_positions", "_shape")
+    __slots__ = ("_indices", "_is_result", "_library", "_positions", "_shape", "_tensors")
     _library: Library
     _shape: tuple[int, ...]
     _indices: tuple[Any, ...]
-    """Empty for a result, whose entries are those of its first positions."""
+    """Empty if the entries are those of its first positions."""
+    _is_result: bool
+    """Whether it is known to be sorted and without repeats."""
+    _tensors: tuple[Any, ...]
+    """The coordinates, for an operator, if `_indices` are not PyTorch's. Made on first use."""
     _positions: dict[Session, Positions]
 
     @uncompiled
@@ -53,12 +57,11 @@ class Pattern:
         """The number of entries, repeats included."""
         return int(self._indices[-1].shape[-1]) if self._indices else self._at_home().nnz
 
-    @uncompiled
     def coordinates(self) -> Any:
         """`[len(shape), nnz]`, in the order in which `with_values` takes values."""
-        library, positions = self._library, self._at_home()
-        listed = positions.coordinates(library.receiver, library.stream(positions.session))
-        return library.receive(listed, "i64")
+        if len(self._indices) == 1 and self._library.is_traced(self._indices[0]):
+            return self._indices[0].long().clone()
+        return self._list_entries(self._library)
 
     @uncompiled
     def coalesce(self) -> Pattern:
@@ -76,14 +79,54 @@ class Pattern:
         indices = self._indices or (self.coordinates(),)
         return self.from_coo if len(indices) == 1 else self.from_csr, (*indices, self._shape)
 
+    if not TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Any:
+            if name != "_tensors":
+                raise AttributeError(f"'Pattern' object has no attribute '{name}'")
+            self._make_tensors()
+            return self._tensors
+
+    def _index_tensors(self) -> tuple[Any, ...]:
+        if self._indices and self._library is not NUMPY:
+            return self._indices
+        self._make_tensors()
+        return self._tensors
+
+    @run_while_tracing
+    def _make_tensors(self) -> None:
+        """Compiled code reads `_tensors` of each pattern that it is given, and so gets here too."""
+        from ._torch import PYTORCH  # PyTorch is optional, and slow to import.
+        from ._torch_memory import outside_traces
+
+        try:
+            object.__getattribute__(self, "_tensors")
+        except AttributeError:
+            with outside_traces():
+                self._tensors = (self._list_entries(PYTORCH),)
+
     @uncompiled
+    def _list_entries(self, library: Library) -> Any:
+        return library.coordinates(self._at_home())
+
     def _copy_indices(self, indices: tuple[Any, ...], shape: Sequence[int]) -> None:
-        library = self._library = library_of(indices[0])
+        library = library_of(indices[0])
         if library_of(indices[-1]) is not library:
             raise TypeError("the offsets and the columns must both be PyTorch tensors, or neither")
-        self._shape = tuple(map(operator.index, shape))
-        self._indices = tuple(library.copy(library.convert_indices(array)) for array in indices)
-        self._positions = {}
+        if library.is_traced(indices[0]):
+            # To ask for a size's number would fix it.
+            self._fill(tuple(map(library.copy_indices, indices)), tuple(shape), library)
+        else:
+            self._copy_data(indices, shape, library)
+
+    @uncompiled
+    def _copy_data(self, indices: tuple[Any, ...], shape: Sequence[int], library: Library) -> None:
+        sizes = tuple(map(operator.index, shape))
+        self._fill(tuple(map(library.copy_indices, indices)), sizes, library)
+
+    def _fill(self, indices: tuple[Any, ...], shape: tuple[int, ...], library: Library) -> None:
+        self._indices, self._shape, self._library = indices, shape, library
+        self._is_result, self._positions = False, {}
 
     def _has(self, entries: Entries, library: Library) -> bool:
         """Whether `entries` have these very indices now, whatever they had before."""
@@ -105,7 +148,7 @@ class Pattern:
             return positions
         library = self._library if self._indices else NUMPY
         indices = self._indices or _sorted_indices(self._at_home(), NUMPY, compressed=False)
-        lent = tuple(library.lend(array, session) for array in indices)
+        lent = tuple(library.lend(library.convert_indices(array), session) for array in indices)
         positions = Positions(session, lent, self._shape, library.stream(session))
         return self._positions.setdefault(session, positions)
 
@@ -124,9 +167,16 @@ def _from_indices(indices: tuple[Any, ...], shape: Sequence[int]) -> Pattern:
 
 def _from_positions(positions: Positions, library: Library) -> Pattern:
     pattern = Pattern.__new__(Pattern)
-    pattern._library, pattern._indices = library, ()
-    pattern._shape = tuple(positions.shape)
-    pattern._positions = {positions.session: positions}
+    pattern._fill((), tuple(positions.shape), library)
+    pattern._is_result, pattern._positions = True, {positions.session: positions}
+    return pattern
+
+
+def _from_result(coordinates: Any, shape: tuple[int, ...], library: Library) -> Pattern:
+    """From the outputs of an operator, which nothing else holds."""
+    pattern = Pattern.__new__(Pattern)
+    pattern._fill((coordinates,), shape, library)
+    pattern._is_result = True
     return pattern
 
 
@@ -191,7 +241,7 @@ class Sparse:
     def _export(self, compressed: bool) -> Any:
         library = library_of(self.values)
         # A result is sorted already, and its values may be on their way to gradients.
-        if self.pattern._indices or library.element_of(self.values) is None:
+        if not self.pattern._is_result or library.element_of(self.values) is None:
             own = self.coalesce()
         else:
             own = Sparse(self.pattern, library.copy(self.values))

@@ -3,7 +3,9 @@
 import os
 import re
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from . import _native
 from ._native import Error, Session
@@ -18,6 +20,21 @@ os.register_at_fork(
 EntryOrderUse = tuple[str, bool]
 """Where a function pairs an argument's entries with a dense one, if it does; and whether a dense
 result lists them."""
+
+
+class Derivative(NamedTuple):
+    """One step of those that Execution/Derive.h describes."""
+
+    is_forward: bool
+    wrt: tuple[int, ...]
+
+    @staticmethod
+    def parse(text: str) -> "Derivative":
+        mode, *wrt = text.split(",")
+        return Derivative({"jvp": True, "vjp": False}[mode], tuple(map(int, wrt)))
+
+    def __str__(self) -> str:
+        return ",".join(["jvp" if self.is_forward else "vjp", *map(str, self.wrt)])
 
 
 @dataclass(frozen=True)
@@ -52,6 +69,25 @@ class Source:
         with _compiling:
             return _native.find_entry_order_use(self.graph, self.file, name, argument)
 
+    def find_argument_names(self, name: str) -> list[str]:
+        with _compiling:
+            return _native.find_argument_names(self.graph, self.file, name)
+
+    def inspect(self, name: str) -> _native.FunctionFacts:
+        try:
+            with _compiling:
+                return _native.inspect_function(self.graph, self.file, name)
+        except Error as error:
+            raise self.quote(error) from None
+
+    def derive(self, name: str, steps: Sequence[Derivative]) -> "Source":
+        try:
+            with _compiling:
+                graph = _native.derive_graph(self.graph, self.file, name, steps)
+        except Error as error:
+            raise self.quote(error) from None
+        return _Derived(graph, self.file, self.device, self.threads, self.optimize, self)
+
     def quote(self, error: Error) -> Error:
         """The error, followed by the line of the graph that it names."""
         place = re.match(rf"{re.escape(self.file)}:([1-9]\d*):", str(error))
@@ -60,3 +96,13 @@ class Source:
             return in_python_terms(error)
         line = lines[int(place[1]) - 1].decode(errors="replace").strip()
         return Error(f"{error}\n  {place[1]} | {line:.200}")
+
+
+@dataclass(frozen=True)
+class _Derived(Source):
+    """Its graph is bytecode, but names the lines of the user's."""
+
+    origin: Source
+
+    def quote(self, error: Error) -> Error:
+        return self.origin.quote(error)

@@ -10,7 +10,14 @@ from torch.utils.dlpack import from_dlpack, to_dlpack
 from . import _torch_sparse
 from ._library import Entries, Library, misfit
 from ._native import Error, Receiver, Session
-from ._torch_memory import allocate, example_of, refuse_tracing, with_memory
+from ._torch_memory import (
+    allocate,
+    example_of,
+    is_traced,
+    outside_transforms,
+    refuse_tracing,
+    with_memory,
+)
 
 _DTYPES = {
     "f16": torch.float16,
@@ -27,6 +34,25 @@ _DTYPES = {
     "complex<f64>": torch.complex128,
 }
 _ELEMENTS = {dtype: element for element, dtype in _DTYPES.items()}
+
+
+def dtype_of(element: str) -> Any:
+    return _DTYPES[element]
+
+
+def as_tensor(array: Any, device: str) -> Any:
+    """From a converted array of either library. A scalar may stay on the CPU."""
+    if not isinstance(array, torch.Tensor):
+        is_bfloat16 = array.dtype.name == "bfloat16"
+        array = torch.from_numpy(array.view("uint16") if is_bfloat16 else array)
+        array = array.view(torch.bfloat16) if is_bfloat16 else array
+    return array.to(device) if array.ndim else array
+
+
+def nonzeros(tensor: Any, sparse_rank: int | None) -> Entries:
+    rank = tensor.ndim if sparse_rank is None else min(sparse_rank, tensor.ndim)
+    is_stored = (tensor != 0)[..., None].flatten(rank).any(-1)
+    return Entries((is_stored.nonzero().T,), tuple(tensor.shape[:rank]), tensor[is_stored])
 
 
 @functools.cache
@@ -104,7 +130,10 @@ class _PyTorch(Library):
                 "use sparse_mlir.differentiable, or detach it"
             )
         if forward_ad._current_level >= 0 and forward_ad.unpack_dual(array).tangent is not None:
-            raise Error("the tensor has a tangent, but graphs have no forward-mode derivatives")
+            raise Error(
+                "the tensor has a tangent, which this call would lose; "
+                "use sparse_mlir.differentiable, or detach it"
+            )
         if array.device != _device_of(session) and not (array.is_cpu and array.ndim == 0):
             raise Error(f"expected a tensor on {session.name}, but found one on {array.device}")
         return to_dlpack(with_memory(array))
@@ -114,6 +143,17 @@ class _PyTorch(Library):
 
     def copy(self, array: Any) -> Any:
         return with_memory(array).clone()
+
+    def is_traced(self, array: Any) -> bool:
+        return is_traced(array)
+
+    def copy_indices(self, value: Any) -> Any:
+        if is_traced(value):
+            # They are checked when a call takes them.
+            return value.detach().clone(memory_format=torch.contiguous_format)
+        # The copy may outlive a transform.
+        with outside_transforms(value):
+            return super().copy_indices(value)
 
     def detach(self, value: Any) -> Any:
         return value.detach()
@@ -133,10 +173,7 @@ class _PyTorch(Library):
     def take_apart(self, value: Any, sparse_rank: int | None) -> Entries:
         if value.layout is not torch.strided:
             return _torch_sparse.take_apart(value)
-        value = with_memory(value)
-        rank = value.ndim if sparse_rank is None else min(sparse_rank, value.ndim)
-        is_stored = (value != 0)[..., None].flatten(rank).any(-1)
-        return Entries((is_stored.nonzero().T,), tuple(value.shape[:rank]), value[is_stored])
+        return nonzeros(with_memory(value), sparse_rank)
 
     def can_assemble(self, values: Any) -> bool:
         return True

@@ -1,9 +1,12 @@
 """Where PyTorch's tensors and compiled code meet: in memory, which PyTorch does not see us use."""
 
+import contextlib
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import torch
+from torch.utils._python_dispatch import _disable_current_modes
 
 from ._native import Error
 
@@ -13,6 +16,8 @@ _count_dispatch_modes = torch._C._len_torch_dispatch_stack
 _has_function_modes = torch._C._is_torch_function_mode_enabled
 _has_transforms = torch._C._are_functorch_transforms_active
 _is_jit_tracing = torch._C._is_tracing
+_is_wrapped = torch._C._functorch.is_functorch_wrapped_tensor
+_FAKE_MODE = torch._C._TorchDispatchModeKey.FAKE
 
 
 def refuse_tracing() -> None:
@@ -20,9 +25,38 @@ def refuse_tracing() -> None:
     has_modes = _count_dispatch_modes() or _has_function_modes()
     if _is_jit_tracing() or (has_modes and _is_fx_tracing()):
         raise Error(
-            "a call of a graph cannot be traced, as by make_fx, torch.export or torch.jit.trace; "
-            "call it outside the trace, or use torch.compile"
+            "this call cannot be traced; make_fx and torch.export take a function of "
+            "sparse_mlir.differentiable, and torch.jit.trace takes none"
         )
+
+
+def is_transformed() -> bool:
+    """Whether `torch.func`, a trace or fake tensors are at work, which all need an operator."""
+    if _has_transforms():
+        return True
+    if not (_count_dispatch_modes() or _has_function_modes()):
+        return False
+    return _is_fx_tracing() or torch._C._get_dispatch_mode(_FAKE_MODE) is not None
+
+
+def is_traced(tensor: Any) -> bool:
+    if torch.compiler.is_dynamo_compiling():
+        return True
+    return bool(_is_wrapped(tensor) if _has_transforms() else is_transformed())
+
+
+def outside_transforms(tensor: Any) -> Any:
+    """A context in which `torch.func` leaves the results of ops on a constant unwrapped."""
+    if _has_transforms() and not _is_wrapped(tensor):
+        return torch._C._DisableFuncTorch()
+    return contextlib.nullcontext()
+
+
+@contextlib.contextmanager
+def outside_traces() -> Iterator[None]:
+    """A context for work on constants, whose results may be kept beyond a trace."""
+    with _disable_current_modes(), torch._C._DisableFuncTorch():
+        yield
 
 
 def _is_fx_tracing() -> bool:
@@ -46,7 +80,9 @@ def with_memory(tensor: Any) -> Any:
         pass
     if tensor._is_zerotensor():
         return torch.zeros(tensor.shape, dtype=tensor.dtype, device=tensor.device)
-    if tensor.is_nested or torch._C._functorch.is_functorch_wrapped_tensor(tensor):
+    if (unwrapped := torch._C._functorch.unwrap_if_dead(tensor)) is not tensor:
+        return with_memory(unwrapped)
+    if tensor.is_nested or _is_wrapped(tensor):
         found = "a nested one" if tensor.is_nested else "one that torch.func has wrapped"
         raise Error(f"expected a tensor with data of its own, but found {found}")
     if tensor.numel() == 0:

@@ -27,3 +27,12 @@ def uncompiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
         return function(*arguments, **keywords)
 
     return call
+
+
+def run_while_tracing(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
+    """Has `torch.compile` run a function as it traces a call, and leave that call out of its graph.
+
+    This is `torch.compiler.assume_constant_result`, without importing PyTorch.
+    """
+    vars(function)["_dynamo_marked_constant"] = True
+    return function

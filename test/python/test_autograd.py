@@ -7,7 +7,7 @@ import pytest
 import torch
 from support.python_graphs import CONTROL_FLOW, LOOP, PRODUCT, unary
 
-from sparse_mlir import Error, Pattern
+from sparse_mlir import Pattern
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
 
@@ -94,12 +94,6 @@ def test_numpy_argument_may_change_before_the_backward_pass(bridge, normal):
     a[0] = 5
     y.backward()
     assert x.grad.item() == 2
-
-
-def test_second_derivative_is_refused(bridge, normal):
-    x = normal(2).float().requires_grad_()
-    with pytest.raises(Error, match=r"create_graph=True.*sparse\.grad"):
-        torch.autograd.grad(bridge(LOOP)(x, 2).sum(), x, create_graph=True)
 
 
 def test_gradient_takes_the_arguments_type_and_a_copy_works(bridge, normal):

@@ -70,11 +70,10 @@ def test_freed_storage_is_an_error(exp, device, view, dtype, left):
 
 
 @pytest.mark.parametrize("transform", ["functionalize", "vmap", "grad"])
-def test_function_transforms_are_errors(compile_graph, bridge, device, transform):
+def test_transforms_of_a_plain_function_are_errors(compile_graph, device, transform):
     x = torch.ones((2, 3) if transform == "vmap" else 3, device=device)
-    for function in (compile_graph(SQUARES).main, bridge(SQUARES)):
-        with pytest.raises(RuntimeError, match=r"torch\.func|functorch|requires gradients"):
-            getattr(torch.func, transform)(function)(x)
+    with pytest.raises(RuntimeError, match=r"torch\.func|functorch|requires gradients"):
+        getattr(torch.func, transform)(compile_graph(SQUARES).main)(x)
 
 
 class Model(torch.nn.Module):
@@ -97,11 +96,25 @@ TRACERS = {
 
 
 @pytest.mark.parametrize("tracer", TRACERS)
-def test_tracing_is_refused(exp, bridge, device, tracer):
-    x = torch.ones(2, device=device)
-    for function, given in [(exp, x), (bridge(EXP), x.clone().requires_grad_())]:
-        with pytest.raises(Error, match="cannot be traced"):
-            TRACERS[tracer](function, given)
+def test_tracing_a_plain_function_is_refused(compile_graph, device, tracer):
+    with pytest.raises(Error, match="cannot be traced"):
+        TRACERS[tracer](compile_graph(EXP).main, torch.ones(2, device=device))
+
+
+@pytest.mark.parametrize("learns", [False, True])
+@pytest.mark.parametrize("tracer", ["make_fx", "fake", "pre_dispatch"])
+def test_trace_of_a_differentiable_function_calls_it(bridge, device, tracer, learns):
+    traced = TRACERS[tracer](bridge(EXP), torch.ones(2, device=device, requires_grad=learns))
+    x = torch.tensor([2.0, 3], device=device, requires_grad=True)
+    torch.testing.assert_close(traced(x), x.exp())
+    torch.testing.assert_close(torch.autograd.grad(traced(x).sum(), x)[0], x.exp())
+    torch.testing.assert_close(torch.vmap(traced)(x.expand(3, 2)), x.exp().expand(3, 2))
+
+
+@pytest.mark.parametrize("learns", [False, True])
+def test_jit_trace_is_refused(bridge, device, learns):
+    with pytest.raises(Error, match="cannot be traced"):
+        TRACERS["jit"](bridge(EXP), torch.ones(2, device=device, requires_grad=learns))
 
 
 def test_tracing_a_backward_pass_or_a_handle_is_refused(bridge, device):
