@@ -29,7 +29,7 @@ def uncompiled(function: Callable[Arguments, Result]) -> Callable[Arguments, Res
     return call
 
 
-def run_while_tracing(function: Callable[Arguments, None]) -> Callable[Arguments, None]:
+def run_while_tracing(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """Has `torch.compile` run a function as it traces a call, and leave that call out of its graph.
 
     This is `torch.compiler.assume_constant_result`, without importing PyTorch.

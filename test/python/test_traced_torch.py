@@ -70,3 +70,83 @@ def test_an_error_in_a_training_step_names_the_line(data):
     x, w, edges = data
     with pytest.raises(Error, match=r"out of range(.|\n)*\| messages = "):
         traced_layer(x, {"w": w}, edges + 1)
+
+
+def test_create_graph(data):
+    x, w, edges = data
+
+    def force_loss(loss):
+        (force,) = torch.autograd.grad(loss(x, w), x, create_graph=True)
+        return torch.autograd.grad(force.square().sum(), (x, w))
+
+    assert_close(*map(force_loss, losses(edges)))
+
+
+def test_autocast(normal, device):
+    x, w = (normal(3, 3, dtype=torch.float32).requires_grad_() for _ in range(2))
+    with torch.autocast(device, torch.bfloat16):
+        hidden = x @ w
+        found = jit(lambda x, w: x @ w)(hidden, w)
+    wanted = hidden.float() @ w
+    assert_close(found, wanted)
+    assert_close(*(torch.autograd.grad(y.sum(), w, retain_graph=True) for y in (found, wanted)))
+
+
+def test_torch_func(data, normal):
+    x, w, edges = data
+    x, w, batch = x.detach(), w.detach(), normal(3, 3, 2)
+
+    def transformed(loss):
+        return (
+            torch.func.vmap(torch.func.grad(loss, 1), (None, 0))(x, batch),
+            torch.func.jvp(lambda w: loss(x, w), (w,), (batch[0],)),
+            torch.func.hessian(loss, 1)(x, w),
+        )
+
+    assert_close(*map(transformed, losses(edges)))
+
+
+def test_torch_compile_makes_one_graph(data, normal):
+    x, w, edges = data
+    ours, theirs = losses(edges)
+    compiled = torch.compile(ours, backend="aot_eager", fullgraph=True)
+    for rows, scale in (4, 0.5), (6, 2.0), (9, 3.0):
+        x = normal(rows, 3).requires_grad_()
+        found, wanted = compiled(x, w, scale), theirs(x, w, scale)
+        assert_close(found, wanted)
+        assert_close(torch.autograd.grad(found, (x, w)), torch.autograd.grad(wanted, (x, w)))
+
+
+def test_torch_compile_never_runs_a_stale_trace(normal):
+    leaky, negated = jit(lambda x, n: ops.leaky_relu(x, n)), jit(lambda x, n: -x[:: int(n)])
+
+    @torch.compile(backend="aot_eager", fullgraph=True)
+    def twice(function, x, n):
+        return function(x, n), function(x[None].float(), n)
+
+    x = normal(5)
+    for n in 1, 2, 3, 0.5, 0.25:
+        want = torch.nn.functional.leaky_relu(x, n)
+        assert_close(twice(leaky, x, n), (want, want[None].float()))
+    assert_close(twice(negated, x, 1), (-x, -x[None].float()))
+
+
+def test_torch_compile_goes_round_a_sparse_tensor(normal):
+    a, x = normal(4, 4).relu(), normal(4)
+    product = jit(lambda a, x: a @ x)
+    for matrix in a.to_sparse(), Pattern(a).with_values(a[a != 0]):
+        compiled = torch.compile(lambda x, a=matrix: product(a, x.sin()) + 1, backend="aot_eager")
+        assert_close(compiled(x), a @ x.sin() + 1)
+
+
+@pytest.mark.parametrize("strict", [False, True])
+def test_torch_export(data, normal, strict):
+    class Model(torch.nn.Module):
+        def forward(self, x, w, edges):
+            return traced_layer(x, {"w": w}, edges, x.shape[0])["y"]
+
+    x, w, edges = data
+    shapes = {0: torch.export.Dim("nodes")}, None, None
+    program = torch.export.export(Model(), data, dynamic_shapes=shapes, strict=strict)
+    x = normal(7, 3)
+    assert_close(program.module()(x, w, edges), eager_layer(x, {"w": w}, edges, 7)["y"])

@@ -2,9 +2,11 @@
 
 import functools
 import inspect
+import itertools
 import re
 import sys
 import threading
+import weakref
 from collections.abc import Callable
 from typing import Any, overload
 
@@ -12,14 +14,16 @@ from .._function import Function
 from .._module import compile, name_device
 from .._native import Error
 from .._pattern import Sparse
+from .._uncompiled import run_while_tracing, uncompiled
 from . import trees
 from .graph import NeedsNumbers, is_tracing
-from .trace import Kind, Trace, fixed, kind_of_leaf, trace
+from .trace import Kind, Trace, fixed_number, kind_of_leaf, trace
 from .trees import Structure
 from .types import is_tensor
 
 #: A number that Python reads may differ in every call, and each value has a trace of its own.
 _MOST_TRACES = 256
+_evicting = threading.Lock()
 
 
 class _Program:
@@ -62,24 +66,39 @@ class Traced:
         #: A program, or the positions of the numbers that must be known to choose one.
         self._programs: dict[tuple[Any, ...], _Program | tuple[int, ...]] = {}
         self._derivatives: dict[tuple[Any, ...], Traced] = {}
-        self._lock = threading.Lock()
+        self._token = f"{next(_numbers)}"
+        _by_token[self._token] = self
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
+        torch = sys.modules.get("torch")
+        if torch is not None and torch.compiler.is_dynamo_compiling():
+            return self._call_in_dynamo(arguments, keywords)
+        return self._call(arguments, keywords)
+
+    @uncompiled
+    def _call(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         if is_tracing():
             return self._function(*arguments, **keywords)
         program, leaves = self._choose(arguments, keywords)
-        traced = program.trace
-        operands = [leaves[position] for position in traced.positions]
-        arrays = (each.values if type(each) is Sparse else each for each in operands)
-        tensors = [array for array in arrays if is_tensor(array)]
-        device = self._device or next((str(x.device) for x in tensors if not x.is_cpu), "cpu")
+        device = _device_of_tensors(leaves)
         try:
-            given = program.on(device, bool(tensors))(*operands)
+            function = program.on(self._device or device or "cpu", device is not None)
+            return _run(function, program.trace, leaves)
         except Error as error:
-            raise _naming_arguments(error, traced) from None
-        results = iter(given if type(given) is tuple else (given,))
-        filled = [kept[0] if kept else next(results) for kept in traced.fixed_results]
-        return trees.unflatten(traced.results, filled)
+            raise _naming_arguments(error, program.trace) from None
+
+    def _call_in_dynamo(self, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        """`torch.compile` follows this code, and guards on what it reads: the call's signature."""
+        leaves, structure = trees.flatten((arguments, keywords), lists_are_arrays=True)
+        device = _device_of_tensors(leaves)
+        if device is None:
+            return self._call(arguments, keywords)
+        kinds = [kind_of_leaf(leaf) for leaf in leaves]
+        while not isinstance(found := _prepare(self._token, structure, tuple(kinds), device), str):
+            for position in found:
+                kinds[position] = fixed_number(leaves[position])
+        function, traced = getattr(self, found)
+        return _run(function, traced, leaves)
 
     def lower(self, /, *arguments: Any, **keywords: Any) -> str:
         """The graph for such arguments, as text. Its `@main` takes their arrays and numbers."""
@@ -114,7 +133,7 @@ class Traced:
         kinds = [kind_of_leaf(leaf) for leaf in leaves]
         while not isinstance(found := self._find(structure, tuple(kinds)), _Program):
             for position in found:
-                kinds[position] = fixed(leaves[position])
+                kinds[position] = fixed_number(leaves[position])
         return found, leaves
 
     @functools.cached_property
@@ -128,11 +147,51 @@ class Traced:
                 found = _Program(trace(self._function, structure, kinds), self._options)
             except NeedsNumbers as need:
                 found = tuple(need.positions)
-            with self._lock:
+            with _evicting:
                 if len(self._programs) >= _MOST_TRACES:
                     del self._programs[next(iter(self._programs))]
                 self._programs[structure, kinds] = found
         return found
+
+
+# `torch.compile` passes only plain constants to a function that it runs while it traces, and takes
+# only those back. So a token stands for the `Traced`, and an attribute's name for what is compiled.
+_numbers = itertools.count()
+_by_token: weakref.WeakValueDictionary[str, Traced] = weakref.WeakValueDictionary()
+
+
+@run_while_tracing
+@uncompiled
+def _prepare(
+    token: str, structure: Structure, kinds: tuple[Kind, ...], device: str
+) -> str | tuple[int, ...]:
+    owner = _by_token[token]
+    found = owner._find(structure, kinds)
+    if not isinstance(found, _Program):
+        return found
+    function = found.on(owner._device or device, takes_tensors=True)
+    name = f"_compiled_{id(function)}"
+    vars(owner).setdefault(name, (function, found.trace))
+    return name
+
+
+def _device_of_tensors(leaves: list[Any]) -> str | None:
+    """None without PyTorch's tensors. Those on the CPU may be scalars for a GPU."""
+    device = None
+    for leaf in leaves:
+        array = leaf.values if type(leaf) is Sparse else leaf
+        if is_tensor(array):
+            if not array.is_cpu:
+                return str(array.device)
+            device = "cpu"
+    return device
+
+
+def _run(function: Callable[..., Any], traced: Trace, leaves: list[Any]) -> Any:
+    given = function(*[leaves[position] for position in traced.positions])
+    results = iter(given if type(given) is tuple else (given,))
+    filled = [kept[0] if kept else next(results) for kept in traced.fixed_results]
+    return trees.unflatten(traced.results, filled)
 
 
 def _naming_arguments(error: Error, traced: Trace) -> Error:

@@ -3,6 +3,7 @@
 import enum
 import functools
 import inspect
+import sys
 import types
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -37,9 +38,17 @@ _SYMBOLIC_ELEMENTS = {"SymInt": "i64", "SymFloat": "f64"}
 
 def fixed(value: Any) -> Kind:
     # 1, 1.0 and True are equal, and so are 0.0 and -0.0; NaN differs from itself.
-    if isinstance(value, float | complex | np.inexact):
+    if isinstance(value, (float, complex, np.inexact)):
         return "fixed", repr(complex(value)), type(value)
     return "fixed", value, type(value)
+
+
+def fixed_number(number: Any) -> Kind:
+    """If a trace of PyTorch's has left the number open, it now holds for this value alone."""
+    symbolic = sys.modules.get("torch.fx.experimental.symbolic_shapes")
+    if symbolic is not None and type(number).__name__ in ("int", "float", *_SYMBOLIC_ELEMENTS):
+        number = symbolic.guard_scalar(number)
+    return fixed(number)
 
 
 def _fixed_value(kind: Kind) -> Any:

@@ -98,19 +98,28 @@ def is_tensor(value: object) -> bool:
     return torch is not None and isinstance(value, torch.Tensor)
 
 
+def _dtype_of_tensor(tensor: Any) -> Any:
+    """Autocast mixes 16-bit activations with `f32` parameters, so the graph takes all as `f32`."""
+    torch = sys.modules["torch"]
+    is_half = tensor.dtype in (torch.float16, torch.bfloat16)
+    return (
+        torch.float32 if is_half and torch.is_autocast_enabled(tensor.device.type) else tensor.dtype
+    )
+
+
 ArrayKind = tuple[str, Any, int, int]
 """A layout, the library's own element type or None for a pattern, the rank, and the dense rank."""
 
 
 def kind_of_array(value: Any) -> ArrayKind | None:
-    """What selects the trace for an array. It runs in every call, so it looks nothing up."""
+    """What selects the trace for an array. `torch.compile` follows this code."""
     if is_tensor(value):
         torch = sys.modules["torch"]
         if value.layout is torch.strided:
-            return "dense", value.dtype, value.ndim, 0
+            return "dense", _dtype_of_tensor(value), value.ndim, 0
         layout = "csr" if value.layout is torch.sparse_csr else "coo"
-        return layout, value.dtype, value.ndim, value.dense_dim()
-    if isinstance(value, np.ndarray | np.generic):
+        return layout, _dtype_of_tensor(value), value.ndim, value.dense_dim()
+    if isinstance(value, (np.ndarray, np.generic)):
         return "dense", value.dtype, value.ndim, 0
     # A handle serves both layouts, and COO needs no memory for empty rows.
     if isinstance(value, Pattern):
@@ -118,7 +127,8 @@ def kind_of_array(value: Any) -> ArrayKind | None:
     if isinstance(value, Sparse):
         values = value.values if is_tensor(value.values) else np.asarray(value.values)
         block = max(values.ndim - 1, 0)
-        return "coo", values.dtype, len(value.pattern.shape) + block, block
+        dtype = _dtype_of_tensor(values) if is_tensor(values) else values.dtype
+        return "coo", dtype, len(value.pattern.shape) + block, block
     if NUMPY.is_sparse(value):
         layout = "csr" if value.format == "csr" and value.ndim == 2 else "coo"
         return layout, value.dtype, value.ndim, 0
