@@ -1,0 +1,182 @@
+"""Replaces the work on edges in one of Dynamo's graphs with calls of regions."""
+
+import operator
+from typing import Any
+
+import torch
+
+from .._native import Error
+from . import _segments
+from ._operator import REGION, Program, device_of
+from ._record import example, name_of, record
+from ._regions import Plan, Region
+from ._report import Left, Report, Taken, line_of
+from ._text import Text
+from ._translation import Role, Translation, follow_updates
+from ._values import SEGMENT_OPS, UnsupportedError, Value, original, shape_of, walk
+
+_CHECKPOINTS = "tag_activation_checkpoint", "wrap_activation_checkpoint"
+#: With these the examples of tensors, or the gradients that they get, may not be what they seem.
+_TRANSFORMS = {
+    "_grad_increment_nesting": "torch.func",
+    "_jvp_increment_nesting": "torch.func",
+    "_vmap_increment_nesting": "torch.func",
+    "_enter_dual_level": "forward-mode derivatives",
+    "grad": "torch.autograd.grad",
+    "register_hook": "a hook on a tensor",
+}
+
+
+def rewrite(module: Any, report: Report) -> None:
+    """Changes the module in place, also within checkpoints, and adds to the report."""
+    graph = module.graph
+    for node in graph.nodes:
+        if isinstance(node.target, torch._ops.HigherOrderOperator):
+            for body in (each for each in node.all_input_nodes if each.op == "get_attr"):
+                _rewrite_body(getattr(module, body.target, None), name_of(node), report)
+    if not any(map(_may_index, graph.nodes)):
+        return
+    if obstacle := next(filter(None, map(_find_obstacle, graph.nodes)), None):
+        _leave_all(graph, f"its graph uses {obstacle}", report)
+        return
+    recordings = record(graph)
+    follow_updates(graph, recordings)
+    refused: dict[Any, str] = {}
+    while True:
+        translation = Translation(recordings, refused)
+        plan = Plan(translation)
+        calls = {} if plan.refused else _prepare_calls(plan, translation)
+        if not plan.refused:
+            break
+        refused |= plan.refused
+    report.regions += [Taken(program.graph, program.place) for program, _ in calls.values()]
+    report.left += _list_left(plan, translation)
+    if calls:
+        _replace(graph, plan, calls)
+    module.recompile()
+
+
+def _rewrite_body(body: Any, owner: str, report: Report) -> None:
+    if not isinstance(body, torch.fx.GraphModule):
+        return
+    if owner in _CHECKPOINTS:
+        rewrite(body, report)
+    else:
+        _leave_all(body.graph, f"it is inside {owner}", report)
+
+
+def _may_index(node: Any) -> bool:
+    if node.target in (operator.getitem, operator.setitem):
+        indices: list[Any] = []
+        torch.fx.node.map_arg(node.args[1], lambda each: indices.append(example(each)))
+        return any(isinstance(index, torch.Tensor) for index in indices)
+    return node.op.startswith("call") and name_of(node).removesuffix("_") in _segments.RULES
+
+
+def _find_obstacle(node: Any) -> str | None:
+    if not node.op.startswith("call"):
+        return None
+    name = name_of(node)
+    if name.endswith("_") and (op := getattr(torch.ops.aten, name, None)) is not None:
+        overloads = [getattr(op, each) for each in getattr(op, "overloads", list)()]
+        if name == "requires_grad_" or any(torch.Tag.inplace_view in o.tags for o in overloads):
+            return f"{name}, which changes more of a tensor than its elements"
+    return _TRANSFORMS.get(name)
+
+
+def _leave_all(graph: Any, reason: str, report: Report) -> None:
+    report.left += [Left(name_of(n), reason, line_of(n)) for n in graph.nodes if _may_index(n)]
+
+
+def _prepare_calls(plan: Plan, translation: Translation) -> dict[Region, tuple[Program, Text]]:
+    """Compiles each region now, while one that our compiler refuses can still stay with PyTorch."""
+    calls = {}
+    for region in plan.regions:
+        try:
+            text = Text(region)
+            program = _describe(region, text)
+            inputs = [example(value.node) for value in region.inputs]
+            program.compile(device_of(inputs), program.find_wanted(inputs))
+            calls[region] = program, text
+        except (Error, UnsupportedError) as error:
+            plan.refuse(region, f"we cannot compile its region: {error}")
+    for node in translation.roles:
+        is_measured = node not in plan.staying and not plan.staying.isdisjoint(node.users)
+        if is_measured and not all(plan.sizes.has(s, node) for s in shape_of(example(node))):
+            plan.refused[node] = "its sizes are known only by running it"
+    return calls
+
+
+def _describe(region: Region, text: Text) -> Program:
+    numbers = {value: number for number, value in enumerate(region.inputs)}
+
+    def ends_gradient(value: Value) -> bool:
+        return value in numbers or value.op == "stop_gradient" or not value.dtype.is_floating_point
+
+    def reached_by(result: Value) -> list[int]:
+        values = walk([result], ends_gradient)
+        return [numbers[v] for v in values if v in numbers and v.dtype.is_floating_point]
+
+    results = [(str(r.dtype).removeprefix("torch."), r.rank, reached_by(r)) for r in region.results]
+    strict = {value.operands[1] for value in region.body if value.is_strict}
+    strict -= {value.operands[1] for value in region.body if value.op in SEGMENT_OPS}
+    indices = {original(index, "reshape", "broadcast") for index in strict}
+    unsigned = sorted(numbers[index] for index in indices if index in numbers)
+    return Program(text.graph, line_of(region.results[-1].node), results, unsigned)
+
+
+def _list_left(plan: Plan, translation: Translation) -> list[Left]:
+    left = []
+    for node, recording in translation.recordings.items():
+        if node not in plan.staying or not _may_index(node):
+            continue
+        if translation.roles.get(node) is Role.FREE:
+            reason = _why_stored(node, plan, translation)
+        elif recording is None:
+            reason = "it has a tensor subclass, or cannot be traced alone"
+        else:
+            reason = translation.reasons.get(node, "the size of its result depends on data")
+        left.append(Left(name_of(node), reason, line_of(node)))
+    return left
+
+
+def _why_stored(node: Any, plan: Plan, translation: Translation) -> str:
+    while translation.roles.get(node) is Role.FREE:
+        node = next((user for user in node.users if user in plan.staying), None)
+    if node is None or node.op == "output":
+        return "its rows are needed after the end of Dynamo's graph"
+    reason = translation.reasons.get(node, "we have no op for it")
+    return f"its rows go to {name_of(node)}, which stays with PyTorch: {reason}"
+
+
+def _replace(graph: Any, plan: Plan, calls: dict[Region, tuple[Program, Text]]) -> None:
+    nodes = list(graph.nodes)
+    results: dict[Any, Any] = {}
+    for region, (program, text) in calls.items():
+        before = nodes[region.position]
+        with graph.inserting_before(before):
+            inputs = [results.get(value.node, value.node) for value in region.inputs]
+            counts = [plan.sizes.compute(size, before) for size in text.counts]
+            shapes = [plan.sizes.compute(s, before) for r in region.results for s in r.shape]
+            call = graph.call_function(REGION, (program.encode(), inputs, counts, shapes))
+            call.meta["stack_trace"] = region.results[-1].node.meta.get("stack_trace")
+            for index, value in enumerate(region.results):
+                results[value.node] = graph.call_function(operator.getitem, (call, index))
+                results[value.node].meta["example_value"] = example(value.node)
+    for node in reversed([node for node in nodes if node not in plan.staying]):
+        for user in list(node.users):
+            is_ready = node in results and results[node] < user
+            user.replace_input_with(node, results[node] if is_ready else _stand_in(node, plan))
+        graph.erase_node(node)
+    graph.lint()
+
+
+def _stand_in(node: Any, plan: Plan) -> Any:
+    """For a node that asks only for a tensor's shape. Inductor never allocates it."""
+    tensor, graph = example(node), node.graph
+    with graph.inserting_before(node):
+        shape = [plan.sizes.compute(size, node) for size in shape_of(tensor)]
+        options = {"dtype": tensor.dtype, "device": tensor.device}
+        empty = graph.call_function(torch.empty, (shape,), options)
+    empty.meta["example_value"] = tensor
+    return empty
