@@ -1,0 +1,196 @@
+"""Times training steps of unchanged PyG models under our back end of `torch.compile`.
+
+The peers are eager PyTorch and Inductor. A step is the forward pass, the loss, the backward pass
+and Adam. First steps start from an empty cache.
+"""
+
+import argparse
+import copy
+import fnmatch
+import itertools
+import os
+import statistics
+import tempfile
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import Linear, Module, ModuleList, ReLU, Sequential
+
+import sparse_mlir.torch  # noqa: F401 (It registers the back end.)
+from bench import allocator
+from bench.backend_memory import peak_bytes
+from bench.cases.layers import LAYERS, WIDTH
+from bench.layer_graphs import HEADS, NINE
+from bench.peers import layers, pyg
+from bench.race import median_seconds, seconds_of
+from bench.workloads import Workload
+
+nn = pyg.module("nn")
+
+CLASSES, DEPTH = 40, 3
+MOLECULES, BATCHES = 128, 40
+#: The least speed of each kind of row, the geometric mean of the models, and the most for a first
+#: step over Inductor's.
+TARGETS, MEAN_TARGET, FIRST_STEP_LIMIT = {"molecules": 1.2, "dense": 0.97}, 2, 1.5
+
+Batch = tuple[tuple[Any, ...], Tensor]
+"""A model's arguments, and the labels."""
+
+
+def _mlp() -> Module:
+    return Sequential(Linear(WIDTH, WIDTH), ReLU(), Linear(WIDTH, WIDTH))
+
+
+_CONVOLUTIONS: dict[str, Callable[[], Module]] = {
+    "gcn": lambda: nn.GCNConv(WIDTH, WIDTH),
+    "sage": lambda: nn.SAGEConv(WIDTH, WIDTH),
+    "gin": lambda: nn.GINConv(_mlp()),
+    "gat": lambda: nn.GATConv(WIDTH, WIDTH // HEADS, HEADS),
+    **{name: partial(layers.MODULES[name][0], WIDTH) for name in NINE},
+}
+
+
+class Network(Module):  # type: ignore[misc]
+    def __init__(self, layer: str) -> None:
+        super().__init__()
+        self.layers = ModuleList(_CONVOLUTIONS[layer]() for _ in range(DEPTH))
+        self.head = Linear(WIDTH, CLASSES)
+
+    def forward(self, x: Tensor, edges: Tensor, others: Any, batch: Any = None) -> Tensor:
+        for layer in self.layers:
+            x = layer(x, edges, *others)
+            if isinstance(x, tuple):
+                x, others = x[0], x[1:]
+            x = x.relu()
+        return self.head(x if batch is None else nn.global_add_pool(x, batch, MOLECULES))
+
+
+def _one_graph(layer: str, graph: Workload) -> tuple[Module, list[Batch]]:
+    edges, nodes = graph.matrix.coordinates.flip(0), graph.matrix.shape[0]
+    operands = {
+        "features": lambda: graph.normal(edges.shape[1], WIDTH),
+        "positions": lambda: graph.normal(nodes, 3),
+        "relations": lambda: graph.integers(layers.RELATIONS, edges.shape[1]),
+    }
+    operand = LAYERS[layer].operand if layer in LAYERS else None
+    arguments = graph.normal(nodes, WIDTH), edges, (operands[operand](),) if operand else ()
+    return Network(layer), [(arguments, graph.integers(CLASSES, nodes))]
+
+
+def _molecules(graph: Workload) -> tuple[Module, list[Batch]]:
+    """GINE on trees of 10 to 40 atoms. There are more batches than we keep plans for."""
+    batches: list[Batch] = []
+    for _ in range(BATCHES):
+        sizes = 10 + graph.integers(31, MOLECULES)
+        batch = torch.repeat_interleave(sizes)
+        atoms = torch.arange(len(batch), device=graph.device)
+        first = (sizes.cumsum(0) - sizes)[batch]
+        parents = torch.maximum(atoms - 1 - graph.integers(3, len(batch)), first)
+        bonds = torch.stack([atoms, parents])[:, atoms != first]
+        edges = torch.cat([bonds, bonds.flip(0)], 1)
+        x, others = graph.normal(len(batch), WIDTH), (graph.normal(edges.shape[1], WIDTH),)
+        batches.append(((x, edges, others, batch), graph.integers(CLASSES, MOLECULES)))
+    return Network("gine"), batches
+
+
+def _dense(graph: Workload) -> tuple[Module, list[Batch]]:
+    model = Sequential(_mlp(), ReLU(), _mlp(), ReLU(), Linear(WIDTH, CLASSES))
+    return model, [((graph.normal(8192, WIDTH),), graph.integers(CLASSES, 8192))]
+
+
+ROWS: dict[str, Callable[[Workload], tuple[Module, list[Batch]]]] = {
+    **{name: partial(_one_graph, name) for name in _CONVOLUTIONS},
+    "molecules": _molecules,
+    "dense": _dense,
+}
+
+
+class Training:
+    def __init__(self, model: Module, batches: list[Batch], backend: str | None) -> None:
+        model = copy.deepcopy(model)
+        self._forward = torch.compile(model, backend=backend) if backend else model
+        self._optimizer = torch.optim.Adam(model.parameters(), 1e-4, fused=True)
+        self._batches = itertools.cycle(batches)
+        self.losses: list[Tensor] = []
+
+    def step(self) -> None:
+        arguments, labels = next(self._batches)
+        self._optimizer.zero_grad()
+        loss = torch.nn.functional.cross_entropy(self._forward(*arguments), labels)
+        loss.backward()
+        self._optimizer.step()
+        self.losses.append(loss.detach())
+
+
+@dataclass(frozen=True)
+class Figures:
+    first_seconds: float
+    seconds: float
+    bytes: int
+
+
+def race(name: str, graph: Workload) -> list[Figures]:
+    """Those of eager PyTorch, of Inductor, and ours."""
+    torch.manual_seed(0)
+    torch.compiler.reset()
+    model, batches = ROWS[name](graph)
+    model.to(graph.device)
+    sides = [Training(model, batches, backend) for backend in (None, "inductor", "sparse_mlir")]
+    steps = [side.step for side in sides]
+    # We go first, so that no kernel of ours is in the cache already.
+    first = [seconds_of(step) for step in reversed(steps)][::-1]
+    for step in steps:
+        step()  # Dynamo compiles once more when it sees a second size.
+    is_brief = name in TARGETS
+    seconds = median_seconds(steps, *((20, 10) if is_brief else (3, 2)))
+    for side in sides[1:]:
+        torch.testing.assert_close(side.losses[:3], sides[0].losses[:3], rtol=2e-3, atol=0)
+    peaks = [peak_bytes(step, graph.device) for step in steps]
+    return [Figures(*each) for each in zip(first, seconds, peaks, strict=True)]
+
+
+def _verdict(is_met: bool) -> str:
+    return "met" if is_met else "missed"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="scripts/bench pyg_models", description=__doc__)
+    parser.add_argument("rows", nargs="*", default=["*"], metavar="PATTERN")
+    parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
+    parser.add_argument("--graph", help="default: rmat14, on a GPU rmat18")
+    options = parser.parse_args()
+    names = [n for n in ROWS if any(fnmatch.fnmatch(n, pattern) for pattern in options.rows)]
+    if not names:
+        parser.error(f"no row matches; they are {', '.join(ROWS)}")
+    warnings.simplefilter("ignore")
+    default = "rmat14" if options.device == "cpu" else "rmat18"
+    graph = Workload(options.graph or default, options.device, None)
+    # Inductor prepares its C++ compiler and headers once, which is no part of any model's time.
+    torch.compile(lambda x: x.sin() + 1)(graph.normal(64))
+    print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
+    print("|---" * 8 + "|")
+    speeds = []
+    for name in names:
+        eager, inductor, ours = race(name, graph)
+        speed = min(eager.seconds, inductor.seconds) / ours.seconds
+        speeds += [] if name in TARGETS else [speed]
+        first = ours.first_seconds / inductor.first_seconds
+        cells = [f"`{name}`", *(f"{1e3 * side.seconds:.1f}" for side in (eager, inductor, ours))]
+        cells += [f"{speed:.2f}x", f"{ours.bytes / inductor.bytes:.2f}", f"{first:.2f}"]
+        cells.append(_verdict(speed >= TARGETS.get(name, 1) and first <= FIRST_STEP_LIMIT))
+        print(f"| {' | '.join(cells)} |", flush=True)
+    if speeds:
+        mean = statistics.geometric_mean(speeds)
+        print(f"\nThe geometric mean on one graph is {mean:.2f}x: {_verdict(mean >= MEAN_TARGET)}.")
+
+
+if __name__ == "__main__":
+    allocator.restart_with_tunables()
+    with tempfile.TemporaryDirectory() as cache:
+        os.environ["TORCHINDUCTOR_CACHE_DIR"] = cache
+        main()
