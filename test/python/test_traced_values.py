@@ -1,5 +1,7 @@
 """Operators, methods and indexing of traced values, against the same expression in NumPy."""
 
+import contextlib
+
 import numpy as np
 import pytest
 import scipy.sparse
@@ -299,3 +301,30 @@ def test_ops_without_a_record(device, capfd):
     assert not np.array_equal(function(x, 8, 4000)[0], uniform)
     with pytest.raises(sparse_mlir.Error, match=r"ops\.expect_close"):
         function(x, 7, 4001)
+
+
+def test_random_indices(device):
+    rng = np.random.default_rng(1)
+    items = [
+        "0",
+        "-1",
+        "k",
+        ":",
+        ":",
+        "1:",
+        "::-2",
+        "-9:k",
+        "None",
+        "...",
+        "i",
+        "j[:, 0, None] - 1",
+    ]
+    items += ["[True, False, True]", "[1]"]
+    values = DENSE | {"u": rng.normal(size=(3, 3, 3, 3))}
+    expressions = []
+    while len(expressions) < 60:
+        expression = f"u[{', '.join(rng.choice(items, rng.integers(1, 6)))}]"
+        with contextlib.suppress(IndexError):
+            eval(expression, values.copy())
+            expressions.append(expression)
+    check("\n".join(expressions), device, values)
