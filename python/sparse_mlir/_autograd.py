@@ -18,19 +18,22 @@ from torch.autograd import forward_ad
 from . import _operators
 from ._function import Function, bind
 from ._halves import Halves
+from ._library import Library
 from ._native import Error, Positions
 from ._operator_arguments import adopt, call_operator, can_compile, kinds_of
 from ._parameter import Parts
 from ._pattern import Sparse
-from ._program import Program, program_of
-from ._torch import PYTORCH, as_tensor, dtype_of
+from ._program import Cut, program_of
+from ._torch import PYTORCH, as_tensor, dtype_of, split_dual
 from ._torch_memory import example_of, is_transformed, refuse_tracing
 from ._uncompiled import uncompiled
 
 _is_dynamo_tracing = torch.compiler.is_dynamo_compiling
+_INDEX_TYPES = torch.int32, torch.int64
+_has_transforms = torch._C._are_functorch_transforms_active
+_is_jit_tracing = torch._C._is_tracing
 _is_legacy_batched = torch._C._functorch.is_legacy_batchedtensor
 _top_hooks = torch._C._autograd._top_saved_tensors_default_hooks
-_unsafe_view = torch.ops.aten._unsafe_view.default
 
 
 class Differentiable:
@@ -47,11 +50,16 @@ class Differentiable:
         self._names = function._names
         self._takes = kinds_of(function._native.arguments)
         self._gives = kinds_of(function._native.results)
+        self._is_lowered = len(self._names) != len(self._takes)
 
     def __call__(self, /, *arguments: Any, **keywords: Any) -> Any:
         if keywords:
             arguments = bind(self._signature, self._names, arguments, keywords)
-        if _is_dynamo_tracing() and can_compile(self._takes, self._gives, arguments):
+        if (
+            _is_dynamo_tracing()
+            and not self._is_lowered
+            and can_compile(self._takes, self._gives, arguments)
+        ):
             return call_operator(self.program, self._takes, self._gives, arguments)
         return self._call_eagerly(arguments)
 
@@ -62,18 +70,24 @@ class Differentiable:
             adopted = adopt(function, self._takes, arguments)
             return call_operator(self.program, self._takes, self._gives, adopted)
         # Within the node, torch.jit.trace would hide itself.
-        refuse_tracing()
+        if _is_jit_tracing():
+            refuse_tracing()
         parts = function._take_apart(arguments)
-        wanted = tuple(
-            index
-            for index, (_, array, library) in enumerate(parts)
-            if library is PYTORCH and array is not None and array.requires_grad
-        )
-        if not (wanted and self._program.inexact and torch.is_grad_enabled()):
+        wanted, inputs = [], []
+        if torch.is_grad_enabled():
+            for index, (_, array, library) in enumerate(parts):
+                if library is PYTORCH and array is not None and array.requires_grad:
+                    wanted.append(index)
+                    inputs.append(array)
+        if not wanted:
+            return function._run(parts, PYTORCH, arguments)
+        if not self._program.inexact:
             with torch.no_grad():
                 return function._run(parts, PYTORCH, arguments)
-        call = _Call(self._program, wanted, parts)
-        outputs = _Node.apply(call, *[parts[index][1] for index in wanted])
+        call = _Call(self._program.cut(tuple(wanted)), parts)
+        outputs = _Node.apply(call, *inputs)
+        if function._gives_one_array:
+            return outputs[0]
         results: list[Parts] = [
             (positions, array, PYTORCH)
             for positions, array in zip(call.positions, outputs, strict=True)
@@ -91,7 +105,7 @@ def _is_dual(value: Any) -> bool:
     value = value.values if isinstance(value, Sparse) else value
     if not isinstance(value, torch.Tensor) or value.layout is not torch.strided:
         return False
-    return forward_ad.unpack_dual(value).tangent is not None
+    return split_dual(value)[1] is not None
 
 
 class _Call:
@@ -103,109 +117,109 @@ class _Call:
     such a pass.
     """
 
-    def __init__(self, program: Program, wanted: tuple[int, ...], arguments: list[Parts]) -> None:
+    def __init__(self, cut: Cut, arguments: list[Parts]) -> None:
         self.hooks = _top_hooks(False)
-        self.positions: list[Positions | None] = []
-        self._halves = Halves(program, wanted)
-        self._derivative = program.derive(wanted)
+        self._cut = cut
+        self._halves = Halves(cut)
         self._arguments = arguments
-        self._shapes = [
-            (positions, None if array is None else array.shape) for positions, array, _ in arguments
-        ]
-        #: Each tensor with its history, one that counts its changes, and their number.
+        self._patterns: list[Positions] = []
+        #: Of the arguments that are not kept.
+        self._shapes: dict[int, Any] = {}
+        #: Each array with its history, a tensor that counts its changes, and their number.
         self._kept: dict[int, tuple[Any, Any, int]] = {}
         #: The place among the saved tensors, the storage and the count of changes.
         self._hooked: dict[int, tuple[int, weakref.ref[Any], int]] = {}
-        self._read_count = 0
-        if self.hooks is None:
-            for index in self._derivative.read_arguments:
-                if index < len(arguments) and arguments[index][1] is not None:
-                    self._kept[index] = self._keep(index)
-
-    def _keep(self, index: int) -> tuple[Any, Any, int]:
-        _, array, library = self._arguments[index]
-        if library is not PYTORCH or array.is_inference():
-            array = self._copy(index)
-        # A detached tensor keeps its storage even if `.data` of the original is replaced.
-        detached = array.detach()
-        if not array.requires_grad:
-            array = detached
-        elif not array.is_leaf:
-            # After `x += f(x)`, `x` or a view of it would hold this call in a cycle.
-            array = _unsafe_view(array, array.shape)
-        return array, detached, detached._version
-
-    def _copy(self, index: int) -> Any:
-        """Nothing counts the changes to a NumPy array, or to a tensor of inference mode."""
-        _, array, library = self._arguments[index]
-        return as_tensor(library.copy(array), self._derivative.function.device)
-
-    def _tensor(self, index: int) -> Any:
-        _, array, library = self._arguments[index]
-        return array if library is PYTORCH and not array.is_inference() else self._copy(index)
+        for index, (positions, array, library) in enumerate(arguments):
+            if positions is not None:
+                self._patterns.append(positions)
+            if array is None:
+                continue
+            if index not in cut.read_arguments:
+                self._shapes[index] = array.shape
+            elif self.hooks is None:
+                self._kept[index] = _keep(array, library)
 
     def forward(self) -> tuple[list[Any], list[Any]]:
         """Gives the results' arrays, and the tensors to save."""
-        results, read = self._halves.forward(self._arguments, saves_all=self.hooks is not None)
+        results, saved = self._halves.forward(self._arguments, saves_all=self.hooks is not None)
         self.positions = [positions for positions, _, _ in results]
-        self._read_count = len(read)
+        self._read_count = len(saved)
         if self.hooks is None:
-            saved = [self._detached(each) if type(each) is int else each for each in read]
+            for place, each in enumerate(saved):
+                if type(each) is int:
+                    # It keeps its storage even if `.data` of the original is replaced.
+                    saved[place] = self._tensor(each).detach()
         else:
-            saved = self._save_with_arguments(read)
+            self._add_arguments(saved)
         self._arguments = []
         return [array for _, array, _ in results], saved
 
-    def _detached(self, index: int) -> Any:
-        return self._kept[index][1] if index in self._kept else self._tensor(index).detach()
+    def _tensor(self, index: int) -> Any:
+        _, array, library = self._arguments[index]
+        if library is PYTORCH and not array.is_inference():
+            return array
+        copy = self._kept[index][0] if index in self._kept else library.copy(array)
+        return as_tensor(copy, self._cut.program.function.device)
 
-    def _save_with_arguments(self, saved: list[Any]) -> list[Any]:
-        listed = {each for each in saved if type(each) is int}
-        for index, (_, array, _) in enumerate(self._arguments):
-            if array is not None and index in self._derivative.read_arguments - listed:
-                saved.append(index)
+    def _add_arguments(self, saved: list[Any]) -> None:
+        missing = self._cut.read_arguments - {each for each in saved if type(each) is int}
+        saved += [index for index in sorted(missing) if self._arguments[index][1] is not None]
         for place, each in enumerate(saved):
             if type(each) is int:
                 tensor = saved[place] = self._tensor(each)
                 self._hooked[each] = place, weakref.ref(tensor.untyped_storage()), tensor._version
-        return saved
 
     def backward(self, saved: list[Any], cotangents: Sequence[Any]) -> list[Any]:
         cotangents = self._halves.complete(cotangents)
         if not (
             torch.is_grad_enabled()
-            or torch._C._are_functorch_transforms_active()
+            or _has_transforms()
             or forward_ad._current_level >= 0
             or any(map(_is_legacy_batched, cotangents))
         ):
             return self._halves.backward(saved[: self._read_count], cotangents)
-        arrays = [self._recover(index, saved) for index in range(len(self._shapes))]
-        patterns = [positions for positions, _ in self._shapes if positions is not None]
-        indices = [PYTORCH.coordinates(positions) for positions in patterns]
-        sizes = [size for positions in patterns for size in positions.shape]
-        return list(_operators.call(self._derivative.text, arrays + cotangents, indices, sizes))
+        program = self._cut.program
+        arrays = [self._recover(index, saved) for index in range(len(program.arguments))]
+        indices = [PYTORCH.coordinates(positions) for positions in self._patterns]
+        sizes = [size for positions in self._patterns for size in positions.shape]
+        derivative = program.derive(self._cut.wanted)
+        return list(_operators.call(derivative.text, arrays + cotangents, indices, sizes))
 
     def _recover(self, index: int, saved: list[Any]) -> Any:
-        derivative, shape = self._derivative, self._shapes[index][1]
-        if shape is None:
-            return None
-        if index not in derivative.read_arguments:
-            dtype = dtype_of(derivative.arguments[index].element)
-            return _operators.stand_in(shape, dtype, derivative.function.device)
+        program, shape = self._cut.program, self._shapes.get(index)
         if index in self._kept:
             array, counter, version = self._kept[index]
-            has_changed = counter._version != version
-        else:
+            has_changed = counter is not None and counter._version != version
+        elif index in self._hooked:
             place, storage, version = self._hooked[index]
             array = saved[place]
             has_changed = array.untyped_storage() is storage() and array._version != version
+        elif shape is None:
+            return None
+        else:
+            dtype = dtype_of(program.arguments[index].element)
+            return _operators.stand_in(shape, dtype, program.function.device)
         if has_changed:
             error = Error(
                 "it was changed in place after the call, but a backward pass that is "
                 "differentiated or batched reads it again; pass a clone"
             )
-            raise derivative.function._blame(index, error)
-        return array
+            raise program.function._blame(index, error)
+        return as_tensor(array, program.function.device)
+
+
+def _keep(array: Any, library: Library) -> tuple[Any, Any, int]:
+    # Nothing counts the changes to a NumPy array, or to a tensor of inference mode.
+    if library is not PYTORCH or array.is_inference():
+        return library.copy(array), None, 0
+    # After `x += f(x)`, `x` or a view of it would hold the call in a cycle. That cannot happen to a
+    # parameter or to integers. An unsafe chunk has the memory and the history, but is no view.
+    if array.is_leaf if array.requires_grad else array.dtype in _INDEX_TYPES:
+        return array, array, array._version
+    counter = array.detach()
+    if not array.requires_grad:
+        return counter, counter, array._version
+    return array.unsafe_chunk(1)[0] if array.ndim else array.clone(), counter, array._version
 
 
 def _pack(call: _Call) -> Any:
@@ -217,7 +231,7 @@ def _pack(call: _Call) -> Any:
 
 class _Node(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
-    def forward(context: Any, call: _Call, *inputs: Any) -> tuple[Any, ...]:
+    def forward(context: Any, call: _Call, *_: Any) -> tuple[Any, ...]:
         outputs, saved = call.forward()
         # A hook may hold what it has packed, and so this call.
         hooks, call.hooks = call.hooks, None
@@ -230,7 +244,6 @@ class _Node(torch.autograd.Function):  # type: ignore[misc]
             saved.append(_pack(call))
         else:
             context.call = call
-        context.devices = [tensor.device for tensor in inputs]
         context.save_for_backward(*saved)
         context.set_materialize_grads(False)
         return tuple(outputs)
@@ -238,8 +251,8 @@ class _Node(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     @uncompiled
     def backward(context: Any, *cotangents: Any) -> tuple[Any, ...]:
-        if all(cotangent is None for cotangent in cotangents):
-            return (None,) * (1 + len(context.devices))
+        if cotangents[0] is None and all(cotangent is None for cotangent in cotangents):
+            return (None,) * len(context.needs_input_grad)
         # PyTorch refuses these if they were changed in place, or if an earlier pass has freed them.
         saved = list(context.saved_tensors)
         call = saved.pop().untyped_storage().call if context.is_packed else context.call
@@ -248,5 +261,5 @@ class _Node(torch.autograd.Function):  # type: ignore[misc]
         gradients = call.backward(saved, cotangents)
         if not torch._C._autograd._get_current_graph_task_keep_graph():
             context.call = None
-        # A scalar on the CPU may be an argument on a GPU.
-        return None, *map(torch.Tensor.to, gradients, context.devices)
+        # Autograd moves the gradient of a scalar on the CPU that was an argument on a GPU.
+        return None, *gradients

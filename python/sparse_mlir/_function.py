@@ -60,8 +60,8 @@ class Function:
 
     @cached_property
     def _names(self) -> tuple[str, ...]:
-        """Of the arguments; empty for one that has none."""
-        return tuple(self._source.find_argument_names(self._name) or [""] * len(self._parameters))
+        """Of the arguments; empty for one that has none. A lowered graph lists no arguments."""
+        return tuple(self._source.find_argument_names(self._name))
 
     def _blame(self, index: int, error: Error, role: str = "argument") -> Error:
         message = f"{self._native.location}: error: {role} {index}: {error}"

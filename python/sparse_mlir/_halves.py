@@ -8,20 +8,19 @@ import torch
 from . import _native
 from ._native import Error
 from ._parameter import Parts
-from ._program import Program
-from ._torch import PYTORCH
+from ._program import Cut
+from ._torch import PYTORCH, dtype_of
 from ._torch_memory import with_memory
 
 
 class Halves:
     """It holds the tape, but no argument: the caller saves those, and gives them back."""
 
-    def __init__(self, program: Program, wanted: tuple[int, ...]) -> None:
-        self._program = program
-        self._compiled = program.compile(wanted)
+    def __init__(self, cut: Cut) -> None:
+        self._program, self._compiled = cut.program, cut.compiled
         self._tape = _native.Tape()
-        #: The positions, the shape and the type of each result that has a cotangent.
-        self._inexact: dict[int, tuple[_native.Positions | None, Any, Any]] = {}
+        #: The number, element type, positions and shape of each result that has a cotangent.
+        self._inexact: list[tuple[int, str, _native.Positions | None, Any]] = []
 
     def forward(self, arguments: list[Parts], saves_all: bool) -> tuple[list[Parts], list[Any]]:
         """Gives the results, and what to save: tensors, and arguments by their numbers.
@@ -36,29 +35,26 @@ class Halves:
         except Error as error:
             raise function._source.quote(error) from None
         results = self._program.receive(given, arguments)
-        for index, (positions, array, _) in enumerate(results):
-            if array is not None and (array.is_floating_point() or array.is_complex()):
-                self._inexact[index] = positions, array.shape, array.dtype
+        for index, element in self._program.inexact_results:
+            positions, array, _ = results[index]
+            self._inexact.append((index, element, positions, array.shape))
         return results, [each if type(each) is int else PYTORCH.receive(each, "") for each in read]
 
     def complete(self, cotangents: Sequence[Any]) -> list[Any]:
         """From a cotangent or None for every result to a tensor for each real or complex one."""
         return [
-            torch.zeros(shape, dtype=dtype, device=self._program.function.device)
+            torch.zeros(shape, dtype=dtype_of(element), device=self._program.function.device)
             if cotangents[index] is None
             else cotangents[index]
-            for index, (_, shape, dtype) in self._inexact.items()
+            for index, element, _, shape in self._inexact
         ]
 
     def backward(self, saved: list[Any], cotangents: Sequence[Any]) -> list[Any]:
-        program = self._program
-        function, session = program.function, program.function._session
-        parts: list[Parts] = [
-            (positions, PYTORCH.convert(cotangent, program.results[index].element), PYTORCH)
-            for (positions, _, _), index, cotangent in zip(
-                self._inexact.values(), program.inexact, cotangents, strict=True
-            )
-        ]
+        function = self._program.function
+        session = function._session
+        parts: list[Parts] = []
+        for place, (_, element, positions, _) in enumerate(self._inexact):
+            parts.append((positions, PYTORCH.convert(cotangents[place], element), PYTORCH))
         stream = PYTORCH.stream(session)
         try:
             lent = [PYTORCH.lend(_contiguous(tensor), session) for tensor in saved]

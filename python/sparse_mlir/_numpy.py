@@ -78,6 +78,8 @@ class _NumPy(Library):
     def convert(self, value: Any, element: str) -> Any:
         if type(value) is np.ndarray and value.dtype is _DTYPES[element]:
             return np.asarray(value, order="C")
+        if type(value) is int and element == "i64" and -(2**63) <= value < 2**63:
+            return np.array(value, np.int64)
         if self.is_sparse(value):
             entries = _trimmed(value).tocoo()
             # Repeats must not wrap as they add up.

@@ -33,11 +33,11 @@ def call(program: Program, operands: Operands) -> list[Any]:
 def forward(program: Program, wanted: tuple[int, ...], operands: Operands) -> list[Any]:
     """The outputs, then a token for the tape."""
     arguments = program.take_apart(_detached(operands))
-    halves = Halves(program, wanted)
+    cut = program.cut(wanted)
+    halves = Halves(cut)
     results, saved = halves.forward(arguments, saves_all=False)
-    given_again = program.derive(wanted).read_arguments
     for place, each in enumerate(saved):
-        if type(each) is int and (each not in given_again or operands.arrays[each] is None):
+        if type(each) is int and (each not in cut.read_arguments or operands.arrays[each] is None):
             _, array, library = arguments[each]
             saved[place] = as_tensor(library.copy(array), program.function.device)
     serial = next(_serials)

@@ -16,6 +16,7 @@ from torch.autograd import forward_ad
 from . import _operator_kernels as kernels
 from ._operator_batches import map_legacy_members, map_members
 from ._program import Operands, Program, load
+from ._torch import split_dual
 from ._uncompiled import uncompiled
 
 _OPERANDS = "Tensor?[] arrays, Tensor[] indices, SymInt[] sizes"
@@ -48,6 +49,7 @@ class _Request(NamedTuple):
     varied: list[int]
     """The arguments that are the node's inputs."""
     wanted: tuple[int, ...]
+    has_tangents: bool
     has_forward_mode: bool
     has_reverse_mode: bool
 
@@ -56,16 +58,16 @@ class _Node(torch.autograd.function._SingleLevelFunction):  # type: ignore[misc]
     """Like the node of an op of PyTorch's own, it serves one level of `torch.func` at a time."""
 
     @staticmethod
-    def forward(context: Any, request: _Request, *_: Any) -> tuple[Any, ...]:
-        keys, program, operands, varied, wanted, has_forward_mode, has_reverse_mode = request
+    def forward(context: Any, request: _Request, *inputs: Any) -> tuple[Any, ...]:
+        keys, program, operands, varied, wanted, has_tangents, *_ = request
         is_transformed = torch._C._functorch.peek_interpreter_stack() is not None
         token = None
         # A node turns both modes off, but the levels below this one need them.
         with (
-            torch.set_grad_enabled(has_reverse_mode),
-            forward_ad._set_fwd_grad_enabled(has_forward_mode),
+            torch.set_grad_enabled(request.has_reverse_mode),
+            forward_ad._set_fwd_grad_enabled(request.has_forward_mode),
         ):
-            if wanted and not is_transformed and forward_ad._current_level < 0:
+            if wanted and not (is_transformed or has_tangents):
                 *outputs, token = _below_autograd(_forward, keys, program.text, wanted, *operands)
             else:
                 outputs = _below_autograd(call, keys, program.text, *operands)
@@ -74,10 +76,10 @@ class _Node(torch.autograd.function._SingleLevelFunction):  # type: ignore[misc]
         context.arguments = [_describe(array) for array in operands.arrays]
         context.outputs = [_describe(output) for output in outputs]
         context.set_materialize_grads(False)
-        if forward_ad._current_level >= 0:
+        if has_tangents:
             context.save_for_forward(*operands.arrays, *operands.indices)
         if wanted:
-            read = program.derive(wanted).read_arguments
+            read = program.read_by_gradients(wanted)
             kept = [array if index in read else None for index, array in enumerate(operands.arrays)]
             context.save_for_backward(token, *kept, *operands.indices)
         return tuple(outputs)
@@ -117,7 +119,7 @@ class _Node(torch.autograd.function._SingleLevelFunction):  # type: ignore[misc]
         saved, derivative = context.saved_tensors, program.derive(list(given), is_forward=True)
         # An outer `jvp` must see this call, and the present one must not.
         with forward_ad._set_fwd_grad_enabled(True):
-            arrays = [*map(_primal, saved[:count]), *given.values()]
+            arrays = [*(split_dual(array)[0] for array in saved[:count]), *given.values()]
             found = call(derivative.text, arrays, saved[count:], context.sizes)
         results = dict(zip(program.inexact, found, strict=True))
         for index, tangent in results.items():
@@ -131,9 +133,13 @@ def _describe(tensor: Any) -> tuple[Any, Any, Any] | None:
     return None if tensor is None else (tensor.shape, tensor.dtype, tensor.device)
 
 
-def _primal(array: Any) -> Any:
-    is_inexact = array is not None and (array.is_floating_point() or array.is_complex())
-    return forward_ad.unpack_dual(array).primal if is_inexact else array
+def _has_tangents(arrays: Sequence[Any]) -> bool:
+    return any(split_dual(array)[1] is not None for array in arrays)
+
+
+def _needs_gradients(arrays: Sequence[Any]) -> bool:
+    is_on = torch.is_grad_enabled()
+    return is_on and any(array is not None and array.requires_grad for array in arrays)
 
 
 def _below_autograd(operator: Any, keys: Any, *arguments: Any) -> Any:
@@ -141,23 +147,17 @@ def _below_autograd(operator: Any, keys: Any, *arguments: Any) -> Any:
         return operator.redispatch(keys & torch._C._after_autograd_keyset, *arguments)
 
 
-def _may_be_differentiated(arrays: Sequence[Any]) -> bool:
-    return forward_ad._current_level >= 0 or (
-        torch.is_grad_enabled() and any(each is not None and each.requires_grad for each in arrays)
-    )
-
-
 def _record_call(keys: Any, text: str, *operands: Any) -> Any:
     program, arrays = load(text), operands[0]
-    if not (program.inexact and _may_be_differentiated(arrays)):
+    has_tangents = _has_tangents(arrays)
+    if not (program.inexact and (has_tangents or _needs_gradients(arrays))):
         return _below_autograd(call, keys, text, *operands)
     slots = zip(program.arguments, arrays, strict=False)
     varied = [i for i, (slot, array) in enumerate(slots) if slot.is_inexact and array is not None]
     has_forward_mode, has_reverse_mode = torch._C._is_fwd_grad_enabled(), torch.is_grad_enabled()
     wanted = tuple(index for index in varied if has_reverse_mode and arrays[index].requires_grad)
-    request = _Request(
-        keys, program, Operands(*operands), varied, wanted, has_forward_mode, has_reverse_mode
-    )
+    modes = has_forward_mode, has_reverse_mode
+    request = _Request(keys, program, Operands(*operands), varied, wanted, has_tangents, *modes)
     with enable_single_level_autograd_function():
         return list(_Node.apply(request, *(arrays[index] for index in varied)))
 
@@ -171,7 +171,8 @@ def _backward_as_call(text: str, wanted: Sequence[int], _: Any, *operands: Any) 
 
 
 def _record_half(half: Any, as_call: Callable[..., Any], keys: Any, *arguments: Any) -> Any:
-    if _may_be_differentiated(Operands(*arguments[-3:]).arrays):
+    arrays = Operands(*arguments[-3:]).arrays
+    if _needs_gradients(arrays) or _has_tangents(arrays):
         return as_call(*arguments)
     return _below_autograd(half, keys, *arguments)
 

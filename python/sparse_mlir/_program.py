@@ -52,6 +52,17 @@ class Slot(NamedTuple):
         return self.element[0] in "fbc"
 
 
+class Cut(NamedTuple):
+    """A program in halves."""
+
+    program: Program
+    wanted: tuple[int, ...]
+    """The arguments whose gradients the backward half gives."""
+    compiled: _native.Function
+    read_arguments: frozenset[int]
+    """Those on whose values, and not only sizes, the gradients depend."""
+
+
 class Program:
     """Its outputs are the array of each result that has one. Those of a function end with the
     coordinates and an empty tensor of the shape `[sizes..., 0]` for each pattern that it gives."""
@@ -72,18 +83,21 @@ class Program:
                 for index, kind in enumerate(kinds)
             ]
             self.results = [Slot(kind.element) for kind in results if not kind.is_pattern]
+            all_results = [Slot(kind.element) for kind in results]
         else:
             own = [slot for slot in parent.results if slot.is_inexact]
             varied = [parent.arguments[index] for index in step.wrt]
             self.steps = (*parent.steps, step)
             self.text = f"{parent.text}:{step}"
             self.arguments = parent.arguments + (varied if step.is_forward else own)
-            self.results = own if step.is_forward else varied
+            self.results = all_results = own if step.is_forward else varied
         #: The outputs that have tangents and cotangents.
         self.inexact = [index for index, slot in enumerate(self.results) if slot.is_inexact]
-        self._compiled: dict[tuple[int, ...], _native.Function] = (
-            {} if self.steps else {(): function._native}
-        )
+        #: The same among the results, of which patterns are some, each with its element type.
+        self.inexact_results = [
+            (index, slot.element) for index, slot in enumerate(all_results) if slot.is_inexact
+        ]
+        self._cuts: dict[tuple[int, ...], Cut] = {}
         self._derivatives: dict[Derivative, Program] = {}
 
     def derive(self, wrt: Sequence[int], *, is_forward: bool = False) -> Program:
@@ -96,16 +110,15 @@ class Program:
     def facts(self) -> _native.FunctionFacts:
         return self._source.inspect(self.function._name)
 
-    @functools.cached_property
-    def read_arguments(self) -> frozenset[int]:
-        """Of the others, only the sizes count."""
-        return frozenset(self.facts.read_arguments)
+    def read_by_gradients(self, wanted: Sequence[int]) -> frozenset[int]:
+        read = self.derive(wanted).facts.read_arguments
+        return frozenset(index for index in read if index < len(self.arguments))
 
-    def compile(self, wanted: tuple[int, ...] = ()) -> _native.Function:
-        """As halves that give the gradients of `wanted`, unless that is empty."""
-        if wanted not in self._compiled:
-            self._compiled[wanted] = self._source.compile(self.function._name, wanted)
-        return self._compiled[wanted]
+    def cut(self, wanted: tuple[int, ...]) -> Cut:
+        if (cut := self._cuts.get(wanted)) is None:
+            compiled = self._source.compile(self.function._name, wanted)
+            cut = self._cuts[wanted] = Cut(self, wanted, compiled, self.read_by_gradients(wanted))
+        return cut
 
     def separate(self, operands: Operands) -> list[Any]:
         """For each argument a tensor, an integer, or the `Entries` of a sparse one."""
@@ -148,7 +161,7 @@ class Program:
         return parts
 
     def run(self, arguments: list[Parts]) -> list[Parts]:
-        function, compiled = self.function, self.compile()
+        function, compiled = self.function, self._compiled
         stream = PYTORCH.stream(function._session)
         operands = function._lend(arguments)
         try:
@@ -171,6 +184,10 @@ class Program:
                 array = PYTORCH.receive(positions.spread(lent, PYTORCH.receiver, stream), "")
             results.append((positions, array, PYTORCH))
         return results
+
+    @functools.cached_property
+    def _compiled(self) -> _native.Function:
+        return self._source.compile(self.function._name) if self.steps else self.function._native
 
     @functools.cached_property
     def _sparse_ranks(self) -> list[tuple[int, int]]:

@@ -34,6 +34,7 @@ _DTYPES = {
     "complex<f64>": torch.complex128,
 }
 _ELEMENTS = {dtype: element for element, dtype in _DTYPES.items()}
+_AUTOGRAD = torch._C.DispatchKey.AutogradFunctionality
 
 
 def dtype_of(element: str) -> Any:
@@ -47,6 +48,19 @@ def as_tensor(array: Any, device: str) -> Any:
         array = torch.from_numpy(array.view("uint16") if is_bfloat16 else array)
         array = array.view(torch.bfloat16) if is_bfloat16 else array
     return array.to(device) if array.ndim else array
+
+
+def split_dual(array: Any) -> tuple[Any, Any]:
+    """A dense tensor's primal, and its tangent or None."""
+    if (
+        array is None
+        or not _is_inexact(array.dtype)
+        or array.is_inference()
+        or torch._C._dispatch_tls_is_dispatch_key_excluded(_AUTOGRAD)
+    ):
+        return array, None
+    # There is only one level, and compiled code enters it without telling `forward_ad`.
+    return tuple(forward_ad.unpack_dual(array, level=0))
 
 
 def nonzeros(tensor: Any, sparse_rank: int | None) -> Entries:
@@ -129,7 +143,7 @@ class _PyTorch(Library):
                 "the tensor requires gradients, which this call would lose; "
                 "use sparse_mlir.differentiable, or detach it"
             )
-        if forward_ad._current_level >= 0 and forward_ad.unpack_dual(array).tangent is not None:
+        if forward_ad._current_level >= 0 and split_dual(array)[1] is not None:
             raise Error(
                 "the tensor has a tangent, which this call would lose; "
                 "use sparse_mlir.differentiable, or detach it"

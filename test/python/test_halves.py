@@ -7,10 +7,12 @@ from ops import attention, convolution, selection, solve, spgemm
 from ops.instance import Instance
 from support import graph, values
 from support.jobs import signature
+from torch._subclasses import FakeTensorMode
+from torch.fx.experimental.symbolic_shapes import ShapeEnv
 
 import sparse_mlir
 
-# Each compiles three times.
+# Each compiles four times.
 SHARE_OF_FUZZ_COUNT = 8
 FAMILIES_WITH_OWN_PLANS = attention, convolution, selection, solve, spgemm
 
@@ -54,10 +56,24 @@ def check_halves(job, wanted, device):
     inputs = [tensors(arguments)[index].requires_grad_() for index in wanted]
     main = sparse_mlir.differentiable(sparse_mlir.compile(job.text, device).main)
     outputs = tensors(main(*arguments))
-    found = torch.autograd.grad(outputs, inputs, [output.detach() for output in outputs])
-    for gradient, want in zip(found, tensors(expected), strict=True):
-        scale = max([1, *want.abs().flatten().tolist()])
-        torch.testing.assert_close(gradient, want, atol=1e-3 * scale, rtol=0, equal_nan=True)
+    cotangents = [output.detach() for output in outputs]
+    # With a graph, they come from those arguments that the compiler has found to be needed.
+    for with_graph in (False, True):
+        found = torch.autograd.grad(outputs, inputs, cotangents, True, with_graph)
+        for gradient, want in zip(found, tensors(expected), strict=True):
+            scale = max([1, *want.abs().flatten().tolist()])
+            torch.testing.assert_close(gradient, want, atol=1e-3 * scale, rtol=0, equal_nan=True)
+    check_traced_sizes(main, arguments)
+
+
+def check_traced_sizes(main, arguments):
+    with FakeTensorMode(allow_non_fake_inputs=True, shape_env=ShapeEnv()):
+        traced = main(*arguments)
+    real = main(*arguments)
+    pairs = zip(traced, real, strict=True) if isinstance(real, tuple) else [(traced, real)]
+    for fake, result in pairs:
+        for size, found in zip(fake.shape, result.shape, strict=True):
+            assert isinstance(size, torch.SymInt) or size == found
 
 
 def test_random_graph(device, seed):

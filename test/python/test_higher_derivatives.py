@@ -111,6 +111,11 @@ def test_finite_differences(twins, inputs):
     assert torch.autograd.gradgradcheck(ours, inputs, check_fwd_over_rev=True, fast_mode=True)
 
 
+def test_linearize(bridge, normal):
+    x, tangent = normal(3), normal(3)
+    torch.testing.assert_close(func.linearize(bridge(SIN), x)[1](tangent), x.cos() * tangent)
+
+
 def test_fourth_derivative(bridge, normal):
     x = normal(3)
     torch.testing.assert_close(derivatives(bridge(SIN), [x], 4), derivatives(torch.sin, [x], 4))

@@ -1,13 +1,16 @@
 """Functions within `torch.compile` and `torch.export`. The oracle is PyTorch's own ops."""
 
 import functools
+import subprocess
 
 import numpy as np
 import pytest
 import torch
 from support.python_graphs import PRODUCT, SQUARES, unary
+from support.tool import TOOL
 from support.twins import MESSAGES, SCORES, WEIGHTS, filled, make_twins, messages
 from torch._dynamo.testing import CompileCounterWithBackend
+from torch.autograd import forward_ad
 from torch.utils.checkpoint import checkpoint
 
 import sparse_mlir
@@ -107,6 +110,12 @@ def test_what_no_graph_can_hold_runs_between_graphs(bridge, normal):
     torch.testing.assert_close(y, ((2 * a).sin() @ (x + 1)).tanh())
 
 
+def test_lowered_graph_runs_between_graphs(bridge):
+    command = [TOOL.with_name("sparse-opt"), "--sparse-lower"]
+    squares = bridge(subprocess.check_output(command, input=SQUARES, text=True))
+    assert torch.compile(lambda x: squares(x + 1), backend="aot_eager")(torch.ones(2)) == 8
+
+
 def test_backward_pass_uses_the_tape_unless_it_is_checkpointed(bridge, normal, capfd):
     function = bridge("""func.func @main(%x: tensor<?xf64>) -> tensor<?xf64> {
       %y = sparse.exp %x : tensor<?xf64>
@@ -135,6 +144,31 @@ def test_transforms_and_autocast_within_a_graph(bridge, normal, device):
         y, (gradient,) = with_gradients(compile_whole(lambda x: squares((eye @ x).flatten())), x)
     assert (y.dtype, y.item(), gradient.dtype) == (torch.float32, 30, torch.float32)
     torch.testing.assert_close(gradient, -y.sin() * 2 * x, rtol=1e-2, atol=0)
+
+
+@pytest.mark.parametrize("backend", ["eager", "aot_eager"])
+def test_forward_mode_within_a_graph(bridge, normal, backend):
+    sin, x = bridge(unary("sin", "tensor<?xf64>")), normal(3)
+
+    def push_forward(x):
+        with forward_ad.dual_level():
+            tangent = forward_ad.unpack_dual(sin(forward_ad.make_dual(x, 2 * x))).tangent
+        return tangent, torch.func.jacfwd(lambda x: sin(x))(x)
+
+    found = compile_whole(push_forward, backend=backend)(x)
+    torch.testing.assert_close(found, (2 * x * x.cos(), x.cos().diag()))
+
+
+def test_size_that_only_a_run_can_tell(bridge, normal):
+    concat = bridge("""!t = tensor<?xf64>
+    func.func @main(%x: !t, %y: !t) -> !t {
+      %z = sparse.concat %x, %y {axis = 0} : (!t, !t) -> !t
+      return %z : !t
+    }""")
+    x = normal(3)
+    found = with_gradients(compile_whole(lambda x: concat(x, x.cos()) * x.repeat(2)), x)
+    expected = with_gradients(lambda x: torch.cat([x, x.cos()]) * x.repeat(2), x)
+    torch.testing.assert_close(found, expected)
 
 
 @pytest.mark.parametrize("sparse", [False, True])
@@ -201,7 +235,7 @@ def test_export(bridge, normal, device, strict, tmp_path, run_python):
     torch.save((inputs, expected), tmp_path / "data.pt")
     run_python("""
         import torch
-        import sparse_mlir._operators
+        import sparse_mlir.torch
 
         (x, *others), (y, (gradient, _)) = torch.load("data.pt")
         found = torch.export.load("network.pt2").module()(x.requires_grad_(), *others)
