@@ -54,8 +54,6 @@ void registerPasses() {
 
 void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   auto isOn = [&](std::string_view name) { return options.optimize && !isDisabled(name); };
-  // Without the fusion of edges, reordering can store more than it saves.
-  auto isOnCpu = [&](std::string_view name) { return isOn(name) && options.device == "cpu"; };
   auto add = [&](std::unique_ptr<Pass> pass) {
     manager.addNestedPass<func::FuncOp>(std::move(pass));
   };
@@ -69,7 +67,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     manager.addPass(createSparseShard());
   // It splits every function, whether or not there is anything to differentiate.
   manager.addPass(createSparseAutodiff(
-      {isOn("rewrite"), isOn("patterns"), isOn("attention"), isOnCpu("reorder")}));
+      {isOn("rewrite"), isOn("patterns"), isOn("attention"), isOn("reorder")}));
   add(createSparseSimplify());
   if (isOn("rewrite"))
     add(createSparseAvoidDense());
@@ -77,11 +75,11 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseFoldPatterns());
   if (isOn("attention"))
     add(createSparseFuseAttention());
-  if (isOnCpu("reorder"))
+  if (isOn("reorder"))
     add(createSparseReorder());
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
-  if (isOnCpu("edges"))
+  if (isOn("edges"))
     add(createSparseFuseEdges({options.remarks}));
   manager.addPass(createSparseHalves());
   if (isOn("fuse"))

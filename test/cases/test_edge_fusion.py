@@ -116,6 +116,9 @@ def layer_jobs():
         ((3, 20), (1, 20), (3, 1)),
         ((4, 4), (4, 4), (1, 1)),
         ((2, 3, 5), (2, 1, 5), (1, 3, 5)),
+        # More features than a warp of a GPU takes at once.
+        ((131,), (1,), (131,)),
+        ((2, 132), (1, 1), (1, 132)),
     ]
     reductions = itertools.cycle(["sum", "max", "mean", "min", "sum"])
     for shape, count, is_static in itertools.product(shapes, [0, 1, 101, 9000], [False, True]):
@@ -145,7 +148,7 @@ def peak_bytes(sparse_run, text, inputs, suffixes):
 
 @pytest.mark.parametrize("reduce", ["sum", "max"])
 @pytest.mark.parametrize("is_static", [False, True])
-def test_nothing_of_edges_times_features_is_stored(sparse_run, reduce, is_static):
+def test_nothing_of_edges_times_features_is_stored(sparse_run, device, reduce, is_static):
     job = layer_job(reduce, (128,), (1,), (128,), 20_000, "f32", is_static)
     assert peak_bytes(sparse_run, job.text, job.inputs, [".npy"] * 4) < 20_000 * 128 * 4 / 4
 
@@ -168,7 +171,7 @@ func.func @main(%x: !rows, %a: !sparse.csr<?x?xf64>, %dy: !rows) -> (!rows, !row
 }"""
 
 
-def test_hybrid_values_reach_the_same_kernels(sparse_run):
+def test_hybrid_values_reach_the_same_kernels(sparse_run, device):
     rng = np.random.default_rng(0)
     mask = rng.random((300, 300)) < 0.5
     x, dy = rng.normal(size=(2, 300, 64))
@@ -205,7 +208,7 @@ func.func @main(%x: !rows, %source: !index, %target: !index, %dy: !rows) -> !row
 }"""
 
 
-def test_a_loop_keeps_only_its_nodes_for_the_backward_pass(sparse_run):
+def test_a_loop_keeps_only_its_nodes_for_the_backward_pass(sparse_run, device):
     rng = np.random.default_rng(0)
     edges = edges_of(rng, 20_000)
     x, dy = rng.normal(size=(2, NODES, 64))
@@ -253,7 +256,7 @@ def test_rows_of_a_table_that_is_updated_are_read_first(sparse_run):
 
 def test_an_index_that_changes_in_one_place_gets_a_new_plan(sparse_run, device):
     """The third job finds the plans of the first two, and the others must not."""
-    job = layer_job("sum", (16,), (1,), (16,), 4000)
+    job = layer_job("sum", (16,), (1,), (16,), 4000 if device == "cpu" else 70_000)
     jobs = [job] * 3
     for position in (1001, 3999, 17):
         inputs = [each.copy() for each in job.inputs]

@@ -3,7 +3,6 @@
 // too.
 #include "EdgeKernel.h"
 
-#include "CodeGen/Scalar/Formulas.h"
 #include "CodeGen/Targets/Host.h"
 #include "sparse-mlir/CodeGen/Names.h"
 #include "sparse-mlir/Kernels/Edges/EdgeMap.h"
@@ -34,16 +33,10 @@ SmallVector<int64_t> unrolledWidthsOf(EdgeMapOp op) {
 class EdgeKernelEmitter {
 public:
   EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op)
-      : target_(module), body_(op.getBody().front()), hasHeads_(op.getRank() > 2),
+      : target_(module), op_(op), hasHeads_(op.getRank() > 2),
         unrolledWidths_(unrolledWidthsOf(op)) {
-    SmallVector<Value> values(body_.getArguments());
-    llvm::append_range(values, body_.back().getOperands());
-    for (auto [spec, value] : llvm::zip(kernels::decodePorts(toIntegers(op.getPorts())), values)) {
-      // Other rows are parameters, or have just been prepared.
-      bool isFar = spec.role == EdgeRole::Write ||
-                   (isRead(spec.role) && rankOf(op.getInputs()[spec.operand]) >= op.getRank());
-      ports_.push_back({spec.role, value, describe(value).dtype, isFar});
-    }
+    for (const BodyPort &port : portsOf(op))
+      ports_.push_back({port});
     llvm::Type *pointer = target_.getPtrTy();
     llvm::Type *i64 = target_.getInt64Ty();
     function_ = llvm::Function::Create(
@@ -86,18 +79,14 @@ public:
   }
 
 private:
-  struct Port {
-    EdgeRole role;
-    /// In the body.
-    Value value;
-    DType dtype;
-    /// Whether its rows are prefetched.
-    bool isFar;
+  struct Port : BodyPort {
     /// Of the present head, for this edge and for one ahead.
     llvm::Value *row = nullptr, *rowAhead = nullptr;
     /// In an unrolled loop: the row that it combines into, then that row's vectors.
     Values held = {};
 
+    /// Whether its rows are prefetched. Others are parameters, or have just been prepared.
+    bool isFar() const { return role <= EdgeRole::Write && !isParameter; }
     bool combinesRows() const { return role >= EdgeRole::Sum && !isScalar(role); }
   };
 
@@ -175,7 +164,7 @@ private:
         return target_.CreatePtrAdd(target_.CreateLoad(pointer, listed), offset);
       };
       port.row = rowIn(now);
-      port.rowAhead = port.isFar ? rowIn(ahead) : nullptr;
+      port.rowAhead = port.isFar() ? rowIn(ahead) : nullptr;
     }
   }
 
@@ -226,7 +215,6 @@ private:
 
   /// In so many `vectors`, or with 0 in a loop.
   void emitRow(int64_t vectors) {
-
     DenseMap<Value, Lanes> scalars;
     Values sums;
     for (const Port &port : ports_) {
@@ -287,11 +275,7 @@ private:
       if (port.role == EdgeRole::Read)
         computed[port.value] = load(port);
     }
-    for (Operation &op : body_.without_terminator()) {
-      auto operands =
-          llvm::map_to_vector(op.getOperands(), [&](Value x) { return computed.at(x); });
-      computed[op.getResult(0)] = emitScalarOp(target_, &op, operands);
-    }
+    emitEdgeBody(target_, op_, computed);
     auto *sum = sums.begin();
     for (Port &port : ports_) {
       if (isRead(port.role))
@@ -306,11 +290,11 @@ private:
       if (!port.held.empty()) {
         llvm::Value *&held =
             port.held[1 + cast<llvm::ConstantInt>(feature)->getZExtValue() / target_.lanes];
-        held = combine(port.role, held, value.value);
+        held = combine(target_, port.role, held, value.value);
         continue;
       }
       if (port.role != EdgeRole::Write)
-        value.value = combine(port.role, load(port).value, value.value);
+        value.value = combine(target_, port.role, load(port).value, value.value);
       llvm::Value *stored = toStorage(target_, value);
       if (mask)
         target_.CreateMaskedStore(stored, at(port, port.row), llvm::Align(1), mask);
@@ -320,17 +304,8 @@ private:
     return sums;
   }
 
-  llvm::Value *combine(EdgeRole role, llvm::Value *known, llvm::Value *more) {
-    if (role == EdgeRole::Sum)
-      return target_.CreateFAdd(known, more);
-    Mask beats = role == EdgeRole::Max ? target_.CreateFCmpOGT(more, known)
-                                       : target_.CreateFCmpOLT(more, known);
-    return target_.CreateSelect(isNan({&target_, more}), more,
-                                target_.CreateSelect(beats, more, known));
-  }
-
   HostTarget target_;
-  Block &body_;
+  EdgeMapOp op_;
   bool hasHeads_;
   SmallVector<int64_t> unrolledWidths_;
   SmallVector<Port> ports_;

@@ -9,42 +9,19 @@
 #include "Kernel.h"
 
 #include "CodeGen/Scalar/Formulas.h"
-#include "sparse-mlir/CodeGen/Names.h"
+#include "CodeGen/Targets/Cuda.h"
 
-#include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 
 namespace sparse_mlir::compiler {
 namespace {
 
-constexpr unsigned kLanes = 4;
-constexpr unsigned kGlobalMemory = 1;
-
-class CudaKernelEmitter final : public Target {
+class CudaKernelEmitter final : CudaTarget {
 public:
   CudaKernelEmitter(llvm::Module &module, const KernelBody &body)
-      : Target(module.getContext(), kLanes), module_(module), body_(body) {
-    size_t count = 5 + 2 * body.rank + body.inputs.size() * (2 + body.rank) + body.outputs.size();
-    SmallVector<llvm::Type *> parameters(count, getInt64Ty());
-    function_ = llvm::Function::Create(llvm::FunctionType::get(getVoidTy(), parameters, false),
-                                       llvm::Function::ExternalLinkage, kKernelName, module);
-    function_->setCallingConv(llvm::CallingConv::PTX_Kernel);
-    SetInsertPoint(newBlock());
-  }
-
-  llvm::Value *callMath(StringRef name, ArrayRef<llvm::Value *> operands) override {
-    llvm::Type *scalar = operands[0]->getType()->getScalarType();
-    llvm::FunctionCallee callee = module_.getOrInsertFunction(
-        ("__nv_" + name + (scalar->isDoubleTy() ? "" : "f")).str(),
-        llvm::FunctionType::get(scalar, SmallVector<llvm::Type *>(operands.size(), scalar), false));
-    llvm::Value *result = operands[0];
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      auto arguments = llvm::map_to_vector(
-          operands, [&](llvm::Value *operand) { return CreateExtractElement(operand, lane); });
-      result = CreateInsertElement(result, CreateCall(callee, arguments), lane);
-    }
-    return result;
-  }
+      : CudaTarget(module,
+                   5 + 2 * body.rank + body.inputs.size() * (2 + body.rank) + body.outputs.size()),
+        body_(body) {}
 
   void emit() {
     llvm::Value *threadCount = parameter();
@@ -53,12 +30,7 @@ public:
     llvm::Value *isAligned = CreateIsNotNull(parameter());
     readOperands();
 
-    auto special = [&](llvm::Intrinsic::ID id) {
-      return CreateZExt(CreateIntrinsic(id, {}), getInt64Ty());
-    };
-    llvm::Value *thread = CreateAdd(CreateMul(special(llvm::Intrinsic::nvvm_read_ptx_sreg_ctaid_x),
-                                              special(llvm::Intrinsic::nvvm_read_ptx_sreg_ntid_x)),
-                                    special(llvm::Intrinsic::nvvm_read_ptx_sreg_tid_x));
+    llvm::Value *thread = threadIndex();
     llvm::Value *own = CreateMul(thread, getInt64(kLanes));
     ifThen(CreateICmpSLT(thread, threadCount), [&] {
       if (llvm::all_of(body_.outputs, [](const auto &output) { return output.summedTo < 0; })) {
@@ -87,11 +59,7 @@ private:
   };
 
   llvm::Value *parameter() { return function_->getArg(parametersRead_++); }
-  llvm::Value *pointerParameter() { return CreateIntToPtr(parameter(), getPtrTy(kGlobalMemory)); }
-  llvm::BasicBlock *newBlock() { return llvm::BasicBlock::Create(Context, "", function_); }
-  static llvm::Align alignment(DType dtype) {
-    return llvm::Align(std::min<int64_t>(16, kLanes * sizeOf(dtype)));
-  }
+  llvm::Value *pointerParameter() { return toPointer(parameter()); }
 
   llvm::Value *address(llvm::Value *array, DType dtype, llvm::Value *index) {
     return CreateGEP(llvm::ArrayType::get(getInt8Ty(), sizeOf(dtype)), array, index);
@@ -120,36 +88,6 @@ private:
     llvm::Value *isLow = CreateICmpUGE(rest, divisor.value);
     return {CreateAdd(quotient, CreateZExt(isLow, getInt64Ty())),
             CreateSelect(isLow, CreateSub(rest, divisor.value), rest)};
-  }
-
-  /// Gives what the branch that was taken gives, if they give values.
-  llvm::Value *ifThenElse(Mask condition, function_ref<llvm::Value *()> yes,
-                          function_ref<llvm::Value *()> no) {
-    std::array blocks = {newBlock(), newBlock()};
-    llvm::BasicBlock *after = newBlock();
-    CreateCondBr(condition, blocks[0], blocks[1]);
-    std::array<llvm::Value *, 2> values{};
-    for (auto [block, value, branch] : llvm::zip(blocks, values, std::array{yes, no})) {
-      SetInsertPoint(block);
-      value = branch();
-      block = GetInsertBlock();
-      CreateBr(after);
-    }
-    SetInsertPoint(after);
-    if (!values[0] || !values[1])
-      return nullptr;
-    llvm::PHINode *phi = CreatePHI(values[0]->getType(), 2);
-    for (auto [block, value] : llvm::zip(blocks, values))
-      phi->addIncoming(value, block);
-    return phi;
-  }
-
-  void ifThen(Mask condition, function_ref<void()> body) {
-    auto yes = [&] {
-      body();
-      return nullptr;
-    };
-    ifThenElse(condition, yes, [] { return nullptr; });
   }
 
   /// The position in each dimension of the element with the row-major `index`.
@@ -303,9 +241,7 @@ private:
     return sums;
   }
 
-  llvm::Module &module_;
   const KernelBody &body_;
-  llvm::Function *function_;
   unsigned parametersRead_ = 0;
   SmallVector<Divisor> sizes_;
   SmallVector<Input> inputs_;

@@ -6,6 +6,8 @@
 #include "sparse-mlir/Support/Installation.h"
 
 #include "llvm/AsmParser/Parser.h"
+#include "llvm/IR/InstIterator.h"
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IRReader/IRReader.h"
@@ -17,6 +19,7 @@
 #include "llvm/Support/SourceMgr.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -59,6 +62,21 @@ void linkLibdevice(llvm::Module &module) {
       function.setLinkage(llvm::Function::InternalLinkage);
 }
 
+/// Only short functions, at the calls that ask for it; libdevice would have all inlined.
+void inlineMarkedCalls(llvm::Function &kernel) {
+  constexpr unsigned kMostInstructions = 150;
+  SmallVector<llvm::CallInst *> marked;
+  for (llvm::Instruction &instruction : llvm::instructions(kernel))
+    if (auto *call = dyn_cast<llvm::CallInst>(&instruction);
+        call && call->getAttributes().hasFnAttr(llvm::Attribute::AlwaysInline) &&
+        call->getCalledFunction()->getInstructionCount() <= kMostInstructions)
+      marked.push_back(call);
+  for (llvm::CallInst *call : marked) {
+    llvm::InlineFunctionInfo ignored;
+    llvm::InlineFunction(*call, ignored);
+  }
+}
+
 std::unique_ptr<llvm::TargetMachine> createMachine() {
   llvm::Triple triple("nvptx64-nvidia-cuda");
   static const llvm::Target *const target = [&] {
@@ -84,6 +102,7 @@ std::string compileToPtx(const std::string &ir) {
   module->setDataLayout(machine->createDataLayout());
   if (llvm::any_of(*module, isUnresolved))
     linkLibdevice(*module);
+  inlineMarkedCalls(*module->getFunction(kKernelName));
 
   SmallString<0> ptx;
   llvm::raw_svector_ostream stream(ptx);

@@ -51,11 +51,10 @@ NamedAttrList KernelTable::add(FusedOp fused) {
 }
 
 NamedAttrList KernelTable::add(EdgeMapOp map) {
-  if (isForCuda_)
-    fail("has no generator for CUDA; leave out --sparse-fuse-edges");
-  NamedAttrList parameters({{"kernel", numberOf({emitHostEdgeKernel(map), 0, 0, map.getLoc()})},
-                            {"ports", map.getPorts()}});
-  if (isProduct(map.getBody().front()))
+  Kernel kernel{isForCuda_ ? emitCudaEdgeKernel(map) : emitHostEdgeKernel(map), 0, 0, map.getLoc()};
+  NamedAttrList parameters({{"kernel", numberOf(std::move(kernel))}, {"ports", map.getPorts()}});
+  // The GPU's own products rely on sorted, distinct columns, which edges lack.
+  if (!isForCuda_ && isProduct(map.getBody().front()))
     parameters.append("product", getUnitAttr());
   return parameters;
 }

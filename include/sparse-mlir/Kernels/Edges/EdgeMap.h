@@ -3,11 +3,17 @@
 
 #include "sparse-mlir/Kernels/Core/Schedule.h"
 #include "sparse-mlir/Kernels/Edges/Ports.h"
-#include "sparse-mlir/Kernels/Elementwise/Map.h"
+#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 
 #include <optional>
 
 namespace sparse_mlir::kernels {
+
+inline Reduction reductionOf(EdgeRole role) {
+  if (role == EdgeRole::Max)
+    return Reduction::Max;
+  return role == EdgeRole::Min ? Reduction::Min : Reduction::Sum;
+}
 
 /// The edges are visited in some order, and a *position* counts in that order.
 struct EdgePort {
@@ -41,6 +47,8 @@ struct EdgeKernels : KernelFamily {
 
   /// Whether two index arrays hold the same numbers.
   virtual bool areEqual(Stream &stream, Array a, Array b, int64_t count) const = 0;
+  /// The most edges, and the most rows of a table, that a kernel can count.
+  virtual int64_t mostRows() const { return INT64_MAX; }
   /// For the schedule. It depends on sizes alone, so that the order of each sum does.
   virtual int64_t tileSize(const EdgeProblem &problem) const = 0;
   /// No size is 0.

@@ -32,12 +32,6 @@ constexpr auto kInOrder = [] {
   return numbers;
 }();
 
-Reduction reductionOf(EdgeRole role) {
-  if (role == EdgeRole::Max)
-    return Reduction::Max;
-  return role == EdgeRole::Min ? Reduction::Min : Reduction::Sum;
-}
-
 /// A port, and the memory that the tiles need for it.
 struct Port : EdgePort {
   bool combines() const { return !isRead(role) && role != EdgeRole::Write; }

@@ -1,7 +1,7 @@
 // Launches generated PTX. `CudaKernel.cpp` in the compiler describes its parameters.
 #include "Kernels/CUDA/Core/LaunchQueue.h"
+#include "Kernels/CUDA/Reduction/Partials.h"
 #include "Kernels/Common/Core/Summation.h"
-#include "sparse-mlir/Kernels/Reduction/Reduce.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 
 #include <future>
@@ -140,8 +140,7 @@ struct Kernels final : GeneratedKernels {
     auto grid = static_cast<unsigned>(ceilDiv(threads, kThreadsInBlock));
     of(stream).enqueue(kernel.loaded.get(), {dim3(grid), dim3(kThreadsInBlock)}, parameters);
     for (const auto &[partials, output] : reductions)
-      static_cast<const ReduceKernels *>(kernelTable().find(ReduceKernels::kName))
-          ->reduce(stream, Reduction::Sum, partials, output);
+      reduce(stream, Reduction::Sum, partials, output);
   }
 };
 

@@ -4,12 +4,9 @@
 #include "Kernels/CUDA/Core/Collective.cuh"
 #include "Kernels/CUDA/Core/Hazards.h"
 #include "Kernels/CUDA/Core/Pack.cuh"
-#include "sparse-mlir/Kernels/Reduction/Reduce.h"
+#include "Partials.h"
 
 namespace sparse_mlir::kernels::cuda {
-
-/// `ReduceKernels::reduce`.
-void reduce(Stream &stream, Reduction reduction, const TensorView &input, const TensorView &output);
 
 /// How threads cover `[outer, size, inner]`, counted in packs. A block takes a *tile* of `depth`
 /// outer indices by `width` columns, which `height` threads each walk down. Where tiles are few

@@ -3,6 +3,7 @@
 #include "sparse-mlir/Kernels/Reduction/SegmentReduce.h"
 
 #include "Kernels/Common/Core/Summation.h"
+#include "Partials.h"
 #include "RowArgmax.h"
 #include "StagedTile.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -230,6 +231,15 @@ void launchWide(Stream &stream, const SegmentReduction &problem, Accumulator<T> 
 }
 
 template <class T>
+void launchMerge(Stream &stream, const SegmentReduction &problem, const Accumulator<T> *slots) {
+  constexpr int kSectorColumns = 8;
+  Slabs slabs = Slabs::of(problem.outer * problem.width, kSectorColumns);
+  launch(stream, mergeChunks<T>,
+         blocks(ceilDiv(problem.schedule.tileCount, kWarpSize) * slabs.count), problem, slabs,
+         slots);
+}
+
+template <class T>
 void reduceSegments(Stream &stream, const SegmentReduction &problem) {
   const ScheduleView &schedule = problem.schedule;
   int64_t columns = problem.outer * problem.width;
@@ -247,12 +257,8 @@ void reduceSegments(Stream &stream, const SegmentReduction &problem) {
     launch(stream, kernel, blocks(schedule.tileCount * slabs.count), problem, slabs, areShort,
            slots);
   }
-  if (problem.mayHaveChunks) {
-    constexpr int kSectorColumns = 8;
-    Slabs slabs = Slabs::of(columns, kSectorColumns);
-    launch(stream, mergeChunks<T>, blocks(ceilDiv(schedule.tileCount, kWarpSize) * slabs.count),
-           problem, slabs, slots);
-  }
+  if (problem.mayHaveChunks)
+    launchMerge<T>(stream, problem, slots);
 }
 
 struct Kernels final : SegmentReduceKernels {
@@ -281,4 +287,13 @@ struct Kernels final : SegmentReduceKernels {
 [[maybe_unused]] const bool registered = kernelTable().add<Kernels>();
 
 } // namespace
+
+void joinChunks(Stream &stream, const ScheduleView &schedule, Reduction reduction,
+                const void *chunks, Array result, int64_t width) {
+  SegmentReduction problem{schedule, Array(), {}, result, 1, 0, width, {reduction}, false, true};
+  dispatch<TypeList<float, double>>(result.dtype, [&]<class T>() {
+    launchMerge<T>(stream, problem, static_cast<const T *>(chunks));
+  });
+}
+
 } // namespace sparse_mlir::kernels::cuda

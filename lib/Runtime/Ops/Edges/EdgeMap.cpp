@@ -29,7 +29,7 @@ public:
   template <class EdgeCall>
   explicit EdgeOperands(const EdgeCall &call)
       : ports(kernels::decodePorts(call.ports())), context_(call.context()), inputs_(call.inputs()),
-        space_(call.space()) {}
+        space_(call.space()), mostRows_(context_.kernels<kernels::EdgeKernels>().mostRows()) {}
 
   Tensor &tensor(int input) const { return static_cast<Tensor &>(inputs_[input]); }
   const Grouping &plan(int input) const { return static_cast<Grouping &>(inputs_[input]); }
@@ -43,7 +43,8 @@ public:
 
   /// Without the arrays. Nothing if the operands do not fit.
   std::optional<EdgeProblem> layOut() const {
-    if (space_.rank() < 2 || space_.back() < 2 || std::ranges::count(space_, 0) > 0)
+    if (space_.rank() < 2 || space_.back() < 2 || std::ranges::count(space_, 0) > 0 ||
+        space_[0] > mostRows_)
       return std::nullopt;
     std::vector<Shape> shapes;
     for (const EdgePortSpec &port : ports)
@@ -88,7 +89,8 @@ private:
       const Grouping &grouping = plan(port.plan);
       int leading = shape.rank() - space_.rank() + 1;
       if (leading < 1 || shape.slice(0, leading).elements() != grouping.groupCount ||
-          grouping.itemShape != Shape{space_[0]} || grouping.memberCount != space_[0] ||
+          grouping.groupCount > mostRows_ || grouping.itemShape != Shape{space_[0]} ||
+          grouping.memberCount != space_[0] ||
           (!isRead(port.role) && !grouping.hasOffsetsOnceSorted()) ||
           (port.base >= 0 && tensor(port.base).shape() != shape))
         return std::nullopt;
@@ -102,6 +104,7 @@ private:
   Context &context_;
   OperandRange<Object &> inputs_;
   Shape space_;
+  int64_t mostRows_;
 };
 
 /// Gives the ports their memory, and their rows in the order in which the edges are visited. That

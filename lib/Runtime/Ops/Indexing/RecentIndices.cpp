@@ -7,16 +7,19 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Below this, sorting again costs no more than looking up.
-constexpr int64_t kFewestItems = 1024;
+/// Below these, sorting again costs no more than comparing, for which the host waits on a GPU.
+constexpr int64_t kFewestItemsOnHost = 1 << 10;
+constexpr int64_t kFewestItemsOnGpu = 1 << 16;
 constexpr size_t kMostIndices = 32;
 
-/// Of some elements only. It finds a candidate, and proves nothing.
-uint64_t fingerprintOf(const Tensor &index, int64_t size) {
+/// Of some elements only, or on a GPU of the address. It finds a candidate, and proves nothing.
+uint64_t fingerprintOf(const Context &context, const Tensor &index, int64_t size) {
   constexpr int64_t kSamples = 32;
   constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   kernels::IndexArray elements(index.array());
   uint64_t hash = static_cast<uint64_t>(size) * kOdd + index.elements();
+  if (!context.isHost())
+    return hash * kOdd + reinterpret_cast<uintptr_t>(index.data());
   for (int64_t sample = 0; sample <= kSamples; ++sample)
     hash = hash * kOdd + elements[(index.elements() - 1) / kSamples * sample];
   return hash;
@@ -62,12 +65,12 @@ private:
 
 Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size,
                              FunctionRef<Ref<Grouping>()> build) {
-  // On a GPU, comparing would mean waiting for the device.
-  if (!context.isHost() || index.rank() != 1 || index.elements() < kFewestItems)
+  if (index.rank() != 1 ||
+      index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();
   // Never destroyed, as the cache that its tokens point to may go first.
   static auto &sightings = *new Sightings;
-  uint64_t fingerprint = fingerprintOf(index, size);
+  uint64_t fingerprint = fingerprintOf(context, index, size);
   Ref<Token> token = sightings.note(fingerprint);
   if (!token)
     return build();
