@@ -2,7 +2,7 @@
 # the Python package link it in place of a copy each. The file formats stay in the tools, so that
 # importing the package loads no libzip and no OpenSSL.
 
-add_library(sparse-compiler SHARED)
+add_library(sparse-compiler SHARED Random.cpp)
 # Its C++ interface changes with each minor version.
 set_target_properties(sparse-compiler PROPERTIES
   SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
