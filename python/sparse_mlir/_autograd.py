@@ -23,7 +23,7 @@ from ._native import Error, Positions
 from ._operator_arguments import adopt, call_operator, can_compile, kinds_of
 from ._parameter import Parts
 from ._pattern import Sparse
-from ._program import Cut, program_of
+from ._program import Cut, indices_for, program_of
 from ._torch import PYTORCH, as_tensor, dtype_of, split_dual
 from ._torch_memory import example_of, is_transformed, refuse_tracing
 from ._uncompiled import uncompiled
@@ -180,7 +180,7 @@ class _Call:
             return self._halves.backward(saved[: self._read_count], cotangents)
         program = self._cut.program
         arrays = [self._recover(index, saved) for index in range(len(program.arguments))]
-        indices = [PYTORCH.coordinates(positions) for positions in self._patterns]
+        indices = [indices_for(positions) for positions in self._patterns]
         sizes = [size for positions in self._patterns for size in positions.shape]
         derivative = program.derive(self._cut.wanted)
         return list(_operators.call(derivative.text, arrays + cotangents, indices, sizes))

@@ -92,7 +92,11 @@ class Parameter:
 
 _remembering: weakref.WeakSet[Parameter] = weakref.WeakSet()
 
+#: For operators, which get indices and no handle: the pattern that a storage of indices last held.
+patterns_by_storage: weakref.WeakKeyDictionary[Any, Pattern] = weakref.WeakKeyDictionary()
+
 
 def forget_recent_patterns() -> None:
+    patterns_by_storage.clear()
     while _remembering:
         _remembering.pop()._recent = None

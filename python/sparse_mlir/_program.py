@@ -13,15 +13,15 @@ import json
 import weakref
 import zlib
 from collections.abc import Sequence
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from . import _native
 from ._function import Function
 from ._library import Entries, Library
 from ._native import Error
 from ._numpy import NUMPY
-from ._parameter import Parts
-from ._pattern import Sparse
+from ._parameter import Parts, patterns_by_storage
+from ._pattern import Pattern, Sparse, _from_indices
 from ._source import Derivative, Source
 from ._torch import PYTORCH
 
@@ -141,13 +141,9 @@ class Program:
     def take_apart(self, operands: Operands) -> list[Parts]:
         function, arguments = self.function, self.separate(operands)
         for index, _ in self._sparse_ranks:
-            entries, library = arguments[index], cast(Library, PYTORCH)
-            if entries.indices[0].is_cpu and function.device != "cpu":
-                # They were NumPy's, whose data travel to a GPU.
-                indices = tuple(array.numpy() for array in entries.indices)
-                entries, library = entries._replace(indices=indices), NUMPY
+            entries = arguments[index]
             try:
-                pattern = function._parameters[index].recall(entries, library)
+                pattern = self._recall(index, entries)
             except Error as error:
                 raise function._blame(index, error) from None
             values = entries.values
@@ -159,6 +155,20 @@ class Program:
             positions = None if owner is None else parts[owner][0]
             parts.append((positions, PYTORCH.convert(array, element), PYTORCH))
         return parts
+
+    def _recall(self, index: int, entries: Entries) -> Pattern:
+        """One function may take several patterns in turn, and each must keep its plans."""
+        storage = entries.indices[-1].untyped_storage()
+        library: Library = PYTORCH
+        if entries.indices[0].is_cpu and self.function.device != "cpu":
+            # They were NumPy's, whose data travel to a GPU.
+            indices = tuple(array.numpy() for array in entries.indices)
+            entries, library = entries._replace(indices=indices), NUMPY
+        pattern = patterns_by_storage.get(storage)
+        if pattern is None or not pattern._has(entries, library):
+            pattern = self.function._parameters[index].recall(entries, library)
+            patterns_by_storage[storage] = pattern
+        return pattern
 
     def run(self, arguments: list[Parts]) -> list[Parts]:
         function, compiled = self.function, self._compiled
@@ -198,6 +208,15 @@ class Program:
     def _source(self) -> Source:
         source = self.function._source
         return source.derive(self.function._name, self.steps) if self.steps else source
+
+
+def indices_for(positions: _native.Positions) -> Any:
+    """Coordinates by which an operator finds these very positions, and their plans."""
+    coordinates = PYTORCH.coordinates(positions)
+    pattern = _from_indices((coordinates,), positions.shape)
+    pattern._positions[positions.session] = positions
+    patterns_by_storage[coordinates.untyped_storage()] = pattern
+    return coordinates
 
 
 _programs: weakref.WeakValueDictionary[str, Program] = weakref.WeakValueDictionary()

@@ -14,7 +14,7 @@ from torch.autograd import forward_ad
 from torch.utils.checkpoint import checkpoint
 
 import sparse_mlir
-from sparse_mlir import Error, Pattern
+from sparse_mlir import Error, Pattern, _pattern
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
 
@@ -91,6 +91,29 @@ def test_each_pattern_is_an_input(bridge, normal):
         a, x = normal(3).diag().roll(shift, 1), normal(3, 2)
         torch.testing.assert_close(compiled(Pattern(a).coalesce().with_values(a[a != 0]), x), a @ x)
     assert counter.frame_count == 1
+
+
+def test_patterns_are_sorted_once_but_never_stale(bridge, normal, device, monkeypatch):
+    made, positions = [], _pattern.Positions
+    monkeypatch.setattr(_pattern, "Positions", lambda *given: made.append(0) or positions(*given))
+    product, values, x = bridge(PRODUCT), normal(2), normal(2, 1).requires_grad_()
+    edges = [torch.tensor(each, device=device) for each in ([[1, 0], [0, 0]], [[1, 0], [1, 1]])]
+
+    def check_calls():
+        for each in edges * 2:
+            (y,) = torch.ops.sparse_mlir.call(product.program, [values, x], [each], [2, 2])
+            torch.testing.assert_close(y, filled(each, values, (2, 2)) @ x)
+
+    sparse_mlir.empty_cache()
+    check_calls()
+    assert len(made) == 2
+    edges[0].data[1, 0] = 1
+    check_calls()
+    assert len(made) == 3
+    matrix = normal(2, 2).to_sparse_csr()
+    for _ in range(2):
+        torch.autograd.grad(product(matrix, x).sum(), x, create_graph=True)
+    assert len(made) == 4
 
 
 def test_sparse_result_leaves_the_graph_with_its_gradients(bridge, normal):
