@@ -11,10 +11,10 @@ _libraries: dict[type, Library] = {}
 def library_of(value: object) -> Library:
     """Whatever is no PyTorch tensor is for NumPy to read."""
     kind = type(value)
-    return _libraries.get(kind) or _libraries.setdefault(kind, _find_library(kind))
+    return _libraries.get(kind) or _libraries.setdefault(kind, find_library(kind))
 
 
-def _find_library(kind: type) -> Library:
+def find_library(kind: type) -> Library:
     if (torch := sys.modules.get("torch")) and issubclass(kind, torch.Tensor):
         from ._torch import PYTORCH  # PyTorch is optional, and slow to import.
 

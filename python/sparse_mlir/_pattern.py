@@ -6,7 +6,7 @@ import operator
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from ._dispatch import library_of
+from ._dispatch import find_library, library_of
 from ._library import Entries, Library
 from ._native import Error, Positions, Receiver, Session
 from ._numpy import NUMPY
@@ -110,8 +110,9 @@ class Pattern:
         return library.coordinates(self._at_home())
 
     def _copy_indices(self, indices: tuple[Any, ...], shape: Sequence[int]) -> None:
-        library = library_of(indices[0])
-        if library_of(indices[-1]) is not library:
+        # `torch.compile` would compile again whenever the cache of `library_of` grows.
+        library = find_library(type(indices[0]))
+        if find_library(type(indices[-1])) is not library:
             raise TypeError("the offsets and the columns must both be PyTorch tensors, or neither")
         if library.is_traced(indices[0]):
             # To ask for a size's number would fix it.

@@ -14,7 +14,7 @@ from torch.autograd import forward_ad
 from torch.utils.checkpoint import checkpoint
 
 import sparse_mlir
-from sparse_mlir import Error, Pattern, _pattern
+from sparse_mlir import Error, Pattern, _dispatch, _pattern
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sparse")
 
@@ -50,7 +50,9 @@ def test_whole_graph(bridge, normal, device, name):
 
 
 @pytest.mark.parametrize("backend", ["aot_eager", pytest.param("inductor", marks=pytest.mark.slow)])
-def test_new_sizes_and_edges_compile_nothing(bridge, normal, backend):
+def test_new_sizes_and_edges_compile_nothing(bridge, normal, backend, monkeypatch):
+    # As in a new process.
+    monkeypatch.setattr(_dispatch, "_libraries", {})
     aggregate, product = bridge(MESSAGES), bridge(PRODUCT)
 
     def ours(x, w, source, target):
