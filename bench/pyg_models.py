@@ -8,9 +8,7 @@ import argparse
 import copy
 import fnmatch
 import itertools
-import os
 import statistics
-import tempfile
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -19,6 +17,7 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch._inductor.utils import fresh_cache
 from torch.nn import Linear, Module, ModuleList, ReLU, Sequential
 
 import sparse_mlir.torch  # noqa: F401 (It registers the back end.)
@@ -142,8 +141,10 @@ def race(name: str, graph: Workload) -> list[Figures]:
     model.to(graph.device)
     sides = [Training(model, batches, backend) for backend in (None, "inductor", "sparse_mlir")]
     steps = [side.step for side in sides]
-    # We go first, so that no kernel of ours is in the cache already.
-    first = [seconds_of(step) for step in reversed(steps)][::-1]
+    first = []
+    for step in steps:
+        with fresh_cache():
+            first.append(seconds_of(step))
     for step in steps:
         step()  # Dynamo compiles once more when it sees a second size.
     is_brief = name in TARGETS
@@ -171,7 +172,9 @@ def main() -> None:
     default = "rmat14" if options.device == "cpu" else "rmat18"
     graph = Workload(options.graph or default, options.device, None)
     # Inductor prepares its C++ compiler and headers once, which is no part of any model's time.
-    torch.compile(lambda x: x.sin() + 1)(graph.normal(64))
+    torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))(
+        graph.normal(8, WIDTH)
+    ).sum().backward()
     print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
     print("|---" * 8 + "|")
     speeds = []
@@ -191,6 +194,4 @@ def main() -> None:
 
 if __name__ == "__main__":
     allocator.restart_with_tunables()
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["TORCHINDUCTOR_CACHE_DIR"] = cache
-        main()
+    main()

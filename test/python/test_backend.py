@@ -350,8 +350,8 @@ def test_the_tape_goes_with_the_backward_pass():
     tapes = []
 
     def watch(tensor):
-        if tape := getattr(tensor.untyped_storage(), "tape", None):
-            tapes.append(weakref.ref(tape))
+        if record := getattr(tensor.untyped_storage(), "record", None):
+            tapes.append(weakref.ref(record.halves))
         return tensor
 
     with torch.autograd.graph.saved_tensors_hooks(watch, lambda tensor: tensor):

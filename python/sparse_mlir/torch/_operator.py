@@ -1,7 +1,8 @@
-"""The PyTorch ops that run a region.
+"""The PyTorch ops that run a region. Autograd turns `region` into `forward` and `backward`.
 
-A call carries the region's whole description as a string, so code from Inductor's caches works in
-a process that has never seen the model. Autograd turns `region` into `forward` and `backward`.
+They use the kernels of `sparse_mlir::call`. Unlike that op they are told their results' sizes, keep
+PyTorch's rule on negative indices, and name the user's line in errors. A call carries its region's
+whole description, so code from Inductor's caches works in a process that has never seen the model.
 """
 
 import functools
@@ -12,14 +13,16 @@ from typing import Any
 
 import torch
 
-from .. import _native
+from .. import _operator_kernels as kernels
+from .._function import Function
 from .._native import Error
+from .._operators import stand_in
+from .._program import Operands, Program
 from .._source import Source
-from .._torch import PYTORCH
 
 
 @dataclass(frozen=True)
-class Program:
+class Description:
     graph: str
     #: The user's line, for errors.
     place: str
@@ -31,130 +34,87 @@ class Program:
     def encode(self) -> str:
         return json.dumps(asdict(self))
 
-    def find_wanted(self, inputs: Sequence[Any]) -> list[int]:
+    def find_wanted(self, inputs: Sequence[Any]) -> tuple[int, ...]:
         """The inputs that get gradients."""
         reached = {index for _, _, indices in self.results for index in indices}
-        return [i for i in sorted(reached) if inputs[i].requires_grad and torch.is_grad_enabled()]
+        has_gradients = torch.is_grad_enabled()
+        return tuple(i for i in sorted(reached) if has_gradients and inputs[i].requires_grad)
 
-    def compile(self, device: Any, wanted: Sequence[int]) -> tuple[Any, _native.Function]:
-        return _compile(self.graph, str(device), torch.get_num_threads(), tuple(wanted))
+    def program_for(self, inputs: Sequence[Any]) -> Program:
+        device = _device_of(inputs)
+        threads = torch.get_num_threads() if device.type == "cpu" else 0
+        return _compile(self.graph, str(device), threads)
+
+    def blame(self, error: object) -> Error:
+        cause = str(error).splitlines()[0].rpartition("error: ")[2]
+        return Error(f"{self.place}: {cause}")
 
 
 @functools.cache
-def _decode(program: str) -> Program:
-    return Program(**json.loads(program))
+def _decode(text: str) -> Description:
+    return Description(**json.loads(text))
 
 
 @functools.cache
-def _compile(
-    graph: str, device: str, threads: int, wanted: tuple[int, ...]
-) -> tuple[Any, _native.Function]:
-    source = Source(graph.encode(), "<region>", device, threads if device == "cpu" else 0, True)
-    return source.open_device(), source.compile("main", wanted)
+def _compile(graph: str, device: str, threads: int) -> Program:
+    return Program(Function(Source(graph.encode(), "<region>", device, threads, True), "main"))
 
 
-def device_of(inputs: Sequence[Any]) -> Any:
+def _device_of(inputs: Sequence[Any]) -> Any:
     """A tensor of rank 0 may be on the CPU all the same."""
     return next(tensor.device for tensor in inputs if tensor.ndim)
 
 
-def _lend(tensors: Sequence[Any], session: Any) -> list[Any]:
-    return [PYTORCH.lend(tensor.detach().contiguous(), session) for tensor in tensors]
-
-
-def _fail(program: Program, error: object) -> Error:
-    return Error(f"{program.place}: {str(error).rpartition('error: ')[2]}")
-
-
-@dataclass
-class _Tape:
-    session: Any
-    halves: _native.Function
-    tape: _native.Tape
-    #: What the backward half reads: the numbers of inputs, and tensors that are none.
-    saved: list[Any]
-
-
-def _run(
-    program: Program, inputs: list[Any], counts: list[int], wanted: list[int]
-) -> tuple[list[Any], _Tape | None]:
-    device = device_of(inputs)
-    session, function = program.compile(device, wanted)
-    for index in (inputs[number] for number in program.unsigned):
+def _forward(
+    text: str, inputs: list[Any], counts: list[int], shapes: list[int], wanted: list[int]
+) -> list[Any]:
+    """Gives the results, and then, if gradients are wanted, a token for the tape."""
+    description = _decode(text)
+    for index in (inputs[number] for number in description.unsigned):
         if index.numel() and (least := int(index.min())) < 0:
-            raise _fail(program, f"index {least} at position {int(index.argmin())} is negative")
-    arguments = [*inputs, *(torch.tensor(count, device="cpu") for count in counts)]
-    operands, stream = _lend(arguments, session), PYTORCH.stream(session)
-    tape = None
+            raise description.blame(f"index {least} at position {int(index.argmin())} is negative")
+    program = description.program_for(inputs)
+    operands = Operands([*inputs, *[None] * len(counts)], [], counts)
     try:
         if wanted:
-            tape = _Tape(session, function, _native.Tape(), [])
-            results, read = function.forward(operands, stream, tape.tape, False)
-            tape.saved = [
-                PYTORCH.receive(each, "")
-                if type(each) is not int
-                else (each if each < len(inputs) else arguments[each])
-                for each in read
-            ]
-        else:
-            results = function.call(operands, PYTORCH.receiver, stream)
+            return kernels.forward(program, tuple(wanted), operands)
+        return kernels.call(program, operands)
     except Error as error:
-        raise _fail(program, error) from None
-    return [PYTORCH.receive(result, "") for result in results], tape
-
-
-def _forward(
-    program: str, inputs: list[Any], counts: list[int], shapes: list[int], wanted: list[int]
-) -> list[Any]:
-    """Gives the results, and then a tensor whose storage keeps the tape alive, if there is one."""
-    results, tape = _run(_decode(program), inputs, counts, wanted)
-    if tape:
-        results.append(results[0].new_empty(1, dtype=torch.uint8))
-        results[-1].untyped_storage().tape = tape
-    return results
+        raise description.blame(error) from None
 
 
 def _backward(
-    program: str,
+    text: str,
     inputs: list[Any],
     counts: list[int],
     wanted: list[int],
-    carrier: Any,
+    token: Any,
     cotangents: list[Any],
 ) -> list[Any]:
-    """It takes the inputs again, or Inductor would reuse the memory that the tape points to."""
-    decoded = _decode(program)
-    # A hook for saved tensors may have given back a copy of the carrier, which has no tape.
-    tape = getattr(carrier.untyped_storage(), "tape", None)
-    tape = tape or _run(decoded, inputs, counts, wanted)[1]
-    assert tape
-    session = tape.session
-    saved = _lend([inputs[each] if type(each) is int else each for each in tape.saved], session)
+    description = _decode(text)
+    operands = Operands([*inputs, *[None] * len(counts), *cotangents], [], counts)
     try:
-        gradients = tape.halves.backward(
-            tape.tape, saved, _lend(cotangents, session), PYTORCH.stream(session)
+        gradients = kernels.backward(
+            description.program_for(inputs), tuple(wanted), token, operands
         )
     except Error as error:
-        raise _fail(decoded, error) from None
-    return [
-        PYTORCH.receive(gradient, "").to(inputs[index].device)
-        for index, gradient in zip(wanted, gradients, strict=True)
-    ]
+        raise description.blame(error) from None
+    return [each.to(inputs[index].device) for index, each in zip(wanted, gradients, strict=True)]
 
 
 def _forward_without_data(
-    program: str, inputs: list[Any], counts: list[Any], shapes: list[Any], wanted: list[int]
+    text: str, inputs: list[Any], counts: list[Any], shapes: list[Any], wanted: list[int]
 ) -> list[Any]:
-    device, sizes = device_of(inputs), iter(shapes)
+    device, sizes = _device_of(inputs), iter(shapes)
     results = [
         torch.empty([next(sizes) for _ in range(rank)], dtype=getattr(torch, name), device=device)
-        for name, rank, _ in _decode(program).results
+        for name, rank, _ in _decode(text).results
     ]
-    return results + [torch.empty(1, dtype=torch.uint8, device=device)] * bool(wanted)
+    return results + [torch.empty(1, dtype=torch.int64, device="cpu")] * bool(wanted)
 
 
 def _backward_without_data(
-    program: str, inputs: list[Any], counts: list[Any], wanted: list[int], *_: Any
+    text: str, inputs: list[Any], counts: list[Any], wanted: list[int], *_: Any
 ) -> list[Any]:
     return [inputs[index].new_empty(inputs[index].shape) for index in wanted]
 
@@ -162,10 +122,13 @@ def _backward_without_data(
 class _Differentiated(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, call: tuple[Any, ...], *inputs: Any) -> tuple[Any, ...]:
-        program, counts, shapes, wanted = context.call = call
-        *results, carrier = _OPS.forward.default(program, inputs, counts, shapes, wanted)
-        context.save_for_backward(carrier, *inputs)
-        reaches = (reached for _, _, reached in _decode(program).results)
+        text, counts, shapes, wanted = context.call = call
+        description = _decode(text)
+        *results, token = _OPS.forward.default(text, inputs, counts, shapes, wanted)
+        read = description.program_for(inputs).cut(wanted).read_arguments
+        context.save_for_backward(token, *(t if i in read else None for i, t in enumerate(inputs)))
+        context.types = [(tensor.shape, tensor.dtype, tensor.device) for tensor in inputs]
+        reaches = (reached for _, _, reached in description.results)
         context.mark_non_differentiable(
             *(r for r, each in zip(results, reaches, strict=True) if set(each).isdisjoint(wanted))
         )
@@ -175,19 +138,23 @@ class _Differentiated(torch.autograd.Function):  # type: ignore[misc]
     def backward(context: Any, *cotangents: Any) -> tuple[Any, ...]:
         if torch.is_grad_enabled():
             raise Error("the backward pass of a compiled model has no derivative")
-        program, counts, _, wanted = context.call
-        carrier, *inputs = context.saved_tensors
+        text, counts, _, wanted = context.call
+        token, *saved = context.saved_tensors
+        inputs = [
+            stand_in(*kind) if tensor is None else tensor
+            for tensor, kind in zip(saved, context.types, strict=True)
+        ]
         real = [cotangent for cotangent in cotangents if cotangent.is_floating_point()]
-        found = _OPS.backward.default(program, inputs, counts, wanted, carrier, real)
+        found = _OPS.backward.default(text, inputs, counts, wanted, token, real)
         gradients = dict(zip(wanted, found, strict=True))
         return None, *map(gradients.get, range(len(inputs)))
 
 
-def _region(program: str, inputs: list[Any], counts: list[Any], shapes: list[Any]) -> list[Any]:
-    if wanted := _decode(program).find_wanted(inputs):
-        return list(_Differentiated.apply((program, counts, shapes, wanted), *inputs))
+def _region(text: str, inputs: list[Any], counts: list[Any], shapes: list[Any]) -> list[Any]:
+    if wanted := _decode(text).find_wanted(inputs):
+        return list(_Differentiated.apply((text, counts, shapes, wanted), *inputs))
     detached = [tensor.detach() for tensor in inputs]
-    return list(_OPS.forward.default(program, detached, counts, shapes, []))
+    return list(_OPS.forward.default(text, detached, counts, shapes, []))
 
 
 _library = torch.library.Library("sparse_mlir_backend", "DEF")
@@ -197,8 +164,8 @@ _OPS = torch.ops.sparse_mlir_backend
 def _define(name: str, parameters: str, kernel: Any, without_data: Any = None) -> None:
     # Plans are made on the host, which a replay of a CUDA graph would skip.
     _library.define(
-        f"{name}(str program, Tensor[] inputs, SymInt[] counts, {parameters}) -> Tensor[]",
-        tags=[torch.Tag.cudagraph_unsafe, torch.Tag.needs_contiguous_strides],
+        f"{name}(str description, Tensor[] inputs, SymInt[] counts, {parameters}) -> Tensor[]",
+        tags=[torch.Tag.cudagraph_unsafe],
     )
     if without_data:
         _library.impl(name, kernel, "CompositeExplicitAutograd")
@@ -211,7 +178,7 @@ _define("region", "SymInt[] shapes", _region)
 _define("forward", "SymInt[] shapes, int[] wanted", _forward, _forward_without_data)
 _define(
     "backward",
-    "int[] wanted, Tensor carrier, Tensor[] cotangents",
+    "int[] wanted, Tensor token, Tensor[] cotangents",
     _backward,
     _backward_without_data,
 )

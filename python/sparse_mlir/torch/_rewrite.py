@@ -1,5 +1,6 @@
 """Replaces the work on edges in one of Dynamo's graphs with calls of regions."""
 
+import logging
 import operator
 from typing import Any
 
@@ -7,7 +8,7 @@ import torch
 
 from .._native import Error
 from . import _segments
-from ._operator import REGION, Program, device_of
+from ._operator import REGION, Description
 from ._record import example, name_of, record
 from ._regions import Plan, Region
 from ._report import Left, Report, Taken, line_of
@@ -15,6 +16,9 @@ from ._text import Text
 from ._translation import Role, Translation, follow_updates
 from ._values import SEGMENT_OPS, UnsupportedError, Value, original, shape_of, walk
 
+Calls = dict[Region, tuple[Description, Text]]
+
+_log = logging.getLogger("sparse_mlir")
 _CHECKPOINTS = "tag_activation_checkpoint", "wrap_activation_checkpoint"
 #: With these the examples of tensors, or the gradients that they get, may not be what they seem.
 _TRANSFORMS = {
@@ -39,6 +43,21 @@ def rewrite(module: Any, report: Report) -> None:
     if obstacle := next(filter(None, map(_find_obstacle, graph.nodes)), None):
         _leave_all(graph, f"its graph uses {obstacle}", report)
         return
+    try:
+        plan, calls, left = _make_plan(graph)
+    except Exception as error:
+        # PyTorch's graphs have no end of forms, and this one still means what it did.
+        _log.warning("sparse_mlir leaves a graph to PyTorch, as it cannot read it", exc_info=True)
+        _leave_all(graph, f"we cannot read its graph: {error!r}", report)
+    else:
+        report.regions += [Taken(each.graph, each.place) for each, _ in calls.values()]
+        report.left += left
+        if calls:
+            _replace(graph, plan, calls)
+    module.recompile()
+
+
+def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Left]]:
     recordings = record(graph)
     follow_updates(graph, recordings)
     refused: dict[Any, str] = {}
@@ -47,13 +66,10 @@ def rewrite(module: Any, report: Report) -> None:
         plan = Plan(translation)
         calls = {} if plan.refused else _prepare_calls(plan, translation)
         if not plan.refused:
-            break
+            return plan, calls, _list_left(plan, translation)
+        if plan.refused.keys() <= refused.keys():
+            raise UnsupportedError(next(iter(plan.refused.values())))
         refused |= plan.refused
-    report.regions += [Taken(program.graph, program.place) for program, _ in calls.values()]
-    report.left += _list_left(plan, translation)
-    if calls:
-        _replace(graph, plan, calls)
-    module.recompile()
 
 
 def _rewrite_body(body: Any, owner: str, report: Report) -> None:
@@ -88,16 +104,18 @@ def _leave_all(graph: Any, reason: str, report: Report) -> None:
     report.left += [Left(name_of(n), reason, line_of(n)) for n in graph.nodes if _may_index(n)]
 
 
-def _prepare_calls(plan: Plan, translation: Translation) -> dict[Region, tuple[Program, Text]]:
+def _prepare_calls(plan: Plan, translation: Translation) -> Calls:
     """Compiles each region now, while one that our compiler refuses can still stay with PyTorch."""
     calls = {}
     for region in plan.regions:
         try:
             text = Text(region)
-            program = _describe(region, text)
+            description = _describe(region, text)
             inputs = [example(value.node) for value in region.inputs]
-            program.compile(device_of(inputs), program.find_wanted(inputs))
-            calls[region] = program, text
+            program = description.program_for(inputs)
+            if wanted := description.find_wanted(inputs):
+                program.cut(wanted)
+            calls[region] = description, text
         except (Error, UnsupportedError) as error:
             plan.refuse(region, f"we cannot compile its region: {error}")
     for node in translation.roles:
@@ -107,7 +125,7 @@ def _prepare_calls(plan: Plan, translation: Translation) -> dict[Region, tuple[P
     return calls
 
 
-def _describe(region: Region, text: Text) -> Program:
+def _describe(region: Region, text: Text) -> Description:
     numbers = {value: number for number, value in enumerate(region.inputs)}
 
     def ends_gradient(value: Value) -> bool:
@@ -122,7 +140,7 @@ def _describe(region: Region, text: Text) -> Program:
     strict -= {value.operands[1] for value in region.body if value.op in SEGMENT_OPS}
     indices = {original(index, "reshape", "broadcast") for index in strict}
     unsigned = sorted(numbers[index] for index in indices if index in numbers)
-    return Program(text.graph, line_of(region.results[-1].node), results, unsigned)
+    return Description(text.graph, line_of(region.results[-1].node), results, unsigned)
 
 
 def _list_left(plan: Plan, translation: Translation) -> list[Left]:
@@ -142,6 +160,8 @@ def _list_left(plan: Plan, translation: Translation) -> list[Left]:
 
 def _why_stored(node: Any, plan: Plan, translation: Translation) -> str:
     while translation.roles.get(node) is Role.FREE:
+        if node in translation.pinned:
+            return "its rows are kept across a change in place, or a step that we cannot follow"
         node = next((user for user in node.users if user in plan.staying), None)
     if node is None or node.op == "output":
         return "its rows are needed after the end of Dynamo's graph"
@@ -149,16 +169,16 @@ def _why_stored(node: Any, plan: Plan, translation: Translation) -> str:
     return f"its rows go to {name_of(node)}, which stays with PyTorch: {reason}"
 
 
-def _replace(graph: Any, plan: Plan, calls: dict[Region, tuple[Program, Text]]) -> None:
+def _replace(graph: Any, plan: Plan, calls: Calls) -> None:
     nodes = list(graph.nodes)
     results: dict[Any, Any] = {}
-    for region, (program, text) in calls.items():
+    for region, (description, text) in calls.items():
         before = nodes[region.position]
         with graph.inserting_before(before):
             inputs = [results.get(value.node, value.node) for value in region.inputs]
             counts = [plan.sizes.compute(size, before) for size in text.counts]
             shapes = [plan.sizes.compute(s, before) for r in region.results for s in r.shape]
-            call = graph.call_function(REGION, (program.encode(), inputs, counts, shapes))
+            call = graph.call_function(REGION, (description.encode(), inputs, counts, shapes))
             call.meta["stack_trace"] = region.results[-1].node.meta.get("stack_trace")
             for index, value in enumerate(region.results):
                 results[value.node] = graph.call_function(operator.getitem, (call, index))
