@@ -50,3 +50,9 @@ foreach(module IN LISTS modules)
 endforeach()
 cmake_path(GET CMAKE_LIBRARY_OUTPUT_DIRECTORY FILENAME libraries)
 sparse_link_into_package(${CMAKE_LIBRARY_OUTPUT_DIRECTORY} ${package}/${libraries})
+
+# Lets `torch.compile` find the back end by its name here too, as pyproject.toml does for a wheel.
+set(metadata ${CMAKE_CURRENT_BINARY_DIR}/sparse_mlir_build-0.dist-info)
+file(WRITE ${metadata}/METADATA "Metadata-Version: 2.1\nName: sparse-mlir-build\nVersion: 0\n")
+file(WRITE ${metadata}/entry_points.txt
+  "[torch_dynamo_backends]\nsparse_mlir = sparse_mlir.torch:backend\n")

@@ -29,14 +29,18 @@ def follow(page, folder, environment):
             done = subprocess.run(
                 command, cwd=folder, env=environment, capture_output=True, text=True, check=False
             )
-            assert done.stdout + done.stderr == shown, command
+            # PyTorch logs a warning where it finds the CUDA toolkit and no GPU.
+            errors = re.sub(r".*No CUDA runtime is found.*\n", "", done.stderr)
+            assert done.stdout + errors == shown, command
             assert done.returncode == ("error: " in shown), command
             steps += 1
     return steps
 
 
 @pytest.mark.skipif(IS_SANITIZED, reason="C and Python cannot load what is built with ASan")
-@pytest.mark.parametrize("name", ["README.md", "docs/tutorial.md", "docs/c.md", "docs/tracing.md"])
+@pytest.mark.parametrize(
+    "name", ["README.md", *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "torch-compile"))]
+)
 def test_following_a_page(tmp_path, name):
     prefix = tmp_path / "prefix"
     shutil.copytree(CHECKOUT / "include", prefix / "include")
