@@ -311,6 +311,18 @@ def test_a_bad_index_is_an_error_at_the_users_line(which, bad):
     torch.testing.assert_close(outcome(ours, arguments), outcome(layer, arguments))
 
 
+@pytest.mark.parametrize(("index", "is_bad"), [(WIDTH, True), (-WIDTH, False), (-WIDTH - 1, True)])
+def test_an_index_that_is_left_is_checked_too(index, is_bad):
+    ours, report = compiled(lambda x, columns: x[:, columns])
+    x, columns = inputs()[0], torch.tensor([0, index, 1])
+    if is_bad:
+        with pytest.raises(sparse_mlir.Error, match=f"index {index} at position 1"):
+            ours(x, columns)
+    else:
+        torch.testing.assert_close(ours(x, columns), x[:, columns])
+    assert report.left
+
+
 @pytest.mark.parametrize("is_inside", [False, True])
 def test_autocast_is_followed(is_inside):
     def within(*arguments):

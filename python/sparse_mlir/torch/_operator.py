@@ -157,7 +157,7 @@ def _region(text: str, inputs: list[Any], counts: list[Any], shapes: list[Any]) 
     return list(_OPS.forward.default(text, detached, counts, shapes, []))
 
 
-_library = torch.library.Library("sparse_mlir_backend", "DEF")
+_library = torch.library.Library("sparse_mlir_backend", "FRAGMENT")
 _OPS = torch.ops.sparse_mlir_backend
 
 

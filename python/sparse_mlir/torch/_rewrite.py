@@ -8,6 +8,7 @@ import torch
 
 from .._native import Error
 from . import _segments
+from ._checks import Check, find_checks
 from ._operator import REGION, Description
 from ._record import example, name_of, record
 from ._regions import Plan, Region
@@ -44,7 +45,7 @@ def rewrite(module: Any, report: Report) -> None:
         _leave_all(graph, f"its graph uses {obstacle}", report)
         return
     try:
-        plan, calls, left = _make_plan(graph)
+        plan, calls, checks, left = _make_plan(graph)
     except Exception as error:
         # PyTorch's graphs have no end of forms, and this one still means what it did.
         _log.warning("sparse_mlir leaves a graph to PyTorch, as it cannot read it", exc_info=True)
@@ -54,10 +55,12 @@ def rewrite(module: Any, report: Report) -> None:
         report.left += left
         if calls:
             _replace(graph, plan, calls)
+        for check in checks:
+            check.insert(plan)
     module.recompile()
 
 
-def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Left]]:
+def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left]]:
     recordings = record(graph)
     follow_updates(graph, recordings)
     refused: dict[Any, str] = {}
@@ -66,7 +69,7 @@ def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Left]]:
         plan = Plan(translation)
         calls = {} if plan.refused else _prepare_calls(plan, translation)
         if not plan.refused:
-            return plan, calls, _list_left(plan, translation)
+            return plan, calls, find_checks(plan, recordings), _list_left(plan, translation)
         if plan.refused.keys() <= refused.keys():
             raise UnsupportedError(next(iter(plan.refused.values())))
         refused |= plan.refused
