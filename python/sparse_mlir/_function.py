@@ -128,7 +128,7 @@ class Function:
 
 
 def has_handle(arguments: Sequence[Any]) -> bool:
-    return not {Sparse, Pattern}.isdisjoint(map(type, arguments))
+    return any(isinstance(argument, (Sparse, Pattern)) for argument in arguments)
 
 
 def bind(
