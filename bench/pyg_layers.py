@@ -49,8 +49,10 @@ def race(name: str, graph: Workload, width: int) -> list[tuple[float, int]]:
     parameters = list(layer.parameters())
     steps = [partial(results_and_gradients, f, arguments, parameters) for f in forwards]
     # Rounding sends a few gradients the other way at a kink.
-    if not (error := largest_error(steps[1](), steps[0]())) < 2e-2:
-        raise RuntimeError(f"{name} differs from Inductor by {error:.1e}")
+    expected = results_and_gradients(layer, arguments, parameters)
+    if not (error := largest_error(steps[1](), expected)) < 2e-2:
+        raise RuntimeError(f"{name} differs from eager by {error:.1e}")
+    steps[0]()
     seconds = median_seconds(steps, rounds=3, repeats=3)
     return [
         (time, peak_bytes(step, graph.device)) for time, step in zip(seconds, steps, strict=True)

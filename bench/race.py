@@ -1,5 +1,6 @@
 """Runs the same PyTorch step under several back ends, in turns, and compares what they give."""
 
+import functools
 import statistics
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -8,6 +9,11 @@ from typing import Any
 import torch
 from torch import Tensor
 from torch.utils._pytree import tree_leaves
+
+
+@functools.lru_cache(8)
+def _cotangent(shape: torch.Size, dtype: Any, device: Any) -> Tensor:
+    return torch.arange(shape.numel(), device=device).cos().to(dtype).view(shape)
 
 
 def results_and_gradients(
@@ -19,7 +25,7 @@ def results_and_gradients(
     real = [result for result in results if result.requires_grad]
     if not real:
         return results
-    cotangents = [torch.arange(r.numel(), device=r.device).cos().to(r).view(r.shape) for r in real]
+    cotangents = [_cotangent(result.shape, result.dtype, result.device) for result in real]
     gradients = torch.autograd.grad(real, leaves, cotangents, materialize_grads=True)
     return [*(result.detach() for result in results), *gradients]
 
