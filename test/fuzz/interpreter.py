@@ -110,7 +110,9 @@ class Interpreter:
             (x,) = operands
             axes = tuple(attributes.get("axes") or range(len(x.array.shape)))
             array = REDUCTIONS[name](self, x, axes).reshape(result.shape)
-            return in_blocks(Value(array, x.stored.any(axes).reshape(result.shape)), result)
+            value = in_blocks(Value(array, x.stored.any(axes).reshape(result.shape)), result)
+            # The product of no entries is 1, which a sparse result does not store.
+            return masked(value.array, value.mask)
         meaning = getattr(self, name)
         if "result" in inspect.signature(meaning).parameters:
             attributes = attributes | {"result": result}
