@@ -22,7 +22,8 @@ using Values = SmallVector<llvm::Value *>;
 /// For each plan, the row of one edge. The null plan has the edge's own number.
 using Rows = DenseMap<Value, llvm::Value *>;
 
-constexpr unsigned kWarpSize = 32;
+static_assert(CudaTarget::kLanes == kernels::kThreadFeatures);
+
 constexpr size_t kGridWords = sizeof(TeamGrid) / sizeof(int64_t);
 constexpr size_t kPortWords = sizeof(TeamPort) / sizeof(int64_t);
 
@@ -287,7 +288,7 @@ private:
     };
     llvm::Value *low = CreateFAdd(term(0), term(1));
     llvm::Value *sum = CreateFAdd(low, CreateFAdd(term(2), term(3)));
-    for (unsigned distance = 1; distance < kWarpSize; distance *= 2) {
+    for (unsigned distance = 1; distance < kernels::kLargestTeam; distance *= 2) {
       llvm::Value *more = CreateFAdd(sum, shuffleXor(sum, distance));
       sum = CreateSelect(CreateICmpUGT(narrow(teamSize_), getInt32(distance)), more, sum);
     }

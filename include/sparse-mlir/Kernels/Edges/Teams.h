@@ -10,6 +10,8 @@
 
 namespace sparse_mlir::kernels {
 
+constexpr int64_t kThreadFeatures = 4;
+constexpr int64_t kLargestTeam = 32;
 constexpr int kTeamBlockSize = 128;
 /// Positions and rows are counted in 32 bits, and a walk may look past the last edge.
 constexpr int64_t kMostTeamRows = INT32_MAX - 4096;

@@ -11,9 +11,6 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-constexpr int64_t kThreadFeatures = 4;
-constexpr int64_t kLargestTeam = 32;
-
 int64_t teamSizeOf(const EdgeProblem &problem) {
   auto threads = static_cast<uint64_t>(ceilDiv(problem.features, kThreadFeatures));
   return std::min(kLargestTeam, static_cast<int64_t>(std::bit_ceil(threads)));
