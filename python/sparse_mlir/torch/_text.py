@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from .._tracing import syntax
 from ._regions import Region
 from ._values import ELEMENTS, SEGMENT_OPS, Size, Value, original
 
@@ -117,8 +118,7 @@ def _literal(number: Any, dtype: Any) -> str:
     if not dtype.is_floating_point:
         return str(int(number))
     if math.isfinite(number):
-        digits, _, exponent = repr(float(number)).partition("e")
-        return digits + ("" if "." in digits else ".0") + (exponent and f"e{exponent}")
+        return syntax.number(float(number))
     # MLIR spells Inf and NaN by their bits. Those of a bf16 are the first half of an f32's.
     code = {torch.float16: ">e", torch.float64: ">d"}.get(dtype, ">f")
     return "0x" + struct.pack(code, number)[: dtype.itemsize].hex().upper()
