@@ -42,8 +42,17 @@ Ref<Tensor> toTensor(const Session &session, runtime::Context &context, const Ar
   bool isOnGpu = array.device_type() == nb::device::cuda::value;
   if (isOnGpu && (session.isHost() || array.device_id() != session.ordinal()))
     fail("expected a tensor on ", session.name(), ", but found one on cuda:", array.device_id());
-  return isOnGpu || session.isHost() ? Tensor::borrow(context, dtypeOf(array), shape, array.data())
-                                     : Tensor::upload(context, dtypeOf(array), shape, array.data());
+  DType dtype = dtypeOf(array);
+  if (!array.data() && shape.elements() > 0)
+    fail("expected a tensor with data, but its storage is missing or has been freed");
+  if (!isOnGpu && !session.isHost())
+    return Tensor::upload(context, dtype, shape, array.data());
+  if (!isOnGpu || Tensor::canBorrow(context, dtype, array.data()))
+    return Tensor::borrow(context, dtype, shape, array.data());
+  // Unlike `borrow` it need not wait, as PyTorch reuses memory in the order of our stream.
+  Ref<Tensor> copy = context.allocate(dtype, shape);
+  context.stream().copy(copy->data(), array.data(), copy->bytes());
+  return copy;
 }
 
 } // namespace sparse_mlir::python

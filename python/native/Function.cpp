@@ -1,6 +1,7 @@
 #include "Function.h"
 
 #include "Parts.h"
+#include "sparse-mlir/Kernels/Core/OpenMp.h"
 
 namespace sparse_mlir::python {
 namespace {
@@ -15,13 +16,20 @@ std::vector<Operand> readOperands(const nb::list &list) {
   std::vector<Operand> operands;
   operands.reserve(list.size());
   for (nb::handle item : list) {
-    if (!nb::isinstance<nb::tuple>(item)) {
-      operands.push_back({std::nullopt, toArray(item)});
-      continue;
+    Operand &operand = operands.emplace_back();
+    if (nb::isinstance<nb::int_>(item)) {
+      operand.integer = nb::cast<int64_t>(item);
+    } else if (!nb::isinstance<nb::tuple>(item)) {
+      operand.values = toArray(item);
+    } else {
+      nb::object first = item[0], values = item[1];
+      if (nb::isinstance<Contents>(first))
+        operand.note = {nb::cast<const Contents &>(first).token, nb::cast<bool>(item[2])};
+      else
+        operand.positions = nb::cast<const Positions &>(first);
+      if (!values.is_none())
+        operand.values = toArray(values);
     }
-    nb::object values = item[1];
-    operands.push_back(
-        {nb::cast<const Positions &>(item[0]), values.is_none() ? Array() : toArray(values)});
   }
   return operands;
 }
@@ -46,6 +54,14 @@ void require(const Parts &parts, const ValueType &type) {
 Parts takeApart(Ref<Object> &held) {
   Ref<Object> object = std::move(held);
   return Parts::of(object);
+}
+
+/// A CUDA graph does not tell when it is gone.
+void keepForReplays(const Positions &positions) {
+  static auto &kept = *new std::list<Positions>;
+  static std::mutex mutex;
+  std::scoped_lock lock(mutex);
+  kept.push_back(positions);
 }
 
 using Patterns = std::vector<Ref<runtime::Pattern>>;
@@ -85,6 +101,10 @@ Function::Function(Session &session, std::string_view graph, const std::string &
 Function::~Function() {
   if (session_.isHost())
     return;
+  if (wasCaptured_) {
+    std::ignore = executable_.release();
+    return;
+  }
   try {
     session_.use(kSameStream, [&](Context &context) {
       context.synchronize();
@@ -97,17 +117,27 @@ Function::~Function() {
 }
 
 Executable::Values Function::makeObjects(Context &context, std::span<const Operand> operands,
-                                         std::span<const ValueType> types, const char *role) const {
+                                         std::span<const ValueType> types, const char *role) {
+  if (context.isCaptured())
+    wasCaptured_ = true;
   if (operands.size() != types.size())
     fail("expected ", types.size(), " ", role, "s, but found ", operands.size());
   Executable::Values objects;
   for (size_t index = 0; index < operands.size(); ++index) {
-    const auto &[positions, array] = operands[index];
+    const auto &[positions, array, note, integer] = operands[index];
     try {
       Parts parts;
-      if (array.is_valid())
+      if (integer) {
+        parts.values = Tensor::ofIntegers({*integer}, 0);
+      } else if (array.is_valid()) {
         parts.values = toTensor(session_, context, array);
+        parts.values->setNote(note);
+      } else if (!positions) {
+        fail("expected an array");
+      }
       if (positions) {
+        if (context.isCaptured())
+          keepForReplays(*positions);
         if (&positions->session().device() != &session_.device())
           fail("expected a pattern on ", session_.name(), ", but found one on ",
                positions->session().name());
@@ -129,6 +159,7 @@ nb::list Function::call(const nb::list &arguments, Receiver receiver, StreamHand
     throw nb::type_error("this function is cut into halves");
   std::vector<Operand> operands = readOperands(arguments);
   Patterns patterns;
+  kernels::OnOpenMpThreads threads(usesOpenMp);
   Handover handover(session_, receiver, &results_);
   nb::list arrays = handover.run(stream, [&](Context &context) {
     Executable::Values results = executable_->callForward(
@@ -146,6 +177,7 @@ nb::tuple Function::forward(const nb::list &arguments, StreamHandle stream, Tape
   Patterns patterns;
   // For each tensor to save, the argument that it is part of.
   std::vector<std::optional<size_t>> origins;
+  kernels::OnOpenMpThreads threads(usesOpenMp);
   Handover handover(session_, Receiver::PyTorch, &results_);
   nb::list arrays = handover.run(stream, [&](Context &context) {
     Executable::Values objects = makeObjects(context, operands, signature().arguments, "argument");
@@ -153,9 +185,10 @@ nb::tuple Function::forward(const nb::list &arguments, StreamHandle stream, Tape
     std::vector<const runtime::Buffer *> borrowed;
     for (const Ref<Object> &object : objects) {
       Ref<Tensor> values = Parts::of(object).values;
-      borrowed.push_back(values && values->buffer()->isBorrowed() ? values->buffer().get()
-                                                                  : nullptr);
+      const runtime::Buffer *buffer = values ? values->buffer().get() : nullptr;
+      borrowed.push_back(buffer && buffer->isBorrowed() ? buffer : nullptr);
     }
+    tape.isCaptured = context.isCaptured();
     objects = executable_->callForward(context, std::move(objects), kCallOptions);
     Ref<Object> residuals = std::move(objects.back());
     objects.pop_back();
@@ -187,13 +220,17 @@ nb::list Function::backward(Tape &tape, const nb::list &saved, const nb::list &c
   std::vector<Operand> operands = readOperands(cotangents);
   std::vector<ValueType> types(signature().results.begin(), signature().results.end() - 1);
   std::erase_if(types, [](const ValueType &type) { return isInteger(type.dtype); });
+  kernels::OnOpenMpThreads threads(usesOpenMp);
   Handover handover(session_, Receiver::PyTorch, &gradients_);
   return handover.run(stream, [&](Context &context) {
+    // The plans of one half would not follow the replays of the other.
+    if (context.isCaptured() != tape.isCaptured)
+      fail("a forward pass and its backward pass must both be captured in CUDA graphs, or neither");
     Executable::Values objects = makeObjects(context, operands, types, "cotangent");
     std::vector<Ref<Tensor>> tensors;
     tensors.reserve(arrays.size());
     for (const Operand &array : arrays)
-      tensors.push_back(toTensor(session_, context, array.values));
+      tensors.emplace_back(toTensor(session_, context, array.values))->setNote(array.note);
     tape.replay(tensors, [&](const Ref<Object> &residuals) {
       objects.push_back(residuals);
       objects = executable_->callBackward(context, std::move(objects), kCallOptions);

@@ -8,11 +8,19 @@
 
 namespace sparse_mlir::python {
 
-/// An argument, as Python gives it: an array, or `(positions, values)`, where a pattern's values
-/// are `None`. A result goes back in the same form.
+/// Stands for the contents of an index: see `IndexNote`. The plans go when it does.
+struct Contents {
+  Ref<runtime::Token> token = runtime::make<runtime::Token>();
+};
+
+/// An argument, as Python gives it: an array, an `int` for an `i64`, an index as `(contents, array,
+/// is_unsigned)`, or `(positions, values)`, where a pattern's values are `None`. A result is an
+/// array or the last.
 struct Operand {
-  std::optional<Positions> positions;
-  Array values;
+  std::optional<Positions> positions = {};
+  Array values = {};
+  runtime::IndexNote note = {};
+  std::optional<int64_t> integer = {};
 };
 
 /// A compiled function. Its calls return as soon as the device has been given their work.
@@ -33,14 +41,19 @@ public:
   nb::list backward(Tape &tape, const nb::list &saved, const nb::list &cotangents,
                     StreamHandle stream);
 
+  /// See `OnOpenMpThreads`.
+  bool usesOpenMp = false;
+
 private:
   Executable::Values makeObjects(runtime::Context &context, std::span<const Operand> operands,
-                                 std::span<const ValueType> types, const char *role) const;
+                                 std::span<const ValueType> types, const char *role);
 
   Session &session_;
   std::vector<int64_t> backwardFor_;
   std::unique_ptr<Executable> executable_;
   Forecast results_, gradients_;
+  /// Whether a CUDA graph may launch its kernels, at any time from now on.
+  bool wasCaptured_ = false;
 };
 
 } // namespace sparse_mlir::python

@@ -64,7 +64,13 @@ Handover::~Handover() {
 
 nb::list Handover::run(StreamHandle stream, FunctionRef<void(Context &)> work) {
   try {
-    session_.use(stream, work, forecast_ ? this : nullptr);
+    session_.use(
+        stream,
+        [&](Context &context) {
+          isCaptured_ = context.isCaptured();
+          work(context);
+        },
+        forecast_ ? this : nullptr);
   } catch (const Error &) {
     if (failure_)
       std::rethrow_exception(failure_);
@@ -79,11 +85,12 @@ nb::list Handover::run(StreamHandle stream, FunctionRef<void(Context &)> work) {
 }
 
 Ref<Tensor> Handover::offer(DType dtype, const Shape &shape) {
+  if (shape.elements() > session_.device().allocator().limit() / sizeOf(dtype))
+    return {};
   // Plans hold integers and are made only in some calls, so those would upset the count.
   if (isInteger(dtype) || std::ranges::count(expected_, allocations_.size()) == 0 ||
-      shape.elements() == 0 ||
-      shape.elements() > session_.device().allocator().limit() / sizeOf(dtype))
-    return {};
+      shape.elements() == 0)
+    return isCaptured_ ? allocateTemporary(dtype, shape) : Ref<Tensor>();
   Ref<Buffer> buffer;
   session_.callPython([&] {
     const Block &block = allocateBlock(dtype, shape);
@@ -100,17 +107,35 @@ void Handover::note(const Tensor &tensor) {
     allocations_.push_back({tensor.data()});
 }
 
-Handover::Block &Handover::allocateBlock(DType dtype, const Shape &shape) {
+Ref<Tensor> Handover::allocateTemporary(DType dtype, const Shape &shape) {
+  int64_t bytes = std::max<int64_t>(shape.elements() * sizeOf(dtype), 1);
+  Ref<Buffer> buffer;
+  session_.callPython([&] {
+    Block block = fromPyTorch(DType::UI8, {bytes});
+    buffer = runtime::make<Buffer>(block.data, bytes,
+                                   Buffer::Lender{releaseObject, block.tensor.release().ptr()});
+  });
+  auto tensor = runtime::make<Tensor>(dtype, shape, std::move(buffer));
+  note(*tensor);
+  return tensor;
+}
+
+Handover::Block Handover::fromPyTorch(DType dtype, const Shape &shape) {
   try {
     nb::object tensor = allocateTensor(session_, dtype, shape);
     auto *data = reinterpret_cast<void *>(nb::cast<uintptr_t>(tensor.attr("data_ptr")()));
-    if (session_.sharing() && data)
-      session_.sharing()->beginWriting(data, shape.elements() * sizeOf(dtype));
-    return blocks_.emplace_back(std::move(tensor), data, dtype, shape);
+    return {std::move(tensor), data, dtype, shape};
   } catch (const nb::python_error &) {
     failure_ = std::current_exception();
     fail("PyTorch has given no memory for a result");
   }
+}
+
+Handover::Block &Handover::allocateBlock(DType dtype, const Shape &shape) {
+  Block &block = blocks_.emplace_back(fromPyTorch(dtype, shape));
+  if (session_.sharing() && block.data)
+    session_.sharing()->beginWriting(block.data, shape.elements() * sizeOf(dtype));
+  return block;
 }
 
 void Handover::add(Context &context, Ref<Tensor> tensor) {

@@ -15,6 +15,7 @@ using Forecast = std::vector<size_t>;
 ///
 /// If the session has an `allocate` of PyTorch's, those arrays are tensors from that. An op writes
 /// straight to one if the forecast says that its result will be handed over; all else is copied.
+/// In a CUDA graph's capture, every tensor is from `allocate`.
 class Handover final : runtime::Placement {
 public:
   /// Making and destroying one needs the GIL, which also guards `forecast`.
@@ -50,6 +51,9 @@ private:
 
   Ref<runtime::Tensor> offer(DType dtype, const Shape &shape) override;
   void note(const runtime::Tensor &tensor) override;
+  /// It lives only as long as it is used, so that PyTorch can reuse its memory.
+  Ref<runtime::Tensor> allocateTemporary(DType dtype, const Shape &shape);
+  Block fromPyTorch(DType dtype, const Shape &shape);
   Block &allocateBlock(DType dtype, const Shape &shape);
   void addAsBlock(runtime::Context &context, const runtime::Tensor &tensor, bool mayShare);
   nb::object toPython(Item &item) const;
@@ -57,6 +61,7 @@ private:
   Session &session_;
   Receiver receiver_;
   bool usesBlocks_;
+  bool isCaptured_ = false;
   Forecast *forecast_;
   Forecast expected_, found_;
   /// Those that a forecast counts.

@@ -121,6 +121,7 @@ void defineFunctions(nb::module_ &module) {
     auto [pairedAt, isReturned] = findEntryOrderUse(viewOf(graph), file, function, argument);
     return std::pair(pairedAt, isReturned);
   });
+  nb::class_<Contents>(module, "Contents").def(nb::init<>());
   nb::class_<Tape>(module, "Tape").def(nb::init<>());
   nb::class_<Function>(module, "Function")
       .def("__init__",
@@ -134,6 +135,7 @@ void defineFunctions(nb::module_ &module) {
       .def_prop_ro("location", [](const Function &self) { return self.signature().location; })
       .def_prop_ro("arguments", [](const Function &self) { return self.signature().arguments; })
       .def_prop_ro("results", [](const Function &self) { return self.signature().results; })
+      .def_rw("uses_openmp", &Function::usesOpenMp)
       .def("call", &Function::call)
       .def("forward", &Function::forward)
       .def("backward", &Function::backward);

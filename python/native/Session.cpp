@@ -140,14 +140,23 @@ void Session::useShared(StreamHandle stream, FunctionRef<void(Context &)> work,
   kernels::SelectedDevice selected(device_.backend(), ordinal_);
   if (idle_.empty())
     idle_.push_back(std::make_unique<Context>(device_));
-  runAsOp(
-      *idle_.back(),
-      [&](Context &context) {
-        if (stream != kSameStream)
-          sharing_->redirect(context.stream(), reinterpret_cast<void *>(stream));
-        work(context);
+  Context &context = *idle_.back();
+  if (stream == kSameStream ||
+      !sharing_->redirect(context.stream(), reinterpret_cast<void *>(stream)))
+    return runAsOp(context, work, placement);
+  context.beginCapture();
+  withCleanup(
+      [&] {
+        // Only a call takes all its memory from PyTorch, which sets that aside for the replays.
+        if (!placement)
+          fail("work on a pattern cannot be captured in a CUDA graph; make a Pattern before the "
+               "capture, and pass it or its with_values");
+        runAsOp(context, work, placement);
       },
-      placement);
+      [&] {
+        context.endCapture();
+        sharing_->endCapture(context.stream());
+      });
 }
 
 bool hasSignalRaised() {

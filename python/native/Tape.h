@@ -21,6 +21,8 @@ public:
 
   /// Of each sparse argument.
   std::vector<std::optional<Positions>> positions;
+  /// Whether the forward half was captured in a CUDA graph.
+  bool isCaptured = false;
 
 private:
   struct Gap {

@@ -69,9 +69,11 @@ class FunctionFacts:
     @property
     def read_arguments(self) -> list[int]: ...
 
+class Contents: ...
 class Tape: ...
 
 class Function:
+    uses_openmp: bool
     def __init__(
         self,
         session: Session,

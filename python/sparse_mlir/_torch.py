@@ -70,7 +70,7 @@ def nonzeros(tensor: Any, sparse_rank: int | None) -> Entries:
 
 
 @functools.cache
-def _device_of(session: Session) -> Any:
+def device_of_session(session: Session) -> Any:
     device = torch.device(session.name)
     if device.type != "cpu":
         # PyTorch keeps memory for the streams that use it, as `record_stream` asks, only if it is
@@ -148,7 +148,7 @@ class _PyTorch(Library):
                 "the tensor has a tangent, which this call would lose; "
                 "use sparse_mlir.differentiable, or detach it"
             )
-        if array.device != _device_of(session) and not (array.is_cpu and array.ndim == 0):
+        if array.device != device_of_session(session) and not (array.is_cpu and array.ndim == 0):
             raise Error(f"expected a tensor on {session.name}, but found one on {array.device}")
         return to_dlpack(with_memory(array))
 
@@ -177,7 +177,7 @@ class _PyTorch(Library):
 
     def stream(self, session: Session) -> int:
         refuse_tracing()
-        index = _device_of(session).index
+        index = device_of_session(session).index
         # `torch.cuda.current_stream` takes longer than the rest of a call.
         return 0 if index is None else int(torch._C._cuda_getCurrentRawStream(index))
 

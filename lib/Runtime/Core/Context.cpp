@@ -76,16 +76,27 @@ kernels::Check Context::check(FaultMessage message, int64_t bound) {
   return {fault_->array().as<kernels::Fault>(), static_cast<int32_t>(position + 1)};
 }
 
+void Context::beginCapture() {
+  isCaptured_ = true;
+  plans().beginCapture();
+}
+
+void Context::endCapture() {
+  isCaptured_ = false;
+  capturedChecks_ = checks_.size();
+  plans().endCapture();
+}
+
 void Context::raiseFaults() {
   if (checks_.empty())
     return;
   kernels::Fault fault = stream_->read(fault_->array().as<kernels::Fault>());
   if (fault.check == 0) {
-    checks_.clear();
+    checks_.resize(capturedChecks_);
     return;
   }
   PendingCheck check = checks_[fault.check - 1];
-  checks_.clear();
+  checks_.resize(capturedChecks_);
   stream_->setBytes(fault_->data(), 0, fault_->bytes());
   // Plans built since then may rest on the bad data.
   plans().clear();

@@ -30,7 +30,10 @@ Ref<Structure> PlanCache::find(const PlanKey &key) {
   if (found == byName_.end())
     return {};
   entries_.splice(entries_.end(), entries_, found->second);
-  return found->second->value;
+  Structure *value = found->second->value;
+  if (value->id() < firstCaptured_)
+    replayed_.emplace(value->id(), value);
+  return value;
 }
 
 void PlanCache::insert(const PlanKey &key, Ref<Structure> value) {
@@ -61,6 +64,20 @@ void PlanCache::clear() {
   std::scoped_lock lock(mutex_);
   while (!entries_.empty())
     remove(entries_.begin(), removed);
+}
+
+void PlanCache::beginCapture() {
+  std::scoped_lock lock(mutex_);
+  firstCaptured_ = Structure::nextId();
+}
+
+void PlanCache::endCapture() {
+  Entries removed;
+  std::scoped_lock lock(mutex_);
+  for (auto next = entries_.begin(); next != entries_.end();)
+    if (auto entry = next++; entry->value->id() > firstCaptured_)
+      remove(entry, removed);
+  firstCaptured_ = 0;
 }
 
 void PlanCache::forget(uint64_t source) {

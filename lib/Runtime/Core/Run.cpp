@@ -40,6 +40,8 @@ const Ref<Tensor> &Program::constant(Context &context, const Site &site) {
   Ref<Tensor> &tensor = constants[&site - sites.data()];
   if (tensor)
     return tensor;
+  if (context.isCaptured())
+    fail("a function must have run once before it is captured in a CUDA graph");
   const auto *shape = site.find<std::vector<int64_t>>("shape");
   const auto *bytes = site.find<std::string>("bytes");
   if (!shape || !bytes || site.results.empty())
@@ -67,7 +69,7 @@ std::vector<Ref<Object>> Run::call(EntryPoint entry, std::vector<Ref<Object>> ar
   context_.stream().endRepeatable();
   if (options_.waits)
     context_.synchronize();
-  else
+  else if (!context_.isCaptured())
     context_.raiseFaults();
   if (error_)
     throw LocatedError(*error_);
@@ -150,7 +152,7 @@ bool Run::proceed() noexcept {
       context_.stream().endRepeatable();
       Allocator::endRound();
       failIfInterrupted();
-      if (++iterations_ % kIterationsBetweenChecks == 0)
+      if (++iterations_ % kIterationsBetweenChecks == 0 && !context_.isCaptured())
         context_.raiseFaults();
     });
   return !error_;

@@ -24,12 +24,9 @@ Ref<Tensor> Tensor::upload(Context &context, DType dtype, const Shape &shape, co
 
 Ref<Tensor> Tensor::borrow(Context &context, DType dtype, const Shape &shape, const void *data,
                            Buffer::Lender lender) {
-  // GPU kernels load this many bytes at once.
-  constexpr int64_t kWidestLoad = 16;
   auto borrowed = make<Tensor>(dtype, shape, Ref<Buffer>());
   borrowed->buffer_ = make<Buffer>(lender, data, borrowed->bytes());
-  int64_t alignment = context.isHost() ? sizeOf(dtype) : kWidestLoad;
-  if (data && reinterpret_cast<uintptr_t>(data) % alignment == 0)
+  if (canBorrow(context, dtype, data))
     return borrowed;
   Ref<Tensor> copy = context.allocate(dtype, shape);
   context.stream().copy(copy->data(), data, copy->bytes());
@@ -37,9 +34,17 @@ Ref<Tensor> Tensor::borrow(Context &context, DType dtype, const Shape &shape, co
   return copy;
 }
 
+bool Tensor::canBorrow(const Context &context, DType dtype, const void *data) {
+  // GPU kernels load this many bytes at once.
+  constexpr int64_t kWidestLoad = 16;
+  int64_t alignment = context.isHost() ? sizeOf(dtype) : kWidestLoad;
+  return data && reinterpret_cast<uintptr_t>(data) % alignment == 0;
+}
+
 Ref<Tensor> Tensor::reshaped(const Shape &shape) const {
   auto tensor = make<Tensor>(dtype_, shape, buffer_);
   tensor->known_ = known_;
+  tensor->note_ = note_;
   return tensor;
 }
 

@@ -110,8 +110,7 @@ def _add(op: str, like: Any, x: Any, y: Any, factor: Any) -> Value:
 
 def _divide(like: Any, x: Value, y: Any, rounding: str | None = None) -> Value:
     _require(rounding is None)
-    softmax = _segments.as_softmax(x, y) if isinstance(y, Value) else None
-    return softmax or _map("divide", like, x, y)
+    return _map("divide", like, x, y)
 
 
 def _power(like: Any, x: Any, exponent: Any) -> Value:
@@ -295,6 +294,19 @@ def _product(like: Any, x: Value, weight: Value) -> Value:
     return make("matmul", [x, weight], shape_of(like), like.dtype)
 
 
+def _products(like: Any, x: Value, y: Value) -> Value:
+    _require(like.dtype.is_floating_point and like.dtype == x.dtype == y.dtype)
+    _require(x.is_on_edges or y.is_on_edges)
+    shape, matrices = shape_of(like), original(y)
+    if matrices.op != "gather" or shape[1] != 1:
+        return make("matmul", [x, y], shape, like.dtype)
+    # Each edge picks its relation's matrix, which need not be copied for it.
+    table, index = matrices.operands
+    index = index if matrices.is_strict else _segments.wrapped(index, table.shape[0])
+    operands = reshape(x, x.shape[::2]), table, index
+    return reshape(Value("grouped_matmul", operands, shape[::2], like.dtype, {}, True), shape)
+
+
 def _linear(like: Any, bias: Value, x: Value, weight: Value, beta: Any, alpha: Any) -> Value:
     _require(_fixed(beta) == _fixed(alpha) == 1)
     return _map("add", like, _product(like, x, weight), bias)
@@ -354,5 +366,6 @@ _RULES: dict[str, Rule] = {
     "native_layer_norm": _layer_norm,
     "mm": _product,
     "mv": _product,
+    "bmm": _products,
     "addmm": _linear,
 }

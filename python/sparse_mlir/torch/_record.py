@@ -7,6 +7,7 @@ meaning for autograd.
 
 import contextlib
 import operator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,8 @@ from torch._dispatch.python import enable_python_dispatcher
 from torch._subclasses.fake_tensor import FakeTensor, unset_fake_temporarily
 from torch.utils._python_dispatch import TorchDispatchMode
 from torch.utils._pytree import tree_leaves, tree_map_only
+
+from . import _segments
 
 _SYMBOLS = torch.SymInt, torch.SymFloat, torch.SymBool
 _OPS = torch._ops.OpOverload, torch._ops.OpOverloadPacket
@@ -74,6 +77,21 @@ def is_plain(tensor: Any) -> bool:
     )
 
 
+def may_index(node: Any) -> bool:
+    if node.target in (operator.getitem, operator.setitem):
+        indices: list[Any] = []
+        torch.fx.node.map_arg(node.args[1], lambda each: indices.append(example(each)))
+        return any(isinstance(index, torch.Tensor) for index in indices)
+    return node.op.startswith("call") and name_of(node).removesuffix("_") in _segments.RULES
+
+
+@contextlib.contextmanager
+def without_data(mode: Any) -> Iterator[None]:
+    """A context for ops on examples, whose `fake_mode` is `mode`."""
+    with unset_fake_temporarily(), mode, enable_python_dispatcher():
+        yield
+
+
 def storage_of(tensor: Any) -> int:
     return int(tensor.untyped_storage()._cdata)
 
@@ -86,8 +104,7 @@ def record(graph: Any) -> dict[Any, Recording | None]:
         return dict.fromkeys(graph.nodes)
     recordings: dict[Any, Recording | None] = {}
     with contextlib.ExitStack() as stack:
-        for context in unset_fake_temporarily(), modes[0], enable_python_dispatcher():
-            stack.enter_context(context)
+        stack.enter_context(without_data(modes[0]))
         if modes[0].shape_env:
             stack.enter_context(modes[0].shape_env.ignore_fresh_unbacked_symbols())
         autocasts: dict[Any, Any] = {}
@@ -105,6 +122,8 @@ def record(graph: Any) -> dict[Any, Recording | None]:
 def _record_node(node: Any) -> Recording | None:
     if node.op in ("placeholder", "get_attr", "output") or name_of(node) in _ASSERTIONS:
         return Recording()
+    if node.target is getattr and node.args[1] == "_data":
+        return Recording()  # It unwraps a tensor subclass.
     given = tensors_in([example(each) for each in node.all_input_nodes])
     made = tensors_in(example(node))
     is_number = isinstance(example(node), (*_SYMBOLS, torch.Size, int, float))

@@ -9,7 +9,7 @@ from typing import Any
 
 from ._sizes import Sizes
 from ._translation import Role, Translation, reads_only_shape
-from ._values import SEGMENT_OPS, Value, walk
+from ._values import Value, walk
 
 #: Our kernels store values with fewer numbers for an edge, so there is nothing to save by fusing.
 _NARROW = 8
@@ -141,7 +141,7 @@ def _width(value: Value) -> float:
 
 def _why_no_faster(region: Region) -> str | None:
     ops = {value.op for value in region.body}
-    if not ops.isdisjoint(SEGMENT_OPS):
+    if "segment_reduce" in ops or "grouped_matmul" in ops:
         return None
     gathers = [value for value in region.body if value.op == "gather"]
     if len({gather.operands[1] for gather in gathers}) < 2:

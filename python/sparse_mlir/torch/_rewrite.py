@@ -7,15 +7,17 @@ from typing import Any
 import torch
 
 from .._native import Error
-from . import _segments
+from ._between import find_work_between
 from ._checks import Check, find_checks
-from ._operator import REGION, Description
-from ._record import example, name_of, record
+from ._description import Description, device_of
+from ._operator import REGION
+from ._prepare import split_dropouts, unwrap_indices
+from ._record import example, may_index, name_of, record
 from ._regions import Plan, Region
 from ._report import Left, Report, Taken, line_of
 from ._text import Text
 from ._translation import Role, Translation, follow_updates
-from ._values import SEGMENT_OPS, UnsupportedError, Value, original, shape_of, walk
+from ._values import UnsupportedError, Value, original, shape_of, walk
 
 Calls = dict[Region, tuple[Description, Text]]
 
@@ -39,7 +41,7 @@ def rewrite(module: Any, report: Report) -> None:
         if isinstance(node.target, torch._ops.HigherOrderOperator):
             for body in (each for each in node.all_input_nodes if each.op == "get_attr"):
                 _rewrite_body(getattr(module, body.target, None), name_of(node), report)
-    if not any(map(_may_index, graph.nodes)):
+    if not any(map(may_index, graph.nodes)):
         return
     if obstacle := next(filter(None, map(_find_obstacle, graph.nodes)), None):
         _leave_all(graph, f"its graph uses {obstacle}", report)
@@ -61,18 +63,24 @@ def rewrite(module: Any, report: Report) -> None:
 
 
 def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left]]:
+    unwrap_indices(graph)
+    split_dropouts(graph)
     recordings = record(graph)
     follow_updates(graph, recordings)
     refused: dict[Any, str] = {}
     while True:
-        translation = Translation(recordings, refused)
+        translation = Translation(recordings, refused, set())
+        if between := find_work_between(translation):
+            translation = Translation(recordings, refused, between)
         plan = Plan(translation)
         calls = {} if plan.refused else _prepare_calls(plan, translation)
         if not plan.refused:
             return plan, calls, find_checks(plan, recordings), _list_left(plan, translation)
         if plan.refused.keys() <= refused.keys():
             raise UnsupportedError(next(iter(plan.refused.values())))
-        refused |= plan.refused
+        # The work on edges may still be ours without the dense work.
+        dense = {node: reason for node, reason in plan.refused.items() if node in between}
+        refused |= dense or plan.refused
 
 
 def _rewrite_body(body: Any, owner: str, report: Report) -> None:
@@ -82,14 +90,6 @@ def _rewrite_body(body: Any, owner: str, report: Report) -> None:
         rewrite(body, report)
     else:
         _leave_all(body.graph, f"it is inside {owner}", report)
-
-
-def _may_index(node: Any) -> bool:
-    if node.target in (operator.getitem, operator.setitem):
-        indices: list[Any] = []
-        torch.fx.node.map_arg(node.args[1], lambda each: indices.append(example(each)))
-        return any(isinstance(index, torch.Tensor) for index in indices)
-    return node.op.startswith("call") and name_of(node).removesuffix("_") in _segments.RULES
 
 
 def _find_obstacle(node: Any) -> str | None:
@@ -104,18 +104,19 @@ def _find_obstacle(node: Any) -> str | None:
 
 
 def _leave_all(graph: Any, reason: str, report: Report) -> None:
-    report.left += [Left(name_of(n), reason, line_of(n)) for n in graph.nodes if _may_index(n)]
+    report.left += [Left(name_of(n), reason, line_of(n)) for n in graph.nodes if may_index(n)]
 
 
 def _prepare_calls(plan: Plan, translation: Translation) -> Calls:
     """Compiles each region now, while one that our compiler refuses can still stay with PyTorch."""
     calls = {}
+    names: dict[Value, int] = {}
     for region in plan.regions:
         try:
             text = Text(region)
-            description = _describe(region, text)
+            description = _describe(region, text, names)
             inputs = [example(value.node) for value in region.inputs]
-            program = description.program_for(inputs)
+            program = description.program_on(device_of(inputs))
             if wanted := description.find_wanted(inputs):
                 program.cut(wanted)
             calls[region] = description, text
@@ -128,7 +129,8 @@ def _prepare_calls(plan: Plan, translation: Translation) -> Calls:
     return calls
 
 
-def _describe(region: Region, text: Text) -> Description:
+def _describe(region: Region, text: Text, names: dict[Value, int]) -> Description:
+    """Adds the region's indices to `names`."""
     numbers = {value: number for number, value in enumerate(region.inputs)}
 
     def ends_gradient(value: Value) -> bool:
@@ -138,18 +140,27 @@ def _describe(region: Region, text: Text) -> Description:
         values = walk([result], ends_gradient)
         return [numbers[v] for v in values if v in numbers and v.dtype.is_floating_point]
 
-    results = [(str(r.dtype).removeprefix("torch."), r.rank, reached_by(r)) for r in region.results]
-    strict = {value.operands[1] for value in region.body if value.is_strict}
-    strict -= {value.operands[1] for value in region.body if value.op in SEGMENT_OPS}
-    indices = {original(index, "reshape", "broadcast") for index in strict}
-    unsigned = sorted(numbers[index] for index in indices if index in numbers)
-    return Description(text.graph, line_of(region.results[-1].node), results, unsigned)
+    def type_of(value: Value) -> tuple[str, int]:
+        return str(value.dtype).removeprefix("torch."), value.rank
+
+    is_unsigned: dict[Value, bool] = {}
+    for value in (value for value in region.body if value.op in ("gather", "segment_reduce")):
+        if (index := original(value.operands[1], "reshape")) in numbers:
+            is_strict = value.is_strict or value.op == "segment_reduce"
+            is_unsigned[index] = is_unsigned.get(index, False) or is_strict
+    return Description(
+        text.graph,
+        line_of(region.results[-1].node),
+        inputs=[type_of(value) for value in region.inputs],
+        results=[(*type_of(value), reached_by(value)) for value in region.results],
+        indices=[(numbers[i], names.setdefault(i, len(names)), u) for i, u in is_unsigned.items()],
+    )
 
 
 def _list_left(plan: Plan, translation: Translation) -> list[Left]:
     left = []
     for node, recording in translation.recordings.items():
-        if node not in plan.staying or not _may_index(node):
+        if node not in plan.staying or not may_index(node):
             continue
         if translation.roles.get(node) is Role.FREE:
             reason = _why_stored(node, plan, translation)
@@ -175,17 +186,21 @@ def _why_stored(node: Any, plan: Plan, translation: Translation) -> str:
 def _replace(graph: Any, plan: Plan, calls: Calls) -> None:
     nodes = list(graph.nodes)
     results: dict[Any, Any] = {}
-    for region, (description, text) in calls.items():
+    token = None
+    for region, (description, text) in sorted(calls.items(), key=lambda call: call[0].position):
         before = nodes[region.position]
         with graph.inserting_before(before):
             inputs = [results.get(value.node, value.node) for value in region.inputs]
             counts = [plan.sizes.compute(size, before) for size in text.counts]
             shapes = [plan.sizes.compute(s, before) for r in region.results for s in r.shape]
-            call = graph.call_function(REGION, (description.encode(), inputs, counts, shapes))
+            call = graph.call_function(
+                REGION, (description.encode(), inputs, counts, token, shapes)
+            )
             call.meta["stack_trace"] = region.results[-1].node.meta.get("stack_trace")
             for index, value in enumerate(region.results):
                 results[value.node] = graph.call_function(operator.getitem, (call, index))
                 results[value.node].meta["example_value"] = example(value.node)
+            token = graph.call_function(operator.getitem, (call, len(region.results)))
     for node in reversed([node for node in nodes if node not in plan.staying]):
         for user in list(node.users):
             is_ready = node in results and results[node] < user

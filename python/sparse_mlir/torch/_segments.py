@@ -1,4 +1,4 @@
-"""ATen's gathers and scatters, and the softmax that is written with them, in our ops.
+"""ATen's gathers and scatters in our ops.
 
 As in `_aten`, a rule takes the example of the call's result, then the call's arguments.
 """
@@ -24,8 +24,6 @@ from ._values import (
 )
 
 _REDUCTIONS = {"sum": "sum", "add": "sum", "mean": "mean", "amax": "max", "amin": "min"}
-#: The sum in a softmax is at least 1, so this much more is lost in its rounding.
-_NEGLIGIBLE = {torch.float64: 2e-16, torch.float32: 1e-7}
 
 
 def _require_rows(tensor: Value, axis: int, index: Value) -> None:
@@ -60,6 +58,8 @@ def _take_rows(table: Value, axis: int, index: Value, is_strict: bool) -> Value:
     _require_rows(table, axis, index)
     if not table.dtype.is_floating_point or table.dtype not in ELEMENTS:
         raise UnsupportedError(f"its elements are {table.dtype}")
+    if is_strict and original(index, "reshape").op != "input":
+        raise UnsupportedError("its index is a constant, or comes from a scatter")
     shape = (index.shape[0], *table.shape[1:])
     operands = table, original(index)
     return Value("gather", operands, shape, table.dtype, is_on_edges=True, is_strict=is_strict)
@@ -138,13 +138,16 @@ def _index_put(
         _overwrite()
     index = _only_index(indices)
     _require_rows(base, 0, index)
-    # Here a negative index counts from the end.
-    size = Value("size", (), (), index.dtype, {"of": base.shape[0]})
+    return _reduce_rows(like, base, 0, wrapped(index, base.shape[0]), rows, "sum", True)
+
+
+def wrapped(index: Value, count: Size) -> Value:
+    """For an op that refuses a negative index, where PyTorch's counts from the end."""
+    size = Value("size", (), (), index.dtype, {"of": count})
     zero = constant(0, index.dtype)
     is_negative = make("compare", [index, zero], index.shape, torch.bool, predicate="lt")
     from_end = make("add", [index, size], index.shape, index.dtype)
-    index = make("select", [is_negative, from_end, index], index.shape, index.dtype)
-    return _reduce_rows(like, base, 0, index, rows, "sum", True)
+    return make("select", [is_negative, from_end, index], index.shape, index.dtype)
 
 
 def _overwrite(*_: Any) -> Value:
@@ -163,33 +166,3 @@ RULES: dict[str, Callable[..., Value]] = {
     "scatter": _overwrite,
     "index_copy": _overwrite,
 }
-
-
-def as_softmax(numerator: Value, divisor: Value) -> Value | None:
-    """Recognises `e / (sum(e) + tiny)[index]`, where `e = exp(x - max(x)[index])`."""
-    powers, divisor = original(numerator), original(divisor)
-    if powers.op != "exp" or divisor.op != "gather":
-        return None
-    index = divisor.operands[1]
-
-    def reduced_by(gathered: Value, reduce: str) -> Value | None:
-        if gathered.op != "gather" or gathered.operands[1] is not index:
-            return None
-        table = original(gathered.operands[0], *["stop_gradient"] * (reduce == "max"))
-        if reduce == "sum" and table.op == "add":
-            tiny = number_in(table.operands[1])
-            if tiny is not None and 0 <= tiny <= _NEGLIGIBLE.get(table.dtype, 1e-7):
-                table = original(table.operands[0])
-        is_match = table.op == "segment_reduce" and table.attributes["reduce"] == reduce
-        return table if is_match and table.operands[1] is index else None
-
-    shifted, sums = original(powers.operands[0]), reduced_by(divisor, "sum")
-    if shifted.op != "subtract" or sums is None or original(sums.operands[0]) is not powers:
-        return None
-    scores, largest = shifted.operands[0], reduced_by(original(shifted.operands[1]), "max")
-    if largest is None or not scores.shape == powers.shape == divisor.shape:
-        return None
-    if original(largest.operands[0], "stop_gradient") is not original(scores, "stop_gradient"):
-        return None
-    attributes = {"count": sums.shape[0]}
-    return Value("segment_softmax", (scores, index), scores.shape, scores.dtype, attributes, True)

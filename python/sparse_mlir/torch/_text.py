@@ -8,7 +8,7 @@ import torch
 
 from .._tracing import syntax
 from ._regions import Region
-from ._values import ELEMENTS, SEGMENT_OPS, Size, Value, original
+from ._values import ELEMENTS, Size, Value, original
 
 _COUNT = "tensor<i64>"
 
@@ -83,8 +83,8 @@ class Text:
                 f"sparse.cast {self._size(attributes['of'])} : ({_COUNT}) -> {result}"
             )
         sizes = [size for axis, size in enumerate(value.shape) if self._is_open(value, axis)]
-        if value.op in SEGMENT_OPS:
-            sizes = [attributes.pop("count", value.shape[0])]
+        if value.op == "segment_reduce":
+            sizes = [value.shape[0]]
         elif value.op != "broadcast" and (value.op != "reshape" or len(sizes) == 1):
             sizes = []
         operands = [self._names[each] for each in value.operands] + [*map(self._size, sizes)]
@@ -97,19 +97,23 @@ class Text:
 
 def _find_rows(region: Region) -> set[Value]:
     """The values whose first axis counts nodes or edges, even if Dynamo has taken it for fixed."""
-    found = {value for value in region.body if value.is_on_edges or value.op in SEGMENT_OPS}
+    found = {value for value in region.body if value.is_on_edges or value.op == "segment_reduce"}
     found.update(region.results)
     for value in reversed(region.body):
-        if value.op == "gather" or value.op in SEGMENT_OPS:
+        if value.op in ("gather", "segment_reduce", "grouped_matmul"):
             found.update(value.operands)
         elif value in found:
             found.update(
                 operand
-                for operand in value.operands[: 1 if value.op == "matmul" else None]
+                for operand in value.operands[: 1 if _has_weight(value) else None]
                 if operand.shape[:1] == value.shape[:1]
                 and (operand.rank == value.rank or len(value.operands) == 1 or value.op == "matmul")
             )
     return {value for value in found if original(value).shape[:1] != (1,)}
+
+
+def _has_weight(value: Value) -> bool:
+    return value.op == "matmul" and value.rank < 3
 
 
 def _literal(number: Any, dtype: Any) -> str:

@@ -14,12 +14,11 @@ from torch.utils._pytree import tree_leaves
 
 from . import _aten
 from ._record import Recording, example, is_plain, name_of, storage_of, tensors_in
-from ._values import ELEMENTS, SEGMENT_OPS, UnsupportedError, Value, make, shape_of, size_of, walk
+from ._values import ELEMENTS, UnsupportedError, Value, make, shape_of, size_of, walk
 
 #: Ops that cost nothing in a kernel, whatever they are applied to; and those that do on edges.
 _FREE = {"constant", "copy", "reshape", "broadcast", "stop_gradient"}
 _FREE_ON_EDGES = _FREE | {"gather", "slice", "transpose"}
-_GATHERS = "aten::index_select", "aten::index", "aten::gather"
 _SIZE_QUERIES = "size", "sym_size", "numel"
 
 
@@ -91,11 +90,21 @@ def _updated_by(recording: Recording | None) -> Any:
     return next((n for n, tensor in recording.inputs.items() if tensor is recording.result), None)
 
 
-class Translation:
-    """`refused` holds nodes that are to stay with PyTorch, each with the reason."""
+def _is_integer(value: Value) -> bool:
+    return value.dtype in (torch.int32, torch.int64)
 
-    def __init__(self, recordings: dict[Any, Recording | None], refused: dict[Any, str]) -> None:
+
+class Translation:
+    """`refused` holds nodes that are to stay with PyTorch, each with the reason, and `between` the
+    dense work that is to be ours."""
+
+    def __init__(
+        self, recordings: dict[Any, Recording | None], refused: dict[Any, str], between: set[Any]
+    ) -> None:
         self.recordings = recordings
+        self._between = between
+        #: The nodes that we could run, but that have nothing to do with edges.
+        self.dense: set[Any] = set()
         self.positions = {node: position for position, node in enumerate(recordings)}
         self.roles: dict[Any, Role] = {}
         #: Of each node with a role: a value, or a list of them.
@@ -194,22 +203,13 @@ class Translation:
         is_on_edges = all(value.is_on_edges for value in results)
         if ops <= (_FREE_ON_EDGES if is_on_edges else _FREE) and not _updated_by(recording):
             return Role.FREE
-        reduces = not ops.isdisjoint(SEGMENT_OPS)
-        if not (is_on_edges or reduces or self._is_between(node, own)):
-            raise UnsupportedError("it is dense work")
         if not isinstance(example(node), torch.Tensor) or not is_contiguous(example(node)):
             raise UnsupportedError("its result is not one contiguous tensor")
+        if not (is_on_edges or "segment_reduce" in ops or node in self._between):
+            if all(value.rank and not _is_integer(value) for value in results):
+                self.dense.add(node)
+            raise UnsupportedError("it is dense work")
         return Role.WORK
-
-    def _is_between(self, node: Any, own: list[Value]) -> bool:
-        """Whether it adds a number to a reduction that is gathered again, as a softmax does."""
-        if {value.op for value in own} != {"add", "constant"}:
-            return False
-        operands = [each for value in own for each in value.operands if each.node]
-        users = [self.recordings[user] for user in node.users]
-        return [each.op for each in operands] == ["segment_reduce"] and all(
-            user and any(call.name in _GATHERS for call in user.calls) for user in users
-        )
 
     def _read(self, node: Any, place: int) -> Value:
         if node not in self._current:

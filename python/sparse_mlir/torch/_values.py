@@ -19,7 +19,6 @@ ELEMENTS = {
     torch.int32: "i32",
     torch.int64: "i64",
 }
-SEGMENT_OPS = "segment_reduce", "segment_softmax"
 
 
 class UnsupportedError(Exception):

@@ -15,7 +15,11 @@ struct DeviceSharing : KernelFamily {
   virtual void restore(void *previous) const noexcept = 0;
   /// Puts all further work of `stream` on the other library's stream `foreign`, behind what is on
   /// the ones given before. It reaches that stream by `Stream::endRepeatable` at the latest.
-  virtual void redirect(Stream &stream, void *foreign) const = 0;
+  ///
+  /// Returns whether the other library is capturing `foreign`. Then the work goes there only until
+  /// `endCapture`, must use memory that is set aside for the replays, and fails if it would wait.
+  virtual bool redirect(Stream &stream, void *foreign) const = 0;
+  virtual void endCapture(Stream &stream) const = 0;
   /// Launches may write to the other library's memory between these two calls, by which time they
   /// must have reached their stream.
   virtual void beginWriting(void *data, int64_t bytes) const = 0;

@@ -78,6 +78,13 @@ public:
   /// Fails if a kernel has reported bad data; waits for the device only if one might have.
   void raiseFaults();
 
+  /// Whether the stream is being captured, for replays of which the host hears nothing. Nothing can
+  /// then wait for the device, and a replay's bad data fails the next run.
+  bool isCaptured() const { return isCaptured_; }
+  /// The sites of the checks that are made until `endCapture` must outlive this context.
+  void beginCapture();
+  void endCapture();
+
 private:
   struct PendingCheck {
     const Site *site;
@@ -97,7 +104,10 @@ private:
   Placement *placement_ = nullptr;
   std::vector<Ref<Object>> kept_;
   Ref<Tensor> fault_;
+  /// The first `capturedChecks_` stay for good, as a replay may make them at any time.
   std::vector<PendingCheck> checks_;
+  size_t capturedChecks_ = 0;
+  bool isCaptured_ = false;
 };
 
 } // namespace sparse_mlir::runtime

@@ -75,6 +75,11 @@ public:
   void clear();
   void setCapacity(int64_t bytes) { capacity_ = bytes; }
 
+  /// Between these, work is only recorded, for replays. An older plan that it finds must then last
+  /// for good, and one that it builds is empty until a replay, and so leaves the cache at the end.
+  void beginCapture();
+  void endCapture();
+
 private:
   friend class Device;
   friend class Structure;
@@ -106,6 +111,9 @@ private:
   Entries entries_;
   std::map<Name, Entries::iterator> byName_;
   std::set<std::pair<uint64_t, const Entry *>> bySource_;
+  /// The id of the first structure made in the capture, or 0 outside one.
+  uint64_t firstCaptured_ = 0;
+  std::map<uint64_t, Ref<Structure>> replayed_;
 };
 
 } // namespace sparse_mlir::runtime

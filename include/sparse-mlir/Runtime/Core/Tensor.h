@@ -2,12 +2,22 @@
 
 #include "sparse-mlir/Kernels/Elementwise/Map.h"
 #include "sparse-mlir/Runtime/Core/Allocator.h"
+#include "sparse-mlir/Runtime/Core/PlanCache.h"
 
 #include <optional>
 
 namespace sparse_mlir::runtime {
 
 class Context;
+
+/// What a caller says of an index that it passes.
+struct IndexNote {
+  /// Null, or a token that is given only to indices with equal contents. They share their plans,
+  /// without being checked or compared again.
+  Ref<Token> contents = {};
+  /// Whether a negative element is an error also for a gather. It needs `contents`.
+  bool isUnsigned = false;
+};
 
 /// A dense, contiguous, row-major tensor. Only the op that makes it writes to it.
 class Tensor final : public Object {
@@ -26,6 +36,9 @@ public:
   static Ref<Tensor> borrow(Context &context, DType dtype, const Shape &shape, const void *data,
                             Buffer::Lender lender = {});
 
+  /// Whether `borrow` would read the memory where it lies.
+  static bool canBorrow(const Context &context, DType dtype, const void *data);
+
   DType dtype() const { return dtype_; }
   const Shape &shape() const { return shape_; }
   int rank() const { return shape_.rank(); }
@@ -36,6 +49,9 @@ public:
   void *data() const { return buffer_->data(); }
   kernels::Array array() const { return {data(), dtype_}; }
   kernels::TensorView view() const { return {array(), shape_}; }
+
+  const IndexNote &note() const { return note_; }
+  void setNote(IndexNote note) { note_ = std::move(note); }
 
   /// The same memory under another shape with as many elements.
   Ref<Tensor> reshaped(const Shape &shape) const;
@@ -55,6 +71,7 @@ private:
   Shape shape_;
   Ref<Buffer> buffer_;
   std::optional<Shape> known_;
+  IndexNote note_;
 };
 
 } // namespace sparse_mlir::runtime

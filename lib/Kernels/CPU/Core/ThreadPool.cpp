@@ -1,11 +1,13 @@
 #include "ThreadPool.h"
 
+#include "sparse-mlir/Kernels/Core/OpenMp.h"
 #include "sparse-mlir/Support/Arithmetic.h"
 #include "sparse-mlir/Support/FloatingPointMode.h"
 
 #include <atomic>
 #include <chrono>
 #include <deque>
+#include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <sys/resource.h>
@@ -49,11 +51,66 @@ void relax(int &spins) {
 /// and `solve_cg` on `mesh20` 29% (each give or take 6).
 constexpr std::chrono::microseconds kSpinTime{300};
 
+/// Each thread has its own range of tasks, whose data it probably touched in the last op. When that
+/// is done it steals from the other ranges.
+class Tasks {
+public:
+  explicit Tasks(int threads) : shares_(threads) {}
+
+  int64_t threads() const { return std::ssize(shares_); }
+
+  void deal(int64_t tasks, const FunctionRef<void(int64_t, int)> &body) {
+    for (int64_t thread = 0; thread < threads(); ++thread) {
+      shares_[thread].next.store(ceilDiv(tasks * thread, threads()), std::memory_order_relaxed);
+      shares_[thread].end = ceilDiv(tasks * (thread + 1), threads());
+    }
+    body_ = &body;
+  }
+
+  void work(int thread) {
+    for (size_t turn = 0; turn < shares_.size(); ++turn) {
+      Share &share = shares_[(thread + turn) % shares_.size()];
+      while (share.next.load(std::memory_order_relaxed) < share.end)
+        if (int64_t task = share.next.fetch_add(1, std::memory_order_relaxed); task < share.end)
+          (*body_)(task, thread);
+    }
+  }
+
+private:
+  struct alignas(64) Share {
+    std::atomic<int64_t> next = 0;
+    int64_t end = 0;
+  };
+
+  const FunctionRef<void(int64_t, int)> *body_ = nullptr;
+  std::vector<Share> shares_;
+};
+
+/// The OpenMP that the process has loaded, by the entry points that GCC's, LLVM's and Intel's
+/// share.
+struct OpenMp {
+  static const OpenMp &get() {
+    static const OpenMp functions;
+    return functions;
+  }
+
+  static void work(void *tasks) {
+    DefaultFloatingPointMode mode;
+    static_cast<Tasks *>(tasks)->work(get().threadNumber());
+  }
+
+  using Parallel = void (*)(void (*work)(void *), void *data, unsigned threads, unsigned flags);
+  Parallel parallel = reinterpret_cast<Parallel>(dlsym(RTLD_DEFAULT, "GOMP_parallel"));
+  int (*threadNumber)() = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_thread_num"));
+};
+
+thread_local bool isOnOpenMp = false;
+
 } // namespace
 
 class ThreadPool::Team {
 public:
-  explicit Team(int threads) : shares_(threads) {
+  explicit Team(int threads) : tasks_(threads) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, kStackBytes);
@@ -76,15 +133,10 @@ public:
   }
 
   void run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
-    auto threads = static_cast<int64_t>(shares_.size());
-    for (int64_t thread = 0; thread < threads; ++thread) {
-      shares_[thread].next.store(ceilDiv(tasks * thread, threads), std::memory_order_relaxed);
-      shares_[thread].end = ceilDiv(tasks * (thread + 1), threads);
-    }
-    body_ = &body;
+    tasks_.deal(tasks, body);
     ++job_;
-    wake(std::min(tasks, threads) - 1 - awake_);
-    work(0);
+    wake(std::min(tasks, tasks_.threads()) - 1 - awake_);
+    tasks_.work(0);
     ++job_;
     for (int spins = 0; working_ > 0;)
       relax(spins);
@@ -92,13 +144,6 @@ public:
 
 private:
   using Clock = std::chrono::steady_clock;
-
-  /// A thread's own range of tasks, whose data it probably touched in the last op. When that is
-  /// done it steals from the other ranges.
-  struct alignas(64) Share {
-    std::atomic<int64_t> next = 0;
-    int64_t end = 0;
-  };
 
   struct Worker {
     Worker(Team &team, int number) : team(team), number(number) { sem_init(&alarm, 0, 0); }
@@ -131,19 +176,10 @@ private:
       }
   }
 
-  void work(int thread) {
-    for (size_t turn = 0; turn < shares_.size(); ++turn) {
-      Share &share = shares_[(thread + turn) % shares_.size()];
-      while (share.next.load(std::memory_order_relaxed) < share.end)
-        if (int64_t task = share.next.fetch_add(1, std::memory_order_relaxed); task < share.end)
-          (*body_)(task, thread);
-    }
-  }
-
   void join(uint64_t job, int thread) {
     ++working_;
     if (job_ == job)
-      work(thread);
+      tasks_.work(thread);
     --working_;
   }
 
@@ -169,8 +205,7 @@ private:
   /// Odd while a job is open. Idle workers spin on this cache line, so they never write to it.
   alignas(64) std::atomic<uint64_t> job_ = 0;
   std::atomic<bool> stopping_ = false;
-  const FunctionRef<void(int64_t, int)> *body_ = nullptr;
-  std::vector<Share> shares_;
+  Tasks tasks_;
   alignas(64) std::atomic<int> working_ = 0;
   std::atomic<int> awake_ = 0;
   std::deque<Worker> workers_;
@@ -196,6 +231,12 @@ void ThreadPool::run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
       body(task, 0);
     return;
   }
+  if (isOnOpenMp) {
+    Tasks dealt(threads_);
+    dealt.deal(tasks, body);
+    // Always all threads, as OpenMP ends those that a smaller team leaves out.
+    return OpenMp::get().parallel(OpenMp::work, &dealt, threads_, 0);
+  }
   abandonTeamIfForked();
   if (!team_)
     team_ = std::make_unique<Team>(threads_);
@@ -203,3 +244,13 @@ void ThreadPool::run(int64_t tasks, FunctionRef<void(int64_t, int)> body) {
 }
 
 } // namespace sparse_mlir::kernels::cpu
+
+namespace sparse_mlir::kernels {
+
+OnOpenMpThreads::OnOpenMpThreads(bool isWanted) : wasOn_(cpu::isOnOpenMp) {
+  cpu::isOnOpenMp = isWanted && cpu::OpenMp::get().parallel && cpu::OpenMp::get().threadNumber;
+}
+
+OnOpenMpThreads::~OnOpenMpThreads() { cpu::isOnOpenMp = wasOn_; }
+
+} // namespace sparse_mlir::kernels

@@ -46,6 +46,7 @@ public:
 
   void upload(void *device, const void *host, int64_t bytes) override {
     if (bytes > SmallBytes::kCapacity) {
+      refuseCapture("copies an array from the host");
       require(cudaMemcpyAsync(device, host, bytes, cudaMemcpyHostToDevice, direct()));
     } else if (bytes > 0) {
       SmallBytes small{};
@@ -55,6 +56,7 @@ public:
     }
   }
   void download(void *host, const void *device, int64_t bytes) override {
+    refuseCapture("reads a value or a size from the GPU");
     if (bytes == 0 || bytes > Mailbox::kCapacity) {
       require(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, direct()));
       return require(cudaStreamSynchronize(direct()));
@@ -68,7 +70,10 @@ public:
   void setBytes(void *device, uint8_t byte, int64_t bytes) override {
     transfer({device, nullptr, byte, bytes});
   }
-  void synchronize() override { mailbox_.wait(direct()); }
+  void synchronize() override {
+    refuseCapture("waits for the GPU");
+    mailbox_.wait(direct());
+  }
   void endRepeatable() override { queue_.flush(); }
 
   void enqueue(const void *kernel, const LaunchShape &shape,
@@ -84,6 +89,11 @@ public:
   LaunchQueue &queue() { return queue_; }
 
 private:
+  void refuseCapture(const char *reason) const {
+    if (queue_.isCaptured())
+      fail("this cannot be captured in a CUDA graph, as it ", reason);
+  }
+
   void transfer(const Transfer &work) {
     if (work.bytes > 0)
       queue_.add(Transfer::run, std::as_bytes(std::span(&work, 1)));
@@ -129,8 +139,11 @@ struct Sharing final : DeviceSharing {
   }
   void beginWriting(void *data, int64_t bytes) const override { addBlock(data, bytes); }
   void endWriting(void *data) const override { removeBlock(data); }
-  void redirect(Stream &stream, void *foreign) const override {
-    static_cast<QueuedStream &>(stream).queue().redirect(static_cast<cudaStream_t>(foreign));
+  bool redirect(Stream &stream, void *foreign) const override {
+    return static_cast<QueuedStream &>(stream).queue().redirect(static_cast<cudaStream_t>(foreign));
+  }
+  void endCapture(Stream &stream) const override {
+    static_cast<QueuedStream &>(stream).queue().endCapture();
   }
 };
 

@@ -67,12 +67,14 @@ LaunchQueue::~LaunchQueue() {
   cudaStreamDestroy(own_);
 }
 
-void LaunchQueue::redirect(cudaStream_t foreign) {
+bool LaunchQueue::redirect(cudaStream_t foreign) {
   cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
   require(cudaStreamIsCapturing(foreign, &status));
-  if (status != cudaStreamCaptureStatusNone)
-    fail("a call cannot be captured in a CUDA graph, as the memory that it uses is not set aside");
   flush();
+  if (status != cudaStreamCaptureStatusNone) {
+    beforeCapture_ = std::exchange(stream_, foreign);
+    return true;
+  }
   if (foreign_.empty())
     require(cudaStreamSynchronize(own_));
   if (std::ranges::count(foreign_, foreign) == 0)
@@ -84,6 +86,11 @@ void LaunchQueue::redirect(cudaStream_t foreign) {
       require(cudaStreamWaitEvent(foreign, handover_));
     }
   stream_ = foreign;
+  return false;
+}
+
+void LaunchQueue::endCapture() {
+  stream_ = std::exchange(beforeCapture_, std::nullopt).value_or(stream_);
 }
 
 void LaunchQueue::beginRun() {
@@ -120,7 +127,8 @@ void LaunchQueue::add(Step step, std::span<const Parameter> parameters) {
   step.end = parameters_.size();
   bool followsAny = false;
   for (KnownRun &run : known_) {
-    run.isFollowed &= steps_.size() < run.steps.size() && run.steps[steps_.size()] == step;
+    run.isFollowed &=
+        !isCaptured() && steps_.size() < run.steps.size() && run.steps[steps_.size()] == step;
     followsAny |= run.isFollowed;
   }
   steps_.push_back(step);
@@ -149,7 +157,7 @@ void LaunchQueue::flush() {
     known_.splice(known_.begin(), known_, run);
     if (replay(*run))
       submitted_ = steps_.size();
-  } else if (replays_) {
+  } else if (replays_ && !isCaptured()) {
     remember();
   }
   submitPending();

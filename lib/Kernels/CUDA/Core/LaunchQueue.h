@@ -4,6 +4,7 @@
 
 #include <array>
 #include <list>
+#include <optional>
 
 namespace sparse_mlir::kernels::cuda {
 
@@ -20,7 +21,9 @@ public:
 
   cudaStream_t stream() const { return stream_; }
   /// See `DeviceSharing`.
-  void redirect(cudaStream_t foreign);
+  bool redirect(cudaStream_t foreign);
+  void endCapture();
+  bool isCaptured() const { return beforeCapture_.has_value(); }
   void add(const void *kernel, const LaunchShape &shape, std::span<const Parameter> parameters);
   void add(CudaStream::LibraryCall call, Parameter arguments);
   /// See `OverlapHints`.
@@ -81,6 +84,8 @@ private:
   /// Graphs are captured on the queue's own stream, wherever they then run.
   cudaStream_t own_ = nullptr, stream_ = nullptr;
   std::vector<cudaStream_t> foreign_;
+  /// While another library captures `stream_`: the stream to go back to.
+  std::optional<cudaStream_t> beforeCapture_;
   cudaEvent_t handover_ = nullptr;
   uint64_t forgettingsSeen_ = 0;
   bool replays_, overlaps_;

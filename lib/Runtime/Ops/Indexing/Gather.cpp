@@ -1,5 +1,6 @@
 // Moving slices along an axis: by an index, or between the items and the groups of a grouping.
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "RecentIndices.h"
 #include "Runtime/Core/BadElements.h"
 #include "Runtime/Ops/Reduction/Segments.h"
 #include "sparse-mlir/Runtime/Calls/Indexing.h"
@@ -115,6 +116,12 @@ Ref<Tensor> groupSpread(Context &context, const Grouping &grouping, const Tensor
 void execute(const GatherCall &call) {
   const Tensor &x = call.input(), &index = call.index();
   auto axis = static_cast<int>(call.axis());
+  if (index.note().contents) {
+    // Its plan has been checked, perhaps in an earlier call, so that this one need not wait.
+    Ref<Grouping> plan = groupIndex(call.context(), index, x.shape()[axis], false);
+    call.setResult(groupSpread(call.context(), *plan, x, axis));
+    return;
+  }
   kernels::Check check = call.context().check(describeBadIndex, x.shape()[axis]);
   call.setResult(take(call.context(), x, axis, index.array(), index.shape(), check));
 }

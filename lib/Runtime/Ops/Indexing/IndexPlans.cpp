@@ -55,10 +55,7 @@ const Grouping &sorted(Context &context, const Grouping &grouping) {
 }
 
 void execute(const PlanGroupCall &call) {
-  int64_t size = call.size();
-  call.setPlan(recentGrouping(call.context(), call.index(), size, [&] {
-    return make<Grouping>(checkedIndex(call.context(), call.index(), size, !call.strict()), size);
-  }));
+  call.setPlan(groupIndex(call.context(), call.index(), call.size(), call.strict()));
 }
 
 void execute(const PlanRowsCall &call) {

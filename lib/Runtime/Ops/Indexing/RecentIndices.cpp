@@ -2,6 +2,7 @@
 // leave nothing behind but a fingerprint.
 #include "RecentIndices.h"
 
+#include "Runtime/Plans/Reindex.h"
 #include "sparse-mlir/Kernels/Edges/EdgeMap.h"
 
 namespace sparse_mlir::runtime {
@@ -61,11 +62,9 @@ private:
   std::list<Sighting> recent_;
 };
 
-} // namespace
-
-Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size,
-                             FunctionRef<Ref<Grouping>()> build) {
-  if (index.rank() != 1 ||
+Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size, bool isStrict) {
+  auto build = [&] { return make<Grouping>(checkedIndex(context, index, size, !isStrict), size); };
+  if (index.rank() != 1 || context.isCaptured() ||
       index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();
   // Never destroyed, as the cache that its tokens point to may go first.
@@ -86,6 +85,23 @@ Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size
   else
     context.plans().insert(key, built);
   return built;
+}
+
+} // namespace
+
+Ref<Grouping> groupIndex(Context &context, const Tensor &index, int64_t size, bool isStrict) {
+  const IndexNote &note = index.note();
+  isStrict |= note.isUnsigned;
+  auto group = [&] { return recentGrouping(context, index, size, isStrict); };
+  if (!note.contents || index.rank() != 1)
+    return group();
+  auto keyFor = [&](bool strict) {
+    return PlanKey{"contents", note.contents.get(), nullptr, {size, index.elements(), strict}};
+  };
+  // An index that has passed the strict check has nothing to wrap.
+  if (Ref<Structure> checked = context.plans().find(keyFor(true)))
+    return static_cast<Grouping *>(checked.get());
+  return context.plans().get<Grouping>(keyFor(isStrict), group);
 }
 
 } // namespace sparse_mlir::runtime

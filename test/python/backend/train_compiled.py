@@ -2,6 +2,7 @@
 
 import copy
 import os
+import sys
 from pathlib import Path
 
 import torch
@@ -15,7 +16,7 @@ import sparse_mlir.torch
 vars(torch.jit).setdefault("script", lambda definition: definition)
 from torch_geometric.nn import GATv2Conv, SAGEConv  # noqa: E402
 
-WIDTH = 16
+WIDTH, DEVICE = 16, sys.argv[1]
 
 
 class Model(torch.nn.Module):
@@ -35,9 +36,8 @@ def train(model, seed, growth):
     for step in range(4):
         nodes = 30 + growth * step
         optimizer.zero_grad()
-        loss = (
-            model(torch.randn(nodes, WIDTH), torch.randint(nodes, (2, 5 * nodes))).square().mean()
-        )
+        x, edges = torch.randn(nodes, WIDTH), torch.randint(nodes, (2, 5 * nodes))
+        loss = model(x.to(DEVICE), edges.to(DEVICE)).square().mean()
         loss.backward()
         optimizer.step()
         losses.append(loss.item())
@@ -47,7 +47,7 @@ def train(model, seed, growth):
 def compare(wrap, seed, options, growth=0):
     torch.manual_seed(0)
     torch.compiler.reset()
-    model, report = Model(), sparse_mlir.torch.Report()
+    model, report = Model().to(DEVICE), sparse_mlir.torch.Report()
     settings = {"dynamic": bool(growth), "options": options | {"report": report}}
     ours = torch.compile(wrap(copy.deepcopy(model)), backend="sparse_mlir", **settings)
     found, expected = train(ours, seed, growth), train(wrap(model), seed, growth)
@@ -70,5 +70,8 @@ def work(rank):
 if __name__ == "__main__":
     os.environ["GLOO_SOCKET_IFNAME"] = "lo"
     torch.set_num_threads(1)
-    torch.multiprocessing.start_processes(work, nprocs=2, start_method="fork")
+    if DEVICE == "cpu":
+        torch.multiprocessing.start_processes(work, nprocs=2, start_method="fork")
     compare(lambda model: model, 0, {}, growth=3)
+    if DEVICE != "cpu":
+        compare(lambda model: model, 0, {"triton.cudagraphs": True})

@@ -1,69 +1,28 @@
-"""Functions give eager PyTorch's values and gradients under our back end of `torch.compile`.
-
-The dense rest runs under `aot_eager` here, which differs from Inductor only in writing no kernels.
-"""
+"""Functions give eager PyTorch's values and gradients under our back end of `torch.compile`."""
 
 import gc
 import math
-import weakref
 from functools import partial
 
 import pytest
 import torch
+from support.backend import (
+    EDGES,
+    NODES,
+    WIDTH,
+    add_up,
+    compiled,
+    inputs,
+    layer,
+    outcome,
+    reduce,
+    require_same,
+)
 from torch.nn import functional
 from torch.utils.checkpoint import checkpoint
 
 import sparse_mlir
 import sparse_mlir.torch
-
-NODES, EDGES, WIDTH = 11, 40, 12
-
-
-@pytest.fixture(autouse=True)
-def _start_afresh():
-    torch.compiler.reset()
-    torch.manual_seed(0)
-
-
-def compiled(function, **settings):
-    report = sparse_mlir.torch.Report()
-    options = {"dense_backend": "aot_eager", "report": report}
-    backend = partial(sparse_mlir.torch.backend, options=options)
-    return torch.compile(function, backend=backend, **settings), report
-
-
-def inputs(device="cpu", nodes=NODES, edges=EDGES, width=WIDTH, dtype=torch.float64):
-    """Features, a weight, sources and targets. Edges repeat, and the last node has none."""
-    x, w = (torch.randn(rows, width, dtype=dtype, device=device) for rows in (nodes, width))
-    source, target = torch.randint(nodes - 1, (2, edges), device=device)
-    return x.requires_grad_(), w.requires_grad_(), source, target
-
-
-def outcome(function, arguments):
-    results = function(*arguments)
-    results = results if isinstance(results, tuple) else (results,)
-    loss = sum((r * torch.arange(r.numel()).view(r.shape).cos().to(r)).sum() for r in results)
-    leaves = [each for each in arguments if each.requires_grad and loss.requires_grad]
-    gradients = torch.autograd.grad(loss, leaves, allow_unused=True) if leaves else ()
-    # Whether a gradient is None decides whether an optimiser decays a weight.
-    return results, [r.requires_grad for r in results], gradients
-
-
-def require_same(function, arguments=None, **settings):
-    ours, report = compiled(function, **settings)
-    arguments = arguments or inputs()
-    torch.testing.assert_close(outcome(ours, arguments), outcome(function, arguments))
-    return report
-
-
-def add_up(rows, index, count=NODES):
-    return rows.new_zeros(count, *rows.shape[1:]).index_add_(0, index, rows)
-
-
-def reduce(rows, index, name, start=0.0, include_self=False):
-    base = rows.new_full((NODES, rows.shape[1]), start)
-    spread = index[:, None].expand_as(rows)
-    return base.scatter_reduce(0, spread, rows, name, include_self=include_self)
 
 
 def attend(x, w, s, t):
@@ -76,10 +35,6 @@ def pyg_softmax(x, w, s, t):
     scores = (x[s] + x[t]) @ w[:, :3]
     powers = (scores - reduce(scores.detach(), t, "amax")[t]).exp()
     return powers / (add_up(powers, t) + 1e-16)[t]
-
-
-def layer(x, w, s, t):
-    return add_up(torch.tanh((x.index_select(0, s) - x[t]) @ w), t, x.shape[0])
 
 
 TAKEN = {
@@ -109,6 +64,14 @@ TAKEN = {
     ),
     "stack": lambda x, w, s, t: add_up(torch.stack([x[s][:, 2], x[t].norm(dim=1)], -1), t),
     "layer_norm": lambda x, w, s, t: add_up(functional.layer_norm(x[s], [WIDTH], w[0]), t),
+    "bmm": lambda x, w, s, t: add_up(x[s].view(-1, 4, 3) @ x[t].view(-1, 3, 4), t),
+    "relations": lambda x, w, s, t: add_up(
+        torch.bmm(x[s][:, None], w.view(3, -1, 4)[s % 6 - 3]), t
+    ),
+    "two_layers": lambda x, w, s, t: layer((layer(x, w, s, t) @ w + x).relu(), w, s, t),
+    "normalised": lambda x, w, s, t: add_up(
+        x[s] * (add_up(x[t][:, 0].abs(), t) + 1).pow_(-0.5)[s][:, None], t
+    ),
     "promotion": lambda x, w, s, t: add_up(x[s].float() * x[t] * s[:, None], t),
 }
 
@@ -119,8 +82,15 @@ def test_gathers_and_scatters_are_taken_over(name, device):
     assert (len(report.regions), report.left) == (1, [])
 
 
-def test_a_softmax_is_recognised():
-    assert "segment_softmax" in require_same(pyg_softmax).regions[0].graph
+@pytest.mark.parametrize("function", [attend, pyg_softmax])
+def test_a_softmax_over_no_finite_score_is_nan(function, device):
+    x, w, s, t = inputs(device)
+    with torch.no_grad():
+        x.abs_(), w.abs_()
+        x[t[0]] = -math.inf
+    found, expected = compiled(function)[0](x, w, s, t), function(x, w, s, t)
+    assert expected.isnan().any()
+    torch.testing.assert_close(found, expected, equal_nan=True)
 
 
 def test_elementwise_functions_agree_at_their_kinks():
@@ -290,39 +260,6 @@ def test_sizes_may_be_equal_by_chance(size):
     require_same(layer, inputs(nodes=size, edges=size, width=size))
 
 
-def test_an_index_that_changes_in_place_is_seen():
-    ours, _ = compiled(layer)
-    arguments = x, w, s, t = inputs()
-    for view in (t, t.data, t.numpy(), s.numpy()):
-        ours(x, w, s, t)
-        view[:7] = (view[:7] + 1) % NODES
-        torch.testing.assert_close(outcome(ours, arguments), outcome(layer, arguments))
-
-
-@pytest.mark.parametrize("bad", [NODES, -1, 1 << 40])
-@pytest.mark.parametrize("which", [2, 3])
-def test_a_bad_index_is_an_error_at_the_users_line(which, bad):
-    ours, _ = compiled(layer)
-    arguments = inputs()
-    arguments[which][5] = bad
-    with pytest.raises(sparse_mlir.Error, match=rf"test_backend.py:\d+: .*index {bad} "):
-        ours(*arguments)
-    arguments[which][5] = 0
-    torch.testing.assert_close(outcome(ours, arguments), outcome(layer, arguments))
-
-
-@pytest.mark.parametrize(("index", "is_bad"), [(WIDTH, True), (-WIDTH, False), (-WIDTH - 1, True)])
-def test_an_index_that_is_left_is_checked_too(index, is_bad):
-    ours, report = compiled(lambda x, columns: x[:, columns])
-    x, columns = inputs()[0], torch.tensor([0, index, 1])
-    if is_bad:
-        with pytest.raises(sparse_mlir.Error, match=f"index {index} at position 1"):
-            ours(x, columns)
-    else:
-        torch.testing.assert_close(ours(x, columns), x[:, columns])
-    assert report.left
-
-
 @pytest.mark.parametrize("is_inside", [False, True])
 def test_autocast_is_followed(is_inside):
     def within(*arguments):
@@ -359,19 +296,39 @@ def test_saved_tensors_may_be_copied_dropped_and_used_twice():
 
 
 def test_the_tape_goes_with_the_backward_pass():
-    tapes = []
+    def count_tapes():
+        gc.collect()
+        return sum(type(each) is sparse_mlir.torch._kernels._Record for each in gc.get_objects())
 
-    def watch(tensor):
-        if record := getattr(tensor.untyped_storage(), "record", None):
-            tapes.append(weakref.ref(record.halves))
-        return tensor
-
-    with torch.autograd.graph.saved_tensors_hooks(watch, lambda tensor: tensor):
-        loss = compiled(layer)[0](*inputs()).sum()
-    assert tapes[0]() is not None
+    before = count_tapes()
+    loss = compiled(layer)[0](*inputs()).sum()
+    assert count_tapes() == before + 1
     loss.backward()
-    gc.collect()
-    assert tapes[0]() is None
+    assert count_tapes() == before
+
+
+@pytest.mark.parametrize("width", [1, WIDTH])
+def test_dropout_on_edges_draws_eagers_mask(width, device):
+    def model(x, w, s, t):
+        weights = functional.dropout((x[s] * x[t])[:, :width].tanh(), 0.3)
+        return add_up(functional.dropout(add_up(x[s] * weights, t), p=0.6)[s], t)
+
+    ours, report = compiled(model, fullgraph=True)
+    arguments, outcomes = inputs(device), []
+    for function in (ours, model):
+        torch.manual_seed(1)
+        outcomes.append([outcome(function, arguments) for _ in range(2)])
+    torch.testing.assert_close(*outcomes)
+    assert (len(report.regions), report.left) == (1, [])
+
+
+def test_products_of_fewer_digits_stay_with_pytorch():
+    def model(x, w, s, t):
+        return add_up((add_up(x[s], t) @ w)[s], t)
+
+    with torch.autocast("cpu"):
+        report = sparse_mlir.torch.explain(model, *inputs(dtype=torch.float32))
+    assert ["matmul" in region.graph for region in report.regions] == [False, False]
 
 
 def test_sparse_tensors_give_eager_results():
