@@ -27,7 +27,7 @@ RECORDS = [
         layer_norm,
         FLOATS,
         [
-            *(Sample(dense(11, width), *vectors(width)) for width in (7, 16, 33, 128)),
+            *(Sample(dense(11, width), *vectors(width)) for width in (4, 7, 16, 33, 128, 300)),
             Sample(dense(3, 1), *vectors(1), epsilon=0.5),
             Sample(dense(19), *vectors(19)),
             Sample(dense(2, 3, 5), *vectors(5), epsilon=0.25),

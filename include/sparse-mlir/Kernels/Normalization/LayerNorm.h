@@ -28,7 +28,10 @@ struct LayerNormGradients {
 
 struct LayerNormKernels : KernelFamily {
   static constexpr const char *kName = "layer norm";
+  /// Enough that the sums are a small part of the memory, and few enough to be added one by one.
+  static constexpr int64_t kMostBatchRows = 256;
 
+  virtual int64_t batchRows(const LayerNormProblem & /*problem*/) const { return kMostBatchRows; }
   /// `result` may be the memory of the input.
   virtual void normalize(Stream &stream, const LayerNormProblem &problem, Array bias,
                          Array result) const = 0;

@@ -1,7 +1,8 @@
-// A warp takes each row, and reads it again from the cache for each step.
+// Unless rows are short, a warp takes each, and reads it again from the cache for each step.
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/Common/Core/Summation.h"
 #include "Kernels/Common/Normalization/Moments.h"
+#include "ShortRows.h"
 #include "sparse-mlir/Kernels/Core/Combine.h"
 #include "sparse-mlir/Kernels/Normalization/LayerNorm.h"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -109,8 +110,16 @@ __global__ void differentiateRows(Rows<T> rows, const T *dout, T *dinput) {
 }
 
 struct Kernels final : LayerNormKernels {
+  int64_t batchRows(const LayerNormProblem &problem) const override {
+    constexpr int64_t kEnoughBatches = 1024;
+    return std::clamp<int64_t>(roundUp(problem.rows / kEnoughBatches, kWarpSize), kWarpSize,
+                               kMostBatchRows);
+  }
+
   void normalize(Stream &stream, const LayerNormProblem &problem, Array bias,
                  Array result) const override {
+    if (hasShortRows(problem))
+      return normalizeShortRows(stream, problem, bias, result);
     dispatch<FloatTypes>(result.dtype, [&]<class T>() {
       launch(stream, normalizeRows<T>, threads(problem.rows * kWarpSize), Rows<T>(problem),
              bias.as<T>(), result.as<T>());
@@ -119,6 +128,8 @@ struct Kernels final : LayerNormKernels {
 
   void differentiate(Stream &stream, const LayerNormProblem &problem, Array dout,
                      const LayerNormGradients &gradients) const override {
+    if (hasShortRows(problem))
+      return differentiateShortRows(stream, problem, dout, gradients);
     LaunchShape warps = threads(problem.rows * kWarpSize);
     dispatch<FloatTypes>(dout.dtype, [&]<class T>() {
       using Real = Accumulator<T>;

@@ -36,8 +36,6 @@ void execute(const LayerNormCall &call) {
 }
 
 void execute(const LayerNormGradCall &call) {
-  // Enough that the sums are a small part of the memory, and few enough to be added one by one.
-  constexpr int64_t kBatchRows = 256;
   Context &context = call.context();
   const Tensor &input = call.input(), &dout = call.dout();
   if (dout.shape() != input.shape())
@@ -51,15 +49,16 @@ void execute(const LayerNormGradCall &call) {
     return;
   }
 
-  kernels::LayerNormGradients gradients{{}, kBatchRows, {}, {}};
+  const auto &family = call.kernels<LayerNormKernels>();
+  kernels::LayerNormGradients gradients{{}, family.batchRows(problem), {}, {}};
   if (call.wantsDinput())
     gradients.dinput =
         call.setDinput(call.reuseOrAllocate(dtype, input.shape(), {&dout, &input})).array();
-  Shape batches = {ceilDiv(problem.rows, kBatchRows), problem.width};
+  Shape batches = {ceilDiv(problem.rows, gradients.batchRows), problem.width};
   if (call.wantsDscale() || call.wantsDbias())
     for (kernels::Array *sums : {&gradients.scaleSums, &gradients.biasSums})
       *sums = context.keep(context.allocate(accumulatorOf(dtype), batches)).array();
-  call.kernels<LayerNormKernels>().differentiate(call.stream(), problem, dout.array(), gradients);
+  family.differentiate(call.stream(), problem, dout.array(), gradients);
 
   auto total = [&](kernels::Array sums) {
     Ref<Tensor> result = context.allocate(dtype, {problem.width});
