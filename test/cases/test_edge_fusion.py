@@ -287,20 +287,29 @@ func.func @main(%x: !rows, %w: !weights, %source: !index, %target: !index, %dy: 
 }"""
 
 
+def products_job(count, heads, features):
+    rng = np.random.default_rng(0)
+    source, target = edges_of(rng, count)
+    if count % 2:
+        target.sort()
+    x, dy = rng.normal(size=(2, NODES, heads, features))
+    w = rng.normal(size=(count, heads, 1))
+    counts = by_index(1, (target, source), (NODES, NODES))
+    weights = by_index(w[..., 0], (target, source), (NODES, NODES, heads))
+    h, dh = np.einsum("ts,shf->thf", counts, x), np.einsum("tsh,thf->shf", weights, dy)
+    wanted = np.einsum("tsh,shf->thf", weights, h), np.einsum("ts,thf->shf", counts, dh)
+    dw = np.einsum("shf,thf->tsh", h, dy)[target, source, :, None]
+
+    def check(results):
+        for got, want in zip(results, [*wanted, dw], strict=True):
+            expect(want, atol=1e-11 * np.abs(want).max())([got])
+
+    return Job(str(count), PRODUCTS, [x, w, source, target, dy], check)
+
+
 @pytest.mark.parametrize("mode", MODES, ids=lambda mode: mode.name)
 def test_sparse_products_take_unsorted_and_repeated_edges(sparse_run, device, mode):
-    rng = np.random.default_rng(0)
-    jobs = []
-    for count, heads, features in [(1, 1, 8), (9000, 1, 40), (9001, 3, 19), (300, 4, 2)]:
-        source, target = edges_of(rng, count)
-        if count % 2:
-            target.sort()
-        x, dy = rng.normal(size=(2, NODES, heads, features))
-        w = rng.normal(size=(count, heads, 1))
-        h = by_index(x[source], target, x.shape)
-        dh = by_index(w * dy[target], source, x.shape)
-        wanted = by_index(w * h[source], target, x.shape), by_index(dh[target], source, x.shape)
-        dw = (h[source] * dy[target]).sum(2, keepdims=True)
-        check = expect(*wanted, dw, rtol=1e-9, atol=1e-7)
-        jobs.append(Job(str(count), PRODUCTS, [x, w, source, target, dy], check))
-    run_jobs(sparse_run, jobs, mode)
+    sizes = [(1, 1, 8), (9000, 1, 40), (9001, 3, 19), (300, 4, 2)]
+    # A GPU uses these kernels, and looks for sorted indices, from 2^20 edges on.
+    sizes += [(2**20, 1, 32), (2**20 + 1, 2, 9)] if device == "cuda" else []
+    run_jobs(sparse_run, [products_job(*each) for each in sizes], mode)

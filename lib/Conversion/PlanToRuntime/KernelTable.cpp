@@ -53,8 +53,7 @@ NamedAttrList KernelTable::add(FusedOp fused) {
 NamedAttrList KernelTable::add(EdgeMapOp map) {
   Kernel kernel{isForCuda_ ? emitCudaEdgeKernel(map) : emitHostEdgeKernel(map), 0, 0, map.getLoc()};
   NamedAttrList parameters({{"kernel", numberOf(std::move(kernel))}, {"ports", map.getPorts()}});
-  // The GPU's own products rely on sorted, distinct columns, which edges lack.
-  if (!isForCuda_ && isProduct(map.getBody().front()))
+  if (isProduct(map.getBody().front()))
     parameters.append("product", getUnitAttr());
   return parameters;
 }

@@ -13,9 +13,11 @@ Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCoun
   Ref<Tensor> offsets = context.allocate(type, {std::max(groupCount, groupCount + 1)});
   const auto &sorts = context.kernels<kernels::SortKernels>();
 
-  // Sorted keys need no order. On a GPU, testing for that would mean waiting for the device.
+  // Sorted keys need no order. The test makes the host wait for a GPU, which only many keys repay.
+  constexpr int64_t kFewestKeysOnGpu = 1 << 20;
   kernels::PatternView view{groupCount, groupCount, count, {}, {}, typedKeys->array()};
-  if (context.isHost() && sorts.areSorted(context.stream(), view, false)) {
+  if ((context.isHost() || count >= kFewestKeysOnGpu) &&
+      sorts.areSorted(context.stream(), view, false)) {
     view.offsets = offsets->array();
     view.rows = typedKeys->array();
     context.kernels<kernels::PatternKernels>().deriveOffsets(context.stream(), view);

@@ -72,7 +72,7 @@ kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
 
 kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
                            const kernels::ScheduleView &schedule) {
-  if (std::min(pattern.nnz(), pattern.columnCount()) < schedule.tileSize)
+  if (pattern.nnz() < schedule.tileSize)
     return {};
   PlanKey key{"cut rows", &pattern, nullptr, {schedule.tileSize}};
   return cachedView<kernels::CutRows>(context, key, [&](PlanArrays &arrays) {

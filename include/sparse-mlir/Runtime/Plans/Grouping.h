@@ -61,8 +61,8 @@ public:
   bool movesNothing = false;
 };
 
-/// Groups the elements of `keys` (`i32` or `i64`, each in `[0, groupCount)`) by value. Does not
-/// wait for the device.
+/// Groups the elements of `keys` (`i32` or `i64`, each in `[0, groupCount)`) by value. Waits for
+/// the device only if they are many.
 Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCount);
 
 /// `grouping` itself, unless it is unsorted. Cached, and valid until the current op ends.

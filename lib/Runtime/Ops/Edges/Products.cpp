@@ -3,7 +3,6 @@
 #include "Runtime/Ops/Matmul/Products.h"
 #include "Runtime/Plans/PatternArrays.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
-#include "sparse-mlir/Kernels/Matmul/Sddmm.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
@@ -14,7 +13,7 @@ namespace {
 using kernels::EdgePort;
 
 /// The edges as the entries of a matrix, in the order of `rows`. It is no true pattern, as a row's
-/// columns may be unsorted and repeat; the CPU's products with several features allow that.
+/// columns may be unsorted and repeat; the products with several features allow that.
 class EdgeMatrix {
 public:
   EdgeMatrix(Context &context, const kernels::EdgeProblem &problem, const Grouping &rows,
@@ -37,9 +36,7 @@ public:
 
   void sample(const EdgePort &lhs, const EdgePort &rhs, const EdgePort &result) const {
     kernels::Array products = order_ ? scratchLike(result.array) : result.array;
-    context_.kernels<kernels::SddmmKernels>().multiply(
-        context_.stream(),
-        {pattern_->withRows(context_), lhs.array.data, gathered(rhs), shape(), products});
+    sampleRows(context_, *pattern_, {{}, lhs.array.data, gathered(rhs), shape(), products});
     if (order_)
       context_.kernels<kernels::GatherKernels>().scatter(context_.stream(), permutation(), products,
                                                          result.array);
@@ -98,6 +95,10 @@ private:
 
 bool runAsSparseProduct(Context &context, const kernels::EdgeProblem &problem,
                         std::span<const Grouping *const> plans) {
+  // On a GPU the host waits for these kernels' plans, which a small graph does not repay.
+  constexpr int64_t kFewestEdgesOnGpu = 1 << 20;
+  if (!context.isHost() && problem.edges < kFewestEdgesOnGpu)
+    return false;
   const std::vector<EdgePort> &ports = problem.ports;
   const EdgePort &result = ports.back();
   auto isTable = [&](size_t k) { return plans[k] && ports[k].hasHeads && ports[k].hasFeatures; };

@@ -135,4 +135,18 @@ void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmP
   family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
 }
 
+void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem problem) {
+  const auto &family = context.kernels<kernels::SddmmKernels>();
+  problem.pattern = {pattern.rowCount(),        pattern.columnCount(), pattern.nnz(), {}, {},
+                     pattern.columns()->array()};
+  if (family.needsPieces(problem)) {
+    auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
+    problem.pieces = piecesOf(context, pattern, schedule);
+    problem.cuts = schedule.cuts;
+  } else {
+    problem.pattern = pattern.withRows(context);
+  }
+  family.multiply(context.stream(), problem);
+}
+
 } // namespace sparse_mlir::runtime

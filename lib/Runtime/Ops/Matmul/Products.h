@@ -2,6 +2,7 @@
 #pragma once
 
 #include "Runtime/Core/SizeChecks.h"
+#include "sparse-mlir/Kernels/Matmul/Sddmm.h"
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 #include "sparse-mlir/Runtime/Core/Context.h"
 #include "sparse-mlir/Runtime/Core/Pattern.h"
@@ -20,5 +21,7 @@ kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
 
 /// Runs `problem`, which is about `pattern`, with the plans that the device wants.
 void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem);
+/// Likewise, and fills in what `problem` needs of the pattern.
+void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem problem);
 
 } // namespace sparse_mlir::runtime

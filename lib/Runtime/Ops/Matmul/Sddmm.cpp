@@ -1,9 +1,6 @@
-#include "sparse-mlir/Kernels/Matmul/Sddmm.h"
-
 #include "Products.h"
 #include "sparse-mlir/Runtime/Calls/Matmul.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
-#include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 namespace sparse_mlir::runtime {
 
@@ -24,22 +21,12 @@ void execute(const SddmmCall &call) {
   const Tensor &result = call.setResult(context.allocate(lhs.dtype(), resultShape));
   Ref<Tensor> rows = broadcastTo(context, lhs, batch + lhs.shape().from(lhsParts.batch.rank()));
   int64_t copies = batch.elements() / batchOf(pattern.shape()).elements();
-  kernels::PatternView columnsAlone{
-      pattern.rowCount(), pattern.columnCount(), pattern.nnz(), {}, {}, pattern.columns()->array()};
-  kernels::SddmmProblem problem{columnsAlone,
-                                rows->data(),
-                                gatheredOperand(context, pattern, rhs, rhsParts, batch),
-                                {copies, lhsParts.heads.elements(), lhsParts.features},
-                                result.array()};
-  const auto &family = call.kernels<kernels::SddmmKernels>();
-  if (family.needsPieces(problem)) {
-    auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
-    problem.pieces = piecesOf(context, pattern, schedule);
-    problem.cuts = schedule.cuts;
-  } else {
-    problem.pattern = pattern.withRows(context);
-  }
-  family.multiply(call.stream(), problem);
+  sampleRows(context, pattern,
+             {{},
+              rows->data(),
+              gatheredOperand(context, pattern, rhs, rhsParts, batch),
+              {copies, lhsParts.heads.elements(), lhsParts.features},
+              result.array()});
 }
 
 } // namespace sparse_mlir::runtime
