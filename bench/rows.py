@@ -257,6 +257,7 @@ def all_rows(
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += _dense_rows(on(("2048x128", "131072x128"), ("1048576x128",)))
+    rows.append(row("extra/attention_by_index", attention.attention_by_index, "warm", gain(0.87)))
     rows += _extra_rows(large, tuple(graphs or uneven))
     if device == "cpu":
         rows += _upstream_rows(large, tuple(graphs or ("rmat12", "mesh30")))

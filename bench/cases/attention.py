@@ -1,6 +1,7 @@
 """Attention with its gradients, and training steps of a two-layer graph attention network."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -97,6 +98,14 @@ def attention(workload: Workload) -> Case:
     peers += graphblas.peers(workload, graphblas.attention, q, k, v, mask, dy)
     floor = mask.offsets.nbytes + mask.columns.nbytes + 4 * (q.nbytes + k.nbytes)
     return Case(GRAPHS / "attention.mlir", [q, k, v, mask, dy], [".npy"] * 4, peers, floor)
+
+
+def attention_by_index(workload: Workload) -> Case:
+    """Its twin is our own `attention`."""
+    twin = attention(workload)
+    q, k, v, _, dy = twin.inputs
+    inputs = [q, k, v, *workload.matrix.coordinates.flip(0), dy]
+    return replace(twin, graph=GRAPHS / "attention_by_index.mlir", inputs=inputs, twin=twin)
 
 
 def _pyg_layer(edges: Tensor, parameters: list[Tensor]) -> tuple[Any, list[Tensor]]:
