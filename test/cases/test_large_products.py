@@ -150,3 +150,48 @@ def test_softmax_of_rows_that_just_fit_a_window_or_just_do_not(sparse_run, devic
     weights = np.exp(values.astype(np.float64))
     sums = np.stack([np.bincount(rows, column) for column in weights.T], 1)
     np.testing.assert_allclose(got.values, weights / sums[rows], rtol=2e-5)
+
+
+LAYER = """
+!matrix = tensor<?x?xf32>
+func.func @main(%x: !matrix, %w: !matrix, %b: tensor<?xf32>, %v: !matrix) -> (!matrix, !matrix) {
+  %product = sparse.matmul %x, %w : (!matrix, !matrix) -> !matrix
+  %sum = sparse.add %product, %b : (!matrix, tensor<?xf32>) -> !matrix
+  %y = sparse.relu %sum : !matrix
+  %vt = sparse.transpose %v : !matrix
+  %z = sparse.matmul %x, %vt : (!matrix, !matrix) -> !matrix
+  return %y, %z : !matrix, !matrix
+}"""
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("rows", "depth", "columns"),
+    [(8193, 16, 4), (40_007, 128, 128), (9001, 100, 40), (8200, 52, 96), (8192, 256, 372)],
+)
+def test_many_rows_times_a_layers_weights(sparse_run, device, rows, depth, columns):
+    rng = np.random.default_rng(2)
+    shapes = (rows, depth), (depth, columns), (columns,), (columns, depth)
+    x, w, b, v = (rng.standard_normal(shape).astype(np.float32) for shape in shapes)
+    x[5, 3], x[-1, -1] = np.inf, np.nan
+    y, z = sparse_run.evaluate(LAYER, [x, w, b, v], [".npy"] * 2)
+    with np.errstate(invalid="ignore"):
+        wide = x.astype(np.float64)
+        np.testing.assert_allclose(y, np.maximum(wide @ w + b, 0), rtol=1e-5, atol=1e-4)
+        np.testing.assert_allclose(z, wide @ v.T, rtol=1e-5, atol=1e-4)
+
+
+def test_layers_of_different_depths_are_replayed(sparse_run, device):
+    """On a GPU they share a kernel, and the first needs more shared memory than the second."""
+    graph = """
+    !matrix = tensor<?x?xf32>
+    func.func @main(%x: !matrix, %v: !matrix, %w: !matrix) -> !matrix {
+      %hidden = sparse.matmul %x, %v : (!matrix, !matrix) -> !matrix
+      %y = sparse.matmul %hidden, %w : (!matrix, !matrix) -> !matrix
+      return %y : !matrix
+    }"""
+    rng = np.random.default_rng(3)
+    x, v, w = (rng.integers(-3, 4, shape) for shape in [(8192, 256), (256, 128), (128, 128)])
+    inputs = [each.astype(np.float32) for each in (x, v, w)]
+    (y,) = sparse_run.evaluate(graph, inputs, [".npy"], "--benchmark=8")
+    np.testing.assert_array_equal(y, x @ v @ w)

@@ -44,6 +44,14 @@ void captureAfter(cudaStream_t stream, Nodes nodes) {
 #endif
 }
 
+/// The limit never falls, as a launch that is held back or replayed may need the higher one.
+void allowSharedBytes(const void *kernel, int bytes) {
+  cudaFuncAttributes attributes;
+  require(cudaFuncGetAttributes(&attributes, kernel));
+  if (attributes.maxDynamicSharedSizeBytes < bytes)
+    require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
+}
+
 std::atomic<uint64_t> forgettings = 0;
 
 /// This thread's queues that have an open run. Between runs, a queue may move to another thread.
@@ -104,8 +112,7 @@ void LaunchQueue::add(const void *kernel, const LaunchShape &shape,
   const auto &[grid, block, sharedBytes] = shape;
   constexpr unsigned kSharedUnasked = 48 << 10;
   if (sharedBytes > kSharedUnasked)
-    require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(sharedBytes)));
+    allowSharedBytes(kernel, static_cast<int>(sharedBytes));
   add({kernel, nullptr, {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes}},
       parameters);
 }

@@ -2,6 +2,7 @@
 
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "SplitK.h"
+#include "TallGemm.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -78,6 +79,8 @@ struct Kernels final : GemmKernels {
       });
       return;
     }
+    if (isTall(problem))
+      return multiplyTall(stream, problem);
     multiplySplitK(stream, problem);
     if (!problem.epilogue.isEmpty())
       dispatch<InexactTypes>(problem.result.dtype, [&]<class T>() {

@@ -1,0 +1,188 @@
+// Multiplies in `f64` and rounds once, so no bit of an operand is lost. Those tensor cores need far
+// fewer instructions than the `f32` units, and so come much nearer to their peak on a shallow
+// product. A block keeps a slab of the weights' columns in shared memory. Each of its warps walks
+// down the rows by itself, and reads them straight into registers.
+#include "TallGemm.h"
+
+#include "Kernels/CUDA/Core/Launch.cuh"
+#include "Kernels/CUDA/Core/Loads.cuh"
+
+#include <string_view>
+
+namespace sparse_mlir::kernels::cuda {
+namespace {
+
+constexpr int kWarps = 16;
+/// The shape of one `mma`.
+constexpr int kTileRows = 16, kTileColumns = 8, kTileDepth = 16;
+/// Four adjacent lanes share a row of a tile, with a pack each.
+constexpr int kRowLanes = 4;
+constexpr int kRun = kPackWidth<float>;
+/// A step reads a cache line of each row.
+constexpr int kStepTiles = 2, kStepDepth = kStepTiles * kTileDepth;
+
+/// A tile of weights, as the lanes hand it to `mma`.
+struct WeightTile {
+  double2 halves[2][kWarpSize];
+};
+
+/// `upper` and `lower` are of two rows that are 8 apart. The order of the terms is free, so a
+/// lane's pack can stand for the four depths that `mma` expects of it.
+__device__ __forceinline__ void addProduct([[maybe_unused]] double (&sums)[4],
+                                           [[maybe_unused]] Pack<float> upper,
+                                           [[maybe_unused]] Pack<float> lower,
+                                           [[maybe_unused]] const WeightTile &weights) {
+#if __CUDA_ARCH__ >= 900
+  double2 first = weights.halves[0][laneNumber()], second = weights.halves[1][laneNumber()];
+  asm("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "
+      "{%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
+      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
+      : "d"(double{upper[0]}), "d"(double{lower[0]}), "d"(double{upper[1]}), "d"(double{lower[1]}),
+        "d"(double{upper[2]}), "d"(double{lower[2]}), "d"(double{upper[3]}), "d"(double{lower[3]}),
+        "d"(first.x), "d"(first.y), "d"(second.x), "d"(second.y));
+#endif
+}
+
+/// The columns of two tiles interleave, so that a lane ends up with four adjacent sums. Beyond the
+/// weights there are zeros.
+template <int kTiles>
+__device__ void stageWeights(const GemmProblem &problem, int firstColumn, WeightTile *staged) {
+  const GemmOperand &rhs = problem.rhs;
+  int lane = laneNumber(), place = lane / kRowLanes;
+  int count = roundUp(problem.depth, kStepDepth) / kTileDepth * kTiles;
+#pragma unroll 4
+  for (int tile = threadIdx.x / kWarpSize; tile < count; tile += kWarps) {
+    int depth = tile / kTiles * kTileDepth + lane % kRowLanes * kRun;
+    int column = firstColumn + tile % kTiles / 2 * 2 * kTileColumns + place / 2 * kRun +
+                 tile % 2 * 2 + place % 2;
+    auto at = [&](int k) {
+      const auto *weights = static_cast<const float *>(rhs.data);
+      return depth < problem.depth && column < problem.columns
+                 ? weights[(depth + k) * rhs.rowStride + column * rhs.columnStride]
+                 : 0.0F;
+    };
+    staged[tile].halves[0][lane] = {at(0), at(1)};
+    staged[tile].halves[1][lane] = {at(2), at(3)};
+  }
+  __syncthreads();
+}
+
+/// A slab is `kTiles` tiles wide. Adjacent blocks have the slabs of the same rows.
+template <int kTiles>
+__global__ void __launch_bounds__(kWarps *kWarpSize, 1)
+    multiplyTallSlabs(const __grid_constant__ GemmProblem problem, int slabs) {
+  extern __shared__ WeightTile staged[];
+  const int firstColumn = blockIdx.x % slabs * kTiles * kTileColumns;
+  stageWeights<kTiles>(problem, firstColumn, staged);
+
+  const int depth = problem.depth, columns = problem.columns, rows = problem.rows;
+  const int ownRow = laneNumber() / kRowLanes, ownFirst = laneNumber() % kRowLanes * kRun;
+  const int blocksOfSlab = gridDim.x / slabs;
+  const int stride = blocksOfSlab * kWarps * kTileRows;
+  Pack<float> ahead[2][kStepTiles];
+  auto load = [&](int top, int first) {
+#pragma unroll
+    for (int half = 0; half < 2; ++half) {
+      const float *row = rowAddress(static_cast<const float *>(problem.lhs.data),
+                                    min(top + half * kTileRows / 2 + ownRow, rows - 1),
+                                    depth * static_cast<int>(sizeof(float)));
+#pragma unroll
+      for (int part = 0; part < kStepTiles; ++part) {
+        int position = first + part * kTileDepth + ownFirst;
+        ahead[half][part] =
+            position < depth ? loadPackReadOnly<kRun>(row + position) : Pack<float>{};
+      }
+    }
+  };
+
+  int top = (threadIdx.x / kWarpSize * blocksOfSlab + blockIdx.x / slabs) * kTileRows;
+  for (load(top, 0); top < rows; top += stride) {
+    double sums[kTiles][4] = {};
+#pragma unroll 1
+    for (int first = 0; first < depth; first += kStepDepth) {
+      Pack<float> packs[2][kStepTiles];
+      memcpy(packs, ahead, sizeof(packs));
+      bool isLast = first + kStepDepth >= depth;
+      load(isLast ? top + stride : top, isLast ? 0 : first + kStepDepth);
+#pragma unroll
+      for (int part = 0; part < kStepTiles; ++part)
+#pragma unroll
+        for (int tile = 0; tile < kTiles; ++tile)
+          addProduct(sums[tile], packs[0][part], packs[1][part],
+                     staged[(first / kTileDepth + part) * kTiles + tile]);
+    }
+#pragma unroll
+    for (int tile = 0; tile < kTiles; tile += 2) {
+      int column = firstColumn + tile * kTileColumns + ownFirst;
+      if (column >= columns)
+        break;
+      Pack<float> results[2];
+#pragma unroll
+      for (int k = 0; k < kRun; ++k)
+#pragma unroll
+        for (int half = 0; half < 2; ++half)
+          results[half][k] = problem.epilogue.apply<float>(
+              static_cast<float>(sums[tile + k / 2][half * 2 + k % 2]), column + k);
+#pragma unroll
+      for (int half = 0; half < 2; ++half)
+        if (int row = top + half * kTileRows / 2 + ownRow; row < rows)
+          storePack(static_cast<float *>(problem.result.data) + int64_t{row} * columns + column,
+                    results[half]);
+    }
+  }
+}
+
+/// The H800 and the H20 have the same instructions at a small fraction of the speed, so it goes by
+/// the name. A build for an older GPU lacks them.
+bool hasFastDoubles() {
+  static thread_local int askedOf = -1;
+  static thread_local bool answer = false;
+  int device = 0;
+  require(cudaGetDevice(&device));
+  if (std::exchange(askedOf, device) != device) {
+    cudaDeviceProp properties;
+    cudaFuncAttributes code;
+    require(cudaGetDeviceProperties(&properties, device));
+    require(cudaFuncGetAttributes(&code, multiplyTallSlabs<2>));
+    std::string_view name = properties.name;
+    answer =
+        code.ptxVersion >= 90 && (name.find("H100") != name.npos || name.find("H200") != name.npos);
+  }
+  return answer;
+}
+
+bool isAligned(const void *data) {
+  return reinterpret_cast<uintptr_t>(data) % sizeof(Pack<float>) == 0;
+}
+
+/// The slabs are as wide as they can be without more padding.
+template <int kTiles>
+void launchSlabs(Stream &stream, const GemmProblem &problem) {
+  constexpr int kSlabColumns = kTiles * kTileColumns;
+  if constexpr (kTiles > 2)
+    if (problem.columns <= kSlabColumns / 2 ||
+        (kTiles > 4 && roundUp(problem.columns, kSlabColumns / 2) % kSlabColumns != 0))
+      return launchSlabs<kTiles / 2>(stream, problem);
+  int64_t slabs = ceilDiv(problem.columns, kSlabColumns);
+  int64_t bytes = roundUp(problem.depth, kStepDepth) * kSlabColumns * sizeof(double);
+  int64_t blocksOfSlab = std::max<int64_t>(of(stream).multiprocessors() / slabs, 1);
+  launch(stream, multiplyTallSlabs<kTiles>, blocks(blocksOfSlab * slabs, kWarps * kWarpSize, bytes),
+         problem, slabs);
+}
+
+} // namespace
+
+bool isTall(const GemmProblem &problem) {
+  constexpr int64_t kFewestRows = 1 << 13, kMostRows = 1 << 30;
+  constexpr int64_t kMostDepth = 256, kMostColumns = 384;
+  return problem.result.dtype == DType::F32 && problem.batch == 1 && problem.rows >= kFewestRows &&
+         problem.rows <= kMostRows && problem.depth >= kTileDepth && problem.depth <= kMostDepth &&
+         problem.depth % kRun == 0 && problem.columns <= kMostColumns &&
+         problem.columns % kRun == 0 && problem.lhs.columnStride == 1 &&
+         problem.lhs.rowStride == problem.depth && isAligned(problem.lhs.data) &&
+         isAligned(problem.result.data) && hasFastDoubles();
+}
+
+void multiplyTall(Stream &stream, const GemmProblem &problem) { launchSlabs<8>(stream, problem); }
+
+} // namespace sparse_mlir::kernels::cuda
