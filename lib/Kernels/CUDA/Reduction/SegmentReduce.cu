@@ -183,37 +183,70 @@ __global__ void __launch_bounds__(kBlockSize)
   walk.reach(entries);
 }
 
-/// A block looks at 32 tiles, and for one slab merges each cut segment that starts in them.
+/// The partial results of one column, combined.
+template <class Wide>
+struct Merged {
+  __device__ explicit Merged(const SegmentReduction &problem)
+      : problem(problem), other(problem.reducer.identity<Wide>()), sum{other} {}
+
+  __device__ void add(Wide partial) {
+    if (problem.reducer.reduction == Reduction::Sum)
+      sum.add(partial);
+    else
+      other = problem.reducer(other, partial);
+  }
+  __device__ Wide value() const {
+    return problem.reducer.reduction == Reduction::Sum ? sum.value() : other;
+  }
+
+  const SegmentReduction &problem;
+  Wide other;
+  Total<Wide> sum;
+};
+
+/// A block looks at 32 tiles, and for one slab merges each cut segment that starts in them. Those
+/// of a few chunks go side by side, with a thread for each column; a longer one takes the block.
 template <class T>
 __global__ void __launch_bounds__(kBlockSize)
-    mergeChunks(SegmentReduction problem, Slabs slabs, const Accumulator<T> *slots) {
+    mergeChunks(const __grid_constant__ SegmentReduction problem, Slabs slabs,
+                const Accumulator<T> *slots) {
   using Wide = Accumulator<T>;
+  constexpr int kFewChunks = 32;
   const ScheduleView &schedule = problem.schedule;
   int64_t firstTile = int64_t{slabs.block()} * kWarpSize;
   int64_t ownTile = firstTile + threadIdx.x % kWarpSize;
   int64_t ownChunks = ownTile < schedule.tileCount ? schedule.chunksFrom(ownTile) : 0;
-  for (LaneMask cut = warpBallot(ownChunks > 0); cut != 0; cut &= cut - 1) {
-    int lane = firstLane(cut);
-    int64_t chunks = shuffleFrom(ownChunks, lane);
-    int64_t segment = schedule.cuts[firstTile + lane].segment;
-    const Wide *partials = slots + (firstTile + lane) * slabs.columns + slabs.column();
-    Wide total = problem.reducer.identity<Wide>();
-    Total<Wide> sum{total};
+  auto partialsFrom = [&](int tile) {
+    return slots + (firstTile + tile) * slabs.columns + slabs.column();
+  };
+  auto deliver = [&](int tile, Wide total) {
+    int64_t segment = schedule.cuts[firstTile + tile].segment;
+    if (!slabs.isPadding())
+      problem.deliver(Column<T>(problem, slabs.column()).result[segment * problem.width], total);
+  };
+
+  int place = threadIdx.x >> slabs.shift;
+  if (int64_t chunks = shuffleFrom(ownChunks, place);
+      place < kWarpSize && chunks > 0 && chunks <= kFewChunks) {
+    Merged<Wide> merged(problem);
+#pragma unroll 4
+    for (int chunk = 0; chunk < chunks; ++chunk)
+      merged.add(partialsFrom(place)[chunk * slabs.columns]);
+    deliver(place, merged.value());
+  }
+  for (LaneMask cut = warpBallot(ownChunks > kFewChunks); cut != 0; cut &= cut - 1) {
+    int tile = firstLane(cut);
     auto load = [&](const int (&numbers)[kLoadBatch], Wide(&loaded)[kLoadBatch]) {
 #pragma unroll
       for (int k = 0; k < kLoadBatch; ++k)
-        loaded[k] = partials[numbers[k] * slabs.columns];
+        loaded[k] = partialsFrom(tile)[numbers[k] * slabs.columns];
     };
-    bool adds = problem.reducer.reduction == Reduction::Sum;
-    forEachLoaded<Wide>(0, chunks << slabs.shift, slabs.shift, load, [&](int, Wide partial) {
-      if (adds)
-        sum.add(partial);
-      else
-        total = problem.reducer(total, partial);
-    });
-    total = reduceColumnsOfBlock(adds ? sum.value() : total, problem.reducer, slabs);
-    if (threadIdx.x < slabs.width() && !slabs.isPadding())
-      problem.deliver(Column<T>(problem, slabs.column()).result[segment * problem.width], total);
+    Merged<Wide> merged(problem);
+    forEachLoaded<Wide>(0, shuffleFrom(ownChunks, tile) << slabs.shift, slabs.shift, load,
+                        [&](int, Wide partial) { merged.add(partial); });
+    Wide total = reduceColumnsOfBlock(merged.value(), problem.reducer, slabs);
+    if (threadIdx.x < slabs.width())
+      deliver(tile, total);
   }
 }
 
