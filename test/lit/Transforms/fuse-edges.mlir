@@ -54,3 +54,15 @@ func.func @narrow(%x: tensor<?x3xf32>, %source: !index, %target: !index, %n: !in
   %y = sparse.segment_reduce %m, %target, %n : (tensor<?x3xf32>, !index, !int) -> tensor<?x3xf32>
   return %y : tensor<?x3xf32>
 }
+
+// Two sums read the operands of a wider value again, as that moves fewer bytes than storing it.
+// CHECK-LABEL: @widened
+// CHECK-COUNT-2: plan.edge_map %
+func.func @widened(%a: !rows, %b: !rows, %source: !index, %target: !index, %n: !int)
+    -> (tensor<?x32xf64>, tensor<?x32xf64>) {
+  %m = sparse.multiply %a, %b : !rows
+  %wide = sparse.cast %m : (!rows) -> tensor<?x32xf64>
+  %out = sparse.segment_reduce %wide, %source, %n : (tensor<?x32xf64>, !index, !int) -> tensor<?x32xf64>
+  %in = sparse.segment_reduce %wide, %target, %n : (tensor<?x32xf64>, !index, !int) -> tensor<?x32xf64>
+  return %out, %in : tensor<?x32xf64>, tensor<?x32xf64>
+}

@@ -30,6 +30,14 @@ bool updatesInPlace(OpOperand &use) {
   return isa<GroupSumOp, AddAtOp>(op) && use.getOperandNumber() == 2;
 }
 
+/// Whether `operands`, each as large as `value`, are one tensor or take no more memory than it.
+bool weighLittle(ArrayRef<Value> operands, Value value) {
+  int64_t bytes = 0;
+  for (Value operand : operands)
+    bytes += sizeOf(describe(operand).dtype);
+  return operands.size() <= 1 || bytes <= sizeOf(describe(value).dtype);
+}
+
 /// It stays with the caller, whatever the function does.
 bool isArgument(Value value) {
   while (isa_and_nonnull<RefineOp, ValuesOp>(value.getDefiningOp()))
@@ -242,10 +250,11 @@ bool EdgeValues::keepsLittleAlive(Value value, const EdgeExpression &expression)
           isNeededAfter(use.getOwner()))
         return false;
   int last = lastStretchOf(value, block);
-  return llvm::count_if(expression.stored, [&](Value stored) {
-           return isTemporary(stored, value) && stored.getParentBlock() == block &&
-                  lastStretchOf(stored, block) < last;
-         }) <= 1;
+  auto wouldDie = [&](Value stored) {
+    return isTemporary(stored, value) && stored.getParentBlock() == block &&
+           lastStretchOf(stored, block) < last;
+  };
+  return weighLittle(llvm::filter_to_vector(expression.stored, wouldDie), value);
 }
 
 void EdgeValues::decide(Operation *op) {
@@ -266,14 +275,14 @@ void EdgeValues::decide(Operation *op) {
   // What only moves numbers is done again even if it is stored too.
   bool isUnstored = isCheapToKeep && (whole == uses.end() || !expression.computes());
   // Without a gather, computing it for several users must read no more than storing it would.
+  auto isLarge = [&](Value stored) { return isAsLarge(stored, result); };
   if (expression.gathers.empty() && expression.computes())
-    isUnstored =
-        isUnstored &&
-        (llvm::all_equal(result.getUsers()) ||
-         llvm::count_if(expression.stored, [&](Value x) { return isAsLarge(x, result); }) <= 1) &&
-        llvm::all_of(result.getUsers(), [&](Operation *user) {
-          return invariance.loopOf(op) == invariance.loopOf(user);
-        });
+    isUnstored = isUnstored &&
+                 (llvm::all_equal(result.getUsers()) ||
+                  weighLittle(llvm::filter_to_vector(expression.stored, isLarge), result)) &&
+                 llvm::all_of(result.getUsers(), [&](Operation *user) {
+                   return invariance.loopOf(op) == invariance.loopOf(user);
+                 });
   if (isUnstored)
     unstored_.insert(op);
   if (expression.gathers.empty() || (isUnstored && whole == uses.end()))
