@@ -72,6 +72,35 @@ Ref<Compacted> compact(Context &context, const Grouping &grouping) {
                          make<Grouping>(groups, grouping.groupCount));
 }
 
+/// The results of `plan.group_pairs`.
+class Pairs final : public Plan {
+public:
+  Pairs(Ref<Grouping> toPairs, Ref<Grouping> toFirst, Ref<Grouping> toSecond)
+      : toPairs(std::move(toPairs)), toFirst(std::move(toFirst)), toSecond(std::move(toSecond)) {}
+
+  int64_t bytes() const override { return toPairs->bytes() + toFirst->bytes() + toSecond->bytes(); }
+
+  const Ref<Grouping> toPairs, toFirst, toSecond;
+};
+
+/// The pairs are the entries of a matrix with a row for each group of `second`, so that those of
+/// one such group lie together.
+Ref<Pairs> groupPairs(Context &context, const Grouping &first, const Grouping &second) {
+  Shape items = broadcast(Shape{lengthOf(first)}, Shape{lengthOf(second)});
+  PatternArrays entries =
+      PatternArrays::allocate(context, {second.groupCount, first.groupCount}, items[0]);
+  auto copyKeys = [&](const Grouping &grouping, const Tensor &to) {
+    Ref<Tensor> keys = broadcastTo(context, *keysOf(context, grouping), items);
+    context.kernels<kernels::PatternKernels>().take(context.stream(), keys->array(), {}, items[0],
+                                                    to.array());
+  };
+  copyKeys(second, *entries.rows);
+  copyKeys(first, *entries.columns);
+  auto [toPairs, pairs] = canonicalize(context, entries);
+  return make<Pairs>(toPairs, make<Grouping>(pairs->columns(), first.groupCount),
+                     make<Grouping>(pairs->rows(context), second.groupCount));
+}
+
 } // namespace
 
 void execute(const PlanCompactCall &call) {
@@ -83,26 +112,14 @@ void execute(const PlanCompactCall &call) {
   call.setToAll(compacted->toAll ? compacted->toAll : input);
 }
 
-/// The pairs are the entries of a matrix with a row for each group of `second`, so that those of
-/// one such group lie together.
 void execute(const PlanGroupPairsCall &call) {
   Context &context = call.context();
   const Grouping &first = call.first(), &second = call.second();
-  Shape items = broadcast(Shape{lengthOf(first)}, Shape{lengthOf(second)});
-  PatternArrays entries =
-      PatternArrays::allocate(context, {second.groupCount, first.groupCount}, items[0]);
-  auto copyKeys = [&](const Grouping &grouping, const Tensor &to) {
-    Ref<Tensor> keys = broadcastTo(context, *keysOf(context, grouping), items);
-    call.kernels<kernels::PatternKernels>().take(call.stream(), keys->array(), {}, items[0],
-                                                 to.array());
-  };
-  copyKeys(second, *entries.rows);
-  copyKeys(first, *entries.columns);
-  auto [toPairs, pairs] = canonicalize(context, entries);
-  call.setToPairs(toPairs);
-  call.setToFirst(make<Grouping>(pairs->columns(), first.groupCount));
-  call.setToSecond(make<Grouping>(pairs->rows(context), second.groupCount));
-  call.setCount(pairs->nnz());
+  Ref<Pairs> pairs = context.plans().get<Pairs>({"pairs", &first, &second},
+                                                [&] { return groupPairs(context, first, second); });
+  call.setToPairs(pairs->toPairs);
+  call.setCount(call.setToFirst(pairs->toFirst).memberCount);
+  call.setToSecond(pairs->toSecond);
 }
 
 } // namespace sparse_mlir::runtime
