@@ -9,6 +9,7 @@
 #include "sparse-mlir/Kernels/Edges/Teams.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
 namespace sparse_mlir::compiler {
@@ -69,8 +70,8 @@ private:
 
   struct Port : BodyPort {
     size_t firstWord;
-    /// The bytes from the start of a row to each of the thread's features.
-    Values offsets = {};
+    /// The bytes from the start of a row to the thread's pack, or else to its head.
+    llvm::Value *offset = nullptr;
     /// What has been combined, and for a segment what it is added to.
     Variable total = nullptr, base = nullptr;
 
@@ -183,15 +184,18 @@ private:
     llvm::Value *first = CreateAdd(CreateMul(CreateMul(slab_, teamSize_), getInt64(kLanes)),
                                    CreateMul(member_, getInt64(isPacked_ ? kLanes : 1)));
     hasFeature_.clear();
-    for (Port &port : ports_)
-      port.offsets.clear();
+    features_.clear();
     for (unsigned lane = 0; lane < (isPacked_ ? 1 : kLanes); ++lane) {
       llvm::Value *feature = CreateAdd(first, CreateMul(teamSize_, getInt64(lane)));
       hasFeature_.push_back(CreateAnd(hasTile_, CreateICmpSLT(feature, count)));
-      feature = least(feature, CreateSub(count, getInt64(isPacked_ ? kLanes : 1)));
-      for (Port &port : ports_)
-        port.offsets.push_back(CreateAdd(CreateMul(head_, word(port, &TeamPort::headBytes)),
-                                         CreateMul(feature, word(port, &TeamPort::featureBytes))));
+      features_.push_back(
+          narrow(least(feature, CreateSub(count, getInt64(isPacked_ ? kLanes : 1)))));
+    }
+    for (Port &port : ports_) {
+      port.offset = CreateMul(head_, word(port, &TeamPort::headBytes));
+      if (isPacked_)
+        port.offset =
+            CreateAdd(port.offset, bytesTo(features_[0], word(port, &TeamPort::featureBytes)));
     }
   }
 
@@ -201,9 +205,23 @@ private:
                         bytesTo(row, word(port, &TeamPort::rowBytes)));
   }
 
+  /// Left to itself, LLVM keeps an offset for each port and lane, which can double the registers.
+  llvm::Value *addressOfLane(const Port &port, llvm::Value *array, llvm::Value *row,
+                             unsigned lane) {
+    llvm::Value *start = addressIn(port, array, row, port.offset);
+    if (isPacked_ || port.role == EdgeRole::ReadScalar)
+      return start;
+    auto *type =
+        llvm::FunctionType::get(getInt64Ty(), {getInt32Ty(), getInt32Ty(), getInt64Ty()}, false);
+    return toPointer(
+        CreateCall(llvm::InlineAsm::get(type, "mad.wide.u32 $0, $1, $2, $3;", "=l,r,r,l", false),
+                   {features_[lane], narrow(word(port, &TeamPort::featureBytes)),
+                    CreatePtrToInt(start, getInt64Ty())}));
+  }
+
   /// As they are stored.
   llvm::Value *load(const Port &port, llvm::Value *array, llvm::Value *row) {
-    auto at = [&](unsigned lane) { return addressIn(port, array, row, port.offsets[lane]); };
+    auto at = [&](unsigned lane) { return addressOfLane(port, array, row, lane); };
     llvm::Type *number = storageType(*this, port.dtype);
     llvm::Type *vector = storageVector(*this, port.dtype);
     if (port.role == EdgeRole::ReadScalar)
@@ -219,7 +237,7 @@ private:
   void store(const Port &port, llvm::Value *array, llvm::Value *row, llvm::Value *stored) {
     for (unsigned lane = 0; lane < hasFeature_.size(); ++lane)
       ifThen(hasFeature_[lane], [&] {
-        llvm::Value *at = addressIn(port, array, row, port.offsets[lane]);
+        llvm::Value *at = addressOfLane(port, array, row, lane);
         if (isPacked_)
           CreateAlignedStore(stored, at, alignment(port.dtype));
         else
@@ -440,7 +458,8 @@ private:
 
   // The walk is emitted twice, and these belong to the present one.
   bool isPacked_ = false;
-  /// For each of `Port::offsets`, whether the thread may store there.
+  /// The thread's features, or only the first if they are packed; and whether it may store each.
+  Values features_;
   SmallVector<Mask> hasFeature_;
   Variable segment_ = nullptr, hasEdges_ = nullptr;
 };

@@ -123,10 +123,13 @@ private:
 } // namespace
 
 int64_t edgeTileSize(const EdgeProblem &problem) {
-  // A thread walks its tile alone, so a small problem needs small tiles to fill a large GPU.
-  constexpr int64_t kEnoughThreads = 1 << 19;
-  auto size = static_cast<uint64_t>(problem.edges * threadsOfTile(problem) / kEnoughThreads);
-  return static_cast<int64_t>(std::clamp<uint64_t>(std::bit_floor(size), 32, 128));
+  // A thread walks its tile alone, so a small problem needs small tiles to fill a large GPU. The
+  // shortest ones cut most segments into chunks, and are kept for a GPU that would be mostly idle.
+  auto sizeFor = [&](int64_t threads, uint64_t least, uint64_t most) {
+    auto size = static_cast<uint64_t>(problem.edges * threadsOfTile(problem) / threads);
+    return std::clamp(std::bit_floor(size), least, most);
+  };
+  return static_cast<int64_t>(sizeFor(1 << 19, sizeFor(1 << 16, 4, 32), 256));
 }
 
 void launchOnEdges(Stream &stream, const GeneratedKernel &kernel, const EdgeProblem &problem) {

@@ -143,9 +143,16 @@ private:
     Ref<Tensor> order = segments_ ? segments_->order : nullptr;
     if (!plan)
       return order ? order->array() : kernels::Array();
-    Ref<Tensor> keys = keysOf(context_, *plan);
-    auto permute = [&] { return takeIndices(context_, *keys, *order); };
-    return (order ? derived(context_, {"keys in order", plan, segments_}, permute) : keys)->array();
+    if (!order)
+      return keysOf(context_, *plan)->array();
+    auto permute = [&] {
+      if (plan != segments_)
+        return takeIndices(context_, *keysOf(context_, *plan), *order);
+      // Without its order, a sorted grouping has the positions for items.
+      return keysOf(context_, *make<Grouping>(plan->itemShape, plan->groupCount, plan->memberCount,
+                                              plan->offsets, Ref<Tensor>()));
+    };
+    return derived(context_, {"keys in order", plan, segments_}, permute)->array();
   }
 
   const Tensor &read(const EdgePortSpec &spec) {
