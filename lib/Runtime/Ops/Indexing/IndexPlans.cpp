@@ -72,9 +72,10 @@ void execute(const PlanRowsCall &call) {
 
   Ref<Tensor> starts = context.allocate(order->dtype(), {firsts.count + 1});
   sorts.list(call.stream(), firsts.view(), starts->array());
-  Ref<Tensor> rows = takeIndices(context, *sorted.columns, *starts->reshaped({firsts.count}));
+  sorted.columns = takeIndices(context, *sorted.columns, *starts->reshaped({firsts.count}));
+  sorted.rows = sorted.rows->reshaped({firsts.count});
   call.setPlan(make<Grouping>(keys->shape(), firsts.count, count, starts, order));
-  call.setResult(vectorOf(context, size, rows).finish());
+  call.setResult(sorted.finish());
 }
 
 void execute(const PlanGatherCall &call) {
