@@ -127,6 +127,7 @@ def layer_jobs():
         yield layer_job("sum", *shape, 300, element, is_static=True)
 
 
+@pytest.mark.sanitize
 @pytest.mark.parametrize("mode", MODES, ids=lambda mode: mode.name)
 def test_any_size_may_turn_out_to_be_one(sparse_run, device, mode):
     run_jobs(sparse_run, list(layer_jobs()), mode)
