@@ -102,7 +102,8 @@ class RandomGraph:
         precision, exact = self.module.precision, self.interpret()
         unit = precision.unit
         scales = [unit * np.abs(value.array.data).max(initial=1) for value in exact]
-        for _ in range(2):
+        # In 16 bits one rounding can decide a result, which two trials may both miss by chance.
+        for _ in range(6 if self.module.kind is Kind.HALF else 2):
             with rounding_errors(self.rng, unit):
                 rounded = self.interpret()
             for x, y, scale in zip(exact, rounded, scales, strict=True):
