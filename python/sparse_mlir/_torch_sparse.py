@@ -61,26 +61,26 @@ def _compressed_indices(tensor: Any) -> tuple[Any, Any]:
 
 
 def _listed_entries(tensor: Any) -> Entries:
-    """Of a CSC, BSR or BSC tensor."""
+    """Of a CSC, BSR or BSC tensor. It names no number of entries, which a trace takes for 0."""
     offsets, across = (indices.long() for indices in _compressed_indices(tensor))
     shape = tuple(tensor.shape[: offsets.ndim + 1])
-    # The batch, the stored blocks, and the two dimensions of a block.
     block = (1, 1) if tensor.layout is torch.sparse_csc else tensor.values().shape[offsets.ndim :]
-    sizes = (*across.shape, *block[:2])
-    *batch, entries, down, right = torch.meshgrid(
-        [torch.arange(size, device=tensor.device) for size in sizes], indexing="ij"
+    # They run along the batch, the stored blocks, and the two dimensions of a block.
+    *batch, _, down, right = torch.meshgrid(
+        [torch.arange(size, device=tensor.device) for size in (*shape[:-2], 1, *block[:2])],
+        indexing="ij",
     )
-    along = torch.searchsorted(offsets, entries[..., 0, 0].contiguous(), right=True) - 1
+    along = torch.searchsorted(offsets, torch.ones_like(across).cumsum(-1)) - 1
     rows, columns = (along, across) if tensor.layout is torch.sparse_bsr else (across, along)
     places = [rows[..., None, None] * block[0] + down, columns[..., None, None] * block[1] + right]
-    coordinates = torch.stack([*batch, *places]).flatten(1)
+    coordinates = torch.stack(torch.broadcast_tensors(*batch, *places)).flatten(1)
     if _is_stranded(tensor):
         return Entries((coordinates,), shape, _LeafValues.apply(tensor, coordinates))
     return Entries((coordinates,), shape, _listed_values(tensor, coordinates))
 
 
 def _listed_values(tensor: Any, coordinates: Any) -> Any:
-    return tensor.values().reshape(coordinates.shape[1], *tensor.shape[len(coordinates) :])
+    return tensor.values().flatten(0, len(coordinates) - tensor.ndim - 1)
 
 
 class _LeafValues(torch.autograd.Function):  # type: ignore[misc]

@@ -269,6 +269,24 @@ def test_export(bridge, normal, device, strict, tmp_path, run_python):
     """)
 
 
+@pytest.mark.parametrize("layout", ["coo", "csr", "csc", "bsr", "bsc"])
+def test_export_of_a_sparse_buffer(bridge, normal, device, layout):
+    dense, x, product = normal(4, 6).relu(), normal(6, 3), bridge(PRODUCT)
+    blocks = {"blocksize": (2, 3)} if layout[0] == "b" else {}
+
+    class Fixed(torch.nn.Module):
+        def __init__(self):
+            super().__init__()
+            self.a = torch.nn.Buffer(
+                dense.to_sparse(layout=getattr(torch, f"sparse_{layout}"), **blocks)
+            )
+
+        def forward(self, x):
+            return product(self.a, x)
+
+    torch.testing.assert_close(torch.export.export(Fixed(), (x,)).module()(x), dense @ x)
+
+
 def test_keywords(compile_graph, bridge):
     a, x = np.array([[2.0]]), np.array([[3.0]])
     for product in (compile_graph(PRODUCT).main, bridge(PRODUCT)):
