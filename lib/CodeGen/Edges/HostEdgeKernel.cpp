@@ -18,13 +18,17 @@ using Values = SmallVector<llvm::Value *>;
 
 constexpr unsigned kCacheLine = 64;
 
+/// The last size of the space, or 1 if it is not known: one that is picked from another starts so.
+int64_t knownWidthOf(EdgeMapOp op) {
+  auto space = op.getSpace().getDefiningOp<MakeShapeOp>();
+  return space ? toIntegers(space.getSizes()).back() : 1;
+}
+
 /// The widths that get a loop of their own, in which sums stay in registers. Through memory, each
 /// edge of a narrow row would wait for the one before it.
 SmallVector<int64_t> unrolledWidthsOf(EdgeMapOp op) {
   constexpr int64_t kLanes = kernels::kBlockLanes;
-  auto space = op.getSpace().getDefiningOp<MakeShapeOp>();
-  // A size that is picked from another starts as 1.
-  int64_t width = space && op.getRank() == 2 ? toIntegers(space.getSizes()).back() : 1;
+  int64_t width = op.getRank() == 2 ? knownWidthOf(op) : 1;
   if (width == 1)
     return op.getRank() == 2 ? SmallVector<int64_t>{kLanes, 2 * kLanes} : SmallVector<int64_t>();
   return SmallVector<int64_t>(width % kLanes == 0 && width <= 4 * kLanes ? 1 : 0, width);
@@ -32,8 +36,8 @@ SmallVector<int64_t> unrolledWidthsOf(EdgeMapOp op) {
 
 class EdgeKernelEmitter {
 public:
-  EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op)
-      : target_(module), op_(op), hasHeads_(op.getRank() > 2),
+  EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op, unsigned groups)
+      : target_(module, groups), op_(op), hasHeads_(op.getRank() > 2),
         unrolledWidths_(unrolledWidthsOf(op)) {
     for (const BodyPort &port : portsOf(op))
       ports_.push_back({port});
@@ -44,6 +48,8 @@ public:
         llvm::Function::ExternalLinkage, kKernelName, module);
     target_.SetInsertPoint(newBlock());
   }
+
+  bool hasPolynomials() const { return target_.hasPolynomials; }
 
   void emit() {
     llvm::Value *features = function_->getArg(4);
@@ -319,11 +325,18 @@ private:
 
 std::string emitHostEdgeKernel(EdgeMapOp op) {
   llvm::LLVMContext context;
-  llvm::Module module("", context);
-  EdgeKernelEmitter(module, op).emit();
-  std::string text;
-  llvm::raw_string_ostream(text) << module;
-  return text;
+  for (unsigned groups = 1;; ++groups) {
+    llvm::Module module("", context);
+    EdgeKernelEmitter emitter(module, op, groups);
+    emitter.emit();
+    // A polynomial is a long chain of steps that wait for each other, so two groups take turns.
+    if (groups == 1 && emitter.hasPolynomials() &&
+        knownWidthOf(op) % (2 * kernels::kBlockLanes) == 0)
+      continue;
+    std::string text;
+    llvm::raw_string_ostream(text) << module;
+    return text;
+  }
 }
 
 } // namespace sparse_mlir::compiler
