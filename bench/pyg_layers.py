@@ -8,6 +8,7 @@ import argparse
 import fnmatch
 import statistics
 import sys
+import warnings
 from functools import partial
 
 import torch
@@ -16,7 +17,6 @@ import sparse_mlir.torch
 from bench import allocator
 from bench.backend_memory import peak_bytes
 from bench.peers import convolutions
-from bench.processes import Turns, run_rows
 from bench.race import largest_error, median_seconds, results_and_gradients
 from bench.workloads import Workload
 
@@ -30,6 +30,7 @@ def check(name: str, device: str = "cpu") -> tuple[float, sparse_mlir.torch.Repo
     edges = torch.randint(20, (2, 90), device=device)
     layer, arguments = convolutions.build(name, edges, 23, 16, torch.float64)
     report = sparse_mlir.torch.Report()
+    torch.compiler.reset()
     options = {"dense_backend": "aot_eager", "report": report}
     ours = torch.compile(layer, backend=partial(sparse_mlir.torch.backend, options=options))
     expected, found = (
@@ -38,12 +39,12 @@ def check(name: str, device: str = "cpu") -> tuple[float, sparse_mlir.torch.Repo
     return largest_error(found, expected), report
 
 
-def race(name: str, graph: Workload, width: int, turns: Turns) -> list[tuple[float, int]]:
+def race(name: str, graph: Workload, width: int) -> list[tuple[float, int]]:
     """The seconds and bytes of Inductor, and then ours."""
     torch.manual_seed(0)
     edges, nodes = graph.matrix.coordinates.flip(0), graph.matrix.shape[0]
     layer, arguments = convolutions.build(name, edges, nodes, width, torch.float32)
-    turns.start_afresh()
+    torch.compiler.reset()
     forwards = [torch.compile(layer, backend=each) for each in ("inductor", "sparse_mlir")]
     parameters = list(layer.parameters())
     steps = [partial(results_and_gradients, f, arguments, parameters) for f in forwards]
@@ -51,22 +52,11 @@ def race(name: str, graph: Workload, width: int, turns: Turns) -> list[tuple[flo
     expected = results_and_gradients(layer, arguments, parameters)
     if not (error := largest_error(steps[1](), expected)) < 2e-2:
         raise RuntimeError(f"{name} differs from eager by {error:.1e}")
-    del expected
     steps[0]()
-    turns.begin_timing()
-    for step in steps:
-        step()
     seconds = median_seconds(steps, rounds=3, repeats=3)
     return [
         (time, peak_bytes(step, graph.device)) for time, step in zip(seconds, steps, strict=True)
     ]
-
-
-def _row(
-    graph: Workload, width: int | None, name: str, turns: Turns
-) -> tuple[float, sparse_mlir.torch.Report, list[tuple[float, int]]]:
-    turns.start_afresh()
-    return *check(name, graph.device), race(name, graph, width, turns) if width else []
 
 
 def main() -> int:
@@ -76,32 +66,28 @@ def main() -> int:
     parser.add_argument("--graph", default="rmat13", help="default: %(default)s")
     parser.add_argument("--width", type=int, default=64, help="default: %(default)s")
     parser.add_argument("--only-check", action="store_true", help="time nothing; needs no Inductor")
-    parser.add_argument("--jobs", type=int, default=1, help="how many rows compile at once")
     options = parser.parse_args()
     names = sorted(convolutions.LAYERS, key=str.lower)
     names = [n for n in names if any(fnmatch.fnmatch(n, pattern) for pattern in options.layers)]
     if not names:
         parser.error(f"no layer matches; they are {', '.join(sorted(convolutions.LAYERS))}")
+    warnings.simplefilter("ignore")
     graph = Workload(options.graph, options.device, None)
     columns = ["Layer", "Regions", "Left"]
     columns += [] if options.only_check else ["Inductor, ms", "Ours, ms", "Speed", "Memory"]
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     wrong, taken, speeds = [], 0, []
-    row = partial(_row, graph, None if options.only_check else options.width)
-    for name, outcome in run_rows(row, names, options.jobs):
-        if outcome is None:
-            wrong.append(f"{name} has failed")
-            continue
-        error, report, figures = outcome
+    for name in names:
+        error, report = check(name, options.device)
         if not error < TOLERANCE:
             wrong.append(f"{name} differs from eager by {error:.1e}")
         taken += bool(report.regions)
         cells = [f"`{name}`", str(len(report.regions)), str(len(report.left))]
-        if figures:
-            (theirs, their_bytes), (ours, our_bytes) = figures
+        if not options.only_check:
+            (theirs, their_bytes), (ours, our_bytes) = race(name, graph, options.width)
             speeds.append(theirs / ours)
-            cells += [f"{1e3 * theirs:.3g}", f"{1e3 * ours:.3g}", f"{speeds[-1]:.2f}x"]
-            cells.append(f"{our_bytes / max(their_bytes, 1):.2f}")
+            cells += [f"{1e3 * theirs:.1f}", f"{1e3 * ours:.1f}", f"{speeds[-1]:.2f}x"]
+            cells.append(f"{our_bytes / their_bytes:.2f}")
         print(f"| {' | '.join(cells)} |", flush=True)
     print(f"\n{taken} of {len(names)} layers are taken over.", *wrong, sep="\n")
     if speeds:

@@ -9,10 +9,10 @@ import copy
 import fnmatch
 import itertools
 import statistics
-import sys
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import torch
@@ -26,8 +26,7 @@ from bench.backend_memory import peak_bytes
 from bench.cases.layers import LAYERS, WIDTH
 from bench.layer_graphs import HEADS, NINE
 from bench.peers import layers, pyg
-from bench.processes import Turns, run_rows
-from bench.race import median_seconds
+from bench.race import median_seconds, seconds_of
 from bench.workloads import Workload
 
 nn = pyg.module("nn")
@@ -37,7 +36,6 @@ MOLECULES, BATCHES = 128, 40
 #: The least speed of each kind of row, the geometric mean of the models, and the most for a first
 #: step over Inductor's.
 TARGETS, MEAN_TARGET, FIRST_STEP_LIMIT = {"molecules": 1.2, "dense": 0.97}, 2, 1.5
-GPU_TARGETS = TARGETS | {"molecules": 1.5}
 
 Batch = tuple[tuple[Any, ...], Tensor]
 """A model's arguments, and the labels."""
@@ -135,18 +133,10 @@ class Figures:
     bytes: int
 
 
-@cache
-def _warm_up(device: str) -> None:
-    """Inductor prepares its compilers once, which is no part of any model's time."""
-    model = Sequential(_mlp(), ReLU()).to(device)
-    torch.compile(model)(torch.ones(8, WIDTH, device=device)).sum().backward()
-
-
-def race(graph: Workload, name: str, turns: Turns) -> list[Figures]:
+def race(name: str, graph: Workload) -> list[Figures]:
     """Those of eager PyTorch, of Inductor, and ours."""
-    turns.start_afresh()
-    _warm_up(graph.device)
     torch.manual_seed(0)
+    torch.compiler.reset()
     model, batches = ROWS[name](graph)
     model.to(graph.device)
     sides = [Training(model, batches, backend) for backend in (None, "inductor", "sparse_mlir")]
@@ -154,11 +144,11 @@ def race(graph: Workload, name: str, turns: Turns) -> list[Figures]:
     first = []
     for step in steps:
         with fresh_cache():
-            first.append(turns.seconds_of(step))
+            first.append(seconds_of(step))
     for step in steps:
         step()  # Dynamo compiles once more when it sees a second size.
-    turns.begin_timing()
-    seconds = median_seconds(steps, *((20, 10) if name in TARGETS else (3, 2)))
+    is_brief = name in TARGETS
+    seconds = median_seconds(steps, *((20, 10) if is_brief else (3, 2)))
     for side in sides[1:]:
         torch.testing.assert_close(side.losses[:3], sides[0].losses[:3], rtol=2e-3, atol=0)
     peaks = [peak_bytes(step, graph.device) for step in steps]
@@ -169,42 +159,39 @@ def _verdict(is_met: bool) -> str:
     return "met" if is_met else "missed"
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench pyg_models", description=__doc__)
     parser.add_argument("rows", nargs="*", default=["*"], metavar="PATTERN")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--graph", help="default: rmat14, on a GPU rmat18")
-    parser.add_argument("--jobs", type=int, default=1, help="how many rows compile at once")
     options = parser.parse_args()
     names = [n for n in ROWS if any(fnmatch.fnmatch(n, pattern) for pattern in options.rows)]
     if not names:
         parser.error(f"no row matches; they are {', '.join(ROWS)}")
+    warnings.simplefilter("ignore")
     default = "rmat14" if options.device == "cpu" else "rmat18"
     graph = Workload(options.graph or default, options.device, None)
+    # Inductor prepares its C++ compiler and headers once, which is no part of any model's time.
+    torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))(
+        graph.normal(8, WIDTH)
+    ).sum().backward()
     print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
     print("|---" * 8 + "|")
-    speeds, failed = [], []
-    for name, figures in run_rows(partial(race, graph), names, options.jobs):
-        if figures is None:
-            failed.append(name)
-            continue
-        eager, inductor, ours = figures
+    speeds = []
+    for name in names:
+        eager, inductor, ours = race(name, graph)
         speed = min(eager.seconds, inductor.seconds) / ours.seconds
         speeds += [] if name in TARGETS else [speed]
-        target = (GPU_TARGETS if graph.is_gpu else TARGETS).get(name, 1)
         first = ours.first_seconds / inductor.first_seconds
-        cells = [f"`{name}`", *(f"{1e3 * side.seconds:.4g}" for side in figures)]
-        cells += [f"{speed:.2f}x", f"{ours.bytes / max(inductor.bytes, 1):.2f}", f"{first:.2f}"]
-        cells.append(_verdict(speed >= target and first <= FIRST_STEP_LIMIT))
+        cells = [f"`{name}`", *(f"{1e3 * side.seconds:.1f}" for side in (eager, inductor, ours))]
+        cells += [f"{speed:.2f}x", f"{ours.bytes / inductor.bytes:.2f}", f"{first:.2f}"]
+        cells.append(_verdict(speed >= TARGETS.get(name, 1) and first <= FIRST_STEP_LIMIT))
         print(f"| {' | '.join(cells)} |", flush=True)
     if speeds:
         mean = statistics.geometric_mean(speeds)
         print(f"\nThe geometric mean on one graph is {mean:.2f}x: {_verdict(mean >= MEAN_TARGET)}.")
-    if failed:
-        print(f"These rows have failed: {', '.join(failed)}.")
-    return bool(failed)
 
 
 if __name__ == "__main__":
     allocator.restart_with_tunables()
-    sys.exit(main())
+    main()

@@ -4,7 +4,6 @@ import importlib
 import sys
 
 import pytest
-import torch
 from support.tool import CHECKOUT, IS_SANITIZED
 
 if IS_SANITIZED:
@@ -24,7 +23,6 @@ def test_the_benchmark_lists_every_layer():
 
 @pytest.mark.parametrize("name", SAMPLE.split())
 def test_a_layer_is_taken_over_and_right(name, device):
-    torch.compiler.reset()
     error, report = pyg_layers.check(name, device)
     assert error < pyg_layers.TOLERANCE
     assert any("segment_reduce" in region.graph for region in report.regions)

@@ -260,6 +260,10 @@ LaunchQueue::Graph *LaunchQueue::exactGraph(KnownRun &run) {
 }
 
 LaunchQueue::Graph *LaunchQueue::updatedGraph(KnownRun &run) {
+  // Batches of changing sizes repeat a run by chance, and a graph costs some 70 launches.
+  constexpr int64_t kFewestRepeats = 3;
+  if (++run.repeats < kFewestRepeats)
+    return nullptr;
   Graph *closest = nullptr;
   size_t fewest = steps_.size();
   for (Graph &graph : run.graphs) {

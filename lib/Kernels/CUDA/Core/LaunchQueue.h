@@ -62,6 +62,7 @@ private:
     std::vector<Graph> graphs = {};
     /// The parameters of a short run, the last few times that it had no graph.
     std::list<std::vector<std::byte>> sightings = {};
+    int64_t repeats = 0;
     /// Whether the current run is a prefix of it.
     bool isFollowed = true;
   };
