@@ -17,12 +17,17 @@ def _status_bytes(field: str) -> int:
     return 1024 * int(found[1])
 
 
-def peak_bytes(step: Callable[[], object], device: str) -> int:
-    """On the CPU, how far the resident set grows from a start with nothing cached."""
+def empty_caches() -> None:
     gc.collect()
     sparse_mlir.empty_cache()
-    if device != "cpu":
+    if torch.cuda.is_initialized():
         torch.cuda.empty_cache()
+
+
+def peak_bytes(step: Callable[[], object], device: str) -> int:
+    """On the CPU, how far the resident set grows from a start with nothing cached."""
+    empty_caches()
+    if device != "cpu":
         free = torch.cuda.mem_get_info()[0]
         step()
         return int(free - torch.cuda.mem_get_info()[0])

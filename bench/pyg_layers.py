@@ -10,6 +10,7 @@ import statistics
 import sys
 import warnings
 from functools import partial
+from typing import Any
 
 import torch
 
@@ -17,6 +18,7 @@ import sparse_mlir.torch
 from bench import allocator
 from bench.backend_memory import peak_bytes
 from bench.peers import convolutions
+from bench.precompile import BACKENDS, precompile
 from bench.race import largest_error, median_seconds, results_and_gradients
 from bench.workloads import Workload
 
@@ -39,13 +41,22 @@ def check(name: str, device: str = "cpu") -> tuple[float, sparse_mlir.torch.Repo
     return largest_error(found, expected), report
 
 
+def _build(name: str, graph: Workload, width: int) -> tuple[Any, list[Any]]:
+    torch.manual_seed(0)
+    torch.compiler.reset()
+    edges, nodes = graph.matrix.coordinates.flip(0), graph.matrix.shape[0]
+    return convolutions.build(name, edges, nodes, width, torch.float32)
+
+
+def _compile(graph: Workload, width: int, name: str, backend: str) -> None:
+    layer, arguments = _build(name, graph, width)
+    results_and_gradients(torch.compile(layer, backend=backend), arguments, layer.parameters())
+
+
 def race(name: str, graph: Workload, width: int) -> list[tuple[float, int]]:
     """The seconds and bytes of Inductor, and then ours."""
-    torch.manual_seed(0)
-    edges, nodes = graph.matrix.coordinates.flip(0), graph.matrix.shape[0]
-    layer, arguments = convolutions.build(name, edges, nodes, width, torch.float32)
-    torch.compiler.reset()
-    forwards = [torch.compile(layer, backend=each) for each in ("inductor", "sparse_mlir")]
+    layer, arguments = _build(name, graph, width)
+    forwards = [torch.compile(layer, backend=each) for each in BACKENDS]
     parameters = list(layer.parameters())
     steps = [partial(results_and_gradients, f, arguments, parameters) for f in forwards]
     # Rounding sends a few gradients the other way at a kink.
@@ -66,6 +77,7 @@ def main() -> int:
     parser.add_argument("--graph", default="rmat13", help="default: %(default)s")
     parser.add_argument("--width", type=int, default=64, help="default: %(default)s")
     parser.add_argument("--only-check", action="store_true", help="time nothing; needs no Inductor")
+    parser.add_argument("--jobs", type=int, help="first compile so many rows at once")
     options = parser.parse_args()
     names = sorted(convolutions.LAYERS, key=str.lower)
     names = [n for n in names if any(fnmatch.fnmatch(n, pattern) for pattern in options.layers)]
@@ -73,6 +85,8 @@ def main() -> int:
         parser.error(f"no layer matches; they are {', '.join(sorted(convolutions.LAYERS))}")
     warnings.simplefilter("ignore")
     graph = Workload(options.graph, options.device, None)
+    if options.jobs and not options.only_check:
+        precompile(partial(_compile, graph, options.width), names, options.jobs)
     columns = ["Layer", "Regions", "Left"]
     columns += [] if options.only_check else ["Inductor, ms", "Ours, ms", "Speed", "Memory"]
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
@@ -86,8 +100,8 @@ def main() -> int:
         if not options.only_check:
             (theirs, their_bytes), (ours, our_bytes) = race(name, graph, options.width)
             speeds.append(theirs / ours)
-            cells += [f"{1e3 * theirs:.1f}", f"{1e3 * ours:.1f}", f"{speeds[-1]:.2f}x"]
-            cells.append(f"{our_bytes / their_bytes:.2f}")
+            cells += [f"{1e3 * theirs:.3g}", f"{1e3 * ours:.3g}", f"{speeds[-1]:.2f}x"]
+            cells.append(f"{our_bytes / max(their_bytes, 1):.2f}")
         print(f"| {' | '.join(cells)} |", flush=True)
     print(f"\n{taken} of {len(names)} layers are taken over.", *wrong, sep="\n")
     if speeds:

@@ -1,16 +1,18 @@
 """Times training steps of unchanged PyG models under our back end of `torch.compile`.
 
 The peers are eager PyTorch and Inductor. A step is the forward pass, the loss, the backward pass
-and Adam. First steps start from an empty cache.
+and Adam. First steps start from an empty cache, and are not timed with `--jobs`.
 """
 
 import argparse
+import contextlib
 import copy
 import fnmatch
 import itertools
 import statistics
+import sys
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -22,10 +24,11 @@ from torch.nn import Linear, Module, ModuleList, ReLU, Sequential
 
 import sparse_mlir.torch  # noqa: F401 (It registers the back end.)
 from bench import allocator
-from bench.backend_memory import peak_bytes
+from bench.backend_memory import empty_caches, peak_bytes
 from bench.cases.layers import LAYERS, WIDTH
 from bench.layer_graphs import HEADS, NINE
 from bench.peers import layers, pyg
+from bench.precompile import BACKENDS, precompile
 from bench.race import median_seconds, seconds_of
 from bench.workloads import Workload
 
@@ -36,6 +39,7 @@ MOLECULES, BATCHES = 128, 40
 #: The least speed of each kind of row, the geometric mean of the models, and the most for a first
 #: step over Inductor's.
 TARGETS, MEAN_TARGET, FIRST_STEP_LIMIT = {"molecules": 1.2, "dense": 0.97}, 2, 1.5
+GPU_TARGETS = TARGETS | {"molecules": 1.5}
 
 Batch = tuple[tuple[Any, ...], Tensor]
 """A model's arguments, and the labels."""
@@ -133,17 +137,28 @@ class Figures:
     bytes: int
 
 
-def race(name: str, graph: Workload) -> list[Figures]:
-    """Those of eager PyTorch, of Inductor, and ours."""
+def _trainings(name: str, graph: Workload, backends: Sequence[str | None]) -> list[Training]:
     torch.manual_seed(0)
     torch.compiler.reset()
+    empty_caches()
     model, batches = ROWS[name](graph)
     model.to(graph.device)
-    sides = [Training(model, batches, backend) for backend in (None, "inductor", "sparse_mlir")]
+    return [Training(model, batches, backend) for backend in backends]
+
+
+def _compile(graph: Workload, name: str, backend: str) -> None:
+    [training] = _trainings(name, graph, [backend])
+    for _ in range(2):
+        training.step()
+
+
+def race(name: str, graph: Workload, is_cold: bool) -> list[Figures]:
+    """Those of eager PyTorch, of Inductor, and ours."""
+    sides = _trainings(name, graph, [None, *BACKENDS])
     steps = [side.step for side in sides]
     first = []
     for step in steps:
-        with fresh_cache():
+        with fresh_cache() if is_cold else contextlib.nullcontext():
             first.append(seconds_of(step))
     for step in steps:
         step()  # Dynamo compiles once more when it sees a second size.
@@ -159,11 +174,12 @@ def _verdict(is_met: bool) -> str:
     return "met" if is_met else "missed"
 
 
-def main() -> None:
+def main() -> int:
     parser = argparse.ArgumentParser(prog="scripts/bench pyg_models", description=__doc__)
     parser.add_argument("rows", nargs="*", default=["*"], metavar="PATTERN")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--graph", help="default: rmat14, on a GPU rmat18")
+    parser.add_argument("--jobs", type=int, help="first compile so many rows at once")
     options = parser.parse_args()
     names = [n for n in ROWS if any(fnmatch.fnmatch(n, pattern) for pattern in options.rows)]
     if not names:
@@ -171,27 +187,37 @@ def main() -> None:
     warnings.simplefilter("ignore")
     default = "rmat14" if options.device == "cpu" else "rmat18"
     graph = Workload(options.graph or default, options.device, None)
+    if options.jobs:
+        precompile(partial(_compile, graph), names, options.jobs)
     # Inductor prepares its C++ compiler and headers once, which is no part of any model's time.
     torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))(
         graph.normal(8, WIDTH)
     ).sum().backward()
     print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
     print("|---" * 8 + "|")
-    speeds = []
+    speeds, is_whole = [], True
     for name in names:
-        eager, inductor, ours = race(name, graph)
+        try:
+            eager, inductor, ours = race(name, graph, is_cold=not options.jobs)
+        except torch.OutOfMemoryError:
+            print(f"| `{name}` |{' |' * 6} out of memory |", flush=True)
+            is_whole = False
+            continue
         speed = min(eager.seconds, inductor.seconds) / ours.seconds
         speeds += [] if name in TARGETS else [speed]
-        first = ours.first_seconds / inductor.first_seconds
-        cells = [f"`{name}`", *(f"{1e3 * side.seconds:.1f}" for side in (eager, inductor, ours))]
-        cells += [f"{speed:.2f}x", f"{ours.bytes / inductor.bytes:.2f}", f"{first:.2f}"]
-        cells.append(_verdict(speed >= TARGETS.get(name, 1) and first <= FIRST_STEP_LIMIT))
+        target = (GPU_TARGETS if graph.is_gpu else TARGETS).get(name, 1)
+        first = 0 if options.jobs else ours.first_seconds / inductor.first_seconds
+        cells = [f"`{name}`", *(f"{1e3 * side.seconds:.4g}" for side in (eager, inductor, ours))]
+        cells += [f"{speed:.2f}x", f"{ours.bytes / max(inductor.bytes, 1):.2f}"]
+        cells.append(f"{first:.2f}" if first else "")
+        cells.append(_verdict(speed >= target and first <= FIRST_STEP_LIMIT))
         print(f"| {' | '.join(cells)} |", flush=True)
     if speeds:
         mean = statistics.geometric_mean(speeds)
         print(f"\nThe geometric mean on one graph is {mean:.2f}x: {_verdict(mean >= MEAN_TARGET)}.")
+    return not is_whole
 
 
 if __name__ == "__main__":
     allocator.restart_with_tunables()
-    main()
+    sys.exit(main())
