@@ -93,6 +93,17 @@ def test_a_softmax_over_no_finite_score_is_nan(function, device):
     torch.testing.assert_close(found, expected, equal_nan=True)
 
 
+@pytest.mark.parametrize("width", [32, 96])
+def test_wide_rows_go_through_polynomials(width):
+    def gated(x, w, s, t):
+        gates = (x[s] + x[t]).sigmoid()
+        return add_up(gates * x[s], t), (gates * x[t]).sum(1)
+
+    ours, arguments = compiled(gated)[0], inputs(width=width, dtype=torch.float32)
+    found, expected = outcome(ours, arguments), outcome(gated, arguments)
+    torch.testing.assert_close(found, expected, rtol=1e-4, atol=1e-4)
+
+
 def test_elementwise_functions_agree_at_their_kinks():
     functions = [
         *(torch.relu, torch.abs, torch.sigmoid, torch.square, torch.neg, torch.erf, torch.sin),
