@@ -123,13 +123,14 @@ private:
 } // namespace
 
 int64_t edgeTileSize(const EdgeProblem &problem) {
-  // A thread walks its tile alone, so a small problem needs small tiles to fill a large GPU. The
-  // shortest ones cut most segments into chunks, and are kept for a GPU that would be mostly idle.
-  auto sizeFor = [&](int64_t threads, uint64_t least, uint64_t most) {
-    auto size = static_cast<uint64_t>(problem.edges * threadsOfTile(problem) / threads);
-    return std::clamp(std::bit_floor(size), least, most);
-  };
-  return static_cast<int64_t>(sizeFor(1 << 19, sizeFor(1 << 16, 4, 32), 256));
+  // A thread walks its tile alone, so a small problem needs small tiles to fill a large GPU. But
+  // each tile has a row of scratch for each sum, so only a tiny problem gets very short ones.
+  constexpr int64_t kEnoughThreads = 1 << 19, kTinySteps = 1 << 17;
+  int64_t steps = problem.edges * threadsOfTile(problem);
+  if (steps <= kTinySteps)
+    return 4;
+  auto size = static_cast<uint64_t>(steps / kEnoughThreads);
+  return static_cast<int64_t>(std::clamp<uint64_t>(std::bit_floor(size), 32, 256));
 }
 
 void launchOnEdges(Stream &stream, const GeneratedKernel &kernel, const EdgeProblem &problem) {
