@@ -124,3 +124,15 @@ def test_factors_are_kept_until_memory_runs_out(sparse_run):
     assert count_calls(sparse_run, '"factor"') == 3
     _, plain = measure(sparse_run, graph, *flags[:-1], "--input=1", "-O0")
     assert sparse_run(graph, *flags, f"--memory-limit={int(1.2 * plain)}").stdout == want
+
+
+def test_fused_results_of_two_shapes_take_little_scratch(sparse_run, device):
+    """All are outputs of one kernel, and only the first has one column, like `%u`."""
+    lines = ["%t0 = sparse.sin %u : !matrix", "%t1 = sparse.add %t0, %v : !matrix"]
+    lines += [f"%t{k} = sparse.sin %t{k - 1} : !matrix" for k in range(2, 8)]
+    lines += [f"%m{k} = sparse.max %t{k} : (!matrix) -> !scalar" for k in range(8)]
+    lines += [f"%m{k + 8} = sparse.add %m{k + 7}, %m{k} : !scalar" for k in range(7)]
+    lines += ["%y = sparse.negate %m14 : !scalar"]
+    graph = main("%u: !matrix, %v: !matrix", "!scalar", "\n".join(lines))
+    operands = [np.ones(shape, np.float32) for shape in [(1000, 1), (1, 1000)]]
+    assert_little_more_than_unoptimised(sparse_run, graph, *sparse_run.input_flags(operands))

@@ -8,6 +8,7 @@
 #include "sparse-mlir/Runtime/Core/Run.h"
 #include "sparse-mlir/Runtime/Ops/Elementwise/FusedOperands.h"
 
+#include <bitset>
 #include <numeric>
 
 namespace sparse_mlir::runtime {
@@ -24,13 +25,24 @@ public:
     bool agree = std::ranges::all_of(
         depends_, [&](int64_t mask) { return mask == depends_[0] || shapeOf(mask) == first; });
     if (agree)
-      return launch(first, std::nullopt);
+      return launch(first, Outputs().set());
     // A size that the types leave open is 1 for some outputs and not for others.
-    for (int output = 0; output < call_.outputsCount(); ++output)
-      launch(shapeOf(depends_[output]), output);
+    Outputs done;
+    for (size_t output = 0; output < depends_.size(); ++output) {
+      if (done[output])
+        continue;
+      Shape shape = shapeOf(depends_[output]);
+      Outputs alike;
+      for (size_t other = output; other < depends_.size(); ++other)
+        alike[other] = shapeOf(depends_[other]) == shape;
+      launch(shape, alike);
+      done |= alike;
+    }
   }
 
 private:
+  using Outputs = std::bitset<kMostFusedOperands>;
+
   Shape sizesIn(int input) const { return checkedSizes(inputs_[input].integers(call_.context())); }
 
   std::optional<Shape> tryShapeOf(int64_t mask) const {
@@ -70,10 +82,14 @@ private:
                                  : call_.context().allocate(dtype, summed);
   }
 
-  /// Computes all outputs, or `only` one. Then the others go to scratch memory, and zeros stand in
-  /// for the inputs that they alone read.
-  void launch(const Shape &shape, std::optional<int> only) const {
+  /// The outputs that are not `wanted` go to scratch memory, and zeros stand in for the inputs that
+  /// they alone read.
+  void launch(const Shape &shape, Outputs wanted) const {
     Context &context = call_.context();
+    int64_t read = 0;
+    for (size_t output = 0; output < depends_.size(); ++output)
+      read |= wanted[output] ? depends_[output] : 0;
+    std::vector<Ref<Tensor>> scratch;
     std::vector<kernels::TensorView> views;
     views.reserve(inputs_.size() + depends_.size());
     std::array<const Tensor *, kMostFusedOperands> data;
@@ -83,17 +99,17 @@ private:
       Tensor &tensor = inputs_[input];
       tensor.materialize(context);
       data[views.size()] = &tensor;
-      bool isRead = !only || (depends_[*only] & asData(input)) != 0;
+      bool isRead = (read & asData(input)) != 0;
       views.push_back((isRead ? tensor : context.keep(context.zeros(tensor.dtype(), {}))).view());
     }
     size_t dataCount = views.size();
     for (int output = 0; output < call_.outputsCount(); ++output) {
       const Tensor &tensor =
-          only && output != only
-              ? context.keep(context.allocate(call_.outputsType(output).dtype,
-                                              summedTo_[output] < 0 ? shape : Shape()))
-              : call_.setOutputs(output,
-                                 allocate(output, shape, {data.data(), only ? 0 : dataCount}));
+          wanted[output]
+              ? call_.setOutputs(
+                    output, allocate(output, shape, {data.data(), wanted.all() ? dataCount : 0}))
+              : *scratch.emplace_back(context.allocate(call_.outputsType(output).dtype,
+                                                       summedTo_[output] < 0 ? shape : Shape()));
       views.push_back(tensor.view());
     }
     if (shape.elements() > 0)
