@@ -131,6 +131,22 @@ FAILURES = {
         [MASK, SQUARE, WIDE, TALL, SQUARE],
         "sparse.add: the dense shape 1x2 does not .* 2x3",
     ),
+    "a reshape that is reshaped again": (
+        main(
+            "%p: !matrix",
+            "!vector",
+            """%shape = arith.constant dense<[2, 2]> : tensor<2xi64>
+            %square = sparse.reshape %p, %shape : (!matrix, tensor<2xi64>) -> !matrix
+            %y = sparse.reshape %square : (!matrix) -> !vector""",
+        ),
+        [WIDE],
+        "sparse.reshape: cannot reshape 2x3 .* to 2x2",
+    ),
+    "a loop of which only sizes are read": (
+        GRAPHS / "unused-loop.mlir",
+        ["[[1,0,0],[0,1,0],[1,1,0]]", TALL, "[[1],[2]]", 1, 1],
+        "sparse.mask_as: the dense shape 2x1x2 does not .* 3x3",
+    ),
     "a function of which only the gradient is used": (
         ALIASES + GRADIENT_ALONE,
         [MASK, WIDE, SQUARE],

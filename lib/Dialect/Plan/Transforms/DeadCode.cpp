@@ -8,11 +8,12 @@ namespace {
 /// Marks from the effects backwards, so that a value which only feeds itself around a loop dies.
 class Liveness {
 public:
-  explicit Liveness(func::FuncOp function) {
+  explicit Liveness(func::FuncOp function, bool keepsSizeChecks = true) {
     ops_.insert(function);
     forEachOp(function, [&](Operation *op) {
       bool carries = isControlFlow(op) || isa<scf::YieldOp, scf::ConditionOp>(op);
-      if (isa<func::ReturnOp>(op) || (!carries && !isMemoryEffectFree(op)))
+      bool isEffect = !carries && !isMemoryEffectFree(op);
+      if (isa<func::ReturnOp>(op) || (isEffect && (keepsSizeChecks || !isa<CheckSizesOp>(op))))
         mark(op);
     });
     while (!pending_.empty()) {
@@ -70,6 +71,10 @@ void eraseDeadTargets(Operation *op, ArrayRef<Value> dead) {
 } // namespace
 
 DenseSet<Value> findLiveValues(func::FuncOp function) { return Liveness(function).values(); }
+
+DenseSet<Value> findValuesLiveWithoutChecks(func::FuncOp function) {
+  return Liveness(function, false).values();
+}
 
 void eraseDeadCode(func::FuncOp function) {
   Liveness liveness(function);

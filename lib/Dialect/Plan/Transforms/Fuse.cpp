@@ -49,11 +49,16 @@ public:
       if (takesMemory(op))
         blocks_[op->getBlock()].lastKernel = op;
     });
+    // An op whose sizes only checks read may go with those, and then makes no check itself.
+    DenseSet<Value> live = findValuesLiveWithoutChecks(function_);
+    auto stays = [&](Operation *op) {
+      return llvm::any_of(op->getResults(), [&](Value result) { return live.contains(result); });
+    };
     for (Operation *op : unfused)
-      if (!isFree(op))
+      if (!isFree(op) && stays(op))
         eraseChecksMadeBy(op, sizes_);
     for (const Group &group : groups_)
-      if (!group.ops.empty())
+      if (llvm::any_of(group.ops, stays))
         eraseChecksMadeBy(group.ops, sizes_);
     // The sizes are still needed to tell which broadcasts to copy, so erasing waits.
     SmallVector<Operation *> replaced;

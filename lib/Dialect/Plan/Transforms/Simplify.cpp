@@ -72,9 +72,9 @@ private:
     Value input = op->getOperand(0);
     if (sizes_.of(input) == sizes_.of(op->getResult(0)))
       return input;
-    Operation *earlier = input.getDefiningOp();
-    // Dimensions of 1 in front change nothing for a broadcast.
-    if (isa_and_nonnull<ReshapeOp>(earlier) &&
+    auto earlier = input.getDefiningOp<ReshapeOp>();
+    // A reshape that may fail has to stay. Dimensions of 1 in front change nothing for a broadcast.
+    if (earlier && isProved(earlier, sizes_) &&
         (isa<ReshapeOp>(op) || (isa<BroadcastOp>(op) && rankOf(earlier->getOperand(0)) == 0))) {
       op->setOperand(0, earlier->getOperand(0));
       return foldResize(op);

@@ -150,6 +150,19 @@ bool isProved(CheckSizesOp check, SizeAnalysis &sizes) {
   return condition && isProved(*condition);
 }
 
+bool isProved(ReshapeOp reshape, SizeAnalysis &sizes) {
+  auto factorsOf = [&](Value value) {
+    std::pair<double, Extents> factors = {1, {}};
+    for (const Extent &extent : sizes.of(value))
+      if (extent.atoms.empty())
+        factors.first *= static_cast<double>(extent.constant);
+      else
+        factors.second.push_back(extent);
+    return factors;
+  };
+  return factorsOf(reshape.getInput()) == factorsOf(reshape.getResult());
+}
+
 void eraseChecksMadeBy(ArrayRef<Operation *> ops, SizeAnalysis &sizes) {
   constexpr int kFarthest = 1000;
   Operation *next = ops.back()->getPrevNode();

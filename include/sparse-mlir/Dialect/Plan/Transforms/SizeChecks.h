@@ -11,6 +11,8 @@ namespace sparse_mlir::compiler::plan {
 void addSizeChecks(Operation *function);
 
 bool isProved(CheckSizesOp check, SizeAnalysis &sizes);
+/// Whether the two shapes surely have as many elements.
+bool isProved(ReshapeOp reshape, SizeAnalysis &sizes);
 
 /// Erases the checks that `ops` make themselves, and in the same order, if they run together at the
 /// place of the last.

@@ -30,5 +30,7 @@ void hoist(func::FuncOp function, bool remarks);
 void eraseDeadCode(func::FuncOp function);
 /// The values that `eraseDeadCode` would leave.
 DenseSet<Value> findLiveValues(func::FuncOp function);
+/// Those that it would leave if every `check_sizes` were gone.
+DenseSet<Value> findValuesLiveWithoutChecks(func::FuncOp function);
 
 } // namespace sparse_mlir::compiler::plan

@@ -108,19 +108,8 @@ bool EdgeValues::isTemporary(Value operand, Value value) {
 }
 
 bool EdgeValues::cannotFail(Operation *op) {
-  if (auto reshape = dyn_cast<ReshapeOp>(op)) {
-
-    auto factorsOf = [&](Value value) {
-      std::pair<double, Extents> factors = {1, {}};
-      for (const Extent &extent : sizes.of(value))
-        if (extent.atoms.empty())
-          factors.first *= static_cast<double>(extent.constant);
-        else
-          factors.second.push_back(extent);
-      return factors;
-    };
-    return factorsOf(reshape.getInput()) == factorsOf(reshape.getResult());
-  }
+  if (auto reshape = dyn_cast<ReshapeOp>(op))
+    return isProved(reshape, sizes);
   return isTrivial(op) || (op->hasTrait<Elementwise>() && !isIntegerDivision(op)) ||
          op->hasTrait<ChecksOperand>() || stepOf(op) != EdgeStep::None ||
          isa<GemmOp, BroadcastOp, GroupSpreadOp>(op);
