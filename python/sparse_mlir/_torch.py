@@ -70,13 +70,19 @@ def nonzeros(tensor: Any, sparse_rank: int | None) -> Entries:
 
 
 @functools.cache
-def device_of_session(session: Session) -> Any:
+def _device_of(session: Session) -> Any:
     device = torch.device(session.name)
     if device.type != "cpu":
         # PyTorch keeps memory for the streams that use it, as `record_stream` asks, only if it is
         # its own.
         use_pytorch_allocator(session)
     return device
+
+
+def current_stream(session: Session) -> int:
+    index = _device_of(session).index
+    # `torch.cuda.current_stream` takes longer than the rest of a call.
+    return 0 if index is None else int(torch._C._cuda_getCurrentRawStream(index))
 
 
 def use_pytorch_allocator(session: Session) -> None:
@@ -148,7 +154,7 @@ class _PyTorch(Library):
                 "the tensor has a tangent, which this call would lose; "
                 "use sparse_mlir.differentiable, or detach it"
             )
-        if array.device != device_of_session(session) and not (array.is_cpu and array.ndim == 0):
+        if array.device != _device_of(session) and not (array.is_cpu and array.ndim == 0):
             raise Error(f"expected a tensor on {session.name}, but found one on {array.device}")
         return to_dlpack(with_memory(array))
 
@@ -177,9 +183,7 @@ class _PyTorch(Library):
 
     def stream(self, session: Session) -> int:
         refuse_tracing()
-        index = device_of_session(session).index
-        # `torch.cuda.current_stream` takes longer than the rest of a call.
-        return 0 if index is None else int(torch._C._cuda_getCurrentRawStream(index))
+        return current_stream(session)
 
     def is_sparse(self, value: Any) -> bool:
         return value.layout is not torch.strided

@@ -4,7 +4,6 @@ A step on small graphs is bound by this code. Dynamo's guards have fixed every t
 tensors go straight to the native module.
 """
 
-import functools
 import itertools
 from collections import defaultdict
 from collections.abc import Callable
@@ -16,7 +15,7 @@ from torch.utils.dlpack import from_dlpack, to_dlpack
 from .. import _native
 from .._native import Contents, Error, Receiver, Tape
 from .._program import Program
-from .._torch import device_of_session
+from .._torch import current_stream
 from ._description import Description, decode, device_of, empty_tensors
 
 Result = TypeVar("Result")
@@ -107,7 +106,7 @@ def _run(
     wanted: tuple[int, ...],
 ) -> tuple[list[Any], _Record]:
     operands = [*_lend(description, dict(enumerate(inputs)), names).values(), *counts]
-    stream = _stream(program)
+    stream = current_stream(program.function._session)
     if not wanted:
         compiled = program.function._native
         compiled.uses_openmp = True
@@ -132,7 +131,9 @@ def _run_backward(
     lent = _lend(description, inputs, record.names)
     saved = [lent[each] if type(each) is int else to_dlpack(each) for each in record.saved]
     given = [to_dlpack(cotangent.contiguous()) for cotangent in cotangents]
-    return record.compiled.backward(record.tape, saved, given, _stream(program))
+    return record.compiled.backward(
+        record.tape, saved, given, current_stream(program.function._session)
+    )
 
 
 def _record_of(token: Any) -> _Record | None:
@@ -154,14 +155,3 @@ def _copy(tensor: Any) -> Any:
 
 def _receive(results: list[Any], device: Any) -> list[Any]:
     return [from_dlpack(each) for each in results] if device.type == "cpu" else results
-
-
-@functools.cache
-def _ordinal_of(program: Program) -> int | None:
-    ordinal: int | None = device_of_session(program.function._session).index
-    return ordinal
-
-
-def _stream(program: Program) -> int:
-    ordinal = _ordinal_of(program)
-    return 0 if ordinal is None else int(torch._C._cuda_getCurrentRawStream(ordinal))
