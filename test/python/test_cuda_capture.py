@@ -35,7 +35,7 @@ def with_gradients(function, *leaves):
     return y.detach(), *torch.autograd.grad(y.sin().sum(), leaves)
 
 
-@pytest.mark.parametrize("edges", [901, 1 << 17])
+@pytest.mark.parametrize("edges", [901, 1 << 17, 1 << 20])
 def test_a_replay_follows_new_indices_and_values(normal, device, edges):
     nodes = edges // 9
     x, w = normal(nodes, 16).requires_grad_(), normal(16, 16).requires_grad_()

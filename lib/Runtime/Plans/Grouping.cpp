@@ -13,10 +13,11 @@ Ref<Grouping> groupByKey(Context &context, const Tensor &keys, int64_t groupCoun
   Ref<Tensor> offsets = context.allocate(type, {std::max(groupCount, groupCount + 1)});
   const auto &sorts = context.kernels<kernels::SortKernels>();
 
-  // Sorted keys need no order. The test makes the host wait for a GPU, which only many keys repay.
+  // Sorted keys need no order. The test makes the host wait for a GPU, which only many keys repay,
+  // and which a capture cannot do.
   constexpr int64_t kFewestKeysOnGpu = 1 << 20;
   kernels::PatternView view{groupCount, groupCount, count, {}, {}, typedKeys->array()};
-  if ((context.isHost() || count >= kFewestKeysOnGpu) &&
+  if ((context.isHost() || (count >= kFewestKeysOnGpu && !context.isCaptured())) &&
       sorts.areSorted(context.stream(), view, false)) {
     view.offsets = offsets->array();
     view.rows = typedKeys->array();

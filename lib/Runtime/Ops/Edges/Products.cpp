@@ -95,9 +95,10 @@ private:
 
 bool runAsSparseProduct(Context &context, const kernels::EdgeProblem &problem,
                         std::span<const Grouping *const> plans) {
-  // On a GPU the host waits for these kernels' plans, which a small graph does not repay.
+  // On a GPU the host waits for these kernels' plans, which a small graph does not repay, and which
+  // a capture cannot do.
   constexpr int64_t kFewestEdgesOnGpu = 1 << 20;
-  if (!context.isHost() && problem.edges < kFewestEdgesOnGpu)
+  if (!context.isHost() && (problem.edges < kFewestEdgesOnGpu || context.isCaptured()))
     return false;
   const std::vector<EdgePort> &ports = problem.ports;
   const EdgePort &result = ports.back();
