@@ -6,11 +6,11 @@ a forward and backward pass against Inductor's.
 
 import argparse
 import fnmatch
+import itertools
 import statistics
 import sys
 import warnings
 from functools import partial
-from typing import Any
 
 import torch
 
@@ -18,8 +18,8 @@ import sparse_mlir.torch
 from bench import allocator
 from bench.backend_memory import peak_bytes
 from bench.peers import convolutions
-from bench.precompile import BACKENDS, precompile
-from bench.race import largest_error, median_seconds, results_and_gradients
+from bench.race import BACKENDS, largest_error, median_seconds, results_and_gradients
+from bench.turns import Turn, run_rows
 from bench.workloads import Workload
 
 #: In `f64`, though some layers keep constants in `f32`.
@@ -41,29 +41,22 @@ def check(name: str, device: str = "cpu") -> tuple[float, sparse_mlir.torch.Repo
     return largest_error(found, expected), report
 
 
-def _build(name: str, graph: Workload, width: int) -> tuple[Any, list[Any]]:
+def race(graph: Workload, width: int, name: str, turn: Turn) -> list[tuple[float, int]]:
+    """The seconds and bytes of Inductor, and then ours."""
     torch.manual_seed(0)
     torch.compiler.reset()
     edges, nodes = graph.matrix.coordinates.flip(0), graph.matrix.shape[0]
-    return convolutions.build(name, edges, nodes, width, torch.float32)
-
-
-def _compile(graph: Workload, width: int, name: str, backend: str) -> None:
-    layer, arguments = _build(name, graph, width)
-    results_and_gradients(torch.compile(layer, backend=backend), arguments, layer.parameters())
-
-
-def race(name: str, graph: Workload, width: int) -> list[tuple[float, int]]:
-    """The seconds and bytes of Inductor, and then ours."""
-    layer, arguments = _build(name, graph, width)
+    layer, arguments = convolutions.build(name, edges, nodes, width, torch.float32)
     forwards = [torch.compile(layer, backend=each) for each in BACKENDS]
     parameters = list(layer.parameters())
     steps = [partial(results_and_gradients, f, arguments, parameters) for f in forwards]
+    for step in steps:
+        turn.first_seconds(step)
+    turn.await_quiet()
     # Rounding sends a few gradients the other way at a kink.
     expected = results_and_gradients(layer, arguments, parameters)
     if not (error := largest_error(steps[1](), expected)) < 2e-2:
         raise RuntimeError(f"{name} differs from eager by {error:.1e}")
-    steps[0]()
     seconds = median_seconds(steps, rounds=3, repeats=3)
     return [
         (time, peak_bytes(step, graph.device)) for time, step in zip(seconds, steps, strict=True)
@@ -77,7 +70,7 @@ def main() -> int:
     parser.add_argument("--graph", default="rmat13", help="default: %(default)s")
     parser.add_argument("--width", type=int, default=64, help="default: %(default)s")
     parser.add_argument("--only-check", action="store_true", help="time nothing; needs no Inductor")
-    parser.add_argument("--jobs", type=int, help="first compile so many rows at once")
+    parser.add_argument("--jobs", type=int, default=1, help="rows that compile at once")
     options = parser.parse_args()
     names = sorted(convolutions.LAYERS, key=str.lower)
     names = [n for n in names if any(fnmatch.fnmatch(n, pattern) for pattern in options.layers)]
@@ -85,23 +78,25 @@ def main() -> int:
         parser.error(f"no layer matches; they are {', '.join(sorted(convolutions.LAYERS))}")
     warnings.simplefilter("ignore")
     graph = Workload(options.graph, options.device, None)
-    if options.jobs and not options.only_check:
-        precompile(partial(_compile, graph, options.width), names, options.jobs)
+    timed = [] if options.only_check else names
+    figures = list(run_rows(partial(race, graph, options.width), timed, options.jobs))
     columns = ["Layer", "Regions", "Left"]
     columns += [] if options.only_check else ["Inductor, ms", "Ours, ms", "Speed", "Memory"]
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     wrong, taken, speeds = [], 0, []
-    for name in names:
+    for name, found in itertools.zip_longest(names, figures):
         error, report = check(name, options.device)
         if not error < TOLERANCE:
             wrong.append(f"{name} differs from eager by {error:.1e}")
         taken += bool(report.regions)
         cells = [f"`{name}`", str(len(report.regions)), str(len(report.left))]
-        if not options.only_check:
-            (theirs, their_bytes), (ours, our_bytes) = race(name, graph, options.width)
+        if found:
+            (theirs, their_bytes), (ours, our_bytes) = found
             speeds.append(theirs / ours)
             cells += [f"{1e3 * theirs:.3g}", f"{1e3 * ours:.3g}", f"{speeds[-1]:.2f}x"]
             cells.append(f"{our_bytes / max(their_bytes, 1):.2f}")
+        elif timed:
+            wrong.append(f"{name} ran out of memory")
         print(f"| {' | '.join(cells)} |", flush=True)
     print(f"\n{taken} of {len(names)} layers are taken over.", *wrong, sep="\n")
     if speeds:

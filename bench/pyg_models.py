@@ -1,18 +1,17 @@
 """Times training steps of unchanged PyG models under our back end of `torch.compile`.
 
 The peers are eager PyTorch and Inductor. A step is the forward pass, the loss, the backward pass
-and Adam. First steps start from an empty cache, and are not timed with `--jobs`.
+and Adam. First steps start from an empty cache.
 """
 
 import argparse
-import contextlib
 import copy
 import fnmatch
 import itertools
 import statistics
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -28,8 +27,8 @@ from bench.backend_memory import empty_caches, peak_bytes
 from bench.cases.layers import LAYERS, WIDTH
 from bench.layer_graphs import HEADS, NINE
 from bench.peers import layers, pyg
-from bench.precompile import BACKENDS, precompile
-from bench.race import median_seconds, seconds_of
+from bench.race import BACKENDS, median_seconds
+from bench.turns import Turn, run_rows
 from bench.workloads import Workload
 
 nn = pyg.module("nn")
@@ -137,31 +136,28 @@ class Figures:
     bytes: int
 
 
-def _trainings(name: str, graph: Workload, backends: Sequence[str | None]) -> list[Training]:
+def race(graph: Workload, name: str, turn: Turn) -> list[Figures]:
+    """Those of eager PyTorch, of Inductor, and ours."""
     torch.manual_seed(0)
     torch.compiler.reset()
     empty_caches()
+    # Inductor prepares its compilers and headers once, which is no part of any model's time.
+    unrelated = torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))
+    turn.first_seconds(
+        lambda: unrelated(torch.ones(8, WIDTH, device=graph.device)).sum().backward()
+    )
     model, batches = ROWS[name](graph)
-    model.to(graph.device)
-    return [Training(model, batches, backend) for backend in backends]
-
-
-def _compile(graph: Workload, name: str, backend: str) -> None:
-    [training] = _trainings(name, graph, [backend])
-    for _ in range(2):
-        training.step()
-
-
-def race(name: str, graph: Workload, is_cold: bool) -> list[Figures]:
-    """Those of eager PyTorch, of Inductor, and ours."""
-    sides = _trainings(name, graph, [None, *BACKENDS])
+    sides = [Training(model.to(graph.device), batches, backend) for backend in (None, *BACKENDS)]
     steps = [side.step for side in sides]
-    first = []
-    for step in steps:
-        with fresh_cache() if is_cold else contextlib.nullcontext():
-            first.append(seconds_of(step))
-    for step in steps:
-        step()  # Dynamo compiles once more when it sees a second size.
+    first = [0.0]
+    for step in steps[1:]:
+        with fresh_cache():
+            first.append(turn.first_seconds(step))
+    for step in steps[1:]:
+        turn.first_seconds(step)  # Dynamo compiles once more when it sees a second size.
+    turn.await_quiet()
+    for _ in range(2):
+        steps[0]()
     is_brief = name in TARGETS
     seconds = median_seconds(steps, *((20, 10) if is_brief else (3, 2)))
     for side in sides[1:]:
@@ -179,7 +175,7 @@ def main() -> int:
     parser.add_argument("rows", nargs="*", default=["*"], metavar="PATTERN")
     parser.add_argument("--device", choices=("cpu", "cuda"), default="cpu")
     parser.add_argument("--graph", help="default: rmat14, on a GPU rmat18")
-    parser.add_argument("--jobs", type=int, help="first compile so many rows at once")
+    parser.add_argument("--jobs", type=int, default=1, help="rows that compile at once")
     options = parser.parse_args()
     names = [n for n in ROWS if any(fnmatch.fnmatch(n, pattern) for pattern in options.rows)]
     if not names:
@@ -187,29 +183,22 @@ def main() -> int:
     warnings.simplefilter("ignore")
     default = "rmat14" if options.device == "cpu" else "rmat18"
     graph = Workload(options.graph or default, options.device, None)
-    if options.jobs:
-        precompile(partial(_compile, graph), names, options.jobs)
-    # Inductor prepares its C++ compiler and headers once, which is no part of any model's time.
-    torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))(
-        graph.normal(8, WIDTH)
-    ).sum().backward()
     print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
     print("|---" * 8 + "|")
     speeds, is_whole = [], True
-    for name in names:
-        try:
-            eager, inductor, ours = race(name, graph, is_cold=not options.jobs)
-        except torch.OutOfMemoryError:
+    for name, found in zip(names, run_rows(partial(race, graph), names, options.jobs), strict=True):
+        if found is None:
             print(f"| `{name}` |{' |' * 6} out of memory |", flush=True)
             is_whole = False
             continue
+        eager, inductor, ours = found
         speed = min(eager.seconds, inductor.seconds) / ours.seconds
         speeds += [] if name in TARGETS else [speed]
         target = (GPU_TARGETS if graph.is_gpu else TARGETS).get(name, 1)
-        first = 0 if options.jobs else ours.first_seconds / inductor.first_seconds
+        first = ours.first_seconds / inductor.first_seconds
         cells = [f"`{name}`", *(f"{1e3 * side.seconds:.4g}" for side in (eager, inductor, ours))]
         cells += [f"{speed:.2f}x", f"{ours.bytes / max(inductor.bytes, 1):.2f}"]
-        cells.append(f"{first:.2f}" if first else "")
+        cells.append(f"{first:.2f}")
         cells.append(_verdict(speed >= target and first <= FIRST_STEP_LIMIT))
         print(f"| {' | '.join(cells)} |", flush=True)
     if speeds:

@@ -10,6 +10,8 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_leaves
 
+BACKENDS = "inductor", "sparse_mlir"
+
 
 @functools.lru_cache(8)
 def _cotangent(shape: torch.Size, dtype: Any, device: Any) -> Tensor:
