@@ -62,7 +62,8 @@ class Report:
                 with_all = result.ours.warm_ms if result.ours else None
                 times = with_all, *map(result.ablation_ms.get, ABLATIONS)
                 print_line(result.row, result.workload, *map(number, times))
-        _print_memory([r for r in results if r.ours and self._rows[r.row].is_training])
+        weighed = {name for name, row in self._rows.items() if row.is_training or row.target.memory}
+        _print_memory([r for r in results if r.ours and r.row in weighed])
         _print_layers([r for r in results if r.ours and self._rows[r.row].is_layer])
         if mean := mean_of_layers(self._rows, self._results):
             target = MEAN_OF_LAYERS[self._device]

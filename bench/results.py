@@ -133,9 +133,9 @@ def verdict(row: Row, results: list[Result]) -> str:
     )
     if not beats_peers and not _at_most(ratios.floor, target.floor):
         return "missed"
-    if any(map(_takes_more_memory, results)):
+    if any(_takes_more_memory(result, target.memory) for result in results):
         return "missed memory"
-    starts_quickly = _at_least(ratios.cold_fastest, 1 / COLD_ALLOWANCE) or _at_most(
+    starts_quickly = _at_least(ratios.cold_fastest, target.cold or 1 / COLD_ALLOWANCE) or _at_most(
         ratios.cold_floor, target.floor
     )
     return "met" if row.timing != "both" or starts_quickly else "missed cold"
@@ -154,9 +154,10 @@ def mean_of_layers(rows: dict[str, Row], results: dict[str, list[Result]]) -> fl
     return statistics.geometric_mean(ratios)
 
 
-def _takes_more_memory(result: Result) -> bool:
-    """Than a compiled peer does."""
-    bounds = [peer.peak_bytes for peer in result.peers if peer.is_compiled and peer.peak_bytes]
+def _takes_more_memory(result: Result, allowance: float | None) -> bool:
+    """Than a compiled peer does, or than `allowance` times what any peer does."""
+    peers = (peer for peer in result.peers if peer.is_compiled or allowance)
+    bounds = [(allowance or 1) * peer.peak_bytes for peer in peers if peer.peak_bytes]
     return any((result.peak_bytes or 0) > bound for bound in bounds)
 
 

@@ -42,6 +42,10 @@ class Target:
     #: A time within this factor of the floor is enough by itself.
     floor: float = 1.2
     limit_ms: float | None = None
+    #: The least ratio of cold times, if that is more than the usual allowance.
+    cold: float | None = None
+    #: The most memory, over that of the peer that takes least.
+    memory: float | None = None
 
 
 def gain(ratio: float) -> Target:
@@ -150,16 +154,38 @@ def _solver_rows(device: str, large: tuple[str, ...], real: tuple[str, ...]) -> 
     """Direct methods run on the host whatever the device."""
 
     def row(name: str, method: str, workloads: tuple[str, ...]) -> Row:
-        build = solvers.iterative if method in ("cg", "bicgstab") else solvers.direct
-        return Row(name, partial(build, method), "both", gain(1), workloads)
+        return Row(name, partial(solvers.iterative, method), "both", gain(1), workloads)
 
     rows = [row(f"solve_{method}", method, large) for method in ("cg", "bicgstab")]
     if device == "cpu":
-        for method, names in (("cholesky", solvers.DEFINITE), ("lu", solvers.REGULAR)):
-            rows.append(row(f"solve_{method}", method, ("grid200", "mesh20")))
-            rows.append(row(f"real/solve_{method}", method, tuple(n for n in names if n in real)))
-        waves = partial(solvers.direct, "lu", is_indefinite=True)
-        rows.append(Row("solve_lu_indefinite", waves, "both", gain(1), ("grid200", "mesh20")))
+        rows += _direct_rows(real)
+    return rows
+
+
+def _direct_rows(real: tuple[str, ...]) -> list[Row]:
+    """Warm is a factorization of new values, and cold a first call."""
+    cholesky, lu = (partial(solvers.direct, method) for method in ("cholesky", "lu"))
+    indefinite = partial(lu, is_indefinite=True)
+    even = Target(fastest=1, cold=1, memory=1.2)
+    ahead = replace(even, fastest=1.3)
+    stencils = ("grid200", "mesh20")
+    meshes = ("poisson2d100", "poisson2d400", "elasticity2d150", "poisson3d30", "elasticity3d20")
+    large = ("poisson2d1000", "elasticity2d500", "poisson3d60", "elasticity3d36")
+    flows = ("stokes2d60", "stokes3d10")
+    rows = [
+        Row("solve_cholesky", cholesky, "both", ahead, (*stencils, *meshes)),
+        Row("solve_lu", lu, "both", even, (*stencils, "poisson2d400", "poisson3d30", *flows)),
+        Row("solve_stokes", indefinite, "both", even, flows),
+        Row("solve_lu_indefinite", indefinite, "both", even, stencils),
+        Row("extra/solve_cholesky_large", cholesky, "both", ahead, large),
+        Row("extra/solve_stokes_large", indefinite, "both", even, ("stokes2d330", "stokes3d16")),
+    ]
+    for name, build, names in (
+        ("cholesky", cholesky, solvers.DEFINITE),
+        ("lu", lu, solvers.REGULAR),
+    ):
+        present = tuple(each for each in names if each in real)
+        rows.append(Row(f"real/solve_{name}", build, "both", gain(1), present))
     return rows
 
 

@@ -5,16 +5,16 @@ import importlib
 import importlib.util
 from typing import Any
 
-import numpy as np
 import scipy.io
 import scipy.sparse
 import scipy.sparse.linalg
 import torch
 from torch import Tensor
 
+from bench import finite_elements
 from bench.case import GRAPHS, Case, Peer, eager, plain
 from bench.matrix import Matrix
-from bench.peers import graphblas
+from bench.peers import graphblas, pardiso
 from bench.workloads import Workload, real_files
 
 #: The matrices of the data folder that are solved with their own values.
@@ -22,12 +22,6 @@ DEFINITE = ("494_bus", "bcsstk13")
 REGULAR = (*DEFINITE, "adder_dcop_05", "bayer10")
 TOLERANCE = 1e-5
 ITERATIONS_BETWEEN_LOOKS = 4
-#: SuperLU's settings for a matrix whose pivots can stay on the diagonal.
-SYMMETRIC_MODE = {
-    "permc_spec": "MMD_AT_PLUS_A",
-    "diag_pivot_thresh": 0.1,
-    "options": {"SymmetricMode": True},
-}
 
 
 def _pattern(workload: Workload) -> Matrix:
@@ -63,26 +57,25 @@ def _case(method: str, a: Matrix, b: Tensor, peers: list[Peer], tolerance: float
 
 
 def direct(method: str, workload: Workload, is_indefinite: bool = False) -> Case:
-    if workload.data and workload.name in REGULAR:
+    """For `lu`, a matrix of finite elements gets a flow that makes it unsymmetric, unless it is
+    indefinite."""
+    if finite_elements.NAME.fullmatch(workload.name):
+        given = finite_elements.assemble(workload.name)
+        if method == "lu" and not is_indefinite:
+            given = finite_elements.with_flow(given)
+        a = Matrix.from_scipy(given, "cpu")
+    elif workload.data and workload.name in REGULAR:
         a = Matrix.from_scipy(scipy.io.mmread(real_files(workload.data)[workload.name]), "cpu")
     else:
         a = _diffusion(workload, is_symmetric=method == "cholesky")
-    if is_indefinite:
-        rows, columns = a.coordinates
-        a = a.with_values(torch.where(rows == columns, 0.9 * a.values, a.values))
+        if is_indefinite:
+            rows, columns = a.coordinates
+            a = a.with_values(torch.where(rows == columns, 0.9 * a.values, a.values))
     a = a.with_values(a.values.double())
     b = workload.normal(a.shape[0]).double()
-    by_columns = a.scipy.tocsc()
-
-    def with_splu(**settings: Any) -> Any:
-        return scipy.sparse.linalg.splu(by_columns, **settings).solve(b.numpy())
-
-    peers = [
-        plain("SciPy splu", with_splu),
-        plain("SciPy spsolve", lambda: scipy.sparse.linalg.spsolve(a.scipy, b.numpy())),
-    ]
-    if np.count_nonzero(by_columns.diagonal()) > a.shape[0] / 2:
-        peers.append(plain("SciPy splu, symmetric mode", lambda: with_splu(**SYMMETRIC_MODE)))
+    peers = pardiso.peers(method, a, b)
+    if not peers or workload.name in REGULAR:
+        peers.insert(0, plain("SciPy", lambda: scipy.sparse.linalg.spsolve(a.scipy, b.numpy())))
     return _case(method, a, b, peers, 1e-4)
 
 

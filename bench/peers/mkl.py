@@ -30,7 +30,7 @@ def library_path() -> Path | None:
 
 
 @functools.cache
-def _library() -> Library:
+def library() -> Library:
     os.environ["MKL_THREADING_LAYER"] = "GNU"  # PyTorch's thread pool
     os.environ["MKL_NUM_THREADS"] = str(torch.get_num_threads())
     return Library(str(library_path()))
@@ -39,12 +39,12 @@ def _library() -> Library:
 def _handle(a: Matrix) -> ctypes.c_void_p:
     letter, _ = PRECISIONS[a.values.dtype]
     arrays = (FROM_ZERO, *a.shape, a.offsets, a.offsets[1:], a.columns, a.values)
-    return _library().create(f"mkl_sparse_{letter}_create_csr", "mkl_sparse_destroy", *arrays)
+    return library().create(f"mkl_sparse_{letter}_create_csr", "mkl_sparse_destroy", *arrays)
 
 
 def matmul(a: Matrix, x: Tensor) -> Call:
     """Does the setup and returns the call to repeat."""
-    mkl, general, handle = _library(), Description(GENERAL), _handle(a)
+    mkl, general, handle = library(), Description(GENERAL), _handle(a)
     letter, scalar = PRECISIONS[x.dtype]
     product = (AS_IS, scalar(1), handle, general)
     y = x.new_empty(a.shape[0], *x.shape[1:])

@@ -15,13 +15,15 @@ class Library:
     def __call__(self, function: str, *arguments: Any) -> None:
         self.bind(function, *arguments)()
 
-    def bind(self, function: str, *arguments: Any, result: Any = None) -> Callable[[], Any]:
+    def bind(
+        self, function: str, *arguments: Any, result: Any = None, has_status: bool = True
+    ) -> Callable[[], Any]:
         """A call that returns `result`. Its arguments are converted once, and kept alive."""
         native = getattr(self._library, function)
         converted = [_convert(argument) for argument in arguments]
 
         def call(_kept_alive: object = arguments) -> Any:
-            if status := native(*converted):
+            if (status := native(*converted)) and has_status:
                 raise RuntimeError(f"{function} returned status {status}")
             return result
 

@@ -23,7 +23,7 @@ class _MklProduct:
     """Lives in MKL's memory, with unsorted rows. Calling it gives a sorted copy."""
 
     def __init__(self, a: Matrix, b: Matrix) -> None:
-        self._library = library = mkl._library()
+        self._library = library = mkl.library()
         self._factors: list[Any] = []
         for x in (a, b):
             arrays = (mkl.FROM_ZERO, *x.shape, x.offsets, x.offsets[1:], x.columns, x.values)

@@ -19,7 +19,9 @@ def flags_for(sparse_run, a):
     return [*sparse_run.input_flags([stored(a), np.ones((a.shape[0], 1))]), "--output=x.npy"]
 
 
-@pytest.mark.parametrize(("limit", "need"), [("2M", "more than"), ("4M", r"[\d.]+ MiB")])
+@pytest.mark.parametrize(
+    ("limit", "need"), [("3M", r"[\d.]+ MiB, more than"), ("5M", r"[\d.]+ .iB more, with")]
+)
 def test_factors_count_against_the_memory_limit(sparse_run, limit, need):
     flags = flags_for(sparse_run, laplacian(16, 3))
     graph = solve_graph("cholesky", np.complex128)
@@ -29,7 +31,7 @@ def test_factors_count_against_the_memory_limit(sparse_run, limit, need):
 
 @pytest.mark.parametrize(
     ("a", "limit"),
-    [(laplacian(16, 3), "8M"), (laplacian(70), "3M"), (laplacian(40000, 1), "6M")],
+    [(laplacian(16, 3), "6M"), (laplacian(70), "3M"), (laplacian(40000, 1), "6M")],
     ids=["much fill", "little fill", "no fill"],
 )
 def test_pivoting_counts_against_the_memory_limit(sparse_run, a, limit):
@@ -41,7 +43,7 @@ def test_pivoting_counts_against_the_memory_limit(sparse_run, a, limit):
 
 @pytest.mark.skipif(IS_SANITIZED or bool(WRAPPER), reason="a checker needs the address space")
 def test_pivoting_under_a_limit_of_address_space(sparse_run, tmp_path):
-    a = shuffled(laplacian(18, 3))
+    a = shuffled(laplacian(24, 3))
     (tmp_path / "graph.mlir").write_text(solve_graph("lu", np.float64))
     command = [TOOL, "graph.mlir", "--threads=1", *flags_for(sparse_run, a)]
 

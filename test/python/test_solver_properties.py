@@ -89,6 +89,13 @@ def test_singular_matrices_are_refused_in_any_form(solve, draws, method, family)
             assert solve(method, a, rows) is None, number
 
 
+def test_singular_matrix_whose_complex_equations_fix_a_real_solution(solve):
+    rng = np.random.default_rng(511)
+    size = int(2 ** rng.uniform(2, 6.5))
+    given = systems.with_phases(rng, systems.constrained(rng, size), np.complex64)
+    assert all(solve("lu", a, rows) is None for a, rows, _ in forms(rng, "lu", given))
+
+
 @pytest.mark.parametrize(("method", "family"), pairs(REGULAR, ["lu", "cholesky"]))
 def test_regular_matrices_are_solved_in_any_form(solve, draws, method, family):
     for number, (rng, size, dtype) in enumerate(draws):

@@ -3,6 +3,7 @@
 // estimate of the condition number decides.
 #include "Condition.h"
 
+#include "Rows.h"
 #include "Scalars.h"
 
 #include <algorithm>
@@ -64,9 +65,9 @@ HostVector<int32_t> findComponents(const HostPattern &pattern, const T *values) 
 template <class T>
 class ConditionEstimate {
 public:
-  ConditionEstimate(const Factors &factors, const HostPattern &pattern, const HostValues &values,
-                    const Scaling &scaling, HostVector<T> right)
-      : factors_(factors), pattern_(pattern), values_(values.array.as<T>()),
+  ConditionEstimate(Stream &stream, const Factors &factors, const HostPattern &pattern,
+                    const HostValues &values, const Scaling &scaling, HostVector<T> right)
+      : stream_(stream), factors_(factors), pattern_(pattern), values_(values.array.as<T>()),
         wereNarrow_(values.wereNarrow), blocks_(findComponents(pattern, values_)),
         left_(scaling.rows.begin(), scaling.rows.end(), pattern.memory()),
         right_(std::move(right)) {}
@@ -97,7 +98,7 @@ private:
       own[i] = sizes[i] * signOf(other[i]);
       totals[blocks_[i]] += sizes[i] * std::abs(other[i]);
     }
-    factors_.solve(own.data(), 1, isLeft);
+    factors_.solve(stream_, own.data(), 1, isLeft);
     // Each block's `left^H A right` becomes 1.
     for (int32_t i = 0; i < pattern_.size(); ++i)
       own[i] /= totals[blocks_[i]];
@@ -115,7 +116,7 @@ private:
       };
       conditions[blocks_[row]] += weighed(std::abs(value));
       if (wereNarrow_)
-        variances[blocks_[row]] += Eigen::numext::abs2(weighed(uncertaintyOf(value)));
+        variances[blocks_[row]] += std::norm(weighed(uncertaintyOf(value)));
     });
     double nearness = 0;
     for (int32_t block = 0; block < pattern_.size(); ++block)
@@ -124,6 +125,7 @@ private:
     return nearness;
   }
 
+  Stream &stream_;
   const Factors &factors_;
   const HostPattern &pattern_;
   const T *values_;
@@ -136,15 +138,23 @@ private:
 template <class T>
 class Trial {
 public:
-  Trial(const Factors &factors, const HostPattern &pattern, const T *values, const Scaling &scaling)
-      : error(pattern.size(), pattern.memory()), factors_(factors), pattern_(pattern),
-        values_(values), sizes_(scaling.columns), correction_(pattern.size(), pattern.memory()) {
+  Trial(Stream &stream, const Factors &factors, const HostPattern &pattern, const T *values,
+        const Scaling &scaling)
+      : error(pattern.size(), pattern.memory()), stream_(stream), factors_(factors),
+        pattern_(pattern), values_(values), sizes_(scaling.columns),
+        correction_(pattern.size(), pattern.memory()) {
     // Knuth's MMIX generator. All bits are random, so that no rounding can hit the solution.
     std::linear_congruential_engine<uint64_t, 6364136223846793005, 1442695040888963407, 0> random(
         pattern.size());
-    for (int32_t i = 0; i < pattern.size(); ++i)
-      error[i] =
-          sizes_[i] * (1 + static_cast<double>(static_cast<int64_t>(random() >> 1)) * 0x1p-63);
+    auto draw = [&] {
+      return 1 + static_cast<double>(static_cast<int64_t>(random() >> 1)) * 0x1p-63;
+    };
+    for (int32_t i = 0; i < pattern.size(); ++i) {
+      error[i] = sizes_[i] * draw();
+      // A real solution could be recovered from fewer complex equations.
+      if constexpr (!std::is_same_v<T, double>)
+        error[i].imag(sizes_[i] * draw());
+    }
   }
 
   /// Takes a step of refinement, and gives the largest relative error that is left.
@@ -152,13 +162,13 @@ public:
     // Rounded to 64 bits, the product with a null vector would be all noise.
     using Long =
         std::conditional_t<std::is_same_v<T, double>, long double, std::complex<long double>>;
-    for (int32_t row = 0; row < pattern_.size(); ++row) {
+    forEachRow(stream_, pattern_, [&](int32_t row) {
       Long sum = 0;
       for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry)
         sum += Long(values_[entry]) * Long(error[pattern_.columns[entry]]);
       correction_[row] = static_cast<T>(sum);
-    }
-    factors_.solve(correction_.data(), 1, false);
+    });
+    factors_.solve(stream_, correction_.data(), 1, false);
     double largest = 0;
     for (int32_t i = 0; i < pattern_.size(); ++i)
       largest = worseOf(largest, magnitudeOf(error[i] -= correction_[i]) / sizes_[i]);
@@ -168,6 +178,7 @@ public:
   HostVector<T> error;
 
 private:
+  Stream &stream_;
   const Factors &factors_;
   const HostPattern &pattern_;
   const T *values_;
@@ -191,10 +202,10 @@ bool recovers(Trial<T> &trial, double error, bool isPatient) {
 
 } // namespace
 
-Finding examine(const Factors &factors, const HostPattern &pattern, const HostValues &values,
-                const Scaling &scaling, bool areLastResort) {
+Finding examine(Stream &stream, const Factors &factors, const HostPattern &pattern,
+                const HostValues &values, const Scaling &scaling, bool areLastResort) {
   return withScalar(values.array.dtype, [&]<class T>() {
-    Trial<T> trial(factors, pattern, values.array.as<T>(), scaling);
+    Trial<T> trial(stream, factors, pattern, values.array.as<T>(), scaling);
     double error = trial.refine();
     if (error <= (values.wereNarrow ? kRecoveredNarrow : kRecovered))
       return Finding::Regular;
@@ -205,7 +216,8 @@ Finding examine(const Factors &factors, const HostPattern &pattern, const HostVa
         right[i] = scaling.columns[i] * std::numeric_limits<double>::epsilon();
     if (!recovers(trial, error, areLastResort))
       return Finding::Inaccurate;
-    return ConditionEstimate<T>(factors, pattern, values, scaling, std::move(right)).isTooLarge()
+    return ConditionEstimate<T>(stream, factors, pattern, values, scaling, std::move(right))
+                   .isTooLarge()
                ? Finding::Singular
                : Finding::Regular;
   });

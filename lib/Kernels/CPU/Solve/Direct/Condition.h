@@ -15,7 +15,7 @@ enum class Finding {
 
 /// Mostly this costs one solve; `scaling` affects only the cost. Factors that `areLastResort` are
 /// allowed more steps of refinement.
-Finding examine(const Factors &factors, const HostPattern &pattern, const HostValues &values,
-                const Scaling &scaling, bool areLastResort);
+Finding examine(Stream &stream, const Factors &factors, const HostPattern &pattern,
+                const HostValues &values, const Scaling &scaling, bool areLastResort);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -1,21 +1,20 @@
-// Chooses how to factor. Diagonal pivots are several times quicker than partial pivoting, so they
-// are tried first wherever they may work.
+// Chooses how to factor. The diagonal is tried first wherever it may work: it needs no matching, so
+// its analysis serves all values, and for a Hermitian matrix it halves the work.
 #include "Condition.h"
-#include "Kernels/Common/Core/Loops.h"
-#include "Panels.h"
-#include "PivotedLu.h"
+#include "Multifrontal.h"
 #include "Refinement.h"
 
-#include <algorithm>
-#include <cmath>
 #include <mutex>
-#include <optional>
 
 namespace sparse_mlir::kernels {
 namespace {
 
+/// How much smaller than the rest of its column a pivot may be. More slack delays fewer pivots, and
+/// leaves more to refinement.
+constexpr double kHermitianSlack = 1024, kSlack = 256, kLastSlack = 8;
+
 bool stores(const HostPattern &pattern, int32_t row, int32_t column) {
-  return findEntry(pattern.offsets.data(), pattern.columns.data(), row, column) >= 0;
+  return std::ranges::binary_search(pattern[row], column);
 }
 
 bool hasFullDiagonal(const HostPattern &pattern) {
@@ -25,26 +24,15 @@ bool hasFullDiagonal(const HostPattern &pattern) {
   return true;
 }
 
-/// Samples the rows. On an unsymmetric pattern, an ordering of `A + A^T` would cause needless fill.
+/// Samples the rows. In such a pattern elimination fills in the diagonal, as in a saddle point.
 bool isMostlySymmetric(const HostPattern &pattern) {
   constexpr int32_t kSampledRows = 1024;
   int64_t lead = 0;
   for (int32_t row = 0; row < pattern.size(); row += pattern.size() / kSampledRows + 1)
-    for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
-      if (int32_t column = pattern.columns[entry]; column != row)
+    for (int32_t column : pattern[row])
+      if (column != row)
         lead += stores(pattern, column, row) ? 1 : -1;
   return lead >= 0;
-}
-
-/// Whether the row scales differ so little that pivoting would choose about the same pivots.
-bool leadToLikePivots(const cpu::Scaling &a, const cpu::Scaling &b) {
-  constexpr double kSmallFactor = 4;
-  double least = HUGE_VAL, most = 0;
-  for (size_t row = 0; row < a.rows.size(); ++row) {
-    least = std::min(least, a.rows[row] / b.rows[row]);
-    most = std::max(most, a.rows[row] / b.rows[row]);
-  }
-  return most <= kSmallFactor * least;
 }
 
 /// Whether the columns differ so much in scale that poor pivots may lose more than refinement
@@ -57,37 +45,36 @@ bool hasWildColumns(const cpu::Scaling &scaling) {
 
 class HostElimination final : public Elimination {
 public:
-  HostElimination(HostPattern pattern, bool mustBeDefinite, int64_t mostBytes)
+  HostElimination(Stream &stream, HostPattern pattern, bool mustBeDefinite, int64_t mostBytes)
       : pattern_(std::move(pattern)), mustBeDefinite_(mustBeDefinite) {
-    if (hasFullDiagonal(pattern_) && (mustBeDefinite || isMostlySymmetric(pattern_)))
-      panels_.emplace(pattern_, mostBytes);
-    else if (!mustBeDefinite)
-      orderedColumns();
+    if (hasFullDiagonal(pattern_) || (!mustBeDefinite && isMostlySymmetric(pattern_)))
+      diagonal_ = analyse(stream, cpu::identityOf(pattern_.size(), pattern_.memory()), mostBytes);
   }
 
   int64_t bytes() const override {
-    int64_t indices = (panels_ ? 1 : 3) * (int64_t{pattern_.nnz()} + pattern_.size());
-    return indices * static_cast<int64_t>(sizeof(int32_t)) + (panels_ ? panels_->bytes() : 0);
+    // A matching's analysis, which comes later, takes a few times as much as the pattern.
+    constexpr int64_t kGuess = 6;
+    int64_t own = (int64_t{pattern_.nnz()} + pattern_.size()) * int64_t{sizeof(int32_t)};
+    return diagonal_ ? own + diagonal_->bytes() : kGuess * own;
   }
 
-  std::unique_ptr<Factors> factor(const HostValues &values) const override {
-    Attempt attempt = panels_ ? tryDiagonal(values) : Attempt{};
-    if (attempt.isFinal || mustBeDefinite_)
-      return std::move(attempt.factors);
-    cpu::Scaling quick = cpu::scaleByLargest(pattern_, values.array);
-    bool triesQuick = !hasWildColumns(quick);
-    if (triesQuick)
-      attempt = tryPivoting(values, quick);
-    if (attempt.isFinal)
-      return std::move(attempt.factors);
-    // Either the matrix is singular, or the units of its columns lead to poor pivots.
-    std::optional<cpu::Scaling> thorough = cpu::scaleByMatching(pattern_, values.array);
-    if (!thorough || (triesQuick && leadToLikePivots(quick, *thorough)))
+  std::unique_ptr<Factors> factor(Stream &stream, const HostValues &values) const override {
+    if (mustBeDefinite_)
+      return diagonal_ ? attempt(stream, diagonal_, values, {true, true}).factors : nullptr;
+    if (Attempt first = tryQuickly(stream, values); first.isFinal)
+      return std::move(first.factors);
+    // Either the matrix is singular, or its units or its diagonal lead to poor pivots.
+    std::optional<cpu::Matching> matching = cpu::findMatching(pattern_, values.array, true);
+    if (!matching)
       return nullptr;
-    return tryPivoting(values, *thorough).factors;
+    return attempt(stream, planFor(stream, matching->rows, values.mostBytes), values,
+                   {.slack = kLastSlack, .scaling = &matching->scaling, .isLastResort = true})
+        .factors;
   }
 
 private:
+  using Plan = std::shared_ptr<const cpu::Fronts>;
+
   struct Attempt {
     /// Null unless the matrix has proved regular.
     std::unique_ptr<Factors> factors;
@@ -95,48 +82,77 @@ private:
     bool isFinal = false;
   };
 
-  Attempt tryDiagonal(const HostValues &values) const {
-    auto [factors, areDefinite] = cpu::factorInPanels(*panels_, pattern_, values, mustBeDefinite_);
+  Plan analyse(Stream &stream, const HostVector<int32_t> &matching, int64_t mostBytes) const {
+    return std::make_shared<cpu::Fronts>(stream, pattern_, matching, mustBeDefinite_, mostBytes);
+  }
+
+  /// The last matching's analysis is kept, as new values mostly lead to the same one.
+  Plan planFor(Stream &stream, const HostVector<int32_t> &matching, int64_t mostBytes) const {
+    auto fits = [&](const Plan &plan) {
+      return plan && std::ranges::equal(plan->columns, plan->rows, {},
+                                        [&](int32_t column) { return matching[column]; });
+    };
+    if (fits(diagonal_))
+      return diagonal_;
+    std::unique_lock lock(mutex_);
+    if (fits(matched_))
+      return matched_;
+    matched_.reset();
+    lock.unlock();
+    Plan plan = analyse(stream, matching, mostBytes);
+    lock.lock();
+    return matched_ = plan;
+  }
+
+  Attempt tryQuickly(Stream &stream, const HostValues &values) const {
+    if (diagonal_ && values.isHermitian()) {
+      cpu::Scaling scaling = cpu::scaleHermitian(stream, pattern_, values.array);
+      return attempt(stream, diagonal_, values, {true, false, kHermitianSlack, &scaling});
+    }
+    cpu::Scaling scaling = cpu::scaleByLargest(pattern_, values.array);
+    if (hasWildColumns(scaling))
+      return {};
+    if (diagonal_)
+      return attempt(stream, diagonal_, values, {.slack = kSlack, .scaling = &scaling});
+    std::optional<cpu::Matching> matching = cpu::findMatching(pattern_, values.array, false);
+    if (!matching)
+      return {nullptr, true};
+    return attempt(stream, planFor(stream, matching->rows, values.mostBytes), values,
+                   {.slack = kSlack, .scaling = &matching->scaling});
+  }
+
+  Attempt attempt(Stream &stream, const Plan &plan, const HostValues &values,
+                  const cpu::Pivoting &pivoting) const {
+    plan->requireRoom((pivoting.isHermitian ? 1 : 2) * sizeOf(values.array.dtype),
+                      values.mostBytes);
+    auto [factors, isDefinite] = cpu::factorFronts(stream, plan, pattern_, values.array, pivoting);
     if (!factors)
       return {};
-    if (!areDefinite)
-      return judge(std::move(factors), values, cpu::scaleByLargest(pattern_, values.array), false);
-    cpu::Scaling scaling = cpu::scaleByDiagonal(pattern_, values.array);
-    bool isRegular = examine(*factors, pattern_, values, scaling, true) == cpu::Finding::Regular;
-    return {isRegular ? std::move(factors) : nullptr, true};
-  }
-
-  Attempt tryPivoting(const HostValues &values, const cpu::Scaling &scaling) const {
-    auto factors = cpu::factorWithPivoting(orderedColumns(), pattern_, values.array, scaling);
-    return factors ? judge(std::move(factors), values, scaling, true) : Attempt{};
-  }
-
-  Attempt judge(std::unique_ptr<Factors> factors, const HostValues &values,
-                const cpu::Scaling &scaling, bool areLastResort) const {
-    cpu::Finding finding = examine(*factors, pattern_, values, scaling, areLastResort);
+    std::optional<cpu::Scaling> own;
+    const cpu::Scaling &scaling = pivoting.scaling
+                                      ? *pivoting.scaling
+                                      : own.emplace(cpu::scaleByDiagonal(pattern_, values.array));
+    bool areStable = isDefinite || pivoting.isLastResort;
+    cpu::Finding finding = examine(stream, *factors, pattern_, values, scaling, areStable);
     if (finding != cpu::Finding::Regular)
-      return {nullptr, finding == cpu::Finding::Singular};
+      return {nullptr, areStable || finding == cpu::Finding::Singular};
+    if (isDefinite)
+      return {std::move(factors), true};
     return {withRefinement(std::move(factors), pattern_, values.array, scaling), true};
-  }
-
-  const cpu::OrderedColumns &orderedColumns() const {
-    std::scoped_lock lock(mutex_);
-    return orderedColumns_ ? *orderedColumns_ : orderedColumns_.emplace(pattern_);
   }
 
   HostPattern pattern_;
   bool mustBeDefinite_;
-  std::optional<cpu::Panels> panels_;
+  Plan diagonal_;
   mutable std::mutex mutex_;
-  /// Made when it is first needed.
-  mutable std::optional<cpu::OrderedColumns> orderedColumns_;
+  mutable Plan matched_;
 };
 
 } // namespace
 
-std::unique_ptr<Elimination> planElimination(HostPattern pattern, bool mustBeDefinite,
-                                             int64_t mostBytes) {
-  return std::make_unique<HostElimination>(std::move(pattern), mustBeDefinite, mostBytes);
+std::unique_ptr<Elimination> planElimination(Stream &stream, HostPattern pattern,
+                                             bool mustBeDefinite, int64_t mostBytes) {
+  return std::make_unique<HostElimination>(stream, std::move(pattern), mustBeDefinite, mostBytes);
 }
 
 } // namespace sparse_mlir::kernels

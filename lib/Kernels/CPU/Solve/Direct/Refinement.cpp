@@ -1,6 +1,7 @@
 #include "Refinement.h"
 
-#include "Arena.h"
+#include "BlockCache.h"
+#include "Rows.h"
 #include "Scalars.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -13,12 +14,11 @@ public:
   RefinedFactors(std::unique_ptr<Factors> rough, const HostPattern &pattern, const T *values,
                  const Scaling &scaling)
       : rough_(std::move(rough)), pattern_(pattern), scaling_(scaling.copy()),
-        arena_(pattern.memory(), pattern.nnz() * sizeof(T)),
-        values_(arena_.take<T>(pattern.nnz())) {
-    std::copy_n(values, pattern.nnz(), values_);
+        values_(pattern.nnz(), pattern.memory()) {
+    std::copy_n(values, pattern.nnz(), values_.data());
   }
 
-  void solve(void *vectors, int64_t count, bool adjoint) const override {
+  void solve(Stream &stream, void *vectors, int64_t count, bool adjoint) const override {
     constexpr int64_t kVectorsTogether = 16;
     int64_t size = pattern_.size();
     HostVector<T> b(pattern_.memory());
@@ -27,9 +27,9 @@ public:
     for (int64_t first = 0; first < count; first += kVectorsTogether) {
       T *x = static_cast<T *>(vectors) + first * size;
       b.assign(x, x + std::min(count - first, kVectorsTogether) * size);
-      rough_->solve(x, std::ssize(b) / size, adjoint);
+      rough_->solve(stream, x, std::ssize(b) / size, adjoint);
       for (int64_t start = 0; start < std::ssize(b); start += size)
-        refine(&b[start], x + start, adjoint, residual);
+        refine(stream, &b[start], x + start, adjoint, residual);
     }
   }
 
@@ -48,15 +48,17 @@ private:
     HostVector<double> terms;
   };
 
-  void refine(const T *b, T *x, bool adjoint, Residual &residual) const {
+  void refine(Stream &stream, const T *b, T *x, bool adjoint, Residual &residual) const {
     constexpr int kMostSteps = 20;
     constexpr int kMostIdleSteps = 2;
+    // What stable pivots would leave. A small system gets a step of refinement sooner.
+    double expected = std::min(kSettled, 0x1p-53 * (4 + std::sqrt(pattern_.size())));
     Errors least{HUGE_VAL, pattern_.size()};
     for (int steps = 0, idleSteps = 0;; ++steps) {
-      findResidual(b, x, adjoint, residual);
+      findResidual(stream, b, x, adjoint, residual);
       Errors errors = errorsOf(residual);
       // NaN and Inf are for the caller to judge.
-      if (!(errors.error > kSettled))
+      if (!(errors.error > (steps == 0 ? expected : kSettled)))
         return;
       idleSteps = errors.error < least.error / 2 || errors.count < least.count ? 0 : idleSteps + 1;
       least = {std::min(least.error, errors.error), std::min(least.count, errors.count)};
@@ -67,35 +69,35 @@ private:
         for (int32_t i = 0; i < pattern_.size(); ++i)
           if (backwardErrorOf(residual, i) <= kSettled / 8)
             residual.values[i] = T{};
-      rough_->solve(residual.values.data(), 1, adjoint);
-      vectorAt(x, pattern_.size()) += vectorAt(residual.values.data(), pattern_.size());
+      rough_->solve(stream, residual.values.data(), 1, adjoint);
+      std::transform(x, x + pattern_.size(), residual.values.begin(), x, std::plus());
     }
   }
 
-  void findResidual(const T *b, const T *x, bool adjoint, Residual &residual) const {
+  void findResidual(Stream &stream, const T *b, const T *x, bool adjoint,
+                    Residual &residual) const {
     const int32_t *offsets = pattern_.offsets.data(), *columns = pattern_.columns.data();
     T *left = residual.values.data();
     double *terms = residual.terms.data();
-    for (int32_t row = 0; row < pattern_.size(); ++row)
-      terms[row] = magnitudeOf(left[row] = b[row]);
     auto subtract = [](T term, T &from, double &total) {
       from -= term;
       total += magnitudeOf(term);
     };
-    for (int32_t row = 0; row < pattern_.size(); ++row) {
-      if (adjoint) {
-        for (int32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
-          subtract(Eigen::numext::conj(values_[entry]) * x[row], left[columns[entry]],
-                   terms[columns[entry]]);
-        continue;
-      }
-      T from = left[row];
-      double total = terms[row];
+    if (adjoint) {
+      for (int32_t row = 0; row < pattern_.size(); ++row)
+        terms[row] = magnitudeOf(left[row] = b[row]);
+      return pattern_.forEachEntry([&](int32_t row, int32_t entry) {
+        subtract(conjugateOf(values_[entry]) * x[row], left[columns[entry]], terms[columns[entry]]);
+      });
+    }
+    forEachRow(stream, pattern_, [&](int32_t row) {
+      T from = b[row];
+      double total = magnitudeOf(from);
       for (int32_t entry = offsets[row]; entry < offsets[row + 1]; ++entry)
         subtract(values_[entry] * x[columns[entry]], from, total);
       left[row] = from;
       terms[row] = total;
-    }
+    });
   }
 
   /// Oettli and Prager's componentwise backward error, which no scaling changes.
@@ -107,9 +109,10 @@ private:
 
   Errors errorsOf(const Residual &residual) const {
     Errors errors;
-    for (int32_t i = 0; i < pattern_.size(); ++i)
-      if (double error = backwardErrorOf(residual, i); !(error <= kSettled))
-        errors = {worseOf(errors.error, error), errors.count + 1};
+    for (int32_t i = 0; i < pattern_.size(); ++i) {
+      double error = backwardErrorOf(residual, i);
+      errors = {worseOf(errors.error, error), errors.count + !(error <= kSettled)};
+    }
     return errors;
   }
 
@@ -128,8 +131,7 @@ private:
   std::unique_ptr<Factors> rough_;
   const HostPattern &pattern_;
   Scaling scaling_;
-  Arena arena_;
-  T *values_;
+  Scratch<T> values_;
 };
 
 } // namespace

@@ -1,9 +1,10 @@
-// The two types that direct solvers compute in, as Eigen knows them.
+// The two types that direct solvers compute in.
 #pragma once
 
 #include "sparse-mlir/Support/DType.h"
 
-#include <Eigen/Core>
+#include <algorithm>
+#include <complex>
 
 namespace sparse_mlir::kernels::cpu {
 
@@ -14,10 +15,13 @@ auto withScalar(DType dtype, const Body &body) {
 }
 
 /// Within a factor of 1.5 of the modulus, and much quicker.
-template <class T>
-double magnitudeOf(T value) {
-  return Eigen::numext::norm1(value);
+inline double magnitudeOf(std::complex<double> value) {
+  return std::abs(value.real()) + std::abs(value.imag());
 }
+inline double magnitudeOf(double value) { return std::abs(value); }
+
+inline std::complex<double> conjugateOf(std::complex<double> value) { return std::conj(value); }
+inline double conjugateOf(double value) { return value; }
 
 template <class T>
 double largestPartOf(T value) {
@@ -26,10 +30,5 @@ double largestPartOf(T value) {
 
 /// Like `std::max`, but a NaN stays.
 inline double worseOf(double a, double b) { return b > a || std::isnan(b) ? b : a; }
-
-template <class T>
-Eigen::Map<Eigen::VectorX<T>> vectorAt(T *data, int64_t size) {
-  return {data, size};
-}
 
 } // namespace sparse_mlir::kernels::cpu

@@ -1,6 +1,7 @@
 #include "Scaling.h"
 
 #include "Kernels/Common/Core/Loops.h"
+#include "Rows.h"
 #include "Scalars.h"
 
 #include <algorithm>
@@ -117,16 +118,21 @@ public:
       : pattern_(pattern), entries_(entries), bounds_(bounds) {}
 
   bool matchAll() {
-    pattern_.forEachEntry([&](int32_t row, int32_t entry) {
-      int32_t column = pattern_.columns[entry];
-      if (columnOfRow_[row] < 0 && rowOfColumn_[column] < 0 && slackOf(row, entry) == 0)
-        rowOfColumn_[columnOfRow_[row] = column] = row;
-    });
+    // The diagonal has the first choice, as it keeps what symmetry the pattern has.
+    for (bool takesAny : {false, true})
+      pattern_.forEachEntry([&](int32_t row, int32_t entry) {
+        int32_t column = pattern_.columns[entry];
+        if ((takesAny || column == row) && columnOfRow_[row] < 0 && rowOfColumn_[column] < 0 &&
+            slackOf(row, entry) == 0)
+          rowOfColumn_[columnOfRow_[row] = column] = row;
+      });
     for (int32_t row = 0; row < pattern_.size(); ++row)
       if (columnOfRow_[row] < 0 && !match(row))
         return false;
     return true;
   }
+
+  HostVector<int32_t> takeRows() { return std::move(rowOfColumn_); }
 
 private:
   static constexpr int32_t kFar = std::numeric_limits<int32_t>::max();
@@ -158,6 +164,7 @@ private:
     int32_t nearest = -1, shortest = kFar;
     reached_.clear();
     heap_.clear();
+    level_.clear();
     auto leave = [&](int32_t row, int32_t soFar) {
       for (int32_t entry = pattern_.offsets[row]; entry < pattern_.offsets[row + 1]; ++entry) {
         int32_t column = pattern_.columns[entry], distance = soFar + slackOf(row, entry);
@@ -168,24 +175,30 @@ private:
         reachedFrom_[column] = row;
         if (rowOfColumn_[column] < 0) {
           std::tie(nearest, shortest) = std::pair(column, distance);
+        } else if (distance == soFar) {
+          level_.push_back(column);
         } else {
           heap_.emplace_back(distance, column);
           std::ranges::push_heap(heap_, std::greater());
         }
       }
     };
-    for (leave(start, 0); !heap_.empty() && heap_.front().first < shortest;) {
+    leave(start, 0);
+    for (size_t next = 0;;) {
+      for (; next < level_.size() && distances_[level_[next]] < shortest; ++next)
+        leave(rowOfColumn_[level_[next]], distances_[level_[next]]);
+      if (heap_.empty() || heap_.front().first >= shortest)
+        break;
       std::ranges::pop_heap(heap_, std::greater());
-      auto [distance, column] = heap_.back();
+      if (auto [distance, column] = heap_.back(); distance == distances_[column])
+        level_.push_back(column);
       heap_.pop_back();
-      if (distance == distances_[column])
-        leave(rowOfColumn_[column], distance);
     }
     return nearest;
   }
 
   HostVector<int32_t> filled(int32_t value) const {
-    return {pattern_.offsets.size(), value, pattern_.memory()};
+    return {static_cast<size_t>(pattern_.size()), value, pattern_.memory()};
   }
 
   const HostPattern &pattern_;
@@ -195,6 +208,8 @@ private:
   /// Of one search, for each column.
   HostVector<int32_t> distances_ = filled(kFar), reachedFrom_ = filled(-1);
   HostVector<int32_t> reached_{pattern_.memory()};
+  /// The columns that are as near as the one being left. Most are, and they need no heap.
+  HostVector<int32_t> level_{pattern_.memory()};
   /// Distances and columns.
   HostVector<std::pair<int32_t, int32_t>> heap_{pattern_.memory()};
 };
@@ -220,20 +235,46 @@ Scaling scaleByLargest(const HostPattern &pattern, Array values) {
   return largest.toScaling();
 }
 
-std::optional<Scaling> scaleByMatching(const HostPattern &pattern, Array values) {
+Scaling scaleHermitian(Stream &stream, const HostPattern &pattern, Array values) {
+  HostVector<int32_t> diagonal(pattern.size(), pattern.memory());
+  Exponents halves(pattern);
+  withScalar(values.dtype, [&]<class T>() {
+    auto exponentAt = [&](int32_t entry) { return exponentOf(values.as<T>()[entry]); };
+    forEachRow(stream, pattern, [&](int32_t row) {
+      int32_t entry = findEntry(pattern.offsets.data(), pattern.columns.data(), row, row);
+      diagonal[row] = entry < 0 ? kNoExponent : exponentAt(entry);
+    });
+    forEachRow(stream, pattern, [&](int32_t row) {
+      int32_t half = diagonal[row] >> 1, largest = kNoExponent;
+      for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry) {
+        int32_t other = diagonal[pattern.columns[entry]], exponent = exponentAt(entry);
+        largest = std::max(largest, exponent);
+        half = std::max(half, other > diagonal[row] ? exponent - (other >> 1) - 1 : half);
+      }
+      if (half < kNoExponent / 4)
+        half = largest == kNoExponent ? 0 : largest >> 1;
+      halves.rows[row] = halves.columns[row] = half;
+    });
+  });
+  return halves.toScaling();
+}
+
+std::optional<Matching> findMatching(const HostPattern &pattern, Array values, bool isThorough) {
   HostVector<int32_t> entries(pattern.nnz(), pattern.memory());
   withScalar(values.dtype, [&]<class T>() {
     std::transform(values.as<T>(), values.as<T>() + pattern.nnz(), entries.begin(), exponentOf<T>);
   });
-  // Many scalings fit one matching. The search ends near its start, which must be a good one.
-  HostVector<int32_t> start = meanExponents(pattern, entries);
+  // The search for the scaling ends near its start.
+  HostVector<int32_t> start = isThorough ? meanExponents(pattern, entries)
+                                         : HostVector<int32_t>(pattern.size(), pattern.memory());
   Exponents bounds = largestExponents(
       pattern, [&](int32_t at) { return entries[at] - start[pattern.columns[at]]; });
   std::ranges::transform(bounds.columns, start, bounds.columns.begin(), std::plus());
-  if (!Matcher(pattern, entries, bounds).matchAll())
+  Matcher matcher(pattern, entries, bounds);
+  if (!matcher.matchAll())
     return std::nullopt;
   bounds.centre();
-  return bounds.toScaling();
+  return Matching{matcher.takeRows(), bounds.toScaling()};
 }
 
 } // namespace sparse_mlir::kernels::cpu

@@ -23,8 +23,20 @@ Scaling scaleByDiagonal(const HostPattern &pattern, Array values);
 /// undoes any scaling of the rows, but columns of very different units mislead it.
 Scaling scaleByLargest(const HostPattern &pattern, Array values);
 
-/// Leaves no entry above 2, and one near 1 in each row, all in different columns. There is no such
-/// scaling if the places of the zeros alone make the matrix singular.
-std::optional<Scaling> scaleByMatching(const HostPattern &pattern, Array values);
+/// The same on both sides, and like `scaleByDiagonal` for a positive definite matrix. Where a
+/// diagonal entry is tiny, as in a saddle point, the entries to stronger unknowns come near 1.
+Scaling scaleHermitian(Stream &stream, const HostPattern &pattern, Array values);
+
+struct Matching {
+  /// A different row for each column.
+  HostVector<int32_t> rows;
+  /// Leaves those entries near 1, and none above 2.
+  Scaling scaling;
+};
+
+/// There is none if the places of the zeros alone make the matrix singular. Many scalings fit one
+/// matching; a search that `isThorough` takes far longer, and finds one that wild units do not
+/// sway.
+std::optional<Matching> findMatching(const HostPattern &pattern, Array values, bool isThorough);
 
 } // namespace sparse_mlir::kernels::cpu

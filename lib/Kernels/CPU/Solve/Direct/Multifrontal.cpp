@@ -1,0 +1,218 @@
+// Duff and Reid's multifrontal method. A front adds its children's borders in their order, so the
+// factors do not depend on which thread does what.
+#include "Multifrontal.h"
+
+#include "FrontEliminator.h"
+#include "Rows.h"
+
+namespace sparse_mlir::kernels::cpu {
+namespace {
+
+/// Thrown where a factorization gives up, to stop all threads.
+struct NoUsablePivots {};
+
+/// Small enough that what each thread leaves unused of a few chunks does not matter.
+int64_t chooseChunkRoom(const Fronts &plan, int64_t valueBytes, int sides, int threads) {
+  constexpr int64_t kLeastBytes = 1 << 12, kHugePage = 2 << 20;
+  constexpr int64_t kChunksPerThread = 64, kColumnsPerChunk = 8;
+  int64_t share = plan.valueCount * valueBytes * sides / (kChunksPerThread * threads);
+  int64_t bytes = std::max(std::clamp(share, kLeastBytes, kHugePage),
+                           kColumnsPerChunk * plan.widest * valueBytes);
+  return roomInChunk(static_cast<int64_t>(std::bit_ceil(static_cast<uint64_t>(bytes))));
+}
+
+/// Sums a front from the matrix's entries and from what its children have left.
+template <class T>
+class Assembly {
+public:
+  Assembly(const Factorization<T> &job, Worker &worker, int32_t number)
+      : job_(job), plan_(*job.factors.plan), worker_(worker), front_(plan_.list[number]),
+        sides_(job.factors.sides), lines_(job.remainders[number]), shifted_(worker.cache()) {
+    forEachChild([&](int32_t child) { delayed += job.factors.list[child].delayed(); });
+    if (delayed == 0)
+      return;
+    forEachChild([&](int32_t child) {
+      const Front &own = plan_.list[child];
+      for (int32_t position : std::span(&plan_.positionsInParent[own.firstBorder], own.border))
+        shifted_.push_back(shift(position));
+    });
+  }
+
+  /// A large front is made in stripes, between which its children give back what has been added.
+  void run() {
+    constexpr int64_t kStripeValues = 1 << 18, kMostStripes = 16, kTaskValues = 1 << 14;
+    int32_t grain = job_.kernels.grain;
+    auto size = static_cast<int32_t>(roundUp(front_.size() + delayed, grain));
+    int64_t stripes = std::min(ceilDiv(int64_t{size} * size / 2, kStripeValues), kMostStripes);
+    lines_.open(sides_ * size, worker_.cache());
+    auto firstOf = [&](int32_t line) { return line >> (sides_ - 1) & -grain; };
+    for (int32_t stripe = 1, begin = 0; stripe <= stripes; ++stripe) {
+      auto end = static_cast<int32_t>(size * (1 - std::sqrt(1 - 1.0 * stripe / stripes)));
+      lines_.extend(sides_ * end, size, firstOf, job_.chunkRoom, worker_.cache());
+      auto width = static_cast<int32_t>(ceilDiv(kTaskValues, size - begin / 2));
+      worker_.forEach(ceilDiv(end - begin, width), [&](int64_t task) {
+        auto first = static_cast<int32_t>(begin + task * width);
+        fill({first, std::min(first + width, end)}, size);
+      });
+      begin = end;
+      if (stripe < stripes && delayed == 0)
+        forEachBorder([&](int32_t child, const int32_t *positions, Range rows) {
+          job_.remainders[child].release(sides_ * firstFrom(end, positions, rows), worker_.cache());
+        });
+    }
+    if (delayed > 0)
+      addDelayed();
+    forEachChild([&](int32_t child) { job_.remainders[child].clear(worker_.cache()); });
+  }
+
+  /// The pivots that the children have delayed. They come after the front's own.
+  int32_t delayed = 0;
+
+private:
+  int32_t shift(int32_t planned) const { return planned + (planned < front_.pivots ? 0 : delayed); }
+  T *columnOf(int side, int32_t column) const { return lines_.table()[sides_ * column + side]; }
+
+  template <class Visit>
+  void forEachChild(const Visit &visit) const {
+    for (int32_t child = front_.firstChild; child >= 0; child = plan_.list[child].nextSibling)
+      visit(child);
+  }
+
+  /// Calls `visit(child, positions, rows)`, where `positions[row]` is where a row of its border
+  /// goes.
+  template <class Visit>
+  void forEachBorder(const Visit &visit) const {
+    const int32_t *next = shifted_.data();
+    forEachChild([&](int32_t child) {
+      const Front &own = plan_.list[child];
+      const int32_t *positions = delayed == 0 ? &plan_.positionsInParent[own.firstBorder]
+                                              : std::exchange(next, next + own.border);
+      int32_t first = job_.factors.list[child].candidates;
+      visit(child, positions - first, Range{first, first + own.border});
+    });
+  }
+
+  static int32_t firstFrom(int32_t position, const int32_t *positions, Range rows) {
+    if (position == 0)
+      return rows.begin;
+    return static_cast<int32_t>(
+        std::lower_bound(positions + rows.begin, positions + rows.end, position) - positions);
+  }
+
+  void fill(Range columns, int32_t size) const {
+    // Lines of one chunk follow each other, and are cleared together.
+    T *from = nullptr, *to = nullptr;
+    for (int32_t column = columns.begin; column < columns.end; ++column)
+      for (int side = 0; side < sides_; ++side) {
+        if (T *first = columnOf(side, column) + (column & -job_.kernels.grain); first != to)
+          std::fill(std::exchange(from, first), to, T{});
+        to = columnOf(side, column) + size;
+      }
+    std::fill(from, to, T{});
+    for (int32_t column = columns.begin; column < std::min(columns.end, front_.pivots); ++column)
+      for (int side = 0; side < sides_; ++side) {
+        T *target = columnOf(side, column);
+        for (auto [source, position] : plan_.sides[side][front_.firstPivot + column])
+          target[shift(position)] = job_.values[source];
+      }
+    forEachBorder([&](int32_t child, const int32_t *positions, Range rows) {
+      T *const *given = job_.remainders[child].table();
+      for (int32_t column = firstFrom(columns.begin, positions, rows);
+           column < rows.end && positions[column] < columns.end; ++column)
+        for (int side = 0; side < sides_; ++side)
+          job_.kernels.extendAdd(given[sides_ * column + side], positions, {column, rows.end},
+                                 columnOf(side, positions[column]));
+    });
+  }
+
+  /// These rows and columns change their order, so an element may change its side.
+  void addDelayed() const {
+    int32_t next = front_.pivots;
+    forEachBorder([&](int32_t child, const int32_t *positions, Range rows) {
+      int32_t first = job_.factors.list[child].eliminated;
+      for (int32_t column = first; column < rows.begin; ++column)
+        for (int side = 0; side < sides_; ++side)
+          for (int32_t row = column + side; row < rows.end; ++row) {
+            T value = job_.remainders[child].table()[sides_ * column + side][row];
+            int32_t i = row < rows.begin ? next + row - first : positions[row];
+            if (int32_t j = next + column - first; i >= j)
+              columnOf(side, j)[i] = value;
+            else
+              columnOf(sides_ - 1 - side, i)[j] = sides_ == 1 ? conjugateOf(value) : value;
+          }
+      next += rows.begin - first;
+    });
+  }
+
+  const Factorization<T> &job_;
+  const Fronts &plan_;
+  Worker &worker_;
+  const Front &front_;
+  const int sides_;
+  Lines<T> &lines_;
+  /// The children's `positionsInParent`, with room for the delayed pivots.
+  HostVector<int32_t> shifted_;
+};
+
+template <class T>
+void factorFront(const Factorization<T> &job, Worker &worker, int32_t number) {
+  constexpr int32_t kHarmlessDelays = 64;
+  const Front &front = job.factors.plan->list[number];
+  Assembly<T> assembly(job, worker, number);
+  if (!job.pivoting.isLastResort && assembly.delayed > kHarmlessDelays + front.size())
+    throw NoUsablePivots();
+  assembly.run();
+  FrontEliminator<T>(job, worker, number, assembly.delayed).run();
+  if (job.factors.list[number].delayed() > 0 && (front.parent < 0 || job.pivoting.mustBeDefinite))
+    throw NoUsablePivots();
+  if (front.parent < 0)
+    job.remainders[number].clear(worker.cache());
+}
+
+template <class T>
+Factored factorAs(Stream &stream, const std::shared_ptr<const Fronts> &plan,
+                  const HostPattern &pattern, const T *values, const Pivoting &pivoting) {
+  auto factors = std::make_unique<FrontalFactors<T>>(plan, pivoting.isHermitian ? 1 : 2);
+  Scratch<T> scaled(pivoting.scaling ? pattern.nnz() : 0, pattern.memory());
+  if (const Scaling *scaling = pivoting.scaling) {
+    factors->scaling = scaling->copy();
+    forEachRow(stream, pattern, [&](int32_t row) {
+      for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
+        scaled[entry] =
+            values[entry] * scaling->rows[row] * scaling->columns[pattern.columns[entry]];
+    });
+  }
+  int threads = threadCount(stream);
+  int64_t chunkRoom = chooseChunkRoom(*plan, sizeof(T), factors->sides, threads);
+  for (int thread = 0; thread < threads; ++thread)
+    factors->arenas.emplace_back(pattern.memory(), chunkRoom);
+  Remainders<T> remainders(plan->list.size(), pattern.memory());
+  std::atomic<bool> isDefinite = pivoting.isHermitian;
+  Factorization<T> job{*factors,   pivoting.scaling ? scaled.data() : values,
+                       pivoting,   frontKernels<T>(),
+                       remainders, chunkRoom};
+  try {
+    plan->climb(stream, [&](Worker &worker, int32_t number) {
+      factorFront(job, worker, number);
+      const FactoredFront<T> &front = factors->list[number];
+      if (!pivoting.mustBeDefinite && isDefinite &&
+          std::any_of(front.inversePivots, front.inversePivots + front.eliminated,
+                      [](T inverse) { return std::real(inverse) < 0; }))
+        isDefinite = false;
+    });
+  } catch (NoUsablePivots) {
+    return {};
+  }
+  return {std::move(factors), isDefinite};
+}
+
+} // namespace
+
+Factored factorFronts(Stream &stream, const std::shared_ptr<const Fronts> &plan,
+                      const HostPattern &pattern, Array values, const Pivoting &pivoting) {
+  return withScalar(values.dtype, [&]<class T>() {
+    return factorAs(stream, plan, pattern, values.as<T>(), pivoting);
+  });
+}
+
+} // namespace sparse_mlir::kernels::cpu
