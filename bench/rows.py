@@ -10,6 +10,7 @@ from typing import Literal, TypeVar
 from bench.case import Case
 from bench.cases import (
     attention,
+    continuum,
     convolution,
     dense,
     elementwise,
@@ -189,6 +190,21 @@ def _direct_rows(real: tuple[str, ...]) -> list[Row]:
     return rows
 
 
+def _continuum_rows() -> list[Row]:
+    """Cold, so that our time has the analysis in it, as that of the peers has."""
+    rows = [
+        ("amg_poisson", continuum.multigrid, 3, ("poisson512x512", "poisson64x64x64")),
+        ("amg_elasticity", continuum.multigrid, 3, ("elasticity256x256", "elasticity28x28x28")),
+        (
+            "eigsh",
+            continuum.eigenvalues,
+            1.5,
+            ("poisson256x256", "poisson24x24x24", "elasticity96x96"),
+        ),
+    ]
+    return [Row(name, build, "cold", Target(fastest=ratio), on) for name, build, ratio, on in rows]
+
+
 def _upstream_rows(large: tuple[str, ...], squared: tuple[str, ...]) -> list[Row]:
     """Our ops against MLIR's sparsifier; and its graph, imported, within 1.1 times our ops."""
     kernels: list[tuple[str, Callable[..., Case], tuple[str, ...]]] = [
@@ -270,6 +286,8 @@ def all_rows(
     sorted_product = partial(spgemm.product, peers_sort=True)
     real_rows.append(Row("real/spgemm_cold", sorted_product, "cold", gain(1), real))
     rows += _solver_rows(device, large, real)
+    if device == "cpu":
+        rows += _continuum_rows()
     rows.append(Row("embedding", embeddings.step, "warm", gain(1), tuple(embeddings.USERS)))
     small = on(("cora",) if "cora" in real else (), ("rmat12",))
     rows += [

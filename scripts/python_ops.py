@@ -170,7 +170,11 @@ def add_attribute(
         not default and (record["isOptional"] or name == "equation")
     ):
         annotation, default = f"{annotation} | None", "None"
-    function.parameters.append(f"{name}: {annotation}" + (f" = {default}" if default else ""))
+    parameter = f"{name}: {annotation}" + (f" = {default}" if default else "")
+    if not default and any(" = " in each for each in function.parameters):
+        function.add_keyword(parameter)
+    else:
+        function.parameters.append(parameter)
     function.attributes.append(f'"{name}": {passed}')
 
 

@@ -66,6 +66,9 @@ class Plan<string kind, string runtimeName>
 }
 // For each entry of one pattern, the entry of another that it comes from.
 defvar Picks = Plan<"picks", "Picks">;
+// What a Krylov method works with, on one rank or several.
+defvar Preconditioner = Plan<"preconditioner", "Preconditioner">;
+defvar PreconditionerKind = (ins Choice<["jacobi", "amg", "ilu", "none"]>:$kind);
 
 def Assertion : GraphTrait<"Assertion">;
 def Bookkeeping : GraphTrait<"Bookkeeping">;

@@ -137,13 +137,21 @@ def ShardReceiveOp : Plan_TransferOp<"receive", "s.of(op.getInput())"> {
   let summary = "Waits for the result of a `send`";
 }
 
+def ShardPreconditionOp : Plan_ShardOp<"precondition", "isSolvable(op.getPattern(), op.getValues()) && "
+    "f.in(0) == 2 && areAlike(op.getInverseDiagonal(), op.getValues())", None> {
+  let summary = "Collective: `precondition` for CG, on a pattern from `plan.columns`, without checks";
+  let arguments = !con((ins Positions:$pattern, Dense:$values, Dense:$inverse_diagonal,
+                            Exchange:$plan, RowNumbers:$sent, Sizes:$division), PreconditionerKind);
+  let results = (outs Preconditioner:$preconditioner);
+}
+
 def ShardIterateOp : Plan_ShardOp<"iterate", "isSolvable(op.getPattern(), op.getValues()) && "
-    "f.in(0) == 2 && f.in(2) == 2 && f.in(3) == 1 && f.share({1, 2, 3})", "s.of(op.getRhs())",
-    [Differentiable]> {
-  let summary = "Collective: `iterate` by CG, on a pattern from `plan.columns`";
-  let arguments = (ins Positions:$pattern, Dense:$values, Dense:$rhs, Dense:$inverse_diagonal,
-                       Exchange:$plan, RowNumbers:$sent, Sizes:$division, NumberValue:$tolerance,
-                       OptionalAttr<IntegerValue>:$max_iterations, UnitAttr:$adjoint,
-                       UnitAttr:$backward);
+    "f.in(0) == 2 && f.in(2) == 2 && f.share({1, 2}) && (!op.getGuess() || f.alike({6}))",
+    "s.of(op.getRhs())", [Differentiable]> {
+  let summary = "Collective: `iterate` by CG. Only the gradient needs the exchange itself";
+  let arguments = (ins Positions:$pattern, Dense:$values, Dense:$rhs, Preconditioner:$preconditioner,
+                       Exchange:$plan, RowNumbers:$sent, Optional<Dense>:$guess,
+                       NumberValue:$tolerance, OptionalAttr<IntegerValue>:$max_iterations,
+                       UnitAttr:$adjoint, UnitAttr:$backward);
   let results = (outs Dense:$result);
 }

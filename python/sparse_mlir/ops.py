@@ -64,6 +64,7 @@ __all__ = [
     "divide",
     "divide_grad",
     "dropout",
+    "eigsh",
     "einsum",
     "elu",
     "erf",
@@ -95,6 +96,7 @@ __all__ = [
     "log1p",
     "log_softmax",
     "logsumexp",
+    "lstsq",
     "mask_as",
     "masked_matmul",
     "matmul",
@@ -498,6 +500,20 @@ def dropout(
     )
 
 
+def eigsh(
+    a: Operand, mass: Operand = None, *, k: int, which: Literal["smallest", "largest"] = "smallest"
+) -> tuple[Value, Value]:
+    """The `k` smallest eigenvalues of a real symmetric matrix, and their vectors.
+
+    They solve `a x = value x`, or `a x = value mass x` for a positive definite `mass`. The
+    values ascend, also if `which` is `largest`, and repeated ones are all found. The vectors
+    are `[n, k]`, of unit (mass) norm, each with its first element of largest magnitude
+    positive.
+    """
+    first, second = _call("eigsh", [a, *([] if mass is None else [mass])], {"k": k, "which": which})
+    return first, second
+
+
 def einsum(
     *inputs: Operand,
     equation: str | None = None,
@@ -738,6 +754,16 @@ def logsumexp(
     return _value(
         "logsumexp", [input], {"axes": _listed(axes), "keep_dims": bool(keep_dims)}, layout=layout
     )
+
+
+def lstsq(a: Operand, b: Operand, damping: float = 0.0) -> Value:
+    """The `x` that minimises `|a x - b|^2 + damping^2 |x|^2`.
+
+    `a` is sparse, `[batch..., m, n]`; `b` is `[batch..., m]` or `[batch..., m, k]`. For a
+    wide `a` it is the `x` of least norm. Without damping, a rank below the smaller size is an
+    error.
+    """
+    return _value("lstsq", [a, b], {"damping": damping})
 
 
 def mask_as(
@@ -1156,22 +1182,31 @@ def softplus(x: Operand, *, layout: Layout | None = None) -> Value:
 def solve(
     a: Operand,
     b: Operand,
-    method: Literal["lu", "cholesky", "cg", "bicgstab"] = "lu",
+    guess: Operand = None,
+    method: Literal["lu", "cholesky", "cg", "bicgstab", "gmres"] = "lu",
     tolerance: float | None = None,
     max_iterations: int | None = None,
+    preconditioner: Literal["jacobi", "amg", "ilu", "none"] = "jacobi",
 ) -> Value:
     """`a^-1 b`.
 
     `a` is sparse, `[batch..., n, n]`, and stored in full; `b` is `[batch..., n]` or
-    `[batch..., n, k]`. `method` is `lu`, `cholesky`, `cg` or `bicgstab`. The last two iterate
-    until the relative residual, with rows scaled and without, is `tolerance` (1e-5; 1e-10 in
-    64 bits) plus a few roundings of `|a| |x|`, at most `max_iterations` times. A singular
-    matrix, one unfit for the method, or no convergence is an error.
+    `[batch..., n, k]`. `method` is `lu`, `cholesky`, `cg`, `bicgstab` or `gmres`. The last
+    three start from `guess`, which gets no gradient, or from 0, and their `preconditioner` is
+    `jacobi`, `amg`, `ilu` or `none`. They iterate until the relative residual, with rows
+    scaled and without, is `tolerance` (1e-5; 1e-10 in 64 bits) plus a few roundings of `|a|
+    |x|`, at most `max_iterations` times. A singular matrix, one unfit for the method, or no
+    convergence is an error.
     """
     return _value(
         "solve",
-        [a, b],
-        {"method": method, "tolerance": tolerance, "max_iterations": max_iterations},
+        [a, b, *([] if guess is None else [guess])],
+        {
+            "method": method,
+            "tolerance": tolerance,
+            "max_iterations": max_iterations,
+            "preconditioner": preconditioner,
+        },
     )
 
 

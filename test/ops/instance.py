@@ -20,12 +20,13 @@ def tolerances(accuracy, want, size):
         return 0.0, 0.0
     # Types of 16 bits compute in f32, so only their last roundings count.
     working = min(unit, epsilon(DTYPES["f32"]))
-    if accuracy is not Accuracy.SUMMED:
+    if accuracy not in (Accuracy.SUMMED, Accuracy.AMPLIFIED):
         summing = np.sqrt(max(want.shape)) if accuracy is Accuracy.NORMALISED else 0
         smallest = 2.0**-24 if want.dtype == np.float16 else 0.0
         return unit + (8 + summing) * working, smallest
     magnitudes = np.abs(widen(stored(want)))
     scale = magnitudes.max(initial=1.0, where=np.isfinite(magnitudes))
+    scale *= 8 if accuracy is Accuracy.AMPLIFIED else 1
     return 2 * unit, working * (16 + np.sqrt(size)) * scale
 
 
@@ -80,6 +81,8 @@ class Instance:
             if self.op.gives_positions:
                 return [found[0].astype(dtype), found[1].astype(np.int64)]
             values = [each.astype(dtype) for each in found]
+        if self.op.gives_tensors:
+            return values
         if len(values) > 1:  # The gradients of the first operands.
             layouts = [getattr(operand, "layout", None) for operand in self.operands]
         else:
@@ -91,7 +94,7 @@ class Instance:
         ]
 
     def result_types(self, wanted):
-        if self.op.gives_positions:
+        if self.op.gives_positions or self.op.gives_tensors:
             return [graph.type_of(each, self.is_static) for each in wanted]
         if len(wanted) > 1:
             return [type_ for _, type_ in self.arguments[: len(wanted)]]

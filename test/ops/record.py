@@ -29,6 +29,7 @@ class Accuracy(Enum):
     POINTWISE = auto()  # A few units in the last place of each value.
     NORMALISED = auto()  # The same, and the error of one sum along a dimension.
     SUMMED = auto()  # A few units in the last place of the largest, more for long sums.
+    AMPLIFIED = auto()  # Several times that, as an eigenvector magnifies rounding by a narrow gap.
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,8 @@ class Op:
     element: Callable[[str], str] = str
     # Its second result is of i64.
     gives_positions: bool = False
+    # Its several results are tensors of their own shapes, and not gradients of its operands.
+    gives_tensors: bool = False
     differentiable: bool = True
     # Values of 16 bits would land on its kinks, where finite differences say nothing.
     kinked: bool = False

@@ -41,7 +41,7 @@ def system(*shape, density=0.3, kind="general"):
     return Operand(make, int(np.prod(shape)) * size)
 
 
-def solve(a, b, **_):
+def solve(a, b, *_guess, **_):
     is_vector = b.ndim < a.ndim
     x = np.linalg.solve(full(a), b[..., None] if is_vector else b)
     return x[..., 0] if is_vector else x
@@ -70,9 +70,14 @@ def direct_samples():
 def iterative_samples():
     """With tolerances that leave as little error as a direct method."""
     for types, tolerance in ((SINGLES, 1.5e-7), (DOUBLES, 2.5e-16)):
-        for method, kind in (("cg", "definite"), ("bicgstab", "general")):
+        options = {"types": types, "tolerance": tolerance}
+        for method, kind in (("cg", "definite"), ("bicgstab", "general"), ("gmres", "general")):
             for use in uses(kind):
-                yield Sample(*use, types=types, method=method, tolerance=tolerance)
+                yield Sample(*use, method=method, **options)
+            # The first has more unknowns than the last level of `amg`.
+            for preconditioner, shape in (("amg", (3, 31)), ("ilu", (2, 7)), ("none", (7,))):
+                operands = system(*shape, kind=kind), dense(*shape, 2), dense(*shape, 2)
+                yield Sample(*operands, method=method, preconditioner=preconditioner, **options)
     yield Sample(system(30, kind="definite"), dense(30), method="cg", tolerance=1.5e-20)
 
 
@@ -101,6 +106,11 @@ def refusals():
     yield refusal([[1, 0, 0], [1, 0, 0], [1, 1, 1]], [1, 2, 3], "singular", on_device=False)
     yield refusal([[1, 2], [0, 0]], [1, 2], "singular", "row 1", method="bicgstab")
     yield refusal([[1, 2], [3, 6]], [1, 2], "did not converge", method="bicgstab")
+    yield refusal([[1, 2], [3, 6]], [1, 2], "did not converge", "singular", method="gmres")
+    yield refusal([[1, 2], [3, 0]], [1, 2], "amg", "row 1", method="gmres", preconditioner="amg")
+    for guess, message in (([1, np.nan], "NaN"), ([1, 2, 3], "3")):
+        sample = Sample(system(2), dense(2), literal(guess), method="gmres")
+        yield Refusal(sample, vector, ("guess", message), on_device=len(guess) == 2)
     yield refusal(good, [1, 0], "residual is 0.5", "1e-05", method="cg", max_iterations=1)
     yield refusal(good, [1, 2, 3], "right side", "2", "3", on_device=False)
     yield Refusal(Sample(blank(3, 3), dense(3)), vector, ("singular",))

@@ -23,6 +23,7 @@ from ops import (
     shape,
     softmax,
     solve,
+    solve_spectral,
     spgemm,
     structure,
 )
@@ -47,6 +48,7 @@ FAMILIES = [
     attention,
     convolution,
     solve,
+    solve_spectral,
     control,
 ]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]

@@ -23,7 +23,7 @@ ELSEWHERE = {
     "expect_close": "cases/test_effects.py",
 }
 # They take no batch of CSR matrices.
-UNBATCHED = {"eye"}
+UNBATCHED = {"eye", "eigsh"}
 
 
 def names_with(holds):

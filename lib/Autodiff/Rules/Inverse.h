@@ -11,6 +11,8 @@ template <class Op>
 void pullBackInverse(Op op, Pullback &pullback, function_ref<Value(Value)> atColumns) {
   auto adjoint = cast<Op>(pullback.clone(*op));
   adjoint.getRhsMutable().assign(incoming(pullback, op));
+  if constexpr (requires { op.getGuess(); })
+    adjoint.getGuessMutable().clear();
   adjoint.setAdjoint(!op.getAdjoint());
   adjoint.setBackward(true);
   Term multiplier{&pullback, adjoint.getResult()};

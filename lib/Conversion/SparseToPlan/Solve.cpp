@@ -3,48 +3,129 @@
 namespace sparse_mlir::compiler {
 namespace {
 
-double epsilonOf(Type element) {
-  if (auto complex = dyn_cast<ComplexType>(element))
-    element = complex.getElementType();
-  return std::ldexp(1.0, 1 - static_cast<int>(cast<FloatType>(element).getFPMantissaWidth()));
+NamedAttribute number(Splitter &splitter, StringRef name, double value) {
+  return {name, splitter.getF64FloatAttr(value)};
 }
 
-/// For values of 32 or 64 bits, and a right side with columns.
-Value solveColumns(Splitter &splitter, sparse::SolveOp op, const Parts &a, Value rhs) {
-  auto number = [&](StringRef name, double value) {
-    return NamedAttribute(name, splitter.getF64FloatAttr(value));
-  };
-  NamedAttribute method = splitter.text("method", op.getMethod());
-  NamedAttribute precision = number("precision", epsilonOf(elementOf(op.getType())));
-  if (op.getMethod() == "lu" || op.getMethod() == "cholesky") {
-    auto planType = [&](StringRef kind) { return PlanType::get(op.getContext(), kind); };
-    Value plan = splitter.make<EliminateOp>(planType("elimination"), a.pattern, method);
-    Value factors =
-        splitter.make<FactorOp>(planType("factors"), {plan, a.pattern, a.values}, precision);
-    return splitter.make<SubstituteOp>(rhs.getType(), {a.pattern, a.values, rhs, factors});
+/// The machine epsilon of the type that the user's values have.
+NamedAttribute precisionOf(Splitter &splitter, Operation *op) {
+  Type element = resultElement(op);
+  if (auto complex = dyn_cast<ComplexType>(element))
+    element = complex.getElementType();
+  auto bits = static_cast<int>(cast<FloatType>(element).getFPMantissaWidth());
+  return number(splitter, "precision", std::ldexp(1.0, 1 - bits));
+}
+
+Type planType(Splitter &splitter, StringRef kind) {
+  return PlanType::get(splitter.getContext(), kind);
+}
+
+/// A system as its kernels take it: in 32 or 64 bits, and with a right side that has columns.
+class System {
+public:
+  System(Splitter &splitter, Parts a, Value b)
+      : splitter_(splitter), element_(a.element()), missing_(a.rank() - rankOf(b)),
+        wide_(elementType(splitter.getContext(), accumulatorOf(describe(b).dtype))) {
+    sizes = splitter.sizesOf(a.pattern);
+    sizes.pop_back();
+    if (missing_ == 0)
+      sizes.push_back(splitter.sizesOf(b).back());
+    rhs = columnsOf(b, "the right side");
+    pattern = a.pattern;
+    values = splitter.convert(a.values, wide_);
   }
-  bool isDouble = realPartOf(describe(rhs).dtype) == DType::F64;
+
+  /// Of a tensor that must be like the right side.
+  Value columnsOf(Value given, StringRef what) const {
+    Value checked = splitter_.checkShape(given, sizes, what);
+    return splitter_.pad(splitter_.convert(checked, wide_), 0, missing_);
+  }
+  /// The other way.
+  Value resultOf(Value columns) const {
+    return splitter_.convert(splitter_.reshape(columns, sizes), element_);
+  }
+
+  Value pattern, values, rhs;
+  /// Of the user's vectors.
+  SizeList sizes;
+
+private:
+  Splitter &splitter_;
+  Type element_;
+  int missing_;
+  Type wide_;
+};
+
+Value solveDirectly(Splitter &splitter, sparse::SolveOp op, const System &system) {
+  Value plan = splitter.make<EliminateOp>(planType(splitter, "elimination"), system.pattern,
+                                          splitter.text("method", op.getMethod()));
+  Value factors =
+      splitter.make<FactorOp>(planType(splitter, "factors"), {plan, system.pattern, system.values},
+                              precisionOf(splitter, op));
+  return splitter.make<SubstituteOp>(system.rhs.getType(),
+                                     {system.pattern, system.values, system.rhs, factors});
+}
+
+Value solveIteratively(Splitter &splitter, sparse::SolveOp op, const System &system) {
+  Value preconditioner = splitter.make<PreconditionOp>(
+      planType(splitter, "preconditioner"), {system.pattern, system.values},
+      {precisionOf(splitter, op), splitter.flag("definite", op.getMethod() == "cg"),
+       splitter.text("kind", op.getPreconditioner())});
+  SmallVector<Value> operands = {system.pattern, system.values, system.rhs, preconditioner};
+  if (op.getGuess()) {
+    Value guess = system.columnsOf(splitter.dense(op.getGuess()), "the guess");
+    operands.push_back(splitter.make<StopGradientOp>(guess.getType(), guess));
+  }
+  bool isDouble = realPartOf(describe(system.rhs).dtype) == DType::F64;
   SmallVector<NamedAttribute> attributes = {
-      method, precision, number("tolerance", op.getTolerance().value_or(isDouble ? 1e-10 : 1e-5))};
+      splitter.text("method", op.getMethod()),
+      number(splitter, "tolerance", op.getTolerance().value_or(isDouble ? 1e-10 : 1e-5))};
   if (std::optional<int64_t> most = op.getMaxIterations())
     attributes.push_back(splitter.integer("max_iterations", *most));
-  return splitter.make<IterateOp>(rhs.getType(), {a.pattern, a.values, rhs}, attributes);
+  return splitter.make<IterateOp>(system.rhs.getType(), operands, attributes);
 }
 
 Parts split(Splitter &splitter, sparse::SolveOp op) {
-  Parts a = splitter.parts(op.getA());
-  Value b = splitter.dense(op.getB());
-  int missing = a.rank() - rankOf(b);
-  SizeList sizes = splitter.sizesOf(a.pattern);
-  sizes.pop_back();
-  if (missing == 0)
-    sizes.push_back(splitter.sizesOf(b).back());
-  b = splitter.checkShape(b, sizes, "the right side");
+  System system(splitter, splitter.parts(op.getA()), splitter.dense(op.getB()));
+  bool isDirect = op.getMethod() == "lu" || op.getMethod() == "cholesky";
+  return system.resultOf((isDirect ? solveDirectly : solveIteratively)(splitter, op, system));
+}
 
-  Type wide = elementType(op.getContext(), accumulatorOf(describe(b).dtype));
-  Value x = solveColumns(splitter, op, {a.pattern, splitter.convert(a.values, wide)},
-                         splitter.pad(splitter.convert(b, wide), 0, missing));
-  return splitter.convert(splitter.reshape(x, sizes), a.element());
+/// `x` is the lower part of the solution for `[b, 0]`.
+Parts split(Splitter &splitter, sparse::LstsqOp op) {
+  System system(splitter, splitter.parts(op.getA()), splitter.dense(op.getB()));
+  Value factors = splitter.make<FactorAugmentedOp>(
+      planType(splitter, "factors"), {system.pattern, system.values},
+      {number(splitter, "damping", op.getDamping()), precisionOf(splitter, op)});
+  Type type = system.rhs.getType();
+  int axis = rankOf(system.pattern) - 2;
+  SizeList sizes = splitter.sizesOf(system.rhs);
+  system.sizes[axis] = sizes[axis] = splitter.sizesOf(system.pattern).back();
+  Value zeros = splitter.broadcast(splitter.constant(0.0, elementOf(type)), sizes);
+  Operation *solution = splitter.build<SubstituteAugmentedOp>(
+      {type, type}, {system.pattern, system.values, system.rhs, zeros, factors});
+  return system.resultOf(solution->getResult(1));
+}
+
+Splitter::Results split(Splitter &splitter, sparse::EigshOp op) {
+  Parts a = splitter.parts(op.getA());
+  Value pattern = a.pattern;
+  SmallVector<Parts, 2> matrices = {a};
+  if (op.getMass()) {
+    matrices.push_back(splitter.parts(op.getMass()));
+    pattern = splitter.make<UnionOp>(pattern.getType(), {pattern, matrices[1].pattern});
+  }
+  Type wide = splitter.getF64Type();
+  SmallVector<Value> operands = {pattern};
+  for (const Parts &matrix : matrices)
+    operands.push_back(splitter.convert(splitter.readAt(matrix, pattern, 0), wide));
+  Operation *pairs = splitter.build<EigshOp>(
+      {splitter.tensorType(1, wide), splitter.tensorType(2, wide), planType(splitter, "spectrum")},
+      operands,
+      {splitter.integer("k", op.getK()), splitter.text("which", op.getWhich()),
+       precisionOf(splitter, op)});
+  return {splitter.convert(pairs->getResult(0), a.element()),
+          splitter.convert(pairs->getResult(1), a.element())};
 }
 
 } // namespace

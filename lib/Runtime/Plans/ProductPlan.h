@@ -37,6 +37,9 @@ Shape productShape(const Shape &lhs, const Shape &rhs);
 /// These do what the `plan` ops `product` and `product_at` do.
 PlannedProduct planProduct(Context &context, Pattern &lhs, Pattern &rhs);
 Ref<ProductPlan> planProductAt(Context &context, Pattern &lhs, Pattern &rhs, Pattern &mask);
+/// The numeric phase, as the op `spgemm` does it.
+Ref<Tensor> multiplyValues(Context &context, const ProductPlan &plan, const Tensor &lhs,
+                           const Tensor &rhs);
 
 /// The sizes of one side of `matmul`. A vector has no `outer`.
 struct FactorShape {

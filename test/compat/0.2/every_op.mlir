@@ -3418,11 +3418,11 @@ func.func private @layer_norm_212(%x0: tensor<19xf32>, %x1: tensor<19xf32>, %x2:
   return %y0 : tensor<19xf32>
 }
 func.func private @check_layer_norm_212() -> () {
-  %c0 = arith.constant dense<[-1.229098e+00, -2.930181e-01, 1.337467e+00, 6.627203e-01, 7.222777e-01, 4.905690e-01, -3.284202e-01, 1.593592e+00, 1.619051e+00, 3.642307e-01, -9.205753e-01, -1.647368e+00, -7.269292e-01, -2.858369e-01, -7.812480e-01, -1.936175e+00, 1.537037e+00, -5.849533e-01, 6.759512e-01]> : tensor<19xf32>
-  %c1 = arith.constant dense<[4.016114e-01, -1.521145e+00, 1.298208e+00, -1.623080e+00, 1.831355e+00, -5.176212e-01, -3.476892e-01, -1.587797e+00, -1.458895e+00, -2.882518e-01, 1.746707e+00, 1.914576e+00, 1.047542e+00, 1.712920e+00, 7.565897e-01, -1.455553e+00, 1.753542e+00, -1.878907e+00, 8.461990e-01]> : tensor<19xf32>
-  %c2 = arith.constant dense<[-1.663829e+00, 1.458857e+00, -1.431166e+00, -1.401703e+00, 4.452621e-01, -1.815014e+00, -1.007002e+00, -1.753330e+00, 4.585710e-01, 6.825516e-01, 1.982600e+00, 1.075276e+00, -1.476870e+00, -2.962522e-01, -9.659805e-01, -2.867496e-01, 5.082073e-01, -1.427338e+00, 1.269998e+00]> : tensor<19xf32>
+  %c0 = arith.constant dense<[-3.233969e-01, 1.874648e+00, 1.236169e+00, -1.462243e+00, -4.936758e-01, -9.066474e-01, 1.923214e+00, -1.341826e+00, -1.090602e+00, -1.886690e+00, 1.930026e+00, -2.980732e-01, -4.480695e-01, -8.501263e-01, -1.324254e+00, 1.491698e+00, 1.556589e+00, 6.903884e-01, 1.714082e+00]> : tensor<19xf32>
+  %c1 = arith.constant dense<[1.080970e+00, -1.348959e+00, -3.687890e-01, 5.785453e-01, -1.083910e+00, 1.748160e+00, -1.976956e+00, -4.528524e-01, -1.629083e+00, 1.049847e+00, -1.653092e+00, 1.562807e+00, 1.489636e+00, 3.474975e-01, -6.278035e-01, 1.497386e+00, 7.126654e-01, 1.858555e+00, -5.997726e-01]> : tensor<19xf32>
+  %c2 = arith.constant dense<[1.369605e+00, 5.893732e-01, 6.431313e-01, -1.688351e+00, 1.029927e+00, 1.765283e+00, 1.870540e+00, -1.685597e+00, -1.669830e+00, 1.093792e+00, 1.986240e+00, 5.358348e-01, 1.851368e+00, 1.127485e+00, -1.049753e+00, -1.438371e+00, 1.900359e+00, 1.469396e+00, 1.021543e+00]> : tensor<19xf32>
   %y0 = func.call @layer_norm_212(%c0, %c1, %c2) : (tensor<19xf32>, tensor<19xf32>, tensor<19xf32>) -> (tensor<19xf32>)
-  %c4 = arith.constant dense<[-2.131296e+00, 1.896336e+00, 1.771840e-01, -2.387214e+00, 1.659350e+00, -2.045880e+00, -8.954835e-01, -4.101191e+00, -1.733456e+00, 5.880819e-01, 4.539991e-01, -1.902987e+00, -2.203693e+00, -7.773699e-01, -1.529406e+00, 2.371033e+00, 3.008307e+00, -3.734302e-01, 1.794280e+00]> : tensor<19xf32>
+  %c4 = arith.constant dense<[1.018091e+00, -1.223719e+00, 3.262713e-01, -2.376850e+00, 1.522562e+00, 4.224867e-01, -8.595393e-01, -1.188090e+00, -1.909159e-01, -4.939848e-01, -3.051491e-01, 5.768939e-02, 1.225924e+00, 8.754809e-01, -3.684220e-01, 1.387448e-01, 2.686092e+00, 2.295915e+00, 2.885430e-01]> : tensor<19xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<19xf32>, tensor<19xf32>) -> ()
   return
 }
@@ -3431,27 +3431,27 @@ func.func private @layer_norm_213(%x0: tensor<2x3x5xf32>, %x1: tensor<5xf32>, %x
   return %y0 : tensor<2x3x5xf32>
 }
 func.func private @check_layer_norm_213() -> () {
-  %c0 = arith.constant dense<[[[-1.237066e+00, 1.790598e+00, 1.424340e+00, 5.832557e-01, -8.404030e-01], [-1.090736e+00, 7.133512e-01, 8.936159e-01, 1.644859e+00, 1.024351e+00], [4.761732e-01, -1.301853e+00, 1.808576e+00, 2.505582e-01, -7.806954e-01]], [[-1.763371e+00, -1.780748e+00, 1.226953e+00, 6.804224e-01, -1.203913e+00], [5.822037e-01, -2.605071e-01, -3.120861e-01, 7.558859e-01, 1.992176e+00], [4.354741e-01, 5.237129e-01, 1.632557e+00, -1.225667e+00, -4.501771e-01]]]> : tensor<2x3x5xf32>
-  %c1 = arith.constant dense<[1.184873e+00, 1.759984e+00, -1.284111e+00, 7.561758e-01, -1.064333e+00]> : tensor<5xf32>
-  %c2 = arith.constant dense<[-7.763950e-01, -1.187781e+00, 1.179906e+00, -1.439972e+00, -3.099038e-01]> : tensor<5xf32>
+  %c0 = arith.constant dense<[[[1.890633e+00, 7.206898e-01, -1.733796e+00, 7.438928e-01, -1.269833e+00], [-2.575653e-01, -4.996666e-01, 5.642572e-01, 1.729604e+00, -1.502134e+00], [-1.982002e+00, 3.080630e-01, -3.619009e-01, 9.287381e-01, -4.403890e-01]], [[1.671474e+00, -2.890651e-01, -8.089527e-01, 5.895324e-01, -1.901058e+00], [-5.323599e-01, -1.731770e+00, 5.535380e-01, 5.850192e-01, -1.612460e+00], [-1.504912e+00, -1.477381e+00, 1.683912e+00, -3.429012e-01, 3.355142e-01]]]> : tensor<2x3x5xf32>
+  %c1 = arith.constant dense<[3.981004e-01, 1.958111e+00, -1.196610e+00, -1.690725e+00, -1.761595e+00]> : tensor<5xf32>
+  %c2 = arith.constant dense<[1.402569e+00, -1.933314e+00, -3.504159e-01, -1.584179e+00, 1.836970e+00]> : tensor<5xf32>
   %y0 = func.call @layer_norm_213(%c0, %c1, %c2) : (tensor<2x3x5xf32>, tensor<5xf32>, tensor<5xf32>) -> (tensor<2x3x5xf32>)
-  %c4 = arith.constant dense<[[[-2.215906e+00, 7.682094e-01, 1.141494e-01, -1.301049e+00, 6.587834e-01], [-2.733258e+00, -1.059485e+00, 8.650398e-01, -7.115660e-01, -7.038823e-01], [-3.922528e-01, -3.248096e+00, -6.748689e-01, -1.338249e+00, 4.697076e-01]], [[-1.812889e+00, -2.749750e+00, -5.071427e-01, -7.489849e-01, 1.853473e-01], [-7.392033e-01, -2.650491e+00, 2.314908e+00, -1.281821e+00, -1.879198e+00], [-5.015813e-01, -6.368114e-01, -5.310699e-01, -2.419342e+00, 3.098026e-01]]]> : tensor<2x3x5xf32>
+  %c4 = arith.constant dense<[[[1.902851e+00, -1.054141e+00, 1.139946e+00, -2.370382e+00, 3.466772e+00], [1.314416e+00, -2.763833e+00, -9.088393e-01, -4.022891e+00, 4.062745e+00], [7.938312e-01, -8.277405e-01, -2.930866e-01, -3.498202e+00, 2.047777e+00]], [[1.953649e+00, -2.144086e+00, 2.517906e-01, -2.532587e+00, 4.187505e+00], [1.407984e+00, -4.001996e+00, -1.525968e+00, -3.292636e+00, 3.510527e+00], [1.021062e+00, -3.768273e+00, -2.143750e+00, -1.477686e+00, 1.027104e+00]]]> : tensor<2x3x5xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<2x3x5xf32>, tensor<2x3x5xf32>) -> ()
   return
 }
-func.func private @layer_norm_214(%x0: !sparse.csr<5x7xf32>, %x1: tensor<7xf32>, %x2: tensor<7xf32>) -> (tensor<5x7xf32>) {
-  %y0 = sparse.layer_norm %x0, %x1, %x2 {epsilon = 0.5} : (!sparse.csr<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
+func.func private @layer_norm_214(%x0: !sparse.coo<5x7xf32>, %x1: tensor<7xf32>, %x2: tensor<7xf32>) -> (tensor<5x7xf32>) {
+  %y0 = sparse.layer_norm %x0, %x1, %x2 {epsilon = 0.5} : (!sparse.coo<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
   return %y0 : tensor<5x7xf32>
 }
 func.func private @check_layer_norm_214() -> () {
-  %c0 = arith.constant dense<[[0, 0, 0, 0, 2, 2, 2, 2, 3, 3, 3, 4, 4, 4, 4], [0, 3, 4, 6, 2, 4, 5, 6, 2, 3, 6, 0, 1, 3, 5]]> : tensor<2x15xi64>
-  %c1 = arith.constant dense<[-1.211040e+00, -1.941506e+00, 1.322324e+00, -1.663640e+00, -1.034147e+00, -7.678729e-01, 4.007007e-01, 8.768733e-01, 4.881895e-01, 1.440062e+00, -1.742755e+00, 8.772410e-01, 1.046284e+00, -8.949989e-01, 7.181133e-01]> : tensor<15xf32>
+  %c0 = arith.constant dense<[[0, 0, 2, 2, 3, 3, 4, 4], [3, 4, 0, 2, 1, 6, 1, 6]]> : tensor<2x8xi64>
+  %c1 = arith.constant dense<[8.595343e-01, -1.748658e+00, 3.201272e-01, 1.130880e+00, 1.700426e+00, -7.411970e-01, -1.758130e+00, -9.949260e-01]> : tensor<8xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
-  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x15xi64>, tensor<15xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
-  %c4 = arith.constant dense<[1.921717e+00, 6.949217e-01, -2.821630e-01, -1.868042e+00, -1.565245e+00, 7.727144e-01, -1.205432e+00]> : tensor<7xf32>
-  %c5 = arith.constant dense<[1.723403e+00, -4.980931e-01, -1.384815e+00, 1.485202e+00, 1.446039e+00, 1.491320e+00, -4.330647e-01]> : tensor<7xf32>
-  %y0 = func.call @layer_norm_214(%c3, %c4, %c5) : (!sparse.csr<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
-  %c7 = arith.constant dense<[[6.564152e-01, -2.275824e-01, -1.494652e+00, 3.586599e+00, -7.774743e-01, 1.792113e+00, 6.617212e-01], [1.723403e+00, -4.980931e-01, -1.384815e+00, 1.485202e+00, 1.446039e+00, 1.491320e+00, -4.330647e-01], [1.878281e+00, -4.420869e-01, -1.093664e+00, 1.334650e+00, 2.612803e+00, 1.886667e+00, -1.667259e+00], [1.678099e+00, -5.144758e-01, -1.500710e+00, -8.639799e-01, 1.482939e+00, 1.473103e+00, 1.464288e+00], [3.000529e+00, 8.810346e-02, -1.310276e+00, 3.748736e+00, 1.859529e+00, 1.874668e+00, -1.146263e-01]]> : tensor<5x7xf32>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x8xi64>, tensor<8xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
+  %c4 = arith.constant dense<[1.156808e+00, -1.552728e+00, -5.321751e-01, 3.036776e-01, 5.059212e-01, 5.938331e-01, -9.029340e-01]> : tensor<7xf32>
+  %c5 = arith.constant dense<[4.578981e-01, -6.526766e-01, 7.248978e-01, -1.373388e+00, 1.338421e+00, 5.232332e-01, -1.224777e+00]> : tensor<7xf32>
+  %y0 = func.call @layer_norm_214(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
+  %c7 = arith.constant dense<[[6.029426e-01, -8.473629e-01, 6.581719e-01, -1.077649e+00, 5.285544e-01, 5.976900e-01, -1.337990e+00], [4.578981e-01, -6.526766e-01, 7.248978e-01, -1.373388e+00, 1.338421e+00, 5.232332e-01, -1.224777e+00], [6.192649e-01, -2.547941e-01, 1.172899e-01, -1.451205e+00, 1.208780e+00, 3.710650e-01, -9.934022e-01], [2.971740e-01, -3.113945e+00, 7.988369e-01, -1.415580e+00, 1.268129e+00, 4.407275e-01, -4.207703e-01], [9.301057e-01, 1.546856e+00, 5.076646e-01, -1.249427e+00, 1.544937e+00, 7.656351e-01, -6.609553e-01]]> : tensor<5x7xf32>
   sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<5x7xf32>, tensor<5x7xf32>) -> ()
   return
 }
@@ -3786,46 +3786,83 @@ func.func private @check_batch_norm_233() -> () {
   sparse.expect_close %y2, %c17 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
 }
-func.func private @solve_234(%x0: !sparse.csr<9x9xf32>, %x1: tensor<9xf32>) -> (tensor<9xf32>) {
-  %y0 = sparse.solve %x0, %x1 {method = "cholesky"} : (!sparse.csr<9x9xf32>, tensor<9xf32>) -> (tensor<9xf32>)
-  return %y0 : tensor<9xf32>
+func.func private @solve_234(%x0: !sparse.csr<7x7xf32>, %x1: tensor<7x2xf32>, %x2: tensor<7x2xf32>) -> (tensor<7x2xf32>) {
+  %y0 = sparse.solve %x0, %x1, %x2 {method = "cg", preconditioner = "none", tolerance = 1.5e-07} : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
+  return %y0 : tensor<7x2xf32>
 }
 func.func private @check_solve_234() -> () {
-  %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 2, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 8, 8, 8, 8], [0, 2, 6, 8, 1, 0, 2, 4, 6, 3, 4, 2, 3, 4, 5, 6, 7, 8, 4, 5, 8, 0, 2, 4, 6, 7, 4, 6, 7, 0, 4, 5, 8]]> : tensor<2x33xi64>
-  %c1 = arith.constant dense<[1.000000e+00, 8.975714e-02, -5.365073e-02, 7.623415e-02, 1.000000e+00, 8.975714e-02, 1.000000e+00, 1.958071e-02, -5.733094e-02, 1.000000e+00, 1.200287e-01, 1.958071e-02, 1.200287e-01, 1.000000e+00, -4.180753e-02, 8.272575e-02, -1.316804e-01, 1.041769e-01, -4.180753e-02, 1.000000e+00, 5.938866e-02, -5.365073e-02, -5.733094e-02, 8.272575e-02, 1.000000e+00, 1.823471e-01, -1.316804e-01, 1.823471e-01, 1.000000e+00, 7.623415e-02, 1.041769e-01, 5.938866e-02, 1.000000e+00]> : tensor<33xf32>
-  %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
-  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x33xi64>, tensor<33xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %c4 = arith.constant dense<[-4.483022e-01, -1.780197e+00, 1.992193e+00, 8.714110e-01, 2.946254e-01, 3.052485e-01, 8.309494e-01, 1.818036e+00, -1.758351e+00]> : tensor<9xf32>
-  %y0 = func.call @solve_234(%c3, %c4) : (!sparse.csr<9x9xf32>, tensor<9xf32>) -> (tensor<9xf32>)
-  %c6 = arith.constant dense<[-4.654273e-01, -1.780197e+00, 2.054728e+00, 8.048731e-01, 5.543495e-01, 4.357099e-01, 5.514302e-01, 1.790481e+00, -1.806496e+00]> : tensor<9xf32>
-  sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6], [0, 4, 5, 6, 1, 3, 5, 2, 1, 3, 0, 4, 6, 0, 1, 5, 6, 0, 4, 5, 6]]> : tensor<2x21xi64>
+  %c1 = arith.constant dense<[1.000000e+00, -3.063341e-01, 7.278777e-02, -1.208781e-01, 1.000000e+00, -1.754525e-01, 1.229086e-01, 1.000000e+00, -1.754525e-01, 1.000000e+00, -3.063341e-01, 1.000000e+00, -1.249593e-01, 7.278777e-02, 1.229086e-01, 1.000000e+00, 5.069266e-02, -1.208781e-01, -1.249593e-01, 5.069266e-02, 1.000000e+00]> : tensor<21xf32>
+  %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x21xi64>, tensor<21xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
+  %c4 = arith.constant dense<[[1.418751e+00, 1.094580e+00], [1.965252e+00, 1.736365e+00], [-1.197597e+00, -4.583875e-01], [1.744896e+00, 3.630488e-01], [1.535759e+00, -2.611794e-01], [1.166213e+00, -8.413311e-01], [-3.246808e-01, 1.450142e+00]]> : tensor<7x2xf32>
+  %c5 = arith.constant dense<[[6.663232e-01, 1.479485e+00], [9.943292e-01, 6.847603e-01], [3.903171e-01, 1.846676e+00], [-8.524477e-01, 1.495468e+00], [1.279704e+00, -1.054125e+00], [-1.669511e+00, 1.703015e+00], [1.728316e+00, 1.174331e+00]]> : tensor<7x2xf32>
+  %y0 = func.call @solve_234(%c3, %c4, %c5) : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
+  %c7 = arith.constant dense<[[2.054073e+00, 1.531341e+00], [2.250717e+00, 2.020834e+00], [-1.197597e+00, -4.583875e-01], [2.139790e+00, 7.176092e-01], [2.184927e+00, 4.271032e-01], [7.319819e-01, -1.290088e+00], [1.595326e-01, 1.754016e+00]]> : tensor<7x2xf32>
+  sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @solve_235(%x0: !sparse.csr<9x9xf32>, %x1: tensor<9xf32>) -> (tensor<9xf32>) {
-  %y0 = sparse.solve %x0, %x1 {method = "cg", tolerance = 1.5e-07} : (!sparse.csr<9x9xf32>, tensor<9xf32>) -> (tensor<9xf32>)
-  return %y0 : tensor<9xf32>
+func.func private @lstsq_235(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
+  %y0 = sparse.lstsq %x0, %x1 {damping = 2.0} : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
+  return %y0 : tensor<2x3x2xf32>
 }
-func.func private @check_solve_235() -> () {
-  %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 5, 5, 6, 6, 6, 6, 7, 7, 7, 8, 8, 8, 8, 8, 8], [0, 6, 8, 1, 2, 8, 1, 2, 3, 8, 2, 3, 5, 6, 7, 4, 3, 5, 0, 3, 6, 8, 3, 7, 8, 0, 1, 2, 6, 7, 8]]> : tensor<2x31xi64>
-  %c1 = arith.constant dense<[1.000000e+00, -6.637845e-02, 2.721479e-02, 1.000000e+00, -1.224504e-01, 1.123536e-01, -1.224504e-01, 1.000000e+00, 2.164307e-02, -2.144595e-01, 2.164307e-02, 1.000000e+00, 5.801182e-02, -7.479751e-02, -1.146309e-01, 1.000000e+00, 5.801182e-02, 1.000000e+00, -6.637845e-02, -7.479751e-02, 1.000000e+00, 7.271294e-02, -1.146309e-01, 1.000000e+00, 7.325915e-02, 2.721479e-02, 1.123536e-01, -2.144595e-01, 7.271294e-02, 7.325915e-02, 1.000000e+00]> : tensor<31xf32>
-  %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
-  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x31xi64>, tensor<31xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %c4 = arith.constant dense<[1.843354e+00, -9.121000e-01, -2.637437e-01, -1.414072e+00, 1.163837e+00, 1.671735e+00, 1.974865e+00, -6.710550e-01, -1.069511e+00]> : tensor<9xf32>
-  %y0 = func.call @solve_235(%c3, %c4) : (!sparse.csr<9x9xf32>, tensor<9xf32>) -> (tensor<9xf32>)
-  %c6 = arith.constant dense<[2.016501e+00, -8.450424e-01, -6.058444e-01, -1.431376e+00, 1.163837e+00, 1.754772e+00, 2.093064e+00, -7.430384e-01, -1.257134e+00]> : tensor<9xf32>
-  sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
+func.func private @check_lstsq_235() -> () {
+  %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 3], [1, 0, 0, 1, 1, 1]]> : tensor<3x6xi64>
+  %c1 = arith.constant dense<[-1.255165e+00, -7.498792e-01, 1.785244e+00, 1.185065e+00, 1.239800e+00, 1.419708e+00]> : tensor<6xf32>
+  %c2 = arith.constant dense<[2, 4, 3]> : tensor<3xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x4x3xf32>)
+  %c4 = arith.constant dense<[[[-1.798540e+00, 1.917584e+00], [1.027596e+00, -4.730659e-01], [-1.806161e+00, -9.889737e-01], [1.972356e+00, 7.411320e-01]], [[1.330869e+00, 1.885337e+00], [-5.092084e-01, -1.054889e+00], [-5.818402e-01, 4.371547e-01], [4.697088e-01, 1.798696e+00]]]> : tensor<2x4x2xf32>
+  %y0 = func.call @lstsq_235(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
+  %c6 = arith.constant dense<[[[0.000000e+00, 0.000000e+00], [4.066102e-01, 2.226417e-01], [0.000000e+00, 0.000000e+00]], [[-2.416157e-01, -5.149049e-01], [-1.638841e-02, 3.276573e-01], [0.000000e+00, 0.000000e+00]]]> : tensor<2x3x2xf32>
+  sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> ()
   return
 }
-func.func private @stop_gradient_236(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @eigsh_236(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
+  %y0, %y1 = sparse.eigsh %x0 {k = 3} : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
+  return %y0, %y1 : tensor<3xf32>, tensor<7x3xf32>
+}
+func.func private @check_eigsh_236() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6], [0, 1, 2, 4, 6, 0, 1, 2, 3, 5, 0, 1, 2, 4, 5, 1, 3, 4, 5, 6, 0, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6, 0, 3, 4, 5, 6]]> : tensor<2x37xi64>
+  %c1 = arith.constant dense<[-3.500000e+00, -6.369737e-02, 3.505064e-02, -6.106348e-02, -6.622844e-02, -6.369737e-02, 2.500000e+00, -3.938965e-02, 4.257846e-02, 3.582646e-02, 3.505064e-02, -3.938965e-02, 3.500000e+00, -2.911424e-02, -4.300315e-02, 4.257846e-02, -1.500000e+00, -6.689937e-02, 4.654887e-02, 1.729788e-02, -6.106348e-02, -2.911424e-02, -6.689937e-02, 1.500000e+00, 5.167201e-02, -1.941428e-02, 3.582646e-02, -4.300315e-02, 4.654887e-02, 5.167201e-02, -2.500000e+00, 7.294952e-02, -6.622844e-02, 1.729788e-02, -1.941428e-02, 7.294952e-02, -5.000000e-01]> : tensor<37xf32>
+  %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
+  %y0, %y1 = func.call @eigsh_236(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
+  %c5 = arith.constant dense<[-3.503068e+00, -2.506029e+00, -1.500120e+00]> : tensor<3xf32>
+  sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
+  %c7 = arith.constant dense<[[9.996060e-01, 3.907631e-03, 3.742934e-04], [1.059092e-02, -6.645506e-03, -1.102708e-02], [-4.909844e-03, 7.013823e-03, 4.279305e-04], [5.958789e-05, -4.619686e-02, 9.984621e-01], [1.228806e-02, -1.370948e-02, 2.135876e-02], [-2.838553e-03, 9.981384e-01, 4.570204e-02], [2.219295e-02, -3.590276e-02, -2.016335e-02]]> : tensor<7x3xf32>
+  sparse.expect_close %y1, %c7 {atol = 1.0e-4} : (tensor<7x3xf32>, tensor<7x3xf32>) -> ()
+  return
+}
+func.func private @eigsh_237(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
+  %y0, %y1 = sparse.eigsh %x0, %x1 {k = 2, which = "largest"} : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
+  return %y0, %y1 : tensor<2xf32>, tensor<8x2xf32>
+}
+func.func private @check_eigsh_237() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7], [0, 1, 2, 3, 4, 5, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 4, 5, 6, 7, 0, 1, 3, 6, 0, 1, 2, 4, 0, 1, 2, 5, 6, 7, 1, 2, 3, 5, 6, 0, 1, 2, 5, 7]]> : tensor<2x46xi64>
+  %c1 = arith.constant dense<[-5.000000e-01, 3.511750e-02, 6.045516e-02, 1.704976e-02, -6.270622e-02, -4.951749e-02, -2.515387e-02, 3.511750e-02, 3.500000e+00, -5.710930e-02, -5.758720e-02, -1.433986e-02, 5.697454e-02, -1.215390e-02, -1.609599e-02, 6.045516e-02, -5.710930e-02, -3.500000e+00, -3.355532e-02, -4.035414e-02, 2.730507e-02, 1.352882e-02, 1.704976e-02, -5.758720e-02, 1.500000e+00, -3.500143e-02, -6.270622e-02, -1.433986e-02, -3.355532e-02, 2.500000e+00, -4.951749e-02, 5.697454e-02, -4.035414e-02, -2.500000e+00, 2.817972e-02, 6.433487e-02, -1.215390e-02, 2.730507e-02, -3.500143e-02, 2.817972e-02, -1.500000e+00, -2.515387e-02, -1.609599e-02, 1.352882e-02, 6.433487e-02, 5.000000e-01]> : tensor<46xf32>
+  %c2 = arith.constant dense<[8, 8]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x46xi64>, tensor<46xf32>, tensor<2xi64>) -> (!sparse.coo<8x8xf32>)
+  %c4 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 7, 7], [0, 2, 3, 7, 1, 2, 3, 4, 6, 7, 0, 1, 2, 7, 0, 1, 3, 4, 6, 7, 1, 3, 4, 5, 7, 1, 3, 6, 0, 1, 2, 3, 5, 7]]> : tensor<2x34xi64>
+  %c5 = arith.constant dense<[1.250000e+00, -4.249255e-02, 7.507768e-02, -5.828240e-02, 1.250000e+00, -6.795805e-02, 5.171353e-02, -5.914935e-02, -1.240548e-02, -1.628221e-02, -4.249255e-02, -6.795805e-02, 1.250000e+00, -2.337556e-02, 7.507768e-02, 5.171353e-02, 1.250000e+00, -7.292899e-02, -3.729413e-02, 1.298569e-02, -5.914935e-02, -7.292899e-02, 1.250000e+00, 1.250000e+00, -7.196381e-02, -1.240548e-02, -3.729413e-02, 1.250000e+00, -5.828240e-02, -1.628221e-02, -2.337556e-02, 1.298569e-02, -7.196381e-02, 1.250000e+00]> : tensor<34xf32>
+  %c6 = arith.constant dense<[8, 8]> : tensor<2xi64>
+  %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x34xi64>, tensor<34xf32>, tensor<2xi64>) -> (!sparse.coo<8x8xf32>)
+  %y0, %y1 = func.call @eigsh_237(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
+  %c9 = arith.constant dense<[2.013994e+00, 2.833362e+00]> : tensor<2xf32>
+  sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
+  %c11 = arith.constant dense<[[-2.597046e-02, 1.084387e-02], [-6.946208e-02, 8.925359e-01], [-6.519181e-03, 1.699208e-02], [1.424598e-01, -7.877989e-02], [8.856682e-01, 1.144798e-01], [-6.349834e-04, 8.738702e-03], [1.151648e-03, 3.107536e-03], [-3.870488e-03, 1.148215e-02]]> : tensor<8x2xf32>
+  sparse.expect_close %y1, %c11 {atol = 1.0e-4} : (tensor<8x2xf32>, tensor<8x2xf32>) -> ()
+  return
+}
+func.func private @stop_gradient_238(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.stop_gradient %x0 : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_stop_gradient_236() -> () {
+func.func private @check_stop_gradient_238() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @stop_gradient_236(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @stop_gradient_238(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -3836,13 +3873,13 @@ func.func private @check_stop_gradient_236() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @stop_gradient_237(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
+func.func private @stop_gradient_239(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
   %y0 = sparse.stop_gradient %x0 : (tensor<3xf32>) -> (tensor<3xf32>)
   return %y0 : tensor<3xf32>
 }
-func.func private @check_stop_gradient_237() -> () {
+func.func private @check_stop_gradient_239() -> () {
   %c0 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
-  %y0 = func.call @stop_gradient_237(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
+  %y0 = func.call @stop_gradient_239(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
   %c2 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
@@ -4085,8 +4122,10 @@ func.func @main() {
   call @check_batch_norm_232() : () -> ()
   call @check_batch_norm_233() : () -> ()
   call @check_solve_234() : () -> ()
-  call @check_solve_235() : () -> ()
-  call @check_stop_gradient_236() : () -> ()
-  call @check_stop_gradient_237() : () -> ()
+  call @check_lstsq_235() : () -> ()
+  call @check_eigsh_236() : () -> ()
+  call @check_eigsh_237() : () -> ()
+  call @check_stop_gradient_238() : () -> ()
+  call @check_stop_gradient_239() : () -> ()
   return
 }

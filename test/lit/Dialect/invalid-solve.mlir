@@ -25,7 +25,7 @@ func.func @no_batch(%a: !sparse.csr<2x3x3xf32>, %b: tensor<3xf32>) {
 // -----
 
 func.func @method(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
-  // expected-error @+1 {{one of lu, cholesky, cg, bicgstab}}
+  // expected-error @+1 {{one of lu, cholesky, cg, bicgstab, gmres}}
   %0 = sparse.solve %a, %b {method = "qr"} : (!sparse.csr<3x3xf32>, tensor<3xf32>) -> tensor<3xf32>
   return
 }
@@ -49,9 +49,42 @@ func.func @iterations(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>) {
 
 // -----
 
-func.func @narrow(%p: !sparse.pattern<coo, ?x?>, %v: tensor<?xf16>, %b: tensor<?x?xf16>) {
+func.func @guess(%a: !sparse.csr<3x3xf32>, %b: tensor<3xf32>, %x: tensor<3x1xf32>) {
+  // expected-error @+1 {{the guess}}
+  %0 = sparse.solve %a, %b, %x {method = "cg"}
+      : (!sparse.csr<3x3xf32>, tensor<3xf32>, tensor<3x1xf32>) -> tensor<3xf32>
+  return
+}
+
+// -----
+
+func.func @damping(%a: !sparse.csr<3x2xf32>, %b: tensor<3xf32>) {
+  // expected-error @+1 {{needs a damping that is finite and not negative}}
+  %0 = sparse.lstsq %a, %b {damping = -1.0} : (!sparse.csr<3x2xf32>, tensor<3xf32>) -> tensor<2xf32>
+  return
+}
+
+// -----
+
+func.func @too_many(%a: !sparse.csr<3x3xf32>) {
+  // expected-error @+1 {{needs a k from 0 to the size of the matrix, but has 4}}
+  %0:2 = sparse.eigsh %a {k = 4} : (!sparse.csr<3x3xf32>) -> (tensor<4xf32>, tensor<3x4xf32>)
+  return
+}
+
+// -----
+
+func.func @batch(%a: !sparse.csr<2x3x3xf32>) {
+  // expected-error @+1 {{needs one sparse matrix, without a batch}}
+  %0:2 = sparse.eigsh %a {k = 1} : (!sparse.csr<2x3x3xf32>) -> (tensor<1xf32>, tensor<3x1xf32>)
+  return
+}
+
+// -----
+
+func.func @narrow(%p: !sparse.pattern<coo, ?x?>, %v: tensor<?xf16>) {
   // expected-error @+1 {{wrong rank or element type}}
-  %0 = plan.iterate %p, %v, %b {precision = 0.1, tolerance = 0.1}
-      : (!sparse.pattern<coo, ?x?>, tensor<?xf16>, tensor<?x?xf16>) -> tensor<?x?xf16>
+  %0 = plan.precondition %p, %v {precision = 0.1}
+      : (!sparse.pattern<coo, ?x?>, tensor<?xf16>) -> !plan.of<"preconditioner">
   return
 }

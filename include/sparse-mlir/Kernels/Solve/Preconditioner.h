@@ -7,7 +7,7 @@ namespace sparse_mlir::kernels {
 
 /// Three vectors of the matrix's type, with a value for each row. Unless the diagonal is weak (see
 /// `hasWeakDiagonal`), its inverse serves as all three.
-struct Preconditioner {
+struct DiagonalScales {
   void *inverseDiagonal;
   /// Row equilibration: they bring each row's largest entry near 1.
   void *rowScales;
@@ -29,11 +29,11 @@ struct PreconditionerKernels : KernelFamily {
   /// Fills in the row scales, and 1 for each weight. For a row with a weak diagonal, each entry's
   /// term estimates what eliminating its column would subtract from that diagonal.
   virtual void findSchurTerms(Stream &stream, const SquareMatrices &matrices,
-                              const Preconditioner &preconditioner, void *terms) const = 0;
+                              const DiagonalScales &diagonals, void *terms) const = 0;
   /// Replaces a diagonal by its row's sum of those terms where that is larger, and chooses the
   /// weights.
   virtual void guardDiagonal(Stream &stream, const SquareMatrices &matrices, const void *sums,
-                             const Preconditioner &preconditioner) const = 0;
+                             const DiagonalScales &diagonals) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

@@ -35,6 +35,9 @@ struct SquareKernels : KernelFamily {
   /// The magnitude of each value, in the values' own type.
   virtual void findMagnitudes(Stream &stream, Array values, int64_t count,
                               void *magnitudes) const = 0;
+  /// Of complex values.
+  virtual void findConjugates(Stream &stream, Array values, int64_t count,
+                              void *conjugates) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

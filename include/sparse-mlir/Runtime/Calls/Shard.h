@@ -8,6 +8,7 @@ namespace sparse_mlir::runtime {
 
 class Exchange;
 class Grouping;
+class Preconditioner;
 
 /// `plan.shard.check`: Its operand, unless an op would refuse an element, and count from this
 /// rank's first.
@@ -64,16 +65,17 @@ struct ShardFitCall : Call {
 };
 void execute(const ShardFitCall &call);
 
-/// `plan.shard.iterate`: Collective: `iterate` by CG, on a pattern from `plan.columns`.
+/// `plan.shard.iterate`: Collective: `iterate` by CG. Only the gradient needs the exchange itself.
 struct ShardIterateCall : Call {
   Pattern &pattern() const { return objectAt<Pattern>(0); }
   Tensor &values() const { return tensorAt(1); }
   Tensor &rhs() const { return tensorAt(2); }
-  Tensor &inverseDiagonal() const { return tensorAt(3); }
+  template <std::same_as<Preconditioner> T = Preconditioner>
+  T &preconditioner() const { return objectAt<T>(3); }
   template <std::same_as<Exchange> T = Exchange>
   T &plan() const { return objectAt<T>(4); }
   Tensor &sent() const { return tensorAt(5); }
-  Shape division() const { return sizesAt(6); }
+  Tensor *guess() const { return 6 < operandCount() ? &tensorAt(6) : nullptr; }
   double tolerance() const { return required(numberNamed("tolerance")); }
   std::optional<int64_t> maxIterations() const { return integerNamed("max_iterations"); }
   bool adjoint() const { return flagNamed("adjoint"); }
@@ -157,6 +159,25 @@ struct ShardPlanRedivideCall : Call {
   T &setPlan(Ref<T> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const ShardPlanRedivideCall &call);
+
+/// `plan.shard.precondition`: Collective: `precondition` for CG, on a pattern from `plan.columns`,
+/// without checks.
+struct ShardPreconditionCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  Tensor &inverseDiagonal() const { return tensorAt(2); }
+  template <std::same_as<Exchange> T = Exchange>
+  T &plan() const { return objectAt<T>(3); }
+  Tensor &sent() const { return tensorAt(4); }
+  Shape division() const { return sizesAt(5); }
+  enum class Kind : uint8_t { Jacobi, Amg, Ilu, None };
+  Kind kind() const {
+    return static_cast<Kind>(choiceNamed("kind", {"jacobi", "amg", "ilu", "none"}));
+  }
+  template <std::same_as<Preconditioner> T = Preconditioner>
+  T &setPreconditioner(Ref<T> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ShardPreconditionCall &call);
 
 /// `plan.shard.receive`: Waits for the result of a `send`.
 struct ShardReceiveCall : Call {

@@ -8,6 +8,45 @@ namespace sparse_mlir::runtime {
 
 class EliminationPlan;
 class Factorization;
+class Preconditioner;
+class Spectrum;
+
+/// `plan.check_clusters`: The input, if a derivative exists in spite of repeated eigenvalues.
+struct CheckClustersCall : Call {
+  Tensor &input() const { return tensorAt(0); }
+  Tensor &terms() const { return tensorAt(1); }
+  Tensor &eigenvalues() const { return tensorAt(2); }
+  template <std::same_as<Spectrum> T = Spectrum>
+  T &spectrum() const { return objectAt<T>(3); }
+  enum class Role : uint8_t { Cotangent, Tangent, Higher };
+  Role role() const {
+    return static_cast<Role>(choiceNamed("role", {"cotangent", "tangent", "higher"}));
+  }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const CheckClustersCall &call);
+
+/// `plan.eigsh`: As `sparse.eigsh`. The values of a cluster are exactly equal.
+struct EigshCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  Tensor *mass() const { return 2 < operandCount() ? &tensorAt(2) : nullptr; }
+  int64_t k() const { return required(integerNamed("k")); }
+  enum class Which : uint8_t { Smallest, Largest };
+  Which which() const { return static_cast<Which>(choiceNamed("which", {"smallest", "largest"})); }
+  double precision() const { return required(numberNamed("precision")); }
+  const ValueType &eigenvaluesType() const { return typeAt(0); }
+  bool wantsEigenvalues() const { return isUsedAt(0); }
+  Tensor &setEigenvalues(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+  const ValueType &eigenvectorsType() const { return typeAt(1); }
+  bool wantsEigenvectors() const { return isUsedAt(1); }
+  Tensor &setEigenvectors(Ref<Tensor> value) const { return setAt(1, std::move(value)); }
+  bool wantsSpectrum() const { return isUsedAt(2); }
+  template <std::same_as<Spectrum> T = Spectrum>
+  T &setSpectrum(Ref<T> value) const { return setAt(2, std::move(value)); }
+};
+void execute(const EigshCall &call);
 
 /// `plan.factor`: Factors square matrices, on the host.
 struct FactorCall : Call {
@@ -21,14 +60,29 @@ struct FactorCall : Call {
 };
 void execute(const FactorCall &call);
 
-/// `plan.iterate`: Solves by a Krylov method, preconditioned by the diagonal.
+/// `plan.factor_augmented`: Factors the augmented matrices of least-squares problems.
+struct FactorAugmentedCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  double damping() const { return required(numberNamed("damping")); }
+  double precision() const { return required(numberNamed("precision")); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &setFactors(Ref<T> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const FactorAugmentedCall &call);
+
+/// `plan.iterate`: Solves by a Krylov method. The guess must have no gradient.
 struct IterateCall : Call {
   Pattern &pattern() const { return objectAt<Pattern>(0); }
   Tensor &values() const { return tensorAt(1); }
   Tensor &rhs() const { return tensorAt(2); }
-  enum class Method : uint8_t { Cg, Bicgstab };
-  Method method() const { return static_cast<Method>(choiceNamed("method", {"cg", "bicgstab"})); }
-  double precision() const { return required(numberNamed("precision")); }
+  template <std::same_as<Preconditioner> T = Preconditioner>
+  T &preconditioner() const { return objectAt<T>(3); }
+  Tensor *guess() const { return 4 < operandCount() ? &tensorAt(4) : nullptr; }
+  enum class Method : uint8_t { Cg, Bicgstab, Gmres };
+  Method method() const {
+    return static_cast<Method>(choiceNamed("method", {"cg", "bicgstab", "gmres"}));
+  }
   double tolerance() const { return required(numberNamed("tolerance")); }
   std::optional<int64_t> maxIterations() const { return integerNamed("max_iterations"); }
   bool adjoint() const { return flagNamed("adjoint"); }
@@ -49,6 +103,38 @@ struct PlanEliminateCall : Call {
 };
 void execute(const PlanEliminateCall &call);
 
+/// `plan.precondition`: Checks square matrices for a Krylov method, and approximates their
+/// inverses.
+struct PreconditionCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  double precision() const { return required(numberNamed("precision")); }
+  bool definite() const { return flagNamed("definite"); }
+  enum class Kind : uint8_t { Jacobi, Amg, Ilu, None };
+  Kind kind() const {
+    return static_cast<Kind>(choiceNamed("kind", {"jacobi", "amg", "ilu", "none"}));
+  }
+  template <std::same_as<Preconditioner> T = Preconditioner>
+  T &setPreconditioner(Ref<T> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PreconditionCall &call);
+
+/// `plan.solve_deflated`: Solves `(A - eigenvalue M) y = rhs` for each column, away from the
+/// eigenvectors.
+struct SolveDeflatedCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  Tensor &eigenvalues() const { return tensorAt(2); }
+  Tensor &eigenvectors() const { return tensorAt(3); }
+  Tensor &rhs() const { return tensorAt(4); }
+  template <std::same_as<Spectrum> T = Spectrum>
+  T &spectrum() const { return objectAt<T>(5); }
+  Tensor *mass() const { return 6 < operandCount() ? &tensorAt(6) : nullptr; }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const SolveDeflatedCall &call);
+
 /// `plan.substitute`: Solves with the factors of the values, which only the gradient needs
 /// themselves.
 struct SubstituteCall : Call {
@@ -63,6 +149,25 @@ struct SubstituteCall : Call {
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const SubstituteCall &call);
+
+/// `plan.substitute_augmented`: `substitute` for an augmented matrix, with each vector in two
+/// parts.
+struct SubstituteAugmentedCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  Tensor &upper() const { return tensorAt(2); }
+  Tensor &lower() const { return tensorAt(3); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &factors() const { return objectAt<T>(4); }
+  bool backward() const { return flagNamed("backward"); }
+  const ValueType &upperResultType() const { return typeAt(0); }
+  bool wantsUpperResult() const { return isUsedAt(0); }
+  Tensor &setUpperResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+  const ValueType &lowerResultType() const { return typeAt(1); }
+  bool wantsLowerResult() const { return isUsedAt(1); }
+  Tensor &setLowerResult(Ref<Tensor> value) const { return setAt(1, std::move(value)); }
+};
+void execute(const SubstituteAugmentedCall &call);
 
 } // namespace sparse_mlir::runtime
 // clang-format on

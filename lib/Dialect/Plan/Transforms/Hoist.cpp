@@ -27,7 +27,8 @@ bool isCacheable(Operation *op) {
 StringRef keepingOf(ArrayRef<Operation *> ops) {
   if (llvm::any_of(ops, [](Operation *op) { return op->hasTrait<OfRanks>(); }))
     return "always";
-  return llvm::any_of(ops, llvm::IsaPred<FactorOp>) ? "until_full" : "in_budget";
+  auto isCostly = llvm::IsaPred<FactorOp, FactorAugmentedOp, PreconditionOp>;
+  return llvm::any_of(ops, isCostly) ? "until_full" : "in_budget";
 }
 
 /// Makes `ops`, which are consecutive, run once during `loop`. Only the last is used by others.

@@ -78,9 +78,13 @@ struct Sweeps {
         if (problem.states[system].status != Step::kNeeds)
           continue;
         Step step(problem, problem.states[system]);
-        partials[system * tiles.perMember + tile] =
-            columns == 1 ? sweepVector(step, begin, end)
-                         : sweepColumn(step, begin, end, column, columns);
+        KrylovSums &sums = partials[system * tiles.perMember + tile];
+        if constexpr (Step::kVectorises)
+          if (columns == 1) {
+            sums = sweepVector(step, begin, end);
+            continue;
+          }
+        sums = sweepColumn(step, begin, end, column, columns);
       }
     };
     parallelForEach(stream, problem.members * tiles.perMember,

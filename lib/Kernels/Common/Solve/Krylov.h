@@ -3,7 +3,7 @@
 // row, adds up the results in a fixed order, and passes the total to `finish`, if there is one.
 #pragma once
 
-#include "KrylovRounds.h"
+#include "Gmres.h"
 
 namespace sparse_mlir::kernels::krylov {
 
@@ -17,16 +17,6 @@ SPARSE_INLINE void settle(const KrylovProblem &problem, KrylovState &state, Kryl
     problem.totals[&state - problem.states] = sums;
   else
     Step::finish(problem, state, sums);
-}
-
-/// `a / b` as a coefficient. 0 or a value that is not finite is a breakdown, which ends the round.
-template <class T>
-SPARSE_INLINE Complex<double> quotient(KrylovState &state, Complex<double> a, Complex<double> b) {
-  Complex<double> result = a / b;
-  T rounded = fromComplex<T>(result);
-  if (state.status == Status::Running && (!isFinite(rounded) || rounded == T{}))
-    state.status = Status::Stopped;
-  return result;
 }
 
 template <class T>
@@ -60,19 +50,42 @@ struct CgAdvance : Vectors<T> {
   SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
                                    KrylovSums sums) {
     watch(problem, state, sums.norms, state.iterations >= problem.mostIterations);
+    if (problem.preconditioned)
+      return;
     state.beta = quotient<T>(state, sums.dot, {state.rho.re, 0});
     state.rho = sums.dot;
   }
 };
 
 template <class T>
+struct CgWeigh : Vectors<T> {
+  SPARSE_INLINE CgWeigh(const KrylovProblem &problem, const KrylovState &state)
+      : Vectors<T>(problem, state), z(static_cast<const T *>(problem.preconditioned)) {}
+
+  SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
+    return {{dotOf(this->r[i], z[i]).re, 0}, {}};
+  }
+
+  /// A round starts with a `rho` of 0.
+  SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
+    state.beta = state.rho.re == 0 ? Complex<double>{} : quotient<T>(state, sums.dot, state.rho);
+    state.rho = sums.dot;
+  }
+
+  const T *z;
+};
+
+template <class T>
 struct CgTurn : Vectors<T> {
-  using Vectors<T>::Vectors;
+  SPARSE_INLINE CgTurn(const KrylovProblem &problem, const KrylovState &state)
+      : Vectors<T>(problem, state), z(static_cast<const T *>(problem.preconditioned)) {}
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
-    this->p[i] = this->jacobi[row] * this->r[i] + this->beta * this->p[i];
+    this->p[i] = (z ? z[i] : this->jacobi[row] * this->r[i]) + this->beta * this->p[i];
     return {};
   }
+
+  const T *z;
 };
 
 template <class T>
@@ -178,8 +191,9 @@ struct CommonKernels : KrylovKernels {
   static void choose(KrylovStep step, DType dtype, const Body &body) {
     dispatch<SolvableTypes>(dtype, [&]<class T>() {
       chooseAmong<Measure<T>, Correct<T>, Judge<T>, Restart<T>, Deliver<T>, CgProject<T>,
-                  CgAdvance<T>, CgTurn<T>, StabProject<T>, StabHalve<T>, StabWeigh<T>,
-                  StabAdvance<T>, StabTurn<T>>(step, body);
+                  CgAdvance<T>, CgWeigh<T>, CgTurn<T>, StabProject<T>, StabHalve<T>, StabWeigh<T>,
+                  StabAdvance<T>, StabTurn<T>, GmresOrthogonalize<T>, GmresTurn<T>, GmresCombine<T>,
+                  GmresAdvance<T>>(step, body);
     });
   }
 

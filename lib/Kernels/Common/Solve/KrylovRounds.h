@@ -1,4 +1,4 @@
-// The steps that begin and end a round of either Krylov method, and when a system has converged.
+// The steps that begin and end a round of any Krylov method, and when a system has converged.
 #pragma once
 
 #include "sparse-mlir/Kernels/Solve/Krylov.h"
@@ -12,6 +12,8 @@ template <class T>
 struct Vectors {
   static constexpr Status kNeeds = Status::Running;
   static constexpr bool kSumsImaginaryParts = kIsComplex<T>;
+  /// Whether a CPU's vector lanes gain enough to repay compiling the step for them.
+  static constexpr bool kVectorises = !kIsComplex<T>;
 
   SPARSE_INLINE Vectors(const KrylovProblem &problem, const KrylovState &state)
       : b(static_cast<const T *>(problem.rightSide)),
@@ -51,6 +53,21 @@ struct Vectors {
   KrylovNorms units;
   double weightedUnit;
 };
+
+/// `a / b` as a coefficient. 0 or a value that is not finite is a breakdown, which ends the round.
+template <class T>
+SPARSE_INLINE Complex<double> quotient(KrylovState &state, Complex<double> a, Complex<double> b) {
+  Complex<double> result = a / b;
+  T rounded = fromComplex<T>(result);
+  if (state.status == Status::Running && (!isFinite(rounded) || rounded == T{}))
+    state.status = Status::Stopped;
+  return result;
+}
+
+/// A guess is the correction of a round of its own, after the one that judges 0.
+SPARSE_INLINE bool isAtGuess(const KrylovProblem &problem, const KrylovState &state) {
+  return problem.guess && state.rounds == 1;
+}
 
 /// Turns squared norms into relative residuals, and stores the larger in the state.
 SPARSE_INLINE KrylovNorms relativeResiduals(KrylovState &state, KrylovNorms squares) {
@@ -137,21 +154,28 @@ struct Correct : Vectors<T> {
   static constexpr Status kNeeds = Status::Stopped;
 
   SPARSE_INLINE Correct(const KrylovProblem &problem, const KrylovState &state)
-      : Vectors<T>(problem, state), isLost(state.ending == KrylovEnding::Runaway) {}
+      : Vectors<T>(problem, state), isLost(state.ending == KrylovEnding::Runaway),
+        step(isAtGuess(problem, state) ? static_cast<const T *>(problem.guess) : this->x),
+        scale(isAtGuess(problem, state) ? state.scale : 1) {}
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    T total = this->solution[i] + (isLost ? T{} : this->x[i]);
+    T given = step[i];
+    T total = this->solution[i] + (isLost ? T{} : scaled(given, scale));
     this->solution[i] = total;
     this->p[i] = fromComplex<T>({magnitudeOf(total), 0});
-    return {{magnitudeOf(this->x[i]), 0}, {0, magnitudeOf(total)}};
+    return {{magnitudeOf(given), 0}, {isFinite(given) ? 0.0 : 1.0, magnitudeOf(total)}};
   }
 
-  SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
+  SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
+                                   KrylovSums sums) {
     state.change = sums.dot.re / sums.norms.plain;
-    state.status = Status::Corrected;
+    bool isBadGuess = isAtGuess(problem, state) && sums.norms.scaled > 0;
+    state.status = isBadGuess ? Status::GuessNotFinite : Status::Corrected;
   }
 
   bool isLost;
+  const T *step;
+  double scale;
 };
 
 /// Judges by the true residual. No solution can beat a few roundings of `|A| |x|`, so that much of
@@ -164,7 +188,7 @@ struct Judge : Vectors<T> {
   static constexpr bool kSumsImaginaryParts = true;
 
   SPARSE_INLINE Judge(const KrylovProblem &problem, const KrylovState &state)
-      : Vectors<T>(problem, state), scale(state.scale), conjugates(problem.conjugates != 0),
+      : Vectors<T>(problem, state), scale(state.scale),
         excuse(isExcused(state) ? kRoundings * problem.epsilon : 0) {
     this->weights = static_cast<const T *>(problem.weights);
     this->weightedUnit = state.weightedUnit;
@@ -179,9 +203,7 @@ struct Judge : Vectors<T> {
   /// The residual is taken in 64 bits, so that it shows what scaling the right side lost to
   /// underflow.
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
-    Complex<double> wide =
-        scaled(toComplex(conjugates ? conjugate(this->b[i]) : this->b[i]), scale) -
-        toComplex(this->q[i]);
+    Complex<double> wide = scaled(toComplex(this->b[i]), scale) - toComplex(this->q[i]);
     double size = kIsComplex<T> ? std::hypot(wide.re, wide.im) : std::fabs(wide.re);
     double excused = excuse == 0 ? 0 : excuse * magnitudeOf(this->r[i]);
     double excess = size <= excused && isFinite(excused) ? 0 : size - excused;
@@ -196,6 +218,7 @@ struct Judge : Vectors<T> {
 
   SPARSE_INLINE static Status verdict(const KrylovProblem &problem, const KrylovState &state) {
     constexpr int kMostClaims = 6;
+    constexpr int kMostStuckRounds = 2;
     constexpr int kMostRounds = 12;
     if (state.residual <= problem.tolerance)
       return Status::Converged;
@@ -205,6 +228,8 @@ struct Judge : Vectors<T> {
       return Status::Exhausted;
     if (state.claims == kMostClaims)
       return Status::Stalled;
+    if (state.gmres.stuckRounds == kMostStuckRounds)
+      return Status::Stagnated;
     return state.rounds == kMostRounds ? Status::BrokeDown : Status::Unfinished;
   }
 
@@ -230,14 +255,22 @@ struct Judge : Vectors<T> {
     state.residual = isHidden ? weighted : state.residual;
     state.target = isHidden ? 0 : problem.tolerance;
     state.leastResidual = problem.epsilon * unexcused;
+    // From that far off, half of the digits would go into undoing the guess.
+    state.dropsGuess = isAtGuess(problem, state) && !(squareOf(unexcused) * problem.epsilon < 1);
+    if (state.dropsGuess) {
+      state.residual = 1;
+      state.leastResidual = problem.epsilon;
+      state.weighsByRowScales = 0;
+    }
     state.status = verdict(problem, state);
     ++state.rounds;
+    if (state.status == Status::Unfinished && isAtGuess(problem, state))
+      state.status = Status::Stopped;
   }
 
   static constexpr double kRoundings = 4;
 
   double scale;
-  bool conjugates;
   double excuse;
 };
 
@@ -247,9 +280,14 @@ struct Restart : Vectors<T> {
 
   SPARSE_INLINE Restart(const KrylovProblem &problem, const KrylovState &state)
       : Vectors<T>(problem, state), rounds(state.rounds),
-        followsBreakdown(state.rounds > state.claims + 1) {}
+        followsBreakdown(state.rounds > state.claims + (problem.guess ? 2 : 1)),
+        dropsGuess(state.dropsGuess != 0), scale(state.scale) {}
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t row) const {
+    if (dropsGuess) {
+      this->solution[i] = T{};
+      this->r[i] = scaled(this->b[i], scale);
+    }
     T residual = this->r[i];
     T direction = this->jacobi[row] * residual;
     this->x[i] = T{};
@@ -272,14 +310,16 @@ struct Restart : Vectors<T> {
     return fromComplex<T>({static_cast<double>(static_cast<int32_t>(hash >> 40)) * 0x1p-23 - 1, 0});
   }
 
-  SPARSE_INLINE static void finish(const KrylovProblem &, KrylovState &state, KrylovSums sums) {
-    state.rho = sums.dot;
+  SPARSE_INLINE static void finish(const KrylovProblem &problem, KrylovState &state,
+                                   KrylovSums sums) {
+    state.rho = problem.preconditioned ? Complex<double>{} : sums.dot;
     state.ending = KrylovEnding::CutShort;
     state.status = Status::Running;
   }
 
   int rounds;
-  bool followsBreakdown;
+  bool followsBreakdown, dropsGuess;
+  double scale;
 };
 
 template <class T>
@@ -287,10 +327,10 @@ struct Deliver : Vectors<T> {
   static constexpr Status kNeeds = Status::Converged;
 
   SPARSE_INLINE Deliver(const KrylovProblem &problem, const KrylovState &state)
-      : Vectors<T>(problem, state), unscale(1 / state.scale), conjugates(problem.conjugates != 0) {}
+      : Vectors<T>(problem, state), unscale(1 / state.scale) {}
 
   SPARSE_INLINE KrylovSums operator()(int64_t i, int64_t) const {
-    T value = scaled(conjugates ? conjugate(this->solution[i]) : this->solution[i], unscale);
+    T value = scaled(this->solution[i], unscale);
     this->solution[i] = value;
     return {{isFinite(value) ? 0.0 : 1.0, 0}, {}};
   }
@@ -301,7 +341,6 @@ struct Deliver : Vectors<T> {
   }
 
   double unscale;
-  bool conjugates;
 };
 
 } // namespace sparse_mlir::kernels::krylov

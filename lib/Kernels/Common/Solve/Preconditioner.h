@@ -152,25 +152,25 @@ struct CommonPreconditionerKernels : PreconditionerKernels {
   }
 
   void findSchurTerms(Stream &stream, const SquareMatrices &matrices,
-                      const Preconditioner &preconditioner, void *terms) const override {
+                      const DiagonalScales &diagonals, void *terms) const override {
     dispatch<SolvableTypes>(matrices.values.dtype, [&]<class T>() {
-      auto *scales = static_cast<T *>(preconditioner.rowScales);
+      auto *scales = static_cast<T *>(diagonals.rowScales);
       Jacobi<Loops, T>::findRowScales(stream, matrices, scales,
-                                      static_cast<T *>(preconditioner.weights));
+                                      static_cast<T *>(diagonals.weights));
       Jacobi<Loops, T>::findSchurTerms(stream, matrices,
-                                       static_cast<T *>(preconditioner.inverseDiagonal), scales,
+                                       static_cast<T *>(diagonals.inverseDiagonal), scales,
                                        static_cast<T *>(terms));
     });
   }
 
   void guardDiagonal(Stream &stream, const SquareMatrices &matrices, const void *sums,
-                     const Preconditioner &preconditioner) const override {
+                     const DiagonalScales &diagonals) const override {
     dispatch<SolvableTypes>(matrices.values.dtype, [&]<class T>() {
-      auto *inverses = static_cast<T *>(preconditioner.inverseDiagonal);
+      auto *inverses = static_cast<T *>(diagonals.inverseDiagonal);
       Jacobi<Loops, T>::replaceWeak(stream, matrices.pattern.rowCount, static_cast<const T *>(sums),
-                                    static_cast<T *>(preconditioner.rowScales), inverses);
+                                    static_cast<T *>(diagonals.rowScales), inverses);
       Jacobi<Loops, T>::chooseWeights(stream, matrices, inverses,
-                                      static_cast<T *>(preconditioner.weights));
+                                      static_cast<T *>(diagonals.weights));
     });
   }
 };

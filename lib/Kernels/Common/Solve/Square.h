@@ -132,6 +132,20 @@ struct CommonSquareKernels : SquareKernels {
       magnitudes[entry] = fromComplex<T>({magnitudeOf(values[entry]), 0});
     });
   }
+
+  void findConjugates(Stream &stream, Array values, int64_t count,
+                      void *conjugates) const override {
+    dispatch<TypeList<Complex<float>, Complex<double>>>(values.dtype, [&]<class T>() {
+      conjugateEach(stream, values.as<T>(), count, static_cast<T *>(conjugates));
+    });
+  }
+
+  template <class T>
+  static void conjugateEach(Stream &stream, const T *values, int64_t count, T *conjugates) {
+    Loops::forEach(stream, count, [=] SPARSE_DEVICE(int64_t entry) {
+      conjugates[entry] = conjugate(values[entry]);
+    });
+  }
 };
 
 } // namespace sparse_mlir::kernels

@@ -159,16 +159,12 @@ void execute(const ShardPlanDistinctCall &call) {
                              [&](int64_t at) { return named.positionOf(rowOf(at)); }));
 }
 
-/// Never cached: one rank cannot know that the others' needs are still the same.
-void execute(const ShardPlanExchangeCall &call) {
-  Context &context = call.context();
+PlannedExchange planExchange(Context &context, std::span<const int64_t> needed, int64_t ownRows) {
   Ranks &ranks = Ranks::all();
-  HostCopy needed(context, call.needed());
-  Division own = Division::of(call.division());
-  Counts starts = startsOf(ranks.allGather(own.length()));
+  Counts starts = startsOf(ranks.allGather(ownRows));
   Counts received(ranks.size());
-  List atOwners(needed.size);
-  for (int64_t at = 0, owner = 0; at < needed.size; ++at) {
+  List atOwners(needed.size());
+  for (int64_t at = 0, owner = 0; at < std::ssize(needed); ++at) {
     if (needed[at] < starts[owner] || needed[at] >= starts.back())
       fail("the row ", needed[at], " is out of order, or of range for a size of ", starts.back());
     while (needed[at] >= starts[owner + 1])
@@ -177,8 +173,18 @@ void execute(const ShardPlanExchangeCall &call) {
     atOwners[at] = needed[at] - starts[owner];
   }
   Counts sent = ranks.swapCounts(received);
-  call.setSent(ranks.exchange(context, toTensor(context, atOwners), received, sent));
-  call.setPlan(make<Exchange>(sent, received));
+  return {make<Exchange>(sent, received),
+          ranks.exchange(context, toTensor(context, atOwners), received, sent)};
+}
+
+/// Never cached: one rank cannot know that the others' needs are still the same.
+void execute(const ShardPlanExchangeCall &call) {
+  HostCopy needed(call.context(), call.needed());
+  auto [plan, sent] =
+      planExchange(call.context(), {needed.array.as<int64_t>(), static_cast<size_t>(needed.size)},
+                   Division::of(call.division()).length());
+  call.setSent(sent);
+  call.setPlan(plan);
 }
 
 void execute(const ShardPlanRedivideCall &call) {

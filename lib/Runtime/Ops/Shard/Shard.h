@@ -27,6 +27,15 @@ public:
   const Counts sent, received;
 };
 
+struct PlannedExchange {
+  Ref<Exchange> plan;
+  /// The rows that this rank sends, rank by rank.
+  Ref<Tensor> sent;
+};
+
+/// Collective: how this rank, which has `ownRows`, gets the rows `needed`, which ascend.
+PlannedExchange planExchange(Context &context, std::span<const int64_t> needed, int64_t ownRows);
+
 /// Lets the host read a tensor, which it copies only from another device.
 class HostCopy {
 public:

@@ -177,6 +177,11 @@ Ref<Pattern> reachedPositions(Context &context, Pattern &lhs, Pattern &rhs, Patt
 
 } // namespace
 
+Ref<Tensor> multiplyValues(Context &context, const ProductPlan &plan, const Tensor &lhs,
+                           const Tensor &rhs) {
+  return Multiplier(context, plan, lhs, rhs).result();
+}
+
 void execute(const PlanProductWithinCall &call) {
   Context &context = call.context();
   Pattern &lhs = call.lhs(), &rhs = call.rhs();

@@ -70,11 +70,19 @@ Placed shard(Sharder &sharder, SolveOp op) {
        sharder.getF64FloatAttr(op.getTolerance().value_or(real.isF64() ? 1e-10 : 1e-5))}};
   if (std::optional<int64_t> most = op.getMaxIterations())
     attributes.push_back(sharder.integer("max_iterations", *most));
-  Value x = sharder.make<ShardIterateOp>(
-      sharder.tensorType(2, wide),
-      {graph.compact.pattern, values, sharder.pad(b, 0, 2 - rankOf(b)),
-       invertDiagonal(sharder, frozen, division), graph.halo.plan, graph.halo.sent, division},
-      attributes);
+  Value preconditioner = sharder.make<ShardPreconditionOp>(
+      PlanType::get(op.getContext(), "preconditioner"),
+      {graph.compact.pattern, values, invertDiagonal(sharder, frozen, division), graph.halo.plan,
+       graph.halo.sent, division},
+      sharder.text("kind", op.getPreconditioner()));
+  auto withColumns = [&](Value rows) { return sharder.pad(rows, 0, 2 - rankOf(b)); };
+  SmallVector<Value> operands = {graph.compact.pattern, values,          withColumns(b),
+                                 preconditioner,        graph.halo.plan, graph.halo.sent};
+  if (op.getGuess()) {
+    Value guess = sharder.convert(graph.rowsOf(op.getGuess(), 0), wide);
+    operands.push_back(withColumns(sharder.make<StopGradientOp>(guess.getType(), guess)));
+  }
+  Value x = sharder.make<ShardIterateOp>(sharder.tensorType(2, wide), operands, attributes);
   return {sharder.make<CastOp>(localType(op.getType(), 0), sharder.reshape(x, sharder.sizesOf(b))),
           0, division};
 }
