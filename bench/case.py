@@ -66,6 +66,9 @@ class Case:
     threads: int | None = None
     #: The same work in our own ops, which is timed as a further peer.
     twin: "Case | None" = None
+    #: It takes this many calls of the twin, which may give only the first results.
+    twin_calls: int = 1
+    function: str = "main"
 
     @property
     def input_bytes(self) -> int:

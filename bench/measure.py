@@ -152,7 +152,7 @@ class Session:
             least = LAYER_CALLS if row.is_layer else 5 if case.steps > 1 else 15
             calls = max(least, min(int(self._machine.budget_ms / call_ms), 200))
         if case.twin:
-            self._time_twin(case.twin, calls, pending)
+            self._time_twin(case.twin, case.twin_calls, calls, pending)
         ablations = ABLATIONS if settings.with_ablation and row.is_training else ()
         for disabled in ("", *ablations):
             self._collect(pending, leaving=settings.jobs - 1)
@@ -187,10 +187,11 @@ class Session:
         times = PeerTimes(cold, warm, peer.name, peer.is_eager, peak, peer.is_compiled)
         pending.result.peers.append(times)
 
-    def _time_twin(self, case: Case, calls: int, pending: _Pending) -> None:
+    def _time_twin(self, case: Case, repeats: int, calls: int, pending: _Pending) -> None:
         report, results = Run(self._launcher, case, calls).finish()
-        _check(results, pending)
-        times = PeerTimes(report["cold_ms"], report["warm_ms"], "our own ops", is_eager=False)
+        _check(results + pending.expected[len(results) :], pending)
+        cold, warm = report["cold_ms"], report["warm_ms"]
+        times = PeerTimes(cold + (repeats - 1) * warm, repeats * warm, "our own ops", False)
         pending.result.peers.append(times)
 
     def _collect(self, pending: _Pending, leaving: int = 0) -> None:

@@ -106,6 +106,7 @@ class Run:
             str(_write_graph(folder, case)),
             *(f"--input={launcher.save(folder, value, i)}" for i, value in enumerate(case.inputs)),
             *(f"--output={path or os.devnull}" for path in outputs),
+            f"--function={case.function}",
             f"--device={machine.device}",
             f"--threads={case.threads or machine.threads}",
             f"--benchmark={calls}",

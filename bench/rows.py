@@ -15,6 +15,7 @@ from bench.cases import (
     dense,
     elementwise,
     embeddings,
+    jacobians,
     layers,
     products,
     selection,
@@ -296,6 +297,9 @@ def all_rows(
         row("gat", partial(attention.gat, 3), "both", gain(on(5, 4))),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
+    for residual in (jacobians.volumes, jacobians.elements):
+        grids = on(("grid200", "grid500"), ("grid2000",))
+        rows.append(Row(f"jacobian_{residual.__name__}", residual, "warm", gain(0.67), grids))
     rows += _layer_rows(graphs, layer_gb or LAYER_GB[device])
     rows += _convolution_rows(on("scan18", "scan21"), data)
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))

@@ -55,7 +55,7 @@ def SparseReorder : Sparse_FunctionPass<"reorder"> {
 }
 
 def SparseAutodiff : Sparse_ModulePass<"autodiff"> {
-  let summary = "Expand sparse.grad, sparse.vjp and sparse.jvp";
+  let summary = "Expand sparse.grad, sparse.vjp, sparse.jvp and sparse.jacobian";
   let options = [
     Option<"avoidDense", "avoid-dense", "bool", "true",
            "Run --sparse-avoid-dense on a function before differentiating it">,

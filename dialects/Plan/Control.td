@@ -77,8 +77,11 @@ def TapePopOp
 
 def TapeZerosOp : Plan_KernelOp<"tape.zeros", "true", None> {
   let summary = "The zero cotangent of a tape";
-  let description = "Each frame has zeros for the real and complex tensors and the tapes of the operand's.";
-  let arguments = (ins Tape:$tape);
+  let description = [{
+    Each frame has zeros for the real and complex tensors and the tapes of the operand's. A `filler`
+    takes the place of each tensor of zeros.
+  }];
+  let arguments = (ins Tape:$tape, Optional<Shaped>:$filler);
   let results = (outs Tape:$result);
 }
 

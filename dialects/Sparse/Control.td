@@ -34,6 +34,14 @@ def JvpOp : Sparse_DerivativeOp<"jvp"> {
   }];
 }
 
+def JacobianOp : Sparse_DerivativeOp<"jacobian"> {
+  let summary = "A function's results, then the sparse Jacobian of its first result";
+  let description = [{
+    That result and the one argument in `wrt`, by default the first, are dense vectors. The pattern
+    follows from the graph, never from values, and the cost from its colours. It nests with the others.
+  }];
+}
+
 def StopGradientOp : Sparse_ValueOp<"stop_gradient", [], "describe(op.getInput())"> {
   let summary = "The identity, without a gradient";
   let arguments = (ins AnyValue:$input);

@@ -57,18 +57,8 @@ public:
     if (!isFinished_.try_emplace(function, false).second)
       return success();
     sparse::inlineCalls(function, symbols_, recursive_);
-    if (failed(convertToPlan(function)))
+    if (failed(convertToPlan(function)) || failed(expandAllIn(function)))
       return failure();
-    // Custom rules come in as further calls and derivatives.
-    for (SmallVector<Operation *> ops; !(ops = derivativesIn(function)).empty();) {
-      for (Operation *op : ops)
-        if (failed(expand(op)))
-          return failure();
-      if (hasCustomRules_)
-        sparse::inlineCalls(function, symbols_, recursive_);
-      if (failed(splitAgain(function)))
-        return failure();
-    }
     isFinished_[function] = true;
     return success();
   }
@@ -79,13 +69,26 @@ public:
       return success();
     for (Operation &function : module.getOps())
       function.removeAttr(kCustomVjp);
-    return success(llvm::all_of(module.getOps<func::FuncOp>(), [&](func::FuncOp function) {
-      sparse::inlineCalls(function, symbols_, recursive_);
-      return succeeded(splitAgain(function));
-    }));
+    return success(llvm::all_of(module.getOps<func::FuncOp>(),
+                                [&](func::FuncOp function) { return succeeded(tidy(function)); }));
   }
 
 private:
+  LogicalResult tidy(func::FuncOp function) {
+    if (hasCustomRules_)
+      sparse::inlineCalls(function, symbols_, recursive_);
+    return splitAgain(function);
+  }
+
+  LogicalResult expandAllIn(func::FuncOp function) {
+    // Custom rules come in as further calls and derivatives.
+    for (SmallVector<Operation *> ops; !(ops = derivativesIn(function)).empty();)
+      if (llvm::any_of(ops, [&](Operation *op) { return failed(expand(op)); }) ||
+          failed(tidy(function)))
+        return failure();
+    return success();
+  }
+
   /// Expands a function that the derivative `op` needs.
   LogicalResult expandFor(Operation *op, func::FuncOp function) {
     if (failed(expand(function)))
@@ -128,8 +131,12 @@ private:
     if (preparation_.reorder)
       reorder(*copy, hasSparseGradients_);
     unfuseAttentionGradients(*copy);
+    auto finish = [&](func::FuncOp made) {
+      return failure(failed(tidy(made)) || failed(expandAllIn(made)));
+    };
     auto differentiate = isa<sparse::JvpOp>(op) ? addTangents : appendBackwardPass;
-    if (failed(differentiate(*copy, op, symbols_)))
+    if (failed(isa<sparse::JacobianOp>(op) ? appendJacobian(*copy, op, symbols_, finish)
+                                           : differentiate(*copy, op, symbols_)))
       return failure();
     OpBuilder builder(op);
     op->replaceAllUsesWith(cloneBody(builder, copy->front(), op->getOperands()));
@@ -147,6 +154,15 @@ private:
 
 } // namespace
 
+void eraseGradientMarks(Operation *root) {
+  root->walk([](Operation *op) {
+    if (!isa<StopGradientOp, SurrogateOp, KnownRootOp>(op))
+      return;
+    op->getResult(0).replaceAllUsesWith(op->getOperand(0));
+    op->erase();
+  });
+}
+
 LogicalResult differentiate(ModuleOp module, Preparation preparation) {
   sparse::removeUnusedFunctions(module);
   Expander expander(module, preparation);
@@ -156,12 +172,7 @@ LogicalResult differentiate(ModuleOp module, Preparation preparation) {
   if (failed(expander.dropCustomRules(module)))
     return failure();
   sparse::removeUnusedFunctions(module);
-  module.walk([](Operation *op) {
-    if (!isa<StopGradientOp, SurrogateOp, KnownRootOp>(op))
-      return;
-    op->getResult(0).replaceAllUsesWith(op->getOperand(0));
-    op->erase();
-  });
+  eraseGradientMarks(module);
   llvm::for_each(module.getOps<func::FuncOp>(), writeStaticSizes);
   return success();
 }

@@ -135,7 +135,7 @@ private:
       for (auto [type, order] : llvm::zip(callee.getResultTypes(), Orders(orders)))
         if (isInexact(type))
           orders.push_back(order);
-    } else if (isDerivative(op)) {
+    } else if (isDerivative(op) && !isa<JacobianOp>(op)) {
       for (int64_t index : differentiatedArguments(op))
         orders.push_back(facts.of(op->getOperand(index)));
     }

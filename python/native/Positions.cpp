@@ -3,6 +3,7 @@
 #include "Handover.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
+#include "sparse-mlir/Runtime/Plans/Assembly.h"
 
 namespace sparse_mlir::python {
 namespace {
@@ -38,9 +39,10 @@ Positions::Positions(Session &session, const nb::tuple &indices, const std::vect
       return tensor;
     };
     runtime::GroupedPattern made =
-        columns.is_valid() ? fromCsr(context, *take(first, 1, "offsets"),
-                                     *take(columns, 1, "columns"), checkedShape(shape))
-                           : fromCoo(context, *take(first, 2, "coordinates"), checkedShape(shape));
+        columns.is_valid()
+            ? assembleCsr(context, *take(first, 1, "offsets"), *take(columns, 1, "columns"),
+                          checkedShape(shape))
+            : assembleCoo(context, *take(first, 2, "coordinates"), checkedShape(shape));
     pattern_ = made.pattern;
     grouping_ = made.grouping;
   });

@@ -9,7 +9,7 @@ from ._memory import empty_cache, set_memory_limit
 from ._module import Module, compile, list_devices
 from ._native import Error
 from ._pattern import Pattern, Sparse
-from ._tracing.derivatives import grad, jvp, value_and_grad, vjp
+from ._tracing.derivatives import grad, jacobian, jvp, value_and_grad, vjp
 from ._tracing.jit import Traced, jit
 from ._tracing.trees import tree_map
 from ._tracing.value import Value
@@ -26,6 +26,7 @@ __all__ = [
     "differentiable",
     "empty_cache",
     "grad",
+    "jacobian",
     "jit",
     "jvp",
     "list_devices",

@@ -20,7 +20,7 @@ from ._tracing.arrays import (
 )
 from ._tracing.call import Argument as _Argument
 from ._tracing.control import cond, for_loop, while_loop
-from ._tracing.derivatives import grad, jvp, vjp
+from ._tracing.derivatives import grad, jacobian, jvp, vjp
 from ._tracing.types import DType, Layout
 from ._tracing.value import Operand, Value
 from ._tracing.value import call as _call
@@ -89,6 +89,7 @@ __all__ = [
     "indices",
     "iota",
     "isnan",
+    "jacobian",
     "jvp",
     "layer_norm",
     "leaky_relu",

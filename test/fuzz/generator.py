@@ -80,7 +80,8 @@ class RandomGraph:
         main = graph.function("main", arguments, self.block.lines, [x.typed for x in self.results])
         return "".join(self.module.functions) + main
 
-    def interpret(self):
+    def interpret(self, also=()):
+        """The values of the results, and then of the variables in `also`."""
         precision = self.module.precision
         values = dict(zip([*self.arguments, *self.shared], self.all_inputs(), strict=True))
         for argument, x in values.items():
@@ -95,7 +96,7 @@ class RandomGraph:
         arrays = [value.array.data for value in bounded if isinstance(value, Value)]
         if not all(np.all(np.abs(array) < precision.largest_value) for array in arrays):
             raise UnstableError
-        return [values[result] for result in self.results]
+        return [values[result] for result in (*self.results, *also)]
 
     def expected(self):
         """Each result with its tolerance."""

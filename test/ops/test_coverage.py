@@ -19,6 +19,7 @@ ELSEWHERE = {
     "grad": "cases/test_control_flow.py",
     "vjp": "ops/gradient.py",
     "jvp": "ops/tangent.py",
+    "jacobian": "jacobian/test_every_op.py",
     "print": "cases/test_effects.py",
     "expect_close": "cases/test_effects.py",
 }

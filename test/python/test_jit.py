@@ -251,3 +251,21 @@ def test_leaked_values():
     with pytest.raises(Error, match=r"only within a function under sparse_mlir\.jit"):
         ops.tanh(X)
     assert doubled(X).tolist() == [2, -4, 6]
+
+
+def test_assembly_sees_coordinates_change_in_place(device):
+    """The pattern of an earlier call is used again only if every coordinate is equal."""
+    rng = np.random.default_rng(0)
+    coordinates, values = rng.integers(50, size=(2, 3000)), rng.normal(size=3000)
+    in_graph = jit(lambda at: ops.from_coo(at, values, (50, 50)).to_dense(), device=device)
+    to_dense = jit(lambda a: a.to_dense(), device=device)
+    for place in (1, 1, 2, 2999):
+        coordinates[1, place] = (coordinates[1, place] + 1) % 50
+        want = scipy.sparse.coo_array((values, coordinates), (50, 50)).toarray()
+        for _ in range(3):
+            np.testing.assert_allclose(in_graph(coordinates), want, atol=1e-12)
+            given = Pattern.from_coo(coordinates, (50, 50)).with_values(values)
+            np.testing.assert_allclose(to_dense(given), want, atol=1e-12)
+    coordinates[0, 1] += 2**32
+    with pytest.raises(Error, match="out of range"):
+        in_graph(coordinates)

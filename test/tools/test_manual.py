@@ -39,7 +39,11 @@ def follow(page, folder, environment):
 
 @pytest.mark.skipif(IS_SANITIZED, reason="C and Python cannot load what is built with ASan")
 @pytest.mark.parametrize(
-    "name", ["README.md", *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "torch-compile"))]
+    "name",
+    [
+        "README.md",
+        *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "jacobians", "torch-compile")),
+    ],
 )
 def test_following_a_page(tmp_path, name):
     prefix = tmp_path / "prefix"

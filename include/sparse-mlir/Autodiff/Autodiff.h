@@ -10,7 +10,7 @@ struct Preparation {
   bool avoidDense, foldPatterns, fuseAttention, reorder;
 };
 
-/// Brings every function to `plan`, and expands `grad`, `vjp` and `jvp`, innermost first.
+/// Brings every function to `plan`, and expands the derivatives, innermost first.
 mlir::LogicalResult differentiate(mlir::ModuleOp module, Preparation preparation);
 void attachGradientRules(mlir::MLIRContext &context);
 

@@ -1,12 +1,10 @@
-// Forward mode. Each tangent is computed right behind its value, and loops and branches carry the
-// two side by side, so nothing is kept for later.
-//
-// No op needs a rule of its own for that. A gradient rule builds a linear map from the cotangents
-// of the results to those of the operands, and its transpose takes tangents the other way. Reverse
-// mode finds that transpose. A multilinear op takes a shorter way: its tangent is the op itself.
+// Forward mode, for which no op needs a rule of its own. A gradient rule builds a linear map from
+// the cotangents of the results to those of the operands, and its transpose takes tangents the
+// other way. Reverse mode finds that transpose. A multilinear op takes a shorter way: its tangent
+// is the op itself.
 #include "Autodiff/Derivatives.h"
-#include "Autodiff/Reverse/Pullback.h"
 #include "Autodiff/Rules/Attention.h"
+#include "ForwardPass.h"
 #include "sparse-mlir/Dialect/Sparse/IR/Ops.h"
 #include "sparse-mlir/Support/Error.h"
 
@@ -24,42 +22,19 @@ bool isMultilinear(Operation *op) {
 }
 
 /// A tangent has the form of a cotangent; see `Pullback`.
-class Pushforward : public Pullback {
+class Pushforward final : public ForwardPass {
 public:
-  using Pullback::Pullback;
-
-  void setTangent(Value value, Value tangent) {
-    if (tangent)
-      tangents_[value] = tangent;
-  }
-  Value tangentOrZeros(Value value) {
-    Value known = tangents_.lookup(value);
-    return known ? known : cotangentOrZeros(value);
-  }
-
-  void forward(ArrayRef<Operation *> ops) {
-    for (Operation *op : ops) {
-      location = op->getLoc();
-      if (isControlFlow(op)) {
-        forwardControlFlow(op);
-      } else if (llvm::any_of(op->getResults(), [&](Value result) { return wants(result); }) &&
-                 llvm::any_of(op->getOperands(), [&](Value x) { return tangents_.contains(x); })) {
-        setInsertionPointAfter(op);
-        forward(op);
-      }
-    }
-  }
-
-  static SmallVector<Operation *> opsOf(Block &block) {
-    return llvm::to_vector(llvm::make_pointer_range(block.without_terminator()));
-  }
+  using ForwardPass::ForwardPass;
 
 private:
-  void forward(Operation *op) {
+  Type tangentType(Value value) override { return cotangentType(value); }
+  Value zerosFor(Value value) override { return cotangentOrZeros(value); }
+
+  void push(Operation *op) override {
     if (isMultilinear(op))
       setTangent(op->getResult(0), productRule(op));
-    else if (isa<TapePushOp, TapePopOp>(op))
-      forwardTape(op);
+    else if (isa<JoinOp, WriteRangeOp>(op))
+      setTangent(op->getResult(0), onAllTangents(op));
     else if (auto call = dyn_cast<func::CallOp>(op))
       forwardCall(call);
     else if (auto extract = dyn_cast<tensor::ExtractOp>(op))
@@ -80,18 +55,14 @@ private:
     return sum;
   }
 
-  /// The tangent of a tape is a tape of the tangents.
-  void forwardTape(Operation *op) {
-    auto differentiable = [](ValueRange values) {
-      return llvm::filter_to_vector(values, [](Value x) { return isDifferentiable(x.getType()); });
-    };
-    SmallVector<Value> results = differentiable(op->getResults());
-    auto operands = llvm::map_to_vector(differentiable(op->getOperands()),
-                                        [&](Value x) { return tangentOrZeros(x); });
-    auto types = llvm::map_to_vector(results, [&](Value x) { return cotangentType(x); });
-    Operation *same = build(op->getName().getStringRef(), types, operands);
-    for (auto [result, tangent] : llvm::zip(results, same->getResults()))
-      setTangent(result, tangent);
+  /// For an op that is linear in all its operands together. Its transposed rule would fill the
+  /// whole result once for each.
+  Value onAllTangents(Operation *op) {
+    auto operands = llvm::map_to_vector(
+        op->getOperands(), [&](Value x) { return isInexact(x.getType()) ? tangentOrZeros(x) : x; });
+    Operation *same = clone(*op);
+    same->setOperands(operands);
+    return same->getResult(0);
   }
 
   /// A custom rule is linear in the cotangents, so its `vjp` for those is its transpose.
@@ -143,63 +114,46 @@ private:
     for (Value result : op->getResults())
       if (Value probe = probes.lookup(result))
         setTangent(result, cotangent(probe));
+    if (Value tangent = op->hasTrait<Elementwise>() ? tangents_.lookup(op->getResult(0)) : Value())
+      setTangent(op->getResult(0), broadcastLast(tangent, op));
   }
 
-  /// Up to the insertion point. `attend_grad` has no rule, so others take its place in `ends`.
-  SmallVector<Operation *> differentiableOpsAfter(Operation *before, Cotangents &ends) {
-    auto built = [&] {
-      return llvm::to_vector(llvm::make_pointer_range(
-          llvm::make_range(std::next(before->getIterator()), getInsertionPoint())));
+  /// The transpose of a rule first broadcasts each operand's tangent, which would cut a fused
+  /// kernel in two. Elementwise ops do that themselves, so this does it at most once, at the end.
+  Value broadcastLast(Value tangent, Operation *op) {
+    DenseMap<Value, Value> narrowed;
+    auto narrow = [&](Value value) {
+      auto stretched = value.getDefiningOp<BroadcastOp>();
+      value = stretched ? stretched.getInput() : value;
+      return narrowed.lookup_or(value, value);
     };
-    for (Operation *op : built())
+    for (Operation *step : opsAfter(op))
+      if (auto operands = llvm::map_to_vector(step->getOperands(), narrow);
+          step->hasTrait<Elementwise>() && !llvm::equal(operands, step->getOperands()))
+        narrowed[step->getResult(0)] =
+            map(step->getName().getStringRef(), operands, elementOf(step->getResultTypes()[0]),
+                step->getAttrDictionary().getValue());
+    Value last = narrow(tangent);
+    return last == tangent ? tangent : broadcast(last, sizesOf(op->getResult(0)));
+  }
+
+  /// Up to the insertion point.
+  SmallVector<Operation *> opsAfter(Operation *op) {
+    return llvm::to_vector(llvm::make_pointer_range(
+        llvm::make_range(std::next(op->getIterator()), getInsertionPoint())));
+  }
+
+  /// `attend_grad` has no rule, so others take its place in `ends`.
+  SmallVector<Operation *> differentiableOpsAfter(Operation *before, Cotangents &ends) {
+    for (Operation *op : opsAfter(before))
       if (isa<AttendGradOp>(op))
         for (auto [fused, unfused] : llvm::zip(op->getResults(), unfusedGradients(op))) {
           fused.replaceAllUsesWith(unfused);
           for (Value &end : llvm::make_second_range(ends))
             end = end == fused ? unfused : end;
         }
-    return built();
+    return opsAfter(before);
   }
-
-  /// Each channel that matters gets a second one for its tangents.
-  void forwardControlFlow(Operation *op) {
-    auto channels = llvm::filter_to_vector(
-        channelsOf(op), [&](const Channel &channel) { return wants(channel.targets[0]); });
-    if (channels.empty())
-      return;
-    auto types = llvm::to_vector(op->getResultTypes());
-    SmallVector<Value> initials;
-    SmallVector<unsigned> results;
-    SmallVector<std::pair<Operation *, unsigned>> yielded;
-    setInsertionPoint(op);
-    for (const Channel &channel : channels) {
-      for (OpOperand *source : channel.sources)
-        if (source->getOwner() == op)
-          initials.push_back(tangentOrZeros(source->get()));
-        else
-          yielded.emplace_back(source->getOwner(), source->getOperandNumber());
-      for (Value target : channel.targets)
-        if (auto result = dyn_cast<OpResult>(target)) {
-          results.push_back(result.getResultNumber());
-          types.push_back(cotangentType(result));
-        } else {
-          setTangent(target, target.getParentBlock()->addArgument(cotangentType(target), location));
-        }
-    }
-    op->insertOperands(op->getNumOperands(), initials);
-    for (Region &region : op->getRegions())
-      if (!region.empty())
-        forward(opsOf(region.front()));
-    for (auto [end, index] : yielded) {
-      setInsertionPoint(end);
-      end->insertOperands(end->getNumOperands(), tangentOrZeros(end->getOperand(index)));
-    }
-    Operation *wider = widen(op, types);
-    for (auto [result, tangent] : llvm::zip(results, wider->getResults().take_back(results.size())))
-      setTangent(wider->getResult(result), tangent);
-  }
-
-  DenseMap<Value, Value> tangents_;
 };
 
 } // namespace

@@ -255,3 +255,41 @@ def jvp(function: Callable[..., Any], wrt: Wrt = 0) -> Traced:
         return traced.values(values), traced.tangents_of_results(tangents)
 
     return _traced(function, ("jvp", wrt), derivative)
+
+
+def _jacobian_type(traced: _Differentiated, layout: Layout) -> Type:
+    if layout not in ("csr", "coo"):
+        raise Error(f"has the layout {layout!r}, but a Jacobian is 'csr' or 'coo'")
+    if len(traced.primals) != 1:
+        raise Error("needs one array in wrt; join several into one vector with ops.concat")
+    if not traced.results:
+        raise Error("needs a function with a result")
+    unknowns, equations = traced.primals[0], traced.results[0]
+    for node, what in (unknowns, "the argument in wrt"), (equations, "the function's first result"):
+        if node._type.rank != 1 or node._type.is_sparse or not _is_inexact(node):
+            raise Error(
+                f"needs {what} to be a dense vector of real or complex numbers, but it is "
+                f"{node._type}; reshape it, or take its values"
+            )
+    return Type(layout, equations._type.element, equations._type.shape + unknowns._type.shape)
+
+
+def jacobian(function: Callable[..., Any], wrt: int | str = 0, *, layout: Layout = "csr") -> Traced:
+    """A function that gives `(function(...), the sparse Jacobian of its first result)`.
+
+    The pattern follows from the traced ops, never from values, and is kept between calls.
+
+    Args:
+        function: Its first result is a dense vector.
+        wrt: The position or the name of an argument that is a dense vector.
+        layout: `"csr"` or `"coo"`.
+    """
+    name = "sparse_mlir.jacobian"
+
+    def derivative(*arguments: Any, **keywords: Any) -> tuple[Any, Any]:
+        traced = _Differentiated(name, function, wrt, arguments, keywords)
+        with user_op(name):
+            values, (matrix,) = traced.emit("jacobian", [], [_jacobian_type(traced, layout)])
+        return traced.values(values), public(matrix)
+
+    return _traced(function, ("jacobian", wrt, layout), derivative)

@@ -51,3 +51,31 @@ func.func @misspelt(%n: index) {
   } {sparse.recomptue}
   return
 }
+
+// -----
+
+func.func private @f(%x: tensor<2x2xf32>) -> tensor<2x2xf32> { return %x : tensor<2x2xf32> }
+func.func @main(%x: tensor<2x2xf32>) {
+  // expected-error @+1 {{needs the argument in wrt to be a dense vector of real or complex numbers}}
+  %y:2 = sparse.jacobian @f(%x) : (tensor<2x2xf32>) -> (tensor<2x2xf32>, !sparse.csr<4x4xf32>)
+  return
+}
+
+// -----
+
+func.func private @f(%x: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }
+func.func @main(%x: tensor<2xf32>) {
+  // expected-error @+1 {{needs its last result to be a COO or CSR matrix 2x2 of f32}}
+  %y:2 = sparse.jacobian @f(%x) : (tensor<2xf32>) -> (tensor<2xf32>, tensor<2x2xf32>)
+  return
+}
+
+// -----
+
+func.func private @f(%x: tensor<2xf32>, %p: tensor<2xf32>) -> tensor<2xf32> { return %x : tensor<2xf32> }
+func.func @main(%x: tensor<2xf32>) {
+  // expected-error @+1 {{needs one entry in wrt, but has 2}}
+  %y:2 = sparse.jacobian @f(%x, %x) {wrt = [0, 1]}
+      : (tensor<2xf32>, tensor<2xf32>) -> (tensor<2xf32>, !sparse.csr<2x2xf32>)
+  return
+}

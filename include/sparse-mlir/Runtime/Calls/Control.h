@@ -117,6 +117,7 @@ void execute(const TapePushCall &call);
 struct TapeZerosCall : Call {
   template <std::same_as<Tape> T = Tape>
   T &tape() const { return objectAt<T>(0); }
+  Object *filler() const { return 1 < operandCount() ? &objectAt<Object>(1) : nullptr; }
   template <std::same_as<Tape> T = Tape>
   T &setResult(Ref<T> value) const { return setAt(0, std::move(value)); }
 };

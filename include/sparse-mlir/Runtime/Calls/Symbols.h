@@ -7,6 +7,7 @@
 #include "sparse-mlir/Runtime/Calls/Edges.h"
 #include "sparse-mlir/Runtime/Calls/Elementwise.h"
 #include "sparse-mlir/Runtime/Calls/Indexing.h"
+#include "sparse-mlir/Runtime/Calls/Jacobian.h"
 #include "sparse-mlir/Runtime/Calls/Matmul.h"
 #include "sparse-mlir/Runtime/Calls/Normalization.h"
 #include "sparse-mlir/Runtime/Calls/Random.h"
@@ -144,6 +145,18 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_solve_deflated", entryPoint<SolveDeflatedCall>},
     {"sparse_rt_substitute", entryPoint<SubstituteCall>},
     {"sparse_rt_substitute_augmented", entryPoint<SubstituteAugmentedCall>},
+    {"sparse_rt_colour_class", entryPoint<ColourClassCall>},
+    {"sparse_rt_digest", entryPoint<DigestCall>},
+    {"sparse_rt_numbering", entryPoint<NumberingCall>},
+    {"sparse_rt_plan_add_dependence", entryPoint<PlanAddDependenceCall>},
+    {"sparse_rt_plan_colour", entryPoint<PlanColourCall>},
+    {"sparse_rt_plan_own_dependence", entryPoint<PlanOwnDependenceCall>},
+    {"sparse_rt_plan_read_dependence", entryPoint<PlanReadDependenceCall>},
+    {"sparse_rt_plan_stretch_dependence", entryPoint<PlanStretchDependenceCall>},
+    {"sparse_rt_read_neighbours", entryPoint<ReadNeighboursCall>},
+    {"sparse_rt_recall", entryPoint<RecallCall>},
+    {"sparse_rt_remember", entryPoint<RememberCall>},
+    {"sparse_rt_write_range", entryPoint<WriteRangeCall>},
     {"sparse_rt_dropout", entryPoint<DropoutCall>},
     {"sparse_rt_fold_seed", entryPoint<FoldSeedCall>},
     {"sparse_rt_random_normal", entryPoint<RandomNormalCall>},

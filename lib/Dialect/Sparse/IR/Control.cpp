@@ -64,6 +64,34 @@ void checkTangents(JvpOp op, FunctionType callee) {
   requireTypes(op.getResultTypes(), results, "the function's results, then their tangents,");
 }
 
+void checkJacobian(JacobianOp op, FunctionType callee) {
+  SmallVector<Type> arguments = differentiatedTypes(op, callee);
+  if (arguments.size() != 1)
+    fail("needs one entry in wrt, but has ", arguments.size(),
+         "; join several arguments into one vector");
+  auto vectorOf = [](Type type, const char *what) {
+    if (!isDense(type) || !isInexact(type) || describe(type).shape.rank() != 1)
+      fail("needs ", what, " to be a dense vector of real or complex numbers, but it is ",
+           describe(type), "; reshape it, or take its values");
+    return describe(type);
+  };
+  ValueType unknowns = vectorOf(arguments[0], "the argument in wrt");
+  if (callee.getNumResults() == 0)
+    fail("needs a function with a result");
+  ValueType equations = vectorOf(callee.getResult(0), "the function's first result");
+  if (op.getNumResults() != callee.getNumResults() + 1)
+    fail("needs the function's ", callee.getNumResults(),
+         " results and then the Jacobian, but has ", op.getNumResults(), " results");
+  requireTypes(TypeRange(op->getResults()).drop_back(), callee.getResults(),
+               "the function's results");
+  Type declared = op->getResults().back().getType();
+  Shape shape = equations.shape + unknowns.shape;
+  if (!isSparse(declared) || describe(declared).denseDims != 0 ||
+      describe(declared).dtype != equations.dtype || !mayEqual(describe(declared).shape, shape))
+    fail("needs its last result to be a COO or CSR matrix ", shape, " of ", equations.dtype,
+         ", but it is ", describe(declared));
+}
+
 void checkCustomRule(func::FuncOp function, Attribute attribute) {
   auto name = dyn_cast<FlatSymbolRefAttr>(attribute);
   if (!function || !name)
@@ -100,11 +128,13 @@ LogicalResult verifyDerivative(Operation *op, SymbolTableCollection &symbols) {
     if (!function || function.isExternal())
       fail("names @", name.getValue().str(), ", which is not a function with a body");
     FunctionType callee = function.getFunctionType();
-    size_t count = isa<GradOp>(op) ? op->getNumOperands() : callee.getNumInputs();
+    size_t count = isa<GradOp, JacobianOp>(op) ? op->getNumOperands() : callee.getNumInputs();
     requireTypes(TypeRange(op->getOperands()).take_front(count), callee.getInputs(),
                  "the arguments");
     if (auto jvp = dyn_cast<JvpOp>(op))
       return checkTangents(jvp, callee);
+    if (auto jacobian = dyn_cast<JacobianOp>(op))
+      return checkJacobian(jacobian, callee);
     if (isa<VjpOp>(op))
       checkCotangents(op->getOperands().drop_front(count), callee);
     else if (callee.getNumResults() == 0 || describe(callee.getResult(0)).shape.rank() != 0 ||
@@ -133,6 +163,10 @@ LogicalResult VjpOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
 }
 
 LogicalResult JvpOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
+  return verifyDerivative(*this, symbolTable);
+}
+
+LogicalResult JacobianOp::verifySymbolUses(SymbolTableCollection &symbolTable) {
   return verifyDerivative(*this, symbolTable);
 }
 

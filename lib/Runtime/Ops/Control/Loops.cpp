@@ -14,16 +14,17 @@ std::vector<Ref<Object>> referencesTo(OperandRange<Object &> objects) {
   return references;
 }
 
-Ref<Tape> zerosLike(Context &context, const Tape &tape) {
+Ref<Tape> zerosLike(Context &context, const Tape &tape, Object *filler) {
   auto zeros = make<Tape>();
   Tape *last = zeros.get();
   for (const Tape *next = &tape; next->rest; next = next->rest.get()) {
     for (const Ref<Object> &value : next->frame) {
       if (value->kind() == Object::Kind::Tape) {
-        last->frame.emplace_back(zerosLike(context, static_cast<Tape &>(*value)));
+        last->frame.emplace_back(zerosLike(context, static_cast<Tape &>(*value), filler));
       } else if (value->kind() == Object::Kind::Tensor) {
         if (const auto &tensor = static_cast<Tensor &>(*value); !isInteger(tensor.dtype()))
-          last->frame.emplace_back(context.zeros(tensor.dtype(), tensor.shape()));
+          last->frame.emplace_back(
+              filler ? Ref(filler) : Ref<Object>(context.zeros(tensor.dtype(), tensor.shape())));
       }
     }
     last->rest = make<Tape>();
@@ -55,7 +56,9 @@ void execute(const CachePutCall &call) { call.cache().fill(referencesTo(call.val
 
 void execute(const TapeNewCall &call) { call.setResult(make<Tape>()); }
 
-void execute(const TapeZerosCall &call) { call.setResult(zerosLike(call.context(), call.tape())); }
+void execute(const TapeZerosCall &call) {
+  call.setResult(zerosLike(call.context(), call.tape(), call.filler()));
+}
 
 void execute(const TapePushCall &call) {
   Tape &tape = call.setResult(make<Tape>());

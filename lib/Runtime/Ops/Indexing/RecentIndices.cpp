@@ -3,6 +3,7 @@
 #include "RecentIndices.h"
 
 #include "Runtime/Plans/Reindex.h"
+#include "Runtime/Plans/Sightings.h"
 #include "sparse-mlir/Kernels/Edges/EdgeMap.h"
 
 namespace sparse_mlir::runtime {
@@ -11,7 +12,6 @@ namespace {
 /// Below these, sorting again costs no more than comparing, for which the host waits on a GPU.
 constexpr int64_t kFewestItemsOnHost = 1 << 10;
 constexpr int64_t kFewestItemsOnGpu = 1 << 16;
-constexpr size_t kMostIndices = 32;
 
 /// Of some elements only, or on a GPU of the address. It finds a candidate, and proves nothing.
 uint64_t fingerprintOf(const Context &context, const Tensor &index, int64_t size) {
@@ -26,48 +26,11 @@ uint64_t fingerprintOf(const Context &context, const Tensor &index, int64_t size
   return hash;
 }
 
-/// The fingerprints, latest first. Each has a token, whose end takes its grouping out of the cache.
-class Sightings {
-public:
-  /// Null the first time, and after `forget`.
-  Ref<Token> note(uint64_t fingerprint) {
-    std::list<Sighting> dropped;
-    std::unique_lock lock(mutex_, std::try_to_lock);
-    if (!lock)
-      return {};
-    auto known = std::ranges::find(recent_, fingerprint, &Sighting::fingerprint);
-    if (known != recent_.end()) {
-      recent_.splice(recent_.begin(), recent_, known);
-      return known->token;
-    }
-    recent_.push_front({fingerprint, make<Token>()});
-    if (recent_.size() > kMostIndices)
-      dropped.splice(dropped.end(), recent_, std::prev(recent_.end()));
-    return {};
-  }
-
-  void forget(uint64_t fingerprint) {
-    if (std::unique_lock lock(mutex_, std::try_to_lock); lock)
-      std::erase_if(recent_, [&](const Sighting &each) { return each.fingerprint == fingerprint; });
-  }
-
-private:
-  struct Sighting {
-    uint64_t fingerprint;
-    Ref<Token> token;
-  };
-
-  /// Nobody waits for it, as a thread may have held it when the process forked.
-  std::mutex mutex_;
-  std::list<Sighting> recent_;
-};
-
 Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size, bool isStrict) {
   auto build = [&] { return make<Grouping>(checkedIndex(context, index, size, !isStrict), size); };
   if (index.rank() != 1 || context.isCaptured() ||
       index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();
-  // Never destroyed, as the cache that its tokens point to may go first.
   static auto &sightings = *new Sightings;
   uint64_t fingerprint = fingerprintOf(context, index, size);
   Ref<Token> token = sightings.note(fingerprint);

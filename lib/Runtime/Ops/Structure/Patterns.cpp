@@ -1,17 +1,18 @@
 // The ops that make patterns, and that take sparse values apart and put them together.
 #include "Runtime/Core/PatternResults.h"
 #include "sparse-mlir/Runtime/Calls/Structure.h"
-#include "sparse-mlir/Runtime/Plans/Construct.h"
+#include "sparse-mlir/Runtime/Plans/Assembly.h"
 
 namespace sparse_mlir::runtime {
 
 void execute(const PlanFromCooCall &call) {
-  setPlanAndResult(call, fromCoo(call.context(), call.coords(), resultShapeOf(call)));
+  setPlanAndResult(
+      call, assembleCoo(call.context(), call.coords(), resultShapeOf(call), &call.resultType()));
 }
 
 void execute(const PlanFromCsrCall &call) {
-  setPlanAndResult(call,
-                   fromCsr(call.context(), call.offsets(), call.columns(), resultShapeOf(call)));
+  setPlanAndResult(call, assembleCsr(call.context(), call.offsets(), call.columns(),
+                                     resultShapeOf(call), &call.resultType()));
 }
 
 void execute(const PlanNonzerosCall &call) {

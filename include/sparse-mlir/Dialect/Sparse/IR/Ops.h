@@ -20,7 +20,7 @@ namespace sparse_mlir::compiler::sparse {
 
 #include "sparse-mlir/Dialect/Sparse/IR/Families.h.inc"
 
-inline bool isDerivative(Operation *op) { return isa<GradOp, VjpOp, JvpOp>(op); }
+inline bool isDerivative(Operation *op) { return isa<GradOp, VjpOp, JvpOp, JacobianOp>(op); }
 
 /// On a function: the function that gives its gradients, in place of its own.
 constexpr llvm::StringLiteral kCustomVjp = "sparse.vjp";

@@ -119,7 +119,7 @@ Sharder::Results Sharder::rewriteOp(Operation *op) {
     return llvm::map_to_vector<2>(clone(*op, mapping)->getResults(),
                                   [](Value result) { return Placed{result}; });
   }
-  if (isa<func::CallOp>(op) || isDerivative(op))
+  if (isa<func::CallOp>(op) || (isDerivative(op) && !isa<JacobianOp>(op)))
     return rewriteCall(op);
   if (isa<CheckpointSaveOp, CheckpointRestoreOp>(op))
     return rewriteCheckpoint(op);

@@ -1,0 +1,1 @@
+"""Sparse Jacobians of graphs. test/python has those of traced functions."""
