@@ -298,7 +298,7 @@ def all_rows(
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
     for residual in (jacobians.volumes, jacobians.elements):
-        grids = on(("grid200", "grid500"), ("grid2000",))
+        grids = on(("grid200", "grid700"), ("grid2000",))
         rows.append(Row(f"jacobian_{residual.__name__}", residual, "warm", gain(0.67), grids))
     rows += _layer_rows(graphs, layer_gb or LAYER_GB[device])
     rows += _convolution_rows(on("scan18", "scan21"), data)

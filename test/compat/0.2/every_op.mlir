@@ -15,6 +15,10 @@ func.func private @with_rule(%x: !real) -> !real attributes {sparse.vjp = @rule}
 func.func private @rule(%x: !real, %y: !real, %g: !real) -> !real {
   return %x : !real
 }
+func.func private @square(%x: tensor<?xf32>) -> tensor<?xf32> {
+  %y = sparse.square %x : tensor<?xf32>
+  return %y : tensor<?xf32>
+}
 func.func private @check_control() {
   %x = arith.constant dense<2.0> : !real
   %y, %g = sparse.grad @cube(%x) {wrt = [0]} : (!real) -> (!real, !real)
@@ -38,6 +42,11 @@ func.func private @check_control() {
   %pair = tensor.from_elements %value, %value : tensor<2xf32>
   %open = tensor.cast %pair : tensor<2xf32> to tensor<?xf32>
   %zero = arith.constant 0 : index
+  %squares, %slopes = sparse.jacobian @square(%open) {wrt = [0]}
+      : (tensor<?xf32>) -> (tensor<?xf32>, !sparse.csr<?x?xf32>)
+  %diagonal = sparse.values %slopes : (!sparse.csr<?x?xf32>) -> tensor<?xf32>
+  %twice = sparse.add %open, %open : tensor<?xf32>
+  sparse.expect_close %diagonal, %twice : tensor<?xf32>
   %length = tensor.dim %open, %zero : tensor<?xf32>
   %has = arith.cmpi ne, %length, %zero : index
   scf.if %has {
