@@ -72,12 +72,13 @@ struct SubstituteRow {
 
   /// The terms come from the outside in, so that the newest unknown is needed last.
   SPARSE_INLINE void operator()(int64_t row, int64_t column) const {
-    constexpr int64_t kStep = kUpper ? -1 : 1;
     const T *values = static_cast<const T *>(factors.values.data);
     int64_t first = factors.offsets[row], end = factors.offsets[row + 1];
     int64_t place = row * columns + column;
     T sum = kUpper ? T{} : rhs[place];
-    for (int64_t entry = kUpper ? end - 1 : first; entry >= first && entry < end; entry += kStep) {
+    // Keep this loop counted: nvcc 13.0 ran one that tested `entry` against both ends only once.
+    for (int64_t taken = 0; taken < end - first; ++taken) {
+      int64_t entry = kUpper ? end - 1 - taken : first + taken;
       int64_t unknown = factors.unknownOf(entry);
       if (kUpper ? unknown <= row : unknown >= row)
         break;
