@@ -29,12 +29,12 @@ SYMMETRIC_MODE = {
 
 
 def _line(nodes: int, *stencil: float) -> Any:
-    return scipy.sparse.diags_array(stencil, offsets=[-1, 0, 1], shape=(nodes, nodes))
+    return scipy.sparse.diags_array(stencil, offsets=[-1, 0, 1], shape=(nodes,) * 2, dtype=float)
 
 
 def _poisson(sides: list[int]) -> Any:
     """Finite differences, which are also linear elements on a regular mesh."""
-    return functools.reduce(scipy.sparse.kronsum, [_line(n, -1.0, 2, -1) for n in sides]).tocsr()
+    return functools.reduce(scipy.sparse.kronsum, [_line(n, -1, 2, -1) for n in sides]).tocsr()
 
 
 def _elasticity(sides: list[int]) -> Any:

@@ -26,10 +26,13 @@ struct MultigridLevel {
 
 /// How an entry joins its row's unknown to its column's.
 enum class Link : uint8_t {
-  Weak,
+  Weak = 0,
+  /// Not worth aggregating along, but no reason to give up an aggregate of the pattern. So values
+  /// can change within a wide margin without changing any plan.
+  Tolerable = 1,
   /// The row depends on the column, but means little to it, as soft material does beside stiff.
-  Strong,
-  Mutual,
+  Strong = 2,
+  Mutual = 4,
 };
 
 /// The links that an aggregation follows. Without a `Link` for each entry they are those of the
@@ -104,12 +107,13 @@ struct MultigridKernels : KernelFamily {
   /// reports a diagonal element of 0.
   virtual void measure(Stream &stream, const MultigridLevel &level, bool isHermitian, Check check,
                        Link *links) const = 0;
-  /// Selects the rows that do not depend, through a few strong links, on the row that they were
+  /// Selects the rows that do not depend, through a few links, on the row that they were
   /// aggregated with.
   virtual void selectMisfits(Stream &stream, const MultigridLevel &level, const Link *links,
                              IndexArray parents, SelectionWord *words) const = 0;
-  /// Waits for the device.
-  virtual bool differ(Stream &stream, const uint8_t *a, const uint8_t *b, int64_t count) const = 0;
+  /// In any bit but those `ignored`. Waits for the device.
+  virtual bool differ(Stream &stream, const uint8_t *a, const uint8_t *b, int64_t count,
+                      uint8_t ignored) const = 0;
   /// One step of Jacobi, with the links alone, on the constant of each aggregate. Unless the matrix
   /// `isHermitian` it takes the weaker direction of each link, so that transport smooths nothing.
   virtual void smoothProlongation(Stream &stream, const MultigridLevel &level, bool isHermitian,

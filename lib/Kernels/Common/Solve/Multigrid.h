@@ -13,7 +13,9 @@ struct Multigrid {
   /// `weight` with the phase of `1 / diagonal`.
   SPARSE_INLINE static T against(T diagonal, double weight) {
     Complex<double> wide = toComplex(diagonal);
-    double modulus = kIsComplex<T> ? std::hypot(wide.re, wide.im) : std::fabs(wide.re);
+    if (wide.im == 0)
+      return fromComplex<T>({std::copysign(weight, wide.re), 0});
+    double modulus = std::hypot(wide.re, wide.im);
     return fromComplex<T>({wide.re / modulus * weight, -wide.im / modulus * weight});
   }
 
@@ -77,6 +79,7 @@ struct Multigrid {
   static void findLinks(Stream &stream, MultigridLevel level, const double *sums,
                         const double *thresholds, Link *links) {
     auto linkRow = [=] SPARSE_DEVICE(int64_t row) {
+      constexpr double kTolerable = 0.6;
       const OwnRows &matrix = level.matrix;
       T &smoother = static_cast<T *>(level.smoother)[row];
       T phase = smoother;
@@ -86,10 +89,12 @@ struct Multigrid {
            ++entry) {
         int64_t other = matrix.unknownOf(entry);
         double pull = pullOf(valuesOf(matrix)[entry], phase);
-        bool isStrong = pull >= least && matrix.owns(other) && level.fields[other] == field;
-        links[entry] = !isStrong                   ? Link::Weak
-                       : pull >= thresholds[other] ? Link::Mutual
-                                                   : Link::Strong;
+        bool counts =
+            pull >= kTolerable * least && matrix.owns(other) && level.fields[other] == field;
+        links[entry] = !counts                    ? Link::Weak
+                       : pull < least             ? Link::Tolerable
+                       : pull < thresholds[other] ? Link::Strong
+                                                  : Link::Mutual;
       }
       smoother = sums[row] > 0 ? scaled(phase, 1 / sums[row]) : T{};
     };
@@ -110,16 +115,26 @@ struct Multigrid {
         result[entry] = to.isSmoothed[row] ? T{} : tentative[row];
       if (!to.isSmoothed[row] || tentative[row] == T{})
         return;
-      T lumped{}, transport{};
+      // The row is short, and the next entry mostly belongs to the same aggregate or a near one.
+      int64_t place = first;
+      auto sumOf = [&](int64_t aggregate) -> T & {
+        while (to.result.columns[place] < aggregate)
+          ++place;
+        while (to.result.columns[place] > aggregate)
+          --place;
+        return result[place];
+      };
+      T lumped{}, transport{}, diagonal{};
       double size = 0;
       for (int64_t entry = matrix.offsets[row], last = matrix.offsets[row + 1]; entry < last;
            ++entry) {
         T value = values[entry];
-        if (to.links.at(matrix, row, entry) == Link::Weak) {
+        int64_t other = matrix.unknownOf(entry);
+        if (to.links.at(matrix, row, entry) < Link::Strong) {
           lumped = lumped + value;
+          diagonal = other == row ? value : diagonal;
           continue;
         }
-        int64_t other = matrix.unknownOf(entry);
         size += magnitudeOf(value);
         if (!isHermitian) {
           int64_t mirror = matrix.find(other, row);
@@ -129,17 +144,16 @@ struct Multigrid {
           value = shared;
         }
         if (int64_t aggregate = to.aggregates[other]; aggregate >= 0) {
-          T &sum = result[to.result.lowerBound(row, aggregate)];
+          T &sum = sumOf(aggregate);
           sum = sum + value * tentative[other];
         }
       }
-      int64_t own = to.result.lowerBound(row, to.aggregates[row]);
-      result[own] = result[own] + lumped + transport;
-      size += magnitudeOf(lumped);
-      T weight = size > 0 ? against(valuesOf(matrix)[matrix.find(row, row)], 1) : T{};
+      T &own = sumOf(to.aggregates[row]);
+      own = own + lumped + transport;
+      T weight = against(diagonal, kDamping / (size + magnitudeOf(lumped)));
       for (int64_t entry = first; entry < end; ++entry)
-        result[entry] = (entry == own ? tentative[row] : T{}) -
-                        scaled(weight * result[entry], size > 0 ? kDamping / size : 0);
+        result[entry] = isFinite(weight) ? -(weight * result[entry]) : T{};
+      own = own + tentative[row];
     };
     Loops::forEach(stream, level.matrix.size, smoothRow, 2 * level.matrix.rowWork());
   }
@@ -185,14 +199,14 @@ struct Multigrid {
   }
 };
 
-/// A search along strong links, of bounded length.
-struct StrongPaths {
+/// A search along links that are not weak, of bounded length.
+struct LinkPaths {
   SPARSE_INLINE bool isLinked(int64_t row, int64_t target) const {
     int64_t entry = matrix.find(row, target);
     return entry >= 0 && links[entry] != Link::Weak;
   }
 
-  /// Whether `row` has strong links, and no path of up to three of them leads to `target`.
+  /// Whether `row` has such links, and no path of up to three of them leads to `target`.
   SPARSE_INLINE bool misses(int64_t row, int64_t target) const {
     constexpr int kMostSteps = 4096;
     if (isLinked(row, target))
@@ -251,15 +265,17 @@ struct CommonMultigridKernels : MultigridKernels {
 
   void selectMisfits(Stream &stream, const MultigridLevel &level, const Link *links,
                      IndexArray parents, SelectionWord *words) const override {
-    StrongPaths paths{level.matrix, links};
+    LinkPaths paths{level.matrix, links};
     Loops::select(stream, level.matrix.size, words, [=] SPARSE_DEVICE(int64_t row) {
       int64_t parent = parents[row];
       return parent >= 0 && parent != row && paths.misses(row, parent);
     });
   }
 
-  bool differ(Stream &stream, const uint8_t *a, const uint8_t *b, int64_t count) const override {
-    return Loops::any(stream, count, [=] SPARSE_DEVICE(int64_t i) { return a[i] != b[i]; });
+  bool differ(Stream &stream, const uint8_t *a, const uint8_t *b, int64_t count,
+              uint8_t ignored) const override {
+    return Loops::any(stream, count,
+                      [=] SPARSE_DEVICE(int64_t i) { return ((a[i] ^ b[i]) & ~ignored) != 0; });
   }
 
   void smoothProlongation(Stream &stream, const MultigridLevel &level, bool isHermitian,

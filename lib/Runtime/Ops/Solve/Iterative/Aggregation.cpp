@@ -104,16 +104,17 @@ private:
   /// The aggregates that the row has entries for, ascending. Gives their number.
   int listAggregates(int64_t row, int64_t (&list)[kLongestSmoothedRow]) {
     int length = 0;
-    auto overflows = [&](int64_t other) {
-      int64_t aggregate = aggregates_[other];
-      if (aggregate < 0 || std::find(list, list + length, aggregate) != list + length)
+    auto overflows = [&, aggregates = aggregates_](int64_t other) {
+      int64_t aggregate = aggregates[other];
+      int at = length;
+      while (at > 0 && list[at - 1] > aggregate)
+        --at;
+      if (aggregate < 0 || (at > 0 && list[at - 1] == aggregate))
         return false;
       if (length == kLongestSmoothedRow)
         return true;
-      int at = length++;
-      for (; at > 0 && list[at - 1] > aggregate; --at)
-        list[at] = list[at - 1];
-      list[at] = aggregate;
+      for (++length; at < length; ++at)
+        std::swap(aggregate, list[at]);
       return false;
     };
     overflows(row);
@@ -131,7 +132,7 @@ private:
   /// without geometry, whose coarse levels would then be dense.
   bool fillsIn() {
     constexpr int64_t kSamples = 64, kMostGrowth = 3;
-    int64_t entries = 0, products = 0, list[kLongestSmoothedRow];
+    int64_t entries = 0, products = 0, list[kLongestSmoothedRow] = {};
     std::vector<int64_t> reached;
     for (int64_t row = 0; row < rows_.size; row += rows_.size / kSamples + 1) {
       reached.clear();
@@ -151,7 +152,7 @@ private:
     HostTensor offsetRoom(context_, type_, {rows_.size + 1});
     HostTensor columnRoom(context_, type_, {rows_.nnz + rows_.size});
     kernels::IndexArray offsets = offsetRoom.indices(), columns = columnRoom.indices();
-    int64_t nnz = 0, list[kLongestSmoothedRow];
+    int64_t nnz = 0, list[kLongestSmoothedRow] = {};
     for (int64_t row = 0; row < rows_.size; ++row) {
       offsets.set(row, nnz);
       for (int at = 0, length = listAggregates(row, list); at < length; ++at)
@@ -220,7 +221,7 @@ Ref<Aggregation> aggregate(Context &context, const SystemMatrix &matrix, Ref<Ten
     if (latest->source.get() == source.get() ||
         !context.kernels<kernels::MultigridKernels>().differ(
             context.stream(), latest->source->array().as<uint8_t>(), source->array().as<uint8_t>(),
-            source->elements()))
+            source->elements(), followsValues ? static_cast<uint8_t>(Link::Tolerable) : 0))
       return latest;
   }
 }

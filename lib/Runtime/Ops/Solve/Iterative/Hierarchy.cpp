@@ -198,11 +198,13 @@ Hierarchy Hierarchy::build(Context &context, const SystemMatrix &matrix, bool is
     LevelArrays next(context, coarsen(context, arrays, *aggregation, isDefinite, level));
     family.inherit(context.stream(), arrays.view(context), aggregation->roots->array(), rounding,
                    next.view(context));
-    // A second visit keeps the iterations from growing with the levels, where it is cheap.
-    constexpr int64_t kLeastShrinkageForTwo = 3;
+    // A second visit keeps the iterations from growing with the levels. Further down it gains
+    // little, and a GPU would spend its time on launches.
+    constexpr int64_t kLeastShrinkageForTwo = 3, kMostLevelsWithTwo = 2;
     bool isCheap = kLeastShrinkageForTwo * matrix.totalOf(next.matrix.pattern->nnz()) <=
                    matrix.totalOf(level.matrix.pattern->nnz());
-    level.visits = isCheap && count > kFewRows ? 2 : 1;
+    bool isEarly = std::ranges::count(result.levels, 2, &Level::visits) < kMostLevelsWithTwo;
+    level.visits = isCheap && isEarly && count > kFewRows ? 2 : 1;
     arrays = next;
     context.releaseScratch();
   }

@@ -2,6 +2,7 @@
 
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 #include "sparse-mlir/Kernels/Solve/Diagonalize.h"
+#include "sparse-mlir/Kernels/Solve/Multigrid.h"
 #include "sparse-mlir/Runtime/Ops/Elementwise/Add.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 
@@ -20,10 +21,10 @@ Ref<Tensor> multiply(Context &context, int64_t rows, int64_t columns, int64_t de
 
 } // namespace
 
-Small Small::diagonalOf(std::span<const double> values) {
-  Small result(std::ssize(values), std::ssize(values));
-  for (int64_t row = 0; row < result.rows; ++row)
-    result(row, row) = values[row];
+Small Small::identity(int64_t size) {
+  Small result(size, size);
+  for (int64_t row = 0; row < size; ++row)
+    result(row, row) = 1;
   return result;
 }
 
@@ -82,10 +83,13 @@ Block Block::part(int64_t from, int64_t vectors) const {
 }
 
 Small BlockAlgebra::inner(const Block &a, const Block &b) const {
+  // A GEMM reads its first factor in place, and copies the second.
+  if (a.count < b.count)
+    return inner(b, a).transposed();
   Small result(a.count, b.count);
-  int64_t length = a.length();
   if (!result.elements.empty())
-    multiply(context, a.count, b.count, length, {a.data(), 0, length, 1}, {b.data(), 0, 1, length})
+    multiply(context, a.count, b.count, a.length(), {a.data(), 0, a.length(), 1},
+             {b.data(), 0, 1, b.length()})
         ->download(context, result.elements.data());
   return result;
 }
@@ -111,6 +115,16 @@ Block BlockAlgebra::addCombination(const Block &start, const Small &weights,
                                    const Block &vectors) const {
   return vectors.count == 0 ? start
                             : add(context, *start.tensor, *combine(weights, vectors).tensor);
+}
+
+Block BlockAlgebra::addMultiples(const Block &start, double sign, std::span<const double> factors,
+                                 const Block &vectors) const {
+  Ref<Tensor> diagonal = Tensor::upload(context, DType::F64, {vectors.count}, factors.data());
+  Ref<Tensor> result = context.allocate(DType::F64, {vectors.count, vectors.length()});
+  context.kernels<kernels::MultigridKernels>().update(
+      context.stream(), {result->array(), vectors.count, vectors.length(), start.data(), sign,
+                         diagonal->data(), vectors.data(), nullptr});
+  return result;
 }
 
 void BlockAlgebra::copy(const Block &to, const Block &from) const {

@@ -9,8 +9,7 @@ namespace sparse_mlir::runtime {
 struct Small {
   /// Of zeros.
   Small(int64_t rows, int64_t columns) : rows(rows), columns(columns), elements(rows * columns) {}
-  static Small diagonalOf(std::span<const double> values);
-  static Small identity(int64_t size) { return diagonalOf(std::vector(size, 1.0)); }
+  static Small identity(int64_t size);
 
   double &operator()(int64_t row, int64_t column) { return elements[row * columns + column]; }
   double operator()(int64_t row, int64_t column) const { return elements[row * columns + column]; }
@@ -52,6 +51,9 @@ public:
   Block combine(const Small &weights, const Block &vectors) const;
   /// `start` plus that. `start` is a whole tensor.
   Block addCombination(const Block &start, const Small &weights, const Block &vectors) const;
+  /// `start` plus `sign` times each vector's own multiple.
+  Block addMultiples(const Block &start, double sign, std::span<const double> factors,
+                     const Block &vectors) const;
   void copy(const Block &to, const Block &from) const;
   /// A whole tensor `[length, vectors]`, and back.
   Ref<Tensor> toColumns(const Block &block) const;

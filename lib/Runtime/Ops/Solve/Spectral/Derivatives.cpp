@@ -40,10 +40,9 @@ public:
       }
       if (isDone)
         return solution;
-      direction = algebra_.addCombination(preconditioned, Small::diagonalOf(steps), direction);
-      Block product = algebra_.addCombination(pencil_.timesMatrix(context_, direction),
-                                              -Small::diagonalOf(std::span(values_).first(count_)),
-                                              pencil_.timesMass(context_, direction));
+      direction = algebra_.addMultiples(preconditioned, 1, steps, direction);
+      Block product = algebra_.addMultiples(pencil_.timesMatrix(context_, direction), -1, values_,
+                                            pencil_.timesMass(context_, direction));
       Numbers curvatures = algebra_.dots(direction, product);
       for (int64_t i = 0; i < count_; ++i) {
         if (isRunning(i) && !(curvatures[i] > 0))
@@ -51,8 +50,8 @@ public:
         steps[i] = isRunning(i) ? rho[i] / curvatures[i] : 0;
         previous[i] = isRunning(i) ? rho[i] : 0;
       }
-      solution = algebra_.addCombination(solution, Small::diagonalOf(steps), direction);
-      residual = algebra_.addCombination(residual, -Small::diagonalOf(steps), product);
+      solution = algebra_.addMultiples(solution, 1, steps, direction);
+      residual = algebra_.addMultiples(residual, -1, steps, product);
     }
     refuse();
   }
@@ -133,7 +132,7 @@ void execute(const SolveDeflatedCall &call) {
   }
   BlockAlgebra algebra(context);
   double tolerance =
-      spectrum.precision > std::numeric_limits<double>::epsilon() ? 0x1p-26 : 0x1p-40;
+      spectrum.precision > std::numeric_limits<double>::epsilon() ? 0x1p-24 : 0x1p-35;
   Block solution =
       DeflatedSolver(context, spectrum)
           .solve(call.run(), algebra.combine(there, algebra.fromColumns(rhs)), tolerance);

@@ -149,7 +149,7 @@ private:
     next_ = algebra_.combine(axes, next_);
     if (std::ranges::count(isLost, 1) == 0)
       return squares.back() > kNearly && squares[0] < 1 / kNearly;
-    next_ = algebra_.addCombination(next_, Small::diagonalOf(isLost), randomBlock());
+    next_ = algebra_.addMultiples(next_, 1, isLost, randomBlock());
     return false;
   }
 

@@ -162,8 +162,8 @@ Pencil::Pencil(Context &context, Pattern &pattern, const Tensor &values, const T
       return;
   constexpr double kGrowth = 8;
   constexpr int kMostTries = 40;
-  for (int tries = 0; tries < kMostTries; ++tries)
-    if (tryShift(context, shifts.back() *= kGrowth))
+  for (int tries = 1; tries <= kMostTries; ++tries)
+    if (tryShift(context, shifts.back() * std::pow(kGrowth, tries)))
       return;
   fail("the eigenvalues span too many orders of magnitude for 64 bits; scale the unknowns");
 }
