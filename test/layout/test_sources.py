@@ -63,3 +63,15 @@ def test_only_the_compiler_includes_mlir():
     }
     assert found == {}
     assert any(included_mlir(path, set()) for path in FILES if layer_of(path) == "Dialect")
+
+
+def test_no_two_headers_of_the_runtime_define_one_class():
+    """The linker would give both the inline members of one, without a word."""
+    counts = Counter(
+        name
+        for path in FILES
+        if layer_of(path) == "Runtime" and path.suffix == ".h"
+        for name in re.findall(r"^(?:struct|class) (\w+) .*\{", (CHECKOUT / path).read_text(), re.M)
+    )
+    assert counts["Tensor"] == 1
+    assert [name for name, count in counts.items() if count > 1] == []

@@ -165,7 +165,7 @@ private:
 
   Context &context_;
   const DType type_;
-  const HostRows host_;
+  const OwnRowsOnHost host_;
   const kernels::OwnRows rows_;
   const HostTensor source_;
   const kernels::Links links_;

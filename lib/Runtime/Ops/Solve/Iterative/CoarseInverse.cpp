@@ -65,7 +65,7 @@ Ref<Tensor> invertAs(Context &context, const SystemMatrix &matrix, const Tensor 
   Counts counts = matrix.onEachRank(rows), starts = startsOf(counts);
   int64_t size = starts.back(), first = matrix.halo ? starts[Ranks::all().rank()] : 0;
   std::vector<int64_t> numbers = numberColumns(context, matrix, first);
-  HostRows host(context, matrix);
+  OwnRowsOnHost host(context, matrix);
   HostTensor values(context, *matrix.values), noises(context, noise);
   std::vector<Wide> dense(rows * (size + 1));
   for (int64_t row = 0; row < rows; ++row) {

@@ -119,7 +119,7 @@ SystemMatrix withBorder(Context &context, const LevelArrays &level, const Aggreg
     return std::ranges::lower_bound(needed, number) - needed.begin();
   };
 
-  HostRows own(context, prolongation);
+  OwnRowsOnHost own(context, prolongation);
   int64_t nnz = before + own.view.nnz + after, shift = columnOf(first), next = 0;
   DType type = std::max(prolongation.pattern->indexType(), context.indexTypeFor(nnz));
   HostTensor offsets(context, type, {width + 1}), columns(context, type, {nnz});

@@ -12,7 +12,7 @@ namespace {
 class Levels final : public Plan {
 public:
   Levels(Context &context, const SystemMatrix &matrix, bool isUpper) {
-    HostRows host(context, matrix);
+    OwnRowsOnHost host(context, matrix);
     const kernels::OwnRows &view = host.view;
     HostTensor found(context, DType::I64, {view.size});
     std::span<int64_t> levels = found.as<int64_t>();

@@ -47,8 +47,8 @@ struct SystemMatrix {
 };
 
 /// The pattern of `SystemMatrix::ownRows` for the host to read.
-struct HostRows {
-  HostRows(Context &context, const SystemMatrix &matrix)
+struct OwnRowsOnHost {
+  OwnRowsOnHost(Context &context, const SystemMatrix &matrix)
       : offsets(context, *matrix.pattern->offsets(context)),
         columns(context, *matrix.pattern->columns()), view(matrix.ownRows(context)) {
     view.offsets = offsets.indices();

@@ -39,7 +39,7 @@ public:
     // As for `cholesky`.
     double tolerance =
         precision + 128 * std::min<double>(precision, std::numeric_limits<float>::epsilon());
-    HostRows host(context, matrix);
+    OwnRowsOnHost host(context, matrix);
     const kernels::OwnRows &rows = host.view;
     HostTensor given(context, *matrix.values), mirrored(context, *matrix.adjoint(context).values);
     std::span<double> values = given.as<double>(), mirrors = mirrored.as<double>();
