@@ -188,6 +188,7 @@ def add_choices(function: Function, op: Record, results: list[str]) -> None:
         function.add_keyword("build: bool | None = None")
         function.attributes.append('"build": build')
     has_layout = len(results) == 1 and results[0] not in ("Dense", "Count", "Sizes", "Indices")
+    has_layout &= op["opName"] != "factor"
     for keyword, annotation, is_taken in (
         ("layout", "Layout | None", has_layout),
         ("dtype", "DType", name in TAKE_DTYPE and name != "cast"),

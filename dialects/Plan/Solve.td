@@ -18,6 +18,33 @@ def FactorOp : Plan_PureOp<"factor", "isSolvable(op.getPattern(), op.getValues()
   let results = (outs Plan<"factors", "Factorization">:$factors);
 }
 
+def AttachFactorsOp : Plan_KernelOp<"attach_factors", "f.alike({0})", "s.of(op.getValues())"> {
+  let summary = "A copy of the values that carries their factors, wherever it is passed";
+  let arguments = (ins Dense:$values, Plan<"factors", "Factorization">:$factors);
+}
+
+def RecallFactorsOp : Plan_PureOp<"recall_factors", "isSolvable(op.getPattern(), op.getValues())", None> {
+  let summary = "The factors that `carrier` has for this pattern, or else the LU of the values";
+  let arguments = (ins Positions:$pattern, Dense:$values, Dense:$carrier, NumberValue:$precision);
+  let results = (outs Plan<"factors", "Factorization">:$factors);
+}
+
+def LogdetOp : Plan_KernelOp<"logdet", "isSolvable(op.getPattern(), op.getValues()) && "
+    "f.out() == f.in(0) - 2 && f.has(op.getResult(), realPartOf(describe(op.getValues()).dtype))",
+    "slice(s.of(op.getPattern()), 0, rank)"> {
+  let summary = "From the factors of the values, which only the gradient needs themselves";
+  let arguments = (ins Positions:$pattern, Dense:$values, Plan<"factors", "Factorization">:$factors);
+}
+
+def SelectedInverseOp : Plan_KernelOp<"selected_inverse", "isSolvable(op.getPattern(), op.getValues()) "
+    "&& f.alike({1}) && (op.getBetween().empty() || areAlike(op.getBetween(), op.getValues()))",
+    "s.of(op.getValues())"> {
+  let summary = "`(A^-1 B1 A^-1 ... Bk A^-1)^H` at the pattern, for matrices `between` on that pattern";
+  let description = "With none it is the gradient of `logdet`. NaN and Inf between flow on.";
+  let arguments = (ins Positions:$pattern, Dense:$values, Plan<"factors", "Factorization">:$factors,
+                       Variadic<Dense>:$between);
+}
+
 // `A^-1 rhs`, or with `adjoint` `A^-H rhs`, for `rhs` of the shape `[batch..., n, k]`. In a
 // `backward` pass NaN and Inf, in `rhs` or by overflow, are no error.
 class Plan_InverseOp<string mnemonic, dag further, string form = "true">

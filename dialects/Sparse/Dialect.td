@@ -48,6 +48,17 @@ def Sparse_CsrType : Sparse_ValueType<"Csr", "csr"> {
   }];
 }
 
+def Sparse_FactorsType : Sparse_Type<"Factors", "factors"> {
+  let summary = "square matrix with its factors";
+  let description = [{
+    `!sparse.factors<f64>` is what `factor` gives; for a batch, `!sparse.factors<?xf64>`. `solve` and
+    `logdet` use the factors, and all else sees the matrix, as CSR.
+  }];
+  let parameters = (ins ArrayRefParameter<"int64_t">:$batch, "::mlir::Type":$elementType);
+  let hasCustomAssemblyFormat = 1;
+  let genVerifyDecl = 1;
+}
+
 def Sparse_PatternType : Sparse_Type<"Pattern", "pattern"> {
   let summary = "pattern";
   let description = [{

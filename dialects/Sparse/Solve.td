@@ -10,6 +10,7 @@ def SolveOp : Sparse_ValueOp<"solve"> {
     `amg`, `ilu` or `none`. They iterate until
     the relative residual, with rows scaled and without, is `tolerance` (1e-5; 1e-10 in 64 bits) plus
     a few roundings of `|a| |x|`, at most `max_iterations` times.
+    `a` may be the result of `factor`, which then stands for a direct method.
     A singular matrix, one unfit for the method, or no convergence is an error.
   }];
   let arguments = (ins SparseValue:$a, Dense:$b, Optional<Dense>:$guess,
@@ -19,6 +20,26 @@ def SolveOp : Sparse_ValueOp<"solve"> {
                        Choice<["jacobi", "amg", "ilu", "none"]>:$preconditioner);
   let results = (outs Dense:$result);
   let useCustomPropertiesEncoding = 1;
+}
+
+def FactorOp : Sparse_ValueOp<"factor"> {
+  let summary = "`a` with its factors, for any number of uses by `solve` and `logdet`";
+  let description = [{
+    The result is a `!sparse.factors`, whose derivatives are those of `a`. `method` is `lu` or
+    `cholesky`. A singular matrix, or one unfit for the method, is an error.
+  }];
+  let arguments = (ins SparseValue:$a, Choice<["lu", "cholesky"]>:$method);
+  let results = (outs SparseValue:$result);
+}
+
+def LogdetOp : Sparse_ValueOp<"logdet"> {
+  let summary = "The logarithm of the determinant's magnitude";
+  let description = [{
+    `a` is `[batch..., n, n]`, and the result is real, `[batch...]`. `a` and `method` are as for a
+    direct `solve`. The gradient is the inverse at `a`'s pattern alone.
+  }];
+  let arguments = (ins SparseValue:$a, Choice<["lu", "cholesky"]>:$method);
+  let results = (outs Dense:$result);
 }
 
 def LstsqOp : Sparse_ValueOp<"lstsq"> {

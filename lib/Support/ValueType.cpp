@@ -8,6 +8,10 @@ std::string toString(const ValueType &type) {
   const char *layout = type.layout == Layout::Coo ? "coo" : "csr";
   if (type.isPattern)
     return concat("!sparse.pattern<", layout, ", ", type.shape, ">");
+  if (type.isFactors) {
+    Shape batch = type.shape.slice(0, type.shape.rank() - 2);
+    return concat("!sparse.factors<", batch.rank() == 0 ? "" : concat(batch, "x"), type.dtype, ">");
+  }
   std::string body = concat(type.shape.rank() == 0 ? "" : concat(type.shape, "x"), type.dtype);
   if (!type.isSparse())
     return concat("tensor<", body, ">");

@@ -64,14 +64,17 @@ void keepForReplays(const Positions &positions) {
   kept.push_back(positions);
 }
 
-using Patterns = std::vector<Ref<runtime::Pattern>>;
+/// For each result its pattern, if it is sparse, and its factors, if it has any.
+using Patterns = std::vector<std::pair<Ref<runtime::Pattern>, Ref<runtime::Plan>>>;
 
 /// Adds the values of each result, and gives the patterns.
-Patterns handOver(Context &context, Handover &handover, Executable::Values &results) {
+Patterns handOver(Context &context, Handover &handover, Executable::Values &results,
+                  std::span<const ValueType> types) {
   Patterns patterns;
   for (Ref<Object> &result : results) {
     auto [pattern, values] = takeApart(result);
-    patterns.push_back(std::move(pattern));
+    bool isFactors = types[patterns.size()].isFactors;
+    patterns.emplace_back(std::move(pattern), isFactors ? values->factors() : Ref<runtime::Plan>());
     handover.add(context, std::move(values));
   }
   return patterns;
@@ -81,8 +84,8 @@ Patterns handOver(Context &context, Handover &handover, Executable::Values &resu
 nb::list joinResults(Session &session, const Patterns &patterns, const nb::list &arrays) {
   nb::list results;
   for (size_t index = 0; index < patterns.size(); ++index)
-    if (patterns[index])
-      results.append(nb::make_tuple(Positions(session, patterns[index]), arrays[index]));
+    if (const auto &[pattern, factors] = patterns[index]; pattern)
+      results.append(nb::make_tuple(Positions(session, pattern, factors), arrays[index]));
     else
       results.append(arrays[index]);
   return results;
@@ -144,6 +147,8 @@ Executable::Values Function::makeObjects(Context &context, std::span<const Opera
         parts.pattern = positions->pattern();
         if (parts.values)
           parts.values = positions->sum(context, std::move(parts.values));
+        if (parts.values && positions->factors())
+          parts.values->setFactors(positions->factors());
       }
       require(parts, types[index]);
       objects.push_back(parts.assemble());
@@ -164,7 +169,7 @@ nb::list Function::call(const nb::list &arguments, Receiver receiver, StreamHand
   nb::list arrays = handover.run(stream, [&](Context &context) {
     Executable::Values results = executable_->callForward(
         context, makeObjects(context, operands, signature().arguments, "argument"), kCallOptions);
-    patterns = handOver(context, handover, results);
+    patterns = handOver(context, handover, results, signature().results);
   });
   return joinResults(session_, patterns, arrays);
 }
@@ -192,7 +197,7 @@ nb::tuple Function::forward(const nb::list &arguments, StreamHandle stream, Tape
     objects = executable_->callForward(context, std::move(objects), kCallOptions);
     Ref<Object> residuals = std::move(objects.back());
     objects.pop_back();
-    patterns = handOver(context, handover, objects);
+    patterns = handOver(context, handover, objects, signature().results);
     for (Ref<Tensor> &tensor : tape.record(std::move(residuals), savesAll)) {
       if (tensor->buffer()->isBorrowed()) {
         origins.emplace_back(std::ranges::find(borrowed, tensor->buffer().get()) -

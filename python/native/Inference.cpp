@@ -18,6 +18,8 @@ using Fields = std::tuple<std::string, std::string, std::vector<int64_t>, int, b
 
 /// In the order of `Layout`.
 constexpr std::array<std::string_view, 3> kLayouts = {"dense", "coo", "csr"};
+/// To the tracer, factors are a layout of their own.
+constexpr std::string_view kFactors = "factors";
 
 Layout layoutNamed(const std::string &name) {
   const auto *found = std::ranges::find(kLayouts, name);
@@ -37,7 +39,8 @@ std::vector<ValueType> typesOf(const std::vector<Fields> &list) {
   std::vector<ValueType> types;
   types.reserve(list.size());
   for (const auto &[layout, element, shape, denseDims, isPattern] : list)
-    types.push_back({layoutNamed(layout), dtypeNamed(element), Shape(shape), denseDims, isPattern});
+    types.push_back({layout == kFactors ? Layout::Csr : layoutNamed(layout), dtypeNamed(element),
+                     Shape(shape), denseDims, isPattern, layout == kFactors});
   return types;
 }
 
@@ -46,7 +49,8 @@ std::vector<Fields> infer(const std::string &op, const std::vector<Fields> &oper
   std::vector<Fields> results;
   for (const ValueType &type :
        inferResultTypes(op, typesOf(operands), attributes, typesOf(declared)))
-    results.emplace_back(kLayouts[static_cast<size_t>(type.layout)], toString(type.dtype),
+    results.emplace_back(type.isFactors ? kFactors : kLayouts[static_cast<size_t>(type.layout)],
+                         toString(type.dtype),
                          std::vector<int64_t>(type.shape.begin(), type.shape.end()), type.denseDims,
                          type.isPattern);
   return results;

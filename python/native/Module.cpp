@@ -67,6 +67,7 @@ void defineValues(nb::module_ &module) {
       .def_prop_ro("is_sparse", &ValueType::isSparse)
       .def_prop_ro("is_csr", [](const ValueType &type) { return type.layout == Layout::Csr; })
       .def_ro("is_pattern", &ValueType::isPattern)
+      .def_ro("is_factors", &ValueType::isFactors)
       .def_prop_ro("rank", [](const ValueType &type) { return type.shape.rank(); })
       .def_prop_ro("sparse_rank", &ValueType::sparseRank)
       .def_prop_ro("element", [](const ValueType &type) { return toString(type.dtype); })

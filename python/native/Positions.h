@@ -9,14 +9,16 @@ namespace sparse_mlir::python {
 class Positions {
 public:
   /// The caller's entries are the pattern's own.
-  Positions(Session &session, Ref<runtime::Pattern> pattern)
-      : session_(&session), pattern_(std::move(pattern)) {}
+  Positions(Session &session, Ref<runtime::Pattern> pattern, Ref<runtime::Plan> factors = {})
+      : session_(&session), pattern_(std::move(pattern)), factors_(std::move(factors)) {}
   /// Copies `indices`: `(coordinates,)` or `(offsets, columns)`, in any order and with repeats.
   Positions(Session &session, const nb::tuple &indices, const std::vector<int64_t> &shape,
             StreamHandle stream);
 
   Session &session() const { return *session_; }
   const Ref<runtime::Pattern> &pattern() const { return pattern_; }
+  /// Null, or the factors of the values that these positions were a result with.
+  const Ref<runtime::Plan> &factors() const { return factors_; }
   Positions canonical() const { return {*session_, pattern_}; }
   bool hasRepeats() const { return grouping_ && grouping_->memberCount != pattern_->nnz(); }
   /// Whether the caller's entries are the pattern's own, in its order.
@@ -39,6 +41,7 @@ private:
   Session *session_;
   Ref<runtime::Pattern> pattern_;
   Ref<runtime::Grouping> grouping_;
+  Ref<runtime::Plan> factors_;
 };
 
 /// Whether two arrays of indices have one type, one shape and the same contents.

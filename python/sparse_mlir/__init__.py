@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from . import _load, _native, ops  # noqa: F401 (`_load` is imported for its effect)
+from ._factors import Factors
 from ._function import Function
 from ._memory import empty_cache, set_memory_limit
 from ._module import Module, compile, list_devices
@@ -16,6 +17,7 @@ from ._tracing.value import Value
 
 __all__ = [
     "Error",
+    "Factors",
     "Function",
     "Module",
     "Pattern",

@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property, partial
 from typing import Any
 
+from ._factors import Factors
 from ._library import Library
 from ._native import Error
 from ._numpy import NUMPY
@@ -29,6 +30,7 @@ class Function:
             for index, kind in enumerate(self._native.arguments)
         ]
         self._results = [(kind.element, kind.is_csr) for kind in self._native.results]
+        self._gives_factors = [kind.is_factors for kind in self._native.results]
         self._gives_one_array = [kind.is_sparse for kind in self._native.results] == [False]
 
     @property
@@ -120,6 +122,8 @@ class Function:
                 results.append(array)
             elif array is None:
                 results.append(_from_positions(positions, library))
+            elif self._gives_factors[index]:
+                results.append(Factors(positions, array, library))
             elif has_handle(arguments) or not library.can_assemble(array):
                 results.append(Sparse(_from_positions(positions, library), array))
             else:

@@ -37,6 +37,8 @@ class Halves:
         results = self._program.receive(given, arguments)
         for index, element in self._program.inexact_results:
             positions, array, _ = results[index]
+            if positions is not None and not self._program.steps:
+                positions = positions.canonical()  # A cotangent does not have a result's factors.
             self._inexact.append((index, element, positions, array.shape))
         return results, [each if type(each) is int else PYTORCH.receive(each, "") for each in read]
 

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from ._dispatch import library_of
+from ._factors import Factors
 from ._function import Function, has_handle
 from ._native import Error, ValueType
 from ._operators import call
@@ -26,15 +27,19 @@ class Kind(NamedTuple):
     sparse_rank: int
     """0 if it is dense."""
     is_pattern: bool
+    is_factors: bool
 
 
 def kinds_of(types: Sequence[ValueType]) -> tuple[Kind, ...]:
-    return tuple(Kind(each.sparse_rank if each.is_sparse else 0, each.is_pattern) for each in types)
+    return tuple(
+        Kind(each.sparse_rank if each.is_sparse else 0, each.is_pattern, each.is_factors)
+        for each in types
+    )
 
 
 def can_compile(takes: Sequence[Kind], gives: Sequence[Kind], arguments: Sequence[Any]) -> bool:
     """Whether the call can be part of a graph of `torch.compile`, which has no sparse tensors."""
-    if len(takes) != len(arguments) or not gives:
+    if len(takes) != len(arguments) or not gives or any(kind.is_factors for kind in gives):
         return False
     if any(kind.sparse_rank and not kind.is_pattern for kind in gives) and not has_handle(
         arguments
@@ -59,8 +64,9 @@ def adopt(function: Function, takes: Sequence[Kind], arguments: Sequence[Any]) -
     """Makes dense tensors and handles of all else that a function takes."""
     if len(arguments) != len(takes):
         raise function._miscount(arguments)
-    adopted = list(arguments)
-    for index, (kind, value) in enumerate(zip(takes, arguments, strict=True)):
+    # An operator takes only tensors, and so factors the matrix again.
+    adopted = [each._matrix if type(each) is Factors else each for each in arguments]
+    for index, (kind, value) in enumerate(zip(takes, adopted, strict=True)):
         try:
             if not _is_ready(kind, value):
                 adopted[index] = _adopt(function, index, kind, value)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ._dispatch import library_of
+from ._factors import Factors
 from ._library import NARROW_INTEGERS, Entries, Library
 from ._native import Error, Positions, Session, ValueType
 from ._pattern import Pattern, Sparse, _from_indices
@@ -29,6 +30,8 @@ class Parameter:
         self._recent: Pattern | None = None
 
     def take_apart(self, value: Any, checks_order: bool = True) -> Parts:
+        if type(value) is Factors:
+            return self._take_factors(value)
         kind = type(value)
         if kind is Sparse and self._is_sparse:
             pattern, values = value.pattern, value.values
@@ -55,6 +58,20 @@ class Parameter:
             sums = Sparse(pattern, library.convert(converted, "i64")).coalesce().values
             library.convert(sums, self._element)
         return positions, converted, library
+
+    def _take_factors(self, factors: Factors) -> Parts:
+        if not self._is_sparse or self._is_pattern:
+            raise Error(f"expected {self._declared}, but found Factors")
+        positions, values, library = self.take_apart(factors._matrix)
+        if not self._declared.is_factors:
+            return positions, values, library
+        element, session = library.element_of(factors._matrix.values), factors._positions.session
+        if element != self._element or session is not self._session:
+            raise Error(
+                f"expected {self._declared} on {self._session.name}, but found factors of "
+                f"{element} on {session.name}"
+            )
+        return factors._positions, values, library
 
     def _check_order(self, positions: Positions, kind: type) -> None:
         """A graph sees entries sorted and merged. The caller must not get another's values."""

@@ -72,6 +72,7 @@ __all__ = [
     "expect_close",
     "expm1",
     "eye",
+    "factor",
     "floor",
     "fold_seed",
     "for_loop",
@@ -96,6 +97,7 @@ __all__ = [
     "log",
     "log1p",
     "log_softmax",
+    "logdet",
     "logsumexp",
     "lstsq",
     "mask_as",
@@ -561,6 +563,15 @@ def eye(
     return _value("eye", [_sizes(sizes)], layout=layout, dtype=dtype)
 
 
+def factor(a: Operand, method: Literal["lu", "cholesky"] = "lu") -> Value:
+    """`a` with its factors, for any number of uses by `solve` and `logdet`.
+
+    The result is a `!sparse.factors`, whose derivatives are those of `a`. `method` is `lu` or
+    `cholesky`. A singular matrix, or one unfit for the method, is an error.
+    """
+    return _value("factor", [a], {"method": method})
+
+
 def floor(x: Operand, *, layout: Layout | None = None) -> Value:
     """Rounds down."""
     return _value("floor", [x], layout=layout, elementwise="Ordered")
@@ -738,6 +749,15 @@ def log_softmax(input: Operand, axis: int | None = None, *, layout: Layout | Non
     last sparse one.
     """
     return _value("log_softmax", [input], {"axis": axis}, layout=layout)
+
+
+def logdet(a: Operand, method: Literal["lu", "cholesky"] = "lu") -> Value:
+    """The logarithm of the determinant's magnitude.
+
+    `a` is `[batch..., n, n]`, and the result is real, `[batch...]`. `a` and `method` are as
+    for a direct `solve`. The gradient is the inverse at `a`'s pattern alone.
+    """
+    return _value("logdet", [a], {"method": method})
 
 
 def logsumexp(
@@ -1196,8 +1216,9 @@ def solve(
     three start from `guess`, which gets no gradient, or from 0, and their `preconditioner` is
     `jacobi`, `amg`, `ilu` or `none`. They iterate until the relative residual, with rows
     scaled and without, is `tolerance` (1e-5; 1e-10 in 64 bits) plus a few roundings of `|a|
-    |x|`, at most `max_iterations` times. A singular matrix, one unfit for the method, or no
-    convergence is an error.
+    |x|`, at most `max_iterations` times. `a` may be the result of `factor`, which then stands
+    for a direct method. A singular matrix, one unfit for the method, or no convergence is an
+    error.
     """
     return _value(
         "solve",

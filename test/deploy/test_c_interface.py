@@ -178,3 +178,25 @@ def test_a_failure_leaves_the_old_library(tmp_path, graph, flags, compiler, word
     assert words in done.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["graph.mlir", "libold.so"]
     assert (tmp_path / "libold.so").read_text() == "old"
+
+
+def test_factors_are_held_between_calls(tmp_path, device):
+    graph = """
+    func.func @factor(%a: !sparse.csr<?x?xf64>) -> !sparse.factors<f64> {
+      %f = sparse.factor %a : (!sparse.csr<?x?xf64>) -> !sparse.factors<f64>
+      return %f : !sparse.factors<f64>
+    }
+    func.func @solve(%f: !sparse.factors<f64>, %b: tensor<?xf64>) -> tensor<?xf64> {
+      %x = sparse.solve %f, %b : (!sparse.factors<f64>, tensor<?xf64>) -> tensor<?xf64>
+      return %x : tensor<?xf64>
+    }"""
+    compile_graph(tmp_path, graph, "-o", "libheld.so", f"--device={device}")
+    module, context = load_module(tmp_path / "libheld.so", "held"), Context(device)
+    dense = np.array([[0, 2.0, 1], [3, 0, 0], [1, 1, 4]])
+    (factors,) = context.call(
+        module, "factor", [context.create(Sparse.at(dense != 0, dense, "csr"))], 1
+    )
+    for b in np.eye(3):
+        (x,) = context.call(module, "solve", [factors, context.create(b)], 1)
+        np.testing.assert_allclose(dense @ context.read(x), b, atol=1e-15)
+    np.testing.assert_array_equal(context.read(factors).to_dense(), dense)

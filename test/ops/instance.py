@@ -94,6 +94,8 @@ class Instance:
         ]
 
     def result_types(self, wanted):
+        if self.op.gives_factors:
+            return [f"!sparse.factors<{'?x' * (len(wanted[0].shape) - 2)}{self.element}>"]
         if self.op.gives_positions or self.op.gives_tensors:
             return [graph.type_of(each, self.is_static) for each in wanted]
         if len(wanted) > 1:

@@ -94,6 +94,8 @@ class Op:
     element: Callable[[str], str] = str
     # Its second result is of i64.
     gives_positions: bool = False
+    # Its result is a matrix of the type `!sparse.factors`.
+    gives_factors: bool = False
     # Its several results are tensors of their own shapes, and not gradients of its operands.
     gives_tensors: bool = False
     differentiable: bool = True

@@ -23,6 +23,7 @@ from ops import (
     shape,
     softmax,
     solve,
+    solve_factors,
     solve_spectral,
     spgemm,
     structure,
@@ -48,6 +49,7 @@ FAMILIES = [
     attention,
     convolution,
     solve,
+    solve_factors,
     solve_spectral,
     control,
 ]

@@ -70,8 +70,8 @@ def test_every_op_meets_a_dimension_of_zero():
 
 def test_every_sparse_op_meets_no_entries():
     blank = names_with(lambda value: is_sparse(value) and value.nnz == 0 and 0 not in value.shape)
-    # `eye` takes no such value, and `solve` refuses it as singular.
-    assert names_with(is_sparse) - blank == {"eye", "solve"}
+    # `eye` takes no such value, and the others refuse it as singular.
+    assert names_with(is_sparse) - blank == {"eye", "factor", "logdet", "solve"}
 
 
 def test_every_sparse_op_meets_an_uneven_batch():

@@ -27,6 +27,8 @@ def as_argument(value):
 
 
 def as_found(result):
+    if isinstance(result, sparse_mlir.Factors):
+        result = result._matrix
     if scipy.sparse.issparse(result):
         entries = result.tocoo()
         return Sparse(np.array(entries.coords, np.int64), entries.data, entries.shape)
@@ -68,6 +70,7 @@ def apply(instance, wanted, values):
     for result, want in zip(results, wanted, strict=True):
         layout = want.layout if isinstance(want, Sparse) and want.sparse_rank > 1 else "coo"
         assert (result.ndim, result.dtype) == (want.ndim, want.dtype), instance.sample.place
+        layout = "factors" if instance.op.gives_factors else layout
         assert result.layout == (layout if isinstance(want, Sparse) else "dense")
     return instance.used(results)
 

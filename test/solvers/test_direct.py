@@ -1,5 +1,7 @@
 """Systems with fronts that are large enough for threads, and whose pivots must be sought."""
 
+import dataclasses
+
 import numpy as np
 import pytest
 import scipy.io
@@ -90,3 +92,42 @@ def test_real_matrices_are_solved_or_singular(sparse_run, data_dir):
             (x,) = sparse_run.evaluate(graph, inputs, [".npy"])
             assert backward_error(a, x, b) < 1e-12, path
     assert singular
+
+
+def box(side):
+    """The 27-point stencil on a cube."""
+    line = scipy.sparse.diags_array([1.0] * 3, offsets=[-1, 0, 1], shape=(side, side))
+    return 28 * scipy.sparse.eye_array(side**3) - scipy.sparse.kron(
+        scipy.sparse.kron(line, line), line
+    )
+
+
+def with_constraints(a):
+    """Each of them ties down a few neighbouring unknowns."""
+    rows = random_values(np.random.default_rng(0), scipy.sparse.csr_array(a)[::16])
+    return scipy.sparse.block_array([[a, rows.T], [rows, None]])
+
+
+LARGE = {
+    "cholesky": ("cholesky", lambda a: a),
+    "lu": ("lu", lambda a: a + 0.3 * scipy.sparse.tril(a, -1)),
+    "complex": ("lu", lambda a: a + 0.3j * scipy.sparse.tril(a, -1)),
+    "saddle point": ("lu", with_constraints),
+}
+
+
+@pytest.mark.parametrize("name", LARGE)
+def test_a_gpu_factors_a_large_system(sparse_run, device, name):
+    if device == "cpu":
+        pytest.skip("needs a GPU")
+    method, make = LARGE[name]
+    a = scipy.sparse.csr_array(make(box(40)))
+    b = np.random.default_rng(0).standard_normal((a.shape[0], 1)).astype(a.dtype)
+    graph, inputs = solve_graph(method, a.dtype), [stored(a), b]
+    (first,) = sparse_run.evaluate(graph, inputs, [".npy"])
+    (warm,) = sparse_run.evaluate(graph, inputs, [".npy"], "--benchmark=2")
+    (on_host,) = dataclasses.replace(sparse_run, device="cpu").evaluate(graph, inputs, [".npy"])
+    assert backward_error(a, first, b) < 1e-13
+    assert first.tobytes() == warm.tobytes()
+    # The host takes over from a device that fails, and its sums have another order.
+    assert first.tobytes() != on_host.tobytes()

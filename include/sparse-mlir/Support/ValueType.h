@@ -20,6 +20,8 @@ struct ValueType {
   int denseDims = 0;
   /// A pattern has a sparse layout and no values; its `dtype` is `I1`.
   bool isPattern = false;
+  /// Square CSR matrices that may carry their factors.
+  bool isFactors = false;
 
   bool isSparse() const { return layout != Layout::Dense; }
   int sparseRank() const { return shape.rank() - denseDims; }

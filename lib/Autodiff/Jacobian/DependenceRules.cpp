@@ -101,7 +101,7 @@ public:
   Value follow() {
     Operation *op = result_.getOwner();
     if (op->hasTrait<ChecksOperand>() ||
-        isa<ReshapeOp, CheckFactorsOp, ValuesOp, WithValuesOp, DropoutOp>(op) ||
+        isa<ReshapeOp, CheckFactorsOp, ValuesOp, WithValuesOp, DropoutOp, AttachFactorsOp>(op) ||
         (op->hasTrait<Elementwise>() && op->getNumOperands() == 1))
       return rows_;
     from_ = elementSizes(operand_.get());

@@ -9,7 +9,7 @@ NamedAttribute number(Splitter &splitter, StringRef name, double value) {
 
 /// The machine epsilon of the type that the user's values have.
 NamedAttribute precisionOf(Splitter &splitter, Operation *op) {
-  Type element = resultElement(op);
+  Type element = elementOf(op->getOperand(0).getType());
   if (auto complex = dyn_cast<ComplexType>(element))
     element = complex.getElementType();
   auto bits = static_cast<int>(cast<FloatType>(element).getFPMantissaWidth());
@@ -56,12 +56,30 @@ private:
   Type wide_;
 };
 
-Value solveDirectly(Splitter &splitter, sparse::SolveOp op, const System &system) {
-  Value plan = splitter.make<EliminateOp>(planType(splitter, "elimination"), system.pattern,
+/// With the values in 32 or 64 bits.
+Parts widened(Splitter &splitter, const Parts &a) {
+  Type wide = elementType(splitter.getContext(), accumulatorOf(describe(a.values).dtype));
+  return {a.pattern, splitter.convert(a.values, wide)};
+}
+
+Value factor(Splitter &splitter, auto op, const Parts &wide) {
+  Value plan = splitter.make<EliminateOp>(planType(splitter, "elimination"), wide.pattern,
                                           splitter.text("method", op.getMethod()));
-  Value factors =
-      splitter.make<FactorOp>(planType(splitter, "factors"), {plan, system.pattern, system.values},
-                              precisionOf(splitter, op));
+  return splitter.make<FactorOp>(planType(splitter, "factors"), {plan, wide.pattern, wide.values},
+                                 precisionOf(splitter, op));
+}
+
+/// Those that the op's matrix has, or new ones.
+Value factorsFor(Splitter &splitter, auto op, const Parts &wide) {
+  if (!isa<FactorsType>(op.getA().getType()))
+    return factor(splitter, op, wide);
+  return splitter.make<RecallFactorsOp>(planType(splitter, "factors"),
+                                        {wide.pattern, wide.values, splitter.dense(op.getA())},
+                                        precisionOf(splitter, op));
+}
+
+Value solveDirectly(Splitter &splitter, sparse::SolveOp op, const System &system) {
+  Value factors = factorsFor(splitter, op, {system.pattern, system.values});
   return splitter.make<SubstituteOp>(system.rhs.getType(),
                                      {system.pattern, system.values, system.rhs, factors});
 }
@@ -89,6 +107,20 @@ Parts split(Splitter &splitter, sparse::SolveOp op) {
   System system(splitter, splitter.parts(op.getA()), splitter.dense(op.getB()));
   bool isDirect = op.getMethod() == "lu" || op.getMethod() == "cholesky";
   return system.resultOf((isDirect ? solveDirectly : solveIteratively)(splitter, op, system));
+}
+
+Parts split(Splitter &splitter, sparse::FactorOp op) {
+  Parts a = splitter.parts(op.getA());
+  Value factors = factor(splitter, op, widened(splitter, a));
+  return {a.pattern, splitter.make<AttachFactorsOp>(a.values.getType(), {a.values, factors})};
+}
+
+Parts split(Splitter &splitter, sparse::LogdetOp op) {
+  Parts a = widened(splitter, splitter.parts(op.getA()));
+  Type real = elementType(op.getContext(), realPartOf(describe(a.values).dtype));
+  Value result = splitter.make<LogdetOp>(splitter.tensorType(a.rank() - 2, real),
+                                         {a.pattern, a.values, factorsFor(splitter, op, a)});
+  return splitter.convert(result, resultElement(op));
 }
 
 /// `x` is the lower part of the solution for `[b, 0]`.

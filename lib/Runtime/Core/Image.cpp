@@ -76,7 +76,7 @@ private:
     transfer(named.first, named.second);
   }
   void visit(ValueType &type) {
-    transfer(type.layout, type.dtype, type.shape, type.denseDims, type.isPattern);
+    transfer(type.layout, type.dtype, type.shape, type.denseDims, type.isPattern, type.isFactors);
   }
   void visit(Signature &function) {
     transfer(function.name, function.location, function.arguments, function.results);

@@ -10,6 +10,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, overload
 
+from .._factors import Factors
 from .._function import Function
 from .._module import compile, name_device
 from .._native import Error
@@ -179,7 +180,8 @@ def _device_of_tensors(leaves: list[Any]) -> str | None:
     """None without PyTorch's tensors. Those on the CPU may be scalars for a GPU."""
     device = None
     for leaf in leaves:
-        array = leaf.values if type(leaf) is Sparse else leaf
+        matrix = leaf._matrix if type(leaf) is Factors else leaf
+        array: Any = matrix.values if type(matrix) is Sparse else matrix
         if is_tensor(array):
             if not array.is_cpu:
                 return str(array.device)

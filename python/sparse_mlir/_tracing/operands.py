@@ -78,6 +78,8 @@ def as_node(value: Any) -> Node:
     if kind is None:
         raise Error(f"expected a traced value, an array or a number, but found {value!r:.60}")
     type = type_of_kind(kind)
+    if type.layout == "factors":
+        raise Error("factors cannot be a constant of the traced function; pass them as an argument")
     if type.is_sparse:
         return _sparse_constant(value, type)
     return build.constant(_on_host(value), type.element)

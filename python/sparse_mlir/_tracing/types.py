@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
+from .._factors import Factors
 from .._native import Error
 from .._numpy import _DTYPES, NUMPY
 from .._pattern import Pattern, Sparse
@@ -44,6 +45,8 @@ class Type(NamedTuple):
         sizes = ["?" if size == ANY else str(size) for size in self.shape]
         if self.is_pattern:
             return f"!sparse.pattern<{self.layout}, {'x'.join(sizes)}>"
+        if self.layout == "factors":
+            del sizes[-2:]
         body = "x".join([*sizes, self.element])
         if not self.is_sparse:
             return f"tensor<{body}>"
@@ -129,6 +132,8 @@ def kind_of_array(value: Any) -> ArrayKind | None:
         block = max(values.ndim - 1, 0)
         dtype = _dtype_of_tensor(values) if is_tensor(values) else values.dtype
         return "coo", dtype, len(value.pattern.shape) + block, block
+    if isinstance(value, Factors):
+        return "factors", value._matrix.values.dtype, len(value.shape), 0
     if NUMPY.is_sparse(value):
         layout = "csr" if value.format == "csr" and value.ndim == 2 else "coo"
         return layout, value.dtype, value.ndim, 0

@@ -3811,42 +3811,76 @@ func.func private @check_solve_234() -> () {
   sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @lstsq_235(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
+func.func private @factor_235(%x0: !sparse.csr<9x9xf32>) -> (!sparse.factors<f32>) {
+  %y0 = sparse.factor %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
+  return %y0 : !sparse.factors<f32>
+}
+func.func private @check_factor_235() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
+  %c1 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
+  %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
+  %y0 = func.call @factor_235(%c3) : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
+  %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
+  %c6 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
+  %c7 = arith.constant dense<[9, 9]> : tensor<2xi64>
+  %c8 = sparse.from_coo %c5, %c6, %c7 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
+  %i9 = sparse.indices %y0 : (!sparse.factors<f32>) -> (tensor<2x37xi64>)
+  %c10 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
+  sparse.expect_close %y0, %c8 {atol = 1.0e-4} : (!sparse.factors<f32>, !sparse.csr<9x9xf32>) -> ()
+  sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x37xi64>, tensor<2x37xi64>) -> ()
+  return
+}
+func.func private @logdet_236(%x0: !sparse.csr<9x9xf32>) -> (tensor<f32>) {
+  %y0 = sparse.logdet %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
+  return %y0 : tensor<f32>
+}
+func.func private @check_logdet_236() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8], [0, 5, 8, 1, 2, 4, 5, 6, 7, 1, 2, 3, 4, 5, 7, 8, 2, 3, 6, 7, 1, 2, 4, 6, 8, 0, 1, 2, 5, 1, 3, 4, 6, 8, 1, 2, 3, 7, 0, 2, 4, 6, 8]]> : tensor<2x43xi64>
+  %c1 = arith.constant dense<[1.000000e+00, -7.634901e-02, 7.281901e-02, 1.000000e+00, 4.394152e-02, 8.551166e-02, -2.623132e-02, -9.134276e-02, 1.705279e-01, 4.394152e-02, 1.000000e+00, 9.708389e-02, 7.743911e-02, -1.136647e-01, -1.007710e-01, 6.709982e-02, 9.708389e-02, 1.000000e+00, 4.435483e-02, -5.499237e-02, 8.551166e-02, 7.743911e-02, 1.000000e+00, -1.298964e-01, -1.428815e-01, -7.634901e-02, -2.623132e-02, -1.136647e-01, 1.000000e+00, -9.134276e-02, 4.435483e-02, -1.298964e-01, 1.000000e+00, 9.228803e-02, 1.705279e-01, -1.007710e-01, -5.499237e-02, 1.000000e+00, 7.281901e-02, 6.709982e-02, -1.428815e-01, 9.228803e-02, 1.000000e+00]> : tensor<43xf32>
+  %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x43xi64>, tensor<43xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
+  %y0 = func.call @logdet_236(%c3) : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
+  %c5 = arith.constant dense<-1.524678e-01> : tensor<f32>
+  sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
+  return
+}
+func.func private @lstsq_237(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
   %y0 = sparse.lstsq %x0, %x1 {damping = 2.0} : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   return %y0 : tensor<2x3x2xf32>
 }
-func.func private @check_lstsq_235() -> () {
+func.func private @check_lstsq_237() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 3], [1, 0, 0, 1, 1, 1]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.255165e+00, -7.498792e-01, 1.785244e+00, 1.185065e+00, 1.239800e+00, 1.419708e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 4, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x4x3xf32>)
   %c4 = arith.constant dense<[[[-1.798540e+00, 1.917584e+00], [1.027596e+00, -4.730659e-01], [-1.806161e+00, -9.889737e-01], [1.972356e+00, 7.411320e-01]], [[1.330869e+00, 1.885337e+00], [-5.092084e-01, -1.054889e+00], [-5.818402e-01, 4.371547e-01], [4.697088e-01, 1.798696e+00]]]> : tensor<2x4x2xf32>
-  %y0 = func.call @lstsq_235(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
+  %y0 = func.call @lstsq_237(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   %c6 = arith.constant dense<[[[0.000000e+00, 0.000000e+00], [4.066102e-01, 2.226417e-01], [0.000000e+00, 0.000000e+00]], [[-2.416157e-01, -5.149049e-01], [-1.638841e-02, 3.276573e-01], [0.000000e+00, 0.000000e+00]]]> : tensor<2x3x2xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> ()
   return
 }
-func.func private @eigsh_236(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
+func.func private @eigsh_238(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
   %y0, %y1 = sparse.eigsh %x0 {k = 3} : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   return %y0, %y1 : tensor<3xf32>, tensor<7x3xf32>
 }
-func.func private @check_eigsh_236() -> () {
+func.func private @check_eigsh_238() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6], [0, 1, 2, 4, 6, 0, 1, 2, 3, 5, 0, 1, 2, 4, 5, 1, 3, 4, 5, 6, 0, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6, 0, 3, 4, 5, 6]]> : tensor<2x37xi64>
   %c1 = arith.constant dense<[-3.500000e+00, -6.369737e-02, 3.505064e-02, -6.106348e-02, -6.622844e-02, -6.369737e-02, 2.500000e+00, -3.938965e-02, 4.257846e-02, 3.582646e-02, 3.505064e-02, -3.938965e-02, 3.500000e+00, -2.911424e-02, -4.300315e-02, 4.257846e-02, -1.500000e+00, -6.689937e-02, 4.654887e-02, 1.729788e-02, -6.106348e-02, -2.911424e-02, -6.689937e-02, 1.500000e+00, 5.167201e-02, -1.941428e-02, 3.582646e-02, -4.300315e-02, 4.654887e-02, 5.167201e-02, -2.500000e+00, 7.294952e-02, -6.622844e-02, 1.729788e-02, -1.941428e-02, 7.294952e-02, -5.000000e-01]> : tensor<37xf32>
   %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
-  %y0, %y1 = func.call @eigsh_236(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
+  %y0, %y1 = func.call @eigsh_238(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   %c5 = arith.constant dense<[-3.503068e+00, -2.506029e+00, -1.500120e+00]> : tensor<3xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   %c7 = arith.constant dense<[[9.996060e-01, 3.907631e-03, 3.742934e-04], [1.059092e-02, -6.645506e-03, -1.102708e-02], [-4.909844e-03, 7.013823e-03, 4.279305e-04], [5.958789e-05, -4.619686e-02, 9.984621e-01], [1.228806e-02, -1.370948e-02, 2.135876e-02], [-2.838553e-03, 9.981384e-01, 4.570204e-02], [2.219295e-02, -3.590276e-02, -2.016335e-02]]> : tensor<7x3xf32>
   sparse.expect_close %y1, %c7 {atol = 1.0e-4} : (tensor<7x3xf32>, tensor<7x3xf32>) -> ()
   return
 }
-func.func private @eigsh_237(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
+func.func private @eigsh_239(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
   %y0, %y1 = sparse.eigsh %x0, %x1 {k = 2, which = "largest"} : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   return %y0, %y1 : tensor<2xf32>, tensor<8x2xf32>
 }
-func.func private @check_eigsh_237() -> () {
+func.func private @check_eigsh_239() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7], [0, 1, 2, 3, 4, 5, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 4, 5, 6, 7, 0, 1, 3, 6, 0, 1, 2, 4, 0, 1, 2, 5, 6, 7, 1, 2, 3, 5, 6, 0, 1, 2, 5, 7]]> : tensor<2x46xi64>
   %c1 = arith.constant dense<[-5.000000e-01, 3.511750e-02, 6.045516e-02, 1.704976e-02, -6.270622e-02, -4.951749e-02, -2.515387e-02, 3.511750e-02, 3.500000e+00, -5.710930e-02, -5.758720e-02, -1.433986e-02, 5.697454e-02, -1.215390e-02, -1.609599e-02, 6.045516e-02, -5.710930e-02, -3.500000e+00, -3.355532e-02, -4.035414e-02, 2.730507e-02, 1.352882e-02, 1.704976e-02, -5.758720e-02, 1.500000e+00, -3.500143e-02, -6.270622e-02, -1.433986e-02, -3.355532e-02, 2.500000e+00, -4.951749e-02, 5.697454e-02, -4.035414e-02, -2.500000e+00, 2.817972e-02, 6.433487e-02, -1.215390e-02, 2.730507e-02, -3.500143e-02, 2.817972e-02, -1.500000e+00, -2.515387e-02, -1.609599e-02, 1.352882e-02, 6.433487e-02, 5.000000e-01]> : tensor<46xf32>
   %c2 = arith.constant dense<[8, 8]> : tensor<2xi64>
@@ -3855,23 +3889,23 @@ func.func private @check_eigsh_237() -> () {
   %c5 = arith.constant dense<[1.250000e+00, -4.249255e-02, 7.507768e-02, -5.828240e-02, 1.250000e+00, -6.795805e-02, 5.171353e-02, -5.914935e-02, -1.240548e-02, -1.628221e-02, -4.249255e-02, -6.795805e-02, 1.250000e+00, -2.337556e-02, 7.507768e-02, 5.171353e-02, 1.250000e+00, -7.292899e-02, -3.729413e-02, 1.298569e-02, -5.914935e-02, -7.292899e-02, 1.250000e+00, 1.250000e+00, -7.196381e-02, -1.240548e-02, -3.729413e-02, 1.250000e+00, -5.828240e-02, -1.628221e-02, -2.337556e-02, 1.298569e-02, -7.196381e-02, 1.250000e+00]> : tensor<34xf32>
   %c6 = arith.constant dense<[8, 8]> : tensor<2xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x34xi64>, tensor<34xf32>, tensor<2xi64>) -> (!sparse.coo<8x8xf32>)
-  %y0, %y1 = func.call @eigsh_237(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
+  %y0, %y1 = func.call @eigsh_239(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   %c9 = arith.constant dense<[2.013994e+00, 2.833362e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   %c11 = arith.constant dense<[[-2.597046e-02, 1.084387e-02], [-6.946208e-02, 8.925359e-01], [-6.519181e-03, 1.699208e-02], [1.424598e-01, -7.877989e-02], [8.856682e-01, 1.144798e-01], [-6.349834e-04, 8.738702e-03], [1.151648e-03, 3.107536e-03], [-3.870488e-03, 1.148215e-02]]> : tensor<8x2xf32>
   sparse.expect_close %y1, %c11 {atol = 1.0e-4} : (tensor<8x2xf32>, tensor<8x2xf32>) -> ()
   return
 }
-func.func private @stop_gradient_238(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @stop_gradient_240(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.stop_gradient %x0 : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_stop_gradient_238() -> () {
+func.func private @check_stop_gradient_240() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @stop_gradient_238(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @stop_gradient_240(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -3882,13 +3916,13 @@ func.func private @check_stop_gradient_238() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @stop_gradient_239(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
+func.func private @stop_gradient_241(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
   %y0 = sparse.stop_gradient %x0 : (tensor<3xf32>) -> (tensor<3xf32>)
   return %y0 : tensor<3xf32>
 }
-func.func private @check_stop_gradient_239() -> () {
+func.func private @check_stop_gradient_241() -> () {
   %c0 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
-  %y0 = func.call @stop_gradient_239(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
+  %y0 = func.call @stop_gradient_241(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
   %c2 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
@@ -4131,10 +4165,12 @@ func.func @main() {
   call @check_batch_norm_232() : () -> ()
   call @check_batch_norm_233() : () -> ()
   call @check_solve_234() : () -> ()
-  call @check_lstsq_235() : () -> ()
-  call @check_eigsh_236() : () -> ()
-  call @check_eigsh_237() : () -> ()
-  call @check_stop_gradient_238() : () -> ()
-  call @check_stop_gradient_239() : () -> ()
+  call @check_factor_235() : () -> ()
+  call @check_logdet_236() : () -> ()
+  call @check_lstsq_237() : () -> ()
+  call @check_eigsh_238() : () -> ()
+  call @check_eigsh_239() : () -> ()
+  call @check_stop_gradient_240() : () -> ()
+  call @check_stop_gradient_241() : () -> ()
   return
 }

@@ -88,3 +88,32 @@ func.func @narrow(%p: !sparse.pattern<coo, ?x?>, %v: tensor<?xf16>) {
       : (!sparse.pattern<coo, ?x?>, tensor<?xf16>) -> !plan.of<"preconditioner">
   return
 }
+
+// -----
+
+func.func @plain_result(%a: !sparse.csr<2x?x?xf32>) {
+  // expected-error @+1 {{gives !sparse.factors<2xf32>}}
+  %0 = sparse.factor %a : (!sparse.csr<2x?x?xf32>) -> !sparse.factors<f32>
+  return
+}
+
+// -----
+
+func.func @nothing_to_iterate(%f: !sparse.factors<f32>, %b: tensor<?xf32>) {
+  // expected-error @+1 {{has factors, which leave cg nothing to do}}
+  %0 = sparse.solve %f, %b {method = "cg"} : (!sparse.factors<f32>, tensor<?xf32>) -> tensor<?xf32>
+  return
+}
+
+// -----
+
+// expected-error @+1 {{factors have real or complex elements}}
+func.func private @integers(!sparse.factors<i32>)
+
+// -----
+
+func.func @oblong(%a: !sparse.csr<2x3xf32>) {
+  // expected-error @+1 {{needs a square matrix}}
+  %0 = sparse.logdet %a : (!sparse.csr<2x3xf32>) -> tensor<f32>
+  return
+}

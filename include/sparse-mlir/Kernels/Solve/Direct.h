@@ -1,7 +1,7 @@
 // Direct solvers. They work on the host, in `f64` or `complex<f64>`. Each `Stream` is the CPU's.
 #pragma once
 
-#include "sparse-mlir/Kernels/Core/Backend.h"
+#include "sparse-mlir/Kernels/Solve/Fronts.h"
 #include "sparse-mlir/Support/FunctionRef.h"
 
 #include <memory_resource>
@@ -39,6 +39,9 @@ struct HostPattern {
   }
 };
 
+/// Calls a device's `FrontalKernels`. It is also false if the device has no room.
+using Accelerator = FunctionRef<bool(const FrontProblem &)>;
+
 struct HostValues {
   /// All values are finite.
   Array array;
@@ -48,6 +51,8 @@ struct HostValues {
   bool wereNarrow;
   /// Factoring fails at once if the factors would take more.
   int64_t mostBytes;
+  /// If there is one, it factors the matrices that are large enough.
+  const Accelerator *accelerator = nullptr;
 };
 
 class Factors {
@@ -56,6 +61,10 @@ public:
   /// Replaces each of `count` consecutive vectors by `A^-1`, or `A^-H`, times it. NaN and Inf flow
   /// through.
   virtual void solve(Stream &stream, void *vectors, int64_t count, bool adjoint) const = 0;
+  /// Writes a number for each column. Their sum over a diagonal block is its `log |det|`.
+  virtual void findLogPivots(double *logarithms) const = 0;
+  /// Writes the elements of `A^-H` at the entries of `A`.
+  virtual void invertAtPattern(Stream &stream, void *result) const = 0;
 };
 
 /// The symbolic analysis of a pattern. It must outlive its factors.

@@ -11,6 +11,16 @@ class Factorization;
 class Preconditioner;
 class Spectrum;
 
+/// `plan.attach_factors`: A copy of the values that carries their factors, wherever it is passed.
+struct AttachFactorsCall : Call {
+  Tensor &values() const { return tensorAt(0); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &factors() const { return objectAt<T>(1); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const AttachFactorsCall &call);
+
 /// `plan.check_clusters`: The input, if a derivative exists in spite of repeated eigenvalues.
 struct CheckClustersCall : Call {
   Tensor &input() const { return tensorAt(0); }
@@ -92,6 +102,17 @@ struct IterateCall : Call {
 };
 void execute(const IterateCall &call);
 
+/// `plan.logdet`: From the factors of the values, which only the gradient needs themselves.
+struct LogdetCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &factors() const { return objectAt<T>(2); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const LogdetCall &call);
+
 /// `plan.eliminate`: Orders the unknowns of square matrices, and finds what their factors will
 /// store.
 struct PlanEliminateCall : Call {
@@ -118,6 +139,32 @@ struct PreconditionCall : Call {
   T &setPreconditioner(Ref<T> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const PreconditionCall &call);
+
+/// `plan.recall_factors`: The factors that `carrier` has for this pattern, or else the LU of the
+/// values.
+struct RecallFactorsCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  Tensor &carrier() const { return tensorAt(2); }
+  double precision() const { return required(numberNamed("precision")); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &setFactors(Ref<T> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const RecallFactorsCall &call);
+
+/// `plan.selected_inverse`: `(A^-1 B1 A^-1 ... Bk A^-1)^H` at the pattern, for matrices `between`
+/// on that pattern.
+struct SelectedInverseCall : Call {
+  using Self = SelectedInverseCall;
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  template <std::same_as<Factorization> T = Factorization>
+  T &factors() const { return objectAt<T>(2); }
+  OperandRange<Tensor &> between() const { return {*this, &Self::tensorAt, 3, operandCount()}; }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const SelectedInverseCall &call);
 
 /// `plan.solve_deflated`: Solves `(A - eigenvalue M) y = rhs` for each column, away from the
 /// eigenvectors.

@@ -53,11 +53,15 @@ public:
   const IndexNote &note() const { return note_; }
   void setNote(IndexNote note) { note_ = std::move(note); }
 
+  /// Null, or the `Factorization` of the matrix whose values these are.
+  const Ref<Plan> &factors() const { return factors_; }
+  void setFactors(Ref<Plan> factors) { factors_ = std::move(factors); }
+
   /// The same memory under another shape with as many elements.
   Ref<Tensor> reshaped(const Shape &shape) const;
   /// Whether the holder of the one reference may overwrite the memory.
   bool isExclusive() const {
-    return !isShared() && buffer_ && !buffer_->isShared() && !buffer_->isBorrowed();
+    return !isShared() && buffer_ && !buffer_->isShared() && !buffer_->isBorrowed() && !factors_;
   }
   /// Gives a tensor made by `ofIntegers` its memory.
   void materialize(Context &context);
@@ -72,6 +76,7 @@ private:
   Ref<Buffer> buffer_;
   std::optional<Shape> known_;
   IndexNote note_;
+  Ref<Plan> factors_;
 };
 
 } // namespace sparse_mlir::runtime

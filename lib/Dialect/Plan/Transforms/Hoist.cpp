@@ -27,7 +27,7 @@ bool isCacheable(Operation *op) {
 StringRef keepingOf(ArrayRef<Operation *> ops) {
   if (llvm::any_of(ops, [](Operation *op) { return op->hasTrait<OfRanks>(); }))
     return "always";
-  auto isCostly = llvm::IsaPred<FactorOp, FactorAugmentedOp, PreconditionOp>;
+  auto isCostly = llvm::IsaPred<FactorOp, RecallFactorsOp, FactorAugmentedOp, PreconditionOp>;
   return llvm::any_of(ops, isCostly) ? "until_full" : "in_budget";
 }
 

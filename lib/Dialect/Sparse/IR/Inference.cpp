@@ -47,8 +47,11 @@ LogicalResult refineTypes(OperationName name, std::optional<Location> location, 
   try {
     ResultTypes inferred = infer(op);
     if (types.empty()) {
-      for (const ValueType &type : inferred)
+      for (ValueType type : inferred) {
+        // What other ops make of a factored matrix is a plain one.
+        type.isFactors &= isa<FactorOp>(op);
         types.push_back(typeOf(context, type));
+      }
       return success();
     }
     requireDeclared(op, inferred);

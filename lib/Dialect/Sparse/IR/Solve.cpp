@@ -28,6 +28,8 @@ ValueType infer(SolveOp op) {
   requireMatrices(a);
   requireSquare(a.shape);
   requireRightSide(a, b);
+  if (a.isFactors && op.getMethod() != "lu" && op.getMethod() != "cholesky")
+    fail("has factors, which leave ", op.getMethod().str(), " nothing to do; drop the method");
   if (op.getGuess())
     requireShape(describe(op.getGuess()).shape, b.shape, "the guess");
   if (std::optional<double> tolerance = op.getTolerance();
@@ -36,6 +38,24 @@ ValueType infer(SolveOp op) {
   if (op.getMaxIterations().value_or(1) < 1)
     fail("needs max_iterations of 1 or more, but has ", *op.getMaxIterations());
   return b;
+}
+
+ValueType infer(FactorOp op) {
+  ValueType a = describe(op.getA());
+  requireMatrices(a);
+  requireSquare(a.shape);
+  ValueType factors{.layout = Layout::Csr, .dtype = a.dtype, .shape = a.shape, .isFactors = true};
+  if (ValueType chosen = chosenResult(op).value_or(factors);
+      !chosen.isFactors || chosen.shape.rank() != a.shape.rank())
+    fail("gives ", factors, " for ", a, ", but its result is ", chosen);
+  return factors;
+}
+
+ValueType infer(LogdetOp op) {
+  ValueType a = describe(op.getA());
+  requireMatrices(a);
+  requireSquare(a.shape);
+  return tensorOf(realPartOf(a.dtype), a.shape.slice(0, a.shape.rank() - 2));
 }
 
 ValueType infer(LstsqOp op) {

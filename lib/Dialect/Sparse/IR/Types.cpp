@@ -112,6 +112,28 @@ LogicalResult CsrType::verify(EmitError emitError, ArrayRef<int64_t> shape, Type
   return verifyValueType(emitError, Layout::Csr, shape, elementType, denseDims);
 }
 
+Type FactorsType::parse(AsmParser &parser) {
+  SMLoc location = parser.getCurrentLocation();
+  SmallVector<int64_t> batch;
+  Type element;
+  if (parser.parseLess() || parser.parseDimensionList(batch) || parser.parseType(element) ||
+      parser.parseGreater())
+    return {};
+  return parser.getChecked<FactorsType>(location, parser.getContext(), ArrayRef(batch), element);
+}
+
+void FactorsType::print(AsmPrinter &printer) const {
+  printer << '<';
+  printer.printDimensionList(getBatch());
+  printer << (getBatch().empty() ? "" : "x") << getElementType() << '>';
+}
+
+LogicalResult FactorsType::verify(EmitError emitError, ArrayRef<int64_t> batch, Type elementType) {
+  if (!dtypeOf(elementType) || !isa<FloatType, ComplexType>(elementType))
+    return emitError() << "factors have real or complex elements, not " << elementType;
+  return verifyRanks(emitError, Layout::Csr, std::ssize(batch) + 2, 0);
+}
+
 Type PatternType::parse(AsmParser &parser) {
   SMLoc location = parser.getCurrentLocation();
   StringRef layout;
@@ -138,7 +160,9 @@ LogicalResult PatternType::verify(EmitError emitError, Layout layout, ArrayRef<i
 }
 
 bool isDense(Type type) { return isa<RankedTensorType>(type) && !hasSparseEncoding(type); }
-bool isSparse(Type type) { return isa<CooType, CsrType>(type) || hasSparseEncoding(type); }
+bool isSparse(Type type) {
+  return isa<CooType, CsrType, FactorsType>(type) || hasSparseEncoding(type);
+}
 bool isPattern(Type type) { return isa<PatternType>(type); }
 bool isShaped(Type type) { return isDense(type) || isSparse(type) || isPattern(type); }
 bool isObject(Type type) { return isDense(type) || type.hasTrait<Counted>(); }
@@ -186,7 +210,8 @@ std::optional<DType> dtypeOf(Type element) {
 
 Type elementOf(Type type) {
   return TypeSwitch<Type, Type>(type)
-      .Case<RankedTensorType, CooType, CsrType>([](auto shaped) { return shaped.getElementType(); })
+      .Case<RankedTensorType, CooType, CsrType, FactorsType>(
+          [](auto shaped) { return shaped.getElementType(); })
       .Default(type);
 }
 
@@ -199,6 +224,12 @@ std::optional<ValueType> tryDescribe(Type type) {
     return describeParts(Layout::Coo, coo.getShape(), coo.getElementType(), coo.getDenseDims());
   if (auto csr = dyn_cast<CsrType>(type))
     return describeParts(Layout::Csr, csr.getShape(), csr.getElementType(), csr.getDenseDims());
+  if (auto factors = dyn_cast<FactorsType>(type)) {
+    ValueType matrix = *describeParts(Layout::Csr, factors.getBatch(), factors.getElementType(), 0);
+    matrix.shape.append(Shape{kAnySize, kAnySize});
+    matrix.isFactors = true;
+    return matrix;
+  }
   auto pattern = dyn_cast<PatternType>(type);
   if (!pattern)
     return describeParts(Layout::Dense, {}, type, 0);
@@ -228,6 +259,8 @@ Type typeOf(MLIRContext *context, const ValueType &type) {
     return RankedTensorType::get(shape, element);
   if (type.isPattern)
     return PatternType::get(context, layout, shape);
+  if (type.isFactors && layout == Layout::Csr && type.denseDims == 0 && isInexact(element))
+    return FactorsType::get(context, ArrayRef(shape).drop_back(2), element);
   if (layout == Layout::Coo)
     return CooType::get(context, shape, element, type.denseDims);
   return CsrType::get(context, shape, element, type.denseDims);

@@ -1,5 +1,6 @@
 // What loops keep between iterations: caches of invariant work, tapes and checkpoints.
 #include "Inspect.h"
+#include "Runtime/Ops/Solve/Direct.h"
 #include "sparse-mlir/Runtime/Calls/Control.h"
 #include "sparse-mlir/Runtime/Core/Tape.h"
 #include "sparse-mlir/Runtime/Distributed/Checkpoints.h"
@@ -89,8 +90,10 @@ void execute(const CheckpointRestoreCall &call) {
   std::vector<Checkpoints::Carried> values = carriedBy(call);
   if (Checkpoints *checkpoints = Checkpoints::current())
     checkpoints->restore({call.loop(), call.repeats()}, values);
-  for (int index = 0; const Checkpoints::Carried &value : values)
+  for (int index = 0; const Checkpoints::Carried &value : values) {
+    restoreFactors(call.context(), call.values()[index], *value.object);
     call.setRestored(index++, value.object);
+  }
 }
 
 } // namespace sparse_mlir::runtime

@@ -2,20 +2,10 @@
 
 #include "Host.h"
 #include "Square.h"
-#include "sparse-mlir/Kernels/Solve/Numbers.h"
 #include "sparse-mlir/Runtime/Calls/Solve.h"
 
 namespace sparse_mlir::runtime {
 namespace {
-
-/// Direct solvers compute in double precision, whatever `T` is.
-template <class T>
-using Wide = std::conditional_t<kIsComplex<T>, Complex<double>, double>;
-
-template <class To, class From>
-To converted(From value) {
-  return kernels::fromComplex<To>(kernels::toComplex(value));
-}
 
 kernels::HostVector<int32_t> narrowIndices(Context &context, const Tensor &indices) {
   HostElements given(context, indices);
@@ -26,25 +16,31 @@ kernels::HostVector<int32_t> narrowIndices(Context &context, const Tensor &indic
                                        : narrowed(given.as<int64_t>());
 }
 
-kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
-  // AMD indexes some five times as many places with 32 bits.
-  constexpr int64_t kMostEntries = int64_t{1} << 27;
-  if (pattern.nnz() < pattern.rowCount())
-    fail("the matrix is singular: it has ", pattern.rowCount(), " rows, but only ", pattern.nnz(),
-         " stored entries");
-  if (pattern.nnz() > kMostEntries)
-    fail("a direct method takes at most ", kMostEntries, " stored entries, but there are ",
-         pattern.nnz(), "; use cg or bicgstab");
-  kernels::HostPattern host{narrowIndices(context, *pattern.offsets(context)),
-                            narrowIndices(context, *pattern.columns())};
-  auto size = static_cast<int32_t>(pattern.columnCount());
-  for (int32_t row = 0; row < host.size(); ++row)
-    if (host.offsets[row] == host.offsets[row + 1])
-      fail("the matrix is singular: ", describeRow(row, size), " is empty");
-  for (int32_t top = size; top < host.size(); top += size)
-    for (int32_t entry = host.offsets[top]; entry < host.offsets[top + size]; ++entry)
-      host.columns[entry] += top;
-  return host;
+/// A device's memory for one factorization.
+class FrontMemory final : public kernels::Workspace {
+public:
+  struct NoRoom {};
+
+  explicit FrontMemory(Allocator &allocator) : allocator_(allocator) {}
+
+  void *borrow(int64_t bytes) override {
+    if (!buffers_.emplace_back(allocator_.tryAllocate(bytes)))
+      throw NoRoom();
+    return buffers_.back()->data();
+  }
+
+private:
+  Allocator &allocator_;
+  std::vector<Ref<Buffer>> buffers_;
+};
+
+bool factorOnDevice(Context &context, const kernels::FrontProblem &problem) {
+  FrontMemory memory(context.device().allocator());
+  try {
+    return context.kernels<kernels::FrontalKernels>().factor(context.stream(), memory, problem);
+  } catch (FrontMemory::NoRoom) {
+    return false;
+  }
 }
 
 template <class T>
@@ -61,10 +57,17 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   std::transform(given.as<T>(), given.as<T>() + widened.size(), widened.begin(),
                  converted<Wide<T>, T>);
   kernels::Array wide{kIsNarrow ? widened.data() : given.as<void>(), kDTypeOf<Wide<T>>};
+  auto onDevice = [&](const kernels::FrontProblem &problem) {
+    return factorOnDevice(context, problem);
+  };
+  kernels::Accelerator accelerator = onDevice;
+  bool hasAccelerator =
+      context.device().backend().kernelTable().find(kernels::FrontalKernels::kName);
   std::unique_ptr<kernels::Factors> factors;
   runOnHost(context, [&](kernels::Stream &stream) {
     factors =
-        plan.elimination->factor(stream, {wide, isHermitian, kIsNarrow, hostAllocator().limit()});
+        plan.elimination->factor(stream, {wide, isHermitian, kIsNarrow, hostAllocator().limit(),
+                                          hasAccelerator ? &accelerator : nullptr});
   });
   return factors;
 }
@@ -112,6 +115,25 @@ std::unique_ptr<kernels::Elimination> analyse(Context &context, const Pattern &p
 
 } // namespace
 
+kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
+  if (pattern.nnz() < pattern.rowCount())
+    fail("the matrix is singular: it has ", pattern.rowCount(), " rows, but only ", pattern.nnz(),
+         " stored entries");
+  if (pattern.nnz() > kMostDirectEntries)
+    fail("a direct method takes at most ", kMostDirectEntries, " stored entries, but there are ",
+         pattern.nnz(), "; use cg or bicgstab");
+  kernels::HostPattern host{narrowIndices(context, *pattern.offsets(context)),
+                            narrowIndices(context, *pattern.columns())};
+  auto size = static_cast<int32_t>(pattern.columnCount());
+  for (int32_t row = 0; row < host.size(); ++row)
+    if (host.offsets[row] == host.offsets[row + 1])
+      fail("the matrix is singular: ", describeRow(row, size), " is empty");
+  for (int32_t top = size; top < host.size(); top += size)
+    for (int32_t entry = host.offsets[top]; entry < host.offsets[top + size]; ++entry)
+      host.columns[entry] += top;
+  return host;
+}
+
 Ref<EliminationPlan> planElimination(Context &context, const Pattern &pattern,
                                      bool mustBeDefinite) {
   requireSquare(pattern);
@@ -132,6 +154,8 @@ Ref<Factorization> tryFactor(Context &context, EliminationPlan &plan, const Patt
     fail("the plan was made for another pattern");
   auto result = make<Factorization>();
   result->dtype = values.dtype();
+  result->patternId = pattern.id();
+  result->precision = precision;
   result->plan = &plan;
   if (!plan.elimination)
     return result;
@@ -139,6 +163,15 @@ Ref<Factorization> tryFactor(Context &context, EliminationPlan &plan, const Patt
     return factor<T>(context, plan, pattern, values, precision);
   });
   return result->factors ? result : Ref<Factorization>();
+}
+
+Ref<Factorization> factor(Context &context, EliminationPlan &plan, const Pattern &pattern,
+                          const Tensor &values, double precision) {
+  if (Ref<Factorization> factors = tryFactor(context, plan, pattern, values, precision))
+    return factors;
+  fail(plan.mustBeDefinite ? "the matrix is not positive definite: it is indefinite, or singular "
+                             "to working precision; lu takes an indefinite one"
+                           : "the matrix is singular to working precision");
 }
 
 Ref<Tensor> substitute(Context &context, const Factorization &factorization, Tensor &rhs,
@@ -159,14 +192,8 @@ void execute(const PlanEliminateCall &call) {
 }
 
 void execute(const FactorCall &call) {
-  Ref<Factorization> factors =
-      tryFactor(call.context(), call.plan(), call.pattern(), call.values(), call.precision());
-  if (!factors)
-    fail(call.plan().mustBeDefinite
-             ? "the matrix is not positive definite: it is indefinite, or singular to working "
-               "precision; lu takes an indefinite one"
-             : "the matrix is singular to working precision");
-  call.setFactors(std::move(factors));
+  call.setFactors(
+      factor(call.context(), call.plan(), call.pattern(), call.values(), call.precision()));
 }
 
 void execute(const SubstituteCall &call) {

@@ -18,6 +18,7 @@ namespace sparse_mlir::compiler {
 
 using sparse::CooType;
 using sparse::CsrType;
+using sparse::FactorsType;
 using sparse::PatternType;
 using sparse::SparseDialect;
 

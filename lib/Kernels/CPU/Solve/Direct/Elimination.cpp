@@ -64,7 +64,7 @@ public:
     if (Attempt first = tryQuickly(stream, values); first.isFinal)
       return std::move(first.factors);
     // Either the matrix is singular, or its units or its diagonal lead to poor pivots.
-    std::optional<cpu::Matching> matching = cpu::findMatching(pattern_, values.array, true);
+    std::optional<cpu::Matching> matching = cpu::findMatching(stream, pattern_, values.array, true);
     if (!matching)
       return nullptr;
     return attempt(stream, planFor(stream, matching->rows, values.mostBytes), values,
@@ -109,12 +109,13 @@ private:
       cpu::Scaling scaling = cpu::scaleHermitian(stream, pattern_, values.array);
       return attempt(stream, diagonal_, values, {true, false, kHermitianSlack, &scaling});
     }
-    cpu::Scaling scaling = cpu::scaleByLargest(pattern_, values.array);
+    cpu::Scaling scaling = cpu::scaleByLargest(stream, pattern_, values.array);
     if (hasWildColumns(scaling))
       return {};
     if (diagonal_)
       return attempt(stream, diagonal_, values, {.slack = kSlack, .scaling = &scaling});
-    std::optional<cpu::Matching> matching = cpu::findMatching(pattern_, values.array, false);
+    std::optional<cpu::Matching> matching =
+        cpu::findMatching(stream, pattern_, values.array, false);
     if (!matching)
       return {nullptr, true};
     return attempt(stream, planFor(stream, matching->rows, values.mostBytes), values,
@@ -125,20 +126,33 @@ private:
                   const cpu::Pivoting &pivoting) const {
     plan->requireRoom((pivoting.isHermitian ? 1 : 2) * sizeOf(values.array.dtype),
                       values.mostBytes);
-    auto [factors, isDefinite] = cpu::factorFronts(stream, plan, pattern_, values.array, pivoting);
+    // What a device cannot factor well, the host may, and only the host refuses a matrix.
+    if (values.accelerator && cpu::isWorthAccelerating(*plan))
+      if (Attempt first = judge(stream, values, pivoting,
+                                cpu::factorOnDevice(stream, plan, pattern_, values.array, pivoting,
+                                                    *values.accelerator));
+          first.factors)
+        return first;
+    return judge(stream, values, pivoting,
+                 cpu::factorFronts(stream, plan, pattern_, values.array, pivoting));
+  }
+
+  Attempt judge(Stream &stream, const HostValues &values, const cpu::Pivoting &pivoting,
+                cpu::Factored factored) const {
+    auto &[factors, isDefinite] = factored;
     if (!factors)
       return {};
     std::optional<cpu::Scaling> own;
-    const cpu::Scaling &scaling = pivoting.scaling
-                                      ? *pivoting.scaling
-                                      : own.emplace(cpu::scaleByDiagonal(pattern_, values.array));
+    const cpu::Scaling &scaling =
+        pivoting.scaling ? *pivoting.scaling
+                         : own.emplace(cpu::scaleByDiagonal(stream, pattern_, values.array));
     bool areStable = isDefinite || pivoting.isLastResort;
     cpu::Finding finding = examine(stream, *factors, pattern_, values, scaling, areStable);
     if (finding != cpu::Finding::Regular)
       return {nullptr, areStable || finding == cpu::Finding::Singular};
     if (isDefinite)
       return {std::move(factors), true};
-    return {withRefinement(std::move(factors), pattern_, values.array, scaling), true};
+    return {withRefinement(stream, std::move(factors), pattern_, values.array, scaling), true};
   }
 
   HostPattern pattern_;

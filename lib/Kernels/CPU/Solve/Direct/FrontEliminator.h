@@ -11,6 +11,9 @@
 
 namespace sparse_mlir::kernels::cpu {
 
+/// Thrown where a factorization gives up, to stop all threads.
+struct NoUsablePivots {};
+
 /// The columns of each front, from when it is assembled until its parent is.
 template <class T>
 class Remainders {
@@ -238,6 +241,9 @@ private:
           std::tie(best, largestCandidate) = std::pair(row, magnitude);
       }
     }
+    // A column of zeros stays one, and to delay many would make the root huge.
+    if (largest == 0)
+      throw NoUsablePivots();
     if (best == pivot || largestCandidate * dense_.bounds[0] < largest)
       return false;
     exchange(0, best);

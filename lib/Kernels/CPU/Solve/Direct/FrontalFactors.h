@@ -5,6 +5,8 @@
 #include "Lines.h"
 #include "Scaling.h"
 
+#include <numbers>
+
 namespace sparse_mlir::kernels::cpu {
 
 /// What is kept of a front. Its first positions were *candidates* for pivots: its own, and those
@@ -30,12 +32,29 @@ struct FactoredFront {
 template <class T>
 class FrontalFactors final : public Factors {
 public:
-  FrontalFactors(std::shared_ptr<const Fronts> plan, int sides)
-      : plan(std::move(plan)), sides(sides), list(this->plan->list.size(), this->plan->memory()) {}
+  FrontalFactors(std::shared_ptr<const Fronts> plan, const HostPattern &pattern, int sides)
+      : plan(std::move(plan)), pattern(pattern), sides(sides),
+        list(this->plan->list.size(), this->plan->memory()) {}
 
   void solve(Stream &stream, void *vectors, int64_t count, bool adjoint) const override;
+  void invertAtPattern(Stream &stream, void *result) const override;
+
+  void findLogPivots(double *logarithms) const override {
+    for (size_t number = 0; number < plan->list.size(); ++number)
+      for (int32_t pivot = 0; pivot < list[number].eliminated; ++pivot) {
+        int32_t row = plan->rows[list[number].stepAt(plan->list[number], 0, pivot)];
+        int32_t column = plan->columns[list[number].stepAt(plan->list[number], 1, pivot)];
+        // Scales are powers of two, which go into the exponent without rounding.
+        int exponent = 0;
+        double fraction = 2 * std::frexp(std::abs(list[number].inversePivots[pivot]), &exponent);
+        if (scaling)
+          exponent += std::ilogb(scaling->rows[row]) + std::ilogb(scaling->columns[column]);
+        logarithms[column] = (1 - exponent) * std::numbers::ln2 - std::log(fraction);
+      }
+  }
 
   const std::shared_ptr<const Fronts> plan;
+  const HostPattern &pattern;
   const int sides;
   std::optional<Scaling> scaling;
   Scratch<FactoredFront<T>> list;

@@ -48,6 +48,31 @@ public:
       : fronts_(fronts), pattern_(pattern), matching_(matching), memory_(pattern.memory()),
         graph_(graphOf(pattern, matching)) {}
 
+  /// An unknown with no diagonal entry, such as a pressure, has no pivot until some of its
+  /// neighbours are eliminated. The host can delay it, but a device cannot, so it waits for half of
+  /// them.
+  EliminationTree chooseTree(Stream &stream) const {
+    EliminationTree tree = chooseOrder(stream, graph_);
+    if (tree.work < kLeastWorkForDevice)
+      return tree;
+    HostVector<int32_t> steps = inverseOf(tree.order), turns(steps, memory_), others(memory_);
+    for (int32_t vertex = 0; vertex < graph_.size(); ++vertex) {
+      if (hasDiagonal(vertex) || graph_[vertex].empty())
+        continue;
+      others.clear();
+      for (int32_t other : graph_[vertex])
+        others.push_back(steps[other]);
+      auto enough = others.begin() + std::ssize(others) / 2;
+      std::ranges::nth_element(others, enough);
+      turns[vertex] = std::max(steps[vertex], *enough);
+    }
+    if (turns == steps)
+      return tree;
+    std::ranges::sort(tree.order, {},
+                      [&](int32_t vertex) { return std::pair(turns[vertex], -steps[vertex]); });
+    return {graph_, tree.order};
+  }
+
   /// Fronts are numbered by their last steps, which keeps them in a postorder.
   void findFronts(const EliminationTree &tree) {
     int32_t size = graph_.size();
@@ -67,6 +92,7 @@ public:
       int32_t sibling = parent < 0 ? -1 : std::exchange(list[parent].firstChild, count);
       list[count] = {0, 1, tree.counts[step] - 1, parent, -1, sibling, 0};
     }
+    fronts_.work = tree.work;
     int32_t steps = 0;
     int64_t borders = 0;
     for (Front &front : list) {
@@ -96,8 +122,7 @@ public:
         int32_t key = steps_[vertex];
         for (int32_t other : graph_[vertex])
           key = std::min(key, steps_[other]);
-        bool hasDiagonal = std::ranges::binary_search(pattern_[matching_[vertex]], vertex);
-        keyed.emplace_back(hasDiagonal ? key : key + graph_.size(), vertex);
+        keyed.emplace_back(hasDiagonal(vertex) ? key : key + graph_.size(), vertex);
       }
       std::ranges::sort(keyed);
       for (int32_t step = front.firstPivot; auto [key, vertex] : keyed)
@@ -169,9 +194,11 @@ public:
     }
   }
 
-  const Graph &graph() const { return graph_; }
-
 private:
+  bool hasDiagonal(int32_t vertex) const {
+    return std::ranges::binary_search(pattern_[matching_[vertex]], vertex);
+  }
+
   Fronts &fronts_;
   const HostPattern &pattern_;
   const HostVector<int32_t> &matching_;
@@ -254,7 +281,7 @@ Fronts::Fronts(Stream &stream, const HostPattern &pattern, const HostVector<int3
       positionsInParent(memory()), sides{SideEntries(memory()), SideEntries(memory())},
       tasks(memory()) {
   Analysis analysis(*this, pattern, matching);
-  analysis.findFronts(chooseOrder(stream, analysis.graph()));
+  analysis.findFronts(analysis.chooseTree(stream));
   requireRoom(sizeof(double), mostBytes);
   analysis.sortPivots();
   analysis.findBorders();

@@ -1,7 +1,4 @@
-// The symbolic factorization. A *front* is a dense matrix in which some unknowns, its *pivots*, are
-// eliminated together. What that leaves on its other unknowns, the *border*, is added to its
-// parent. Unknowns are numbered by their *step* in the order of elimination. All is in flat arrays,
-// and holds for any values and on any device.
+// The symbolic factorization. All is in flat arrays, and holds for any values and on any device.
 #pragma once
 
 #include "Crew.h"
@@ -9,35 +6,16 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-/// Its *positions* are the pivots, which are consecutive steps, and then the border, ascending.
-struct Front {
-  int32_t firstPivot, pivots, border;
-  /// -1 if there is none.
-  int32_t parent, firstChild, nextSibling;
-  /// Where it starts in `Fronts::borders` and `Fronts::positionsInParent`.
-  int64_t firstBorder;
-
-  int32_t size() const { return pivots + border; }
-};
-
-/// The entries of the matrix on one *side*, grouped by the earlier of their two steps. Side 0 is
-/// the lower triangle with the diagonal, by columns; side 1 is the upper one, by rows.
+/// The entries of the matrix on one side, by the step.
 struct SideEntries {
-  struct Entry {
-    /// Its number in the pattern.
-    int32_t source;
-    /// That of its later step, in the front of the earlier one.
-    int32_t position;
-  };
-
   explicit SideEntries(HostMemory *memory) : offsets(memory), entries(memory) {}
 
-  std::span<const Entry> operator[](int32_t step) const {
+  std::span<const FrontEntry> operator[](int32_t step) const {
     return {entries.data() + offsets[step], entries.data() + offsets[step + 1]};
   }
 
   HostVector<int32_t> offsets;
-  HostVector<Entry> entries;
+  HostVector<FrontEntry> entries;
 };
 
 /// Consecutive fronts for one thread: small subtrees, or a path near the root.
@@ -45,6 +23,9 @@ struct FrontTask {
   int32_t begin, end;
   int32_t parent = -1, firstChild = -1, nextSibling = -1, children = 0;
 };
+
+/// With less `Fronts::work` than this, the host is done before a device would be.
+constexpr double kLeastWorkForDevice = 1e10;
 
 struct Fronts {
   /// `matching` has the row to put on the diagonal of each column. Side 1 is left out if the matrix
@@ -77,6 +58,8 @@ struct Fronts {
   /// The entries of one factor, and the size of the largest front.
   int64_t valueCount = 0;
   int32_t widest = 0;
+  /// About the operations of Cholesky's method.
+  double work = 0;
 };
 
 } // namespace sparse_mlir::kernels::cpu

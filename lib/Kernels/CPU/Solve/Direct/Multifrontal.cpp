@@ -8,9 +8,6 @@
 namespace sparse_mlir::kernels::cpu {
 namespace {
 
-/// Thrown where a factorization gives up, to stop all threads.
-struct NoUsablePivots {};
-
 /// Small enough that what each thread leaves unused of a few chunks does not matter.
 int64_t chooseChunkRoom(const Fronts &plan, int64_t valueBytes, int sides, int threads) {
   constexpr int64_t kLeastBytes = 1 << 12, kHugePage = 2 << 20;
@@ -169,49 +166,111 @@ void factorFront(const Factorization<T> &job, Worker &worker, int32_t number) {
     job.remainders[number].clear(worker.cache());
 }
 
+/// What the host's way and a device's have in common.
 template <class T>
-Factored factorAs(Stream &stream, const std::shared_ptr<const Fronts> &plan,
-                  const HostPattern &pattern, const T *values, const Pivoting &pivoting) {
-  auto factors = std::make_unique<FrontalFactors<T>>(plan, pivoting.isHermitian ? 1 : 2);
-  Scratch<T> scaled(pivoting.scaling ? pattern.nnz() : 0, pattern.memory());
-  if (const Scaling *scaling = pivoting.scaling) {
-    factors->scaling = scaling->copy();
+class Factoring {
+public:
+  Factoring(Stream &stream, const std::shared_ptr<const Fronts> &plan, const HostPattern &pattern,
+            const T *values, const Pivoting &pivoting)
+      : stream_(stream), plan_(*plan), pivoting_(pivoting),
+        factors_(std::make_unique<FrontalFactors<T>>(plan, pattern, pivoting.isHermitian ? 1 : 2)),
+        scaled_(pivoting.scaling ? pattern.nnz() : 0, pattern.memory()),
+        values_(pivoting.scaling ? scaled_.data() : values), isDefinite_(pivoting.isHermitian) {
+    const Scaling *scaling = pivoting.scaling;
+    if (!scaling)
+      return;
+    factors_->scaling = scaling->copy();
     forEachRow(stream, pattern, [&](int32_t row) {
       for (int32_t entry = pattern.offsets[row]; entry < pattern.offsets[row + 1]; ++entry)
-        scaled[entry] =
+        scaled_[entry] =
             values[entry] * scaling->rows[row] * scaling->columns[pattern.columns[entry]];
     });
   }
-  int threads = threadCount(stream);
-  int64_t chunkRoom = chooseChunkRoom(*plan, sizeof(T), factors->sides, threads);
-  for (int thread = 0; thread < threads; ++thread)
-    factors->arenas.emplace_back(pattern.memory(), chunkRoom);
-  Remainders<T> remainders(plan->list.size(), pattern.memory());
-  std::atomic<bool> isDefinite = pivoting.isHermitian;
-  Factorization<T> job{*factors,   pivoting.scaling ? scaled.data() : values,
-                       pivoting,   frontKernels<T>(),
-                       remainders, chunkRoom};
-  try {
-    plan->climb(stream, [&](Worker &worker, int32_t number) {
-      factorFront(job, worker, number);
-      const FactoredFront<T> &front = factors->list[number];
-      if (!pivoting.mustBeDefinite && isDefinite &&
-          std::any_of(front.inversePivots, front.inversePivots + front.eliminated,
-                      [](T inverse) { return std::real(inverse) < 0; }))
-        isDefinite = false;
-    });
-  } catch (NoUsablePivots) {
-    return {};
+
+  Factored onHost() {
+    int threads = threadCount(stream_);
+    int64_t chunkRoom = chooseChunkRoom(plan_, sizeof(T), factors_->sides, threads);
+    for (int thread = 0; thread < threads; ++thread)
+      factors_->arenas.emplace_back(plan_.memory(), chunkRoom);
+    Remainders<T> remainders(plan_.list.size(), plan_.memory());
+    Factorization<T> job{*factors_, values_, pivoting_, frontKernels<T>(), remainders, chunkRoom};
+    try {
+      plan_.climb(stream_, [&](Worker &worker, int32_t number) {
+        factorFront(job, worker, number);
+        noteSigns(factors_->list[number]);
+      });
+    } catch (NoUsablePivots) {
+      return {};
+    }
+    return {std::move(factors_), isDefinite_};
   }
-  return {std::move(factors), isDefinite};
-}
+
+  Factored onDevice(Accelerator accelerator) {
+    // It has no other pivots to choose from, so refinement must make up for more.
+    constexpr double kMoreSlack = 64;
+    int sides = factors_->sides;
+    Arena &arena = factors_->arenas.emplace_back(plan_.memory(), 0);
+    T *next = arena.take<T>(sides * plan_.valueCount), *inverses = arena.take<T>(plan_.size());
+    if (!accelerator({plan_.list,
+                      plan_.positionsInParent,
+                      sides,
+                      {plan_.sides[0].offsets, plan_.sides[1].offsets},
+                      {plan_.sides[0].entries, plan_.sides[1].entries},
+                      {const_cast<T *>(values_), kDTypeOfScalar<T>},
+                      factors_->pattern.nnz(),
+                      kMoreSlack * pivoting_.slack,
+                      pivoting_.mustBeDefinite,
+                      inverses,
+                      next}))
+      return {};
+    T **columns = arena.take<T *>(sides * int64_t{plan_.size()});
+    for (int32_t number = 0; const Front &front : plan_.list) {
+      noteSigns(factors_->list[number++] = {front.pivots, front.pivots, columns,
+                                            inverses + front.firstPivot, nullptr});
+      for (int side = 0; side < sides; ++side)
+        for (int32_t pivot = 0; pivot < front.pivots; ++pivot)
+          *columns++ = std::exchange(next, next + front.size() - pivot) - pivot;
+    }
+    return {std::move(factors_), isDefinite_};
+  }
+
+private:
+  void noteSigns(const FactoredFront<T> &front) {
+    if (!pivoting_.mustBeDefinite && isDefinite_ &&
+        std::any_of(front.inversePivots, front.inversePivots + front.eliminated,
+                    [](T inverse) { return std::real(inverse) < 0; }))
+      isDefinite_ = false;
+  }
+
+  Stream &stream_;
+  const Fronts &plan_;
+  const Pivoting &pivoting_;
+  std::unique_ptr<FrontalFactors<T>> factors_;
+  Scratch<T> scaled_;
+  const T *values_;
+  std::atomic<bool> isDefinite_;
+};
 
 } // namespace
 
 Factored factorFronts(Stream &stream, const std::shared_ptr<const Fronts> &plan,
                       const HostPattern &pattern, Array values, const Pivoting &pivoting) {
   return withScalar(values.dtype, [&]<class T>() {
-    return factorAs(stream, plan, pattern, values.as<T>(), pivoting);
+    return Factoring<T>(stream, plan, pattern, values.as<T>(), pivoting).onHost();
+  });
+}
+
+bool isWorthAccelerating(const Fronts &plan) {
+  constexpr double kLeastWorkPerValue = 800;
+  return plan.work >=
+         std::max(kLeastWorkForDevice, kLeastWorkPerValue * static_cast<double>(plan.valueCount));
+}
+
+Factored factorOnDevice(Stream &stream, const std::shared_ptr<const Fronts> &plan,
+                        const HostPattern &pattern, Array values, const Pivoting &pivoting,
+                        Accelerator accelerator) {
+  return withScalar(values.dtype, [&]<class T>() {
+    return Factoring<T>(stream, plan, pattern, values.as<T>(), pivoting).onDevice(accelerator);
   });
 }
 

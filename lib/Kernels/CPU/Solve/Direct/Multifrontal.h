@@ -31,4 +31,12 @@ struct Factored {
 Factored factorFronts(Stream &stream, const std::shared_ptr<const Fronts> &plan,
                       const HostPattern &pattern, Array values, const Pivoting &pivoting);
 
+/// Whether a device saves far more time than it takes to bring the factors back.
+bool isWorthAccelerating(const Fronts &plan);
+
+/// The same on a device, which neither exchanges nor delays pivots. The factors are on the host.
+Factored factorOnDevice(Stream &stream, const std::shared_ptr<const Fronts> &plan,
+                        const HostPattern &pattern, Array values, const Pivoting &pivoting,
+                        Accelerator accelerator);
+
 } // namespace sparse_mlir::kernels::cpu

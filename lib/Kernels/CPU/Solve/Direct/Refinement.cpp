@@ -11,11 +11,11 @@ namespace {
 template <class T>
 class RefinedFactors final : public Factors {
 public:
-  RefinedFactors(std::unique_ptr<Factors> rough, const HostPattern &pattern, const T *values,
-                 const Scaling &scaling)
+  RefinedFactors(Stream &stream, std::unique_ptr<Factors> rough, const HostPattern &pattern,
+                 const T *values, const Scaling &scaling)
       : rough_(std::move(rough)), pattern_(pattern), scaling_(scaling.copy()),
         values_(pattern.nnz(), pattern.memory()) {
-    std::copy_n(values, pattern.nnz(), values_.data());
+    stream.copy(values_.data(), values, pattern.nnz() * int64_t{sizeof(T)});
   }
 
   void solve(Stream &stream, void *vectors, int64_t count, bool adjoint) const override {
@@ -31,6 +31,11 @@ public:
       for (int64_t start = 0; start < std::ssize(b); start += size)
         refine(stream, &b[start], x + start, adjoint, residual);
     }
+  }
+
+  void findLogPivots(double *logarithms) const override { rough_->findLogPivots(logarithms); }
+  void invertAtPattern(Stream &stream, void *result) const override {
+    rough_->invertAtPattern(stream, result);
   }
 
 private:
@@ -136,10 +141,12 @@ private:
 
 } // namespace
 
-std::unique_ptr<Factors> withRefinement(std::unique_ptr<Factors> rough, const HostPattern &pattern,
-                                        Array values, const Scaling &scaling) {
+std::unique_ptr<Factors> withRefinement(Stream &stream, std::unique_ptr<Factors> rough,
+                                        const HostPattern &pattern, Array values,
+                                        const Scaling &scaling) {
   return withScalar(values.dtype, [&]<class T>() -> std::unique_ptr<Factors> {
-    return std::make_unique<RefinedFactors<T>>(std::move(rough), pattern, values.as<T>(), scaling);
+    return std::make_unique<RefinedFactors<T>>(stream, std::move(rough), pattern, values.as<T>(),
+                                               scaling);
   });
 }
 

@@ -14,6 +14,9 @@ auto withScalar(DType dtype, const Body &body) {
                           : body.template operator()<double>();
 }
 
+template <class T>
+constexpr DType kDTypeOfScalar = std::is_same_v<T, double> ? DType::F64 : DType::C64;
+
 /// Within a factor of 1.5 of the modulus, and much quicker.
 inline double magnitudeOf(std::complex<double> value) {
   return std::abs(value.real()) + std::abs(value.imag());

@@ -5,6 +5,7 @@
 #include "Scalars.h"
 
 #include <algorithm>
+#include <atomic>
 
 namespace sparse_mlir::kernels::cpu {
 namespace {
@@ -56,19 +57,22 @@ struct Exponents {
 
 /// `exponentAt` takes an entry.
 template <class ExponentAt>
-Exponents largestExponents(const HostPattern &pattern, const ExponentAt &exponentAt) {
+Exponents largestExponents(Stream &stream, const HostPattern &pattern,
+                           const ExponentAt &exponentAt) {
   auto orZero = [](int32_t exponent) { return exponent < kNoExponent / 2 ? 0 : exponent; };
   Exponents largest(pattern);
-  for (int32_t row = 0; row < pattern.size(); ++row) {
+  forEachRow(stream, pattern, [&](int32_t row) {
     int32_t begin = pattern.offsets[row], end = pattern.offsets[row + 1], inRow = kNoExponent;
     for (int32_t entry = begin; entry < end; ++entry)
       inRow = std::max(inRow, exponentAt(entry));
     largest.rows[row] = inRow = orZero(inRow);
     for (int32_t entry = begin; entry < end; ++entry) {
-      int32_t &inColumn = largest.columns[pattern.columns[entry]];
-      inColumn = std::max(inColumn, exponentAt(entry) - inRow);
+      std::atomic_ref inColumn(largest.columns[pattern.columns[entry]]);
+      int32_t own = exponentAt(entry) - inRow, seen = inColumn.load(std::memory_order_relaxed);
+      while (own > seen && !inColumn.compare_exchange_weak(seen, own, std::memory_order_relaxed)) {
+      }
     }
-  }
+  });
   std::ranges::transform(largest.columns, largest.columns.begin(), orZero);
   return largest;
 }
@@ -216,20 +220,21 @@ private:
 
 } // namespace
 
-Scaling scaleByDiagonal(const HostPattern &pattern, Array values) {
+Scaling scaleByDiagonal(Stream &stream, const HostPattern &pattern, Array values) {
   Exponents halves(pattern);
   withScalar(values.dtype, [&]<class T>() {
-    for (int32_t row = 0; row < pattern.size(); ++row) {
+    forEachRow(stream, pattern, [&](int32_t row) {
       int32_t entry = findEntry(pattern.offsets.data(), pattern.columns.data(), row, row);
       halves.rows[row] = halves.columns[row] = exponentOf(values.as<T>()[entry]) >> 1;
-    }
+    });
   });
   return halves.toScaling();
 }
 
-Scaling scaleByLargest(const HostPattern &pattern, Array values) {
+Scaling scaleByLargest(Stream &stream, const HostPattern &pattern, Array values) {
   Exponents largest = withScalar(values.dtype, [&]<class T>() {
-    return largestExponents(pattern, [=](int32_t at) { return exponentOf(values.as<T>()[at]); });
+    return largestExponents(stream, pattern,
+                            [=](int32_t at) { return exponentOf(values.as<T>()[at]); });
   });
   largest.centre();
   return largest.toScaling();
@@ -259,7 +264,8 @@ Scaling scaleHermitian(Stream &stream, const HostPattern &pattern, Array values)
   return halves.toScaling();
 }
 
-std::optional<Matching> findMatching(const HostPattern &pattern, Array values, bool isThorough) {
+std::optional<Matching> findMatching(Stream &stream, const HostPattern &pattern, Array values,
+                                     bool isThorough) {
   HostVector<int32_t> entries(pattern.nnz(), pattern.memory());
   withScalar(values.dtype, [&]<class T>() {
     std::transform(values.as<T>(), values.as<T>() + pattern.nnz(), entries.begin(), exponentOf<T>);
@@ -268,7 +274,7 @@ std::optional<Matching> findMatching(const HostPattern &pattern, Array values, b
   HostVector<int32_t> start = isThorough ? meanExponents(pattern, entries)
                                          : HostVector<int32_t>(pattern.size(), pattern.memory());
   Exponents bounds = largestExponents(
-      pattern, [&](int32_t at) { return entries[at] - start[pattern.columns[at]]; });
+      stream, pattern, [&](int32_t at) { return entries[at] - start[pattern.columns[at]]; });
   std::ranges::transform(bounds.columns, start, bounds.columns.begin(), std::plus());
   Matcher matcher(pattern, entries, bounds);
   if (!matcher.matchAll())

@@ -17,11 +17,11 @@ struct Scaling {
 
 /// Brings a full and positive diagonal near 1. It exactly undoes any scaling that is alike on both
 /// sides.
-Scaling scaleByDiagonal(const HostPattern &pattern, Array values);
+Scaling scaleByDiagonal(Stream &stream, const HostPattern &pattern, Array values);
 
 /// Brings the largest entry of each row, and then of each column, near 1. It is quick and exactly
 /// undoes any scaling of the rows, but columns of very different units mislead it.
-Scaling scaleByLargest(const HostPattern &pattern, Array values);
+Scaling scaleByLargest(Stream &stream, const HostPattern &pattern, Array values);
 
 /// The same on both sides, and like `scaleByDiagonal` for a positive definite matrix. Where a
 /// diagonal entry is tiny, as in a saddle point, the entries to stronger unknowns come near 1.
@@ -37,6 +37,7 @@ struct Matching {
 /// There is none if the places of the zeros alone make the matrix singular. Many scalings fit one
 /// matching; a search that `isThorough` takes far longer, and finds one that wild units do not
 /// sway.
-std::optional<Matching> findMatching(const HostPattern &pattern, Array values, bool isThorough);
+std::optional<Matching> findMatching(Stream &stream, const HostPattern &pattern, Array values,
+                                     bool isThorough);
 
 } // namespace sparse_mlir::kernels::cpu

@@ -179,7 +179,7 @@ void FrontalFactors<T>::solve(Stream &stream, void *vectors, int64_t count, bool
         .run(stream, static_cast<T *>(vectors) + first * plan->size());
 }
 
-template class FrontalFactors<double>;
-template class FrontalFactors<std::complex<double>>;
+template void FrontalFactors<double>::solve(Stream &, void *, int64_t, bool) const;
+template void FrontalFactors<std::complex<double>>::solve(Stream &, void *, int64_t, bool) const;
 
 } // namespace sparse_mlir::kernels::cpu
