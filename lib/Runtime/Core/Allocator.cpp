@@ -9,11 +9,11 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// Eight classes between two powers of two waste at most an eighth.
+/// Eight classes between two powers of two waste at most an eighth. Large blocks have up to 128.
 int64_t sizeClass(int64_t bytes) {
-  constexpr int64_t kSmallest = 256;
-  auto step = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(bytes)) / 8);
-  return roundUp(bytes, std::max(step, kSmallest));
+  constexpr int64_t kSmallest = 256, kLargeStep = 4 << 20;
+  auto power = static_cast<int64_t>(std::bit_floor(static_cast<uint64_t>(bytes)));
+  return roundUp(bytes, std::max(std::clamp(kLargeStep, power / 128, power / 8), kSmallest));
 }
 
 /// A block stands in for one at most this many times smaller.

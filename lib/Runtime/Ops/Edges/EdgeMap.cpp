@@ -115,6 +115,12 @@ public:
       : call_(call), context_(call.context()), operands_(operands), problem_(std::move(problem)) {}
 
   void run() {
+    // The sort's scratch is gone before the results take their memory.
+    for (size_t k = 0; k < problem_.ports.size() && !segments_; ++k)
+      if (problem_.ports[k].isBySegment)
+        segments_ = &sorted(context_, operands_.plan(operands_.ports[k].plan));
+    context_.releaseScratch();
+
     std::vector<const Grouping *> plans;
     int output = 0;
     for (size_t k = 0; k < problem_.ports.size(); ++k) {
@@ -128,11 +134,8 @@ public:
     if (call_.product() && runAsSparseProduct(context_, problem_, plans))
       return;
     const auto &family = call_.kernels<kernels::EdgeKernels>();
-    for (size_t k = 0; k < plans.size() && !segments_; ++k)
-      if (problem_.ports[k].isBySegment) {
-        segments_ = &sorted(context_, *plans[k]);
-        problem_.schedule = scheduleOf(context_, *segments_, family.tileSize(problem_));
-      }
+    if (segments_)
+      problem_.schedule = scheduleOf(context_, *segments_, family.tileSize(problem_));
     for (size_t k = 0; k < plans.size(); ++k)
       problem_.ports[k].rows = rowsOf(plans[k]);
     family.run(call_.stream(), call_.run().program().kernels[call_.kernel()], problem_);
@@ -146,13 +149,13 @@ private:
     if (!order)
       return keysOf(context_, *plan)->array();
     auto permute = [&] {
-      if (plan != segments_)
+      if (plan != segments_.get())
         return takeIndices(context_, *keysOf(context_, *plan), *order);
       // Without its order, a sorted grouping has the positions for items.
       return keysOf(context_, *make<Grouping>(plan->itemShape, plan->groupCount, plan->memberCount,
                                               plan->offsets, Ref<Tensor>()));
     };
-    return derived(context_, {"keys in order", plan, segments_}, permute)->array();
+    return derived(context_, {"keys in order", plan, segments_.get()}, permute)->array();
   }
 
   const Tensor &read(const EdgePortSpec &spec) {
@@ -179,7 +182,7 @@ private:
   Context &context_;
   const EdgeOperands &operands_;
   EdgeProblem problem_;
-  const Grouping *segments_ = nullptr;
+  Ref<const Grouping> segments_;
   /// The inputs that no edge reads but its own, and that may so be overwritten.
   std::vector<const Tensor *> rowsOfEdges_;
 };
