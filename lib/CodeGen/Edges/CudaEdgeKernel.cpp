@@ -38,7 +38,6 @@ class EdgeKernelEmitter final : CudaTarget {
 public:
   EdgeKernelEmitter(llvm::Module &module, EdgeMapOp op, ArrayRef<BodyPort> ports)
       : CudaTarget(module, kGridWords + ports.size() * kPortWords), op_(op) {
-    inlinesMath_ = true;
     function_->addFnAttr("nvvm.maxntid", std::to_string(kernels::kTeamBlockSize));
     for (auto [k, port] : llvm::enumerate(ports))
       ports_.push_back({port, kGridWords + k * kPortWords});

@@ -106,13 +106,19 @@ private:
       body(CreateConstGEP1_32(storageType(*this, dtype), element, part), lane * parts + part);
   }
 
+  /// Lanes without a position of their own follow the first along its row.
   llvm::Value *gather(const Input &input, DType dtype,
                       ArrayRef<SmallVector<llvm::Value *>> positions) {
     llvm::Value *stored = llvm::PoisonValue::get(storageVector(*this, dtype));
+    llvm::Value *offset = nullptr;
     for (unsigned lane = 0; lane < kLanes; ++lane) {
-      llvm::Value *offset = getInt64(0);
-      for (auto [coordinate, stride] : llvm::zip(positions[lane], input.strides))
-        offset = CreateAdd(offset, CreateMul(coordinate, stride));
+      if (lane < positions.size()) {
+        offset = getInt64(0);
+        for (auto [coordinate, stride] : llvm::zip(positions[lane], input.strides))
+          offset = CreateAdd(offset, CreateMul(coordinate, stride));
+      } else {
+        offset = CreateAdd(offset, input.strides.back());
+      }
       forEachPart(
           dtype, lane, address(input.array, dtype, offset), [&](llvm::Value *at, unsigned slot) {
             stored = CreateInsertElement(stored, CreateLoad(storageType(*this, dtype), at), slot);
@@ -159,12 +165,7 @@ private:
                         }));
     };
     // Dividing once instead of for each lane keeps a broadcast from being bound by arithmetic.
-    auto inOneRow = [&] {
-      SmallVector<SmallVector<llvm::Value *>> positions(kLanes, coordinatesOf(first));
-      for (unsigned lane = 1; lane < kLanes; ++lane)
-        positions[lane].back() = CreateAdd(positions[0].back(), getInt64(lane));
-      return loadInputs(first, getTrue(), positions);
-    };
+    auto inOneRow = [&] { return loadInputs(first, getTrue(), coordinatesOf(first)); };
     llvm::Value *loaded =
         body_.rank < 2
             ? anywhere()

@@ -35,7 +35,8 @@ llvm::Value *CudaTarget::callMath(llvm::StringRef name, llvm::ArrayRef<llvm::Val
     auto arguments = llvm::map_to_vector(
         operands, [&](llvm::Value *operand) { return CreateExtractElement(operand, lane); });
     llvm::CallInst *call = CreateCall(callee, arguments);
-    if (inlinesMath_ && scalar->isFloatTy())
+    // That takes longer to compile, but lets the lanes overlap, and loads move past them.
+    if (scalar->isFloatTy())
       call->addFnAttr(llvm::Attribute::AlwaysInline);
     result = CreateInsertElement(result, call, lane);
   }

@@ -37,9 +37,6 @@ protected:
   llvm::Value *shuffleXor(llvm::Value *number, unsigned distance);
 
   llvm::Function *function_;
-  /// For the functions of `f32`. That takes longer to compile, but a call is a barrier to the
-  /// scheduling of loads.
-  bool inlinesMath_ = false;
 };
 
 } // namespace sparse_mlir::compiler

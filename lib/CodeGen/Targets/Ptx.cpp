@@ -62,16 +62,21 @@ void linkLibdevice(llvm::Module &module) {
       function.setLinkage(llvm::Function::InternalLinkage);
 }
 
-/// Only short functions, at the calls that ask for it; libdevice would have all inlined.
+/// Only short functions, at the calls that ask for it, and not so many that compiling gets slow.
+/// libdevice would have all inlined.
 void inlineMarkedCalls(llvm::Function &kernel) {
-  constexpr unsigned kMostInstructions = 150;
+  constexpr unsigned kMostInstructions = 320, kMostAdded = 12000;
   SmallVector<llvm::CallInst *> marked;
   for (llvm::Instruction &instruction : llvm::instructions(kernel))
     if (auto *call = dyn_cast<llvm::CallInst>(&instruction);
         call && call->getAttributes().hasFnAttr(llvm::Attribute::AlwaysInline) &&
         call->getCalledFunction()->getInstructionCount() <= kMostInstructions)
       marked.push_back(call);
+  unsigned added = 0;
   for (llvm::CallInst *call : marked) {
+    added += call->getCalledFunction()->getInstructionCount();
+    if (added > kMostAdded)
+      break;
     llvm::InlineFunctionInfo ignored;
     llvm::InlineFunction(*call, ignored);
   }
