@@ -111,8 +111,10 @@ void LaunchQueue::add(const void *kernel, const LaunchShape &shape,
                       std::span<const Parameter> parameters) {
   const auto &[grid, block, sharedBytes] = shape;
   constexpr unsigned kSharedUnasked = 48 << 10;
-  if (sharedBytes > kSharedUnasked)
+  if (sharedBytes > kSharedUnasked && sharedBytes > allowedShared_[kernel]) {
     allowSharedBytes(kernel, static_cast<int>(sharedBytes));
+    allowedShared_[kernel] = sharedBytes;
+  }
   add({kernel, nullptr, {grid.x, grid.y, grid.z, block.x, block.y, block.z, sharedBytes}},
       parameters);
 }

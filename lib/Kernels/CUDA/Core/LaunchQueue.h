@@ -4,6 +4,7 @@
 
 #include <array>
 #include <list>
+#include <map>
 #include <optional>
 
 namespace sparse_mlir::kernels::cuda {
@@ -90,6 +91,8 @@ private:
   cudaEvent_t handover_ = nullptr;
   uint64_t forgettingsSeen_ = 0;
   bool replays_, overlaps_;
+  /// The shared memory that a kernel is known to be allowed. To ask costs as much as a launch.
+  std::map<const void *, unsigned> allowedShared_;
   /// The most recently used is first.
   std::list<KnownRun> known_;
   std::vector<Step> steps_;

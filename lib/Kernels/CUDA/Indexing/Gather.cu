@@ -52,7 +52,8 @@ __global__ void __launch_bounds__(kBlockSize)
   }
 }
 
-template <class T, bool kAdds>
+/// `map.width` counts packs.
+template <class T, int kWidth, bool kAdds>
 __global__ void scatterRows(RowMap map, const T *list, T *table) {
   int64_t element = threadIndex();
   if (element >= map.outer * map.count * map.width)
@@ -62,11 +63,15 @@ __global__ void scatterRows(RowMap map, const T *list, T *table) {
   int64_t row = map[listRow - outer * map.count];
   if (row < 0)
     return;
-  T &target = table[(outer * map.size + row - listRow) * map.width + element];
-  if constexpr (kAdds)
-    target = narrow<T>(Sum()(widen(target), widen(list[element])));
-  else
-    target = list[element];
+  T *target = table + ((outer * map.size + row - listRow) * map.width + element) * kWidth;
+  Pack<T, kWidth> pack = loadPack<kWidth>(list + element * kWidth);
+  if constexpr (kAdds) {
+    Pack<T, kWidth> known = loadPack<kWidth>(target);
+#pragma unroll
+    for (int k = 0; k < kWidth; ++k)
+      pack[k] = narrow<T>(Sum()(widen(known[k]), widen(pack[k])));
+  }
+  storePack(target, pack);
 }
 
 struct Kernels final : CommonGatherKernels<Loops> {
@@ -86,15 +91,17 @@ struct Kernels final : CommonGatherKernels<Loops> {
   void scatter(Stream &stream, const RowMap &map, Array list, Array table) const override {
     RowMap units = map.inUnits(table.dtype);
     dispatchSize(map.unitBytes(table.dtype), [&]<class Unit>() {
-      launch(stream, scatterRows<Unit, false>, threads(map.outer * map.count * units.width), units,
-             list.as<Unit>(), table.as<Unit>());
+      launch(stream, scatterRows<Unit, 1, false>, threads(map.outer * map.count * units.width),
+             units, list.as<Unit>(), table.as<Unit>());
     });
   }
 
   void scatterAdd(Stream &stream, const RowMap &map, Array list, Array table) const override {
     dispatch<OrderedTypes>(table.dtype, [&]<class T>() {
-      launch(stream, scatterRows<T, true>, threads(map.outer * map.count * map.width), map,
-             list.as<T>(), table.as<T>());
+      bool isPacked = map.unitBytes(table.dtype) == sizeof(Pack<T>);
+      RowMap packs = isPacked ? map.inUnits(table.dtype) : map;
+      launch(stream, isPacked ? scatterRows<T, kPackWidth<T>, true> : scatterRows<T, 1, true>,
+             threads(map.outer * map.count * packs.width), packs, list.as<T>(), table.as<T>());
     });
   }
 };
