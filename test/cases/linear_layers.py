@@ -79,6 +79,11 @@ def by_target_and_relation(o, x, target, relation, e, s, weights):
     return o.segment_reduce(o.multiply(o.grouped_matmul(e, weights, relation), s), target, o.dim(x))
 
 
+def joined_on_nodes(o, x, source, target, w2, b):
+    sums = o.segment_reduce(o.gather(x, source), target, o.dim(x))
+    return o.tanh(o.add(o.matmul(o.concat(x, sums, axis=1), w2), b))
+
+
 def offsets(o, x, source, target, w):
     return o.matmul(o.subtract(o.gather(x, source), o.gather(x, target)), w)
 
@@ -104,4 +109,5 @@ LAYERS = [
     largest_of_joined,
     by_source_and_relation,
     by_target_and_relation,
+    joined_on_nodes,
 ]

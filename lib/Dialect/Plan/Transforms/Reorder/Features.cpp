@@ -95,17 +95,16 @@ Value broadcastParts(Edges &edges, BroadcastOp op, const Joined &joined) {
   return joinAlong(builder, llvm::map_to_vector(joined.parts, stretch), joined.axis);
 }
 
-} // namespace
-
-std::optional<Joined> Joined::of(Value value) {
-  auto outer = unchecked(value).getDefiningOp<JoinOp>();
+/// `joinOf` gives the op that makes a value, if that may be opened.
+std::optional<Joined> openJoins(Value value, function_ref<Operation *(Value)> joinOf) {
+  auto outer = dyn_cast_or_null<JoinOp>(joinOf(value));
   if (!outer || outer.getAxis() == 0 || outer.getParts().size() > kMostParts)
     return std::nullopt;
   Joined joined{static_cast<int>(outer.getAxis())};
   auto pending = llvm::to_vector(llvm::reverse(outer.getParts()));
   for (size_t room = kMostParts - pending.size(); !pending.empty();) {
     Value part = pending.pop_back_val();
-    auto inner = unchecked(part).getDefiningOp<JoinOp>();
+    auto inner = dyn_cast_or_null<JoinOp>(joinOf(part));
     if (inner && inner.getAxis() == joined.axis && inner.getParts().size() <= room) {
       room -= inner.getParts().size();
       llvm::append_range(pending, llvm::reverse(inner.getParts()));
@@ -114,6 +113,16 @@ std::optional<Joined> Joined::of(Value value) {
     }
   }
   return joined;
+}
+
+} // namespace
+
+std::optional<Joined> Joined::of(Value value) {
+  return openJoins(value, [](Value each) { return unchecked(each).getDefiningOp(); });
+}
+
+std::optional<Joined> Joined::forOneReader(Value value) {
+  return openJoins(value, [&](Value each) { return soleProducer(each, value.getParentBlock()); });
 }
 
 std::optional<Joined> Joined::onEdges(Edges &edges, Value value) {

@@ -14,6 +14,8 @@ struct Joined {
   static std::optional<Joined> of(Value value);
   /// Also nothing unless a part comes from a gather, which shows that the rows are edges.
   static std::optional<Joined> onEdges(Edges &edges, Value value);
+  /// Nothing unless one op alone reads the join. Those among its parts that others read stay whole.
+  static std::optional<Joined> forOneReader(Value value);
 
   /// `tensor` cut along its axis `along` into pieces as long as the parts are wide.
   SmallVector<Value> cut(GraphBuilder &builder, Value tensor, int along) const;

@@ -79,6 +79,10 @@ public:
       : edges_(edges), builder_(op), op_(op), dtype_(describe(op.getResult()).dtype),
         last_(rankOf(op.getLhs()) - 1), columns_(edges.sizesOf(op).back()) {
     std::optional<Joined> joined = Joined::onEdges(edges, op.getLhs());
+    // Wide parts are not worth a copy on the nodes either. In 16 bits they would be summed in
+    // `f32`.
+    if (!joined && !isHalf(dtype_))
+      joined = Joined::forOneReader(op.getLhs());
     joined_ = joined && joined->axis == last_ ? *joined : Joined{last_, {op.getLhs()}};
     for (auto [part, value] : llvm::enumerate(joined_.parts))
       sortPart(part, value);
