@@ -36,3 +36,14 @@ func.func @operand_is_dead(%x: !dense) -> !dense {
   %z = sparse.multiply %product, %y : !dense
   return %z : !dense
 }
+
+// CHECK-LABEL: @late_product
+// CHECK: plan.cumsum
+// CHECK: plan.gemm
+// CHECK: plan.gemm
+func.func @late_product(%x: tensor<4x4xf32>, %y: tensor<4xf32>) -> (tensor<4x4xf32>, tensor<4xf32>) {
+  %square = sparse.matmul %x, %x : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>
+  %sums = sparse.cumsum %y {axis = 0} : tensor<4xf32>
+  %cube = sparse.matmul %square, %x : (tensor<4x4xf32>, tensor<4x4xf32>) -> tensor<4x4xf32>
+  return %cube, %sums : tensor<4x4xf32>, tensor<4xf32>
+}

@@ -1,3 +1,4 @@
+#include "DelayProducts.h"
 #include "Invariance.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
 
@@ -104,5 +105,6 @@ void recompute(func::FuncOp function) {
       Recomputer(*block, invariance).run();
   });
   eraseDeadCode(function);
+  delayProducts(function);
 }
 } // namespace sparse_mlir::compiler::plan
