@@ -1,4 +1,4 @@
-"""Finds the dense work that leads from one reduction to the next gather or scatter.
+"""Finds the dense work between one gather, scatter or adjoining product and the next.
 
 With it, the layers of a model become one region. That saves calls, and joins their kernels.
 """
@@ -25,22 +25,31 @@ def find_work_between(translation: Translation) -> set[Any]:
     def reads(user: Any, node: Any) -> bool:
         return not reads_only_shape(user, recordings[user], node)
 
-    def reach(order: Iterable[Any], neighbours: Callable[[Any], Iterable[Any]]) -> set[Any]:
-        reached = {node for node, role in roles.items() if role is Role.WORK}
+    def reach(starts: set[Any], order: Iterable[Any], steps: Callable[[Any], Any]) -> set[Any]:
+        reached = set(starts)
         for node in order:
-            if node in passable and not reached.isdisjoint(neighbours(node)):
+            if node in passable and not reached.isdisjoint(steps(node)):
                 reached.add(node)
         return reached
 
-    after = reach(recordings, lambda node: (n for n in node.all_input_nodes if reads(node, n)))
-    before = reach(reversed(recordings), lambda node: (n for n in node.users if reads(n, node)))
-    return dense & after & before
+    def after(starts: set[Any]) -> set[Any]:
+        return reach(starts, recordings, lambda u: (n for n in u.all_input_nodes if reads(u, n)))
+
+    def before(starts: set[Any]) -> set[Any]:
+        return reach(starts, reversed(recordings), lambda n: (u for u in n.users if reads(u, n)))
+
+    ends = {node for node, role in roles.items() if role is Role.WORK}
+    ends |= {node for node in dense & (after(ends) | before(ends)) if _weights(recordings[node])}
+    return dense & after(ends) & before(ends)
+
+
+def _weights(recording: Recording | None) -> list[Any]:
+    assert recording is not None
+    return [tensors_in(c.arguments)[-1] for c in recording.calls if c.name in _PRODUCTS]
 
 
 def _has_faster_product(recording: Recording | None) -> bool:
-    assert recording is not None
-    weights = [tensors_in(c.arguments)[-1] for c in recording.calls if c.name in _PRODUCTS]
-    return any(_is_large(weight) or _has_few_digits(weight) for weight in weights)
+    return any(_is_large(weight) or _has_few_digits(weight) for weight in _weights(recording))
 
 
 def _is_large(weight: Any) -> bool:

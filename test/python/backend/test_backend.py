@@ -359,3 +359,13 @@ def test_explain_names_regions_reasons_and_lines():
     assert left.line == f"{__file__}:{model.__code__.co_firstlineno + 1}"
     assert all(part in str(report) for part in (left.reason, left.line, "sparse.segment_reduce"))
     assert "tensor<?x12xf64>" in sparse_mlir.compile(region.graph).main.signature
+
+
+def test_the_products_around_a_layer_join_its_region(device):
+    def model(x, w, s, t):
+        square = w[:WIDTH, :WIDTH]
+        hidden = add_up((x @ square).relu()[s], t)
+        return (hidden.relu() @ square).cumsum(1) @ square
+
+    [region] = require_same(model, inputs(device)).regions
+    assert region.graph.count("sparse.matmul") == 2
