@@ -40,8 +40,8 @@ class _SharedTurn(Turn):
 
     def give(self, _: object = None) -> None:
         start = time.perf_counter()
-        empty_caches()
         self._device.release()
+        empty_caches()
         self._waited += time.perf_counter() - start
 
     def first_seconds(self, step: Callable[[], object]) -> float:
@@ -93,4 +93,5 @@ def _share(row: Callable[[str, Turn], Result], turn: _SharedTurn, name: str) -> 
     finally:
         turn.await_quiet()  # The others wait for a row that failed, too.
         torch.compiler.reset()
+        empty_caches()  # The next row may need all of the device's memory.
         turn.give()
