@@ -85,7 +85,7 @@ def SparseHoist : Sparse_FunctionPass<"hoist"> {
 }
 
 def SparseFuseEpilogues : Sparse_FunctionPass<"fuse-epilogues"> {
-  let summary = "Fold a bias and a relu into the product before them";
+  let summary = "Fold a bias, an addend, a relu or its gradient into the product before them";
 }
 
 def SparseRecompute : Sparse_FunctionPass<"recompute"> {

@@ -45,6 +45,19 @@ def GemmOp
   let condition = "conditionOf(op, s)";
 }
 
+def GemmWithOp : Plan_PureOp<"gemm_with",
+    "f.share({0, 1, 2, 3}) && f.in(0) == 2 && f.in(1) == 2 && f.in(2) == 2", "infer(op, s)"> {
+  let summary = "A product of two matrices that meets a third before it is stored";
+  let description = [{
+    `other` broadcasts with the product, and is added to it. With `gates` it is instead the result
+    of a `relu`, whose gradient the product is: where it is 0 or less, the result is 0. The rest is
+    as in `gemm`. It comes only after differentiation.
+  }];
+  let arguments = (ins Dense:$lhs, Dense:$rhs, Dense:$other, Optional<Dense>:$bias,
+                       UnitAttr:$transpose_rhs, UnitAttr:$relu, UnitAttr:$gates);
+  let results = (outs Dense:$result);
+}
+
 def WinnersOp : Plan_PlanningOp<"winners",
     "f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1) && f.share({2}, op.getValues())", None> {
   let summary = "Which product each element of a `max` or `min` `spmm` comes from";

@@ -181,6 +181,90 @@ def test_many_rows_times_a_layers_weights(sparse_run, device, rows, depth, colum
         np.testing.assert_allclose(z, wide @ v.T, rtol=1e-5, atol=1e-4)
 
 
+RESIDUAL = """
+!matrix = tensor<?x?xELEMENT>
+func.func private @layers(%x: !matrix, %u: !matrix, %v: !matrix, %w: !matrix, %given: !matrix)
+    -> !matrix {
+  %xu = sparse.matmul %x, %u : (!matrix, !matrix) -> !matrix
+  %sum = sparse.add %given, %xu : !matrix
+  %hidden = sparse.relu %sum : !matrix
+  %skip = sparse.matmul %x, %v : (!matrix, !matrix) -> !matrix
+  %product = sparse.matmul %hidden, %w : (!matrix, !matrix) -> !matrix
+  %y = sparse.add %skip, %product : !matrix
+  return %y : !matrix
+}
+func.func @main(%x: !matrix, %u: !matrix, %v: !matrix, %w: !matrix, %given: !matrix, %dy: !matrix)
+    -> (!matrix, !matrix, !matrix, !matrix, !matrix) {
+  %r:5 = sparse.vjp @layers(%x, %u, %v, %w, %given, %dy) {wrt = [0, 1, 2, 3]}
+      : (!matrix, !matrix, !matrix, !matrix, !matrix, !matrix)
+      -> (!matrix, !matrix, !matrix, !matrix, !matrix)
+  return %r#0, %r#1, %r#2, %r#3, %r#4 : !matrix, !matrix, !matrix, !matrix, !matrix
+}"""
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("rows", "given_rows", "depth", "columns", "element"),
+    [
+        (20_011, 20_011, 128, 128, "f32"),
+        (701, 701, 100, 36, "f32"),
+        (1500, 1500, 16, 260, "f32"),
+        (900, 900, 33, 7, "f32"),
+        (9, 9, 70_000, 5, "f32"),
+        (600, 600, 40, 24, "f64"),
+        (600, 1, 32, 32, "f32"),
+        (1, 600, 32, 32, "f32"),
+        (3, 3, 0, 4, "f32"),
+    ],
+)
+def test_products_that_add_and_gate(sparse_run, device, rows, given_rows, depth, columns, element):
+    """Small integers, so that every sum is exact and many a `relu` is at its kink."""
+    rng = np.random.default_rng(4)
+    most = max(rows, given_rows)
+    shapes = [(rows, depth), (depth, columns), (depth, columns), (columns, columns)]
+    shapes += [(given_rows, columns), (most, columns)]
+    x, u, v, w, given, dy = inputs = [rng.integers(-1, 2, shape).astype(float) for shape in shapes]
+    typed = [each.astype(element.replace("f", "float")) for each in inputs]
+    found = sparse_run.evaluate(RESIDUAL.replace("ELEMENT", element), typed, [".npy"] * 5)
+    hidden = np.maximum(given + x @ u, 0)
+    dxu, dskip = (
+        each if rows == most else each.sum(0, keepdims=True)
+        for each in (dy @ w.T * (hidden > 0), dy)
+    )
+    expected = x @ v + hidden @ w, dxu @ u.T + dskip @ v.T, x.T @ dxu, x.T @ dskip, hidden.T @ dy
+    for ours, exact in zip(found, expected, strict=True):
+        np.testing.assert_array_equal(ours, exact)
+
+
+@pytest.mark.sanitize
+def test_large_groups_of_gathered_rows(sparse_run, device):
+    graph = """
+    !rows = tensor<?x?xf32>
+    !weights = tensor<?x?x?xf32>
+    !index = tensor<?xi64>
+    func.func private @layer(%x: !rows, %w: !weights, %source: !index, %kind: !index) -> !rows {
+      %x_j = sparse.gather %x, %source : (!rows, !index) -> !rows
+      %y = sparse.grouped_matmul %x_j, %w, %kind : (!rows, !weights, !index) -> !rows
+      return %y : !rows
+    }
+    func.func @main(%x: !rows, %w: !weights, %source: !index, %kind: !index, %dy: !rows)
+        -> (!rows, !rows, !weights) {
+      %r:3 = sparse.vjp @layer(%x, %w, %source, %kind, %dy) {wrt = [0, 1]}
+          : (!rows, !weights, !index, !index, !rows) -> (!rows, !rows, !weights)
+      return %r#0, %r#1, %r#2 : !rows, !rows, !weights
+    }"""
+    rng = np.random.default_rng(5)
+    nodes, edges = 3000, 12_000
+    x, w, dy = (rng.integers(-2, 3, s).astype("f") for s in [(nodes, 48), (3, 48, 20), (edges, 20)])
+    source, kind = rng.integers(nodes, size=edges), rng.choice(3, edges, p=[0.1, 0.25, 0.65])
+    y, dx, dw = sparse_run.evaluate(graph, [x, w, source, kind, dy], [".npy"] * 3)
+    np.testing.assert_array_equal(y, np.einsum("ek,ekn->en", x[source], w[kind]))
+    expected = np.zeros_like(x)
+    np.add.at(expected, source, np.einsum("en,ekn->ek", dy, w[kind]))
+    np.testing.assert_array_equal(dx, expected)
+    np.testing.assert_array_equal(dw, [x[source[kind == k]].T @ dy[kind == k] for k in range(3)])
+
+
 def test_layers_of_different_depths_are_replayed(sparse_run, device):
     """On a GPU they share a kernel, and the first needs more shared memory than the second."""
     graph = """

@@ -20,3 +20,27 @@ func.func @product_is_needed(%a: !csr, %x: !wide) -> (!wide, !wide) {
   %y = sparse.relu %h : !wide
   return %h, %y : !wide, !wide
 }
+
+!weight = tensor<8x8xf32>
+
+// CHECK-LABEL: @two_products
+// CHECK: %[[FIRST:.*]] = plan.gemm %
+// CHECK: plan.gemm_with %{{[^,]*}}, %{{[^,]*}}, %[[FIRST]], %{{[^,]*}} {relu}
+// CHECK-NOT: plan.{{add|relu}}
+func.func @two_products(%x: !wide, %v: !weight, %w: !weight, %bias: tensor<8xf32>) -> !wide {
+  %xv = sparse.matmul %x, %v : (!wide, !weight) -> !wide
+  %xw = sparse.matmul %x, %w : (!wide, !weight) -> !wide
+  %sum = sparse.add %xw, %xv : !wide
+  %z = sparse.add %sum, %bias : (!wide, tensor<8xf32>) -> !wide
+  %y = sparse.relu %z : !wide
+  return %y : !wide
+}
+
+// CHECK-LABEL: @addend_need_not_be_stored
+// CHECK-NOT: plan.gemm_with
+func.func @addend_need_not_be_stored(%x: !wide, %w: !weight) -> !wide {
+  %xw = sparse.matmul %x, %w : (!wide, !weight) -> !wide
+  %t = sparse.tanh %x : !wide
+  %y = sparse.add %xw, %t : !wide
+  return %y : !wide
+}

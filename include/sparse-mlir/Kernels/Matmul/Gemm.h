@@ -25,12 +25,29 @@ struct GemmProblem {
   Epilogue epilogue;
   /// Contiguous, and of the element type of all operands.
   Array result;
+  /// At most one of these, laid out as a result of `f32` or `f64`. The sums start from `addend`,
+  /// which may be the result's own memory. In the end they are 0 where `gate` is 0 or less.
+  const void *addend = nullptr;
+  const void *gate = nullptr;
+  /// Only if the device `gathers`: `lhs` is stored as a table of under 2^31 rows, and this picks
+  /// those that make it up.
+  Array lhsRows = {};
 };
+
+template <class T>
+SPARSE_INLINE T gated(T value, [[maybe_unused]] T gate) {
+  if constexpr (kIsFloat<T> && !kIsHalf<T>)
+    return gate <= 0 ? 0 : value;
+  else
+    return value;
+}
 
 struct GemmKernels : KernelFamily {
   static constexpr const char *kName = "gemm";
 
   virtual void multiply(Stream &stream, const GemmProblem &problem) const = 0;
+  /// Whether it takes this problem with `lhsRows`.
+  virtual bool gathers(const GemmProblem & /*problem*/) const { return false; }
 };
 
 } // namespace sparse_mlir::kernels

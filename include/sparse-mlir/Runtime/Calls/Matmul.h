@@ -32,6 +32,20 @@ struct GemmCall : Call {
 };
 void execute(const GemmCall &call);
 
+/// `plan.gemm_with`: A product of two matrices that meets a third before it is stored.
+struct GemmWithCall : Call {
+  Tensor &lhs() const { return tensorAt(0); }
+  Tensor &rhs() const { return tensorAt(1); }
+  Tensor &other() const { return tensorAt(2); }
+  Tensor *bias() const { return 3 < operandCount() ? &tensorAt(3) : nullptr; }
+  bool transposeRhs() const { return flagNamed("transpose_rhs"); }
+  bool relu() const { return flagNamed("relu"); }
+  bool gates() const { return flagNamed("gates"); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const GemmWithCall &call);
+
 /// `plan.winners`: Which product each element of a `max` or `min` `spmm` comes from.
 struct PlanWinnersCall : Call {
   Pattern &pattern() const { return objectAt<Pattern>(0); }

@@ -117,6 +117,7 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_layer_norm_grad", entryPoint<LayerNormGradCall>},
     {"sparse_rt_check_factors", entryPoint<CheckFactorsCall>},
     {"sparse_rt_gemm", entryPoint<GemmCall>},
+    {"sparse_rt_gemm_with", entryPoint<GemmWithCall>},
     {"sparse_rt_plan_winners", entryPoint<PlanWinnersCall>},
     {"sparse_rt_sddmm", entryPoint<SddmmCall>},
     {"sparse_rt_spmm", entryPoint<SpmmCall>},

@@ -24,6 +24,11 @@ Extents infer(GemmOp op, SizeSource &s) {
          rhs.back();
 }
 
+Extents infer(GemmWithOp op, SizeSource &s) {
+  return join(Extents{s.of(op.getLhs())[0], s.of(op.getRhs())[op.getTransposeRhs() ? 0 : 1]},
+              s.of(op.getOther()));
+}
+
 SizeCondition conditionOf(SpmmOp op, SizeSource &s) {
   return {"spmm",
           {s.filled(op.getPattern(), op.getValues()), s.of(op.getDense())},

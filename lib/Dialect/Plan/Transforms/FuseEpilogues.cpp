@@ -1,74 +1,150 @@
+#include "AttentionScores.h"
+#include "Invariance.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/SizeAnalysis.h"
 #include "sparse-mlir/Dialect/Plan/Transforms/Transforms.h"
+
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 namespace sparse_mlir::compiler::plan {
 
 namespace {
 
-/// The product that only `consumer` reads as `value`, if it has no relu yet.
-Operation *openProduct(Value value, Operation *consumer) {
-  Operation *product = value.getDefiningOp();
-  // A half type would be rounded once less than without the fold.
-  bool isOpen = isa_and_nonnull<SpmmOp, GemmOp>(product) && value.hasOneUse() &&
-                product->getBlock() == consumer->getBlock() && !product->hasAttr("relu") &&
-                (describe(value).dtype == DType::F32 || describe(value).dtype == DType::F64);
-  return isOpen ? product : nullptr;
+/// Whether `value` takes memory anyway, so that no later fusion loses by one more reader.
+bool isStored(Value value) {
+  if (llvm::any_of(value.getUsers(), llvm::IsaPred<GemmOp, GemmWithOp, func::ReturnOp>))
+    return true;
+  Operation *op = value.getDefiningOp();
+  if (op && (op->hasTrait<ChecksOperand>() || isa<ReduceToOp>(op)))
+    return isStored(op->getOperand(0));
+  return !op ||
+         !(op->hasTrait<Elementwise>() || isa<BroadcastOp, GatherOp, GroupSpreadOp, ReadAtOp>(op));
 }
 
-void absorb(Operation *product, Operation *consumer) {
-  product->moveBefore(consumer);
-  consumer->replaceAllUsesWith(product);
-  consumer->dropAllReferences();
+bool isZero(Value value) {
+  auto constant = value.getDefiningOp<ConstantOp>();
+  return constant && rankOf(value) == 0 && matchPattern(constant.getValue(), m_PosZeroFloat());
 }
 
-/// Whether `bias` is one row, of no higher rank than `product`.
-bool isRow(Value bias, Value product, SizeAnalysis &sizes) {
-  Extents extents = sizes.of(bias);
-  return !extents.empty() && rankOf(bias) <= rankOf(product) &&
-         llvm::all_of(ArrayRef(extents).drop_back(), [](const Extent &size) { return size.is(1); });
-}
+class EpilogueFuser {
+public:
+  explicit EpilogueFuser(func::FuncOp function) : invariance_(function) {
+    sizes_.analyze(function);
+  }
 
-bool foldBias(AddOp add, SizeAnalysis &sizes) {
-  for (unsigned side : {0U, 1U}) {
-    Operation *product = openProduct(add->getOperand(side), add);
-    Value bias = add->getOperand(1 - side);
-    unsigned factors = isa_and_nonnull<SpmmOp>(product) ? 3 : 2;
-    if (!product || product->getNumOperands() > factors ||
-        !isRow(bias, product->getResult(0), sizes))
-      continue;
-    // Either width may turn out to be 1. Otherwise these broadcasts do nothing.
-    GraphBuilder builder(add);
-    OpOperand &factor = product->getOpOperand(factors - 1);
-    SizeList factorSizes = builder.sizesOf(factor.get());
-    Size &columns = factorSizes[factorSizes.size() - (product->hasAttr("transpose_rhs") ? 2 : 1)];
-    Size length = builder.sizesOf(bias).back();
-    columns = builder.join(columns, length)[0];
-    factor.set(builder.broadcast(factor.get(), factorSizes));
-    product->insertOperands(factors, builder.broadcast(builder.reshape(bias, length), columns));
-    absorb(product, add);
+  /// If so, nothing uses `op` any more.
+  bool fold(Operation *op) {
+    return TypeSwitch<Operation *, bool>(op)
+        .Case([&](AddOp add) { return foldBias(add) || foldAddend(add); })
+        .Case([&](ReluOp relu) { return foldRelu(relu); })
+        .Case([&](SelectOp select) { return foldGate(select); })
+        .Default(false);
+  }
+
+private:
+  /// The product that only `consumer` reads as `value`, if it ends in a sum.
+  static Operation *openProduct(Value value, Operation *consumer) {
+    Operation *product = value.getDefiningOp();
+    // A half type would be rounded once less than without the fold.
+    bool isOpen = isa_and_nonnull<SpmmOp, GemmOp, GemmWithOp>(product) && value.hasOneUse() &&
+                  product->getBlock() == consumer->getBlock() && !product->hasAttr("relu") &&
+                  !product->hasAttr("gates") &&
+                  (describe(value).dtype == DType::F32 || describe(value).dtype == DType::F64);
+    return isOpen ? product : nullptr;
+  }
+
+  static void absorb(Operation *product, Operation *consumer) {
+    product->moveBefore(consumer);
+    consumer->replaceAllUsesWith(product);
+    consumer->dropAllReferences();
+  }
+
+  /// Whether `bias` is one row, of no higher rank than `product`.
+  bool isRow(Value bias, Value product) {
+    Extents extents = sizes_.of(bias);
+    return !extents.empty() && rankOf(bias) <= rankOf(product) &&
+           llvm::all_of(ArrayRef(extents).drop_back(), [](const Extent &x) { return x.is(1); });
+  }
+
+  bool foldBias(AddOp add) {
+    for (unsigned side : {0U, 1U}) {
+      Operation *product = openProduct(add->getOperand(side), add);
+      Value bias = add->getOperand(1 - side);
+      unsigned factors = isa_and_nonnull<GemmOp>(product) ? 2 : 3;
+      if (!product || product->getNumOperands() > factors || !isRow(bias, product->getResult(0)))
+        continue;
+      // Either width may turn out to be 1. Otherwise these broadcasts do nothing.
+      GraphBuilder builder(add);
+      OpOperand &factor = product->getOpOperand(isa<SpmmOp>(product) ? 2 : 1);
+      SizeList factorSizes = builder.sizesOf(factor.get());
+      Size &columns = factorSizes[factorSizes.size() - (product->hasAttr("transpose_rhs") ? 2 : 1)];
+      Size length = builder.sizesOf(bias).back();
+      columns = builder.join(columns, length)[0];
+      factor.set(builder.broadcast(factor.get(), factorSizes));
+      product->insertOperands(factors, builder.broadcast(builder.reshape(bias, length), columns));
+      absorb(product, add);
+      return true;
+    }
+    return false;
+  }
+
+  static bool foldRelu(ReluOp relu) {
+    Operation *product = openProduct(relu->getOperand(0), relu);
+    if (product) {
+      product->setAttr("relu", UnitAttr::get(relu.getContext()));
+      absorb(product, relu);
+    }
+    return product != nullptr;
+  }
+
+  /// Puts a `gemm_with` for `consumer`, if `value` is a product that can meet `other`.
+  bool meet(Value value, Value other, Operation *consumer, bool gates) {
+    auto product = dyn_cast_or_null<GemmOp>(openProduct(value, consumer));
+    if (!product || product.getTransposeLhs() || rankOf(value) != 2 ||
+        other.getType() != value.getType() || !isStored(other) ||
+        invariance_.loopOf(product) != invariance_.loopOf(consumer))
+      return false;
+    if (llvm::any_of(llvm::zip(sizes_.of(value), sizes_.of(other)),
+                     [](auto pair) { return std::get<0>(pair).is(1) != std::get<1>(pair).is(1); }))
+      return false;
+    GraphBuilder builder(product);
+    SmallVector<Value> operands = product->getOperands();
+    operands.insert(operands.begin() + 2, other);
+    NamedAttrList attributes(product->getAttrDictionary());
+    if (gates)
+      attributes.append("gates", builder.getUnitAttr());
+    absorb(builder.build<GemmWithOp>(value.getType(), operands, attributes), consumer);
     return true;
   }
-  return false;
-}
 
-bool foldRelu(ReluOp relu) {
-  Operation *product = openProduct(relu->getOperand(0), relu);
-  if (product) {
-    product->setAttr("relu", UnitAttr::get(relu.getContext()));
-    absorb(product, relu);
+  bool foldAddend(AddOp add) {
+    Value first = add->getOperand(0), second = add->getOperand(1);
+    // The later product has less far to move.
+    Operation *a = openProduct(first, add), *b = openProduct(second, add);
+    if (a && b && b->isBeforeInBlock(a))
+      std::swap(first, second);
+    return meet(second, first, add, false) || meet(first, second, add, false);
   }
-  return product != nullptr;
-}
+
+  /// The gradient of a `relu`.
+  bool foldGate(SelectOp select) {
+    auto test = select->getOperand(0).getDefiningOp<CompareOp>();
+    return test && test.getPredicate() == "le" && isZero(test->getOperand(1)) &&
+           isZero(select->getOperand(1)) &&
+           meet(select->getOperand(2), test->getOperand(0), select, true);
+  }
+
+  SizeAnalysis sizes_;
+  Invariance invariance_;
+};
 
 } // namespace
 
 void fuseEpilogues(func::FuncOp function) {
-  SizeAnalysis sizes;
-  sizes.analyze(function);
+  EpilogueFuser fuser(function);
   SmallVector<Operation *> folded;
   forEachOp(function, [&](Operation *op) {
-    if ((isa<AddOp>(op) && foldBias(cast<AddOp>(op), sizes)) ||
-        (isa<ReluOp>(op) && foldRelu(cast<ReluOp>(op))))
+    if (fuser.fold(op))
       folded.push_back(op);
   });
   for (Operation *op : folded)
@@ -76,4 +152,5 @@ void fuseEpilogues(func::FuncOp function) {
   if (!folded.empty())
     simplify(function);
 }
+
 } // namespace sparse_mlir::compiler::plan

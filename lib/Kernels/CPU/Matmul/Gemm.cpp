@@ -195,6 +195,14 @@ private:
       product.resultStride = product.columns;
     }
 
+    if (!kIsHalf<T> && problem_.addend && part == 0) {
+      const A *addend = static_cast<const A *>(problem_.addend) + offset;
+      for (int64_t done = 0; addend != product.result && done < product.rows; ++done)
+        std::copy_n(addend + done * problem_.columns, product.columns,
+                    static_cast<A *>(product.result) + done * product.resultStride);
+      product.accumulates = true;
+    }
+
     int64_t first = part * blocking_.partDepth;
     int64_t end = std::min(problem_.depth, first + blocking_.partDepth);
     do {
@@ -208,10 +216,19 @@ private:
       first += product.depth;
     } while (first < end);
 
-    if (!parts_ && (kIsHalf<T> || !problem_.epilogue.isEmpty()))
+    if (!parts_ && (kIsHalf<T> || !problem_.epilogue.isEmpty() || problem_.gate))
       for (int64_t done = 0; done < product.rows; ++done)
-        finish(problem_.epilogue, static_cast<A *>(product.result) + done * product.resultStride,
-               column, product.columns, result + done * problem_.columns);
+        finishRun(static_cast<A *>(product.result) + done * product.resultStride, column,
+                  product.columns, offset + done * problem_.columns);
+  }
+
+  /// For `count` elements of one row of the result, from `offset` on.
+  void finishRun(const A *sums, int64_t column, int64_t count, int64_t offset) const {
+    T *to = problem_.result.as<T>() + offset;
+    finish(problem_.epilogue, sums, column, count, to);
+    if (const auto *gate = static_cast<const T *>(problem_.gate))
+      for (int64_t index = 0; index < count; ++index)
+        to[index] = gated(to[index], gate[offset + index]);
   }
 
   void sumParts(int64_t firstRow, int64_t endRow) const {
@@ -223,8 +240,7 @@ private:
         sums[index] = sums[index] + addends[index];
     });
     for (int64_t row = firstRow; row < endRow; ++row)
-      finish(problem_.epilogue, parts_ + row * columns, 0, columns,
-             problem_.result.as<T>() + row * columns);
+      finishRun(parts_ + row * columns, 0, columns, row * columns);
   }
 
   Stream &stream_;

@@ -1,5 +1,6 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 
+#include "DeepGemm.h"
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "SplitK.h"
 #include "TallGemm.h"
@@ -9,6 +10,12 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kSide = 16;
+
+template <class T>
+__device__ T finished(const GemmProblem &problem, Accumulator<T> sum, int64_t index) {
+  T value = problem.epilogue.apply<T>(sum, index % problem.columns);
+  return problem.gate ? gated(value, static_cast<const T *>(problem.gate)[index]) : value;
+}
 
 /// A block makes one square of the result, and a thread one element.
 template <class T>
@@ -41,16 +48,19 @@ __global__ void multiplySquares(const __grid_constant__ GemmProblem problem) {
       sum = Sum()(sum, static_cast<A>(lhsSquare[y][k] * rhsSquare[k][x]));
     __syncthreads();
   }
-  if (row < problem.rows && column < problem.columns)
-    static_cast<T *>(
-        problem.result.data)[(member * problem.rows + row) * problem.columns + column] =
-        problem.epilogue.apply<T>(sum, column);
+  if (row >= problem.rows || column >= problem.columns)
+    return;
+  int64_t index = (member * problem.rows + row) * problem.columns + column;
+  if (problem.addend)
+    sum = Sum()(sum, widen(static_cast<const T *>(problem.addend)[index]));
+  static_cast<T *>(problem.result.data)[index] = finished<T>(problem, sum, index);
 }
 
 constexpr int kEpilogueElements = 4;
 
 template <class T>
-__global__ void applyEpilogue(T *result, int64_t count, int64_t columns, Epilogue epilogue) {
+__global__ void applyEpilogue(const __grid_constant__ GemmProblem problem, int64_t count) {
+  auto *result = static_cast<T *>(problem.result.data);
   int64_t first = int64_t{blockIdx.x} * kBlockSize * kEpilogueElements + threadIdx.x;
   T values[kEpilogueElements];
 #pragma unroll
@@ -60,7 +70,7 @@ __global__ void applyEpilogue(T *result, int64_t count, int64_t columns, Epilogu
 #pragma unroll
   for (int step = 0; step < kEpilogueElements; ++step)
     if (int64_t index = first + step * kBlockSize; index < count)
-      result[index] = epilogue.apply<T>(widen(values[step]), index % columns);
+      result[index] = finished<T>(problem, widen(values[step]), index);
 }
 
 /// Such a product takes no longer than a launch, so it need not wait for cuBLAS to load.
@@ -71,7 +81,7 @@ bool isSmall(const GemmProblem &problem, int64_t elements) {
 struct Kernels final : GemmKernels {
   void multiply(Stream &stream, const GemmProblem &problem) const override {
     int64_t elements = problem.batch * problem.rows * problem.columns;
-    if (isInteger(problem.result.dtype) || isSmall(problem, elements)) {
+    if (isInteger(problem.result.dtype) || (isSmall(problem, elements) && !problem.lhsRows.data)) {
       int64_t squares =
           problem.batch * ceilDiv(problem.rows, kSide) * ceilDiv(problem.columns, kSide);
       dispatch(problem.result.dtype, [&]<class T>() {
@@ -81,12 +91,19 @@ struct Kernels final : GemmKernels {
     }
     if (isTall(problem))
       return multiplyTall(stream, problem);
-    multiplySplitK(stream, problem);
-    if (!problem.epilogue.isEmpty())
+    if (isDeep(problem))
+      multiplyDeep(stream, problem);
+    else
+      multiplySplitK(stream, problem);
+    if (!problem.epilogue.isEmpty() || problem.gate)
       dispatch<InexactTypes>(problem.result.dtype, [&]<class T>() {
         launch(stream, applyEpilogue<T>, blocks(ceilDiv(elements, kBlockSize * kEpilogueElements)),
-               problem.result.as<T>(), elements, problem.columns, problem.epilogue);
+               problem, elements);
       });
+  }
+
+  bool gathers(const GemmProblem &problem) const override {
+    return isTall(problem) || isDeep(problem);
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "Cublas.h"
 #include "Kernels/CUDA/Convolution/WarpProduct.cuh"
-#include "Kernels/CUDA/Reduction/Reduce.cuh"
+#include "Kernels/CUDA/Reduction/Partials.h"
 
 #include <vector>
 
@@ -28,10 +28,11 @@ public:
   void runInTurn(Stream &stream) const {
     bool isNarrowed = count_ > 1 && accumulator_ != problem_.result.dtype;
     Array sums = isNarrowed ? borrow(stream, 1) : problem_.result;
+    copyAddend(stream, sums);
     std::vector<CublasProduct> products;
     for (int64_t part = 0; part < count_; ++part) {
       products.push_back(ofAllMembers(part, sums));
-      products.back().accumulates = part > 0;
+      products.back().accumulates = part > 0 || problem_.addend;
     }
     multiplyWithCublas(stream, products);
     if (isNarrowed)
@@ -40,7 +41,9 @@ public:
 
   /// The whole parts of each member are a batch, and their results are added afterwards.
   void runSideBySide(Stream &stream) const {
-    Array sums = borrow(stream, count_);
+    int64_t terms = count_ + (problem_.addend ? 1 : 0);
+    Array sums = borrow(stream, terms);
+    copyAddend(stream, advanced(sums, count_ * elements_));
     int64_t whole = problem_.depth / depth_;
     std::vector<CublasProduct> products;
     for (int64_t member = 0; member < problem_.batch; ++member) {
@@ -54,7 +57,7 @@ public:
     if (whole < count_)
       products.push_back(ofAllMembers(whole, advanced(sums, whole * elements_)));
     multiplyWithCublas(stream, products);
-    addUp(stream, sums, count_);
+    addUp(stream, sums, terms);
   }
 
 private:
@@ -87,6 +90,11 @@ private:
             matrix_,
             problem_.result.dtype,
             result.dtype};
+  }
+
+  void copyAddend(Stream &stream, Array to) const {
+    if (problem_.addend && problem_.addend != to.data)
+      stream.copy(to.data, problem_.addend, elements_ * sizeOf(to.dtype));
   }
 
   Array borrow(Stream &stream, int64_t results) const {

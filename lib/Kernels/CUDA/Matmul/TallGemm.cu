@@ -4,16 +4,15 @@
 // down the rows by itself, and reads them straight into registers.
 #include "TallGemm.h"
 
+#include "FastDoubles.cuh"
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
-
-#include <string_view>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kWarps = 16;
-/// The shape of one `mma`.
+/// The shape of a tile.
 constexpr int kTileRows = 16, kTileColumns = 8, kTileDepth = 16;
 /// Four adjacent lanes share a row of a tile, with a pack each.
 constexpr int kRowLanes = 4;
@@ -26,20 +25,19 @@ struct WeightTile {
   double2 halves[2][kWarpSize];
 };
 
-/// `upper` and `lower` are of two rows that are 8 apart. The order of the terms is free, so a
-/// lane's pack can stand for the four depths that `mma` expects of it.
+/// Half the depth of a tile, which takes fewer registers than the whole. `upper` and `lower` are of
+/// two rows that are 8 apart. The order of the terms is free, so adjacent elements of a lane can
+/// stand for the depths that `mma` expects of it.
 __device__ __forceinline__ void addProduct([[maybe_unused]] double (&sums)[4],
-                                           [[maybe_unused]] Pack<float> upper,
-                                           [[maybe_unused]] Pack<float> lower,
-                                           [[maybe_unused]] const WeightTile &weights) {
+                                           [[maybe_unused]] const float *upper,
+                                           [[maybe_unused]] const float *lower,
+                                           [[maybe_unused]] double2 weights) {
 #if __CUDA_ARCH__ >= 900
-  double2 first = weights.halves[0][laneNumber()], second = weights.halves[1][laneNumber()];
-  asm("mma.sync.aligned.m16n8k16.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, "
-      "{%4, %5, %6, %7, %8, %9, %10, %11}, {%12, %13, %14, %15}, {%0, %1, %2, %3};"
+  asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
+      "{%8, %9}, {%0, %1, %2, %3};"
       : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
       : "d"(double{upper[0]}), "d"(double{lower[0]}), "d"(double{upper[1]}), "d"(double{lower[1]}),
-        "d"(double{upper[2]}), "d"(double{lower[2]}), "d"(double{upper[3]}), "d"(double{lower[3]}),
-        "d"(first.x), "d"(first.y), "d"(second.x), "d"(second.y));
+        "d"(weights.x), "d"(weights.y));
 #endif
 }
 
@@ -68,7 +66,7 @@ __device__ void stageWeights(const GemmProblem &problem, int firstColumn, Weight
 }
 
 /// A slab is `kTiles` tiles wide. Adjacent blocks have the slabs of the same rows.
-template <int kTiles>
+template <int kTiles, bool kGathers>
 __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
     multiplyTallSlabs(const __grid_constant__ GemmProblem problem, int slabs) {
   extern __shared__ WeightTile staged[];
@@ -80,12 +78,19 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
   const int blocksOfSlab = gridDim.x / slabs;
   const int stride = blocksOfSlab * kWarps * kTileRows;
   Pack<float> ahead[2][kStepTiles];
+  // Registers are short, so a lane looks up one row of a tile, and passes it on.
+  [[maybe_unused]] int gathered = 0, nextGathered = 0;
+  auto lookUpRow = [&](int top) {
+    return kGathers ? storedRow(problem.lhsRows, min(top + laneNumber() % kTileRows, rows - 1)) : 0;
+  };
   auto load = [&](int top, int first) {
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
-      const float *row = rowAddress(static_cast<const float *>(problem.lhs.data),
-                                    min(top + half * kTileRows / 2 + ownRow, rows - 1),
-                                    depth * static_cast<int>(sizeof(float)));
+      int own = half * kTileRows / 2 + ownRow;
+      const float *row =
+          rowAddress(static_cast<const float *>(problem.lhs.data),
+                     kGathers ? shuffleFrom(gathered, own) : min(top + own, rows - 1),
+                     depth * static_cast<int>(sizeof(float)));
 #pragma unroll
       for (int part = 0; part < kStepTiles; ++part) {
         int position = first + part * kTileDepth + ownFirst;
@@ -96,63 +101,66 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
   };
 
   int top = (threadIdx.x / kWarpSize * blocksOfSlab + blockIdx.x / slabs) * kTileRows;
+  const auto *other =
+      kGathers ? nullptr : static_cast<const float *>(problem.gate ? problem.gate : problem.addend);
+  gathered = lookUpRow(top);
   for (load(top, 0); top < rows; top += stride) {
+    nextGathered = lookUpRow(top + stride);
+    if (int column = firstColumn + laneNumber() % 2 * kStepDepth;
+        other && column < min(columns, firstColumn + kTiles * kTileColumns))
+      prefetchToL2(other + int64_t{min(top + laneNumber() / 2, rows - 1)} * columns + column);
     double sums[kTiles][4] = {};
 #pragma unroll 1
     for (int first = 0; first < depth; first += kStepDepth) {
       Pack<float> packs[2][kStepTiles];
       memcpy(packs, ahead, sizeof(packs));
       bool isLast = first + kStepDepth >= depth;
+      gathered = isLast ? nextGathered : gathered;
       load(isLast ? top + stride : top, isLast ? 0 : first + kStepDepth);
 #pragma unroll
       for (int part = 0; part < kStepTiles; ++part)
 #pragma unroll
-        for (int tile = 0; tile < kTiles; ++tile)
-          addProduct(sums[tile], packs[0][part], packs[1][part],
-                     staged[(first / kTileDepth + part) * kTiles + tile]);
+        for (int half = 0; half < 2; ++half)
+#pragma unroll
+          for (int tile = 0; tile < kTiles; ++tile)
+            addProduct(
+                sums[tile], &packs[0][part][2 * half], &packs[1][part][2 * half],
+                staged[(first / kTileDepth + part) * kTiles + tile].halves[half][laneNumber()]);
     }
+    auto rowOf = [&](int half) { return top + half * kTileRows / 2 + ownRow; };
+    auto columnOf = [&](int tile) { return firstColumn + tile * kTileColumns + ownFirst; };
+    Pack<float> others[2] = {};
+    auto loadOthers = [&](int tile) {
+#pragma unroll
+      for (int half = 0; half < 2; ++half)
+        if (other && tile < kTiles && rowOf(half) < rows && columnOf(tile) < columns)
+          others[half] = loadPack<kRun>(other + int64_t{rowOf(half)} * columns + columnOf(tile));
+    };
+    loadOthers(0);
 #pragma unroll
     for (int tile = 0; tile < kTiles; tile += 2) {
-      int column = firstColumn + tile * kTileColumns + ownFirst;
+      int column = columnOf(tile);
       if (column >= columns)
         break;
-      Pack<float> results[2];
+      Pack<float> results[2] = {others[0], others[1]};
+      loadOthers(tile + 2);
 #pragma unroll
       for (int k = 0; k < kRun; ++k)
 #pragma unroll
-        for (int half = 0; half < 2; ++half)
-          results[half][k] = problem.epilogue.apply<float>(
-              static_cast<float>(sums[tile + k / 2][half * 2 + k % 2]), column + k);
+        for (int half = 0; half < 2; ++half) {
+          float &result = results[half][k];
+          auto sum = static_cast<float>(sums[tile + k / 2][half * 2 + k % 2]);
+          sum = problem.epilogue.apply<float>(problem.addend ? sum + result : sum, column + k);
+          result = problem.gate ? gated(sum, result) : sum;
+        }
 #pragma unroll
       for (int half = 0; half < 2; ++half)
-        if (int row = top + half * kTileRows / 2 + ownRow; row < rows)
-          storePack(static_cast<float *>(problem.result.data) + int64_t{row} * columns + column,
+        if (rowOf(half) < rows)
+          storePack(static_cast<float *>(problem.result.data) + int64_t{rowOf(half)} * columns +
+                        column,
                     results[half]);
     }
   }
-}
-
-/// The H800 and the H20 have the same instructions at a small fraction of the speed, so it goes by
-/// the name. A build for an older GPU lacks them.
-bool hasFastDoubles() {
-  static thread_local int askedOf = -1;
-  static thread_local bool answer = false;
-  int device = 0;
-  require(cudaGetDevice(&device));
-  if (std::exchange(askedOf, device) != device) {
-    cudaDeviceProp properties;
-    cudaFuncAttributes code;
-    require(cudaGetDeviceProperties(&properties, device));
-    require(cudaFuncGetAttributes(&code, multiplyTallSlabs<2>));
-    std::string_view name = properties.name;
-    answer =
-        code.ptxVersion >= 90 && (name.find("H100") != name.npos || name.find("H200") != name.npos);
-  }
-  return answer;
-}
-
-bool isAligned(const void *data) {
-  return reinterpret_cast<uintptr_t>(data) % sizeof(Pack<float>) == 0;
 }
 
 /// The slabs are as wide as they can be without more padding.
@@ -166,21 +174,23 @@ void launchSlabs(Stream &stream, const GemmProblem &problem) {
   int64_t slabs = ceilDiv(problem.columns, kSlabColumns);
   int64_t bytes = roundUp(problem.depth, kStepDepth) * kSlabColumns * sizeof(double);
   int64_t blocksOfSlab = std::max<int64_t>(of(stream).multiprocessors() / slabs, 1);
-  launch(stream, multiplyTallSlabs<kTiles>, blocks(blocksOfSlab * slabs, kWarps * kWarpSize, bytes),
-         problem, slabs);
+  launch(stream,
+         problem.lhsRows.data ? multiplyTallSlabs<kTiles, true> : multiplyTallSlabs<kTiles, false>,
+         blocks(blocksOfSlab * slabs, kWarps * kWarpSize, bytes), problem, slabs);
 }
 
 } // namespace
 
 bool isTall(const GemmProblem &problem) {
-  constexpr int64_t kFewestRows = 1 << 13, kMostRows = 1 << 30;
-  constexpr int64_t kMostDepth = 256, kMostColumns = 384;
+  constexpr int64_t kFewestRows = 1 << 9, kMostRows = 1 << 30;
+  constexpr int64_t kMostDepth = 256, kMostColumns = 512;
   return problem.result.dtype == DType::F32 && problem.batch == 1 && problem.rows >= kFewestRows &&
          problem.rows <= kMostRows && problem.depth >= kTileDepth && problem.depth <= kMostDepth &&
          problem.depth % kRun == 0 && problem.columns <= kMostColumns &&
          problem.columns % kRun == 0 && problem.lhs.columnStride == 1 &&
          problem.lhs.rowStride == problem.depth && isAligned(problem.lhs.data) &&
-         isAligned(problem.result.data) && hasFastDoubles();
+         isAligned(problem.result.data) && isAligned(problem.addend) && isAligned(problem.gate) &&
+         hasFastDoubles();
 }
 
 void multiplyTall(Stream &stream, const GemmProblem &problem) { launchSlabs<8>(stream, problem); }

@@ -62,4 +62,36 @@ void execute(const GemmCall &call) {
   call.kernels<kernels::GemmKernels>().multiply(call.stream(), problem);
 }
 
+void execute(const GemmWithCall &call) {
+  Context &context = call.context();
+  Matrices lhs(call.lhs(), false);
+  Matrices rhs(call.rhs(), call.transposeRhs());
+  checkGemm(lhs.shape(), rhs.shape());
+  const Tensor &other = call.other();
+  Shape shape = broadcast(Shape{lhs.rows, rhs.columns}, other.shape());
+  // A `?` that turns out to be 1 is stretched. Otherwise this copies nothing.
+  auto stretched = [&](const Tensor &tensor, const Shape &to) -> const Tensor & {
+    return context.keep(broadcastTo(context, tensor, to));
+  };
+  auto factor = [&](const Matrices &given, int64_t rows, int64_t columns) {
+    Shape stored = given.isTransposed ? Shape{columns, rows} : Shape{rows, columns};
+    return Matrices(stretched(given.tensor, stored), given.isTransposed).under(context, {});
+  };
+  const Tensor &result =
+      call.setResult(call.gates() ? context.allocate(other.dtype(), shape)
+                                  : call.reuseOrAllocate(other.dtype(), shape, {&other}));
+  if (result.elements() == 0)
+    return;
+  kernels::GemmProblem problem{.batch = 1,
+                               .rows = shape[0],
+                               .columns = shape[1],
+                               .depth = lhs.columns,
+                               .lhs = factor(lhs, shape[0], lhs.columns),
+                               .rhs = factor(rhs, lhs.columns, shape[1]),
+                               .epilogue = epilogueOf(context, call.bias(), call.relu(), shape),
+                               .result = result.array()};
+  (call.gates() ? problem.gate : problem.addend) = stretched(other, shape).data();
+  call.kernels<kernels::GemmKernels>().multiply(call.stream(), problem);
+}
+
 } // namespace sparse_mlir::runtime

@@ -1,5 +1,5 @@
 // Each tile of rows is gathered, multiplied by a plain GEMM and scattered. Rows that already lie
-// together are used in place.
+// together are used in place, and some GEMMs gather theirs as they go.
 #include "Batches.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Plans/Reindex.h"
@@ -83,6 +83,15 @@ public:
   }
   bool isGathered(const RowRange &items) const { return keys_ || items.list || isOverwritten; }
 
+  /// Makes these the `lhs` of a problem, if the device can gather them itself.
+  bool lendTo(kernels::GemmProblem &problem, const Batch &batch) const {
+    if (!keys_ || tensor_.shape()[0] > INT32_MAX)
+      return false;
+    problem.lhs.data = tensor_.data();
+    problem.lhsRows = advanced(keys_->array(), batch.items.first);
+    return context_.kernels<kernels::GemmKernels>().gathers(problem);
+  }
+
   /// Then each tile is copied, before its products take its place.
   bool isOverwritten = false;
 
@@ -93,9 +102,9 @@ private:
 };
 
 /// A batch of matrices that are stored as `[height, width]`.
-kernels::GemmOperand matrices(const Block &block, int64_t height, int64_t width,
+kernels::GemmOperand matrices(const void *data, int64_t height, int64_t width,
                               bool isTransposed = false) {
-  return {block.load(), height * width, isTransposed ? 1 : width, isTransposed ? width : 1};
+  return {data, height * width, isTransposed ? 1 : width, isTransposed ? width : 1};
 }
 
 /// Cuts the batch into parts of nearly equal size, each of at most `tileRows`.
@@ -109,29 +118,61 @@ std::vector<Batch> tilesOf(const Batch &batch, int64_t tileRows) {
   return tiles;
 }
 
-void multiplyInto(Context &context, kernels::GemmProblem problem, const Block &result) {
-  problem.result = result.array();
-  context.kernels<kernels::GemmKernels>().multiply(context.stream(), problem);
-  result.store();
-  context.releaseScratch();
-}
+/// The GEMM of a batch, which lacks only the data of its `lhs`.
+class BatchProduct {
+public:
+  BatchProduct(Context &context, const Batch &batch, const kernels::GemmProblem &problem,
+               Block result)
+      : context_(context), batch_(batch), problem_(problem), result_(result) {
+    problem_.result = result_.array();
+  }
 
-/// Writes the sum of outer products of each of the batch's groups to the rows `target` of `sums`.
-void addOuterProducts(const GroupedOuterCall &call, const ItemRows &lhs, const Batch &batch,
-                      const Tensor &sums, const RowRange &target) {
+  void run(const ItemRows &lhs) {
+    problem_.lhs.data = lhs.at(batch_.items).load();
+    finish();
+  }
+  /// Does nothing unless the device gathers `lhs` itself.
+  bool runWithoutCopy(const ItemRows &lhs) {
+    bool gathers = lhs.lendTo(problem_, batch_);
+    if (gathers)
+      finish();
+    return gathers;
+  }
+
+private:
+  void finish() const {
+    context_.kernels<kernels::GemmKernels>().multiply(context_.stream(), problem_);
+    result_.store();
+    context_.releaseScratch();
+  }
+
+  Context &context_;
+  Batch batch_;
+  kernels::GemmProblem problem_;
+  Block result_;
+};
+
+/// It writes the sum of outer products of each of the batch's groups to the rows `target` of
+/// `sums`.
+BatchProduct outerProducts(const GroupedOuterCall &call, const Batch &batch, const Tensor &sums,
+                           const RowRange &target) {
   Context &context = call.context();
   int64_t height = sums.shape()[1], width = sums.shape()[2], depth = batch.itemsOfEach();
-  multiplyInto(context,
-               {.batch = batch.groups.count,
-                .rows = height,
-                .columns = width,
-                .depth = depth,
-                .lhs = matrices(lhs.at(batch.items), depth, height, true),
-                .rhs = matrices({context, call.rhs(), batch.items}, depth, width),
-                .epilogue = {},
-                .result = {}},
-               {context, sums, target});
+  return {context,
+          batch,
+          {.batch = batch.groups.count,
+           .rows = height,
+           .columns = width,
+           .depth = depth,
+           .lhs = matrices(nullptr, depth, height, true),
+           .rhs = matrices(Block(context, call.rhs(), batch.items).load(), depth, width),
+           .epilogue = {},
+           .result = {}},
+          {context, sums, target}};
 }
+
+/// Whether the batch is one group, whose items lie together. Its operands then need no scratch.
+bool isOneRange(const Batch &batch) { return !batch.items.list && !batch.groups.list; }
 
 } // namespace
 
@@ -153,19 +194,27 @@ void execute(const GroupedGemmCall &call) {
   const Tensor &result = call.setResult(call.rows() ? context.allocate(x.dtype(), shape)
                                                     : call.reuseOrAllocate(x.dtype(), shape, {&x}));
   rows.isOverwritten = result.data() == x.data();
-  for (const Batch &batch : batches->all)
+  auto productOf = [&](const Batch &tile) -> BatchProduct {
+    const void *chosen = Block(context, weights, tile.groups).load();
+    return {context,
+            tile,
+            {.batch = tile.groups.count,
+             .rows = tile.itemsOfEach(),
+             .columns = columns,
+             .depth = depth,
+             .lhs = matrices(nullptr, tile.itemsOfEach(), depth),
+             .rhs = matrices(chosen, height, width, isTransposed),
+             .epilogue = {},
+             .result = {}},
+            {context, result, tile.items}};
+  };
+  for (const Batch &batch : batches->all) {
+    if (isOneRange(batch) && productOf(batch).runWithoutCopy(rows))
+      continue;
     for (const Batch &tile :
          tilesOf(batch, rows.isGathered(batch.items) ? batches->tileRows : batch.items.count))
-      multiplyInto(context,
-                   {.batch = tile.groups.count,
-                    .rows = tile.itemsOfEach(),
-                    .columns = columns,
-                    .depth = depth,
-                    .lhs = matrices(rows.at(tile.items), tile.itemsOfEach(), depth),
-                    .rhs = matrices({context, weights, tile.groups}, height, width, isTransposed),
-                    .epilogue = {},
-                    .result = {}},
-                   {context, result, tile.items});
+      productOf(tile).run(rows);
+  }
 }
 
 void execute(const GroupedOuterCall &call) {
@@ -180,15 +229,17 @@ void execute(const GroupedOuterCall &call) {
     return;
   Ref<Batches> batches = batchesOf(context, grouping, dtype, height, width);
   for (const Batch &batch : batches->all) {
+    if (isOneRange(batch) && outerProducts(call, batch, result, batch.groups).runWithoutCopy(lhs))
+      continue;
     // A 16-bit sum is not cut, as each tile's part of it would be rounded.
     if (!lhs.isGathered(batch.items) || batch.items.count <= batches->tileRows || isHalf(dtype)) {
-      addOuterProducts(call, lhs, batch, result, batch.groups);
+      outerProducts(call, batch, result, batch.groups).run(lhs);
       continue;
     }
     std::vector<Batch> tiles = tilesOf(batch, batches->tileRows);
     Ref<Tensor> parts = context.allocate(dtype, {std::ssize(tiles), height, width});
     for (int64_t tile = 0; tile < std::ssize(tiles); ++tile)
-      addOuterProducts(call, lhs, tiles[tile], *parts, {{}, tile, 1});
+      outerProducts(call, tiles[tile], *parts, {{}, tile, 1}).run(lhs);
     Ref<Tensor> sum = reduceTo(context, *parts, {1, height, width});
     context.stream().copy(Block(context, result, batch.groups).array().data, sum->data(),
                           sum->bytes());

@@ -112,7 +112,7 @@ bool EdgeValues::cannotFail(Operation *op) {
     return isProved(reshape, sizes);
   return isTrivial(op) || (op->hasTrait<Elementwise>() && !isIntegerDivision(op)) ||
          op->hasTrait<ChecksOperand>() || stepOf(op) != EdgeStep::None ||
-         isa<GemmOp, BroadcastOp, GroupSpreadOp>(op);
+         isa<GemmOp, GemmWithOp, BroadcastOp, GroupSpreadOp>(op);
 }
 
 EdgeStep EdgeValues::classify(Operation *op) {
