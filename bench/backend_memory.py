@@ -17,8 +17,9 @@ def _status_bytes(field: str) -> int:
     return 1024 * int(found[1])
 
 
-def empty_caches() -> None:
-    gc.collect()
+def empty_caches(collects_garbage: bool = True) -> None:
+    if collects_garbage:
+        gc.collect()
     sparse_mlir.empty_cache()
     if torch.cuda.is_initialized():
         torch.cuda.empty_cache()

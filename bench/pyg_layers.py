@@ -6,7 +6,6 @@ a forward and backward pass against Inductor's.
 
 import argparse
 import fnmatch
-import itertools
 import statistics
 import sys
 import warnings
@@ -79,18 +78,18 @@ def main() -> int:
     warnings.simplefilter("ignore")
     graph = Workload(options.graph, options.device, None)
     timed = [] if options.only_check else names
-    figures = list(run_rows(partial(race, graph, options.width), timed, options.jobs))
+    figures = dict(run_rows(partial(race, graph, options.width), timed, options.jobs))
     columns = ["Layer", "Regions", "Left"]
     columns += [] if options.only_check else ["Inductor, ms", "Ours, ms", "Speed", "Memory"]
     print(f"| {' | '.join(columns)} |\n|{'---|' * len(columns)}")
     wrong, taken, speeds = [], 0, []
-    for name, found in itertools.zip_longest(names, figures):
+    for name in names:
         error, report = check(name, options.device)
         if not error < TOLERANCE:
             wrong.append(f"{name} differs from eager by {error:.1e}")
         taken += bool(report.regions)
         cells = [f"`{name}`", str(len(report.regions)), str(len(report.left))]
-        if found:
+        if found := figures.get(name):
             (theirs, their_bytes), (ours, our_bytes) = found
             speeds.append(theirs / ours)
             cells += [f"{1e3 * theirs:.3g}", f"{1e3 * ours:.3g}", f"{speeds[-1]:.2f}x"]

@@ -147,9 +147,7 @@ def race(graph: Workload, name: str, turn: Turn) -> list[Figures]:
     empty_caches()
     # Inductor prepares its compilers and headers once, which is no part of any model's time.
     unrelated = torch.compile(Sequential(_mlp(), ReLU()).to(graph.device))
-    turn.first_seconds(
-        lambda: unrelated(torch.ones(8, WIDTH, device=graph.device)).sum().backward()
-    )
+    unrelated(torch.ones(8, WIDTH, device=graph.device)).sum().backward()
     model, batches = ROWS[name](graph)
     sides = [Training(model.to(graph.device), batches, backend) for backend in (None, *BACKENDS)]
     steps = [side.step for side in sides]
@@ -192,7 +190,7 @@ def main() -> int:
     print("| Model | Eager, ms | Inductor, ms | Ours, ms | Speed | Memory | First step | Verdict |")
     print("|---" * 8 + "|")
     speeds, is_whole = [], True
-    for name, found in zip(names, run_rows(partial(race, graph), names, options.jobs), strict=True):
+    for name, found in run_rows(partial(race, graph), names, options.jobs):
         if found is None:
             print(f"| `{name}` |{' |' * 6} out of memory |", flush=True)
             is_whole = False

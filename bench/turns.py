@@ -1,12 +1,12 @@
 """Lets the rows of a benchmark compile side by side, and use the device in turns."""
 
-import contextlib
+import gc
 import multiprocessing
 import os
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from functools import partial
 from typing import Any, TypeVar
 
@@ -35,50 +35,55 @@ class _SharedTurn(Turn):
         self._device, self._compiled = device, compiled
         self._waited, self._is_quiet = 0.0, False
 
-    def take(self, _: object = None) -> None:
+    def _take(self, _: object = None) -> None:
         self._waited += seconds_of(self._device.acquire)
 
     def give(self, _: object = None) -> None:
-        start = time.perf_counter()
+        # The next row may need nearly all of the device's memory.
+        self._waited += seconds_of(partial(empty_caches, collects_garbage=False))
         self._device.release()
-        empty_caches()
-        self._waited += time.perf_counter() - start
 
     def first_seconds(self, step: Callable[[], object]) -> float:
+        self._take()
         callbacks, self._waited = torch._dynamo.callback.callback_handler, 0.0
         callbacks.register_start_callback(self.give)
-        callbacks.register_end_callback(self.take)
+        callbacks.register_end_callback(self._take)
         try:
             return seconds_of(step) - self._waited
         finally:
             callbacks.clear()
+            self.give()
 
     def await_quiet(self) -> None:
+        """The row then has the device until `give`."""
         if not self._is_quiet:
             self._is_quiet = True
-            self.give()
             self._compiled.wait()
-            self.take()
+            self._take()
 
 
 def run_rows(
     row: Callable[[str, Turn], Result], names: Sequence[str], jobs: int
-) -> Iterator[Result | None]:
-    """Gives `None` for a row that runs out of memory. With several jobs each row gets a process."""
+) -> Iterator[tuple[str, Result | None]]:
+    """Gives each row once it ends; `None` if it ran out of memory. Each job gets a process."""
     if jobs == 1:
-        yield from (_attempt(row, name, Turn()) for name in names)
+        yield from ((name, _attempt(row, name, Turn())) for name in names)
         return
     os.environ["TORCHINDUCTOR_COMPILE_THREADS"] = "1"
     context = multiprocessing.get_context("spawn")
     for group in (names[first : first + jobs] for first in range(0, len(names), jobs)):
         with context.Manager() as manager, ProcessPoolExecutor(len(group), context) as pool:
             turn = _SharedTurn(manager.Lock(), manager.Barrier(len(group)))
-            yield from pool.map(partial(_share, row, turn), group)
+            pending = {pool.submit(_share, row, turn, name): name for name in group}
+            yield from ((pending[each], each.result()) for each in as_completed(pending))
 
 
 def _attempt(row: Callable[[str, Turn], Result], name: str, turn: Turn) -> Result | None:
-    with contextlib.suppress(torch.OutOfMemoryError):
+    try:
         return row(name, turn)
+    except RuntimeError as error:
+        if "out of memory" not in str(error):
+            raise
     return None
 
 
@@ -86,12 +91,10 @@ def _share(row: Callable[[str, Turn], Result], turn: _SharedTurn, name: str) -> 
     warnings.simplefilter("ignore")
     # Both passes are compiled before either runs, so no row holds activations for long.
     torch._functorch.config.force_non_lazy_backward_lowering = True
-    torch.zeros(1, device="cuda" if torch.cuda.is_available() else "cpu")
-    turn.take()
     try:
         return _attempt(row, name, turn)
     finally:
         turn.await_quiet()  # The others wait for a row that failed, too.
         torch.compiler.reset()
-        empty_caches()  # The next row may need all of the device's memory.
+        gc.collect()
         turn.give()
