@@ -26,6 +26,8 @@ def candidates():
     turn = 0
     for op in (each for each in RECORDS if "f32" in each.types):
         small = [each for each in op.samples if not each.is_large and "f32" in each.types]
+        if op.name == "solve":  # No other method can be split.
+            small = [each for each in small if each.attributes.get("method") == "cg"]
         for sample in (
             small[:: len(small) // SAMPLES_OF_AN_OP + 1] if op.name in COVERED else small[:1]
         ):

@@ -45,6 +45,8 @@ def as_a_file_has(result, like):
     dtype = np.float32 if like.dtype == values.DTYPES["bf16"] else None
     if not isinstance(like, values.Sparse):
         return np.asarray(result, dtype)
+    if isinstance(result, sparse_mlir.Factors):
+        result = result._matrix
     if not isinstance(result, sparse_mlir.Sparse):
         result = sparse_mlir.Pattern(result).with_values(result.data)
     layout = like.layout if like.ndim == 2 and not like.dense_dims else "coo"
