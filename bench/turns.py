@@ -3,7 +3,6 @@
 import gc
 import multiprocessing
 import os
-import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
