@@ -1,4 +1,4 @@
-"""Spells two things in Dynamo's graph in a way that regions can take, and that means the same."""
+"""Spells Dynamo's graph in a way that regions can take, and that means the same."""
 
 import inspect
 import operator
@@ -7,7 +7,16 @@ from typing import Any
 import torch
 from torch.nn import functional
 
-from ._record import example, is_plain, may_index, name_of, tensors_in, without_data
+from ._record import (
+    Recording,
+    example,
+    is_plain,
+    may_index,
+    name_of,
+    storage_of,
+    tensors_in,
+    without_data,
+)
 
 _DROPOUT = inspect.signature(functional.dropout)
 
@@ -98,6 +107,40 @@ def _split_dropout(node: Any, rows: Any, share: Any, is_training: Any, is_in_pla
         is_kept = _insert(node, example(drawn) != 0, torch.ne, drawn, 0)
         kept = _insert(node, tensor * example(is_kept), operator.mul, rows, is_kept)
     node.target, node.args, node.kwargs = operator.mul, (kept, 1 / (1 - share)), {}
+
+
+def erase_unused(graph: Any, recordings: dict[Any, Recording | None]) -> None:
+    """A result that only these nodes read would give gradients of 0 where PyTorch gives `None`."""
+    for node in reversed(graph.nodes):
+        recording = recordings[node]
+        if not node.users and recording and _has_no_effect(recording, recordings):
+            graph.erase_node(node)
+            del recordings[node]
+
+
+def _has_no_effect(recording: Recording, recordings: dict[Any, Recording | None]) -> bool:
+    def is_private(written: Any) -> bool:
+        owners = [node for node, tensor in recording.inputs.items() if tensor is written]
+        return len(owners) == 1 and len(owners[0].users) == 1 and _is_new(recordings[owners[0]])
+
+    return (
+        recording.is_complete
+        and bool(tensors_in(recording.result))
+        and all(
+            call.op.namespace == "aten"
+            and torch.Tag.nondeterministic_seeded not in call.op.tags
+            and all(map(is_private, call.written))
+            for call in recording.calls
+        )
+    )
+
+
+def _is_new(recording: Recording | None) -> bool:
+    """Whether the node's result has memory of its own."""
+    if recording is None or not recording.is_complete:
+        return False
+    given = set(map(storage_of, tensors_in(recording.inputs)))
+    return given.isdisjoint(map(storage_of, tensors_in(recording.result)))
 
 
 def _insert(before: Any, value: Any, target: Any, *arguments: Any) -> Any:

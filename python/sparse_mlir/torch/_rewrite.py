@@ -11,7 +11,7 @@ from ._between import find_work_between
 from ._checks import Check, find_checks
 from ._description import Description, device_of
 from ._operator import REGION
-from ._prepare import split_dropouts, unwrap_indices
+from ._prepare import erase_unused, split_dropouts, unwrap_indices
 from ._record import example, may_index, name_of, record
 from ._regions import Plan, Region
 from ._report import Left, Report, Taken, line_of
@@ -67,6 +67,7 @@ def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left]]:
     split_dropouts(graph)
     recordings = record(graph)
     follow_updates(graph, recordings)
+    erase_unused(graph, recordings)
     refused: dict[Any, str] = {}
     while True:
         translation = Translation(recordings, refused, set())

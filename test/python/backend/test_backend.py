@@ -369,3 +369,14 @@ def test_the_products_around_a_layer_join_its_region(device):
 
     [region] = require_same(model, inputs(device)).regions
     assert region.graph.count("sparse.matmul") == 2
+
+
+def test_an_unused_result_gives_no_gradient(device):
+    def model(x, w, s, t):
+        messages = torch.tanh(x[s] - x[t])
+        pulls = add_up(messages @ w, t)
+        x + pulls
+        add_up(pulls.cumsum(1)[s], t)
+        return add_up(messages, t)
+
+    require_same(model, inputs(device))
