@@ -162,6 +162,8 @@ def race(graph: Workload, name: str, turn: Turn) -> list[Figures]:
         steps[0]()
     is_brief = name in TARGETS
     seconds = median_seconds(steps, *((20, 10) if is_brief else (3, 2)))
+    for side in sides[1:]:
+        torch.testing.assert_close(side.first[0], sides[0].first[0], rtol=2e-3, atol=0)
     # Rounding sends a few gradients the other way at a kink.
     errors = [largest_error(side.first, sides[0].first) for side in sides[1:]]
     if not errors[-1] < 2e-2:
