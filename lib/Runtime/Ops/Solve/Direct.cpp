@@ -1,6 +1,6 @@
 #include "Direct.h"
 
-#include "Host.h"
+#include "HostTensor.h"
 #include "Square.h"
 #include "sparse-mlir/Runtime/Calls/Solve.h"
 
@@ -8,12 +8,12 @@ namespace sparse_mlir::runtime {
 namespace {
 
 kernels::HostVector<int32_t> narrowIndices(Context &context, const Tensor &indices) {
-  HostElements given(context, indices);
+  HostTensor given(context, indices);
   auto narrowed = [&](const auto *first) {
     return kernels::HostVector<int32_t>(first, first + indices.elements(), hostMemory());
   };
-  return indices.dtype() == DType::I32 ? narrowed(given.as<int32_t>())
-                                       : narrowed(given.as<int64_t>());
+  return indices.dtype() == DType::I32 ? narrowed(given.array().as<int32_t>())
+                                       : narrowed(given.array().as<int64_t>());
 }
 
 /// A device's memory for one factorization.
@@ -51,12 +51,12 @@ std::unique_ptr<kernels::Factors> factor(Context &context, const EliminationPlan
   if (plan.mustBeDefinite)
     matrices.requireHermitian(precision);
   auto isHermitian = [&] { return plan.mustBeDefinite || matrices.areHermitian(); };
-  HostElements given(context, values);
+  HostTensor given(context, values);
   constexpr bool kIsNarrow = !std::is_same_v<T, Wide<T>>;
   kernels::HostVector<Wide<T>> widened(kIsNarrow ? values.elements() : 0, hostMemory());
-  std::transform(given.as<T>(), given.as<T>() + widened.size(), widened.begin(),
+  std::transform(given.array().as<T>(), given.array().as<T>() + widened.size(), widened.begin(),
                  converted<Wide<T>, T>);
-  kernels::Array wide{kIsNarrow ? widened.data() : given.as<void>(), kDTypeOf<Wide<T>>};
+  kernels::Array wide{kIsNarrow ? widened.data() : given.array().as<void>(), kDTypeOf<Wide<T>>};
   auto onDevice = [&](const kernels::FrontProblem &problem) {
     return factorOnDevice(context, problem);
   };
@@ -88,7 +88,7 @@ Ref<Tensor> substitute(Context &context, const kernels::Factors &factors, const 
       }
   };
   runOnHost(context, [&](kernels::Stream &stream) {
-    forEach(HostElements(context, rhs).as<T>(), "the right side is NaN or Inf in ",
+    forEach(HostTensor(context, rhs).array().as<T>(), "the right side is NaN or Inf in ",
             [](T element, Wide<T> &wide) { wide = converted<Wide<T>>(element); });
     factors.solve(stream, vectors.data(), columns, adjoint);
   });

@@ -78,12 +78,4 @@ void runOnHost(Context &context, FunctionRef<void(kernels::Stream &)> work) {
   work(hostStream(context));
 }
 
-HostElements::HostElements(Context &context, const Tensor &tensor) : data_(tensor.data()) {
-  context.raiseFaults();
-  if (context.isHost())
-    return;
-  copy_ = allocateOnHost(tensor.bytes());
-  tensor.download(context, data_ = copy_->data());
-}
-
 } // namespace sparse_mlir::runtime

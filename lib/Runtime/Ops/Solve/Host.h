@@ -15,19 +15,4 @@ Ref<Buffer> allocateOnHost(int64_t bytes);
 /// runs out of memory, they are dropped here and `work` starts again.
 void runOnHost(Context &context, FunctionRef<void(kernels::Stream &)> work);
 
-/// A tensor's elements on the host, which are copied only from another device.
-class HostElements {
-public:
-  HostElements(Context &context, const Tensor &tensor);
-
-  template <class T>
-  T *as() const {
-    return static_cast<T *>(data_);
-  }
-
-private:
-  void *data_;
-  Ref<Buffer> copy_;
-};
-
 } // namespace sparse_mlir::runtime

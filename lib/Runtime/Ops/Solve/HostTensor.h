@@ -18,6 +18,7 @@ public:
   /// To be read only.
   HostTensor(Context &context, const Tensor &tensor)
       : context_(context), tensor_(tensor.reshaped(tensor.shape())) {
+    context.raiseFaults();
     if (context.isHost())
       return;
     tensor_ = HostTensor(context, tensor.dtype(), tensor.shape()).tensor_;

@@ -1,6 +1,6 @@
 // The logarithm of the determinant, and its derivatives.
 #include "Direct.h"
-#include "Host.h"
+#include "HostTensor.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Runtime/Calls/Solve.h"
 
@@ -80,19 +80,19 @@ private:
   /// False if a `B` is not finite.
   bool load() {
     constexpr int kNegligibleBits = 40;
-    HostElements own(context_, call_.values());
+    HostTensor own(context_, call_.values());
     HostVector<double> rowSizes(pattern_.size(), hostMemory());
     pattern_.forEachEntry([&](int32_t row, int32_t entry) {
-      rowSizes[row] = std::max(rowSizes[row], kernels::magnitudeOf(own.as<T>()[entry]));
+      rowSizes[row] = std::max(rowSizes[row], kernels::magnitudeOf(own.array().as<T>()[entry]));
       for (int32_t block = 0; block < side_; ++block)
-        at(row, entry, block, block) = converted<Wide<T>>(own.as<T>()[entry]);
+        at(row, entry, block, block) = converted<Wide<T>>(own.array().as<T>()[entry]);
     });
     int wanted = std::ilogb(std::ranges::min(rowSizes)) - kNegligibleBits;
     for (int32_t block = 1; block < side_; ++block) {
       checkValueCount(call_.between()[block - 1].shape(), pattern_.nnz());
-      HostElements given(context_, call_.between()[block - 1]);
+      HostTensor given(context_, call_.between()[block - 1]);
       double largest = 0;
-      for (T value : std::span(given.as<T>(), pattern_.nnz())) {
+      for (T value : given.as<T>()) {
         if (!kernels::isFinite(value))
           return false;
         largest = std::max(largest, kernels::magnitudeOf(value));
@@ -100,7 +100,7 @@ private:
       int exponent = largest > 0 ? wanted - std::min(std::ilogb(largest), DBL_MAX_EXP) : 0;
       pattern_.forEachEntry([&](int32_t row, int32_t entry) {
         at(row, entry, block - 1, block) =
-            timesPowerOfTwo(converted<Wide<T>>(given.as<T>()[entry]), exponent);
+            timesPowerOfTwo(converted<Wide<T>>(given.array().as<T>()[entry]), exponent);
       });
       exponent_ += exponent;
     }
