@@ -9,7 +9,7 @@ import scipy.sparse
 import scipy.sparse.linalg
 from support.compare import widen
 from support.jobs import OPTIMISED, Job, run_jobs
-from support.systems import METHODS, laplacian, solve_graph, stokes, stored
+from support.systems import METHODS, diffusion_graph, laplacian, solve_graph, stokes, stored
 from support.values import DTYPES, Sparse
 
 from cases.notation import ALIASES, f32, op_case, vjp_case
@@ -264,22 +264,7 @@ def test_large_system_repeats_to_the_bit(sparse_run, device, method, columns):
 
 
 def test_loop_and_backward_pass_share_the_factors(sparse_run, device):
-    text = """
-    func.func private @diffuse(%a: !csr, %start: !vector) -> !scalar {
-      %c0 = arith.constant 0 : index
-      %c1 = arith.constant 1 : index
-      %c3 = arith.constant 3 : index
-      %end = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %start) -> !vector {
-        %next = sparse.solve %a, %x : (!csr, !vector) -> !vector
-        scf.yield %next : !vector
-      }
-      %total = sparse.sum %end : (!vector) -> !scalar
-      return %total : !scalar
-    }
-    func.func @main(%a: !csr, %b: !vector) -> !vector {
-      %total, %db = sparse.grad @diffuse(%a, %b) {wrt = [1]} : (!csr, !vector) -> (!scalar, !vector)
-      return %db : !vector
-    }"""
+    text = diffusion_graph("%a, %x : (!csr, !vector)")
     a = f32([[4, 1, 0], [2, 5, 1], [0, 3, 6]])
     inputs = [stored(a), f32([1, 2, 3])]
     (db,) = sparse_run.evaluate(ALIASES + text, inputs, [".npy"], "--profile=trace.json")

@@ -11,7 +11,7 @@ import scipy.sparse
 from cases.notation import ALIASES, f32, op_case, vjp_case
 from support.finite_elements import diffusion, elasticity, transport
 from support.jobs import run_jobs
-from support.systems import laplacian, stokes, stored, with_phases
+from support.systems import diffusion_graph, laplacian, stokes, stored, with_phases
 from support.values import Sparse
 
 PRECONDITIONERS = ("jacobi", "amg", "ilu", "none")
@@ -179,23 +179,9 @@ def test_same_bits_whatever_came_before(sparse_run, device, method, precondition
 
 
 def test_loop_and_backward_pass_share_the_hierarchy(sparse_run, device):
-    text = """
-    func.func private @diffuse(%a: !csr, %start: !vector) -> !scalar {
-      %c0 = arith.constant 0 : index
-      %c1 = arith.constant 1 : index
-      %c3 = arith.constant 3 : index
-      %end = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %start) -> !vector {
-        %next = sparse.solve %a, %x, %x {method = "gmres", preconditioner = "amg"}
-            : (!csr, !vector, !vector) -> !vector
-        scf.yield %next : !vector
-      }
-      %total = sparse.sum %end : (!vector) -> !scalar
-      return %total : !scalar
-    }
-    func.func @main(%a: !csr, %b: !vector) -> !vector {
-      %total, %db = sparse.grad @diffuse(%a, %b) {wrt = [1]} : (!csr, !vector) -> (!scalar, !vector)
-      return %db : !vector
-    }"""
+    text = diffusion_graph(
+        '%a, %x, %x {method = "gmres", preconditioner = "amg"} : (!csr, !vector, !vector)'
+    )
     a = transport(12, 1) + scipy.sparse.eye_array(144)
     inputs = [stored(a, np.float32), f32(np.ones(144))]
     (db,) = sparse_run.evaluate(ALIASES + text, inputs, [".npy"], "--profile=trace.json")

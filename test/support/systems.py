@@ -23,6 +23,26 @@ def solve_graph(method, dtype):
     }}"""
 
 
+def diffusion_graph(operands):
+    """The gradient of three solves in a loop, each with these `operands` and their types."""
+    return """
+    func.func private @diffuse(%a: !csr, %start: !vector) -> !scalar {
+      %c0 = arith.constant 0 : index
+      %c1 = arith.constant 1 : index
+      %c3 = arith.constant 3 : index
+      %end = scf.for %i = %c0 to %c3 step %c1 iter_args(%x = %start) -> !vector {
+        %next = sparse.solve OPERANDS -> !vector
+        scf.yield %next : !vector
+      }
+      %total = sparse.sum %end : (!vector) -> !scalar
+      return %total : !scalar
+    }
+    func.func @main(%a: !csr, %b: !vector) -> !vector {
+      %total, %db = sparse.grad @diffuse(%a, %b) {wrt = [1]} : (!csr, !vector) -> (!scalar, !vector)
+      return %db : !vector
+    }""".replace("OPERANDS", operands)
+
+
 def laplacian(side, dimensions=2, ends=2.0):
     """With `ends` of 1 nothing is grounded."""
     middle = np.r_[ends, np.full(side - 2, 2.0), ends]
