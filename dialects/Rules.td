@@ -18,8 +18,9 @@ def SplittableOp : RuleInterface<"SplittableOp"> {
 def ShardableOp : RuleInterface<"ShardableOp"> {
   let description = "An op that takes operands which are split over ranks.";
   let methods = [
-    InterfaceMethod<"Builds one rank's part of the result.", "void", "shard",
-                    (ins "sparse::Sharder &":$sharder, "sparse::Placed &":$result)>
+    InterfaceMethod<"Builds one rank's part of the first result, or of each.", "void", "shard",
+                    (ins "sparse::Sharder &":$sharder,
+                         "::llvm::SmallVectorImpl<sparse::Placed> &":$results)>
   ];
 }
 

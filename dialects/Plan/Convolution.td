@@ -58,3 +58,10 @@ def PoolRouteOp : Plan_KernelOp<"pool_route",
   let summary = "Reads values at the winners of a `pool_max`, or with `reverse` adds them there";
   let arguments = (ins Neighbours:$plan, Dense:$winners, Dense:$values, UnitAttr:$reverse);
 }
+
+def PoolMeanOp : Plan_KernelOp<"pool_mean",
+    "f.share({1}) && f.in(1) == 2 && isInexact(op.getType())",
+    "s.blocks(s.side(op.getPlan(), op.getReverse() ? 0 : 1), op.getValues())"> {
+  let summary = "The mean of each entry's neighbours, or with `reverse` the transpose of that map";
+  let arguments = (ins Neighbours:$plan, Dense:$values, UnitAttr:$reverse);
+}

@@ -14,14 +14,33 @@ def ConvOp : Sparse_ValueOp<"conv"> {
                        Integer<1>:$groups, UnitAttr:$submanifold);
 }
 
+def ConvTransposeOp : Sparse_ValueOp<"conv_transpose"> {
+  let summary = "The way back from a `conv` to the sites of `like`, with weights `[(D,) H, W, C, Cout / groups]`";
+  let description = [{
+    It is that `conv`'s gradient for its input, with the last two axes of the weights swapped. Of
+    `like` only the pattern and its sizes count. A site that nothing reaches stores 0.
+  }];
+  let arguments = (ins AnyValue:$input, Dense:$weights, SparseOrPattern:$like,
+                       OptionalAttr<PerAxis>:$strides, OptionalAttr<PerAxis>:$padding,
+                       OptionalAttr<PerAxis>:$dilations, Integer<1>:$groups);
+}
+
+defvar Pooling = (ins AnyValue:$input, PerAxis:$window, OptionalAttr<PerAxis>:$strides,
+                      OptionalAttr<PerAxis>:$padding);
+
 def MaxPoolOp : Sparse_ValueOp<"max_pool", [MakesPattern]> {
   let summary = "The largest stored value in each window of `[N, (D,) H, W, C]`, by channel";
   let description = [{
     A site is stored if its window holds a stored input. `strides` defaults to `window`. The first
     of equal values gets the gradient.
   }];
-  let arguments = (ins AnyValue:$input, PerAxis:$window, OptionalAttr<PerAxis>:$strides,
-                       OptionalAttr<PerAxis>:$padding);
+  let arguments = Pooling;
+}
+
+def AvgPoolOp : Sparse_ValueOp<"avg_pool", [MakesPattern]> {
+  let summary = "The mean of the stored sites in each window of `[N, (D,) H, W, C]`, by channel";
+  let description = "A site is stored if its window holds a stored input. `strides` defaults to `window`.";
+  let arguments = Pooling;
 }
 
 def BatchNormOp : Sparse_ValueOp<"batch_norm"> {

@@ -30,6 +30,10 @@ bool isList(Value value) { return isDense(value.getType()) && rankOf(value) > 0;
 bool makesPattern(Operation *op) {
   if (isa<ConvOp>(op))
     return !op->hasAttr("submanifold");
+  if (auto concat = dyn_cast<ConcatOp>(op)) {
+    ValueType joined = describe(concat.getResult());
+    return resolveAxis(concat.getAxis(), joined.shape.rank()) < joined.sparseRank();
+  }
   return op->hasTrait<MakesPattern>();
 }
 
@@ -157,6 +161,8 @@ private:
       return operand(0) & ~kByCaller;
     if (isa<MaskAsOp>(op))
       return operand(1);
+    if (isa<ConvTransposeOp>(op))
+      return operand(2);
     if (isa<GatherOp>(op) && isList(op->getOperand(0))) {
       pair(op, operand(0), operand(1));
       return ((operand(0) | operand(1)) & kByEntry) != 0 ? kByEntry : operand(0) | operand(1);

@@ -35,6 +35,14 @@ void requireTaps(const Shape &sizes) {
     fail("needs a window of at most ", kMostTaps, " positions, but has ", sizes);
 }
 
+void requireGroups(std::initializer_list<int64_t> sides, int64_t groups) {
+  if (groups < 1)
+    fail("needs at least 1 group, but has ", groups);
+  for (int64_t channels : sides)
+    if (channels != kAnySize && channels % groups != 0)
+      fail("cannot divide ", counted(channels, "channel"), " into ", groups, " groups");
+}
+
 } // namespace
 
 Window::Window(int rank, std::span<const int64_t> sizes, const Sliding &sliding)
@@ -115,12 +123,30 @@ Shape Window::placesIn(const Shape &grid) const {
   return places;
 }
 
+void Window::requirePlaces(const Shape &grid, const Shape &places) const {
+  Shape taken = placesIn(grid);
+  for (int axis = 0; axis < taken.rank(); ++axis)
+    if (taken[axis] != places[axis] && taken[axis] != kAnySize && places[axis] != kAnySize)
+      fail("needs a coarse grid of ", taken, ", where the window stops in the fine grid of ", grid,
+           ", but has one of ", places);
+}
+
+bool Window::isPointwise() const {
+  return std::ranges::all_of(axes(), [](const WindowAxis &axis) {
+    return axis.size == 1 && axis.stride == 1 && axis.before == 0 && axis.after == 0;
+  });
+}
+
+int64_t transposedOutputs(int64_t inputs, const Shape &weights, int64_t groups) {
+  int64_t taken = weights[weights.rank() - 2];
+  requireGroups({inputs, taken}, groups);
+  if (inputs != kAnySize && taken != kAnySize && inputs != taken)
+    fail("needs weights for ", counted(inputs, "input channel"), ", but has weights for ", taken);
+  return weights.back() == kAnySize ? kAnySize : Shape{groups, weights.back()}.elements();
+}
+
 void requireChannels(int64_t inputs, const Shape &weights, int64_t groups) {
-  if (groups < 1)
-    fail("needs at least 1 group, but has ", groups);
-  for (int64_t channels : {inputs, weights.back()})
-    if (channels != kAnySize && channels % groups != 0)
-      fail("cannot divide ", counted(channels, "channel"), " into ", groups, " groups");
+  requireGroups({inputs, weights.back()}, groups);
   int64_t taken = weights[weights.rank() - 2];
   if (inputs != kAnySize && taken != kAnySize && inputs / groups != taken)
     fail("needs weights for ", counted(inputs / groups, "input channel"),

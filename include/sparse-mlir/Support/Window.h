@@ -45,6 +45,10 @@ public:
   Shape padded(const Shape &grid) const;
   /// The output grid: the positions that the window takes in `grid`. Fails if it has no room.
   Shape placesIn(const Shape &grid) const;
+  /// Fails unless `places` is the output grid of `grid`.
+  void requirePlaces(const Shape &grid, const Shape &places) const;
+  /// Whether it has one position, and stops on every site of a grid and nowhere else.
+  bool isPointwise() const;
 
 private:
   int rank_;
@@ -54,5 +58,8 @@ private:
 
 /// Fails unless `weights`, `[window..., inputs / groups, outputs]`, suit so many input channels.
 void requireChannels(int64_t inputs, const Shape &weights, int64_t groups);
+/// The output channels of a transposed convolution. Fails unless `weights`, `[window..., inputs,
+/// outputs / groups]`, suit so many input channels.
+int64_t transposedOutputs(int64_t inputs, const Shape &weights, int64_t groups);
 
 } // namespace sparse_mlir

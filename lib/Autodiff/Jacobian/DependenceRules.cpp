@@ -116,7 +116,7 @@ public:
             .Case<GroupSpreadOp, GroupSumOp, ReduceAtOp, UnpickOp, tensor::ExtractOp, CumsumOp,
                   SoftmaxGradOp, CofactorsOp, RowSoftmaxGradOp, RowCofactorsOp, GemmOp, SpmmOp,
                   SddmmOp, SpgemmOp, GroupedGemmOp, GroupedOuterOp, ConvolveOp, PoolRouteOp,
-                  SubstituteOp, IterateOp>([&](auto known) { return rule(known); })
+                  PoolMeanOp, SubstituteOp, IterateOp>([&](auto known) { return rule(known); })
             .Default(Value());
     return found ? found : stretch(stretch(rows_, from_, {}), {}, to_);
   }
@@ -298,7 +298,7 @@ private:
                    to_);
   }
 
-  Value rule(PoolRouteOp op) {
+  Value rule(OneOf<PoolRouteOp, PoolMeanOp> auto op) {
     return throughNeighbours(rows_, op.getPlan(), op.getReverse(), from_[1]);
   }
 

@@ -46,6 +46,14 @@ void rule(OneOf<PoolMaxOp, PoolRouteOp> auto op, Pullback &pullback) {
   });
 }
 
+void rule(PoolMeanOp op, Pullback &pullback) {
+  pullback.add(op.getValues(), [&] {
+    return pullback.make<PoolMeanOp>(op.getValues().getType(),
+                                     {op.getPlan(), pullback.cotangent(op.getResult())},
+                                     pullback.flag("reverse", !op.getReverse()));
+  });
+}
+
 } // namespace
 
 SPARSE_GRADIENT_RULES(ConvolutionOps)

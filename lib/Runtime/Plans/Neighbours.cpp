@@ -112,8 +112,7 @@ Ref<Pattern> occupiedWindows(Context &context, const Pattern &pattern, const Win
 Ref<Neighbours> findNeighbours(Context &context, const Pattern &from, const Pattern &to,
                                const Window &window) {
   return context.plans().get<Neighbours>({"neighbours", &from, &to, window.parameters()}, [&] {
-    if (Shape places = window.placesIn(from.shape()); places != to.shape())
-      fail("the window takes ", places, " places, but the result has the shape ", to.shape());
+    window.requirePlaces(from.shape(), to.shape());
     auto neighbours = make<Neighbours>(context, window.sizes(), from.nnz(), to.nnz(),
                                        &from == &to && window.isSymmetric());
     if (to.nnz() > 0)

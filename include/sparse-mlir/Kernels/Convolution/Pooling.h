@@ -1,4 +1,4 @@
-// Sparse max pooling of values `[sites, channels]`, and its derivatives.
+// Sparse pooling of values `[sites, channels]`, and its derivatives.
 #pragma once
 
 #include "sparse-mlir/Kernels/Convolution/Neighbours.h"
@@ -24,6 +24,11 @@ struct PoolingKernels : KernelFamily {
   /// `isReversed`, the sum over the neighbours at which it won, which is the gradient.
   virtual void route(Stream &stream, DType dtype, const PoolProblem &problem,
                      bool isReversed) const = 0;
+  /// Has no winners. A target without neighbours gets 0.
+  virtual void findMeans(Stream &stream, DType dtype, const PoolProblem &problem) const = 0;
+  /// The gradient of `findMeans` with the table `pooling`, of which the problem's is the reverse.
+  virtual void spreadMeans(Stream &stream, DType dtype, const PoolProblem &problem,
+                           const NeighbourTable &pooling) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

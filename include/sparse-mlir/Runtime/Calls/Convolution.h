@@ -74,6 +74,18 @@ struct PoolMaxCall : Call {
 };
 void execute(const PoolMaxCall &call);
 
+/// `plan.pool_mean`: The mean of each entry's neighbours, or with `reverse` the transpose of that
+/// map.
+struct PoolMeanCall : Call {
+  template <std::same_as<Neighbours> T = Neighbours>
+  T &plan() const { return objectAt<T>(0); }
+  Tensor &values() const { return tensorAt(1); }
+  bool reverse() const { return flagNamed("reverse"); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PoolMeanCall &call);
+
 /// `plan.pool_route`: Reads values at the winners of a `pool_max`, or with `reverse` adds them
 /// there.
 struct PoolRouteCall : Call {

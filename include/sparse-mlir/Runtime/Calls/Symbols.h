@@ -135,6 +135,7 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_plan_neighbours", entryPoint<PlanNeighboursCall>},
     {"sparse_rt_plan_windows", entryPoint<PlanWindowsCall>},
     {"sparse_rt_pool_max", entryPoint<PoolMaxCall>},
+    {"sparse_rt_pool_mean", entryPoint<PoolMeanCall>},
     {"sparse_rt_pool_route", entryPoint<PoolRouteCall>},
     {"sparse_rt_attach_factors", entryPoint<AttachFactorsCall>},
     {"sparse_rt_check_clusters", entryPoint<CheckClustersCall>},

@@ -37,9 +37,25 @@ ValueType infer(ConvOp op) {
   return slid(input, windowOf(op), weights.back());
 }
 
-ValueType infer(MaxPoolOp op) {
+ValueType infer(ConvTransposeOp op) {
   ValueType input = requirePointCloud(op.getInput());
-  requireDomain(input.dtype, Domain::Ordered);
+  requireSameElements(op->getOperands().take_front(2));
+  requireDomain(input.dtype, Domain::Inexact);
+  requireRank(op.getWeights(), input.shape.rank(), "weights");
+  ValueType like = describe(op.getLike());
+  if (like.sparseRank() != input.sparseRank())
+    fail("needs `like` to have ", input.sparseRank(), " sparse dimensions, but ", like, " has ",
+         like.sparseRank());
+  windowOf(op).requirePlaces(sparseShape(like), sparseShape(input));
+  int64_t outputs =
+      transposedOutputs(input.shape.back(), describe(op.getWeights()).shape, op.getGroups());
+  input.shape = sparseShape(like) + Shape{outputs};
+  return input;
+}
+
+ValueType infer(OneOf<MaxPoolOp, AvgPoolOp> auto op) {
+  ValueType input = requirePointCloud(op.getInput());
+  requireDomain(input.dtype, isa<MaxPoolOp>(*op) ? Domain::Ordered : Domain::Inexact);
   return slid(input, windowOf(op), input.shape.back());
 }
 
@@ -65,18 +81,16 @@ ResultTypes infer(BatchNormOp op) {
   return given == 0 ? ResultTypes{input, moment, moment} : ResultTypes{input};
 }
 
-} // namespace
-
-Window windowOf(ConvOp op) {
+Window windowOfWeights(auto op, bool isCentred) {
   Shape weights = describe(op.getWeights()).shape;
   int rank = weights.rank() - 2;
   return {rank,
           weights.slice(0, rank),
           {perAxis(op.getStridesAttr()), perAxis(op.getPaddingAttr()),
-           perAxis(op.getDilationsAttr()), op.getSubmanifold()}};
+           perAxis(op.getDilationsAttr()), isCentred}};
 }
 
-Window windowOf(MaxPoolOp op) {
+Window windowOfPool(auto op) {
   SmallVector<int64_t> sizes = perAxis(op.getWindow());
   if (llvm::is_contained(sizes, kAnySize))
     fail("needs a window of at least 1 along each axis, but has ", kAnySize);
@@ -85,6 +99,13 @@ Window windowOf(MaxPoolOp op) {
       sizes,
       {op.getStridesAttr() ? perAxis(op.getStridesAttr()) : sizes, perAxis(op.getPaddingAttr())}};
 }
+
+} // namespace
+
+Window windowOf(ConvOp op) { return windowOfWeights(op, op.getSubmanifold()); }
+Window windowOf(ConvTransposeOp op) { return windowOfWeights(op, /*isCentred=*/false); }
+Window windowOf(MaxPoolOp op) { return windowOfPool(op); }
+Window windowOf(AvgPoolOp op) { return windowOfPool(op); }
 
 SPARSE_ADD_FAMILY(SparseDialect, ConvolutionOps)
 

@@ -62,6 +62,30 @@ struct RouteOfRun {
   }
 };
 
+/// The mean of a target's neighbours; or, given `counts`, the sum of each over its own count.
+template <class T>
+struct MeansOfRun {
+  PoolProblem problem;
+  const int32_t *counts;
+
+  SPARSE_INLINE void operator()(int64_t target, int64_t first, int count) const {
+    using A = Accumulator<T>;
+    Total<A> sums[kChannelRun] = {};
+    int found = 0;
+    for (PresentSources present(problem.table, target); present.advance(); ++found) {
+      int32_t source = present.source();
+      const T *values = static_cast<const T *>(problem.values) + source * problem.channels + first;
+      A share = counts ? 1 / static_cast<A>(counts[source]) : 1;
+      for (int lane = 0; lane < count; ++lane)
+        sums[lane].add(share * widen(values[lane]));
+    }
+    A divisor = static_cast<A>(counts ? 1 : std::max(found, 1));
+    T *result = static_cast<T *>(problem.result) + target * problem.channels + first;
+    for (int lane = 0; lane < count; ++lane)
+      result[lane] = narrow<T>(sums[lane].value() / divisor);
+  }
+};
+
 template <class Loops>
 struct CommonPoolingKernels final : PoolingKernels {
   void findMaxima(Stream &stream, DType dtype, const PoolProblem &problem) const override {
@@ -76,6 +100,29 @@ struct CommonPoolingKernels final : PoolingKernels {
       else
         forEachRun(stream, RouteOfRun<T, false>{problem, isReversed});
     });
+  }
+
+  void findMeans(Stream &stream, DType dtype, const PoolProblem &problem) const override {
+    average(stream, dtype, problem, nullptr);
+  }
+
+  void spreadMeans(Stream &stream, DType dtype, const PoolProblem &problem,
+                   const NeighbourTable &pooling) const override {
+    auto *counts = stream.scratch<int32_t>(pooling.targetCount);
+    auto countNeighbours = [=] SPARSE_DEVICE(int64_t target) {
+      int32_t found = 0;
+      for (int64_t tap = 0; tap < pooling.taps; ++tap)
+        found += pooling.ofTap(tap)[target] >= 0 ? 1 : 0;
+      counts[target] = found;
+    };
+    Loops::forEach(stream, pooling.targetCount, countNeighbours, pooling.taps);
+    average(stream, dtype, problem, counts);
+  }
+
+  static void average(Stream &stream, DType dtype, const PoolProblem &problem,
+                      const int32_t *counts) {
+    dispatch<FloatTypes>(dtype,
+                         [&]<class T>() { forEachRun(stream, MeansOfRun<T>{problem, counts}); });
   }
 
   template <class Body>

@@ -5,6 +5,7 @@
 #include "Runtime/Plans/Neighbours.h"
 #include "sparse-mlir/Kernels/Convolution/Pooling.h"
 #include "sparse-mlir/Runtime/Calls/Convolution.h"
+#include "sparse-mlir/Support/Words.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -27,10 +28,11 @@ kernels::Channels channelsOf(const Shape &window, const Shape &weights, int64_t 
   return {groups, weights[window.rank()], weights.back() / groups};
 }
 
+/// Worded for the transposed convolution, whose input these values are.
 void requireOutputs(const Shape &weights, const Tensor &values) {
   if (values.shape()[1] != weights.back())
-    fail("the weights ", weights, " give ", weights.back(), " channels, but the values have ",
-         values.shape()[1]);
+    fail("needs weights for ", counted(values.shape()[1], "input channel"),
+         ", but has weights for ", weights.back());
 }
 
 /// Makes `weights` those of the transposed convolution, and gives the plan for that.
@@ -136,6 +138,27 @@ void execute(const PoolRouteCall &call) {
       call.stream(), values.dtype(),
       {plan->view(), channels, values.data(), winners.array().as<int32_t>(), result.data()},
       call.reverse());
+}
+
+void execute(const PoolMeanCall &call) {
+  const Neighbours &pooling = call.plan();
+  Ref<Neighbours> plan = call.reverse() ? reversed(call.context(), pooling) : &call.plan();
+  const Tensor &values = call.values();
+  checkEntryCount(values.shape(), plan->sourceCount);
+  DType dtype = values.dtype();
+  int64_t channels = values.shape()[1];
+  const Tensor &result =
+      call.setResult(call.context().allocate(dtype, {plan->targetCount, channels}));
+  // The parts of a complex number are two channels.
+  if (isComplex(dtype)) {
+    dtype = dtype == DType::C32 ? DType::F32 : DType::F64;
+    channels *= 2;
+  }
+  kernels::PoolProblem problem{plan->view(), channels, values.data(), nullptr, result.data()};
+  if (call.reverse())
+    call.kernels<PoolingKernels>().spreadMeans(call.stream(), dtype, problem, pooling.view());
+  else
+    call.kernels<PoolingKernels>().findMeans(call.stream(), dtype, problem);
 }
 
 } // namespace sparse_mlir::runtime

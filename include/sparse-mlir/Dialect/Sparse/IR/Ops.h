@@ -29,7 +29,9 @@ constexpr llvm::StringLiteral kRecompute = "sparse.recompute";
 
 /// Each fails on attributes that make no sense.
 Window windowOf(ConvOp op);
+Window windowOf(ConvTransposeOp op);
 Window windowOf(MaxPoolOp op);
+Window windowOf(AvgPoolOp op);
 
 /// How many dimensions of the operand of `diagonal`, `prune` or `top_k` tell its entries apart: the
 /// sparse ones, or of a tensor all but the result's dense ones.

@@ -50,10 +50,6 @@ LogicalResult shard(ModuleOp module) {
   return success();
 }
 
-/// No op of this family takes split operands.
-template <>
-void attachShardRules(ConvolutionOps, MLIRContext &) {}
-
 void attachShardRules(MLIRContext &context) {
   forEach(Families(), [&](auto family) { attachShardRules(family, context); });
 }

@@ -126,11 +126,11 @@ Sharder::Results Sharder::rewriteOp(Operation *op) {
   auto shardable = dyn_cast<ShardableOp>(op);
   if (!shardable)
     refuse("every rank would need all of an operand that is split");
-  Placed result;
-  shardable.shard(*this, result);
-  // Further results come from the same op as the first, and are split alike.
-  Results results = {result};
-  for (unsigned index = 1; index < op->getNumResults(); ++index)
+  Results results;
+  shardable.shard(*this, results);
+  // Results that the rule leaves out come from the same op as the first, and are split alike.
+  Placed result = results.front();
+  for (unsigned index = results.size(); index < op->getNumResults(); ++index)
     results.push_back(
         {result.local.getDefiningOp()->getResult(index), result.axis, result.division});
   return results;

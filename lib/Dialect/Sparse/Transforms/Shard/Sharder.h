@@ -88,12 +88,13 @@ template <class... Parts>
 Placed shardLocally(Sharder &sharder, Operation *op);
 void requireOtherAxis(int axis, const Placed &input);
 
-/// An op takes split operands if its family's file has a `Placed shard(Sharder &, Op)` for it.
+/// An op takes split operands if its family's file has a `shard(Sharder &, Op)` for it, which gives
+/// `Placed` or `Results`.
 template <class Op, class Rule>
 struct ShardModel : ShardableOp::ExternalModel<ShardModel<Op, Rule>, Op> {
   static constexpr bool kApplies = std::is_invocable_v<Rule, Sharder &, Op>;
-  void shard(Operation *op, Sharder &sharder, Placed &result) const {
-    result = Rule()(sharder, cast<Op>(op));
+  void shard(Operation *op, Sharder &sharder, SmallVectorImpl<Placed> &results) const {
+    results = Sharder::Results{Rule()(sharder, cast<Op>(op))};
   }
 };
 
