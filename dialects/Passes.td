@@ -84,6 +84,10 @@ def SparseHoist : Sparse_FunctionPass<"hoist"> {
   let options = [Option<"remarks", "remarks", "bool", "false", "Say why a plan stays in its loop">];
 }
 
+def SparseReadInPlace : Sparse_FunctionPass<"read-in-place"> {
+  let summary = "Let sparse products and slices read a table, instead of rows gathered from it";
+}
+
 def SparseFuseEpilogues : Sparse_FunctionPass<"fuse-epilogues"> {
   let summary = "Fold a bias, an addend, a relu or its gradient into the product before them";
 }

@@ -58,6 +58,26 @@ def GemmWithOp : Plan_PureOp<"gemm_with",
   let results = (outs Dense:$result);
 }
 
+def RowLengthsOp : Plan_PlanningOp<"row_lengths",
+    "f.out() == f.in(0) && f.has(op.getResult(), DType::I64)",
+    "withAxis(s.of(op.getPattern()), rank - 1, Extent{1})"> {
+  let summary = "How many entries each row has, with a size of 1 for the columns";
+  let arguments = (ins Positions:$pattern);
+  let results = (outs Dense:$result);
+}
+
+def GatherColumnsOp : Plan_PlanningOp<"gather_columns", "f.in(0) == 2 && f.out() == 2",
+    "Extents{s.of(op.getPattern())[0], s.side(op.getPlan(), 0)}", [KeepsEntries]> {
+  let summary = "The entries of a matrix, each with the group of its column for a column";
+  let description = [{
+    A product with it reads a table in place, where one with the operand would read the table's
+    `group_spread`. Its columns may be unsorted and repeat, so only `spmm` and `sddmm` may take it.
+    It comes only after differentiation.
+  }];
+  let arguments = (ins Positions:$pattern, Grouping:$plan);
+  let results = (outs Positions:$result);
+}
+
 def WinnersOp : Plan_PlanningOp<"winners",
     "f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1) && f.share({2}, op.getValues())", None> {
   let summary = "Which product each element of a `max` or `min` `spmm` comes from";

@@ -23,3 +23,12 @@ def DropoutOp : Plan_KernelOp<"dropout", "isWellFormed(op)", "s.of(op.getInput()
   let arguments = !con((ins Dense:$input, Seed:$seed, Optional<Dense>:$enabled),
                        DropoutRate, Stream);
 }
+
+def SampleNeighborsOp : Plan_PickingOp<"sample_neighbors",
+    "f.in(0) == 2 && f.in(1) == 1 && f.out(1) == 2 && op.getK() >= 0",
+    "result == 1 ? s.of(op.getNodes()) + unknown(1) : slice(s.of(op.getResult()), 1)"> {
+  let summary = "The pattern and the sources of `sparse.sample_neighbors`";
+  let arguments = !con((ins Positions:$pattern, Indices:$nodes, DeviceCount:$seed, IntegerValue:$k),
+                       Stream);
+  let results = (outs Picks:$plan, Positions:$result, RowNumbers:$sources);
+}

@@ -26,6 +26,15 @@ def FillRangeOp : Plan_KernelOp<"fill_range", "f.alike({0}) && f.hasAxisBelow(f.
                        IntegerValue:$step);
 }
 
+def AddRangeOp : Plan_PureOp<"add_range", "f.alike({0, 1}) && f.hasAxisBelow(f.out())",
+                             "s.of(op.getBase())"> {
+  let summary = "`base` plus a `fill_range` of its shape, in place if nothing else needs it";
+  let description = "It comes only after differentiation.";
+  let arguments = (ins Dense:$base, Dense:$input, Sizes:$range, Integer<0>:$axis,
+                       IntegerValue:$step);
+  let results = (outs Dense:$result);
+}
+
 def JoinOp : Plan_KernelOp<"join", "areAlike(op.getParts(), op.getResult()) && f.hasAxisBelow(f.out())",
     "withAxis(s.of(op.getParts()[0]), op.getAxis(), s.contents(op.getSize(), 1))"> {
   let summary = "`concat` of tensors, whose sizes along the axis add up to `size`";

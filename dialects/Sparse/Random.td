@@ -30,3 +30,14 @@ def DropoutOp : Sparse_ValueOp<"dropout"> {
   let arguments = !con((ins AnyValue:$input, CountOrSizes:$seed, Optional<Dense>:$enabled),
                        DropoutRate, Stream);
 }
+
+def SampleNeighborsOp : Sparse_ValueOp<"sample_neighbors", [MakesPattern]> {
+  let summary = "Draws up to `k` entries of each node's row, uniformly and without replacement";
+  let description = [{
+    For a square matrix or pattern and distinct nodes it gives `(block, sources)`. `sources` (`i64`)
+    is `nodes`, then the other columns reached, ascending. `block` is `[len(nodes), len(sources)]`
+    and holds the drawn values. The draw is the same on every device.
+  }];
+  let arguments = !con((ins SparseOrPattern:$a, Indices:$nodes, Count:$seed, IntegerValue:$k), Stream);
+  let results = (outs Shaped:$block, Dense:$sources);
+}

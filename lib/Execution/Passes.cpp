@@ -69,6 +69,7 @@ SPARSE_PASS(AvoidDense, onPlan(root, avoidDense));
 SPARSE_PASS(FoldPatterns, onPlan(root, foldPatternsAndPeel));
 SPARSE_PASS(FuseAttention, onPlan(root, fuseAttention));
 SPARSE_PASS(Reorder, onPlan(root, [](func::FuncOp function) { reorder(function, false); }));
+SPARSE_PASS(ReadInPlace, onPlan(root, readInPlace));
 SPARSE_PASS(FuseEpilogues, onPlan(root, fuseEpilogues));
 SPARSE_PASS(FuseEdges, onPlan(root, [&](func::FuncOp function) {
               fuseEdges(function, cotangentsOfHalves(function), remarks);

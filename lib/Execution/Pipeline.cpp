@@ -77,6 +77,8 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseFuseAttention());
   if (isOn("reorder"))
     add(createSparseReorder());
+  if (isOn("reorder"))
+    add(createSparseReadInPlace());
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
   if (isOn("edges"))

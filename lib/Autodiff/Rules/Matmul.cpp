@@ -67,10 +67,8 @@ void rule(SpmmOp op, Pullback &pullback) {
   Term g = incoming(pullback, op);
   if (op.getReduce() == "mean") {
     Term one = g.with(pullback.constant(1.0, pullback.getI64Type()));
-    SizeList rows = pullback.sizesOf(pattern);
-    rows.back() = 1;
-    Value counts =
-        pullback.reduceAt(pattern, pullback.broadcast(one, pullback.entriesOf(pattern)), rows);
+    Value counts = pullback.make<RowLengthsOp>(
+        pullback.tensorType(rankOf(pattern), pullback.getI64Type()), pattern);
     Term count = apply<MaximumOp>(g.with(pullback.pad(counts, 0, heads)), one).as(countingType(g));
     g = (g.as(count) / count).as(g);
   }

@@ -1,4 +1,4 @@
-#include "Splitter.h"
+#include "Picking.h"
 
 namespace sparse_mlir::compiler {
 namespace {
@@ -31,6 +31,18 @@ Parts split(Splitter &splitter, sparse::FoldSeedOp op) {
                               : splitter.constant(cast<Attribute>(writtenOperands(op)[1]), i64);
   value = splitter.convert(isObject(value.getType()) ? value : splitter.box(value), i64);
   return splitter.make<FoldSeedOp>(value.getType(), {splitter.dense(op.getSeed()), value});
+}
+
+Splitter::Results split(Splitter &splitter, sparse::SampleNeighborsOp op) {
+  Parts graph = splitter.parts(op.getA());
+  Operation *sample = splitter.lower<SampleNeighborsOp>(
+      op,
+      {PlanType::get(splitter.getContext(), "picks"), splitter.patternType(2),
+       splitter.tensorType(1, splitter.getI64Type())},
+      {graph.pattern, splitter.dense(op.getNodes()), splitter.dense(op.getSeed())});
+  Planned block{sample->getResult(0), sample->getResult(1)};
+  return {graph.values ? pick(splitter, block, graph.values) : Parts(block.pattern, {}),
+          sample->getResult(2)};
 }
 
 } // namespace

@@ -70,7 +70,9 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
     stream.copy(sorted.columns->data(), view.columns.data, sorted.columns->bytes());
     sorts.sort(stream, sorted.view(), false, order->array());
   }
-  return {reordering(nnz, order), sorted.finish()};
+  Ref<Pattern> transposed = sorted.finish();
+  transposed->setRowLengthBound(transposed->columnCount());
+  return {reordering(nnz, order), transposed};
 }
 
 } // namespace

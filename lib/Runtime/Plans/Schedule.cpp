@@ -25,16 +25,14 @@ kernels::ScheduleView scheduleOffsets(Context &context, const Structure &source,
 }
 
 kernels::PieceList listPieces(Context &context, const Pattern &pattern,
-                              const kernels::ScheduleView &schedule, PlanArrays &arrays) {
+                              const kernels::ScheduleView &schedule, bool sorts,
+                              PlanArrays &arrays) {
   using kernels::PieceKernels;
-  // A device runs this many pieces all at once, so their order matters only if they are long.
-  constexpr int64_t kUnsortedPieces = 1 << 15;
-  constexpr int64_t kUnsortedEntries = 1 << 20;
   const auto &family = context.kernels<PieceKernels>();
   int64_t count = schedule.tileCount + schedule.segmentCount;
   int64_t leadingCount = schedule.tileCount;
   Ref<Grouping> byClass;
-  if (count > kUnsortedPieces || schedule.entryCount > kUnsortedEntries) {
+  if (sorts) {
     constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
     Ref<Tensor> keys = context.allocate(DType::I32, {count});
     family.classify(context.stream(), schedule, pattern.columns()->array(), pattern.columnCount(),
@@ -63,21 +61,33 @@ kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int
 }
 
 kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
-                            const kernels::ScheduleView &schedule) {
-  PlanKey key{"pieces", &pattern, nullptr, {schedule.tileSize}};
+                            const kernels::ScheduleView &schedule, Effort effort) {
+  // A device runs this many pieces all at once, so their order matters only if they are long.
+  constexpr int64_t kUnsortedPieces = 1 << 15;
+  constexpr int64_t kUnsortedEntries = 1 << 20;
+  bool sorts =
+      effort == Effort::Thorough && (schedule.tileCount + schedule.segmentCount > kUnsortedPieces ||
+                                     schedule.entryCount > kUnsortedEntries);
+  PlanKey key{"pieces", &pattern, nullptr, {schedule.tileSize, sorts}};
   return cachedView<kernels::PieceList>(context, key, [&](PlanArrays &arrays) {
-    return listPieces(context, pattern, schedule, arrays);
+    return listPieces(context, pattern, schedule, sorts, arrays);
   });
 }
 
 kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
-                           const kernels::ScheduleView &schedule) {
-  if (pattern.nnz() < schedule.tileSize)
+                           const kernels::ScheduleView &schedule, Effort effort) {
+  using kernels::CutRows;
+  if (pattern.rowLengthBound() < schedule.tileSize)
     return {};
-  PlanKey key{"cut rows", &pattern, nullptr, {schedule.tileSize}};
-  return cachedView<kernels::CutRows>(context, key, [&](PlanArrays &arrays) {
+  PlanKey key{"cut rows", &pattern, nullptr, {schedule.tileSize, effort == Effort::Thorough}};
+  return cachedView<CutRows>(context, key, [&](PlanArrays &arrays) {
     auto *room = arrays.allocate<kernels::CutRow>(context, schedule.tileCount / 2);
-    return context.kernels<kernels::CutRowKernels>().list(context.stream(), schedule, room);
+    auto *counts = arrays.allocate<kernels::CutRowCounts>(context, 1);
+    context.kernels<kernels::CutRowKernels>().list(context.stream(), schedule, room, counts);
+    if (effort == Effort::Quick)
+      return CutRows{room, schedule.tileCount / 2, schedule.tileCount, counts};
+    kernels::CutRowCounts found = context.stream().read(counts);
+    return CutRows{room, found.rows, found.mostChunks};
   });
 }
 

@@ -10,20 +10,26 @@ namespace sparse_mlir::kernels {
 struct alignas(16) RowPart {
   int32_t row;
   int32_t first, end;
-  /// In a row's first part, the number of its parts; in the others 0.
+  /// In a row's first part, the number of its parts; in the others, and in a huge row, 0.
   int32_t count;
 };
 
 struct RowParts {
   static constexpr int kMostParts = 32;
 
-  /// Null if a row is too long for one block.
+  /// A row with more entries than this is *huge*: too long for one block. The list passes over it.
+  SPARSE_INLINE static int longestRow(int partLength) {
+    constexpr int kLongestPart = 64;
+    return kMostParts * (partLength > kLongestPart ? partLength : kLongestPart);
+  }
+
   const RowPart *parts = nullptr;
   int64_t count = 0;
   /// How many parts, at the start of the list, are less than a whole row.
   int64_t cutCount = 0;
   /// The most parts that any row has.
   int mostParts = 1;
+  bool hasHugeRows = false;
 };
 
 struct RowPartKernels : KernelFamily {

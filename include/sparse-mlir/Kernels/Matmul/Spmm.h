@@ -90,10 +90,10 @@ struct SpmmNeeds {
   bool pieces;
   bool bands = false;
   bool cutRows = false;
-  /// If it is above 0, `RowParts` replace all other plans, provided that the pattern allows them.
+  /// If it is above 0, `RowParts` replace all other plans. The first uses do without them too.
   int64_t partLength = 0;
   /// Asks for `ColumnCodes` with at most `hotColumns` frequent columns. They take a pass to make,
-  /// so the runtime waits for the pattern's fourth product.
+  /// so the runtime waits until the pattern has been used a few times.
   bool codes = false;
   int64_t hotColumns = 0;
 };
@@ -107,6 +107,8 @@ struct SpmmWork {
   CutRows cutRows = {};
   RowParts parts = {};
   ColumnCodes codes = {};
+  /// No row has more entries.
+  int64_t rowLengthBound = 0;
 };
 
 /// The partial results of chunks, `[copies, tiles, width]`. They are then combined in the order of

@@ -46,6 +46,24 @@ struct GemmWithCall : Call {
 };
 void execute(const GemmWithCall &call);
 
+/// `plan.gather_columns`: The entries of a matrix, each with the group of its column for a column.
+struct PlanGatherColumnsCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  template <std::same_as<Grouping> T = Grouping>
+  T &plan() const { return objectAt<T>(1); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Pattern &setResult(Ref<Pattern> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PlanGatherColumnsCall &call);
+
+/// `plan.row_lengths`: How many entries each row has, with a size of 1 for the columns.
+struct PlanRowLengthsCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PlanRowLengthsCall &call);
+
 /// `plan.winners`: Which product each element of a `max` or `min` `spmm` comes from.
 struct PlanWinnersCall : Call {
   Pattern &pattern() const { return objectAt<Pattern>(0); }

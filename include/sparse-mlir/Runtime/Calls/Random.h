@@ -6,6 +6,8 @@
 // clang-format off
 namespace sparse_mlir::runtime {
 
+class Picks;
+
 /// `plan.dropout`: `sparse.dropout` of a tensor.
 struct DropoutCall : Call {
   Tensor &input() const { return tensorAt(0); }
@@ -26,6 +28,25 @@ struct FoldSeedCall : Call {
   Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
 };
 void execute(const FoldSeedCall &call);
+
+/// `plan.sample_neighbors`: The pattern and the sources of `sparse.sample_neighbors`.
+struct PlanSampleNeighborsCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Tensor &nodes() const { return tensorAt(1); }
+  Tensor &seed() const { return tensorAt(2); }
+  int64_t k() const { return required(integerNamed("k")); }
+  int64_t streamAttribute() const { return integerNamed("stream").value_or(0); }
+  bool wantsPlan() const { return isUsedAt(0); }
+  template <std::same_as<Picks> T = Picks>
+  T &setPlan(Ref<T> value) const { return setAt(0, std::move(value)); }
+  const ValueType &resultType() const { return typeAt(1); }
+  bool wantsResult() const { return isUsedAt(1); }
+  Pattern &setResult(Ref<Pattern> value) const { return setAt(1, std::move(value)); }
+  const ValueType &sourcesType() const { return typeAt(2); }
+  bool wantsSources() const { return isUsedAt(2); }
+  Tensor &setSources(Ref<Tensor> value) const { return setAt(2, std::move(value)); }
+};
+void execute(const PlanSampleNeighborsCall &call);
 
 /// `plan.random_normal`: `sparse.random_normal` in a shape.
 struct RandomNormalCall : Call {

@@ -8,6 +8,18 @@ namespace sparse_mlir::runtime {
 
 class Picks;
 
+/// `plan.add_range`: `base` plus a `fill_range` of its shape, in place if nothing else needs it.
+struct AddRangeCall : Call {
+  Tensor &base() const { return tensorAt(0); }
+  Tensor &input() const { return tensorAt(1); }
+  Shape range() const { return sizesAt(2); }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
+  int64_t step() const { return required(integerNamed("step")); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Tensor &setResult(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const AddRangeCall &call);
+
 /// `plan.argsort`: The positions of `sparse.sort` along the last dimension.
 struct ArgsortCall : Call {
   Tensor &input() const { return tensorAt(0); }

@@ -27,6 +27,12 @@ public:
   int64_t nnz() const { return columns_->shape()[0]; }
   DType indexType() const { return columns_->dtype(); }
 
+  /// No row has more entries than this. Kernels skip the plans for long rows if it is small, which
+  /// changes no bit of a result.
+  int64_t rowLengthBound() const { return std::min(rowLengthBound_, nnz()); }
+  /// For the op that makes the pattern, if it knows a bound without asking the device.
+  void setRowLengthBound(int64_t length) { rowLengthBound_ = length; }
+
   const Ref<Tensor> &columns() const { return columns_; }
   /// Whether it was made with offsets, which then cost nothing.
   bool hasOffsets() const { return static_cast<bool>(offsets_); }
@@ -44,6 +50,7 @@ public:
 private:
   Shape shape_;
   int64_t rowCount_;
+  int64_t rowLengthBound_ = INT64_MAX;
   Ref<Tensor> offsets_, rows_, columns_;
 };
 

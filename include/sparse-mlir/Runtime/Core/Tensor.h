@@ -10,13 +10,15 @@ namespace sparse_mlir::runtime {
 
 class Context;
 
-/// What a caller says of an index that it passes.
+/// What is known of an index, from the caller that passes it or from the op that makes it.
 struct IndexNote {
   /// Null, or a token that is given only to indices with equal contents. They share their plans,
   /// without being checked or compared again.
   Ref<Token> contents = {};
   /// Whether a negative element is an error also for a gather. It needs `contents`.
   bool isUnsigned = false;
+  /// Whether no element repeats, so that no plan need look for repeats.
+  bool isDistinct = false;
 };
 
 /// A dense, contiguous, row-major tensor. Only the op that makes it writes to it.

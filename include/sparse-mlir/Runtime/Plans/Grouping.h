@@ -59,6 +59,8 @@ public:
   std::optional<Few> few;
   /// Whether item `i` is known to be alone in group `i`, although there are offsets.
   bool movesNothing = false;
+  /// Whether it is known that no two items share a group.
+  bool hasDistinctKeys = false;
 };
 
 /// Groups the elements of `keys` (`i32` or `i64`, each in `[0, groupCount)`) by value. Waits for

@@ -15,10 +15,15 @@ kernels::ScheduleView scheduleOf(Context &context, const Pattern &pattern, int64
 /// Over the groups of `grouping`, which must have offsets.
 kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int64_t tileSize);
 
+/// How much a plan may cost. A `Quick` one takes few launches and never makes the host wait; a
+/// `Thorough` one makes each use faster. Both give the same bits.
+enum class Effort : uint8_t { Quick, Thorough };
+
 /// These refine a schedule of `pattern`'s rows.
 kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
-                            const kernels::ScheduleView &schedule);
+                            const kernels::ScheduleView &schedule,
+                            Effort effort = Effort::Thorough);
 kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
-                           const kernels::ScheduleView &schedule);
+                           const kernels::ScheduleView &schedule, Effort effort = Effort::Thorough);
 
 } // namespace sparse_mlir::runtime

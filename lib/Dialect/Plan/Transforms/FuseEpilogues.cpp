@@ -35,7 +35,7 @@ public:
   /// If so, nothing uses `op` any more.
   bool fold(Operation *op) {
     return TypeSwitch<Operation *, bool>(op)
-        .Case([&](AddOp add) { return foldBias(add) || foldAddend(add); })
+        .Case([&](AddOp add) { return foldBias(add) || foldRange(add) || foldAddend(add); })
         .Case([&](ReluOp relu) { return foldRelu(relu); })
         .Case([&](SelectOp select) { return foldGate(select); })
         .Default(false);
@@ -124,6 +124,23 @@ private:
     if (a && b && b->isBeforeInBlock(a))
       std::swap(first, second);
     return meet(second, first, add, false) || meet(first, second, add, false);
+  }
+
+  /// The gradient of a slice joins a product in place, instead of as a tensor of mostly zeros.
+  bool foldRange(AddOp add) {
+    for (unsigned side : {0U, 1U}) {
+      auto filled = add->getOperand(side).getDefiningOp<FillRangeOp>();
+      Value product = add->getOperand(1 - side);
+      if (!filled || !filled->hasOneUse() || !openProduct(product, add) ||
+          sizes_.of(product) != sizes_.of(filled))
+        continue;
+      absorb(GraphBuilder(add).build<AddRangeOp>(product.getType(),
+                                                 {product, filled.getInput(), filled.getRange()},
+                                                 filled->getAttrDictionary().getValue()),
+             add);
+      return true;
+    }
+    return false;
   }
 
   /// The gradient of a `relu`.

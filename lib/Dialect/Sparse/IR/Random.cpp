@@ -40,6 +40,19 @@ ValueType infer(DropoutOp op) {
   return input;
 }
 
+ResultTypes infer(SampleNeighborsOp op) {
+  ValueType block = describe(op.getA());
+  if (block.sparseRank() != 2 || !mayEqual({block.shape[0]}, {block.shape[1]}))
+    fail("needs a square matrix, but has ", block);
+  requireRank(op.getNodes(), 1, "nodes");
+  if (op.getK() < 0)
+    fail("needs k to be 0 or more, but it is ", op.getK(),
+         "; for all neighbours, give a k that no row exceeds");
+  block.shape[0] = describe(op.getNodes()).shape[0];
+  block.shape[1] = kAnySize;
+  return {block, tensorOf(DType::I64, {kAnySize})};
+}
+
 } // namespace
 
 SPARSE_ADD_FAMILY(SparseDialect, RandomOps)

@@ -5,28 +5,23 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-struct Counts {
-  unsigned long long rows, mostChunks;
-};
-
-__global__ void appendCutRows(ScheduleView schedule, CutRow *rows, Counts *counts) {
+__global__ void appendCutRows(ScheduleView schedule, CutRow *rows, CutRowCounts *counts) {
   int64_t tile = threadIndex();
   int64_t chunks = tile < schedule.tileCount ? schedule.chunksFrom(tile) : 0;
   if (chunks == 0)
     return;
   int64_t row = schedule.cuts[tile].segment;
   int64_t length = schedule.offset(row + 1) - schedule.offset(row);
-  rows[atomicAdd(&counts->rows, 1)] = {row, length, tile, chunks};
-  atomicMax(&counts->mostChunks, chunks);
+  using Word = unsigned long long;
+  rows[atomicAdd(reinterpret_cast<Word *>(&counts->rows), 1)] = {row, length, tile, chunks};
+  atomicMax(reinterpret_cast<Word *>(&counts->mostChunks), chunks);
 }
 
 struct Kernels final : CutRowKernels {
-  CutRows list(Stream &stream, const ScheduleView &schedule, CutRow *room) const override {
-    auto *counts = stream.scratch<Counts>(1);
-    stream.setBytes(counts, 0, sizeof(Counts));
+  void list(Stream &stream, const ScheduleView &schedule, CutRow *room,
+            CutRowCounts *counts) const override {
+    stream.setBytes(counts, 0, sizeof(CutRowCounts));
     launch(stream, appendCutRows, threads(schedule.tileCount), schedule, room, counts);
-    Counts found = stream.read(counts);
-    return {room, static_cast<int64_t>(found.rows), static_cast<int64_t>(found.mostChunks)};
   }
 };
 

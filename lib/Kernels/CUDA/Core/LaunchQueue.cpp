@@ -52,6 +52,18 @@ void allowSharedBytes(const void *kernel, int bytes) {
     require(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, bytes));
 }
 
+/// Whether the two differ in a word that is too small to be an address.
+bool differInSizes(Parameter a, Parameter b) {
+  for (size_t offset = 0; offset < a.size(); offset += sizeof(uint64_t)) {
+    uint64_t first = 0, second = 0;
+    std::memcpy(&first, &a[offset], sizeof(first));
+    std::memcpy(&second, &b[offset], sizeof(second));
+    if (first != second && std::max(first, second) <= UINT32_MAX)
+      return true;
+  }
+  return false;
+}
+
 std::atomic<uint64_t> forgettings = 0;
 
 /// This thread's queues that have an open run. Between runs, a queue may move to another thread.
@@ -261,9 +273,24 @@ LaunchQueue::Graph *LaunchQueue::exactGraph(KnownRun &run) {
   return nullptr;
 }
 
+bool LaunchQueue::hasNewSizes(KnownRun &run) const {
+  auto isResized = [&](const Step &step) {
+    return differInSizes(step.in(run.latest), step.in(parameters_));
+  };
+  if (run.latest == parameters_)
+    return false;
+  // A few may hold a loop's counter.
+  bool hasNew = !run.latest.empty() && std::ranges::count_if(steps_, isResized) >
+                                           std::max<ptrdiff_t>(2, std::ssize(steps_) / 4);
+  run.latest = parameters_;
+  return hasNew;
+}
+
 LaunchQueue::Graph *LaunchQueue::updatedGraph(KnownRun &run) {
   // Batches of changing sizes repeat a run by chance, and a graph costs some 70 launches.
   constexpr int64_t kFewestRepeats = 3;
+  if (hasNewSizes(run))
+    run.repeats = 0;
   if (++run.repeats < kFewestRepeats)
     return nullptr;
   Graph *closest = nullptr;

@@ -63,6 +63,8 @@ private:
     std::vector<Graph> graphs = {};
     /// The parameters of a short run, the last few times that it had no graph.
     std::list<std::vector<std::byte>> sightings = {};
+    /// The parameters of a long run, the last time that it came.
+    std::vector<std::byte> latest = {};
     int64_t repeats = 0;
     /// Whether the current run is a prefix of it.
     bool isFollowed = true;
@@ -77,6 +79,8 @@ private:
   bool canUpdate(const Graph &graph, const Step &step) const;
   void remember();
   Graph *exactGraph(KnownRun &run);
+  /// Whether many launches have other sizes than the last time, which this then becomes.
+  bool hasNewSizes(KnownRun &run) const;
   Graph *updatedGraph(KnownRun &run);
   /// False if the run is better launched step by step.
   bool replay(KnownRun &run);

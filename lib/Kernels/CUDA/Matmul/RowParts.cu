@@ -1,14 +1,11 @@
-#include "sparse-mlir/Kernels/Matmul/RowParts.h"
-
 #include "Kernels/CUDA/Core/Launch.cuh"
+#include "PartedRow.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kClasses = 6;
 static_assert(1 << (kClasses - 1) == RowParts::kMostParts);
-/// A longer part takes more time than a second launch.
-constexpr int kLongestPart = 64;
 
 struct ClassCounts {
   /// By the logarithm of the number of parts.
@@ -29,8 +26,13 @@ struct ClassCounts {
   }
 };
 
-__device__ int classOf(int length, int partLength) {
-  return min(32 - __clz(max(length - 1, 0) / partLength), kClasses - 1);
+__device__ bool isHuge(const int32_t *offsets, int row, int partLength) {
+  return offsets[row + 1] - offsets[row] > RowParts::longestRow(partLength);
+}
+
+/// A huge row gets one empty part.
+__device__ PartedRow partsOf(const int32_t *offsets, int row, int partLength) {
+  return {offsets[row], offsets[isHuge(offsets, row, partLength) ? row : row + 1], partLength};
 }
 
 /// Ranks each row within its class. A warp's rows keep their order, as they often gather the same
@@ -41,10 +43,9 @@ __global__ void rankRows(const int32_t *offsets, int rowCount, int partLength, i
   LaneMask active = warpBallot(row < rowCount);
   if (row >= rowCount)
     return;
-  int length = offsets[row + 1] - offsets[row];
-  if (length > RowParts::kMostParts * max(kLongestPart, partLength))
+  if (isHuge(offsets, row, partLength))
     counts->hasHugeRow = 1;
-  int rowClass = classOf(length, partLength);
+  int rowClass = partsOf(offsets, row, partLength).doublings;
   LaneMask alike = warpMatch(rowClass, active);
   int before = countLanes(alike & lanesBelow(laneNumber()));
   int first = before == 0 ? atomicAdd(&counts->rows[rowClass], countLanes(alike)) : 0;
@@ -56,17 +57,12 @@ __global__ void cutRows(const int32_t *offsets, int rowCount, int partLength, co
   int row = threadIndex();
   if (row >= rowCount)
     return;
-  int first = offsets[row];
-  int end = offsets[row + 1];
-  int rowClass = classOf(end - first, partLength);
-  int count = 1 << rowClass;
-  parts += counts->partsBefore(rowClass) + ranks[row] * count;
-  // Entries are loaded in aligned runs of four.
-  auto boundOf = [&](int part) {
-    return part == count ? end : max((first + ((end - first) * part >> rowClass)) & -4, first);
-  };
+  PartedRow cut = partsOf(offsets, row, partLength);
+  int count = cut.partCount();
+  parts += counts->partsBefore(cut.doublings) + ranks[row] * count;
+  int finished = isHuge(offsets, row, partLength) ? 0 : count;
   for (int part = 0; part < count; ++part)
-    parts[part] = {row, boundOf(part), boundOf(part + 1), part == 0 ? count : 0};
+    parts[part] = {row, cut.startOf(part), cut.startOf(part + 1), part == 0 ? finished : 0};
 }
 
 struct Kernels final : RowPartKernels {
@@ -80,9 +76,8 @@ struct Kernels final : RowPartKernels {
     launch(stream, rankRows, shape, offsets, pattern.rowCount, partLength, ranks, counts);
     launch(stream, cutRows, shape, offsets, pattern.rowCount, partLength, ranks, counts, room);
     ClassCounts found = stream.read(counts);
-    if (found.hasHugeRow != 0)
-      return {};
-    return {room, found.partsBefore(-1), found.partsBefore(0), found.mostParts()};
+    return {room, found.partsBefore(-1), found.partsBefore(0), found.mostParts(),
+            found.hasHugeRow != 0};
   }
 };
 

@@ -1,22 +1,35 @@
 #include "sparse-mlir/Kernels/Matmul/Spmm.h"
 
+#include "Kernels/CUDA/Core/Loops.cuh"
 #include "Kernels/Common/Core/Summation.h"
 #include "PaddedRows.h"
 #include "SpmmKinds.h"
 #include "SpmmPieces.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
 
-#include <bit>
-
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// Finishes the rows that were cut, with `lanes` threads to an element.
+/// How many threads share an element of a row that was cut.
+SPARSE_INLINE int lanesToCombine(const RowShape &shape, const CutRows &list) {
+  constexpr int64_t kChunksPerLane = 64;
+  int lanes = shape.width() < 8 ? 4 : 1;
+  while (lanes < kWarpSize && 2 * lanes * kChunksPerLane <= list.mostChunks)
+    lanes *= 2;
+  return lanes;
+}
+
+SPARSE_INLINE int64_t threadsToCombine(const RowShape &shape, const CutRows &list) {
+  return roundUp(shape.copies * list.count * shape.width() * lanesToCombine(shape, list),
+                 kWarpSize);
+}
+
+/// The whole warp calls it.
 template <class T>
-__global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRows list, int lanes,
-                              ChunkResults<Accumulator<T>> chunks) {
+__device__ __forceinline__ void combineElement(const SpmmProblem &problem, const CutRows &list,
+                                               int64_t element, int lanes,
+                                               const ChunkResults<Accumulator<T>> &chunks) {
   using A = Accumulator<T>;
-  int64_t element = threadIndex() / lanes;
   int64_t number = element / problem.shape.width();
   int64_t position = element - number * problem.shape.width();
   int64_t copy = number < list.count ? 0 : number / list.count;
@@ -45,6 +58,18 @@ __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRo
   if (count > 0 && threadIdx.x % lanes == 0)
     problem.resultRow<T>(copy, row)[position] =
         problem.finish<T>(combined, length, position % problem.shape.features);
+}
+
+/// Finishes the rows that were cut.
+template <class T>
+__global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRows list,
+                              ChunkResults<Accumulator<T>> chunks) {
+  if (list.unread)
+    list = {list.rows, list.unread->rows, list.unread->mostChunks};
+  int lanes = lanesToCombine(problem.shape, list);
+  int64_t end = threadsToCombine(problem.shape, list);
+  for (int64_t thread = threadIndex(); thread < end; thread += int64_t{gridDim.x} * blockDim.x)
+    combineElement<T>(problem, list, thread / lanes, lanes, chunks);
 }
 
 template <class T, int Width, int Packs, class Index, bool kAdds, bool kIsPipelined = false>
@@ -123,7 +148,6 @@ RowShape paddedShape(const SpmmProblem &problem) {
 
 template <class T>
 void multiplyInChunks(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) {
-  constexpr uint64_t kChunksPerLane = 64;
   const CutRows &cut = work.cutRows;
   RowShape padded = paddedShape(problem);
   auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, padded,
@@ -132,11 +156,9 @@ void multiplyInChunks(Stream &stream, const SpmmProblem &problem, const SpmmWork
     multiplyVector(stream, problem, work, chunks.data);
   else
     multiplyPieces<T>(stream, problem, work, padded, chunks);
-  const RowShape &shape = problem.shape;
-  int lanes = std::clamp<uint64_t>(std::bit_floor(cut.mostChunks / kChunksPerLane),
-                                   shape.width() < 8 ? 4 : 1, kWarpSize);
-  launch(stream, combineChunks<T>, threads(shape.copies * cut.count * shape.width() * lanes),
-         problem, cut, lanes, chunks);
+  int64_t count = threadsToCombine(problem.shape, cut);
+  launch(stream, combineChunks<T>, cut.unread ? residentThreads(stream, count) : threads(count),
+         problem, cut, chunks);
 }
 
 struct Kernels final : SpmmKernels {
@@ -149,8 +171,11 @@ struct Kernels final : SpmmKernels {
   }
 
   void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
-    if (work.parts.parts)
-      return multiplyParts(stream, problem, work.parts);
+    if (partLengthFor(problem) > 0) {
+      if (work.parts.parts)
+        multiplyParts(stream, problem, work.parts);
+      return multiplyUnlisted(stream, problem, work);
+    }
     dispatch(problem.values.dtype, [&]<class T>() { multiplyInChunks<T>(stream, problem, work); });
   }
 };

@@ -11,8 +11,11 @@ SpmmNeeds needsOfVectorProduct(const SpmmProblem &problem);
 void multiplyVector(Stream &stream, const SpmmProblem &problem, const SpmmWork &work,
                     void *chunkResults);
 
-/// Small sums of `f32` products take one launch, by `RowParts`. It is 0 for any other problem.
+/// Small sums of `f32` products mostly take one launch, in parts. It is 0 for any other problem.
 int64_t partLengthFor(const SpmmProblem &problem);
+/// All rows but the huge ones.
 void multiplyParts(Stream &stream, const SpmmProblem &problem, const RowParts &parts);
+/// The rows that `work` has no parts for: the huge ones, or all if the pattern is still new.
+void multiplyUnlisted(Stream &stream, const SpmmProblem &problem, const SpmmWork &work);
 
 } // namespace sparse_mlir::kernels::cuda

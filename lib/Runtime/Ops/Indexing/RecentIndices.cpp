@@ -27,7 +27,11 @@ uint64_t fingerprintOf(const Context &context, const Tensor &index, int64_t size
 }
 
 Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size, bool isStrict) {
-  auto build = [&] { return make<Grouping>(checkedIndex(context, index, size, !isStrict), size); };
+  auto build = [&] {
+    auto grouping = make<Grouping>(checkedIndex(context, index, size, !isStrict), size);
+    grouping->hasDistinctKeys = index.note().isDistinct;
+    return grouping;
+  };
   if (index.rank() != 1 || context.isCaptured() ||
       index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();

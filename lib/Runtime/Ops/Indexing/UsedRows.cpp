@@ -39,7 +39,7 @@ Ref<Grouping> groupApart(Context &context, int64_t count) {
 /// Waits for the device, to learn how many groups are used.
 Ref<Compacted> compact(Context &context, const Grouping &grouping) {
   int64_t items = lengthOf(grouping);
-  if (context.isCaptured())
+  if (context.isCaptured() || grouping.hasDistinctKeys)
     return make<Compacted>(groupApart(context, items), Ref<Grouping>());
   const Grouping &whole = sorted(context, grouping);
   const Grouping &runs = whole.few ? *whole.few->runs : whole;

@@ -43,12 +43,25 @@ struct UseCount final : Plan {
   std::atomic<int64_t> uses = 0;
 };
 
-/// Whether to compress the column indices, which happens from a pattern's fourth product with a
-/// vector on. That costs about what it would have saved in the first three.
-bool repaysCodes(Context &context, const Pattern &pattern) {
+/// Counts a use, and says whether it is the fourth or a later one. A better plan costs about what
+/// it would have saved in the first three. A capture cannot wait for one to be made.
+bool isUsedOften(Context &context, const PlanKey &key) {
   constexpr int64_t kUsesWithout = 3;
-  auto count = context.plans().get<UseCount>({"vector products", &pattern}, make<UseCount>);
-  return ++count->uses > kUsesWithout;
+  auto count = context.plans().get<UseCount>(key, make<UseCount>);
+  return (context.isCaptured() ? count->uses.load() : ++count->uses) > kUsesWithout;
+}
+
+/// For a product of `pattern` with dense rows of this shape, by plans of this `grain`.
+Effort effortFor(Context &context, const Pattern &pattern, const kernels::RowShape &shape,
+                 int64_t grain) {
+  // A GPU needs longer for this many products than for a thorough plan.
+  constexpr int64_t kManyProducts = int64_t{1} << 29;
+  // With narrow rows, the time goes to the entries themselves.
+  constexpr int64_t kNarrowest = 16;
+  int64_t width = shape.copies * std::max(shape.width(), kNarrowest);
+  bool repays = pattern.nnz() > kManyProducts / width ||
+                isUsedOften(context, {"products", &pattern, nullptr, {grain}});
+  return repays ? Effort::Thorough : Effort::Quick;
 }
 
 ColumnCodes findCodes(Context &context, const Pattern &pattern,
@@ -84,22 +97,26 @@ ColumnCodes codesOf(Context &context, const Pattern &pattern, const kernels::Sch
 }
 
 /// The plans that the device asks for. All are cached, and valid until the current op ends.
-kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
+kernels::SpmmWork workFor(Context &context, const Pattern &pattern, const kernels::RowShape &shape,
                           const kernels::SpmmNeeds &needs) {
   kernels::SpmmWork work{};
-  if (needs.partLength > 0)
-    work.parts = partsOf(context, pattern, needs.partLength);
-  if (work.parts.parts)
+  work.rowLengthBound = pattern.rowLengthBound();
+  if (needs.partLength > 0) {
+    if (isUsedOften(context, {"products in parts", &pattern, nullptr, {needs.partLength}}))
+      work.parts = partsOf(context, pattern, needs.partLength);
     return work;
+  }
   work.schedule = scheduleOf(context, pattern, needs.tileSize);
+  Effort effort = needs.pieces || needs.cutRows ? effortFor(context, pattern, shape, needs.tileSize)
+                                                : Effort::Quick;
   if (needs.pieces)
-    work.pieces = piecesOf(context, pattern, work.schedule);
+    work.pieces = piecesOf(context, pattern, work.schedule, effort);
   if (needs.bands)
     work.bands = bandsOf(context, pattern);
   if (needs.cutRows)
-    work.cutRows = cutRowsOf(context, pattern, work.schedule);
+    work.cutRows = cutRowsOf(context, pattern, work.schedule, effort);
   // A product by bands hardly reads the column indices, so it gains nothing from codes.
-  if (needs.codes && !work.bands && repaysCodes(context, pattern))
+  if (needs.codes && !work.bands && isUsedOften(context, {"vector products", &pattern}))
     work.codes = codesOf(context, pattern, work.schedule, needs.hotColumns);
   return work;
 }
@@ -132,7 +149,8 @@ kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
 
 void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
   const auto &family = context.kernels<kernels::SpmmKernels>();
-  family.multiply(context.stream(), problem, workFor(context, pattern, family.needs(problem)));
+  family.multiply(context.stream(), problem,
+                  workFor(context, pattern, problem.shape, family.needs(problem)));
 }
 
 void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem problem) {
@@ -141,7 +159,8 @@ void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem 
                      pattern.columns()->array()};
   if (family.needsPieces(problem)) {
     auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
-    problem.pieces = piecesOf(context, pattern, schedule);
+    problem.pieces = piecesOf(context, pattern, schedule,
+                              effortFor(context, pattern, problem.shape, schedule.tileSize));
     problem.cuts = schedule.cuts;
   } else {
     problem.pattern = pattern.withRows(context);

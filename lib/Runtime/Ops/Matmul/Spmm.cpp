@@ -1,9 +1,13 @@
-// Sparse times dense, and the plan for the gradient of its `max` and `min`.
+// Sparse times dense, and the plans for its gradients and for reading a table in place.
 #include "Products.h"
+#include "Runtime/Plans/PatternArrays.h"
 #include "Runtime/Plans/ProductPlan.h"
+#include "sparse-mlir/Kernels/Indexing/Gather.h"
 #include "sparse-mlir/Kernels/Matmul/Winners.h"
 #include "sparse-mlir/Runtime/Calls/Matmul.h"
+#include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
 
 #include <numeric>
@@ -89,6 +93,36 @@ void execute(const SpmmCall &call) {
   if (result.elements() > 0)
     multiplyRows(context, call.pattern(),
                  factors.problem(rowReductionOf(call.reduce()), epilogue, result.data()));
+}
+
+void execute(const PlanRowLengthsCall &call) {
+  Context &context = call.context();
+  const Pattern &pattern = call.pattern();
+  Shape shape = pattern.shape().slice(0, pattern.rank() - 1) + Shape{1};
+  call.setResult(derived(context, {"row lengths", &pattern}, [&] {
+    Ref<Tensor> lengths = context.allocate(DType::I64, shape);
+    kernels::GroupingView rows{
+        pattern.nnz(), pattern.rowCount(), pattern.nnz(), pattern.offsets(context)->array(), {}};
+    call.kernels<kernels::GatherKernels>().countMembers(call.stream(), rows, lengths->array());
+    return lengths;
+  }));
+}
+
+void execute(const PlanGatherColumnsCall &call) {
+  Context &context = call.context();
+  const Pattern &pattern = call.pattern();
+  const Grouping &rows = call.plan();
+  if (rows.itemShape != Shape{pattern.columnCount()} || rows.memberCount != pattern.columnCount())
+    fail("needs a group for each of the ", pattern.columnCount(), " columns");
+  call.setResult(context.plans().get<Pattern>({"gathered columns", &pattern, &rows}, [&] {
+    Shape shape = {pattern.rowCount(), rows.groupCount};
+    DType type = indexTypeFor(context, shape, pattern.nnz());
+    Ref<Tensor> columns = takeIndices(context, *keysOf(context, rows), *pattern.columns());
+    auto result = make<Pattern>(shape, withIndexType(context, *pattern.offsets(context), type),
+                                Ref<Tensor>(), withIndexType(context, *columns, type));
+    result->setRowLengthBound(pattern.rowLengthBound());
+    return result;
+  }));
 }
 
 void execute(const PlanWinnersCall &call) {

@@ -1,6 +1,8 @@
 // Slicing and joining tensors.
 #include "Ranges.h"
 
+#include "Runtime/Ops/Reduction/Segments.h"
+#include "Runtime/Plans/Reindex.h"
 #include "sparse-mlir/Kernels/Selection/Copy.h"
 #include "sparse-mlir/Runtime/Calls/Selection.h"
 
@@ -75,6 +77,22 @@ void execute(const ReadRangeCall &call) {
 void execute(const FillRangeCall &call) {
   int64_t size = call.size();
   call.setResult(fillRange(call.context(), call.input(), call.axis(), rangeOf(call, size), size));
+}
+
+void execute(const AddRangeCall &call) {
+  Context &context = call.context();
+  const Tensor &base = call.base(), &x = call.input();
+  auto axis = static_cast<int>(call.axis());
+  Progression range = rangeOf(call, base.shape()[axis]);
+  if (Shape expected = withSize(base.shape(), axis, range.count); x.shape() != expected)
+    fail("expected the shape ", expected, " for the range, but it is ", x.shape());
+  const Tensor &result = call.setResult(call.reuseOrCopy(base));
+  if (x.elements() == 0)
+    return;
+  auto [outer, size, width] = kernels::AxisShape::around(base.shape(), axis);
+  Ref<Tensor> places =
+      shifted(context, {}, range.step, range.first, range.count, context.indexTypeFor(size));
+  scatterAdd(context, {places->array(), outer, range.count, size, width}, x, result);
 }
 
 void execute(const JoinCall &call) {

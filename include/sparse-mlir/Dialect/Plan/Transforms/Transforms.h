@@ -18,6 +18,7 @@ void foldPatternsAndPeel(func::FuncOp function);
 void fuseAttention(func::FuncOp function);
 /// A gradient that is declared sparse needs each `gather` from an argument to stay as it is.
 void reorder(func::FuncOp function, bool keepsArgumentGathers);
+void readInPlace(func::FuncOp function);
 void fuseEpilogues(func::FuncOp function);
 /// No kernel joins work that needs one of the `late` arguments with work that does not.
 void fuseEdges(func::FuncOp function, ValueRange late, bool remarks);
