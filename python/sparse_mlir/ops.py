@@ -42,6 +42,7 @@ __all__ = [
     "atan2",
     "atanh",
     "attention",
+    "avg_pool",
     "batch_norm",
     "binary_cross_entropy",
     "broadcast",
@@ -54,6 +55,7 @@ __all__ = [
     "conj",
     "constant",
     "conv",
+    "conv_transpose",
     "convert",
     "cos",
     "cosh",
@@ -92,6 +94,7 @@ __all__ = [
     "isnan",
     "jacobian",
     "jvp",
+    "knn_graph",
     "layer_norm",
     "leaky_relu",
     "log",
@@ -120,6 +123,7 @@ __all__ = [
     "print",
     "prod",
     "prune",
+    "radius_graph",
     "random_normal",
     "random_uniform",
     "real",
@@ -128,6 +132,7 @@ __all__ = [
     "reshape",
     "round",
     "rsqrt",
+    "sample_neighbors",
     "scatter_add",
     "segment_reduce",
     "segment_softmax",
@@ -261,6 +266,26 @@ def attention(
     )
 
 
+def avg_pool(
+    input: Operand,
+    window: int | Sequence[int],
+    strides: int | Sequence[int] | None = None,
+    padding: int | Sequence[int] | None = None,
+    *,
+    layout: Layout | None = None,
+) -> Value:
+    """The mean of the stored sites in each window of `[N, (D,) H, W, C]`, by channel.
+
+    A site is stored if its window holds a stored input. `strides` defaults to `window`.
+    """
+    return _value(
+        "avg_pool",
+        [input],
+        {"window": window, "strides": strides, "padding": padding},
+        layout=layout,
+    )
+
+
 def batch_norm(
     input: Operand,
     scale: Operand,
@@ -389,6 +414,31 @@ def conv(
             "groups": groups,
             "submanifold": bool(submanifold),
         },
+        layout=layout,
+    )
+
+
+def conv_transpose(
+    input: Operand,
+    weights: Operand,
+    like: Operand,
+    strides: int | Sequence[int] | None = None,
+    padding: int | Sequence[int] | None = None,
+    dilations: int | Sequence[int] | None = None,
+    groups: int = 1,
+    *,
+    layout: Layout | None = None,
+) -> Value:
+    """The way back from a `conv` to the sites of `like`, with weights `[(D,) H, W, C, Cout /
+    groups]`.
+
+    It is that `conv`'s gradient for its input, with the last two axes of the weights swapped.
+    Of `like` only the pattern and its sizes count. A site that nothing reaches stores 0.
+    """
+    return _value(
+        "conv_transpose",
+        [input, weights, _Argument("own", like)],
+        {"strides": strides, "padding": padding, "dilations": dilations, "groups": groups},
         layout=layout,
     )
 
@@ -711,6 +761,27 @@ def isnan(x: Operand, *, layout: Layout | None = None) -> Value:
     return _value("isnan", [x], layout=layout, elementwise="All")
 
 
+def knn_graph(
+    points: Operand,
+    batch: Operand = None,
+    *,
+    k: int,
+    loops: bool = False,
+    layout: Layout | None = None,
+) -> Value:
+    """The `[n, n]` pattern whose row `i` holds the `k` points nearest to point `i`.
+
+    A row holds all if its cloud has fewer, and `i` itself counts only with `loops`. The lower
+    index wins a tie. `batch` is as for `radius_graph`.
+    """
+    return _value(
+        "knn_graph",
+        [points, *([] if batch is None else [_Argument("index", batch)])],
+        {"k": k, "loops": bool(loops)},
+        layout=layout,
+    )
+
+
 def layer_norm(
     input: Operand,
     scale: Operand,
@@ -1013,6 +1084,27 @@ def prune(
     return _value("prune", [input], {"threshold": threshold}, layout=layout, dense_dims=dense_dims)
 
 
+def radius_graph(
+    points: Operand,
+    radius: Operand,
+    batch: Operand = None,
+    loops: bool = False,
+    *,
+    layout: Layout | None = None,
+) -> Value:
+    """The `[n, n]` pattern of the pairs of `[n, d]` points at most `radius` apart.
+
+    It is exact, and no row is capped. `batch` gives each point's cloud, in any order, and
+    pairs stay within one. `loops` adds the diagonal.
+    """
+    return _value(
+        "radius_graph",
+        [points, radius, *([] if batch is None else [_Argument("index", batch)])],
+        {"loops": bool(loops)},
+        layout=layout,
+    )
+
+
 def random_normal(
     seed: Operand, *sizes: int | Value | Sequence[int | Value], stream: int = 0, dtype: DType = None
 ) -> Value:
@@ -1082,6 +1174,23 @@ def round(x: Operand, *, layout: Layout | None = None) -> Value:
 def rsqrt(x: Operand, *, layout: Layout | None = None) -> Value:
     """`1 / sqrt(x)`."""
     return _value("rsqrt", [x], layout=layout, elementwise="Inexact")
+
+
+def sample_neighbors(
+    a: Operand, nodes: Operand, seed: int | Value, k: int, stream: int = 0
+) -> tuple[Value, Value]:
+    """Draws up to `k` entries of each node's row, uniformly and without replacement.
+
+    For a square matrix or pattern and distinct nodes it gives `(block, sources)`. `sources`
+    (`i64`) is `nodes`, then the other columns reached, ascending. `block` is `[len(nodes),
+    len(sources)]` and holds the drawn values. The draw is the same on every device.
+    """
+    first, second = _call(
+        "sample_neighbors",
+        [a, _Argument("index", nodes), _Argument("count", seed)],
+        {"k": k, "stream": stream},
+    )
+    return first, second
 
 
 def scatter_add(

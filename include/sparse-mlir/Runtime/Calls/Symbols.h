@@ -12,6 +12,7 @@
 #include "sparse-mlir/Runtime/Calls/Normalization.h"
 #include "sparse-mlir/Runtime/Calls/Random.h"
 #include "sparse-mlir/Runtime/Calls/Reduction.h"
+#include "sparse-mlir/Runtime/Calls/Search.h"
 #include "sparse-mlir/Runtime/Calls/Segment.h"
 #include "sparse-mlir/Runtime/Calls/Selection.h"
 #include "sparse-mlir/Runtime/Calls/Shape.h"
@@ -96,6 +97,8 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_slice_range", entryPoint<SliceRangeCall>},
     {"sparse_rt_unique", entryPoint<UniqueCall>},
     {"sparse_rt_unpick", entryPoint<UnpickCall>},
+    {"sparse_rt_plan_knn_graph", entryPoint<PlanKnnGraphCall>},
+    {"sparse_rt_plan_radius_graph", entryPoint<PlanRadiusGraphCall>},
     {"sparse_rt_argmax", entryPoint<ArgmaxCall>},
     {"sparse_rt_argmax_at", entryPoint<ArgmaxAtCall>},
     {"sparse_rt_cofactors", entryPoint<CofactorsCall>},
