@@ -15,14 +15,18 @@ set(compiler)
 if(tools)
   set(compiler sparse-compiler)
 endif()
+set(metis)
+if(SPARSE_HAS_METIS)
+  set(metis sparse-metis)
+endif()
 
 set_target_properties(sparse-runtime PROPERTIES VERSION ${PROJECT_VERSION})
 # With a path of its own, the build tree would be given padding that means the current folder.
-set_target_properties(${libraries} ${compiler} ${tools} PROPERTIES
+set_target_properties(${libraries} ${compiler} ${tools} ${metis} PROPERTIES
   INSTALL_RPATH $ORIGIN/../${private_libraries}
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
 set_property(TARGET ${tools} APPEND PROPERTY INSTALL_RPATH $ORIGIN/../lib)
-foreach(target IN LISTS libraries compiler tools)
+foreach(target IN LISTS libraries compiler tools metis)
   # Unlike the newer RUNPATH, an RPATH also serves the libraries that those libraries need.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
 endforeach()
@@ -41,6 +45,9 @@ if(tools)
     RUNTIME DESTINATION bin COMPONENT tools)
   install(TARGETS ${compiler} EXPORT SparseMLIRCompiler RUNTIME_DEPENDENCY_SET needed_by_tools
     INCLUDES DESTINATION include LIBRARY DESTINATION lib COMPONENT tools NAMELINK_SKIP)
+  if(metis)
+    install(TARGETS ${metis} RUNTIME_DEPENDENCY_SET needed_by_tools LIBRARY DESTINATION lib COMPONENT tools)
+  endif()
 endif()
 
 function(sparse_install_dependencies set component)
@@ -52,9 +59,9 @@ sparse_install_licenses(runtime ${licenses} ${libraries})
 install(FILES LICENSE DESTINATION share/sparse-mlir COMPONENT runtime)
 if(tools)
   sparse_install_dependencies(needed_by_tools tools)
-  sparse_install_licenses(tools ${licenses} ${compiler} ${tools})
+  sparse_install_licenses(tools ${licenses} ${compiler} ${tools} ${metis})
   # For scripts/bundle. The other tools and libraries need nothing that these do not.
-  sparse_install_licenses(bundle licenses ${compiler} sparse-run ${plugins})
+  sparse_install_licenses(bundle licenses ${compiler} sparse-run ${plugins} ${metis})
 endif()
 if(TARGET sparse-python)
   sparse_install_licenses(bundle-python licenses sparse-python)

@@ -1,4 +1,4 @@
-// Random numbers. A seed is a count, or a count and the position of the first number to draw.
+// Random numbers. A seed is a count, or a vector that also says which numbers to draw.
 include "Plan/Dialect.td"
 
 class Plan_RandomOp<string mnemonic, string form, dag attributes>

@@ -1,5 +1,9 @@
 // What `--sparse-shard` writes. A *division* says which rows of a split value this rank has, as the
 // three sizes `[total, first, last)`. Every rank must reach the *collective* ops in the same order.
+//
+// A division counts *places*: positions in the ranks' rows, one rank after the other. A partition may
+// put the user's rows at other places than their numbers. An *order* then gives the user's number of
+// each of this rank's rows, less `first`. It is empty where each row is at its own number.
 include "Plan/Dialect.td"
 
 class Plan_ShardOp<string mnemonic, string form, string sizes, list<Trait> traits = []>
@@ -30,6 +34,38 @@ def ShardFitOp : Plan_ShardOp<"fit", "true", OfDivision> {
   let results = (outs Sizes:$result);
 }
 
+def ShardNumbersOp : Plan_ShardPlanningOp<"numbers", "true", Unknown> {
+  let summary = "The user's numbers of this rank's rows";
+  let arguments = (ins Sizes:$division);
+  let results = (outs RowNumbers:$numbers);
+}
+
+def ShardOrderOp : Plan_ShardPlanningOp<"order", "true", Unknown> {
+  let summary = "The order of this rank's rows";
+  let arguments = (ins Sizes:$division);
+  let results = (outs RowNumbers:$order);
+}
+
+def ShardEntryOrderOp : Plan_ShardPlanningOp<"entry_order", "true", Unknown> {
+  let summary = "Collective: the order of the entries of a pattern that is split by rows";
+  let description = "With the `plan` of its `renumber`, that of the renumbered pattern's entries.";
+  let arguments = (ins Positions:$pattern, Sizes:$division, Optional<Grouping>:$plan);
+  let results = (outs RowNumbers:$order);
+}
+
+def ShardCutOp : Plan_ShardPlanningOp<"cut", "true", None> {
+  let summary = "The plan whose items are all rows, and whose groups are this rank's";
+  let arguments = (ins Sizes:$division);
+  let results = (outs Grouping:$plan);
+}
+
+def ShardRenumberOp : Plan_RegroupingOp<"shard.renumber", "f.in(0) == f.out(1) && f.hasAxisBelow(f.in(0))",
+    "s.of(op.getPattern())", [OfRanks, KeepsEntries]> {
+  let summary = "Collective: a pattern with places for the user's numbers along `axis`";
+  let callee = "shard_plan_renumber";
+  let arguments = (ins Positions:$pattern, Integer<0>:$axis);
+}
+
 def ShardReshapeOp : Plan_ShardOp<"reshape", "true", Unknown> {
   let summary = "This rank's part of the shape `requested`, which must keep the rows";
   let arguments = (ins Sizes:$division, Sizes:$shape, SignedSizes:$requested);
@@ -49,10 +85,10 @@ def ShardRequireOp
 
 def ShardCheckOp : Plan_ShardOp<"check",
     "f.share({0}) && f.hasAxisBelow(f.in(0)) && !isInexact(op.getType())", "s.of(op.getInput())"> {
-  let summary = "Its operand, unless an op would refuse an element, and count from this rank's first";
+  let summary = "Its operand, unless an op would refuse an element, and give its position on this rank";
   let description = "`bound` limits an index, a label or a group. For a divisor it counts the numerators.";
-  let arguments = (ins Dense:$input, Sizes:$division, Count:$bound, Integer<0>:$axis,
-                       Choice<["index", "label", "divisor", "group"]>:$role);
+  let arguments = (ins Dense:$input, Sizes:$division, RowNumbers:$order, Count:$bound,
+                       Integer<0>:$axis, Choice<["index", "label", "divisor", "group"]>:$role);
   let results = (outs Dense:$result);
 }
 
@@ -102,24 +138,28 @@ def ShardBorderOp : Plan_ShardPlanningOp<"border", "f.in(0) == 2 && f.out(1) == 
 }
 
 def ShardDistinctOp : Plan_ShardPlanningOp<"distinct",
-    "f.in(0) == f.out(1) && f.has(op.getPositions(), DType::I64)",
+    "f.in(0) > 0 && f.in(0) == f.out(1) && f.has(op.getPositions(), DType::I64)",
     "result == 0 ? unknown(1) : s.of(op.getIndex())"> {
-  let summary = "Collective: the rows that an index names, and the index as positions among those";
+  let summary = "Collective: the places that an index names, and the index as positions among those";
   let arguments = (ins Indices:$index, Sizes:$division);
   let results = (outs RowNumbers:$rows, Indices:$positions);
 }
 
 def ShardExchangeOp : Plan_ShardPlanningOp<"exchange", "true", Unknown> {
-  let summary = "Collective: asks the owners for the ascending rows `needed`";
+  let summary = "Collective: asks the owners for the rows at the ascending places `needed`";
   let description = "`sent` lists the rows of its own that this rank is asked for, rank by rank.";
   let arguments = (ins RowNumbers:$needed, Sizes:$division);
   let results = (outs Exchange:$plan, RowNumbers:$sent);
 }
 
 def ShardRedivideOp : Plan_ShardPlanningOp<"redivide", "true", None> {
-  let summary = "Collective: the exchange that takes all rows from one division to another";
-  let arguments = (ins Sizes:$from, Sizes:$to);
-  let results = (outs Exchange:$plan);
+  let summary = "Collective: takes all rows from one division, with its `order`, to another";
+  let description = [{
+    They pass through `pack`, the exchange and `unpack`. With `in_order` each goes to its own number,
+    wherever the partition would put it.
+  }];
+  let arguments = (ins Sizes:$from, RowNumbers:$order, Sizes:$to, UnitAttr:$in_order);
+  let results = (outs Grouping:$pack, Exchange:$plan, Grouping:$unpack);
 }
 
 class Plan_TransferOp<string mnemonic, string sizes>

@@ -103,6 +103,12 @@ void setDecimalMark(Parser &parser, Text text) {
   parser.lastInput().decimalMark = text[0];
 }
 
+void setPartition(Parser &parser, Text text) {
+  if (text != "metis" && text != "rows")
+    failOnValue("metis or rows", text);
+  parser.options.partition = text == "metis" ? Options::Partition::Metis : Options::Partition::Rows;
+}
+
 void setProfile(Parser &parser, Text text) {
   parser.options.profile = true;
   parser.options.trace = text;
@@ -155,6 +161,8 @@ constexpr Flag<Parser> kFlags[] = {
     {"--memory-limit", "=SIZE", "Such as 2G; default: all that the device has",
      [](Parser &p, Text v) { p.options.memoryLimit = parseBytes(v); }},
     {"-O0", "", "No hoisting, fusion or replay", setUnoptimized},
+    {"--partition", "=metis|rows", "How ranks share the nodes; default: metis where it pays",
+     setPartition},
     {"--checkpoint", "=FOLDER", "Save the outermost loops' values there, and resume from them",
      [](Parser &p, Text v) {
        p.options.checkpoint = v;

@@ -7,6 +7,8 @@ namespace sparse_mlir::driver {
 
 struct Options {
   enum class Action : uint8_t { Run, Batch, Help, Version, ListDevices };
+  /// The default, `WherePaying`, is `Metis` unless that would gain little over `Rows`.
+  enum class Partition : uint8_t { WherePaying, Metis, Rows };
 
   Action action = Action::Run;
   bool isInBatch = false;
@@ -19,6 +21,7 @@ struct Options {
   std::string device = "cpu";
   kernels::StreamOptions stream;
   std::optional<int64_t> memoryLimit;
+  Partition partition = Partition::WherePaying;
   std::string checkpoint;
   std::optional<double> checkpointSeconds;
 

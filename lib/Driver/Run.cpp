@@ -3,7 +3,7 @@
 #include "Driver/Checkpoint/CheckpointFolder.h"
 #include "Driver/GradientCheck/CheckGradients.h"
 #include "Driver/Shard/Launch.h"
-#include "Driver/Shard/ShardedValues.h"
+#include "Driver/Shard/Partition/Partition.h"
 #include "Driver/Timing/Benchmark.h"
 #include "Driver/Timing/Profile.h"
 #include "Options.h"
@@ -94,7 +94,8 @@ public:
     if (options_.benchmarkCalls > 0) {
       BenchmarkReport figures = benchmark(*executable_, context_, arguments, options_, results);
       figures.compile = compileTime;
-      figures.load = loadTime;
+      figures.load = loadTime - partitionTime_;
+      figures.partition = partitionTime_;
       if (report)
         outputs_.add(*report, [figures](io::Sink sink) { sink(figures.json()); });
       else
@@ -139,16 +140,15 @@ private:
   }
 
   Executable::Values loadArguments() {
-    std::vector<std::optional<InputShard>> parts = readSparseParts();
+    std::vector<std::optional<InputShard>> parts = readParts();
     Executable::Values arguments;
     for (const io::File &file : options_.inputs) {
       size_t index = arguments.size();
       const ValueType &type = signature().arguments[index];
       arguments.push_back(prefixErrors(concat("input ", index + 1), [&] {
-        if (isAmong(executable_->sharding().arguments, index)) {
-          InputShard part = parts[index] ? *std::exchange(parts[index], {}) : readPart(index);
-          return prefixErrors(io::nameOf(file), [&] { return std::move(part).place(context_); });
-        }
+        if (parts[index])
+          return prefixErrors(io::nameOf(file),
+                              [&] { return std::move(*parts[index]).place(context_); });
         HostValue value = io::read(host_, file, type);
         return prefixErrors(io::nameOf(file), [&] { return upload(context_, value, type); });
       }));
@@ -156,23 +156,25 @@ private:
     return arguments;
   }
 
-  InputShard readPart(size_t index) const {
-    return {host_, options_.inputs[index], signature().arguments[index]};
-  }
-
-  /// Sparse sharded inputs are read first, because their entries decide how rows are divided.
-  std::vector<std::optional<InputShard>> readSparseParts() const {
+  /// Reads the sharded inputs, and settles which rank gets which rows. The sparse ones come first:
+  /// their entries decide which rows of the others a rank reads.
+  std::vector<std::optional<InputShard>> readParts() {
     std::vector<std::optional<InputShard>> parts(options_.inputs.size());
-    std::map<int64_t, std::vector<const InputShard *>> byRows;
-    for (size_t index = 0; index < parts.size(); ++index)
-      if (isAmong(executable_->sharding().arguments, index) &&
-          signature().arguments[index].isSparse()) {
-        InputShard &part = parts[index].emplace(
-            prefixErrors(concat("input ", index + 1), [&] { return readPart(index); }));
-        byRows[part.wholeRows()].push_back(&part);
-      }
-    for (const auto &[rows, alike] : byRows)
-      Ranks::all().setDivision(InputShard::balance(alike));
+    std::vector<const InputShard *> all;
+    auto read = [&](bool isSparse) {
+      for (int64_t index : executable_->sharding().arguments)
+        if (const ValueType &type = signature().arguments[index]; type.isSparse() == isSparse)
+          all.push_back(prefixErrors(concat("input ", index + 1), [&] {
+            return &parts[index].emplace(host_, options_.inputs[index], type);
+          }));
+    };
+    read(true);
+    divideByEntries(host_, all);
+    read(false);
+    if (Stopwatch partitioning; Ranks::all().size() > 1) {
+      partition(host_, all, options_.partition);
+      partitionTime_ = partitioning.milliseconds();
+    }
     return parts;
   }
 
@@ -239,6 +241,7 @@ private:
   std::unique_ptr<Executable> executable_;
   std::optional<CheckpointFolder> checkpoints_;
   io::OutputFiles outputs_;
+  double partitionTime_ = 0;
 };
 
 std::string deviceList() {

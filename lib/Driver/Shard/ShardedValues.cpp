@@ -1,8 +1,8 @@
 #include "ShardedValues.h"
 
+#include "Runtime/Ops/Shard/Places.h"
 #include "sparse-mlir/IO/Input.h"
 #include "sparse-mlir/Runtime/Core/Entries.h"
-#include "sparse-mlir/Runtime/Ops/Elementwise/Add.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -12,8 +12,6 @@ namespace sparse_mlir::driver {
 namespace {
 
 using namespace runtime;
-
-int64_t entryCount(const HostValue &value) { return value.coords ? value.coords->shape()[1] : 0; }
 
 /// Transposes coordinates between `[rank, nnz]` and `[nnz, rank]`, in which ranks exchange them.
 Ref<Tensor> flipped(Context &host, const Tensor &coords) {
@@ -27,9 +25,10 @@ InputShard::InputShard(Context &host, const io::File &file, const ValueType &typ
   Ranks &ranks = Ranks::all();
   auto rowsOf = [&](int64_t rows) {
     Counts starts = ranks.division(rows);
-    return io::Shard::Range{starts[ranks.rank()], starts[ranks.rank() + 1]};
+    firstRow_ = starts[ranks.rank()];
+    return io::Shard::Range{firstRow_, starts[ranks.rank() + 1]};
   };
-  auto sumOverParts = [&](int64_t own) { return startsOf(ranks.allGather(own)).back(); };
+  auto sumOverParts = [&](int64_t own) { return sumOverRanks(own); };
   io::Shard shard{ranks.rank(), ranks.size(), rowsOf, sumOverParts};
   value_ = io::read(host, file, type, &shard);
   Counts shapes = ranks.allGather(std::span<const int64_t>(value_.shape));
@@ -39,70 +38,46 @@ InputShard::InputShard(Context &host, const io::File &file, const ValueType &typ
   }
 }
 
-Counts InputShard::balance(std::span<const InputShard *const> parts) {
-  // Counting by bins of rows keeps this small for any size.
-  constexpr int64_t kMostBins = 1 << 16;
-  Ranks &ranks = Ranks::all();
-  int64_t rows = parts[0]->wholeRows();
-  int64_t width = rows / kMostBins + 1;
-  int64_t bins = rows / width + 1;
-  Context &host = *parts[0]->host_;
-  Ref<Tensor> counts = host.zeros(DType::I64, {bins});
-  for (const InputShard *part : parts)
-    for (int64_t entry = 0, end = entryCount(part->value_); entry < end; ++entry)
-      if (int64_t row = indexAt(*part->value_.coords, entry); row >= 0 && row < rows)
-        ++counts->array().as<int64_t>()[row / width];
-  counts = sumOverRanks(host, *counts);
-
-  // A row is work too, even an empty one.
-  std::vector<double> before(bins + 1);
-  for (int64_t bin = 0; bin < bins; ++bin)
-    before[bin + 1] = before[bin] + static_cast<double>(indexAt(*counts, bin)) +
-                      static_cast<double>(std::min(width, rows - bin * width));
-  Counts starts(ranks.size() + 1, rows);
-  for (int rank = 0; rank < ranks.size(); ++rank) {
-    double wanted = before.back() * rank / ranks.size();
-    int64_t bin = std::ranges::lower_bound(before, wanted) - before.begin();
-    bin -= bin > 0 && wanted - before[bin - 1] < before[bin] - wanted ? 1 : 0;
-    starts[rank] = bin < bins ? bin * width : rows;
-  }
-  return starts;
-}
-
 void InputShard::sendEntries(const Counts &starts) {
   Ranks &ranks = Ranks::all();
-  int64_t count = entryCount(value_);
+  int64_t count = entryCount();
   int64_t rank = value_.coords->shape()[0];
-  auto ownerOf = [&](int64_t entry) {
+  IndexList places = listOf(count, [&](int64_t entry) {
     int64_t row = indexAt(*value_.coords, entry);
     if (row < 0 || row >= wholeRows())
       fail("the row ", row, " of an entry is out of range for a size of ", wholeRows());
-    return std::ranges::upper_bound(starts, row) - starts.begin() - 1;
-  };
+    return row;
+  });
+  findPlaces(wholeRows(), places);
   Counts outgoing(ranks.size());
-  for (int64_t entry = 0; entry < count; ++entry)
-    ++outgoing[ownerOf(entry)];
+  for (int64_t place : places)
+    ++outgoing[ownerOf(starts, place)];
   Counts incoming = ranks.swapCounts(outgoing);
 
   Counts next = startsOf(outgoing);
-  Ref<Tensor> coords = host_->allocate(value_.coords->dtype(), {count, rank});
+  // A row's place may be larger than any number in this rank's part of the file.
+  DType type =
+      std::max(value_.coords->dtype(), host_->indexTypeFor(std::ranges::max(value_.shape)));
+  Ref<Tensor> coords = host_->allocate(type, {count, rank});
   Ref<Tensor> values =
       value_.values ? host_->allocate(value_.values->dtype(), value_.values->shape()) : nullptr;
   int64_t blockBytes = values && count > 0 ? values->bytes() / count : 0;
   dispatch<IndexTypes>(coords->dtype(), [&]<class Index>() {
     for (int64_t entry = 0; entry < count; ++entry) {
-      int64_t owner = ownerOf(entry);
+      int64_t owner = ownerOf(starts, places[entry]);
       int64_t to = next[owner]++;
-      for (int64_t axis = 0; axis < rank; ++axis)
-        coords->array().as<Index>()[to * rank + axis] =
-            value_.coords->array().as<Index>()[axis * count + entry] -
-            static_cast<Index>(axis == 0 ? starts[owner] : 0);
+      Index *position = coords->array().as<Index>() + to * rank;
+      position[0] = static_cast<Index>(places[entry] - starts[owner]);
+      for (int64_t axis = 1; axis < rank; ++axis)
+        position[axis] = static_cast<Index>(indexAt(*value_.coords, axis * count + entry));
       if (blockBytes > 0)
         std::memcpy(values->array().as<char>() + to * blockBytes,
                     value_.values->array().as<char>() + entry * blockBytes, blockBytes);
     }
   });
   value_.coords = value_.values = {};
+  places = IndexList();
+  host_->device().allocator().trim();
   coords = ranks.exchange(*host_, std::move(coords), outgoing, incoming);
   value_.coords = flipped(*host_, *coords);
   if (values)
@@ -111,8 +86,14 @@ void InputShard::sendEntries(const Counts &starts) {
 
 Ref<Object> InputShard::place(Context &context) && {
   Counts starts = Ranks::all().division(wholeRows());
-  if (value_.coords)
+  if (value_.coords) {
     sendEntries(starts);
+  } else if (Numbering::of(wholeRows())) {
+    IndexList places =
+        listOf(value_.values->shape()[0], [&](int64_t at) { return firstRow_ + at; });
+    findPlaces(wholeRows(), places);
+    value_.values = Route::to(*host_, places, starts).move(*host_, std::move(value_.values));
+  }
   int rank = Ranks::all().rank();
   value_.shape[0] = type_.shape[0] = starts[rank + 1] - starts[rank];
   return upload(context, std::exchange(value_, {}), type_);
@@ -132,20 +113,26 @@ std::optional<HostValue> collect(Context &context, Context &host, Object &object
     return ranks.exchange(host, rows, outgoing, ranks.swapCounts(outgoing));
   };
   Counts starts = startsOf(ranks.allGather(value.shape[0]));
-  value.shape[0] = starts.back();
+  Division own{starts.back(), starts[ranks.rank()], starts[ranks.rank() + 1]};
+  value.shape[0] = own.total;
+  const Numbering *numbering = Numbering::of(own.total);
+  if (numbering && !value.coords)
+    value.values = Route::to(host, numbering->numbers, starts).move(host, value.values);
   if (value.values)
     value.values = gather(value.values);
   if (value.coords) {
-    Ref<Tensor> first = host.zeros(DType::I64, {value.coords->shape()[0]});
-    first->array().as<int64_t>()[0] = starts[ranks.rank()];
-    value.coords = flipped(host, *gather(add(host, *flipped(host, *value.coords), *first)));
+    const Tensor &local = *value.coords;
+    Ref<Tensor> coords = Tensor::upload(host, DType::I64, local.shape(), local.data());
+    for (int64_t &row : std::span(coords->array().as<int64_t>(), local.shape()[1]))
+      row = numberOf(own, row);
+    value.coords = flipped(host, *gather(flipped(host, *coords)));
   }
   if (ranks.rank() != 0)
     return std::nullopt;
   listed = type;
   listed.shape = value.shape;
-  return type.layout == Layout::Csr ? download(host, host, *upload(host, value, listed), listed)
-                                    : value;
+  bool isFinished = !value.coords || (type.layout == Layout::Coo && !numbering);
+  return isFinished ? value : download(host, host, *upload(host, value, listed), listed);
 }
 
 } // namespace sparse_mlir::driver

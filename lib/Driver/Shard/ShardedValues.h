@@ -13,9 +13,12 @@ public:
   InputShard(runtime::Context &host, const io::File &file, const ValueType &type);
 
   int64_t wholeRows() const { return value_.shape[0]; }
-  /// Divides the rows, which all `parts` have in common, so that ranks get about as many entries.
-  static runtime::Counts balance(std::span<const InputShard *const> parts);
-  /// Sends each entry to the rank that has its row, and makes this rank's value.
+  const ValueType &type() const { return type_; }
+  /// Some entries, in the user's numbers, or else the rows from `firstRow` on.
+  const runtime::HostValue &value() const { return value_; }
+  int64_t entryCount() const { return value_.coords ? value_.coords->shape()[1] : 0; }
+  int64_t firstRow() const { return firstRow_; }
+  /// Sends each entry or row to the rank that has its place, and makes this rank's value.
   runtime::Ref<runtime::Object> place(runtime::Context &context) &&;
 
 private:
@@ -24,9 +27,11 @@ private:
   runtime::Context *host_;
   ValueType type_;
   runtime::HostValue value_;
+  int64_t firstRow_ = 0;
 };
 
-/// Gives rank 0 the whole value, in the layout of `type`. The others get nothing.
+/// Gives rank 0 the whole value, in the user's numbering and the layout of `type`. The others get
+/// nothing.
 std::optional<runtime::HostValue> collect(runtime::Context &context, runtime::Context &host,
                                           runtime::Object &object, const ValueType &type,
                                           bool isSplit);

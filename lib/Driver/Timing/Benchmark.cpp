@@ -83,6 +83,7 @@ std::string BenchmarkReport::json() const {
                   {"calls", calls},
                   {"compile_ms", compile},
                   {"load_ms", load},
+                  {"partition_ms", partition},
                   {"cold_ms", median(cold)},
                   {"warm_ms", median(warm)},
                   {"cold_min_ms", cold.front()},

@@ -8,7 +8,8 @@ namespace sparse_mlir::driver {
 struct BenchmarkReport {
   std::string function, device;
   int64_t calls = 0;
-  double compile = 0, load = 0;
+  /// The time to load leaves out that to partition.
+  double compile = 0, load = 0, partition = 0;
   /// The times of the calls with and without cleared plans, each sorted.
   std::vector<double> cold, warm;
   /// The peak memory of the device's allocator and of the whole process, on the rank that has most.
@@ -22,7 +23,7 @@ struct BenchmarkReport {
   std::string summary() const;
 };
 
-/// Fills in all of the report but the times to compile and to load. `results` are the last call's.
+/// Fills in all of the report but the times before the calls. `results` are the last call's.
 BenchmarkReport benchmark(Executable &executable, runtime::Context &context,
                           const Executable::Values &arguments, const Options &options,
                           Executable::Values &results);

@@ -100,7 +100,8 @@ std::optional<std::string> findMismatch(const HostValue &got, const HostValue &w
                                         double rtol) {
   if (got.shape != want.shape)
     return describeOtherShapes(got.shape, want.shape);
-  Comparison comparison = compareElements(got, want, atol, rtol);
+  Comparison comparison =
+      compareElements(got, want, atol, rtol, [](Shape position) { return position; });
   return comparison.mismatches > 0 ? std::optional(comparison.describe()) : std::nullopt;
 }
 
@@ -108,7 +109,8 @@ std::string describeOtherShapes(const Shape &got, const Shape &want) {
   return concat("the shapes differ: got ", got, ", expected ", want);
 }
 
-Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol) {
+Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol,
+                           FunctionRef<Shape(Shape)> inWhole) {
   int rank = std::max(Entries(got).rank(), Entries(want).rank());
   Shape block = got.shape.from(rank);
   int64_t blockSize = block.elements();
@@ -123,10 +125,14 @@ Comparison compareElements(const HostValue &got, const HostValue &want, double a
       int64_t wantOffset = inWant ? right.block() * blockSize + element : kAbsent;
       Real distance = tolerance.violation(load(got, gotOffset), load(want, wantOffset));
       result.mismatches += distance > 0 ? 1 : 0;
-      if (distance <= result.distance)
+      if (distance == 0 || distance < result.distance)
+        continue;
+      Shape position = inWhole((inGot ? left : right).position() + unravel(element, block));
+      if (distance == result.distance &&
+          !std::ranges::lexicographical_compare(position, result.position))
         continue;
       result.distance = distance;
-      result.position = (inGot ? left : right).position() + unravel(element, block);
+      result.position = position;
       worstInGot = gotOffset;
       worstInWant = wantOffset;
     }

@@ -1,5 +1,6 @@
 #include "sparse-mlir/Runtime/Distributed/Ranks.h"
 
+#include "Numbering.h"
 #include "sparse-mlir/Runtime/Ops/Reduction/Reduce.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Installation.h"
@@ -61,6 +62,7 @@ void Ranks::join() {
 void Ranks::standAlone() {
   place_ = {};
   divisions_.clear();
+  Numbering::forgetAll();
 }
 
 void Ranks::leave() {
@@ -86,17 +88,32 @@ void Ranks::allGather(const void *own, int64_t bytes, void *gathered) {
 }
 
 Counts Ranks::swapCounts(const Counts &outgoing) {
-  Counts incoming = outgoing;
-  Counts sent = outgoing;
+  Counts incoming(size());
+  Counts ones(size(), 1);
+  exchangeOnHost(outgoing.data(), ones, incoming.data(), ones, sizeof(int64_t));
+  return incoming;
+}
+
+void Ranks::exchangeOnHost(const void *sent, const Counts &outgoing, void *received,
+                           const Counts &incoming, int64_t itemBytes) {
+  auto *source = static_cast<char *>(const_cast<void *>(sent));
+  auto *target = static_cast<char *>(received);
   std::vector<Transport::Message> sends;
   std::vector<Transport::Message> receives;
   for (int peer = 0; peer < size(); ++peer) {
-    sends.push_back({peer, &sent[peer], sizeof(int64_t)});
-    receives.push_back({peer, &incoming[peer], sizeof(int64_t)});
+    int64_t bytes = outgoing[peer] * itemBytes;
+    if (peer == rank()) {
+      std::copy_n(source, bytes, target);
+    } else {
+      sends.push_back({peer, source, bytes});
+      receives.push_back({peer, target, incoming[peer] * itemBytes});
+      sentBytes_ += bytes;
+    }
+    source += bytes;
+    target += incoming[peer] * itemBytes;
   }
   if (transport())
     transport()->start(sends, receives)->wait();
-  return incoming;
 }
 
 Ref<Tensor> Ranks::start(Context &context, Ref<Tensor> rows, std::span<const Range> outgoing,

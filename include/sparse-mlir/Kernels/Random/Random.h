@@ -10,8 +10,34 @@ struct RandomSource {
   const int64_t *seed;
   uint64_t stream;
   /// The position of the first element in the stream. For `RandomKernels` it must be at the start
-  /// of a Philox block.
+  /// of a Philox block, unless there are `rows`.
   int64_t first = 0;
+  /// Null, or on the device: for each row of `rowLength` elements, how many rows from `first` its
+  /// numbers lie.
+  const int64_t *rows = nullptr;
+  int64_t rowLength = 0;
+
+  /// Where the numbers of `row` start in the stream. There must be `rows`.
+  SPARSE_INLINE uint64_t startOf(int64_t row) const {
+    return static_cast<uint64_t>(first) + static_cast<uint64_t>(rows[row]) * rowLength;
+  }
+  SPARSE_INLINE uint64_t positionOf(int64_t element) const {
+    return startOf(element / rowLength) + element % rowLength;
+  }
+
+  template <class Bits>
+  struct Pair {
+    Bits even, odd;
+  };
+  /// The bits at `position` and at its partner, which differs from it in the lowest bit.
+  template <class Bits>
+  SPARSE_INLINE Pair<Bits> pairAt(uint64_t position) const {
+    PhiloxBlock block = philox(*seed, stream, position / (sizeof(PhiloxBlock) / sizeof(Bits)));
+    if constexpr (sizeof(Bits) == sizeof(uint64_t))
+      return {block.low, block.high};
+    uint64_t both = (position & 2) != 0 ? block.high : block.low;
+    return {static_cast<Bits>(both), static_cast<Bits>(both >> 32)};
+  }
 };
 
 /// `range` in the accumulator type of `T`.

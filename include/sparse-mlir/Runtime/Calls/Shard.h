@@ -10,12 +10,13 @@ class Exchange;
 class Grouping;
 class Preconditioner;
 
-/// `plan.shard.check`: Its operand, unless an op would refuse an element, and count from this
-/// rank's first.
+/// `plan.shard.check`: Its operand, unless an op would refuse an element, and give its position on
+/// this rank.
 struct ShardCheckCall : Call {
   Tensor &input() const { return tensorAt(0); }
   Shape division() const { return sizesAt(1); }
-  int64_t bound() const { return countAt(2); }
+  Tensor &order() const { return tensorAt(2); }
+  int64_t bound() const { return countAt(3); }
   int64_t axis() const { return integerNamed("axis").value_or(0); }
   enum class Role : uint8_t { Index, Label, Divisor, Group };
   Role role() const {
@@ -123,7 +124,15 @@ struct ShardPlanColumnsCall : Call {
 };
 void execute(const ShardPlanColumnsCall &call);
 
-/// `plan.shard.distinct`: Collective: the rows that an index names, and the index as positions
+/// `plan.shard.cut`: The plan whose items are all rows, and whose groups are this rank's.
+struct ShardPlanCutCall : Call {
+  Shape division() const { return sizesAt(0); }
+  template <std::same_as<Grouping> T = Grouping>
+  T &setPlan(Ref<T> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ShardPlanCutCall &call);
+
+/// `plan.shard.distinct`: Collective: the places that an index names, and the index as positions
 /// among those.
 struct ShardPlanDistinctCall : Call {
   Tensor &index() const { return tensorAt(0); }
@@ -137,7 +146,20 @@ struct ShardPlanDistinctCall : Call {
 };
 void execute(const ShardPlanDistinctCall &call);
 
-/// `plan.shard.exchange`: Collective: asks the owners for the ascending rows `needed`.
+/// `plan.shard.entry_order`: Collective: the order of the entries of a pattern that is split by
+/// rows.
+struct ShardPlanEntryOrderCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  Shape division() const { return sizesAt(1); }
+  template <std::same_as<Grouping> T = Grouping>
+  T *plan() const { return 2 < operandCount() ? &objectAt<T>(2) : nullptr; }
+  const ValueType &orderType() const { return typeAt(0); }
+  Tensor &setOrder(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ShardPlanEntryOrderCall &call);
+
+/// `plan.shard.exchange`: Collective: asks the owners for the rows at the ascending places
+/// `needed`.
 struct ShardPlanExchangeCall : Call {
   Tensor &needed() const { return tensorAt(0); }
   Shape division() const { return sizesAt(1); }
@@ -150,15 +172,53 @@ struct ShardPlanExchangeCall : Call {
 };
 void execute(const ShardPlanExchangeCall &call);
 
-/// `plan.shard.redivide`: Collective: the exchange that takes all rows from one division to
+/// `plan.shard.numbers`: The user's numbers of this rank's rows.
+struct ShardPlanNumbersCall : Call {
+  Shape division() const { return sizesAt(0); }
+  const ValueType &numbersType() const { return typeAt(0); }
+  Tensor &setNumbers(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ShardPlanNumbersCall &call);
+
+/// `plan.shard.order`: The order of this rank's rows.
+struct ShardPlanOrderCall : Call {
+  Shape division() const { return sizesAt(0); }
+  const ValueType &orderType() const { return typeAt(0); }
+  Tensor &setOrder(Ref<Tensor> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const ShardPlanOrderCall &call);
+
+/// `plan.shard.redivide`: Collective: takes all rows from one division, with its `order`, to
 /// another.
 struct ShardPlanRedivideCall : Call {
   Shape from() const { return sizesAt(0); }
-  Shape to() const { return sizesAt(1); }
+  Tensor &order() const { return tensorAt(1); }
+  Shape to() const { return sizesAt(2); }
+  bool inOrder() const { return flagNamed("in_order"); }
+  bool wantsPack() const { return isUsedAt(0); }
+  template <std::same_as<Grouping> T = Grouping>
+  T &setPack(Ref<T> value) const { return setAt(0, std::move(value)); }
+  bool wantsPlan() const { return isUsedAt(1); }
   template <std::same_as<Exchange> T = Exchange>
-  T &setPlan(Ref<T> value) const { return setAt(0, std::move(value)); }
+  T &setPlan(Ref<T> value) const { return setAt(1, std::move(value)); }
+  bool wantsUnpack() const { return isUsedAt(2); }
+  template <std::same_as<Grouping> T = Grouping>
+  T &setUnpack(Ref<T> value) const { return setAt(2, std::move(value)); }
 };
 void execute(const ShardPlanRedivideCall &call);
+
+/// `plan.shard.renumber`: Collective: a pattern with places for the user's numbers along `axis`.
+struct ShardPlanRenumberCall : Call {
+  Pattern &pattern() const { return objectAt<Pattern>(0); }
+  int64_t axis() const { return integerNamed("axis").value_or(0); }
+  bool wantsPlan() const { return isUsedAt(0); }
+  template <std::same_as<Grouping> T = Grouping>
+  T &setPlan(Ref<T> value) const { return setAt(0, std::move(value)); }
+  const ValueType &resultType() const { return typeAt(1); }
+  bool wantsResult() const { return isUsedAt(1); }
+  Pattern &setResult(Ref<Pattern> value) const { return setAt(1, std::move(value)); }
+};
+void execute(const ShardPlanRenumberCall &call);
 
 /// `plan.shard.precondition`: Collective: `precondition` for CG, on a pattern from `plan.columns`,
 /// without checks.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sparse-mlir/Runtime/Core/HostValue.h"
+#include "sparse-mlir/Support/FunctionRef.h"
 
 namespace sparse_mlir::runtime {
 
@@ -20,7 +21,9 @@ struct Comparison {
   Shape position;
   std::string values;
 };
-Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol);
+/// Of equally bad elements it names the first, by the positions that `inWhole` gives them.
+Comparison compareElements(const HostValue &got, const HostValue &want, double atol, double rtol,
+                           FunctionRef<Shape(Shape)> inWhole);
 std::string describeOtherShapes(const Shape &got, const Shape &want);
 
 } // namespace sparse_mlir::runtime

@@ -46,6 +46,10 @@ public:
   /// Collective. An all-to-all of counts: gives how many rows each rank has for this one.
   Counts swapCounts(const Counts &outgoing);
 
+  /// Collective. An all-to-all of items in the host's memory, which lie rank by rank.
+  void exchangeOnHost(const void *sent, const Counts &outgoing, void *received,
+                      const Counts &incoming, int64_t itemBytes);
+
   /// Rows of a tensor that go to one rank.
   struct Range {
     int64_t first, count;

@@ -62,6 +62,8 @@ private:
           result.replaceAllUsesWith(split.getValues());
     } else if (auto permute = dyn_cast<GroupSumOp>(op); permute && undoesTranspose(permute)) {
       permute.replaceAllUsesWith(permute.getValues().getDefiningOp<GroupSumOp>().getValues());
+    } else if (permute && undoesRenumbering(permute)) {
+      permute.replaceAllUsesWith(permute.getValues().getDefiningOp<GroupSpreadOp>().getValues());
     }
   }
 
@@ -88,6 +90,13 @@ private:
     auto second = op.getPlan().getDefiningOp<TransposePatternOp>();
     return first && second && forms_.of(second.getPattern()) == forms_.of(first.getResult()) &&
            forms_.of(second.getResult()) == forms_.of(first.getPattern());
+  }
+
+  /// A rank's entries go back to the user's order after an op, and to that of places for the next.
+  static bool undoesRenumbering(GroupSumOp op) {
+    auto earlier = op.getValues().getDefiningOp<GroupSpreadOp>();
+    return earlier && !op.getBase() && earlier.getPlan() == op.getPlan() &&
+           op.getPlan().getDefiningOp<ShardRenumberOp>();
   }
 
   PatternAnalysis forms_;

@@ -289,9 +289,7 @@ private:
       for (int64_t index = 0, block = 0; index < groupCount; ++index)
         for (int k = 0; k < kGroup; ++k, block += blocksPerEntry_) {
           int64_t entry = std::min(groups[index].firstEntry + k, pass_.schedule.entryCount - 1);
-          body(index, k, block,
-               static_cast<uint64_t>(pass_.problem.random.first +
-                                     pass_.weightNumber(copy_, entry, 0)));
+          body(index, k, block, pass_.randomPosition(copy_, entry, 0));
         }
     };
     forEachEntry([&](int64_t, int, int64_t block, uint64_t weight) {

@@ -252,10 +252,9 @@ struct Team {
   /// What dropout multiplies the weight of this lane's entry by.
   __device__ __forceinline__ A kept(const Step<Index> &step) const {
     const AttentionProblem &problem = pass.problem;
-    int64_t weight = problem.random.first + weightNumber(step);
-    PhiloxBlock block = philox(*problem.random.seed, problem.random.stream, weight >> 2);
-    uint64_t pair = weight & 2 ? block.high : block.low;
-    return problem.dropout(A{1}, static_cast<uint32_t>(weight & 1 ? pair >> 32 : pair));
+    uint64_t weight = pass.randomPosition(copy, step.entry, head);
+    auto pair = problem.random.pairAt<uint32_t>(weight);
+    return problem.dropout(A{1}, weight & 1 ? pair.odd : pair.even);
   }
 
   /// Stores the sums in this row of `matrix`, unless that is null; or in the chunk, from `offset`

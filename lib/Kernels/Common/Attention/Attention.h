@@ -54,6 +54,15 @@ struct AttentionPass : AttentionSweep {
     return (copy * schedule.entryCount + entry) * problem.heads + head;
   }
 
+  /// The position of that weight's random number in its stream.
+  SPARSE_INLINE uint64_t randomPosition(int64_t copy, int64_t entry, int64_t head) const {
+    if (!problem.random.rows)
+      return problem.random.first + weightNumber(copy, entry, head);
+    if (order.data)
+      entry = IndexArray{order}[entry];
+    return problem.random.startOf(copy * schedule.entryCount + entry) + head;
+  }
+
   /// A score is this times its raw dot product or sum, plus the biases.
   SPARSE_INLINE A gain(A raw) const { return problem.isAdditive && raw > 0 ? A{1} : factor; }
 

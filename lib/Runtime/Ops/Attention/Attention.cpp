@@ -69,7 +69,8 @@ public:
     double usualScale = 1 / std::sqrt(std::max<double>(keys_.features, 1));
     problem.factor = problem.isAdditive ? call_.slope() : call_.scale().value_or(usualScale);
     if (seed) {
-      problem.random = randomSourceOf(call_.context(), *seed, call_.streamAttribute());
+      problem.random = randomSourceOf(call_.context(), *seed, call_.streamAttribute(),
+                                      {copies_ * pattern.nnz(), problem.heads});
       if (problem.heads > 0 && problem.random.first % problem.heads != 0)
         fail("the seed must start at the first of an entry's ", problem.heads, " weights");
       problem.isDropping = static_cast<const Bool *>(dataOf(isDropping));

@@ -19,7 +19,7 @@ template <class Draw>
 void drawInto(Context &context, kernels::RandomSource source, const Tensor &result,
               const Tensor *input, const Draw &draw) {
   constexpr int64_t kMostInABlock = 4;
-  int64_t lead = source.first % kMostInABlock;
+  int64_t lead = source.rows ? 0 : source.first % kMostInABlock;
   source.first -= lead;
   if (lead == 0 || result.elements() == 0)
     return draw(source, input ? *input : result, result);
@@ -36,8 +36,10 @@ void makeRandom(const auto &call, const auto &draw) {
   Context &context = call.context();
   const Tensor &result = call.setResult(context.allocate(call.resultType().dtype, call.shape()));
   int64_t parts = isComplex(result.dtype()) ? 2 : 1;
-  kernels::RandomSource source = randomSourceOf(context, call.seed(), call.streamAttribute());
+  kernels::RandomSource source =
+      randomSourceOf(context, call.seed(), call.streamAttribute(), result.shape());
   source.first *= parts;
+  source.rowLength *= parts;
   Tensor reals(componentOf(result.dtype()), {parts * result.elements()}, result.buffer());
   drawInto(context, source, reals, nullptr, [&](auto start, const Tensor &, const Tensor &to) {
     draw(start, to.array(), to.elements());
@@ -95,13 +97,26 @@ kernels::IntegerRange integerRange(double low, double high, DType dtype) {
 
 } // namespace
 
-kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream) {
-  if (seed.rank() > 0 && seed.elements() != 2)
-    fail("expected a seed, or a seed and the number of the first element, found ", seed.shape());
-  int64_t first = seed.rank() > 0 ? seed.integers(context)[1] : 0;
-  if (first < 0 || first > std::numeric_limits<int64_t>::max() / 4)
-    fail("the number of the first element, ", first, ", is out of range");
-  return {seed.array().as<int64_t>(), static_cast<uint64_t>(stream), first};
+kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream,
+                                     const Shape &shape) {
+  constexpr int64_t kBeforeRows = 2;
+  kernels::RandomSource source{seed.array().as<int64_t>(), static_cast<uint64_t>(stream)};
+  if (seed.rank() == 0)
+    return source;
+  if (seed.elements() == kBeforeRows) {
+    source.first = seed.integers(context)[1];
+  } else if (shape.rank() > 0 && seed.elements() == kBeforeRows + shape[0]) {
+    context.download(&source.first, source.seed + 1, sizeof(source.first));
+    source.rows = source.seed + kBeforeRows;
+    source.rowLength = shape.from(1).elements();
+  } else {
+    fail("expected a seed, or a seed and the number of the first element, or those and a number "
+         "for each row, found ",
+         seed.shape());
+  }
+  if (source.first < 0 || source.first > std::numeric_limits<int64_t>::max() / 4)
+    fail("the number of the first element, ", source.first, ", is out of range");
+  return source;
 }
 
 void execute(const RandomUniformCall &call) {
@@ -138,8 +153,8 @@ void execute(const DropoutCall &call) {
   const Bool *enabled = call.enabled() ? call.enabled()->array().as<Bool>() : nullptr;
   const Tensor &result = call.setResult(call.reuseOrAllocate(x.dtype(), x.shape(), {&x}));
   auto rule = kernels::DropoutRule::ofRate(call.rate());
-  drawInto(context, randomSourceOf(context, call.seed(), call.streamAttribute()), result, &x,
-           [&](kernels::RandomSource source, const Tensor &from, const Tensor &to) {
+  drawInto(context, randomSourceOf(context, call.seed(), call.streamAttribute(), x.shape()), result,
+           &x, [&](kernels::RandomSource source, const Tensor &from, const Tensor &to) {
              call.kernels<RandomKernels>().dropout(call.stream(), source, rule, enabled,
                                                    from.array(), to.array(), to.elements());
            });

@@ -5,7 +5,9 @@
 
 namespace sparse_mlir::runtime {
 
-/// `seed` is a seed, or `[seed, first element]` for a part of a larger draw.
-kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream);
+/// For a draw of `shape`. `seed` is a seed, or for a part of a larger draw `[seed, first element]`,
+/// which may go on with the distance of each row from that element, in rows.
+kernels::RandomSource randomSourceOf(Context &context, const Tensor &seed, int64_t stream,
+                                     const Shape &shape = {});
 
 } // namespace sparse_mlir::runtime

@@ -88,7 +88,11 @@ void execute(const ShardSendCall &call) {
   Tensor &rows = call.input();
   if (int64_t count = startsOf(outgoing).back(); rows.shape()[0] != count)
     fail("expected ", count, " rows to send, found ", rows.shape()[0]);
-  call.setResult(Ranks::all().start(call.context(), &rows, outgoing, incoming));
+  int64_t kept = outgoing[Ranks::all().rank()];
+  if (kept == rows.shape()[0] && kept == startsOf(incoming).back())
+    call.setResult(&rows);
+  else
+    call.setResult(Ranks::all().start(call.context(), &rows, outgoing, incoming));
 }
 
 void execute(const ShardReceiveCall &call) {

@@ -19,9 +19,11 @@ public:
 
   Placed rewrite() {
     auto operands = llvm::map_to_vector(op_->getOperands(), [&](Value x) { return operand(x); });
-    if (isa<DivideOp>(op_) && operands.size() == 2 && isInteger(describe(operands[1]).dtype))
-      operands[1] = checkedDivisor(operands[0], operands[1]);
-    return sharder_.apply(op_, operands, axis_, division_);
+    if (isa<DivideOp>(op_) && operands.size() == 2 && isInteger(describe(operands[1].local).dtype))
+      operands[1] = {checkedDivisor(operands[0].local, operands[1].local)};
+    else if (staysByPlaces(operands))
+      return rewriteByPlaces(operands);
+    return applyTo(operands);
   }
 
   /// On the matrix without its empty columns if that will do, as the softmax and the product that
@@ -31,11 +33,39 @@ public:
     if (!isDense(input.getType()) || !isRowSplitMatrix(op.getLike()) ||
         (hasExtent(input, 1) && !isSplitByColumns(input)))
       return rewrite();
-    Value matrix = operand(op.getLike());
-    return {readAtColumns(input, matrix, op.getType()), 0, division_};
+    return readAtColumns(input, operand(op.getLike()), op.getType());
   }
 
 private:
+  Placed applyTo(ArrayRef<Placed> operands) {
+    auto locals = llvm::map_to_vector(operands, [](const Placed &x) { return x.local; });
+    return sharder_.apply(op_, locals, axis_, division_);
+  }
+
+  /// Whether an operand has its columns by places, and no other needs the user's numbers for them.
+  bool staysByPlaces(ArrayRef<Placed> operands) const {
+    auto fits = [&](Value x) {
+      return isDense(x.getType()) ? !hasExtent(x, 1) || isSplitByColumns(x)
+                                  : isRowSplitMatrix(x) && offsetOf(x) == 0;
+    };
+    return isRowSplitMatrix(op_->getResult(0)) && llvm::all_of(op_->getOperands(), fits) &&
+           llvm::any_of(operands, [](const Placed &x) { return static_cast<bool>(x.byPlaces); });
+  }
+
+  Placed rewriteByPlaces(ArrayRef<Placed> operands) {
+    SmallVector<Value> renumbered;
+    SmallVector<Placed> matrices;
+    for (auto [original, x] : llvm::zip(op_->getOperands(), operands)) {
+      renumbered.push_back(isDense(x.local.getType()) ? x.local : sharder_.byPlaces(x));
+      if (!isDense(original.getType()))
+        matrices.push_back(x);
+    }
+    Value result = sharder_.apply(op_, renumbered, 0, division_).local;
+    // With several matrices the op itself tells the pattern, and its values go unused.
+    return sharder_.fromPlaces(matrices.size() == 1 ? matrices[0] : applyTo(operands),
+                               sharder_.storedValues(result), result.getType());
+  }
+
   /// The dimension of the result at which `operand` starts.
   int offsetOf(Value operand) const {
     if (!op_->hasTrait<Elementwise>() && !isDense(operand.getType()))
@@ -58,12 +88,12 @@ private:
     return value.isSplit() && axis_ == 0 && value.axis + offsetOf(operand) == 1;
   }
 
-  Value operand(Value original) {
+  Placed operand(Value original) {
     if (isSplitByColumns(original) && isDense(original.getType()))
       return atStoredEntries(original);
     if (!sharder_.placed(original).isSplit() && !hasExtent(original, axis_))
-      return sharder_.vary(sharder_.whole(original));
-    return sharder_.split(original, axis_ - offsetOf(original), division_).local;
+      return {sharder_.vary(sharder_.whole(original))};
+    return sharder_.split(original, axis_ - offsetOf(original), division_);
   }
 
   /// `divide` counts the position of a 0 among the entries of a sparse operand, or else among the
@@ -91,13 +121,13 @@ private:
     if (isDense(divisor.getType()))
       divisor = sharder_.pad(divisor, 0, rank_ - rankOf(divisor) - offsetOf(op_->getOperand(1)));
     Value values = sharder_.storedValues(sharder_.make<MaskAsOp>(like.getType(), {divisor, like}));
-    Value count = sharder_.dim(values, 0);
-    values = sharder_.check({values, 0, sharder_.locate(count)}, "divisor", count);
+    auto [entries, order] = sharder_.entriesOf({like, 0, division_});
+    values = sharder_.check({values, 0, entries}, "divisor", sharder_.dim(values, 0), order);
     return sharder_.withValues(like, values, describe(like).layout);
   }
 
   /// A tensor that is split like the columns of the op's matrix, as a matrix of that pattern.
-  Value atStoredEntries(Value tensor) {
+  Placed atStoredEntries(Value tensor) {
     auto matrices = llvm::filter_to_vector(ValueRange(op_->getOperands()),
                                            [](Value x) { return !isDense(x.getType()); });
     if (matrices.size() != 1 || !isRowSplitMatrix(matrices[0]) ||
@@ -109,7 +139,8 @@ private:
     return readAtColumns(tensor, operand(matrices[0]), type);
   }
 
-  Value readAtColumns(Value original, Value matrix, Type type) {
+  Placed readAtColumns(Value original, const Placed &placed, Type type) {
+    Value matrix = sharder_.byPlaces(placed);
     auto [columns, pattern] = sharder_.compact(matrix);
     Value tensor;
     if (isSplitByColumns(original)) {
@@ -119,12 +150,12 @@ private:
       tensor = sharder_.pad(sharder_.fetch(halo, sharder_.placed(original)), 0,
                             rank_ - rankOf(original) - offsetOf(original));
     } else {
-      tensor = operand(original);
+      tensor = operand(original).local;
     }
     // A mask's own dense dimensions take part in those of the result.
     Value like = isa<MaskAsOp>(op_) ? sharder_.relabel(matrix, pattern) : pattern;
     Value read = sharder_.make<MaskAsOp>(localType(localType(type, 0), 1), {tensor, like});
-    return sharder_.make<WithValuesOp>(localType(type, 0), {matrix, sharder_.storedValues(read)});
+    return sharder_.fromPlaces(placed, sharder_.storedValues(read), type);
   }
 
   Sharder &sharder_;

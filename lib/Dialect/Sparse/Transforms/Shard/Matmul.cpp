@@ -9,6 +9,16 @@ bool comesFromSoftmax(Value weights) {
   return weights.getDefiningOp<SoftmaxOp>() != nullptr;
 }
 
+/// The first of equal extremes gets the gradient, so a row's entries stay in the user's order.
+Placed takeExtremes(Sharder &sharder, MatmulOp op) {
+  Placed lhs = sharder.split(op.getLhs(), 0);
+  auto [columns, pattern] = sharder.compact(lhs.local);
+  auto lookup = sharder.lookUp(columns, sharder.divide(sharder.dim(lhs.local, 1)));
+  Value fetched = sharder.fetch(lookup.halo, sharder.placed(op.getRhs()));
+  Value rows = sharder.make<GatherOp>(fetched.getType(), {fetched, lookup.positions});
+  return sharder.apply(op, {sharder.relabel(lhs.local, pattern), rows}, 0, lhs.division);
+}
+
 /// A sparse matrix times a tensor that is split by rows.
 Placed multiplyByRows(Sharder &sharder, MatmulOp op) {
   Placed rhs = sharder.placed(op.getRhs());
@@ -20,6 +30,8 @@ Placed multiplyByRows(Sharder &sharder, MatmulOp op) {
     product.local = sharder.make<ToDenseOp>(localType(op.getType(), 0), product.local);
     return product;
   }
+  if (op.getReduce() == "max" || op.getReduce() == "min")
+    return takeExtremes(sharder, op);
   // Attention needs each row's entries together.
   if (isSum && !comesFromSoftmax(op.getLhs())) {
     Placed lhs = sharder.split(op.getLhs(), 0);
@@ -27,8 +39,8 @@ Placed multiplyByRows(Sharder &sharder, MatmulOp op) {
   }
   Neighbours graph(sharder, op.getLhs());
   return sharder.apply(
-      op, {sharder.relabel(graph.matrix.local, graph.compact.pattern), graph.fetch(op.getRhs(), 0)},
-      0, graph.matrix.division);
+      op, {sharder.relabel(graph.byPlaces, graph.compact.pattern), graph.fetch(op.getRhs(), 0)}, 0,
+      graph.matrix.division);
 }
 
 Placed shard(Sharder &sharder, MatmulOp op) {
@@ -72,8 +84,7 @@ Placed shard(Sharder &sharder, MaskedMatmulOp op) {
   Value scores = sharder.copy(op, localType(type, 1),
                               {graph.rowsOf(op.getLhs(), 0),
                                graph.fetchChecked(op.getRhs(), rank - 1), graph.compact.pattern});
-  return {sharder.make<WithValuesOp>(type, {graph.matrix.local, sharder.storedValues(scores)}), 0,
-          graph.matrix.division};
+  return sharder.fromPlaces(graph.matrix, sharder.storedValues(scores), type);
 }
 
 } // namespace

@@ -11,17 +11,19 @@ inline bool isMatrix(Value value) {
 /// A matrix that is split by rows, and what it needs of tensors that go with its columns.
 class Neighbours {
 public:
-  Neighbours(Sharder &sharder, Value matrix)
-      : matrix(sharder.split(matrix, 0)), compact(sharder.compact(this->matrix.local)),
-        halo(sharder.haloOf(compact.columns, sharder.divide(sharder.dim(this->matrix.local, 1)))),
+  Neighbours(Sharder &sharder, Value original)
+      : matrix(sharder.split(original, 0)), byPlaces(sharder.byPlaces(matrix)),
+        compact(sharder.compact(byPlaces)),
+        halo(sharder.haloOf(compact.columns, sharder.divide(sharder.dim(byPlaces, 1)))),
         sharder_(sharder) {}
 
   Value fetch(Value tensor, int axis) const {
-    if (!sharder_.placed(tensor).isSplit())
-      return sharder_.make<GatherOp>(localType(tensor.getType(), axis),
-                                     {sharder_.vary(sharder_.whole(tensor)), compact.columns},
-                                     sharder_.integer("axis", axis));
-    return sharder_.fetch(halo, sharder_.split(tensor, axis));
+    if (sharder_.placed(tensor).isSplit())
+      return sharder_.fetch(halo, sharder_.split(tensor, axis));
+    Value numbers = sharder_.fetch(halo, {sharder_.numbersOf(halo.division), 0, halo.division});
+    return sharder_.make<GatherOp>(localType(tensor.getType(), axis),
+                                   {sharder_.vary(sharder_.whole(tensor)), numbers},
+                                   sharder_.integer("axis", axis));
   }
   /// The same, for a tensor that must have one slice for each column.
   Value fetchChecked(Value tensor, int axis) const {
@@ -35,6 +37,7 @@ public:
   }
 
   const Placed matrix;
+  const Value byPlaces;
   const RankBuilder::Compact compact;
   const Halo halo;
 

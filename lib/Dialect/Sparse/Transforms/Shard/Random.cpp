@@ -5,18 +5,19 @@ namespace {
 
 Placed shard(Sharder &sharder, DropoutOp op) {
   Placed input = sharder.split(op.getInput(), 0);
-  Value division = input.division;
-  Value values = input.local;
-  if (isSparse(op.getType())) {
-    division = sharder.locate(sharder.make<NnzOp>(sharder.countType(), input.local));
-    values = sharder.storedValues(input.local);
-  }
+  bool isByPlaces = static_cast<bool>(input.byPlaces);
+  Value x = isByPlaces ? input.byPlaces : input.local;
+  bool hasEntries = isSparse(op.getType());
+  RankBuilder::Share share =
+      hasEntries ? sharder.entriesOf(input, isByPlaces) : sharder.rowsOf(input.division);
+  SizeList sizes = sharder.sizesOf(hasEntries ? sharder.storedValues(x) : x);
   SmallVector<Value> operands = {
-      input.local, sharder.continuedSeed(op.getSeed(), division,
-                                         ArrayRef(sharder.sizesOf(values)).drop_front())};
+      x, sharder.continuedSeed(op.getSeed(), share, ArrayRef(sizes).drop_front())};
   if (op.getEnabled())
     operands.push_back(sharder.whole(op.getEnabled()));
-  return sharder.apply(op, operands, 0, input.division);
+  Placed kept = sharder.apply(op, operands, 0, input.division);
+  return isByPlaces ? sharder.fromPlaces(input, sharder.storedValues(kept.local), op.getType())
+                    : kept;
 }
 
 } // namespace

@@ -26,8 +26,18 @@ void RankBuilder::requireNone(Value isFlawed, StringRef message) {
   build<ShardRequireOp>({}, make<SumOp>(countType(), isFlawed), text("message", message));
 }
 
-Value RankBuilder::check(const Placed &integers, StringRef role, Value bound) {
-  return make<ShardCheckOp>(integers.local.getType(), {integers.local, integers.division, bound},
+RankBuilder::Share RankBuilder::entriesOf(const Placed &sparse, bool isByPlaces) {
+  SmallVector<Value> operands = {patternOf(sparse.local), sparse.division};
+  if (isByPlaces)
+    operands.push_back(planRenumbering(sparse.local, 1).plan);
+  return {locate(make<NnzOp>(countType(), sparse.local)),
+          make<ShardEntryOrderOp>(sizesType(), operands)};
+}
+
+Value RankBuilder::check(const Placed &integers, StringRef role, Value bound, Value order) {
+  order = order ? order : rowsOf(integers.division).order;
+  return make<ShardCheckOp>(integers.local.getType(),
+                            {integers.local, integers.division, order, bound},
                             {integer("axis", integers.axis), text("role", role)});
 }
 
@@ -65,21 +75,64 @@ Value RankBuilder::permute(Value value, ArrayRef<int64_t> permutation) {
                            integers("permutation", permutation));
 }
 
-Value RankBuilder::eyeRows(Type type, Value division, Value columns) {
-  Value first = firstOf(division);
-  Value zero = count(0);
-  Value end = map<MinimumOp>({lastOf(division), columns});
-  Value stored = map<MaximumOp>({map<SubtractOp>({end, first}), zero});
+Value RankBuilder::eyeRows(Type type, Value division, Value numbers, Value columns) {
+  Size rows(lengthOf(division), 0);
   Type row = tensorType(2, getI64Type());
-  Value rows = make<IotaOp>(row, shape({1, Size(stored, 0)}), integer("axis", 1));
-  Value coords = make<ConcatOp>(row, {rows, map<AddOp>({rows, first})}, integer("axis", 0));
-  Value values = broadcast(constant(1.0, elementOf(type)), Size(stored, 0));
+  Value coords = make<ConcatOp>(
+      row, {make<IotaOp>(row, shape({1, rows}), integer("axis", 1)), pad(numbers, 1, 0)},
+      integer("axis", 0));
   ValueType matrix = describe(localType(type, 0));
   matrix.layout = matrix.isSparse() ? matrix.layout : Layout::Coo;
-  Value eye =
-      make<FromCooOp>(typeOf(context, matrix),
-                      {coords, values, shape({Size(lengthOf(division), 0), Size(columns, 0)})});
+  // Wide enough for every row's entry, and then cut to size.
+  Size width(map<MaximumOp>({totalOf(division), columns}), 0);
+  Value wide = make<FromCooOp>(
+      localType(typeOf(context, matrix), 1),
+      {coords, broadcast(constant(1.0, elementOf(type)), rows), shape({rows, width})});
+  Value eye = make<SliceOp>(typeOf(context, matrix), {wide, count(0), columns}, integer("axis", 1));
   return isDense(type) ? make<ToDenseOp>(localType(type, 0), eye) : eye;
+}
+
+RankBuilder::Planned RankBuilder::planRenumbering(Value sparse, int axis) {
+  Value pattern = patternOf(sparse);
+  Operation *plan = build<ShardRenumberOp>({GroupingType::get(context), pattern.getType()}, pattern,
+                                           integer("axis", axis));
+  return {plan->getResult(0), plan->getResult(1)};
+}
+
+Value RankBuilder::renumber(Value sparse, int axis) {
+  auto [plan, pattern] = planRenumbering(sparse, axis);
+  if (isPattern(sparse.getType()))
+    return pattern;
+  return make<WithValuesOp>(sparse.getType(), {pattern, groupSum(plan, storedValues(sparse))});
+}
+
+Placed RankBuilder::fromPlaces(const Placed &like, Value values, Type type) {
+  auto [plan, pattern] = planRenumbering(like.local, 1);
+  type = localType(type, 0);
+  return {make<WithValuesOp>(type, {like.local, groupSpread(plan, values)}), 0, like.division,
+          make<WithValuesOp>(type, {pattern, values})};
+}
+
+RankBuilder::Route RankBuilder::route(const Share &from, Value to, bool isInOrder) {
+  Type grouping = GroupingType::get(context);
+  Operation *plan =
+      build<ShardRedivideOp>({grouping, PlanType::get(context, "exchange"), grouping},
+                             {from.division, from.order, to}, flag("in_order", isInOrder));
+  return {plan->getResult(0), plan->getResult(1), plan->getResult(2)};
+}
+
+Value RankBuilder::transfer(Value exchange, Value rows, bool isReverse) {
+  Type type = localType(rows.getType(), 0);
+  Value started = make<ShardSendOp>(type, {exchange, rows}, flag("reverse", isReverse));
+  return make<ShardReceiveOp>(type, {exchange, started}, flag("reverse", isReverse));
+}
+
+Value RankBuilder::move(const Route &route, Value rows) {
+  return groupSum(route.unpack, transfer(route.exchange, groupSum(route.pack, rows), false));
+}
+
+Value RankBuilder::moveBack(const Route &route, Value rows) {
+  return groupSpread(route.pack, transfer(route.exchange, groupSpread(route.unpack, rows), true));
 }
 
 Value RankBuilder::vary(Value replicated) {
@@ -101,9 +154,20 @@ Placed RankBuilder::cut(Value replicated, int axis, Value division) {
     return {make<PatternOp>(type, cut(whole, axis, division).local), axis, division};
   }
   Value range = make<ShardFitOp>(sizesType(), {division, dim(replicated, axis)});
-  return {
-      make<SliceOp>(type, {vary(replicated), firstOf(range), lastOf(range)}, integer("axis", axis)),
-      axis, division};
+  int sparseRank = describe(replicated).sparseRank();
+  if (isSparse(type) && axis < sparseRank)
+    return {make<SliceOp>(type, {renumber(vary(replicated), axis), firstOf(range), lastOf(range)},
+                          integer("axis", axis)),
+            axis, division};
+  Value plan = make<ShardCutOp>(GroupingType::get(context), range);
+  auto take = [&](Value tensor, int along) {
+    return make<GroupSumOp>(localType(tensor.getType(), along), {plan, vary(tensor)},
+                            integer("axis", along));
+  };
+  if (isDense(type))
+    return {take(replicated, axis), axis, division};
+  Value blocks = take(storedValues(replicated), axis - sparseRank + 1);
+  return {make<WithValuesOp>(type, {replicated, blocks}), axis, division};
 }
 
 RankBuilder::Compact RankBuilder::compact(Value matrix) {
@@ -139,9 +203,7 @@ Value RankBuilder::fetch(const Halo &halo, const Placed &tensor) {
 }
 
 Value RankBuilder::sendBack(const Halo &halo, Value rows) {
-  Type type = localType(rows.getType(), 0);
-  Value started = make<ShardSendOp>(type, {halo.plan, rows}, flag("reverse"));
-  return make<ShardReceiveOp>(type, {halo.plan, started}, flag("reverse"));
+  return transfer(halo.plan, rows, true);
 }
 
 Placed RankBuilder::deliver(const Halo &halo, Value rows) {
@@ -153,19 +215,19 @@ Placed RankBuilder::deliver(const Halo &halo, Value rows) {
   return {make<GatherGradOp>(type, {zeros, halo.sent, received}), 0, halo.division};
 }
 
-Value RankBuilder::multiply(const Placed &matrix, const Placed &tensor, Type type) {
+Value RankBuilder::multiply(const Placed &placed, const Placed &tensor, Type type) {
+  Value matrix = byPlaces(placed);
   // From the matrix alone, so that the plans leave a loop that carries the tensor.
-  Value division = divide(dim(matrix.local, 1));
+  Value division = divide(dim(matrix, 1));
   requireSame(division, tensor.division);
   Operation *border =
       build<ShardBorderOp>({sizesType(), patternType(2), sizesType(), GroupingType::get(context)},
-                           {patternOf(matrix.local), division});
+                           {patternOf(matrix), division});
   Halo halo = haloOf(border->getResult(0), division);
-  Value values = groupSum(border->getResult(3), storedValues(matrix.local));
+  Value values = groupSum(border->getResult(3), storedValues(matrix));
   Value outer = withValues(border->getResult(1), values, Layout::Csr);
-  Value inner =
-      make<SliceOp>(localType(matrix.local.getType(), 1),
-                    {matrix.local, firstOf(division), lastOf(division)}, integer("axis", 1));
+  Value inner = make<SliceOp>(localType(matrix.getType(), 1),
+                              {matrix, firstOf(division), lastOf(division)}, integer("axis", 1));
 
   // The others' rows travel while this rank multiplies by its own, and so do their gradients.
   Value started = start(halo, tensor.local);
@@ -174,11 +236,12 @@ Value RankBuilder::multiply(const Placed &matrix, const Placed &tensor, Type typ
   return make<ScatterAddOp>(type, {product, border->getResult(2), rest});
 }
 
-Placed RankBuilder::multiplyTransposed(const Placed &matrix, Value tensor) {
-  auto [columns, pattern] = compact(matrix.local);
-  Value transposed = permute(relabel(matrix.local, pattern), swapping(rankOf(matrix.local), 0, 1));
+Placed RankBuilder::multiplyTransposed(const Placed &placed, Value tensor) {
+  Value matrix = byPlaces(placed);
+  auto [columns, pattern] = compact(matrix);
+  Value transposed = permute(relabel(matrix, pattern), swapping(rankOf(matrix), 0, 1));
   Value partial = make<MatmulOp>(eraseSizes(tensor.getType()), {transposed, tensor});
-  return deliver(haloOf(columns, divide(dim(matrix.local, 1))), partial);
+  return deliver(haloOf(columns, divide(dim(matrix, 1))), partial);
 }
 
 } // namespace sparse_mlir::compiler::sparse

@@ -6,9 +6,10 @@
 
 namespace sparse_mlir::compiler::sparse {
 
-/// What a rank has of a value: all of it, or a range along one axis. The other dimensions keep
-/// their sizes, so a matrix that is split by rows has every column. Split values with as many
-/// rows are divided alike.
+/// What a rank has of a value: all of it, or some slices along one axis, in the order of their
+/// *places* (see `Plan/Shard.td`). The other dimensions keep their sizes and the user's numbers, so
+/// a matrix that is split by rows has every column. Split values with as many rows are divided
+/// alike.
 struct Placed {
   static constexpr int kReplicated = -1;
 
@@ -17,6 +18,9 @@ struct Placed {
   Value local;
   int axis = kReplicated;
   Value division = {};
+  /// Null, or `RankBuilder::byPlaces` of it, from which `local` was made. Ops that follow each
+  /// other on a matrix thus pass its entries on in one order, and can fuse.
+  Value byPlaces = {};
 };
 
 /// The rows that a rank needs of others' values.
@@ -45,11 +49,21 @@ public:
   Value firstOf(Value division) { return count(Size(division, 1)); }
   Value lastOf(Value division) { return count(Size(division, 2)); }
   Value lengthOf(Value division) { return map<SubtractOp>({lastOf(division), firstOf(division)}); }
+  /// The user's numbers of this rank's rows.
+  Value numbersOf(Value division) { return make<ShardNumbersOp>(sizesType(), division); }
+  /// This rank's rows, or its entries, among all, in the user's order.
+  struct Share {
+    Value division, order;
+  };
+  Share rowsOf(Value division) { return {division, make<ShardOrderOp>(sizesType(), division)}; }
+  /// Of a sparse value that is split by rows, or of its `byPlaces`.
+  Share entriesOf(const Placed &sparse, bool isByPlaces = false);
+  using GraphBuilder::entriesOf;
   void requireSame(Value division, Value other);
   /// Fails at run time where a flag of the tensor `isFlawed` is set.
   void requireNone(Value isFlawed, StringRef message);
   /// The local value, once its elements are fit for their `role`; see `ShardCheckOp`.
-  Value check(const Placed &integers, StringRef role, Value bound);
+  Value check(const Placed &integers, StringRef role, Value bound, Value order = {});
 
   Value storedValues(Value sparse);
   Value patternOf(Value sparse);
@@ -58,13 +72,31 @@ public:
   /// A sparse value or a pattern with the positions of `like`, which has as many.
   Value relabel(Value sparse, Value like);
   Value permute(Value value, ArrayRef<int64_t> permutation);
-  /// This rank's rows of the identity matrix.
-  Value eyeRows(Type type, Value division, Value columns);
+  /// This rank's rows of the identity matrix, given their `numbers`.
+  Value eyeRows(Type type, Value division, Value numbers, Value columns);
+
+  /// A sparse value or a pattern with places for the user's numbers along `axis`.
+  Value renumber(Value sparse, int axis);
+  /// A matrix that is split by rows, with places for its columns. Then the columns of each rank
+  /// follow each other, and neighbours are close. What a halo fetches goes with this form.
+  Value byPlaces(const Placed &matrix) {
+    return matrix.byPlaces ? matrix.byPlaces : renumber(matrix.local, 1);
+  }
+  /// The matrix of `type` with the positions of `like`, from its values in the order of `byPlaces`.
+  Placed fromPlaces(const Placed &like, Value values, Type type);
+
+  /// How rows get from one division to another; see `ShardRedivideOp`.
+  struct Route {
+    Value pack, exchange, unpack;
+  };
+  Route route(const Share &from, Value to, bool isInOrder = false);
+  Value move(const Route &route, Value rows);
+  Value moveBack(const Route &route, Value rows);
 
   /// A replicated value, for use in work on split ones.
   Value vary(Value replicated);
   Value sumOverRanks(Value tensor) { return make<ShardSumOp>(tensor.getType(), tensor); }
-  /// This rank's range of a value that it has whole. A size of 1 stays, to broadcast.
+  /// This rank's share of a value that it has whole. A size of 1 stays, to broadcast.
   Placed cut(Value replicated, int axis, Value division);
 
   struct Compact {
@@ -74,7 +106,7 @@ public:
   Compact compact(Value matrix);
   /// `division` is that of the values from which the `needed` rows come.
   Halo haloOf(Value needed, Value division);
-  /// The distinct rows that an index names, and the index as `positions` among those.
+  /// The distinct places that an index names, and the index as `positions` among those.
   struct Lookup {
     Halo halo;
     Value needed, positions;
@@ -92,9 +124,14 @@ public:
   Placed deliver(const Halo &halo, Value rows);
 
   /// Of a matrix and a tensor that are both split by rows.
-  Value multiply(const Placed &matrix, const Placed &tensor, Type type);
+  Value multiply(const Placed &placed, const Placed &tensor, Type type);
   /// The same with the transpose of the matrix.
-  Placed multiplyTransposed(const Placed &matrix, Value tensor);
+  Placed multiplyTransposed(const Placed &placed, Value tensor);
+
+private:
+  Planned planRenumbering(Value sparse, int axis);
+  /// Moves rows along an exchange, and waits for them.
+  Value transfer(Value exchange, Value rows, bool isReverse);
 };
 
 } // namespace sparse_mlir::compiler::sparse

@@ -20,12 +20,13 @@ Placed sumAcross(Sharder &sharder, Operation *op, const Placed &input, Type elem
   if (!type.isSparse() || type.sparseRank() != 2 || input.axis != 0 || reducedAxes(op)[1])
     return {sharder.sumOverRanks(sum(input.local))};
   // A matrix's column sums are as many as its rows may be, so they are split too.
-  auto [columns, pattern] = sharder.compact(input.local);
+  Value matrix = sharder.byPlaces(input);
+  auto [columns, pattern] = sharder.compact(matrix);
   int axis = op->hasAttr("keep_dims") ? 1 : 0;
   SmallVector<int64_t> swap = swapping(rankOf(op->getResult(0)), 0, axis);
   Placed sums =
       sharder.deliver(sharder.haloOf(columns, sharder.divide(sharder.dim(input.local, 1))),
-                      sharder.permute(sum(sharder.relabel(input.local, pattern)), swap));
+                      sharder.permute(sum(sharder.relabel(matrix, pattern)), swap));
   return {sharder.permute(sums.local, swap), axis, sums.division};
 }
 
@@ -120,20 +121,25 @@ Placed shardReduction(Sharder &sharder, Operation *op) {
 
 Placed shard(Sharder &sharder, OpWith<Reducing> auto op) { return shardReduction(sharder, op); }
 
-/// Along the split axis, each rank starts from the sum of the ranks before it.
+/// Along the split axis, the rows are put in the user's order, and each rank starts from the sum of
+/// the ranks before it.
 Placed shard(Sharder &sharder, CumsumOp op) {
   Placed input = sharder.placed(op.getInput());
   int rank = rankOf(input.local);
   if (resolveAxis(op.getAxis(), rank) != input.axis)
     return shardLocally(sharder, op);
+  auto route = sharder.route(sharder.rowsOf(input.division), input.division, true);
+  SmallVector<int64_t> swap = swapping(rank, 0, input.axis);
+  Value terms = sharder.permute(sharder.move(route, sharder.permute(input.local, swap)), swap);
   Type wide = sharder.tensorType(
       rank, elementType(op.getContext(), accumulatorOf(describe(op.getResult()).dtype)));
   Value own = sharder.make<SumOp>(
-      wide, input.local, {sharder.integers("axes", input.axis), sharder.flag("keep_dims")});
+      wide, terms, {sharder.integers("axes", input.axis), sharder.flag("keep_dims")});
   Value earlier = masked(sharder, compareRanks(sharder, "lt", rank),
                          sharder.vary(stackOverRanks(sharder, own)));
   Value start = sharder.make<SumOp>(wide, earlier, sharder.integers("axes", 0));
-  Value sums = sharder.map<AddOp>({sharder.copy(op, wide, input.local), start});
+  Value sums = sharder.map<AddOp>({sharder.copy(op, wide, terms), start});
+  sums = sharder.permute(sharder.moveBack(route, sharder.permute(sums, swap)), swap);
   return {sharder.make<CastOp>(localType(op.getType(), input.axis), sums), input.axis,
           input.division};
 }

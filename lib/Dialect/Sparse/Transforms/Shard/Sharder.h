@@ -46,8 +46,8 @@ public:
   Placed split(Value original, int axis);
   /// The shape that the `sizes` operands of `op` ask for.
   SizeList requestedSizes(Operation *op, ValueRange sizes);
-  /// For random numbers that carry on from those of the ranks before.
-  Value continuedSeed(Value seed, Value division, ArrayRef<Size> block);
+  /// For the random numbers that one process would draw for this share, whose rows are `block`s.
+  Value continuedSeed(Value seed, const Share &share, ArrayRef<Size> block);
 
   /// A copy of `op` on other operands, with one result.
   Value copy(Operation *op, Type type, ValueRange operands);
@@ -72,7 +72,7 @@ private:
   Operation *copyWithFlow(Operation *op, Flow &flow);
   Results unflatten(ValueRange originals, ValueRange flat, const Flow &flow);
   Specialized specialize(func::FuncOp callee, const Axes &arguments);
-  /// Makes only this rank's range of what `op` makes from sizes; null if it is no such op.
+  /// Makes only this rank's share of what `op` makes from sizes; null if it is no such op.
   Value generate(Operation *op, int axis, Value division);
 
   ShardState &state_;

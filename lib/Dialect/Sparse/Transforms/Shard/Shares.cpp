@@ -39,11 +39,12 @@ SizeList Sharder::requestedSizes(Operation *op, ValueRange sizes) {
   return sizesAskedFor(*this, op, given);
 }
 
-Value Sharder::continuedSeed(Value seed, Value division, ArrayRef<Size> block) {
+Value Sharder::continuedSeed(Value seed, const Share &share, ArrayRef<Size> block) {
   if (rankOf(seed) != 0)
     refuse("its seed already says where to start");
-  Value first = make<CountElementsOp>(countType(), shape(SizeList{Size(division, 1)} + block));
-  return make<ConcatOp>(sizesType(), {pad(whole(seed), 1, 0), pad(first, 1, 0)});
+  Value first =
+      make<CountElementsOp>(countType(), shape(SizeList{Size(share.division, 1)} + block));
+  return make<ConcatOp>(sizesType(), {pad(whole(seed), 1, 0), pad(first, 1, 0), share.order});
 }
 
 Value Sharder::generate(Operation *op, int axis, Value division) {
@@ -68,18 +69,17 @@ Value Sharder::generate(Operation *op, int axis, Value division) {
   Value range = make<ShardFitOp>(sizesType(), {division, count(sizes[axis])});
   sizes[axis] = Size(lengthOf(range), 0);
   if (isa<EyeOp>(op))
-    return eyeRows(type, range, count(sizes[1]));
+    return eyeRows(type, range, numbersOf(range), count(sizes[1]));
   if (isFill)
     return copy(op, type, {vary(whole(op->getOperand(0))), shape(sizes)});
   if (isRandom)
-    return copy(
-        op, type,
-        {continuedSeed(op->getOperand(0), range, ArrayRef(sizes).drop_front()), shape(sizes)});
+    return copy(op, type,
+                {continuedSeed(op->getOperand(0), rowsOf(range), ArrayRef(sizes).drop_front()),
+                 shape(sizes)});
   int rank = static_cast<int>(sizes.size());
   if (resolveAxis(axisOf(op, 0), rank) != axis)
     return copy(op, type, shape(sizes));
-  Value counted = copy(op, tensorType(rank, getI64Type()), shape(sizes));
-  return make<CastOp>(type, map<AddOp>({counted, firstOf(range)}));
+  return make<CastOp>(type, broadcast(pad(numbersOf(range), axis, rank - axis - 1), sizes));
 }
 
 } // namespace sparse_mlir::compiler::sparse

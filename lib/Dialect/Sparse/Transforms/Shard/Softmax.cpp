@@ -9,11 +9,10 @@ Placed shard(Sharder &sharder, OneOf<SoftmaxOp, LogSoftmaxOp> auto op) {
   requireOtherAxis(softmaxAxis(op), input);
   if (!isSparse(input.local.getType()) || describe(input.local).sparseRank() != 2 || input.axis > 0)
     return shardLocally(sharder, op);
-  Value scores = sharder.relabel(input.local, sharder.compact(input.local).pattern);
+  Value matrix = sharder.byPlaces(input);
+  Value scores = sharder.relabel(matrix, sharder.compact(matrix).pattern);
   Value weights = sharder.copy(op, scores.getType(), scores);
-  return {sharder.make<WithValuesOp>(localType(op->getResultTypes()[0], 0),
-                                     {input.local, sharder.storedValues(weights)}),
-          0, input.division};
+  return sharder.fromPlaces(input, sharder.storedValues(weights), op->getResultTypes()[0]);
 }
 
 /// The mean of the ranks' `means`, each of which is over so many `rows`, out of `total`.

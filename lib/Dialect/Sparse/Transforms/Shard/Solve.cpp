@@ -23,7 +23,7 @@ void requireHermitian(Sharder &sharder, const Neighbours &graph, Value matrix, d
       sharder.make<MatmulOp>(probe.getType(), {sharder.relabel(matrix, graph.compact.pattern),
                                                sharder.fetch(graph.halo, {probe, 0, division})});
   Value mirrored =
-      sharder.map<ConjOp>(sharder.multiplyTransposed({matrix, 0, division}, probe).local);
+      sharder.map<ConjOp>(sharder.multiplyTransposed({matrix, 0, division, matrix}, probe).local);
   Value sizes = sharder.withValues(matrix, sharder.map<AbsOp>(sharder.storedValues(matrix), real),
                                    Layout::Csr);
   Value bound = sharder.map<MultiplyOp>(
@@ -38,7 +38,9 @@ void requireHermitian(Sharder &sharder, const Neighbours &graph, Value matrix, d
 Value invertDiagonal(Sharder &sharder, Value matrix, Value division) {
   Type element = elementOf(matrix.getType());
   Type real = elementType(sharder.getContext(), realPartOf(describe(matrix).dtype));
-  Value eye = sharder.eyeRows(matrix.getType(), division, sharder.totalOf(division));
+  Value rows = sharder.make<IotaOp>(sharder.sizesType(), sharder.lengthOf(division));
+  Value places = sharder.map<AddOp>({rows, sharder.firstOf(division)});
+  Value eye = sharder.eyeRows(matrix.getType(), division, places, sharder.totalOf(division));
   Value diagonal = sharder.make<SumOp>(sharder.tensorType(1, element),
                                        sharder.make<MaskAsOp>(matrix.getType(), {matrix, eye}),
                                        sharder.integers("axes", 1));
@@ -57,9 +59,9 @@ Placed shard(Sharder &sharder, SolveOp op) {
   sharder.requireSame(division, graph.halo.division);
   DType given = describe(op.getResult()).dtype;
   Type wide = elementType(op.getContext(), accumulatorOf(given));
-  Value values = sharder.convert(sharder.storedValues(graph.matrix.local), wide);
+  Value values = sharder.convert(sharder.storedValues(graph.byPlaces), wide);
   Value frozen = sharder.withValues(
-      graph.matrix.local, sharder.make<StopGradientOp>(values.getType(), values), Layout::Csr);
+      graph.byPlaces, sharder.make<StopGradientOp>(values.getType(), values), Layout::Csr);
   auto real = cast<FloatType>(elementType(op.getContext(), realPartOf(given)));
   requireHermitian(sharder, graph, frozen,
                    std::ldexp(1.0, 1 - static_cast<int>(real.getFPMantissaWidth())));

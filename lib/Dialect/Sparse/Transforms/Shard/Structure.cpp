@@ -8,36 +8,26 @@ Placed shard(Sharder &sharder,
   return shardLocally(sharder, op);
 }
 
-/// The ranks' entries follow each other if the value is split by rows.
-Value divideEntries(Sharder &sharder, const Placed &sparse) {
-  return sharder.locate(sharder.make<NnzOp>(sharder.countType(), sparse.local));
-}
-
-Value redivide(Sharder &sharder, Value rows, Value from, Value to) {
-  Value plan =
-      sharder.make<ShardRedivideOp>(PlanType::get(rows.getContext(), "exchange"), {from, to});
-  Value started = sharder.make<ShardSendOp>(rows.getType(), {plan, rows});
-  return sharder.make<ShardReceiveOp>(rows.getType(), {plan, started});
-}
-
 /// The values are divided like any tensor of their length, so that they fit each such tensor.
 Placed shard(Sharder &sharder, ValuesOp op) {
   Placed input = sharder.split(op.getInput(), 0);
-  Value stored = divideEntries(sharder, input);
-  Placed values = sharder.apply(op, input.local, 0, sharder.divide(sharder.totalOf(stored)));
-  values.local = redivide(sharder, values.local, stored, values.division);
+  RankBuilder::Share stored = sharder.entriesOf(input);
+  Placed values =
+      sharder.apply(op, input.local, 0, sharder.divide(sharder.totalOf(stored.division)));
+  values.local = sharder.move(sharder.route(stored, values.division), values.local);
   return values;
 }
 
 Placed shard(Sharder &sharder, WithValuesOp op) {
   Placed like = sharder.split(op.getLike(), 0);
   Placed values = sharder.split(op.getValues(), 0);
-  Value own = redivide(sharder, values.local, values.division, divideEntries(sharder, like));
-  return sharder.apply(op, {like.local, own}, 0, like.division);
+  auto route = sharder.route(sharder.entriesOf(like), values.division);
+  return sharder.apply(op, {like.local, sharder.moveBack(route, values.local)}, 0, like.division);
 }
 
 Placed shard(Sharder &sharder, NnzOp op) {
-  return {sharder.totalOf(divideEntries(sharder, sharder.placed(op.getInput())))};
+  Value own = sharder.make<NnzOp>(sharder.countType(), sharder.placed(op.getInput()).local);
+  return {sharder.totalOf(sharder.locate(own))};
 }
 
 } // namespace

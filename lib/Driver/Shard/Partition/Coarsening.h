@@ -1,0 +1,19 @@
+#pragma once
+
+#include "Graph.h"
+
+namespace sparse_mlir::driver {
+
+/// A graph of clusters of another's vertices.
+struct Coarsening {
+  Graph graph;
+  /// The cluster of each of this rank's vertices in the other graph.
+  RemoteElements parents;
+};
+
+/// Collective. Joins vertices that are well connected, into clusters of at most `largestShare` of
+/// the whole load. With `joinsStrangers`, those left over are joined even if they share no
+/// neighbour.
+Coarsening coarsen(const Graph &graph, double largestShare, bool joinsStrangers);
+
+} // namespace sparse_mlir::driver

@@ -1,0 +1,18 @@
+// Which rank gets which vertices. All functions are collective.
+#pragma once
+
+#include "Graph.h"
+
+namespace sparse_mlir::driver {
+
+/// The part of each of this rank's vertices. There are as many parts as ranks.
+using Parts = HostList<int32_t>;
+
+/// Whether rank 0 has the plugin.
+bool hasMetis();
+/// Gathers a graph of few vertices on rank 0, for METIS. Of very many edges it takes a sample.
+Parts partitionByMetis(const Graph &graph);
+/// Moves vertices to the parts that they are tied to most, as far as those have room.
+void refine(const Graph &graph, Parts &parts);
+
+} // namespace sparse_mlir::driver
