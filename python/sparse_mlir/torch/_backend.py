@@ -8,6 +8,7 @@ import torch
 
 from ._report import Report
 from ._rewrite import rewrite
+from ._whole import without_back_end
 
 
 def backend(
@@ -25,7 +26,8 @@ def backend(
     """
     options = dict(options or {})
     dense = options.pop("dense_backend", "inductor")
-    rewrite(module, options.pop("report", Report()))
+    if rewrite(module, options.pop("report", Report())):
+        return without_back_end(module)
     if dense != "inductor":
         keywords = {key: value for key, value in [("mode", mode), ("options", options)] if value}
         return torch._dynamo.lookup_backend(dense)(module, example_inputs, **keywords)

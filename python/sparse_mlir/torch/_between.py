@@ -17,9 +17,14 @@ _PRODUCTS = "aten::mm", "aten::addmm", "aten::mv"
 _LARGEST_WEIGHT = 512 * 512
 
 
+def find_dense_work(translation: Translation) -> set[Any]:
+    """All that we would run as fast as PyTorch, wherever it lies."""
+    return {n for n in translation.dense if not _has_faster_product(translation.recordings[n])}
+
+
 def find_work_between(translation: Translation) -> set[Any]:
     roles, recordings = translation.roles, translation.recordings
-    dense = {node for node in translation.dense if not _has_faster_product(recordings[node])}
+    dense = find_dense_work(translation)
     passable = dense | {node for node, role in roles.items() if role is Role.FREE}
 
     def reads(user: Any, node: Any) -> bool:

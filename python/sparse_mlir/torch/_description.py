@@ -35,9 +35,12 @@ class Description:
 
     def find_wanted(self, inputs: Sequence[Any]) -> tuple[int, ...]:
         """The inputs that get gradients."""
-        reached = {index for _, _, indices in self.results for index in indices}
-        has_gradients = torch.is_grad_enabled()
-        return tuple(i for i in sorted(reached) if has_gradients and inputs[i].requires_grad)
+        reached = self._reached if torch.is_grad_enabled() else []
+        return tuple([index for index in reached if inputs[index].requires_grad])
+
+    @functools.cached_property
+    def _reached(self) -> list[int]:
+        return sorted({index for _, _, indices in self.results for index in indices})
 
     def program_on(self, device: Any) -> Program:
         return _compile(self.graph, device, torch.get_num_threads() if device.type == "cpu" else 0)

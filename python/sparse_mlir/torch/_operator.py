@@ -36,9 +36,10 @@ def _backward_without_data(
 class _Differentiated(torch.autograd.Function):  # type: ignore[misc]
     @staticmethod
     def forward(context: Any, call: tuple[Any, ...], *inputs: Any) -> tuple[Any, ...]:
-        text, counts, earlier, shapes, wanted = call
+        text, counts, earlier, shapes, wanted, context.is_direct = call
         description = decode(text)
-        *results, token = _OPS.forward.default(text, inputs, counts, earlier, shapes, wanted)
+        forward = _kernels.forward if context.is_direct else _OPS.forward.default
+        *results, token = forward(text, list(inputs), counts, earlier, shapes, wanted)
         read = description.program_on(device_of(inputs)).cut(wanted).read_arguments
         context.save_for_backward(token, *(t for i, t in enumerate(inputs) if i in read))
         context.call = text, counts, [size for tensor in inputs for size in tensor.shape], wanted
@@ -55,7 +56,11 @@ class _Differentiated(torch.autograd.Function):  # type: ignore[misc]
         text, counts, shapes, wanted = context.call
         token, *read = context.saved_tensors
         real = [cotangent for cotangent in cotangents if cotangent.is_floating_point()]
-        found = _OPS.backward.default(text, read, counts, token, shapes, wanted, real)
+        # Tensor subclasses and compiled autograd need the dispatcher.
+        is_direct = context.is_direct and not torch.compiler.is_compiling()
+        is_direct &= all(type(cotangent) is torch.Tensor for cotangent in real)
+        backward = _kernels.backward if is_direct else _OPS.backward.default
+        found = backward(text, read, counts, token, shapes, wanted, real)
         gradients = dict(zip(wanted, found, strict=True))
         # Autograd moves the gradient of a scalar on the CPU that was an input on a GPU.
         return None, *map(gradients.get, range(len(decode(text).inputs)))
@@ -65,9 +70,18 @@ def _region(
     text: str, inputs: list[Any], counts: list[Any], earlier: Any, shapes: list[Any]
 ) -> list[Any]:
     if wanted := decode(text).find_wanted(inputs):
-        return list(_Differentiated.apply((text, counts, earlier, shapes, wanted), *inputs))
+        return list(_Differentiated.apply((text, counts, earlier, shapes, wanted, False), *inputs))
     detached = [tensor.detach() for tensor in inputs]
     return list(_OPS.forward.default(text, detached, counts, earlier, shapes, []))
+
+
+def run_directly(
+    text: str, inputs: list[Any], counts: list[Any], earlier: Any, shapes: list[Any]
+) -> Any:
+    """Like the op `region`, for tensors with data."""
+    if wanted := decode(text).find_wanted(inputs):
+        return _Differentiated.apply((text, counts, earlier, shapes, wanted, True), *inputs)
+    return _kernels.forward(text, inputs, counts, earlier, shapes, [])
 
 
 _library = torch.library.Library("sparse_mlir_backend", "FRAGMENT")

@@ -7,7 +7,7 @@ from typing import Any
 import torch
 
 from .._native import Error
-from ._between import find_work_between
+from ._between import find_dense_work, find_work_between
 from ._checks import Check, find_checks
 from ._description import Description, device_of
 from ._operator import REGION
@@ -18,6 +18,7 @@ from ._report import Left, Report, Taken, line_of
 from ._text import Text
 from ._translation import Role, Translation, follow_updates
 from ._values import UnsupportedError, Value, original, shape_of, walk
+from ._whole import leaves_nothing
 
 Calls = dict[Region, tuple[Description, Text]]
 
@@ -34,20 +35,24 @@ _TRANSFORMS = {
 }
 
 
-def rewrite(module: Any, report: Report) -> None:
-    """Changes the module in place, also within checkpoints, and adds to the report."""
+def rewrite(module: Any, report: Report) -> bool:
+    """Changes the module in place, also within checkpoints, and adds to the report.
+
+    True if the regions leave PyTorch nothing to compute.
+    """
     graph = module.graph
     for node in graph.nodes:
         if isinstance(node.target, torch._ops.HigherOrderOperator):
             for body in (each for each in node.all_input_nodes if each.op == "get_attr"):
                 _rewrite_body(getattr(module, body.target, None), name_of(node), report)
     if not any(map(may_index, graph.nodes)):
-        return
+        return False
     if obstacle := next(filter(None, map(_find_obstacle, graph.nodes)), None):
         _leave_all(graph, f"its graph uses {obstacle}", report)
-        return
+        return False
+    is_whole = False
     try:
-        plan, calls, checks, left = _make_plan(graph)
+        plan, calls, checks, left, is_whole = _make_plan(graph)
     except Exception as error:
         # PyTorch's graphs have no end of forms, and this one still means what it did.
         _log.warning("sparse_mlir leaves a graph to PyTorch, as it cannot read it", exc_info=True)
@@ -60,14 +65,23 @@ def rewrite(module: Any, report: Report) -> None:
         for check in checks:
             check.insert(plan)
     module.recompile()
+    # Only Inductor spares a stand-in its memory.
+    return is_whole and all(node.target is not torch.empty for node in graph.nodes)
 
 
-def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left]]:
+def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left], bool]:
     unwrap_indices(graph)
     split_dropouts(graph)
     recordings = record(graph)
     follow_updates(graph, recordings)
     erase_unused(graph, recordings)
+    # The dense work at a graph's ends is worth taking only if that saves calling Inductor at all.
+    translation = Translation(recordings, {}, find_dense_work(Translation(recordings, {}, set())))
+    plan = Plan(translation)
+    if not plan.refused and leaves_nothing(plan, recordings):
+        calls = _prepare_calls(plan, translation)
+        if not plan.refused:
+            return plan, calls, [], [], True
     refused: dict[Any, str] = {}
     while True:
         translation = Translation(recordings, refused, set())
@@ -76,7 +90,7 @@ def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left]]:
         plan = Plan(translation)
         calls = {} if plan.refused else _prepare_calls(plan, translation)
         if not plan.refused:
-            return plan, calls, find_checks(plan, recordings), _list_left(plan, translation)
+            return plan, calls, find_checks(plan, recordings), _list_left(plan, translation), False
         if plan.refused.keys() <= refused.keys():
             raise UnsupportedError(next(iter(plan.refused.values())))
         # The work on edges may still be ours without the dense work.

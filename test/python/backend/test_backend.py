@@ -292,7 +292,12 @@ def test_inference(mode):
         assert "matmul" in require_same(layer).regions[0].graph
 
 
-def test_saved_tensors_may_be_copied_dropped_and_used_twice():
+#: The first runs without another back end, and the second within one.
+alone_and_within = pytest.mark.parametrize("layer", [layer, lambda *given: layer(*given).cumsum(1)])
+
+
+@alone_and_within
+def test_saved_tensors_may_be_copied_dropped_and_used_twice(layer):
     ours, _ = compiled(layer)
     arguments = inputs()
     expected = outcome(layer, arguments)
@@ -306,7 +311,8 @@ def test_saved_tensors_may_be_copied_dropped_and_used_twice():
     torch.testing.assert_close(first, second, rtol=0, atol=0)
 
 
-def test_the_tape_goes_with_the_backward_pass():
+@alone_and_within
+def test_the_tape_goes_with_the_backward_pass(layer):
     def count_tapes():
         gc.collect()
         return sum(type(each) is sparse_mlir.torch._kernels._Record for each in gc.get_objects())
@@ -369,6 +375,18 @@ def test_the_products_around_a_layer_join_its_region(device):
 
     [region] = require_same(model, inputs(device)).regions
     assert region.graph.count("sparse.matmul") == 2
+
+
+@pytest.mark.parametrize(("last", "calls"), [(torch.tanh, 0), (partial(torch.cumsum, dim=1), 1)])
+def test_a_graph_that_is_all_ours_needs_no_other_back_end(last, calls, device):
+    def model(x, w, s, t):
+        return last(add_up((x * 2)[s], t) / 3 + w[0]).view(-1, 3)
+
+    graphs, arguments = [], inputs(device)
+    options = {"dense_backend": lambda module, _: graphs.append(module) or module}
+    ours = torch.compile(model, backend="sparse_mlir", options=options)
+    torch.testing.assert_close(outcome(ours, arguments), outcome(model, arguments))
+    assert len(graphs) == calls
 
 
 def test_an_unused_result_gives_no_gradient(device):

@@ -5,4 +5,4 @@ from pathlib import Path
 
 def test_a_model_trains_on_new_graphs_with_ddp_fsdp_and_cuda_graphs(run_python, device):
     printed = run_python(Path(__file__).with_name("train_compiled.py"), device)
-    assert printed.count("agrees") == (5 if device == "cpu" else 2)
+    assert printed.count("agrees") == (7 if device == "cpu" else 2)

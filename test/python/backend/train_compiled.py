@@ -20,13 +20,14 @@ WIDTH, DEVICE = 16, sys.argv[1]
 
 
 class Model(torch.nn.Module):
-    def __init__(self):
+    def __init__(self, last):
         super().__init__()
+        self.last = last
         self.first = GATv2Conv(WIDTH, WIDTH // 2, 2, add_self_loops=False)
         self.second = SAGEConv(WIDTH, WIDTH)
 
     def forward(self, x, edges):
-        return self.second(self.first(x, edges).relu(), edges)
+        return self.last(self.second(self.first(x, edges).relu(), edges))
 
 
 def train(model, seed, growth):
@@ -44,10 +45,15 @@ def train(model, seed, growth):
     return losses
 
 
-def compare(wrap, seed, options, growth=0):
+def leave_some(rows):
+    """Work that stays with PyTorch, without which no other back end is called."""
+    return rows.roll(1, 1) * rows
+
+
+def compare(wrap, seed, options, growth=0, last=leave_some):
     torch.manual_seed(0)
     torch.compiler.reset()
-    model, report = Model().to(DEVICE), sparse_mlir.torch.Report()
+    model, report = Model(last).to(DEVICE), sparse_mlir.torch.Report()
     settings = {"dynamic": bool(growth), "options": options | {"report": report}}
     ours = torch.compile(wrap(copy.deepcopy(model)), backend="sparse_mlir", **settings)
     found, expected = train(ours, seed, growth), train(wrap(model), seed, growth)
@@ -63,7 +69,8 @@ def work(rank):
     # With such small buckets, Dynamo cuts the graph into several.
     torch.distributed._DEFAULT_FIRST_BUCKET_BYTES = 512
     compare(lambda model: DistributedDataParallel(model, bucket_cap_mb=1e-3), rank, options)
-    compare(lambda model: fully_shard(model, mesh=mesh), rank, options)
+    for last in (leave_some, torch.tanh):
+        compare(lambda model: fully_shard(model, mesh=mesh), rank, options, last=last)
     torch.distributed.destroy_process_group()
 
 
