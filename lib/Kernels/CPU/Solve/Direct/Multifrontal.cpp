@@ -211,6 +211,10 @@ public:
     int sides = factors_->sides;
     Arena &arena = factors_->arenas.emplace_back(plan_.memory(), 0);
     T *next = arena.take<T>(sides * plan_.valueCount), *inverses = arena.take<T>(plan_.size());
+    // The copy from the device would take the faults of new pages one by one.
+    constexpr int64_t kPageValues = 4096 / sizeof(T), kTaskPages = 512;
+    parallelForEach(stream_, sides * plan_.valueCount / kPageValues, kTaskPages,
+                    [&](int64_t page, int) { next[page * kPageValues] = T{}; });
     if (!accelerator({plan_.list,
                       plan_.positionsInParent,
                       sides,
