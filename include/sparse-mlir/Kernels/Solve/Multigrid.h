@@ -85,9 +85,9 @@ struct Prolongation {
 struct VectorUpdate {
   Array result;
   int64_t rows, columns;
-  const void *start;
-  double weight;
-  const void *diagonal, *plus, *minus;
+  const void *start = nullptr;
+  double weight = 1;
+  const void *diagonal = nullptr, *plus = nullptr, *minus = nullptr;
 };
 
 struct MultigridKernels : KernelFamily {
@@ -124,6 +124,12 @@ struct MultigridKernels : KernelFamily {
                        double rounding, const MultigridLevel &coarse) const = 0;
 
   virtual void update(Stream &stream, const VectorUpdate &update) const = 0;
+  /// Whether `updateByProduct` beats SpMM and `update`. It may wait for the device.
+  virtual bool joinsProducts(Stream &, const OwnRows &) const { return false; }
+  /// An update of one column, in which `matrix` times `vector` stands for `minus`, or for `plus` if
+  /// that is null. The result must not be `vector`.
+  virtual void updateByProduct(Stream &, const OwnRows & /*matrix*/, const void * /*vector*/,
+                               const VectorUpdate &) const {}
   /// `inverse` is `[depth, rows]`, transposed. Its zeros are passed over, so that NaN in one member
   /// of a batch stays there.
   virtual void applyDense(Stream &stream, Array inverse, int64_t rows, int64_t depth,

@@ -206,14 +206,23 @@ struct LinkPaths {
     return entry >= 0 && links[entry] != Link::Weak;
   }
 
-  /// Whether `row` has such links, and no path of up to three of them leads to `target`.
-  SPARSE_INLINE bool misses(int64_t row, int64_t target) const {
+  SPARSE_INLINE bool hasLinks(int64_t row) const {
+    for (int64_t entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry)
+      if (links[entry] != Link::Weak)
+        return true;
+    return false;
+  }
+
+  /// Whether no path of up to three links leads from `row` to `target`. Several `lanes` may share
+  /// the search, each with some of the first links.
+  SPARSE_INLINE bool misses(int64_t row, int64_t target, int lane, int lanes) const {
     constexpr int kMostSteps = 4096;
     if (isLinked(row, target))
       return false;
     int steps = 0;
     for (int hops = 2; hops <= 3; ++hops)
-      for (int64_t entry = matrix.offsets[row]; entry < matrix.offsets[row + 1]; ++entry) {
+      for (int64_t entry = matrix.offsets[row] + lane; entry < matrix.offsets[row + 1];
+           entry += lanes) {
         if (links[entry] == Link::Weak)
           continue;
         int64_t near = matrix.unknownOf(entry);
@@ -225,15 +234,24 @@ struct LinkPaths {
               (links[next] != Link::Weak && isLinked(matrix.unknownOf(next), target)))
             return false;
       }
-    return steps > 0;
+    return true;
   }
 
   OwnRows matrix;
   const Link *links;
 };
 
-template <class Loops>
+/// Up to `kMostLanes` threads work on one row.
+template <class Loops, int kMostLanes = 1>
 struct CommonMultigridKernels : MultigridKernels {
+  /// A power of two, which leaves a lane two to four entries of an average row.
+  static int lanesFor(const OwnRows &matrix) {
+    int lanes = 1;
+    while (lanes < kMostLanes && 4 * lanes * matrix.size < matrix.nnz)
+      lanes *= 2;
+    return lanes;
+  }
+
   void findEqualRows(Stream &stream, const OwnRows &matrix, uint8_t *runs) const override {
     Fields<Loops>::findEqualRows(stream, matrix, runs);
   }
@@ -266,10 +284,19 @@ struct CommonMultigridKernels : MultigridKernels {
   void selectMisfits(Stream &stream, const MultigridLevel &level, const Link *links,
                      IndexArray parents, SelectionWord *words) const override {
     LinkPaths paths{level.matrix, links};
-    Loops::select(stream, level.matrix.size, words, [=] SPARSE_DEVICE(int64_t row) {
-      int64_t parent = parents[row];
-      return parent >= 0 && parent != row && paths.misses(row, parent);
-    });
+    int64_t rows = level.matrix.size;
+    int lanes = lanesFor(level.matrix);
+    auto *fits = stream.scratch<uint8_t>(rows);
+    stream.setBytes(fits, 0, rows);
+    auto search = [=] SPARSE_DEVICE(int64_t index) {
+      int64_t row = kMostLanes == 1 ? index : index / lanes, parent = parents[row];
+      int lane = static_cast<int>(index - row * lanes);
+      if (parent < 0 || parent == row || !paths.misses(row, parent, lane, lanes))
+        fits[row] = 1;
+    };
+    Loops::forEach(stream, rows * lanes, search, level.matrix.rowWork());
+    Loops::select(stream, rows, words,
+                  [=] SPARSE_DEVICE(int64_t row) { return !fits[row] && paths.hasLinks(row); });
   }
 
   bool differ(Stream &stream, const uint8_t *a, const uint8_t *b, int64_t count,

@@ -10,17 +10,23 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// The weights of the Jacobi steps before and after a coarse correction. For real eigenvalues they
+/// The weights of the two Jacobi steps before and after a coarse correction. For real eigenvalues they
 /// make a Chebyshev polynomial of the fourth kind (Lottes, 2023), which complex ones can blow up.
-std::vector<double> smoothingWeights(bool isDefinite) {
-  constexpr int kSteps = 2;
+std::array<double, 2> smoothingWeights(bool isDefinite) {
   constexpr double kDamped = 4.0 / 3;
-  std::vector<double> weights;
-  for (int step = kSteps; step > 0; --step)
-    weights.push_back(
-        isDefinite ? std::pow(std::sin(step * std::numbers::pi / (2 * kSteps + 1)), -2) : kDamped);
-  return weights;
+  auto weightOf = [&](int step) {
+    return isDefinite ? std::pow(std::sin(step * std::numbers::pi / 5), -2) : kDamped;
+  };
+  return {weightOf(2), weightOf(1)};
 }
+
+/// What `joinsProducts` has said of a pattern.
+struct Choice final : Plan {
+  explicit Choice(bool joins) : joins(joins) {}
+  int64_t bytes() const override { return 0; }
+
+  const bool joins;
+};
 
 class Cycle {
 public:
@@ -32,17 +38,28 @@ public:
       auto vector = [&] {
         return context.allocate(level.matrix.dtype(), {level.matrix.rowCount(), columns});
       };
-      vectors_.push_back(vectors_.empty() ? Vectors{vector()}
-                                          : Vectors{vector(), vector(), vector()});
+      bool isFinest = stages_.empty();
+      stages_.push_back({prepare(level.matrix), prepare(level.restriction),
+                         prepare(level.prolongation), vector(), isFinest ? nullptr : vector(),
+                         isFinest ? nullptr : vector()});
     }
   }
 
   void operator()(const void *rhs, void *result) const { visit(0, rhs, result, true); }
 
 private:
-  /// The finest level has the caller's right side and solution.
-  struct Vectors {
-    Ref<Tensor> product, rhs = {}, solution = {};
+  struct Operator {
+    SystemMatrix matrix;
+    /// If one kernel does its product and the update after it.
+    std::optional<kernels::OwnRows> joined = {};
+    /// They may be derived, and must outlive the plan cache's copy.
+    Ref<Tensor> offsets = {};
+  };
+
+  /// What a level works with. The finest has the caller's right side and solution.
+  struct Stage {
+    Operator matrix, restriction, prolongation;
+    Ref<Tensor> other, rhs, solution;
   };
 
   /// Improves `x`, which counts as 0 if it `isNew`.
@@ -50,46 +67,60 @@ private:
     const Hierarchy::Level &level = hierarchy_.levels[depth];
     if (level.visits == 0 && hierarchy_.inverse)
       return applyInverse(level.matrix, b, x);
-    const SystemMatrix &matrix = level.matrix;
-    void *product = vectors_[depth].product->data();
-    auto update = [&](void *result, const void *start, double weight, const void *diagonal,
-                      const void *plus, const void *minus) {
-      kernels_.update(context_.stream(), {{result, matrix.dtype()},
-                                          matrix.rowCount(),
-                                          columns_,
-                                          start,
-                                          weight,
-                                          diagonal,
-                                          plus,
-                                          minus});
+    const Stage &stage = stages_[depth];
+    void *other = stage.other->data();
+    const void *smoother = level.smoother->data();
+    auto into = [&](void *result) { return kernels::Array{result, level.matrix.dtype()}; };
+    int64_t rows = level.matrix.rowCount();
+    // The steps go from `x` to the other vector, and back.
+    auto relax = [&](const void *from, void *to, double weight) {
+      apply(stage.matrix, from, {into(to), rows, columns_, from, weight, smoother, b, nullptr}, to);
     };
-    auto smooth = [&] {
-      for (double weight : weights_) {
-        if (!isNew)
-          matrix.multiply(context_, x, columns_, product);
-        update(x, isNew ? nullptr : x, weight, level.smoother->data(), b,
-               isNew ? nullptr : product);
-        isNew = false;
-      }
-    };
-    smooth();
+    if (isNew)
+      kernels_.update(context_.stream(),
+                      {into(other), rows, columns_, nullptr, weights_[0], smoother, b, nullptr});
+    else
+      relax(x, other, weights_[0]);
+    relax(other, x, weights_[1]);
     if (level.visits == 0)
       return;
-    const Vectors &coarse = vectors_[depth + 1];
-    matrix.multiply(context_, x, columns_, product);
-    update(product, nullptr, 1, nullptr, b, product);
-    level.restriction.multiply(context_, product, columns_, coarse.rhs->data());
+    const Stage &coarse = stages_[depth + 1];
+    void *rhs = coarse.rhs->data(), *solution = coarse.solution->data();
+    apply(stage.matrix, x, {into(other), rows, columns_, nullptr, 1, nullptr, b, nullptr}, other);
+    apply(stage.restriction, other, {into(rhs), level.restriction.rowCount(), columns_}, rhs);
     for (int turn = 0; turn < level.visits; ++turn)
-      visit(depth + 1, coarse.rhs->data(), coarse.solution->data(), turn == 0);
-    level.prolongation.multiply(context_, coarse.solution->data(), columns_, product);
-    update(x, x, 1, nullptr, product, nullptr);
-    smooth();
+      visit(depth + 1, rhs, solution, turn == 0);
+    apply(stage.prolongation, solution, {into(x), rows, columns_, x}, other);
+    relax(x, other, weights_[0]);
+    relax(other, x, weights_[1]);
+  }
+
+  Operator prepare(const SystemMatrix &matrix) const {
+    if (!matrix.pattern || matrix.halo || columns_ != 1)
+      return {matrix};
+    kernels::OwnRows rows = matrix.ownRows(context_);
+    auto ask = [&] { return make<Choice>(kernels_.joinsProducts(context_.stream(), rows)); };
+    if (!context_.plans().get<Choice>({"joins products", matrix.pattern.get()}, ask)->joins)
+      return {matrix};
+    return {matrix, rows, matrix.pattern->offsets(context_)};
+  }
+
+  /// As `updateByProduct`. Apart, the product needs `room`, which may be the result.
+  void apply(const Operator &given, const void *vector, kernels::VectorUpdate update,
+             void *room) const {
+    if (given.joined)
+      return kernels_.updateByProduct(context_.stream(), *given.joined, vector, update);
+    given.matrix.multiply(context_, vector, columns_, room);
+    if (!update.start && !update.plus)
+      return;
+    (update.plus ? update.minus : update.plus) = room;
+    kernels_.update(context_.stream(), update);
   }
 
   void applyInverse(const SystemMatrix &matrix, const void *b, void *x) const {
     Ref<Tensor> whole;
     if (matrix.halo) {
-      const Ref<Tensor> &own = vectors_.back().product;
+      const Ref<Tensor> &own = stages_.back().other;
       if (own->elements() > 0)
         context_.stream().copy(own->data(), b, own->bytes());
       whole = Ranks::all().joinRows(context_, own, hierarchy_.lastRows);
@@ -102,8 +133,8 @@ private:
   const kernels::MultigridKernels &kernels_;
   Hierarchy hierarchy_;
   int64_t columns_;
-  std::vector<double> weights_;
-  std::vector<Vectors> vectors_;
+  std::array<double, 2> weights_;
+  std::vector<Stage> stages_;
 };
 
 class Multigrid final : public ApproximateInverse {
