@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     option(
         "--compiled",
         action=argparse.BooleanOptionalAction,
-        help="add torch.compile to the peers, except on real matrices; default: in 'edges/*' alone",
+        help="add torch.compile to the peers, except on real matrices; default: 'edges/*', 'sage*'",
     )
     option(
         "--memory",

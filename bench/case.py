@@ -69,6 +69,8 @@ class Case:
     #: It takes this many calls of the twin, which may give only the first results.
     twin_calls: int = 1
     function: str = "main"
+    #: An optimisation that the row must do without.
+    disabled: str = ""
 
     @property
     def input_bytes(self) -> int:

@@ -18,6 +18,7 @@ from bench.cases import (
     jacobians,
     layers,
     products,
+    sampling,
     selection,
     solvers,
     spgemm,
@@ -84,6 +85,11 @@ class Row:
     @property
     def is_layer(self) -> bool:
         return self.name.startswith("edges/")
+
+    @property
+    def races_compiled(self) -> bool:
+        """Whether `torch.compile` is a peer even if nobody asks for it."""
+        return self.is_layer or self.name.startswith("sage")
 
     @property
     def fills_memory(self) -> bool:
@@ -295,6 +301,8 @@ def all_rows(
         row("gcn", partial(training.gcn, 5), "both", gain(3)),
         Row("gcn_small", partial(training.gcn, 100), "both", gain(on(10, 20)), small),
         row("gat", partial(attention.gat, 3), "both", gain(on(5, 4))),
+        row("sage", partial(sampling.sampled, on(5, 50)), "cold", Target(fastest=on(3, 5))),
+        row("sage_blocks", sampling.given_blocks, "cold", Target(fastest=2)),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
     for residual in (jacobians.volumes, jacobians.elements):

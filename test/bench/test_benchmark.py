@@ -29,9 +29,9 @@ def test_graph_compiles(sparse_run, graph):
 
 @pytest.mark.slow
 def test_results_agree(tmp_path):
-    patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat"]
-    status, rows = benchmark(tmp_path, TOOL, "--rows", *patterns)
-    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 16
+    patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat", "sage*"]
+    status, rows = benchmark(tmp_path, TOOL, "--no-compiled", "--rows", *patterns)
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 18
     assert status == 0
 
 

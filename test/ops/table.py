@@ -17,6 +17,7 @@ from ops import (
     normalization,
     reduction,
     reduction_scans,
+    sampling,
     segment,
     selection,
     selection_ordering,
@@ -29,7 +30,7 @@ from ops import (
     structure,
 )
 
-# Named as in lib/. test_random.py has the random ops, and test/distributed those of several ranks.
+# Named as in lib/. test_random.py has most random ops, and test/distributed those of several ranks.
 FAMILIES = [
     elementwise,
     elementwise_arithmetic,
@@ -51,6 +52,7 @@ FAMILIES = [
     solve,
     solve_factors,
     solve_spectral,
+    sampling,
     control,
 ]
 RECORDS = [record for family in FAMILIES for record in family.RECORDS]
