@@ -11,7 +11,7 @@ import scipy.sparse
 from numpy.typing import NDArray
 
 DEGREE, COMMUNITIES, LOYALTY = 50, 8, 0.6
-FEATURES, SIGNAL = 32, 0.15
+FEATURES, SIGNAL = 32, 0.2
 MOST_TEST_NODES = 10_000
 #: Bounds the memory that drawing takes.
 NODES_AT_A_TIME = 100_000

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from support.jobs import run_jobs
+from support.jobs import run_jobs, split_list
 
 from ops.gradient import gradient_job
 from ops.instance import Instance
@@ -97,7 +97,7 @@ def refusals(on_device):
 
 def check_refusal(sparse_run, op, refusal):
     instance = Instance(op, refusal.sample, refusal.element, static=0)
-    text, _ = instance.function("main", [refusal.result_type])
+    text, _ = instance.function("main", split_list(refusal.result_type))
     message = sparse_run.error(text, *sparse_run.input_flags(instance.inputs))
     place = re.search(r"graph\.mlir:2\b(:\d+)?(.*)", message)
     assert place, message

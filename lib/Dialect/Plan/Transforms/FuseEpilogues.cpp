@@ -126,17 +126,37 @@ private:
     return meet(second, first, add, false) || meet(first, second, add, false);
   }
 
-  /// The gradient of a slice joins a product in place, instead of as a tensor of mostly zeros.
+  /// Whether the matrix `product` surely has `count` rows. A transposed product has as many as any
+  /// factor that the pattern itself is multiplied by.
+  bool hasRows(Operation *product, const Extent &count) {
+    if (sizes_.of(product->getResult(0))[0] == count)
+      return true;
+    auto transpose = product->getOperand(0).getDefiningOp<TransposePatternOp>();
+    if (!transpose || toIntegers(transpose.getPermutationAttr()) != swappingLast(2))
+      return false;
+    return llvm::any_of(transpose.getPattern().getUsers(), [&](Operation *user) {
+      auto forward = dyn_cast<SpmmOp>(user);
+      return forward && forward->getBlock() == product->getBlock() &&
+             rankOf(forward.getDense()) == 2 && sizes_.of(forward.getDense())[0] == count;
+    });
+  }
+
+  /// The gradient of a slice of rows joins a product in place, and not as a matrix of mostly zeros.
   bool foldRange(AddOp add) {
     for (unsigned side : {0U, 1U}) {
       auto filled = add->getOperand(side).getDefiningOp<FillRangeOp>();
-      Value product = add->getOperand(1 - side);
-      if (!filled || !filled->hasOneUse() || !openProduct(product, add) ||
-          sizes_.of(product) != sizes_.of(filled))
+      Value base = add->getOperand(1 - side);
+      Operation *product = openProduct(base, add);
+      if (!filled || !product || !filled->hasOneUse() || filled.getAxis() != 0 ||
+          rankOf(filled) != 2 || rankOf(base) != 2 || !hasRows(product, sizes_.of(filled)[0]))
         continue;
-      absorb(GraphBuilder(add).build<AddRangeOp>(product.getType(),
-                                                 {product, filled.getInput(), filled.getRange()},
-                                                 filled->getAttrDictionary().getValue()),
+      // Either width may turn out to be 1. Otherwise these broadcasts do nothing.
+      GraphBuilder builder(add);
+      Size width = builder.join(builder.sizesOf(base)[1], builder.sizesOf(filled.getInput())[1])[0];
+      auto widened = [&](Value x) { return builder.broadcast(x, {builder.sizesOf(x)[0], width}); };
+      absorb(builder.build<AddRangeOp>(
+                 base.getType(), {widened(base), widened(filled.getInput()), filled.getRange()},
+                 filled->getAttrDictionary().getValue()),
              add);
       return true;
     }

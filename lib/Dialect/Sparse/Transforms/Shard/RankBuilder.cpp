@@ -6,7 +6,10 @@ Type localType(Type type, int axis) {
   if (axis == Placed::kReplicated)
     return type;
   Shape shape = describe(type).shape;
-  shape[axis] = kAnySize;
+  if (axis >= Placed::kSampledRows)
+    std::fill_n(&shape[0], std::min(shape.rank(), isDense(type) ? 1 : 2), kAnySize);
+  else
+    shape[axis] = kAnySize;
   return reshapedType(type, shape);
 }
 

@@ -3,8 +3,28 @@
 namespace sparse_mlir::compiler::sparse {
 namespace {
 
+/// Each rank fetches its share of the rows in the range.
+Placed sliceRows(Sharder &sharder, SliceOp op, const Placed &input) {
+  Type list = sharder.sizesType();
+  SmallVector<Value> operands = {sharder.make<IotaOp>(list, sharder.totalOf(input.division))};
+  for (Value bound : op.getBounds())
+    operands.push_back(sharder.whole(bound));
+  NamedAttrList attributes(op->getAttrDictionary());
+  attributes.erase("axis");
+  Value rows = sharder.make<SliceOp>(list, operands, attributes);
+  Placed own = sharder.cut(rows, 0, sharder.divide(sharder.dim(rows, 0)));
+  auto lookup = sharder.lookUp(own.local, input.division);
+  return {sharder.make<GatherOp>(localType(op.getType(), 0),
+                                 {sharder.fetch(lookup.halo, input), lookup.positions}),
+          0, own.division};
+}
+
 Placed shard(Sharder &sharder, SliceOp op) {
-  requireOtherAxis(resolveAxis(op.getAxis(), rankOf(op.getInput())), sharder.placed(op.getInput()));
+  Placed input = sharder.placed(op.getInput());
+  int axis = resolveAxis(op.getAxis(), rankOf(op.getInput()));
+  if (axis == 0 && input.axis == 0 && isDense(input.local.getType()))
+    return sliceRows(sharder, op, input);
+  requireOtherAxis(axis, input);
   return shardLocally(sharder, op);
 }
 

@@ -1,6 +1,7 @@
 // Functions, calls and control flow.
 #include "Sharder.h"
 
+#include "Samples.h"
 #include "sparse-mlir/Dialect/Utils/Channels.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -89,6 +90,8 @@ Specialized Sharder::rewrite(func::FuncOp function, const Axes &arguments, bool 
   auto results = llvm::map_to_vector(end->getOperands(), [&](Value x) { return placed(x); });
   SmallVector<Value> returned = withDivisions(results);
   if (isEntry) {
+    if (llvm::any_of(results, [](const Placed &result) { return result.isSampled(); }))
+      refuseSampled();
     if (llvm::any_of(results, [](const Placed &result) { return result.axis > 0; }))
       refuse("a result is split along another axis than the first; transpose it");
     returned.truncate(results.size());
@@ -121,6 +124,9 @@ Sharder::Results Sharder::rewriteOp(Operation *op) {
   }
   if (isa<func::CallOp>(op) || (isDerivative(op) && !isa<JacobianOp>(op)))
     return rewriteCall(op);
+  if (isa<SampleNeighborsOp>(op) ||
+      llvm::any_of(op->getOperands(), [&](Value operand) { return placed(operand).isSampled(); }))
+    return shardSampled(*this, op);
   if (isa<CheckpointSaveOp, CheckpointRestoreOp>(op))
     return rewriteCheckpoint(op);
   auto shardable = dyn_cast<ShardableOp>(op);
@@ -238,6 +244,8 @@ Sharder::Results Sharder::rewriteCall(Operation *op) {
                                        [&](Value argument) { return placed(argument); });
   if (original->hasAttr(kCustomVjp))
     refuse("its function has a custom gradient");
+  if (isDerivative(op))
+    requireUnsampledDerivatives(*this, op, original);
   auto [callee, axes] = specialize(original, axesOf(arguments));
   SmallVector<Value> operands = withDivisions(arguments);
   auto types = llvm::to_vector(callee.getResultTypes());

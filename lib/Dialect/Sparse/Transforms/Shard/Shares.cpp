@@ -2,6 +2,7 @@
 #include "Sharder.h"
 
 #include "Dialect/Sparse/Transforms/Sizes.h"
+#include "Samples.h"
 
 namespace sparse_mlir::compiler::sparse {
 namespace {
@@ -22,6 +23,8 @@ Placed Sharder::split(Value original, int axis) {
 
 Placed Sharder::split(Value original, int axis, Value division) {
   Placed value = placed(original);
+  if (value.axis != axis && std::max(value.axis, axis) >= Placed::kSampledRows)
+    refuseSampled();
   if (value.isSplit()) {
     if (value.axis != axis)
       refuse("an operand is split along its axis ", value.axis, ", but the work along another");
