@@ -133,7 +133,9 @@ class Session:
         if row.fills_memory:
             self._launcher.stop_idle_processes()
             self._machine.release_memory()
-        with_compiled = row.races_compiled if settings.with_compiled is None else settings.with_compiled
+        with_compiled = (
+            row.races_compiled if settings.with_compiled is None else settings.with_compiled
+        )
         with self._machine.alone():
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:

@@ -101,7 +101,9 @@ class Run:
         self._folder = folder = Path(tempfile.mkdtemp(dir=machine.scratch))
         outputs = [folder / f"output{i}{s}" if s else None for i, s in enumerate(case.outputs)]
         self._outputs = [path for path in outputs if path]
-        self._process = launcher.take_process("" if disabled == "-O0" else disabled or case.disabled)
+        self._process = launcher.take_process(
+            "" if disabled == "-O0" else disabled or case.disabled
+        )
         arguments = [
             str(_write_graph(folder, case)),
             *(f"--input={launcher.save(folder, value, i)}" for i, value in enumerate(case.inputs)),

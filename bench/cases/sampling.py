@@ -25,7 +25,10 @@ class _Task:
     def __init__(self, workload: Workload, steps: int) -> None:
         self.graph = workload.matrix.with_values(torch.ones_like(workload.matrix.values))
         nodes = self.graph.shape[0]
-        self.x, self.labels = workload.normal(nodes, WIDTHS[0]), workload.integers(WIDTHS[-1], nodes)
+        self.x, self.labels = (
+            workload.normal(nodes, WIDTHS[0]),
+            workload.integers(WIDTHS[-1], nodes),
+        )
         self.seeds = torch.stack([workload.permutation(nodes)[:BATCH] for _ in range(steps)])
         #: For each layer's own rows, then for its means.
         self.weights = [
@@ -134,7 +137,9 @@ def sampled(steps: int, workload: Workload) -> Case:
         loader = functools.partial(_with_loader, task)
         peers.append(Peer("PyG NeighborLoader", loader, has_setup=False, is_eager=True))
     inputs = [task.graph, task.x, task.labels, task.seeds.flatten(), steps, *task.weights]
-    return Case(GRAPHS / "sage.mlir", inputs, [".npy", None, None], peers, steps=steps, tolerance=0.03)
+    return Case(
+        GRAPHS / "sage.mlir", inputs, [".npy", None, None], peers, steps=steps, tolerance=0.03
+    )
 
 
 def given_blocks(workload: Workload) -> Case:

@@ -73,7 +73,8 @@ func.func @main(%a: !a, %nodes: tensor<?xi64>, %zeros: !counts) -> !counts {
     %zero = sparse.full_like %rows, 0.0 : !counts
     %row = sparse.scatter_add %zero, %second#1, %one {axis = 1}
         : (!counts, tensor<?xi64>, tensor<f32>) -> !counts
-    %next = sparse.scatter_add %counts, %first#1, %row : (!counts, tensor<?xi64>, !counts) -> !counts
+    %next = sparse.scatter_add %counts, %first#1, %row
+        : (!counts, tensor<?xi64>, !counts) -> !counts
     scf.yield %next : !counts
   }
   return %total : !counts

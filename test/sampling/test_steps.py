@@ -68,9 +68,15 @@ def test_features_are_aggregated_where_they_lie(sparse_run, device, mode):
     kinds = [(1, "sum"), (19, "mean"), (64, "sum"), (128, "mean")]
     jobs = [first_layer_job(block, sources, *kind) for kind in kinds]
     # A stencil's rows are consecutive columns, and are still alike when those run backwards.
-    stencil = scipy.sparse.diags_array([1.0, 2.0, 3.0], offsets=[0, 1, 2], shape=(990, 1000)).tocoo()
+    stencil = scipy.sparse.diags_array(
+        [1.0, 2.0, 3.0], offsets=[0, 1, 2], shape=(990, 1000)
+    ).tocoo()
     band = Sparse.at(stencil.toarray() != 0, stencil.toarray().astype("f"), "csr")
-    orders = [np.arange(1000)[::-1], np.arange(1000) + 9, np.arange(1000) // 3 + np.arange(1000) % 3]
+    orders = [
+        np.arange(1000)[::-1],
+        np.arange(1000) + 9,
+        np.arange(1000) // 3 + np.arange(1000) % 3,
+    ]
     jobs += [first_layer_job(band, order, 1, "sum") for order in orders]
     run_jobs(sparse_run, jobs, mode)
 
@@ -78,7 +84,9 @@ def test_features_are_aggregated_where_they_lie(sparse_run, device, mode):
 def test_a_bad_source_is_the_error_of_the_gather_even_if_no_entry_names_it(sparse_run, device):
     block = Sparse.of({(0, 0): 1}, (1, 3), layout="csr")
     inputs = [block, np.ones((4, 16), "f"), np.array([0, 1, 4]), np.ones((1, 16), "f")]
-    message = sparse_run.error(FIRST_LAYER.replace("REDUCE", "sum"), *sparse_run.input_flags(inputs))
+    message = sparse_run.error(
+        FIRST_LAYER.replace("REDUCE", "sum"), *sparse_run.input_flags(inputs)
+    )
     assert message.startswith("graph.mlir:6:")
     assert "index 4 at position 2 is out of range" in message
 

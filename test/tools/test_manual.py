@@ -42,6 +42,7 @@ def follow(page, folder, environment):
     "name",
     [
         "README.md",
+        "docs/sampling.md",
         *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "jacobians", "torch-compile")),
     ],
 )

@@ -95,8 +95,8 @@ private:
 
 bool runAsSparseProduct(Context &context, const kernels::EdgeProblem &problem,
                         std::span<const Grouping *const> plans) {
-  // On a GPU the host waits for these kernels' plans, which a small graph does not repay, and which
-  // a capture cannot do.
+  // On a GPU a small graph does not repay the launches that make the matrix, and the plans of a
+  // large one make the host wait, which a capture cannot do.
   constexpr int64_t kFewestEdgesOnGpu = 1 << 20;
   if (!context.isHost() && (problem.edges < kFewestEdgesOnGpu || context.isCaptured()))
     return false;

@@ -12,8 +12,8 @@ namespace sparse_mlir::compiler::sparse {
 /// alike.
 struct Placed {
   static constexpr int kReplicated = -1;
-  /// In place of an axis: its rows, and a block's columns, are the nodes that this rank has sampled;
-  /// or only the columns are, and the rows are split. The division is that of the seeds.
+  /// In place of an axis: its rows, and a block's columns, are the nodes that this rank has
+  /// sampled; or only the columns are, and the rows are split. The division is that of the seeds.
   static constexpr int kSampledRows = kMaxRank, kSampledColumns = kMaxRank + 1;
 
   bool isSampled() const { return axis >= kSampledRows; }

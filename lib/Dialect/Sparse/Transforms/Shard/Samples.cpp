@@ -18,8 +18,8 @@ bool isBlock(Value value) { return !isDense(value.getType()); }
 /// same node.
 Value checkedSeeds(Sharder &sharder, SampleNeighborsOp op, Value graph, const Placed &seeds) {
   Type list = sharder.sizesType();
-  auto lookup = sharder.lookUp(sharder.make<IotaOp>(list, sharder.totalOf(seeds.division)),
-                               seeds.division);
+  auto lookup =
+      sharder.lookUp(sharder.make<IotaOp>(list, sharder.totalOf(seeds.division)), seeds.division);
   Value fetched = sharder.fetch(lookup.halo, seeds);
   Value all = sharder.make<GatherOp>(fetched.getType(), {fetched, lookup.positions});
   Operation *check = sharder.build<SampleNeighborsOp>(
