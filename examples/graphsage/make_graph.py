@@ -44,13 +44,8 @@ def write(folder: Path, nodes: int, seed: int) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     scipy.sparse.save_npz(folder / "adjacency.npz", adjacency, compressed=False)
-    arrays = {
-        "features": features,
-        "labels": labels,
-        "train": train,
-        "test": rest[:MOST_TEST_NODES],
-    }
-    for name, array in arrays.items():
+    np.save(folder / "features.npy", features)
+    for name, array in {"labels": labels, "train": train, "test": rest[:MOST_TEST_NODES]}.items():
         np.save(folder / f"{name}.npy", array)
     print(f"Wrote {folder}: {nodes} nodes, {adjacency.nnz} edges, {len(train)} nodes to train on.")
 

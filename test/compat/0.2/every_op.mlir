@@ -3896,16 +3896,60 @@ func.func private @check_eigsh_239() -> () {
   sparse.expect_close %y1, %c11 {atol = 1.0e-4} : (tensor<8x2xf32>, tensor<8x2xf32>) -> ()
   return
 }
-func.func private @stop_gradient_240(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @sample_neighbors_240(%x0: !sparse.coo<9x9xf32>, %x1: tensor<4xi64>, %x2: tensor<i64>) -> (!sparse.coo<4x9xf32>) {
+  %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 2} : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>, tensor<9xi64>)
+  return %y0 : !sparse.coo<4x9xf32>
+}
+func.func private @check_sample_neighbors_240() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 5, 5, 5, 7, 7, 7, 8, 8], [0, 3, 4, 5, 2, 6, 7, 0, 7, 0, 5, 6, 8, 4, 6, 1, 2, 4, 7, 8, 2, 3, 5, 7, 8]]> : tensor<2x25xi64>
+  %c1 = arith.constant dense<[1.075790e+00, -8.876857e-01, 7.270468e-01, 1.034862e+00, -7.173131e-01, 2.640811e-01, 1.998397e+00, 1.942510e+00, -5.942221e-01, 9.831216e-01, -1.733674e+00, -1.085134e+00, -1.747395e+00, -1.272800e+00, -1.094366e+00, 9.747905e-01, 6.677715e-01, 1.461375e+00, 1.230482e+00, 5.139031e-01, -5.053553e-01, 1.058427e+00, 1.209773e+00, -1.118552e+00, -1.439333e+00]> : tensor<25xf32>
+  %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x25xi64>, tensor<25xf32>, tensor<2xi64>) -> (!sparse.coo<9x9xf32>)
+  %c4 = arith.constant dense<[8, 3, 0, 5]> : tensor<4xi64>
+  %c5 = arith.constant dense<-20240229> : tensor<i64>
+  %y0 = func.call @sample_neighbors_240(%c3, %c4, %c5) : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>)
+  %c7 = arith.constant dense<[[0, 0, 1, 1, 2, 2, 3, 3], [0, 8, 0, 7, 2, 6, 4, 5]]> : tensor<2x8xi64>
+  %c8 = arith.constant dense<[-1.439333e+00, -1.118552e+00, -1.747395e+00, -1.085134e+00, 1.075790e+00, 7.270468e-01, 9.747905e-01, 6.677715e-01]> : tensor<8xf32>
+  %c9 = arith.constant dense<[4, 9]> : tensor<2xi64>
+  %c10 = sparse.from_coo %c7, %c8, %c9 : (tensor<2x8xi64>, tensor<8xf32>, tensor<2xi64>) -> (!sparse.coo<4x9xf32>)
+  %i11 = sparse.indices %y0 : (!sparse.coo<4x9xf32>) -> (tensor<2x8xi64>)
+  %c12 = arith.constant dense<[[0, 0, 1, 1, 2, 2, 3, 3], [0, 8, 0, 7, 2, 6, 4, 5]]> : tensor<2x8xi64>
+  sparse.expect_close %y0, %c10 {atol = 1.0e-4} : (!sparse.coo<4x9xf32>, !sparse.coo<4x9xf32>) -> ()
+  sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x8xi64>, tensor<2x8xi64>) -> ()
+  return
+}
+func.func private @sample_neighbors_241(%x0: !sparse.csr<7x7x3xf32, dense_dims = 1>, %x1: tensor<5xi64>, %x2: tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>) {
+  %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 1, stream = 3} : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>, tensor<6xi64>)
+  return %y0 : !sparse.csr<5x6x3xf32, dense_dims = 1>
+}
+func.func private @check_sample_neighbors_241() -> () {
+  %c0 = arith.constant dense<[[0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 6, 6], [5, 6, 0, 3, 4, 0, 1, 5, 0, 2, 0, 2, 3, 4, 5, 1, 4]]> : tensor<2x17xi64>
+  %c1 = arith.constant dense<[[2.691820e-01, -1.277549e+00, 1.889316e+00], [-1.493484e+00, 4.720044e-01, -9.084609e-01], [1.060060e+00, 1.422302e+00, 4.945154e-01], [8.361397e-01, 1.594994e+00, -9.803218e-01], [-2.944437e-01, 1.368851e+00, -1.620590e+00], [8.842824e-01, -1.811671e+00, 4.663727e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-5.315733e-01, -1.131774e+00, -1.922138e+00], [-1.524325e+00, 1.785276e+00, -1.239203e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00], [-9.051141e-01, -1.985987e+00, -1.731420e+00], [-7.341095e-01, -1.491703e+00, -6.090398e-01], [-9.451635e-01, -1.960660e+00, 1.350580e+00], [-6.533137e-01, -6.428980e-01, -5.685776e-01], [1.037512e+00, -1.648754e+00, -1.918181e+00], [-1.970382e+00, 1.616038e+00, 1.321957e+00], [1.070200e+00, 1.809613e+00, 4.801008e-01]]> : tensor<17x3xf32>
+  %c2 = arith.constant dense<[7, 7, 3]> : tensor<3xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x17xi64>, tensor<17x3xf32>, tensor<3xi64>) -> (!sparse.csr<7x7x3xf32, dense_dims = 1>)
+  %c4 = arith.constant dense<[4, 1, 5, 2, 3]> : tensor<5xi64>
+  %c5 = arith.constant dense<-20240229> : tensor<i64>
+  %y0 = func.call @sample_neighbors_241(%c3, %c4, %c5) : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
+  %c7 = arith.constant dense<[[0, 1, 3, 4], [4, 5, 1, 3]]> : tensor<2x4xi64>
+  %c8 = arith.constant dense<[[-9.451635e-01, -1.960660e+00, 1.350580e+00], [1.060060e+00, 1.422302e+00, 4.945154e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00]]> : tensor<4x3xf32>
+  %c9 = arith.constant dense<[5, 6, 3]> : tensor<3xi64>
+  %c10 = sparse.from_coo %c7, %c8, %c9 : (tensor<2x4xi64>, tensor<4x3xf32>, tensor<3xi64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
+  %i11 = sparse.indices %y0 : (!sparse.csr<5x6x3xf32, dense_dims = 1>) -> (tensor<2x4xi64>)
+  %c12 = arith.constant dense<[[0, 1, 3, 4], [4, 5, 1, 3]]> : tensor<2x4xi64>
+  sparse.expect_close %y0, %c10 {atol = 1.0e-4} : (!sparse.csr<5x6x3xf32, dense_dims = 1>, !sparse.csr<5x6x3xf32, dense_dims = 1>) -> ()
+  sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x4xi64>, tensor<2x4xi64>) -> ()
+  return
+}
+func.func private @stop_gradient_242(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.stop_gradient %x0 : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_stop_gradient_240() -> () {
+func.func private @check_stop_gradient_242() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @stop_gradient_240(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @stop_gradient_242(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -3916,13 +3960,13 @@ func.func private @check_stop_gradient_240() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @stop_gradient_241(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
+func.func private @stop_gradient_243(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
   %y0 = sparse.stop_gradient %x0 : (tensor<3xf32>) -> (tensor<3xf32>)
   return %y0 : tensor<3xf32>
 }
-func.func private @check_stop_gradient_241() -> () {
+func.func private @check_stop_gradient_243() -> () {
   %c0 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
-  %y0 = func.call @stop_gradient_241(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
+  %y0 = func.call @stop_gradient_243(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
   %c2 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
@@ -4170,7 +4214,9 @@ func.func @main() {
   call @check_lstsq_237() : () -> ()
   call @check_eigsh_238() : () -> ()
   call @check_eigsh_239() : () -> ()
-  call @check_stop_gradient_240() : () -> ()
-  call @check_stop_gradient_241() : () -> ()
+  call @check_sample_neighbors_240() : () -> ()
+  call @check_sample_neighbors_241() : () -> ()
+  call @check_stop_gradient_242() : () -> ()
+  call @check_stop_gradient_243() : () -> ()
   return
 }
