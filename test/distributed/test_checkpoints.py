@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 from support.tool import TOOL
 
+from distributed.test_partition import grid, shuffled
+
 GRAPH = """\
 !a = !sparse.csr<?x?xf64>
 !v = tensor<?xf64>
@@ -37,21 +39,21 @@ INPUTS = [f"--input={MATRIX.tolist()}", "--input=[1, 2, 3]", f"--input={STEPS}"]
 FLAGS = ["--checkpoint=saved", "--checkpoint-every=0", *(f"--output={name}.npy" for name in "yun")]
 
 
-def check_results(folder):
-    matrix, y, stored = MATRIX.copy(), np.arange(1.0, 4), MATRIX != 0
+def check_results(folder, first=MATRIX, y=(1, 2, 3)):
+    matrix, stored = first.copy(), first != 0
     for step in range(STEPS):
         y = np.sin(matrix @ y)
-        matrix[stored] += np.cos(MATRIX[stored] + step)
+        matrix[stored] += np.cos(first[stored] + step)
     for name, want in {"y": y, "u": matrix[stored], "n": STEPS}.items():
         np.testing.assert_allclose(np.load(folder / f"{name}.npy"), want, rtol=1e-10)
 
 
-def run_until_the_disk_fails(run, save):
+def run_until_the_disk_fails(run, save, inputs=INPUTS):
     """Puts a file where the folder of that save must go."""
     (run.folder / "saved").mkdir(exist_ok=True)
     obstacle = run.folder / "saved" / f"loop-0-save-{save}"
     obstacle.touch()
-    *steps, message = run.error(GRAPH, *INPUTS, *FLAGS).splitlines()
+    *steps, message = run.error(GRAPH, *inputs, *FLAGS).splitlines()
     assert "graph.mlir:8:" in message
     assert obstacle.name in message
     obstacle.unlink()
@@ -66,6 +68,16 @@ def test_resumes_with_other_numbers_of_ranks(sparse_run, on_ranks, device):
     check_results(sparse_run.folder)
     names = sorted(path.name for path in (sparse_run.folder / "saved").iterdir())
     assert names == [f"loop-0-save-{STEPS}", "loop-0.json"]
+
+
+def test_resumes_with_another_partition(partitioned, tmp_path):
+    matrix, start = shuffled(grid(5)).toarray() / 4, np.arange(25.0)
+    run = partitioned(3)
+    inputs = [*run.input_flags([matrix, start]), f"--input={STEPS}"]
+    assert run_until_the_disk_fails(run, 3, [*inputs, "--partition=metis"]) == [0, 1, 2]
+    assert run_until_the_disk_fails(partitioned(2), 5, [*inputs, "--partition=rows"]) == [2, 3, 4]
+    assert partitioned(2)(GRAPH, *inputs, *FLAGS, "--partition=metis").stderr.split()[0] == "4"
+    check_results(tmp_path, matrix, start)
 
 
 def test_resumes_after_a_kill(sparse_run, tmp_path):

@@ -87,8 +87,12 @@ def test_batches_under_a_launcher(launch, tmp_path):
             "the graph",
         ),
         ("run sharded.mlir --input=x.txt --benchmark=$((RANK + 1))", ".*--benchmark"),
+        (
+            "run sharded.mlir --input=x.txt $([ $RANK = 0 ] || echo --partition=rows)",
+            "--partition",
+        ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_the_ranks_of_a_job_must_agree(launch, tmp_path, script, what):
     (tmp_path / "x.txt").write_text("1\n2\n3\n4\n")

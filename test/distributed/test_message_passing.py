@@ -153,7 +153,7 @@ def test_a_row_travels_once_however_many_edges_name_it(on_ranks, tmp_path):
     def sent_bytes(width):
         run = on_ranks(2)
         flags = run.input_flags([np.ones((100, width)), source, target])
-        run(graph, *flags, "--benchmark=1", "--report=report.json")
+        run(graph, *flags, "--partition=rows", "--benchmark=1", "--report=report.json")
         return json.loads((tmp_path / "report.json").read_text())["sent_bytes"]
 
     assert sent_bytes(101) - sent_bytes(1) == 2 * 5 * 100 * 8

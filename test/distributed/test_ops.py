@@ -67,10 +67,10 @@ def is_refusal(message):
 
 
 @pytest.mark.skipif(not TOOL.with_name("sparse-opt").exists(), reason="needs sparse-opt")
-def test_split_operands_give_the_right_results(on_ranks, device):
+def test_split_operands_give_the_right_results(scrambled, device):
     names, jobs = zip(*accepted(list(candidates())), strict=True)
     assert not set(COVERED) - set(names)
-    failures = list(find_failures(on_ranks(3), list(jobs), OPTIMISED))
+    failures = list(find_failures(scrambled(3), list(jobs), OPTIMISED))
     # A few refusals depend on sizes, and so come at run time.
     assert len(failures) < len(jobs) / 20
     wrong = [f"{job.name} {job.split}: {why}" for job, why in failures if not is_refusal(why)]

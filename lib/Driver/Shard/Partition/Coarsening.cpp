@@ -11,14 +11,13 @@ using namespace runtime;
 
 class Clustering {
 public:
-  Clustering(const Graph &graph, double largestShare)
+  Clustering(const Graph &graph, int64_t fewest)
       : graph_(graph), rowWeight_(graph.totalLoad.entries / graph.totalLoad.rows + 1),
         labels_(listOf(graph.size(), [&](int64_t vertex) { return graph.first() + vertex; })),
         favourites_(graph.size(), kNone) {
     int64_t total = weightOf(graph.totalLoad);
     mean_ = total / graph.total();
-    largest_ = std::min(kMostGrowth * mean_,
-                        static_cast<int64_t>(largestShare * static_cast<double>(total)));
+    largest_ = std::min(kMostGrowth * mean_, total / fewest);
     weigh();
   }
 
@@ -145,8 +144,8 @@ std::pair<IndexList, Counts> numberClusters(const Graph &graph, const IndexList 
 
 } // namespace
 
-Coarsening coarsen(const Graph &graph, double largestShare, bool joinsStrangers) {
-  Clustering clustering(graph, largestShare);
+Coarsening coarsen(const Graph &graph, int64_t fewest, bool joinsStrangers) {
+  Clustering clustering(graph, fewest);
   clustering.propagate();
   clustering.joinLoners(joinsStrangers);
   auto [clusters, starts] = numberClusters(graph, clustering.labels());

@@ -11,9 +11,9 @@ struct Coarsening {
   RemoteElements parents;
 };
 
-/// Collective. Joins vertices that are well connected, into clusters of at most `largestShare` of
-/// the whole load. With `joinsStrangers`, those left over are joined even if they share no
-/// neighbour.
-Coarsening coarsen(const Graph &graph, double largestShare, bool joinsStrangers);
+/// Collective. Joins vertices that are well connected, into clusters so small that it takes at
+/// least `fewest` for the whole load. With `joinsStrangers`, those left over are joined even if
+/// they share no neighbour.
+Coarsening coarsen(const Graph &graph, int64_t fewest, bool joinsStrangers);
 
 } // namespace sparse_mlir::driver

@@ -70,17 +70,6 @@ void Graph::mergeRepeats() {
   links_.shrink_to_fit();
 }
 
-IndexList allot(const RemoteElements &elements, const IndexList &sizes, IndexList next) {
-  IndexList firsts;
-  firsts.reserve(elements.asked.size());
-  elements.write([&](int64_t item) { return sizes[item]; },
-                 [&](int64_t element, int64_t size) {
-                   firsts.push_back(next[element]);
-                   next[element] += size;
-                 });
-  return elements.delivery.reply(firsts);
-}
-
 IndexList startsOverRanks(IndexList sizes) {
   Ranks &ranks = Ranks::all();
   int64_t next = startsOf(ranks.allGather(std::reduce(sizes.begin(), sizes.end())))[ranks.rank()];

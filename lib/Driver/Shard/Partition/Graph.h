@@ -123,9 +123,6 @@ private:
   std::optional<RemoteElements> neighbours_;
 };
 
-/// Collective. Each item gets as many consecutive positions as its size, starting from `next` of
-/// its element, which is divided like the `elements`. Gives the first position of each item.
-IndexList allot(const RemoteElements &elements, const IndexList &sizes, IndexList next);
 /// Collective. Where each of this rank's `sizes` starts, behind those of the ranks before.
 IndexList startsOverRanks(IndexList sizes);
 

@@ -1,6 +1,6 @@
 #include "Nodes.h"
 
-#include "Hierarchy.h"
+#include "Parts.h"
 #include "Runtime/Distributed/Numbering.h"
 
 namespace sparse_mlir::driver {
@@ -213,10 +213,10 @@ void partitionNodes(Context &host, const std::set<int64_t> &sizes,
   Nodes nodes(host, sizes, relations);
   if (sumOverRanks(nodes.graph().linkCount()) == 0)
     return;
-  Hierarchy hierarchy(nodes.graph());
-  Parts parts = hierarchy.partition();
+  Parts parts = partitionByLevels(nodes.graph());
   if (isForced || pays(nodes, parts))
-    nodes.renumber(parts, nodes.isLocallyOrdered() ? nodes.ownNumbers() : hierarchy.order());
+    nodes.renumber(parts, nodes.isLocallyOrdered() ? nodes.ownNumbers()
+                                                   : orderWithinParts(nodes.graph(), parts));
 }
 
 } // namespace sparse_mlir::driver

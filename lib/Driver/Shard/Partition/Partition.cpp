@@ -38,6 +38,19 @@ bool isWellPlaced(const EdgeList &list) {
   });
 }
 
+/// Each item gets as many consecutive positions as its size, from `next` of its element on. Gives
+/// the first position of each item.
+IndexList allot(const RemoteElements &elements, const IndexList &sizes, IndexList next) {
+  IndexList firsts;
+  firsts.reserve(elements.asked.size());
+  elements.write([&](int64_t item) { return sizes[item]; },
+                 [&](int64_t element, int64_t size) {
+                   firsts.push_back(next[element]);
+                   next[element] += size;
+                 });
+  return elements.delivery.reply(firsts);
+}
+
 /// Sorts the edges by the places of their targets. It only counts them for that, so the edges of a
 /// hub never meet on one rank.
 void followTargets(const EdgeList &list) {
