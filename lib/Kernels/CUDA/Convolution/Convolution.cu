@@ -1,11 +1,36 @@
+#include "Doubles.cuh"
 #include "Kernels/Common/Convolution/Neighbours.h"
 #include "Kernels/Common/Convolution/Pooling.h"
-#include "TiledConvolution.cuh"
 
 namespace sparse_mlir::kernels::cuda {
+namespace {
+
+/// The kernels of `Doubles.cuh` where they apply, and else those of `TiledConvolution.cuh`.
+struct FastestTiles {
+  static bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) {
+    return !suitsDoubles(dtype, taps, channels) &&
+           ConvolutionTiles::needsSortedTable(dtype, taps, channels);
+  }
+
+  static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
+    if (suitsDoubles(dtype, problem.table.taps, problem.channels))
+      convolveInDoubles(stream, problem);
+    else
+      ConvolutionTiles::convolve(stream, dtype, problem);
+  }
+
+  static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) {
+    if (suitsDoubles(dtype, problem.table.taps, problem.channels))
+      correlateInDoubles(stream, problem);
+    else
+      ConvolutionTiles::correlate(stream, dtype, problem);
+  }
+};
+
+} // namespace
 
 [[maybe_unused]] const bool registered =
-    kernelTable().add<CommonConvolutionKernels<Loops, ConvolutionTiles>>() &&
+    kernelTable().add<CommonConvolutionKernels<Loops, FastestTiles>>() &&
     kernelTable().add<CommonNeighbourKernels<Loops>>() &&
     kernelTable().add<CommonPoolingKernels<Loops>>();
 

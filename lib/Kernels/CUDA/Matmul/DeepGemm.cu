@@ -17,27 +17,6 @@ constexpr int kStepDepth = 4, kSide = 8 * kRun;
 /// So many steps are being loaded at any time.
 constexpr int kAhead = 3;
 
-/// The order of rows and of columns in a square is free. So element `k` of a lane's pack of `rhs`
-/// goes to tile `k` across, and elements `2 i` and `2 i + 1` of `lhs` to tile `i` down.
-using Square = double[kRun / 2][kRun][4];
-
-__device__ __forceinline__ void addStep([[maybe_unused]] Square &sums,
-                                        [[maybe_unused]] Pack<float> lhs,
-                                        [[maybe_unused]] Pack<float> rhs) {
-#if __CUDA_ARCH__ >= 900
-#pragma unroll
-  for (int down = 0; down < kRun / 2; ++down)
-#pragma unroll
-    for (int across = 0; across < kRun; ++across) {
-      double (&tile)[4] = sums[down][across];
-      asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5}, {%6}, "
-          "{%0, %1, %2, %3};"
-          : "+d"(tile[0]), "+d"(tile[1]), "+d"(tile[2]), "+d"(tile[3])
-          : "d"(double{lhs[2 * down]}), "d"(double{lhs[2 * down + 1]}), "d"(double{rhs[across]}));
-    }
-#endif
-}
-
 /// Writes `[parts, rows, columns]`.
 __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
     multiplyDeepParts(const __grid_constant__ GemmProblem problem, int partDepth, float *parts) {
@@ -73,7 +52,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
     load(slot, begin + slot * kStepDepth + ownDepth);
   }
 
-  Square sums = {};
+  double sums[kRun / 2][kRun][4] = {};
 #pragma unroll 1
   for (int first = begin; first < end; first += kAhead * kStepDepth) {
     // Half the lanes prefetch later rows of each operand, unless those are gathered.
@@ -83,7 +62,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
                        : rowAddress(rhs, depth, columns * kBytes));
 #pragma unroll
     for (int slot = 0; slot < kAhead; ++slot) {
-      addStep(sums, lhsAhead[slot], rhsAhead[slot]);
+      addOuterProducts(lhsAhead[slot], rhsAhead[slot], sums);
       load(slot, first + (kAhead + slot) * kStepDepth + ownDepth);
     }
   }

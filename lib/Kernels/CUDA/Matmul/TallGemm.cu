@@ -28,17 +28,9 @@ struct WeightTile {
 /// Half the depth of a tile, which takes fewer registers than the whole. `upper` and `lower` are of
 /// two rows that are 8 apart. The order of the terms is free, so adjacent elements of a lane can
 /// stand for the depths that `mma` expects of it.
-__device__ __forceinline__ void addProduct([[maybe_unused]] double (&sums)[4],
-                                           [[maybe_unused]] const float *upper,
-                                           [[maybe_unused]] const float *lower,
-                                           [[maybe_unused]] double2 weights) {
-#if __CUDA_ARCH__ >= 900
-  asm("mma.sync.aligned.m16n8k8.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, %5, %6, %7}, "
-      "{%8, %9}, {%0, %1, %2, %3};"
-      : "+d"(sums[0]), "+d"(sums[1]), "+d"(sums[2]), "+d"(sums[3])
-      : "d"(double{upper[0]}), "d"(double{lower[0]}), "d"(double{upper[1]}), "d"(double{lower[1]}),
-        "d"(weights.x), "d"(weights.y));
-#endif
+__device__ __forceinline__ void addProduct(double (&sums)[4], const float *upper,
+                                           const float *lower, double2 weights) {
+  multiplyDoubles({upper[0], lower[0], upper[1], lower[1]}, {weights.x, weights.y}, sums);
 }
 
 /// The columns of two tiles interleave, so that a lane ends up with four adjacent sums. Beyond the
