@@ -2,7 +2,6 @@
 
 #include "PatternArrays.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
-#include "sparse-mlir/Runtime/Plans/Construct.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -36,28 +35,46 @@ Ref<Tensor> keysOf(Context &context, const Pattern &pattern, const KeyMap &map, 
   return keys;
 }
 
-/// The distinct keys, sorted. `largest` must be among them.
-Ref<Tensor> distinct(Context &context, const Tensor &keys, int64_t largest) {
-  return fromCoo(context, *keys.reshaped({1, keys.elements()}), {largest + 1}).pattern->columns();
+/// The positions in `grid` that the slides reach from `sites`. It waits for the device once.
+Ref<Pattern> reached(Context &context, const Pattern &sites, const kernels::Slides &slides,
+                     const Shape &grid) {
+  const auto &tables = context.kernels<NeighbourKernels>();
+  const auto &sorts = context.kernels<kernels::SortKernels>();
+  kernels::Stream &stream = context.stream();
+  int64_t count = Shape{sites.nnz(), slides.reach()}.elements() + 1;
+  PatternArrays places =
+      PatternArrays::allocate(context, {volumeOf(grid) / grid.back() + 1, grid.back()}, count);
+  tables.slide(stream, sites.withRows(context), slides, places.view());
+  Ref<Tensor> order = context.allocate(places.columns->dtype(), {count});
+  sorts.sort(stream, places.view(), true, order->array());
+  Selection firsts = Selection::allocate(context, count);
+  sorts.selectFirsts(stream, places.view(), firsts.view().words);
+  firsts.readCount(context);
+  // The last stands for no site.
+  PatternArrays distinct = PatternArrays::allocate(context, grid, firsts.count - 1);
+  tables.keep(stream, places.view(), firsts.view(), distinct.view());
+  return distinct.finish();
 }
 
-/// A box is slid one axis at a time: merging repeats after each keeps the lists near the result's
-/// length. They all end in the grid's volume, which stands for no site.
-Ref<Tensor> keysOfWindows(Context &context, const Pattern &pattern, const Window &window,
-                          const Shape &places) {
+/// A window is slid along as many axes at once as keeps the list of places short. Merging repeats
+/// in between costs a GPU a wait, and so there the list may grow longer.
+Ref<Pattern> slideAlongEachAxis(Context &context, const Pattern &pattern, const Window &window,
+                                const Shape &places) {
+  const int64_t longestReach = context.isHost() ? 2 : 8;
   Shape grid = pattern.shape();
-  Ref<Tensor> keys = keysOf(context, pattern, keysIn(grid, grid), volumeOf(grid));
+  volumeOf(grid);
+  Ref<Pattern> sites;
+  kernels::Slides slides{};
   for (int axis = 1; axis < grid.rank(); ++axis) {
     kernels::AxisSlide slide{window.axes()[axis - 1], grid.slice(0, axis).elements(), grid[axis],
                              places[axis], grid.from(axis + 1).elements()};
+    if (slides.reach() > 1 && slide.reach() > 1 && slides.reach() * slide.reach() > longestReach)
+      sites = reached(context, sites ? *sites : pattern, std::exchange(slides, {}), grid);
+    slides.axes[slides.count++] = slide;
     grid[axis] = places[axis];
-    int64_t volume = volumeOf(grid);
-    Ref<Tensor> slid = context.allocate(DType::I64, {keys->elements(), slide.reach()});
-    context.kernels<NeighbourKernels>().slide(context.stream(), keys->array(), keys->elements(),
-                                              slide, slid->array().as<int64_t>());
-    keys = slide.reach() > 1 || axis == grid.rank() - 1 ? distinct(context, *slid, volume) : slid;
+    volumeOf(grid);
   }
-  return keys;
+  return reached(context, sites ? *sites : pattern, slides, grid);
 }
 
 /// Works in the padded grid, where each tap is at one distance from any window's corner.
@@ -100,12 +117,8 @@ kernels::NeighbourTable Neighbours::view() const {
 Ref<Pattern> occupiedWindows(Context &context, const Pattern &pattern, const Window &window) {
   return context.plans().get<Pattern>({"windows", &pattern, nullptr, window.parameters()}, [&] {
     Shape places = window.placesIn(pattern.shape());
-    Ref<Tensor> keys =
-        pattern.nnz() > 0 ? keysOfWindows(context, pattern, window, places) : nullptr;
-    int64_t count = keys ? keys->elements() - 1 : 0;
-    PatternArrays arrays = PatternArrays::allocate(context, places, count);
-    context.kernels<NeighbourKernels>().splitKeys(context.stream(), arrayOf(keys), arrays.view());
-    return arrays.finish();
+    return pattern.nnz() > 0 ? slideAlongEachAxis(context, pattern, window, places)
+                             : PatternArrays::allocate(context, places, 0).finish();
   });
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sparse-mlir/Kernels/Core/Indices.h"
+#include "sparse-mlir/Kernels/Core/Selection.h"
 #include "sparse-mlir/Support/Scalar.h"
 #include "sparse-mlir/Support/Window.h"
 
@@ -45,6 +46,19 @@ struct AxisSlide {
   }
 };
 
+/// Slides along some axes, one after the other.
+struct Slides {
+  int64_t count;
+  AxisSlide axes[kMostWindowAxes];
+
+  SPARSE_INLINE int64_t reach() const {
+    int64_t product = 1;
+    for (int64_t axis = 0; axis < count; ++axis)
+      product *= axes[axis].reach();
+    return product;
+  }
+};
+
 struct NeighbourKernels : KernelFamily {
   static constexpr const char *kName = "neighbours";
 
@@ -52,12 +66,14 @@ struct NeighbourKernels : KernelFamily {
   /// and its shape is the box of `map`.
   virtual void makeKeys(Stream &stream, const PatternView &pattern, const KeyMap &map, int64_t last,
                         int64_t *keys) const = 0;
-  /// For each of `count` keys, writes the keys of the `slide.reach()` window positions that cover
-  /// it. Unused slots get the volume of the output grid, which is no site's key.
-  virtual void slide(Stream &stream, Array keys, int64_t count, const AxisSlide &slide,
-                     int64_t *places) const = 0;
-  /// Fills the rows and columns of `pattern` from its keys.
-  virtual void splitKeys(Stream &stream, Array keys, const PatternView &pattern) const = 0;
+  /// For each site, writes the `slides.reach()` window positions that cover it to `places`. The
+  /// unused slots, and one more at the end, get the first column of a row below the output grid.
+  /// Both patterns have their `rows`.
+  virtual void slide(Stream &stream, const PatternView &sites, const Slides &slides,
+                     const PatternView &places) const = 0;
+  /// Fills the rows and columns of `kept` with the first selected entries.
+  virtual void keep(Stream &stream, const PatternView &entries, const SelectionView &selection,
+                    const PatternView &kept) const = 0;
 
   /// Fills `table` by looking up `corners[target]` plus the key of each tap among `keys`. Both
   /// lists are sorted, and `keys` ends in a sentinel above every key that is sought.

@@ -54,7 +54,8 @@ SPARSE_INLINE void searchRow(const int64_t *keys, const int64_t *corners, const 
   }
 }
 
-/// The key of window position number `slot`, among those that cover the site `key`.
+/// The key of window position number `slot`, among those that cover the site `key`. If there is
+/// none, or `key` is the volume of its grid, it is the volume of the output grid.
 SPARSE_INLINE int64_t placeSeeing(const AxisSlide &slide, int64_t key, int64_t slot) {
   const WindowAxis &window = slide.window;
   int64_t line = key / slide.inner;
@@ -86,26 +87,31 @@ struct CommonNeighbourKernels final : NeighbourKernels {
     Loops::forEach(stream, count + 1, make, kDividing);
   }
 
-  void slide(Stream &stream, Array keys, int64_t count, const AxisSlide &slide,
-             int64_t *places) const override {
-    IndexArray sites(keys);
-    int64_t reach = slide.reach();
+  void slide(Stream &stream, const PatternView &sites, const Slides &slides,
+             const PatternView &places) const override {
+    int64_t reach = slides.reach();
     auto spread = [=] SPARSE_DEVICE(int64_t i) {
-      int64_t key = sites[i];
-      for (int64_t slot = 0; slot < reach; ++slot)
-        places[(i + 1) * reach - 1 - slot] = placeSeeing(slide, key, slot);
+      int64_t site = i / reach, slots = i % reach;
+      int64_t key = site == sites.nnz ? sites.rowCount * sites.columnCount
+                                      : IndexArray(sites.rows)[site] * sites.columnCount +
+                                            IndexArray(sites.columns)[site];
+      for (int64_t axis = 0; axis < slides.count; ++axis) {
+        key = placeSeeing(slides.axes[axis], key, slots % slides.axes[axis].reach());
+        slots /= slides.axes[axis].reach();
+      }
+      IndexArray(places.rows).set(i, key / places.columnCount);
+      IndexArray(places.columns).set(i, key % places.columnCount);
     };
-    Loops::forEach(stream, count, spread, reach * kDividing);
+    Loops::forEach(stream, places.nnz, spread, slides.count * kDividing);
   }
 
-  void splitKeys(Stream &stream, Array keys, const PatternView &pattern) const override {
-    IndexArray sites(keys);
-    IndexArray rows(pattern.rows);
-    IndexArray columns(pattern.columns);
-    int64_t width = pattern.columnCount;
-    Loops::forEach(stream, pattern.nnz, [=] SPARSE_DEVICE(int64_t i) {
-      rows.set(i, sites[i] / width);
-      columns.set(i, sites[i] % width);
+  void keep(Stream &stream, const PatternView &entries, const SelectionView &selection,
+            const PatternView &kept) const override {
+    Loops::forEachSelected(stream, selection, [=] SPARSE_DEVICE(int64_t rank, int64_t entry) {
+      if (rank >= kept.nnz)
+        return;
+      IndexArray(kept.rows).set(rank, IndexArray(entries.rows)[entry]);
+      IndexArray(kept.columns).set(rank, IndexArray(entries.columns)[entry]);
     });
   }
 

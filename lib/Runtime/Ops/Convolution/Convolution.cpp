@@ -51,7 +51,8 @@ Ref<Neighbours> transpose(Context &context, Neighbours &plan, DType dtype,
 
 void execute(const PlanWindowsCall &call) {
   Window window = windowOf(call, call.pattern(), /*isCentred=*/false);
-  call.setResult(occupiedWindows(call.context(), call.pattern(), window));
+  call.setResult(window.isPointwise() ? &call.pattern()
+                                      : occupiedWindows(call.context(), call.pattern(), window));
 }
 
 void execute(const PlanNeighboursCall &call) {
