@@ -31,17 +31,20 @@ public:
       : block_(block), invariance_(invariance), stretches_(numberStretches(block)) {}
 
   void run() {
-    for (Operation *reader : llvm::to_vector(llvm::make_pointer_range(block_))) {
-      if (!reader->hasTrait<Elementwise>())
-        continue;
-      for (Value operand : llvm::to_vector(reader->getOperands()))
-        if (SetVector<Operation *> chain;
-            isKeptFor(operand, reader) && collect(operand, reader, chain))
-          recompute(chain, reader);
-    }
+    for (Operation *reader : llvm::to_vector(llvm::make_pointer_range(block_)))
+      if (reader->hasTrait<Elementwise>())
+        recomputeOperands(reader);
   }
 
 private:
+  void recomputeOperands(Operation *reader) {
+    for (Value operand : llvm::to_vector(reader->getOperands()))
+      if (SetVector<Operation *> chain;
+          isKeptFor(operand, reader) && collect(operand, reader, chain))
+        for (Operation *copy : recompute(chain, reader))
+          recomputeOperands(copy);
+  }
+
   /// The stretch of the last op that reads `value`, or of the last that cannot recompute it.
   int lastStretch(Value value, bool ofKernelsOnly) {
     int last = -1;
@@ -60,6 +63,16 @@ private:
            lastStretch(value, true) < stretch;
   }
 
+  /// Whether keeping `value` until `reader` would spare keeping several cheap functions of it.
+  bool standsForSeveral(Value value, Operation *reader) {
+    return llvm::count_if(value.getUsers(), [&](Operation *user) {
+             return user->hasTrait<Cheap>() && llvm::count(user->getOperands(), value) == 1 &&
+                    user->getResult(0).getType() == value.getType() &&
+                    isKeptFor(user->getResult(0), reader) &&
+                    lastStretch(user->getResult(0), false) >= stretches_.lookup(reader);
+           }) > 1;
+  }
+
   /// Adds the cheap ops that compute `value` from what is alive at `reader` anyway.
   bool collect(Value value, Operation *reader, SetVector<Operation *> &chain, size_t depth = 0) {
     Operation *source = value.getDefiningOp();
@@ -69,7 +82,8 @@ private:
     for (Value operand : source->getOperands()) {
       bool isAlive = rankOf(operand) < rankOf(value) || operand.getParentBlock() != &block_ ||
                      invariance_.loopOf(operand.getDefiningOp()) ||
-                     lastStretch(operand, false) >= stretches_.lookup(reader);
+                     lastStretch(operand, false) >= stretches_.lookup(reader) ||
+                     standsForSeveral(operand, reader);
       if (!isAlive && !collect(operand, reader, chain, depth + 1))
         return false;
     }
@@ -77,18 +91,21 @@ private:
     return chain.size() <= kMostRecomputedOps;
   }
 
-  void recompute(const SetVector<Operation *> &chain, Operation *reader) {
+  /// Gives the copies.
+  SmallVector<Operation *> recompute(const SetVector<Operation *> &chain, Operation *reader) {
     OpBuilder builder(reader);
     IRMapping mapping;
     int stretch = stretches_.lookup(reader);
+    SmallVector<Operation *> copies;
     for (Operation *op : chain)
-      stretches_[builder.clone(*op, mapping)] = stretch;
+      stretches_[copies.emplace_back(builder.clone(*op, mapping))] = stretch;
     Value original = chain.back()->getResult(0);
     original.replaceUsesWithIf(mapping.lookup(original), [&](OpOperand &use) {
       Operation *user = use.getOwner();
       return user->getBlock() == &block_ && !user->isBeforeInBlock(reader) &&
              stretches_.lookup(user) == stretch;
     });
+    return copies;
   }
 
   Block &block_;
