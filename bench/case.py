@@ -46,7 +46,8 @@ def compiled(name: str, function: Callable[..., Any], *arguments: Any) -> Peer:
 
 @dataclass(frozen=True)
 class Case:
-    graph: Path
+    #: A file, or the text of a trace.
+    graph: Path | str
     #: A number is passed as a literal.
     inputs: list[Matrix | Tensor | int]
     #: The suffix of each result, or None if it is computed but not compared.
@@ -78,8 +79,8 @@ class Case:
         return sum(array.nbytes for array in arrays)
 
 
-def with_aliases(graph: Path, aliases: dict[str, str]) -> str:
-    text = graph.read_text()
+def with_aliases(graph: Path | str, aliases: dict[str, str]) -> str:
+    text = graph.read_text() if isinstance(graph, Path) else graph
     for alias, definition in aliases.items():
         text = re.sub(rf"^([!#]{alias}) = .*", rf"\1 = {definition}", text, flags=re.MULTILINE)
     return text

@@ -135,6 +135,6 @@ class Run:
 
 
 def _write_graph(folder: Path, case: Case) -> Path:
-    path = folder / case.graph.name
+    path = folder / (case.graph.name if isinstance(case.graph, Path) else "traced.mlir")
     path.write_text(with_aliases(case.graph, case.aliases))
     return path

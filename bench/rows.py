@@ -24,6 +24,7 @@ from bench.cases import (
     spgemm,
     structure,
     training,
+    unet,
     upstream,
 )
 from bench.layer_graphs import NINE
@@ -114,6 +115,10 @@ def _extra_rows(large: tuple[str, ...], uneven: tuple[str, ...]) -> list[Row]:
     return [Row(f"extra/{name}", build, "both", gain(1), on) for name, build, on in rows]
 
 
+def _with_bunny(data: Path | None, *scans: str) -> tuple[str, ...]:
+    return (*scans, "bunny") if data and (data / convolution.BUNNY).is_file() else scans
+
+
 def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
     rows = [
         ("conv", "conv", 64, "f32"),
@@ -122,7 +127,7 @@ def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
         *((f"extra/conv_grad_{k}", "conv_grad", k, "f32") for k in (16, 128)),
         ("extra/conv_grad_f16", "conv_grad", 64, "f16"),
     ]
-    scans = (scan, "bunny") if data and (data / convolution.BUNNY).is_file() else (scan,)
+    scans = _with_bunny(data, scan)
     return [
         Row(name, partial(convolution.conv, graph, channels, element), "both", gain(1), scans)
         for name, graph, channels, element in rows
@@ -310,6 +315,9 @@ def all_rows(
         rows.append(Row(f"jacobian_{residual.__name__}", residual, "warm", gain(0.67), grids))
     rows += _layer_rows(graphs, layer_gb or LAYER_GB[device])
     rows += _convolution_rows(on("scan18", "scan21"), data)
+    scans = tuple(name for name in graphs or () if name.startswith(("scan", "bunny")))
+    scans = scans or _with_bunny(data, *on(("scan16",), ("scan20", "scan17")))
+    rows.append(Row("unet", partial(unet.step, on(2, 8)), "cold", gain(on(1.5, 2)), scans))
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += _dense_rows(on(("2048x128", "131072x128"), ("1048576x128",)))

@@ -2,6 +2,7 @@
 
 import importlib.util
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -56,6 +57,14 @@ def test_the_sparsifier_races_and_agrees(tmp_path):
     for result in (row["workloads"][0] for row in rows):
         assert not result["problems"]
         assert [peer["name"] for peer in result["peers"]] == ["MLIR, vl=0", "our own ops"]
+
+
+@pytest.mark.slow
+def test_the_unet_agrees(tmp_path, monkeypatch):
+    pytest.importorskip("sparse_mlir")
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join(sys.path))
+    status, rows = benchmark(tmp_path, TOOL, "--rows", "unet", "--graphs", "scan10")
+    assert (status, rows[0]["workloads"][0]["problems"]) == (0, [])
 
 
 @pytest.mark.slow
