@@ -50,6 +50,16 @@ def sample_of(scan: Points, random: np.random.Generator) -> Points:
     return random.choice(scan, POINTS)
 
 
+def shapes_with(scans: list[Path], parser: argparse.ArgumentParser) -> list[Shape]:
+    shapes: list[Shape] = [ball, cube, ring, cone]
+    for path in scans:
+        scan = np.load(path)
+        if scan.ndim != 2 or scan.shape[1] != 3 or not np.isfinite(scan).all():
+            parser.error(f"{path} must hold finite points [count, 3], but holds {scan.shape}")
+        shapes.append(partial(sample_of, scan))
+    return shapes
+
+
 def voxelise(points: Points, random: np.random.Generator) -> NDArray[np.int64]:
     rotation = Rotation.from_euler("zxy", random.uniform(-1, 1, 3) * (np.pi, TILT, TILT))
     points = rotation.apply((points - points.mean(axis=0)) * random.uniform(0.85, 1.15, 3))
@@ -75,12 +85,7 @@ def main() -> None:
     parser.add_argument("--clouds", type=int, default=120, help="to train on, and again to test on")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    shapes: list[Shape] = [ball, cube, ring, cone]
-    for path in options.scans:
-        scan = np.load(path)
-        if scan.ndim != 2 or scan.shape[1] != 3 or not np.isfinite(scan).all():
-            parser.error(f"{path} must hold finite points [count, 3], but holds {scan.shape}")
-        shapes.append(partial(sample_of, scan))
+    shapes = shapes_with(options.scans, parser)
     if options.clouds < len(shapes):
         parser.error(f"there must be a cloud for each of the {len(shapes)} classes")
     random = np.random.default_rng(options.seed)

@@ -93,7 +93,9 @@ func.func private @start(%count: !int) -> (!rows, !rows) {
   return %w, %still : !rows, !rows
 }
 
-func.func @main(%train: !voxels, %train_labels: !labels, %test: !voxels, %test_labels: !labels,
+// Under mpirun, each rank takes some of the clouds.
+func.func @main(%train: !voxels {sparse.shard = 0}, %train_labels: !labels {sparse.shard = 0},
+                %test: !voxels {sparse.shard = 0}, %test_labels: !labels {sparse.shard = 0},
                 %steps: index) -> !real {
   %taps = arith.constant dense<27> : !int
   %kernel_rows = sparse.multiply %taps, 48 : !int

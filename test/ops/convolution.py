@@ -3,7 +3,7 @@
 import numpy as np
 from support.values import Sparse
 
-from ops.operands import ANY, POSITIVE, blank, dense, literal, sparse, uniform
+from ops.operands import ANY, POSITIVE, blank, dense, literal, pattern_of, sparse, uniform
 from ops.record import DENSE, FLOATS, INEXACT, ORDERED, Accuracy, Op, Refusal, Result, Sample
 from ops.reference import full
 
@@ -37,6 +37,25 @@ def conv(x, weights, result, strides=1, padding=0, dilations=1, groups=1, subman
         y, stored = y + np.where(mask[..., None], products, 0), stored | mask
     y = Sparse.at(x.mask if submanifold else stored, y)
     return y.to_dense() if result.layout == "dense" else y
+
+
+def conv_transpose(x, weights, like, result, strides=1, padding=0, dilations=1, groups=1):
+    """Each tap adds to the sites that it would read, which it finds by their numbers."""
+    grid = like.mask.shape
+    numbers = Sparse.at(np.ones(grid, bool), np.arange(1, like.mask.size + 1).reshape(*grid, 1))
+    y = np.zeros((like.mask.size + 1, groups * weights.shape[-1]), np.result_type(weights))
+    for tap, seen, _ in taps(numbers, weights.shape[:-2], strides, padding, dilations):
+        parts = zip(np.split(x.values, groups, -1), np.split(weights[tap], groups), strict=True)
+        y[seen[x.mask][:, 0]] += np.concatenate([part @ matrix for part, matrix in parts], -1)
+    y = Sparse.at(like.mask, y[1:].reshape(*grid, y.shape[1]))
+    return y.to_dense() if result.layout == "dense" else y
+
+
+def avg_pool(x, window, strides=None, padding=0):
+    sizes = np.broadcast_to(window, x.sparse_rank - 1)
+    _, values, masks = zip(*taps(x, sizes, strides or window, padding, 1), strict=True)
+    counts = np.sum(masks, 0)
+    return Sparse.at(counts > 0, sum(values) / np.maximum(counts, 1)[..., None])
 
 
 def max_pool(x, window, strides=None, padding=0):
@@ -78,6 +97,7 @@ CONV = Op(
         Sample(cloud(1, 5, 6, 7, 2), dense(2, 2, 2, 2, 3), strides=2, padding=[0, 1, 1, 0, 2, 3]),
         Sample(cloud(2, 6, 6, 4), dense(1, 1, 4, 6), strides=2, result=DENSE),
         Sample(cloud(3, 17, 2), dense(4, 2, 3), padding=5),
+        Sample(cloud(2, 4, 5, 6), dense(1, 1, 6, 3)),
         # More taps than a GPU's block holds at once.
         Sample(cloud(1, 5, 6, 5, 2), dense(5, 3, 5, 2, 2), submanifold=True),
         Sample(cloud(2, 5, 5, 10), dense(3, 3, 5, 14), groups=2, padding=1),
@@ -111,22 +131,63 @@ CONV = Op(
     ),
 )
 
-MAX_POOL = Op(
-    "max_pool",
-    max_pool,
-    ORDERED,
+
+def sites(*shape):
+    return pattern_of(sparse(*shape, fill=uniform(0.4)))
+
+
+CONV_TRANSPOSE = Op(
+    "conv_transpose",
+    conv_transpose,
+    INEXACT,
     [
-        Sample(cloud(2, 4, 6, 5, 3), window=2),
-        Sample(cloud(2, 7, 8, 21), window=[3, 2], strides=[2, 1], padding=[1, 0]),
-        Sample(cloud(1, 5, 5, 5, 4), window=3, strides=1, padding=1),
-        Sample(cloud(2, 9, 9, 2), window=2, strides=3),
-        Sample(cloud(2, 40, 41, 17), window=3, strides=2, differentiable=False),
-        Sample(blank(2, 4, 4, block=(3,)), window=2),
-        Sample(cloud(2, 4, 4, 0), window=2),
+        Sample(cloud(2, 2, 2, 3, 5), dense(2, 2, 2, 5, 3), sites(2, 4, 5, 6), strides=2),
+        # Of `like`, the channels and the values do not count.
+        Sample(cloud(2, 3, 4, 4), dense(3, 3, 4, 6), cloud(2, 6, 7, 1), strides=2, padding=1),
+        Sample(
+            cloud(1, 5, 6, 3, pattern=0), dense(3, 3, 3, 3), cloud(1, 5, 6, 3, pattern=0), padding=1
+        ),
+        Sample(
+            cloud(1, 4, 5, 3),
+            dense(2, 3, 3, 7),
+            sites(1, 9, 11),
+            strides=[3, 2],
+            dilations=2,
+            padding=[2, 1, 0, 3],
+        ),
+        Sample(cloud(3, 6, 2), dense(4, 2, 3), sites(3, 17), strides=3, padding=1, result=DENSE),
+        Sample(cloud(2, 3, 3, 12), dense(2, 2, 12, 5), sites(2, 6, 6), strides=2, groups=3),
+        Sample(cloud(2, 20, 21, 40), dense(2, 2, 40, 36), sites(2, 40, 42), strides=2),
+        Sample(cloud(1, 6, 6, 2), literal(INFINITE_CORNER), sites(1, 8, 8), types=FLOATS),
+        Sample(blank(2, 2, 2, block=(3,)), dense(2, 2, 3, 2), sites(2, 4, 4), strides=2),
+        Sample(cloud(2, 2, 2, 3), dense(2, 2, 3, 2), pattern_of(blank(2, 4, 4)), strides=2),
+        Sample(cloud(0, 2, 2, 3), dense(2, 2, 3, 2), sites(0, 4, 4), strides=2),
+        Sample(cloud(1, 2, 2, 0), dense(2, 2, 0, 2), sites(1, 4, 4), strides=2),
     ],
-    kinked=True,
-    refusals=(Refusal(Sample(cloud(1, 5, 2, 4), window=4), GRID, ("spans 4", "has 2")),),
+    Accuracy.SUMMED,
+    refusals=tuple(
+        Refusal(Sample(cloud(1, 2, 2, 4), dense(2, 2, taken, 2), like, strides=2), GRID, words)
+        for taken, like, words in [
+            (6, cloud(1, 4, 4, 1), ("4 input channels", "6")),
+            (4, cloud(1, 4, 6, 1), ("coarse grid of 1x2x3", "1x2x2")),
+            (4, cloud(2, 4, 4, 1), ("coarse grid of 2x2x2", "1x2x2")),
+        ]
+    ),
 )
+
+POOLED = [
+    Sample(cloud(2, 4, 6, 5, 3), window=2),
+    Sample(cloud(2, 7, 8, 21), window=[3, 2], strides=[2, 1], padding=[1, 0]),
+    Sample(cloud(1, 5, 5, 5, 4), window=3, strides=1, padding=1),
+    Sample(cloud(2, 9, 9, 2), window=2, strides=3),
+    Sample(cloud(2, 40, 41, 17), window=3, strides=2, differentiable=False),
+    Sample(blank(2, 4, 4, block=(3,)), window=2),
+    Sample(cloud(2, 4, 4, 0), window=2),
+]
+NO_ROOM = (Refusal(Sample(cloud(1, 5, 2, 4), window=4), GRID, ("spans 4", "has 2")),)
+
+MAX_POOL = Op("max_pool", max_pool, ORDERED, POOLED, kinked=True, refusals=NO_ROOM)
+AVG_POOL = Op("avg_pool", avg_pool, INEXACT, POOLED, Accuracy.SUMMED, refusals=NO_ROOM)
 
 BATCH_NORM = Op(
     "batch_norm",
@@ -154,4 +215,4 @@ BATCH_NORM = Op(
     ),
 )
 
-RECORDS = [CONV, MAX_POOL, BATCH_NORM]
+RECORDS = [CONV, CONV_TRANSPOSE, MAX_POOL, AVG_POOL, BATCH_NORM]

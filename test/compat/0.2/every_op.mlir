@@ -3734,16 +3734,41 @@ func.func private @check_conv_230() -> () {
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x3x6xf32>, tensor<2x3x3x6xf32>) -> ()
   return
 }
-func.func private @max_pool_231(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
+func.func private @conv_transpose_231(%x0: !sparse.csr<1x5x6x3xf32, dense_dims = 1>, %x1: tensor<3x3x3x3xf32>, %x2: !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>) {
+  %y0 = sparse.conv_transpose %x0, %x1, %x2 {padding = 1} : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, tensor<3x3x3x3xf32>, !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
+  return %y0 : !sparse.csr<1x5x6x3xf32, dense_dims = 1>
+}
+func.func private @check_conv_transpose_231() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
+  %c1 = arith.constant dense<[[-1.196518e+00, 1.644292e+00, -5.849090e-01], [-6.553680e-01, 1.709730e+00, 1.961836e+00], [1.454042e+00, 1.193622e+00, -2.804771e-01], [1.774246e+00, -1.323029e+00, -1.301109e+00], [-4.133543e-01, -1.636527e+00, 1.638623e+00], [8.490791e-01, -4.760654e-01, -3.625752e-01]]> : tensor<6x3xf32>
+  %c2 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6x3xf32>, tensor<4xi64>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
+  %c4 = arith.constant dense<[[[[1.582484e+00, 1.645779e+00, 1.942522e+00], [-1.671145e+00, -8.090971e-01, 6.324686e-01], [-8.434307e-01, 1.075761e+00, 1.593481e+00]], [[9.082941e-01, 6.643708e-01, 1.961818e+00], [-1.870301e+00, 4.655117e-01, -1.422065e+00], [-4.378099e-01, 1.152674e+00, -1.482708e+00]], [[-8.678821e-01, -6.094636e-01, -1.446821e+00], [1.246093e+00, 1.417705e+00, 1.778594e+00], [-1.259226e+00, -5.899168e-01, -8.197618e-01]]], [[[1.028540e+00, -3.174933e-01, -1.356474e+00], [-1.747533e+00, -3.509836e-01, 1.701085e+00], [-1.876148e+00, -1.141672e+00, 8.336400e-01]], [[-1.150482e+00, -1.043683e+00, -1.456617e+00], [-7.438988e-01, -1.526164e+00, -1.343215e+00], [1.415973e+00, -7.680386e-01, -1.100286e+00]], [[1.437158e+00, -1.107998e+00, -2.788627e-01], [2.983731e-01, -1.931342e+00, -4.869962e-01], [-3.262095e-01, 3.142914e-01, 1.585315e+00]]], [[[-1.275747e+00, -1.853593e+00, 1.274022e+00], [1.326376e+00, -1.269763e+00, -6.921599e-01], [1.790568e+00, -7.743165e-01, -7.834414e-01]], [[-1.788582e+00, 8.909450e-01, 1.060626e+00], [-1.093492e+00, -8.988472e-01, -1.807133e+00], [-1.580512e+00, -4.976513e-01, -1.659442e+00]], [[-1.176525e+00, -1.677821e+00, -9.735363e-01], [1.318517e+00, 1.072507e+00, 1.306177e+00], [1.329780e+00, -1.774106e+00, -7.544506e-01]]]]> : tensor<3x3x3x3xf32>
+  %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
+  %c6 = arith.constant dense<[[1.156852e+00, -1.283809e+00, -5.877126e-01], [-6.709653e-01, 1.324599e+00, 4.744695e-01], [1.178062e+00, 2.711542e-01, -3.325902e-01], [-7.510213e-01, -9.222216e-01, 1.813808e+00], [-8.200558e-01, -8.248605e-01, 1.354930e+00], [1.622099e+00, -1.524453e+00, 1.262913e+00]]> : tensor<6x3xf32>
+  %c7 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
+  %c8 = sparse.from_coo %c5, %c6, %c7 : (tensor<3x6xi64>, tensor<6x3xf32>, tensor<4xi64>) -> (!sparse.coo<1x5x6x3xf32, dense_dims = 1>)
+  %y0 = func.call @conv_transpose_231(%c3, %c4, %c8) : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, tensor<3x3x3x3xf32>, !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
+  %c10 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
+  %c11 = arith.constant dense<[[-8.017406e+00, -3.443228e+00, 5.610648e+00], [1.221860e+00, -5.465880e+00, -4.894860e+00], [-2.957932e+00, -3.123805e+00, -3.412669e+00], [-9.314275e-01, 2.019067e+00, -2.889690e-01], [4.342967e+00, 5.087951e+00, 7.429171e+00], [-1.136103e+00, 1.188568e-01, -1.983884e-01]]> : tensor<6x3xf32>
+  %c12 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
+  %c13 = sparse.from_coo %c10, %c11, %c12 : (tensor<3x6xi64>, tensor<6x3xf32>, tensor<4xi64>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
+  %i14 = sparse.indices %y0 : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>) -> (tensor<3x6xi64>)
+  %c15 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
+  sparse.expect_close %y0, %c13 {atol = 1.0e-4} : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, !sparse.csr<1x5x6x3xf32, dense_dims = 1>) -> ()
+  sparse.expect_close %i14, %c15 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
+  return
+}
+func.func private @max_pool_232(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
   %y0 = sparse.max_pool %x0 {window = 2, strides = 3} : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   return %y0 : !sparse.csr<2x3x3x2xf32, dense_dims = 1>
 }
-func.func private @check_max_pool_231() -> () {
+func.func private @check_max_pool_232() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 1, 1, 1, 2, 2, 2, 2, 3, 5, 5, 6, 6, 8, 8, 8, 8, 8, 0, 0, 0, 1, 2, 2, 3, 4, 5, 5, 5, 5, 6, 8, 8, 8, 8], [0, 0, 6, 8, 0, 3, 4, 5, 1, 0, 1, 3, 6, 1, 2, 4, 5, 6, 0, 3, 4, 3, 2, 7, 5, 8, 0, 2, 3, 4, 3, 0, 1, 6, 8]]> : tensor<3x35xi64>
   %c1 = arith.constant dense<[[8.162149e-01, -1.062291e+00], [-3.958715e-01, -1.347302e+00], [8.357196e-01, -9.795411e-01], [-6.120464e-01, 1.578329e+00], [8.892085e-01, -1.180596e+00], [-1.991307e+00, 1.688417e+00], [1.122099e+00, -1.472723e+00], [1.494878e+00, 1.948761e+00], [-5.811347e-01, -1.597909e+00], [5.868937e-01, 8.488647e-01], [-2.683172e-01, 1.528139e+00], [2.593105e-01, -1.259599e+00], [-1.197748e+00, 1.568618e+00], [-1.317708e+00, -8.667407e-01], [2.858467e-01, 1.135761e+00], [-1.739892e+00, 1.936966e+00], [-1.180878e+00, -1.210642e+00], [1.140743e+00, 8.643187e-01], [-1.195217e+00, 2.614051e-01], [1.226553e+00, 7.579380e-01], [-1.641456e+00, 1.639272e+00], [-2.773058e-01, -6.261595e-01], [1.569521e+00, 4.658979e-01], [-1.848728e+00, -1.175163e+00], [-1.605838e+00, 7.668872e-01], [6.763883e-01, 1.466462e+00], [-1.551533e+00, -5.360235e-01], [-1.699028e+00, 1.729239e+00], [-1.125951e+00, -1.833504e+00], [-8.755693e-01, -1.668192e+00], [1.949793e+00, 1.501430e+00], [1.414258e+00, 1.989888e+00], [1.298699e+00, 1.728647e+00], [-1.466474e+00, 1.286415e+00], [3.914294e-01, 1.133290e+00]]> : tensor<35x2xf32>
   %c2 = arith.constant dense<[2, 9, 9, 2]> : tensor<4xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x35xi64>, tensor<35x2xf32>, tensor<4xi64>) -> (!sparse.csr<2x9x9x2xf32, dense_dims = 1>)
-  %y0 = func.call @max_pool_231(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  %y0 = func.call @max_pool_232(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 1, 2, 2, 0, 0, 2], [0, 2, 0, 1, 2, 0, 1, 1]]> : tensor<3x8xi64>
   %c6 = arith.constant dense<[[8.162149e-01, -1.062291e+00], [8.357196e-01, -9.795411e-01], [-5.811347e-01, -1.597909e+00], [2.593105e-01, -1.259599e+00], [-1.197748e+00, 1.568618e+00], [-1.195217e+00, 2.614051e-01], [1.226553e+00, 1.639272e+00], [1.949793e+00, 1.501430e+00]]> : tensor<8x2xf32>
   %c7 = arith.constant dense<[2, 3, 3, 2]> : tensor<4xi64>
@@ -3754,33 +3779,53 @@ func.func private @check_max_pool_231() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x8xi64>, tensor<3x8xi64>) -> ()
   return
 }
-func.func private @batch_norm_232(%x0: tensor<7x2xf32>, %x1: tensor<2xf32>, %x2: tensor<2xf32>, %x3: tensor<2xf32>, %x4: tensor<2xf32>) -> (tensor<7x2xf32>) {
+func.func private @avg_pool_233(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
+  %y0 = sparse.avg_pool %x0 {window = 2, strides = 3} : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  return %y0 : !sparse.csr<2x3x3x2xf32, dense_dims = 1>
+}
+func.func private @check_avg_pool_233() -> () {
+  %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 7, 7, 8, 0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5, 7, 7, 8, 8, 8, 8], [0, 4, 6, 0, 1, 5, 7, 6, 4, 8, 3, 6, 8, 1, 2, 5, 5, 8, 2, 0, 3, 8, 6, 7, 0, 1, 7, 8, 0, 3, 7, 1, 2, 4, 5, 6, 7, 8, 3, 4, 5, 8]]> : tensor<3x42xi64>
+  %c1 = arith.constant dense<[[-8.170881e-01, -1.370263e+00], [-1.429283e+00, -1.858531e+00], [1.084365e+00, 4.447409e-01], [3.383812e-01, 1.431544e+00], [-1.432770e+00, -1.210760e+00], [-1.286972e+00, -4.186451e-01], [-5.543104e-01, -1.522711e+00], [1.697595e+00, -4.130685e-01], [-8.966513e-01, 1.484273e+00], [1.260999e+00, 1.982104e+00], [-9.876058e-01, 3.133379e-01], [-1.522550e+00, 1.930867e+00], [-1.133845e+00, 1.411512e+00], [-1.313429e+00, 3.893659e-01], [-1.437663e+00, -1.152600e+00], [9.713774e-01, -1.886787e+00], [1.657370e+00, 5.818814e-01], [-1.311357e+00, -6.357490e-01], [-1.384300e+00, 1.417701e+00], [1.056289e+00, -9.201982e-01], [2.664323e-01, -1.881872e+00], [-1.540643e+00, 1.613236e+00], [2.523451e-01, -6.770994e-01], [1.713616e+00, -1.663741e+00], [1.743020e+00, -3.672669e-01], [-1.679696e+00, -7.864331e-01], [-4.539982e-01, -1.766902e+00], [1.962014e+00, 1.652205e+00], [-8.732064e-01, -1.596848e+00], [-1.792808e+00, -6.970416e-01], [-1.692248e+00, 1.068704e+00], [8.843905e-01, 2.986051e-01], [-1.853701e+00, -5.047075e-01], [1.288777e+00, -9.536859e-01], [1.292841e+00, 1.137287e+00], [1.157997e+00, 1.849810e+00], [6.758433e-01, -1.809710e+00], [6.441942e-01, -1.688136e+00], [-1.373731e+00, 8.739277e-01], [1.809503e+00, 4.054565e-01], [-8.866386e-01, 1.983964e+00], [-2.711229e-01, -1.320397e+00]]> : tensor<42x2xf32>
+  %c2 = arith.constant dense<[2, 9, 9, 2]> : tensor<4xi64>
+  %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x42xi64>, tensor<42x2xf32>, tensor<4xi64>) -> (!sparse.csr<2x9x9x2xf32, dense_dims = 1>)
+  %y0 = func.call @avg_pool_233(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2], [0, 1, 2, 1, 2, 0, 1, 0, 1, 2, 2]]> : tensor<3x11xi64>
+  %c6 = arith.constant dense<[[-6.371591e-01, -3.831594e-01], [-1.429283e+00, -1.858531e+00], [2.650272e-01, -5.389852e-01], [-9.421285e-01, 8.988053e-01], [-1.522550e+00, 1.930867e+00], [1.056289e+00, -9.201982e-01], [2.664323e-01, -1.881872e+00], [-2.699608e-01, -9.168494e-01], [-1.792808e+00, -6.970416e-01], [-1.073123e+00, -3.490991e-01], [6.758433e-01, -1.809710e+00]]> : tensor<11x2xf32>
+  %c7 = arith.constant dense<[2, 3, 3, 2]> : tensor<4xi64>
+  %c8 = sparse.from_coo %c5, %c6, %c7 : (tensor<3x11xi64>, tensor<11x2xf32>, tensor<4xi64>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  %i9 = sparse.indices %y0 : (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) -> (tensor<3x11xi64>)
+  %c10 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2], [0, 1, 2, 1, 2, 0, 1, 0, 1, 2, 2]]> : tensor<3x11xi64>
+  sparse.expect_close %y0, %c8 {atol = 1.0e-4} : (!sparse.csr<2x3x3x2xf32, dense_dims = 1>, !sparse.csr<2x3x3x2xf32, dense_dims = 1>) -> ()
+  sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x11xi64>, tensor<3x11xi64>) -> ()
+  return
+}
+func.func private @batch_norm_234(%x0: tensor<7x2xf32>, %x1: tensor<2xf32>, %x2: tensor<2xf32>, %x3: tensor<2xf32>, %x4: tensor<2xf32>) -> (tensor<7x2xf32>) {
   %y0 = sparse.batch_norm %x0, %x1, %x2, %x3, %x4 {epsilon = 0} : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
   return %y0 : tensor<7x2xf32>
 }
-func.func private @check_batch_norm_232() -> () {
+func.func private @check_batch_norm_234() -> () {
   %c0 = arith.constant dense<[[4.638760e-01, 3.380494e-01], [7.454924e-01, -1.725170e+00], [1.450123e+00, -1.840807e+00], [1.779302e+00, 1.182566e+00], [-3.073443e-01, -6.097285e-01], [-3.301352e-01, 5.575118e-01], [1.925523e+00, -8.365122e-01]]> : tensor<7x2xf32>
   %c1 = arith.constant dense<[-4.652003e-01, -5.144891e-01]> : tensor<2xf32>
   %c2 = arith.constant dense<[1.720809e+00, -1.624687e+00]> : tensor<2xf32>
   %c3 = arith.constant dense<[-1.601105e+00, 3.405018e-01]> : tensor<2xf32>
   %c4 = arith.constant dense<[1.813673e+00, 1.636600e+00]> : tensor<2xf32>
-  %y0 = func.call @batch_norm_232(%c0, %c1, %c2, %c3, %c4) : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
+  %y0 = func.call @batch_norm_234(%c0, %c1, %c2, %c3, %c4) : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
   %c6 = arith.constant dense<[[1.007502e+00, -1.623701e+00], [9.102229e-01, -7.939451e-01], [6.668223e-01, -7.474398e-01], [5.531138e-01, -1.963337e+00], [1.273905e+00, -1.242537e+00], [1.281777e+00, -1.711961e+00], [5.026045e-01, -1.151333e+00]]> : tensor<7x2xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @batch_norm_233(%x0: !sparse.coo<9x2x3xf32, dense_dims = 2>, %x1: tensor<3xf32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) {
+func.func private @batch_norm_235(%x0: !sparse.coo<9x2x3xf32, dense_dims = 2>, %x1: tensor<3xf32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) {
   %y0, %y1, %y2 = sparse.batch_norm %x0, %x1, %x2 : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
   return %y0, %y1, %y2 : !sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>
 }
-func.func private @check_batch_norm_233() -> () {
+func.func private @check_batch_norm_235() -> () {
   %c0 = arith.constant dense<[[0, 1, 3, 4, 5]]> : tensor<1x5xi64>
   %c1 = arith.constant dense<[[[-1.818457e+00, 1.526102e+00, -3.046747e-01], [2.563462e-01, 1.598543e+00, -1.007262e+00]], [[5.661471e-01, 1.170275e+00, 3.328059e-01], [-1.031979e+00, -1.522521e+00, 7.273491e-01]], [[1.954305e+00, 3.979768e-01, 1.288176e+00], [9.505804e-01, -1.479054e+00, -1.399264e+00]], [[-1.045524e+00, -9.586798e-01, 5.240867e-01], [-1.285903e+00, 1.302109e+00, 8.780210e-01]], [[1.367729e+00, -1.071722e+00, -3.180452e-01], [-9.958926e-01, 8.714757e-01, -3.481151e-01]]]> : tensor<5x2x3xf32>
   %c2 = arith.constant dense<[9, 2, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x5xi64>, tensor<5x2x3xf32>, tensor<3xi64>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>)
   %c4 = arith.constant dense<[3.826206e-01, 1.413010e+00, 9.206282e-01]> : tensor<3xf32>
   %c5 = arith.constant dense<[-1.291751e+00, -1.629115e+00, -1.365434e+00]> : tensor<3xf32>
-  %y0, %y1, %y2 = func.call @batch_norm_233(%c3, %c4, %c5) : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
+  %y0, %y1, %y2 = func.call @batch_norm_235(%c3, %c4, %c5) : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
   %c7 = arith.constant dense<[[0, 1, 3, 4, 5]]> : tensor<1x5xi64>
   %c8 = arith.constant dense<[[[-1.826512e+00, -8.542148e-02, -1.752427e+00], [-1.177741e+00, -2.134357e-03, -2.547487e+00]], [[-1.080869e+00, -4.945281e-01, -1.031043e+00], [-1.580588e+00, -3.590531e+00, -5.845706e-01]], [[-6.468053e-01, -1.382467e+00, 5.007165e-02], [-9.606603e-01, -3.540555e+00, -2.991084e+00]], [[-1.584823e+00, -2.942263e+00, -8.145860e-01], [-1.659987e+00, -3.429545e-01, -4.140676e-01]], [[-8.302220e-01, -3.072231e+00, -1.767558e+00], [-1.569304e+00, -8.380687e-01, -1.801585e+00]]]> : tensor<5x2x3xf32>
   %c9 = arith.constant dense<[9, 2, 3]> : tensor<3xi64>
@@ -3795,32 +3840,32 @@ func.func private @check_batch_norm_233() -> () {
   sparse.expect_close %y2, %c17 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
 }
-func.func private @solve_234(%x0: !sparse.csr<7x7xf32>, %x1: tensor<7x2xf32>, %x2: tensor<7x2xf32>) -> (tensor<7x2xf32>) {
+func.func private @solve_236(%x0: !sparse.csr<7x7xf32>, %x1: tensor<7x2xf32>, %x2: tensor<7x2xf32>) -> (tensor<7x2xf32>) {
   %y0 = sparse.solve %x0, %x1, %x2 {method = "cg", preconditioner = "none", tolerance = 1.5e-07} : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
   return %y0 : tensor<7x2xf32>
 }
-func.func private @check_solve_234() -> () {
+func.func private @check_solve_236() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6], [0, 4, 5, 6, 1, 3, 5, 2, 1, 3, 0, 4, 6, 0, 1, 5, 6, 0, 4, 5, 6]]> : tensor<2x21xi64>
   %c1 = arith.constant dense<[1.000000e+00, -3.063341e-01, 7.278777e-02, -1.208781e-01, 1.000000e+00, -1.754525e-01, 1.229086e-01, 1.000000e+00, -1.754525e-01, 1.000000e+00, -3.063341e-01, 1.000000e+00, -1.249593e-01, 7.278777e-02, 1.229086e-01, 1.000000e+00, 5.069266e-02, -1.208781e-01, -1.249593e-01, 5.069266e-02, 1.000000e+00]> : tensor<21xf32>
   %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x21xi64>, tensor<21xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
   %c4 = arith.constant dense<[[1.418751e+00, 1.094580e+00], [1.965252e+00, 1.736365e+00], [-1.197597e+00, -4.583875e-01], [1.744896e+00, 3.630488e-01], [1.535759e+00, -2.611794e-01], [1.166213e+00, -8.413311e-01], [-3.246808e-01, 1.450142e+00]]> : tensor<7x2xf32>
   %c5 = arith.constant dense<[[6.663232e-01, 1.479485e+00], [9.943292e-01, 6.847603e-01], [3.903171e-01, 1.846676e+00], [-8.524477e-01, 1.495468e+00], [1.279704e+00, -1.054125e+00], [-1.669511e+00, 1.703015e+00], [1.728316e+00, 1.174331e+00]]> : tensor<7x2xf32>
-  %y0 = func.call @solve_234(%c3, %c4, %c5) : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
+  %y0 = func.call @solve_236(%c3, %c4, %c5) : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
   %c7 = arith.constant dense<[[2.054073e+00, 1.531341e+00], [2.250717e+00, 2.020834e+00], [-1.197597e+00, -4.583875e-01], [2.139790e+00, 7.176092e-01], [2.184927e+00, 4.271032e-01], [7.319819e-01, -1.290088e+00], [1.595326e-01, 1.754016e+00]]> : tensor<7x2xf32>
   sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @factor_235(%x0: !sparse.csr<9x9xf32>) -> (!sparse.factors<f32>) {
+func.func private @factor_237(%x0: !sparse.csr<9x9xf32>) -> (!sparse.factors<f32>) {
   %y0 = sparse.factor %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
   return %y0 : !sparse.factors<f32>
 }
-func.func private @check_factor_235() -> () {
+func.func private @check_factor_237() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
   %c1 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %y0 = func.call @factor_235(%c3) : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
+  %y0 = func.call @factor_237(%c3) : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
   %c6 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
   %c7 = arith.constant dense<[9, 9]> : tensor<2xi64>
@@ -3831,56 +3876,56 @@ func.func private @check_factor_235() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x37xi64>, tensor<2x37xi64>) -> ()
   return
 }
-func.func private @logdet_236(%x0: !sparse.csr<9x9xf32>) -> (tensor<f32>) {
+func.func private @logdet_238(%x0: !sparse.csr<9x9xf32>) -> (tensor<f32>) {
   %y0 = sparse.logdet %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_logdet_236() -> () {
+func.func private @check_logdet_238() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8], [0, 5, 8, 1, 2, 4, 5, 6, 7, 1, 2, 3, 4, 5, 7, 8, 2, 3, 6, 7, 1, 2, 4, 6, 8, 0, 1, 2, 5, 1, 3, 4, 6, 8, 1, 2, 3, 7, 0, 2, 4, 6, 8]]> : tensor<2x43xi64>
   %c1 = arith.constant dense<[1.000000e+00, -7.634901e-02, 7.281901e-02, 1.000000e+00, 4.394152e-02, 8.551166e-02, -2.623132e-02, -9.134276e-02, 1.705279e-01, 4.394152e-02, 1.000000e+00, 9.708389e-02, 7.743911e-02, -1.136647e-01, -1.007710e-01, 6.709982e-02, 9.708389e-02, 1.000000e+00, 4.435483e-02, -5.499237e-02, 8.551166e-02, 7.743911e-02, 1.000000e+00, -1.298964e-01, -1.428815e-01, -7.634901e-02, -2.623132e-02, -1.136647e-01, 1.000000e+00, -9.134276e-02, 4.435483e-02, -1.298964e-01, 1.000000e+00, 9.228803e-02, 1.705279e-01, -1.007710e-01, -5.499237e-02, 1.000000e+00, 7.281901e-02, 6.709982e-02, -1.428815e-01, 9.228803e-02, 1.000000e+00]> : tensor<43xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x43xi64>, tensor<43xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %y0 = func.call @logdet_236(%c3) : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
+  %y0 = func.call @logdet_238(%c3) : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
   %c5 = arith.constant dense<-1.524678e-01> : tensor<f32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @lstsq_237(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
+func.func private @lstsq_239(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
   %y0 = sparse.lstsq %x0, %x1 {damping = 2.0} : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   return %y0 : tensor<2x3x2xf32>
 }
-func.func private @check_lstsq_237() -> () {
+func.func private @check_lstsq_239() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 3], [1, 0, 0, 1, 1, 1]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.255165e+00, -7.498792e-01, 1.785244e+00, 1.185065e+00, 1.239800e+00, 1.419708e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 4, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x4x3xf32>)
   %c4 = arith.constant dense<[[[-1.798540e+00, 1.917584e+00], [1.027596e+00, -4.730659e-01], [-1.806161e+00, -9.889737e-01], [1.972356e+00, 7.411320e-01]], [[1.330869e+00, 1.885337e+00], [-5.092084e-01, -1.054889e+00], [-5.818402e-01, 4.371547e-01], [4.697088e-01, 1.798696e+00]]]> : tensor<2x4x2xf32>
-  %y0 = func.call @lstsq_237(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
+  %y0 = func.call @lstsq_239(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   %c6 = arith.constant dense<[[[0.000000e+00, 0.000000e+00], [4.066102e-01, 2.226417e-01], [0.000000e+00, 0.000000e+00]], [[-2.416157e-01, -5.149049e-01], [-1.638841e-02, 3.276573e-01], [0.000000e+00, 0.000000e+00]]]> : tensor<2x3x2xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> ()
   return
 }
-func.func private @eigsh_238(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
+func.func private @eigsh_240(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
   %y0, %y1 = sparse.eigsh %x0 {k = 3} : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   return %y0, %y1 : tensor<3xf32>, tensor<7x3xf32>
 }
-func.func private @check_eigsh_238() -> () {
+func.func private @check_eigsh_240() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6], [0, 1, 2, 4, 6, 0, 1, 2, 3, 5, 0, 1, 2, 4, 5, 1, 3, 4, 5, 6, 0, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6, 0, 3, 4, 5, 6]]> : tensor<2x37xi64>
   %c1 = arith.constant dense<[-3.500000e+00, -6.369737e-02, 3.505064e-02, -6.106348e-02, -6.622844e-02, -6.369737e-02, 2.500000e+00, -3.938965e-02, 4.257846e-02, 3.582646e-02, 3.505064e-02, -3.938965e-02, 3.500000e+00, -2.911424e-02, -4.300315e-02, 4.257846e-02, -1.500000e+00, -6.689937e-02, 4.654887e-02, 1.729788e-02, -6.106348e-02, -2.911424e-02, -6.689937e-02, 1.500000e+00, 5.167201e-02, -1.941428e-02, 3.582646e-02, -4.300315e-02, 4.654887e-02, 5.167201e-02, -2.500000e+00, 7.294952e-02, -6.622844e-02, 1.729788e-02, -1.941428e-02, 7.294952e-02, -5.000000e-01]> : tensor<37xf32>
   %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
-  %y0, %y1 = func.call @eigsh_238(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
+  %y0, %y1 = func.call @eigsh_240(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   %c5 = arith.constant dense<[-3.503068e+00, -2.506029e+00, -1.500120e+00]> : tensor<3xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   %c7 = arith.constant dense<[[9.996060e-01, 3.907631e-03, 3.742934e-04], [1.059092e-02, -6.645506e-03, -1.102708e-02], [-4.909844e-03, 7.013823e-03, 4.279305e-04], [5.958789e-05, -4.619686e-02, 9.984621e-01], [1.228806e-02, -1.370948e-02, 2.135876e-02], [-2.838553e-03, 9.981384e-01, 4.570204e-02], [2.219295e-02, -3.590276e-02, -2.016335e-02]]> : tensor<7x3xf32>
   sparse.expect_close %y1, %c7 {atol = 1.0e-4} : (tensor<7x3xf32>, tensor<7x3xf32>) -> ()
   return
 }
-func.func private @eigsh_239(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
+func.func private @eigsh_241(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
   %y0, %y1 = sparse.eigsh %x0, %x1 {k = 2, which = "largest"} : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   return %y0, %y1 : tensor<2xf32>, tensor<8x2xf32>
 }
-func.func private @check_eigsh_239() -> () {
+func.func private @check_eigsh_241() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7], [0, 1, 2, 3, 4, 5, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 4, 5, 6, 7, 0, 1, 3, 6, 0, 1, 2, 4, 0, 1, 2, 5, 6, 7, 1, 2, 3, 5, 6, 0, 1, 2, 5, 7]]> : tensor<2x46xi64>
   %c1 = arith.constant dense<[-5.000000e-01, 3.511750e-02, 6.045516e-02, 1.704976e-02, -6.270622e-02, -4.951749e-02, -2.515387e-02, 3.511750e-02, 3.500000e+00, -5.710930e-02, -5.758720e-02, -1.433986e-02, 5.697454e-02, -1.215390e-02, -1.609599e-02, 6.045516e-02, -5.710930e-02, -3.500000e+00, -3.355532e-02, -4.035414e-02, 2.730507e-02, 1.352882e-02, 1.704976e-02, -5.758720e-02, 1.500000e+00, -3.500143e-02, -6.270622e-02, -1.433986e-02, -3.355532e-02, 2.500000e+00, -4.951749e-02, 5.697454e-02, -4.035414e-02, -2.500000e+00, 2.817972e-02, 6.433487e-02, -1.215390e-02, 2.730507e-02, -3.500143e-02, 2.817972e-02, -1.500000e+00, -2.515387e-02, -1.609599e-02, 1.352882e-02, 6.433487e-02, 5.000000e-01]> : tensor<46xf32>
   %c2 = arith.constant dense<[8, 8]> : tensor<2xi64>
@@ -3889,25 +3934,25 @@ func.func private @check_eigsh_239() -> () {
   %c5 = arith.constant dense<[1.250000e+00, -4.249255e-02, 7.507768e-02, -5.828240e-02, 1.250000e+00, -6.795805e-02, 5.171353e-02, -5.914935e-02, -1.240548e-02, -1.628221e-02, -4.249255e-02, -6.795805e-02, 1.250000e+00, -2.337556e-02, 7.507768e-02, 5.171353e-02, 1.250000e+00, -7.292899e-02, -3.729413e-02, 1.298569e-02, -5.914935e-02, -7.292899e-02, 1.250000e+00, 1.250000e+00, -7.196381e-02, -1.240548e-02, -3.729413e-02, 1.250000e+00, -5.828240e-02, -1.628221e-02, -2.337556e-02, 1.298569e-02, -7.196381e-02, 1.250000e+00]> : tensor<34xf32>
   %c6 = arith.constant dense<[8, 8]> : tensor<2xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x34xi64>, tensor<34xf32>, tensor<2xi64>) -> (!sparse.coo<8x8xf32>)
-  %y0, %y1 = func.call @eigsh_239(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
+  %y0, %y1 = func.call @eigsh_241(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   %c9 = arith.constant dense<[2.013994e+00, 2.833362e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   %c11 = arith.constant dense<[[-2.597046e-02, 1.084387e-02], [-6.946208e-02, 8.925359e-01], [-6.519181e-03, 1.699208e-02], [1.424598e-01, -7.877989e-02], [8.856682e-01, 1.144798e-01], [-6.349834e-04, 8.738702e-03], [1.151648e-03, 3.107536e-03], [-3.870488e-03, 1.148215e-02]]> : tensor<8x2xf32>
   sparse.expect_close %y1, %c11 {atol = 1.0e-4} : (tensor<8x2xf32>, tensor<8x2xf32>) -> ()
   return
 }
-func.func private @sample_neighbors_240(%x0: !sparse.coo<9x9xf32>, %x1: tensor<4xi64>, %x2: tensor<i64>) -> (!sparse.coo<4x9xf32>) {
+func.func private @sample_neighbors_242(%x0: !sparse.coo<9x9xf32>, %x1: tensor<4xi64>, %x2: tensor<i64>) -> (!sparse.coo<4x9xf32>) {
   %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 2} : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>, tensor<9xi64>)
   return %y0 : !sparse.coo<4x9xf32>
 }
-func.func private @check_sample_neighbors_240() -> () {
+func.func private @check_sample_neighbors_242() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 5, 5, 5, 7, 7, 7, 8, 8], [0, 3, 4, 5, 2, 6, 7, 0, 7, 0, 5, 6, 8, 4, 6, 1, 2, 4, 7, 8, 2, 3, 5, 7, 8]]> : tensor<2x25xi64>
   %c1 = arith.constant dense<[1.075790e+00, -8.876857e-01, 7.270468e-01, 1.034862e+00, -7.173131e-01, 2.640811e-01, 1.998397e+00, 1.942510e+00, -5.942221e-01, 9.831216e-01, -1.733674e+00, -1.085134e+00, -1.747395e+00, -1.272800e+00, -1.094366e+00, 9.747905e-01, 6.677715e-01, 1.461375e+00, 1.230482e+00, 5.139031e-01, -5.053553e-01, 1.058427e+00, 1.209773e+00, -1.118552e+00, -1.439333e+00]> : tensor<25xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x25xi64>, tensor<25xf32>, tensor<2xi64>) -> (!sparse.coo<9x9xf32>)
   %c4 = arith.constant dense<[8, 3, 0, 5]> : tensor<4xi64>
   %c5 = arith.constant dense<-20240229> : tensor<i64>
-  %y0 = func.call @sample_neighbors_240(%c3, %c4, %c5) : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>)
+  %y0 = func.call @sample_neighbors_242(%c3, %c4, %c5) : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>)
   %c7 = arith.constant dense<[[0, 0, 1, 1, 2, 2, 3, 3], [0, 8, 0, 7, 2, 6, 4, 5]]> : tensor<2x8xi64>
   %c8 = arith.constant dense<[-1.439333e+00, -1.118552e+00, -1.747395e+00, -1.085134e+00, 1.075790e+00, 7.270468e-01, 9.747905e-01, 6.677715e-01]> : tensor<8xf32>
   %c9 = arith.constant dense<[4, 9]> : tensor<2xi64>
@@ -3918,18 +3963,18 @@ func.func private @check_sample_neighbors_240() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x8xi64>, tensor<2x8xi64>) -> ()
   return
 }
-func.func private @sample_neighbors_241(%x0: !sparse.csr<7x7x3xf32, dense_dims = 1>, %x1: tensor<5xi64>, %x2: tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>) {
+func.func private @sample_neighbors_243(%x0: !sparse.csr<7x7x3xf32, dense_dims = 1>, %x1: tensor<5xi64>, %x2: tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>) {
   %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 1, stream = 3} : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>, tensor<6xi64>)
   return %y0 : !sparse.csr<5x6x3xf32, dense_dims = 1>
 }
-func.func private @check_sample_neighbors_241() -> () {
+func.func private @check_sample_neighbors_243() -> () {
   %c0 = arith.constant dense<[[0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 6, 6], [5, 6, 0, 3, 4, 0, 1, 5, 0, 2, 0, 2, 3, 4, 5, 1, 4]]> : tensor<2x17xi64>
   %c1 = arith.constant dense<[[2.691820e-01, -1.277549e+00, 1.889316e+00], [-1.493484e+00, 4.720044e-01, -9.084609e-01], [1.060060e+00, 1.422302e+00, 4.945154e-01], [8.361397e-01, 1.594994e+00, -9.803218e-01], [-2.944437e-01, 1.368851e+00, -1.620590e+00], [8.842824e-01, -1.811671e+00, 4.663727e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-5.315733e-01, -1.131774e+00, -1.922138e+00], [-1.524325e+00, 1.785276e+00, -1.239203e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00], [-9.051141e-01, -1.985987e+00, -1.731420e+00], [-7.341095e-01, -1.491703e+00, -6.090398e-01], [-9.451635e-01, -1.960660e+00, 1.350580e+00], [-6.533137e-01, -6.428980e-01, -5.685776e-01], [1.037512e+00, -1.648754e+00, -1.918181e+00], [-1.970382e+00, 1.616038e+00, 1.321957e+00], [1.070200e+00, 1.809613e+00, 4.801008e-01]]> : tensor<17x3xf32>
   %c2 = arith.constant dense<[7, 7, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x17xi64>, tensor<17x3xf32>, tensor<3xi64>) -> (!sparse.csr<7x7x3xf32, dense_dims = 1>)
   %c4 = arith.constant dense<[4, 1, 5, 2, 3]> : tensor<5xi64>
   %c5 = arith.constant dense<-20240229> : tensor<i64>
-  %y0 = func.call @sample_neighbors_241(%c3, %c4, %c5) : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
+  %y0 = func.call @sample_neighbors_243(%c3, %c4, %c5) : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
   %c7 = arith.constant dense<[[0, 1, 3, 4], [4, 5, 1, 3]]> : tensor<2x4xi64>
   %c8 = arith.constant dense<[[-9.451635e-01, -1.960660e+00, 1.350580e+00], [1.060060e+00, 1.422302e+00, 4.945154e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00]]> : tensor<4x3xf32>
   %c9 = arith.constant dense<[5, 6, 3]> : tensor<3xi64>
@@ -3940,16 +3985,16 @@ func.func private @check_sample_neighbors_241() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x4xi64>, tensor<2x4xi64>) -> ()
   return
 }
-func.func private @stop_gradient_242(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @stop_gradient_244(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.stop_gradient %x0 : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_stop_gradient_242() -> () {
+func.func private @check_stop_gradient_244() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @stop_gradient_242(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @stop_gradient_244(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -3960,13 +4005,13 @@ func.func private @check_stop_gradient_242() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @stop_gradient_243(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
+func.func private @stop_gradient_245(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
   %y0 = sparse.stop_gradient %x0 : (tensor<3xf32>) -> (tensor<3xf32>)
   return %y0 : tensor<3xf32>
 }
-func.func private @check_stop_gradient_243() -> () {
+func.func private @check_stop_gradient_245() -> () {
   %c0 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
-  %y0 = func.call @stop_gradient_243(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
+  %y0 = func.call @stop_gradient_245(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
   %c2 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
@@ -4205,18 +4250,20 @@ func.func @main() {
   call @check_conv_228() : () -> ()
   call @check_conv_229() : () -> ()
   call @check_conv_230() : () -> ()
-  call @check_max_pool_231() : () -> ()
-  call @check_batch_norm_232() : () -> ()
-  call @check_batch_norm_233() : () -> ()
-  call @check_solve_234() : () -> ()
-  call @check_factor_235() : () -> ()
-  call @check_logdet_236() : () -> ()
-  call @check_lstsq_237() : () -> ()
-  call @check_eigsh_238() : () -> ()
-  call @check_eigsh_239() : () -> ()
-  call @check_sample_neighbors_240() : () -> ()
-  call @check_sample_neighbors_241() : () -> ()
-  call @check_stop_gradient_242() : () -> ()
-  call @check_stop_gradient_243() : () -> ()
+  call @check_conv_transpose_231() : () -> ()
+  call @check_max_pool_232() : () -> ()
+  call @check_avg_pool_233() : () -> ()
+  call @check_batch_norm_234() : () -> ()
+  call @check_batch_norm_235() : () -> ()
+  call @check_solve_236() : () -> ()
+  call @check_factor_237() : () -> ()
+  call @check_logdet_238() : () -> ()
+  call @check_lstsq_239() : () -> ()
+  call @check_eigsh_240() : () -> ()
+  call @check_eigsh_241() : () -> ()
+  call @check_sample_neighbors_242() : () -> ()
+  call @check_sample_neighbors_243() : () -> ()
+  call @check_stop_gradient_244() : () -> ()
+  call @check_stop_gradient_245() : () -> ()
   return
 }

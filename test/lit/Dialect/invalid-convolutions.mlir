@@ -150,3 +150,22 @@ func.func @f(%x: !sparse.coo<2x8x8x4xf32, dense_dims = 1>, %v: tensor<4xf32>) {
       : (!sparse.coo<2x8x8x4xf32, dense_dims = 1>, tensor<4xf32>, tensor<4xf32>) -> (!sparse.coo<2x8x8x4xf32, dense_dims = 1>, tensor<4xf32>, tensor<4xf32>)
   return
 }
+
+// -----
+
+!coarse = !sparse.coo<2x4x4x4xf32, dense_dims = 1>
+!fine = !sparse.coo<?x?x?x?xf32, dense_dims = 1>
+func.func @f(%x: !coarse, %w: tensor<2x2x4x6xf32>, %like: !sparse.coo<2x8x8x6xf32>) {
+  // expected-error @+1 {{needs `like` to have 3 sparse dimensions}}
+  %0 = sparse.conv_transpose %x, %w, %like {strides = 2}
+      : (!coarse, tensor<2x2x4x6xf32>, !sparse.coo<2x8x8x6xf32>) -> !fine
+  return
+}
+
+// -----
+
+func.func @f(%x: !sparse.coo<?x?x?x4xi32, dense_dims = 1>) {
+  // expected-error @+1 {{i32}}
+  %0 = sparse.avg_pool %x {window = 2} : !sparse.coo<?x?x?x4xi32, dense_dims = 1>
+  return
+}

@@ -45,6 +45,23 @@ func.func @train(%x: !cloud, %w: !kernel, %scale: !channels, %one: index, %n: in
   return %trained : !kernel
 }
 
+// The way up takes the map of the way down, and a layer with one tap needs none.
+// CHECK-LABEL: @down_and_up
+// CHECK: %[[COARSE:[0-9]+]] = plan.windows
+// CHECK: %[[MAP:[0-9]+]] = plan.neighbours %{{[0-9]+}}, %[[COARSE]],
+// CHECK: plan.pool_mean %[[MAP]],
+// CHECK: plan.convolve %[[MAP]], {{.*}}reverse
+// CHECK: plan.gemm
+func.func @down_and_up(%x: !cloud, %w: !kernel, %mix: tensor<1x1x1x16x8xf32>) -> !cloud {
+  %down = sparse.avg_pool %x {window = 3, strides = 2} : !cloud
+  %up = sparse.conv_transpose %down, %w, %x {strides = 2} : (!cloud, !kernel, !cloud) -> !cloud
+  %both = sparse.concat %x, %up {axis = -1}
+      : (!cloud, !cloud) -> !sparse.coo<?x?x?x?x16xf32, dense_dims = 1>
+  %y = sparse.conv %both, %mix
+      : (!sparse.coo<?x?x?x?x16xf32, dense_dims = 1>, tensor<1x1x1x16x8xf32>) -> !cloud
+  return %y : !cloud
+}
+
 // Neither a carried cloud nor carried weights of open sizes change the map.
 // CHECK-LABEL: @carried
 // CHECK: plan.neighbours
