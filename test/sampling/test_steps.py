@@ -150,6 +150,26 @@ def test_plans_improve_without_changing_a_bit(sparse_run, device):
             assert_same_bits(last, first)
 
 
+@pytest.mark.sanitize
+def test_a_batch_is_transposed_whatever_its_columns_hold(sparse_run, device):
+    """A GPU sorts the columns of up to 128 entries in one way, and the longer ones in another."""
+    text = """
+    !a = !sparse.csr<?x?xf32>
+    func.func @main(%a: !a) -> !a {
+      %t = sparse.transpose %a : !a
+      return %t : !a
+    }"""
+    rng, jobs = np.random.default_rng(0), []
+    for long in ([127, 128, 129, 1025], [130] * 300, [2**17, 0, 2**17 - 6000]):
+        wanted = with_lengths(rng, [*long, *[2] * 3000, *[0] * 6000], 2**17)
+        entries = as_scipy(wanted).T.tocsr().tocoo()
+        a = Sparse(
+            np.array(entries.coords, np.int64), entries.data.astype("f"), entries.shape, "csr"
+        )
+        jobs.append(Job(f"{wanted.nnz} entries", text, [a], expect(wanted)))
+    run_jobs(sparse_run, jobs)
+
+
 CHANGING_STEPS = """
 !a = !sparse.csr<?x?xf32>
 !rows = tensor<?x?xf32>

@@ -38,8 +38,11 @@ GroupedPattern buildTranspose(Context &context, Pattern &pattern, const Shape &p
   PatternArrays entries;
   Ref<Tensor> order;
 
-  // A symmetric pattern is its own transpose, and so shares all its plans with it.
-  if (pattern.rank() == 2 && pattern.rowCount() == pattern.columnCount() &&
+  // A symmetric pattern is its own transpose, and so shares all its plans with it. The test makes
+  // the host wait for a GPU, which few entries do not repay, and which a capture cannot do.
+  constexpr int64_t kMostUntested = 1 << 18;
+  bool mayWait = context.isHost() || (nnz > kMostUntested && !context.isCaptured());
+  if (mayWait && pattern.rank() == 2 && pattern.rowCount() == pattern.columnCount() &&
       affordsOffsets(pattern.rowCount(), nnz)) {
     kernels::PatternView square = pattern.withOffsets(context);
     if (!context.isHost()) {

@@ -17,7 +17,7 @@ Ref<Token> Sightings::note(uint64_t fingerprint, const void *asker) {
   if (known != recent_.end()) {
     recent_.splice(recent_.begin(), recent_, known);
     known->asker = nullptr;
-    if (known->token)
+    if (known->token || known->ignored-- > 0)
       return known->token;
     known->token = make<Token>();
   } else {
@@ -41,9 +41,13 @@ Ref<Token> Sightings::note(uint64_t fingerprint, const void *asker) {
   return recent_.front().token;
 }
 
-void Sightings::forget(uint64_t fingerprint) {
-  if (std::unique_lock lock(mutex_, std::try_to_lock); lock)
-    std::erase_if(recent_, [&](const Sighting &each) { return each.fingerprint == fingerprint; });
+void Sightings::forget(uint64_t fingerprint, int ignored) {
+  std::unique_lock lock(mutex_, std::try_to_lock);
+  if (!lock)
+    return;
+  std::erase_if(recent_, [&](const Sighting &each) { return each.fingerprint == fingerprint; });
+  if (ignored > 0)
+    recent_.push_front({fingerprint, {}, nullptr, ignored});
 }
 
 } // namespace sparse_mlir::runtime

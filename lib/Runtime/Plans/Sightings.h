@@ -15,7 +15,8 @@ public:
   /// that tells one op from the others, it has one at once, unless that op keeps seeing new data.
   /// That token lasts until the op sees the next new fingerprint, or for good if this one returns.
   Ref<Token> note(uint64_t fingerprint, const void *asker = nullptr);
-  void forget(uint64_t fingerprint);
+  /// Its next `ignored` sightings then do not count either.
+  void forget(uint64_t fingerprint, int ignored = 0);
 
 private:
   struct Sighting {
@@ -23,6 +24,7 @@ private:
     Ref<Token> token;
     /// Null once it has come again.
     const void *asker;
+    int ignored = 0;
   };
 
   /// Nobody waits for it, as a thread may have held it when the process forked.

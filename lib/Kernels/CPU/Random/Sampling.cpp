@@ -4,6 +4,7 @@
 
 namespace sparse_mlir::kernels::cpu {
 
-[[maybe_unused]] const bool registered = kernelTable().add<CommonSamplingKernels<Loops>>();
+[[maybe_unused]] const bool registered =
+    kernelTable().add<CommonSamplingKernels<SamplingLoops<Loops>>>();
 
 } // namespace sparse_mlir::kernels::cpu

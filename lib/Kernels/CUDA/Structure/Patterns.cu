@@ -38,6 +38,12 @@ __global__ void expandOffsets(const Index *offsets, Index nnz, const Index *tile
   }
 }
 
+template <class Index>
+__global__ void searchRows(const Index *offsets, Index rowCount, Index nnz, Index *rows) {
+  if (int64_t entry = threadIndex(); entry < nnz)
+    rows[entry] = rowOf<Index>(offsets, static_cast<Index>(entry), 0, rowCount - 1);
+}
+
 /// Compares 16 bytes of two arrays of words.
 struct PackDiffers {
   const int32_t *a;
@@ -65,6 +71,11 @@ struct Kernels final : CommonPatternKernels<Loops> {
     if (pattern.nnz == 0)
       return;
     dispatch<IndexTypes>(pattern.rows.dtype, [&]<class Index>() {
+      // For so few entries, a search each costs less than a second launch.
+      constexpr int64_t kMostSearches = 1 << 18;
+      if (pattern.nnz <= kMostSearches)
+        return launch(stream, searchRows<Index>, threads(pattern.nnz), pattern.offsets.as<Index>(),
+                      pattern.rowCount, pattern.nnz, pattern.rows.as<Index>());
       int64_t tiles = ceilDiv(pattern.nnz, kRowsTile);
       auto *tileRows = stream.scratch<Index>(tiles + 1);
       launch(stream, findTileRows<Index>, threads(tiles + 1), pattern.offsets.as<Index>(),

@@ -1,5 +1,6 @@
 #include "Kernels/Common/Structure/Sort.h"
 #include "Rows.cuh"
+#include "SmallGroups.h"
 #include "sparse-mlir/Kernels/Core/Combine.h"
 
 namespace sparse_mlir::kernels::cuda {
@@ -92,6 +93,8 @@ bool findMirrorsAs(Stream &stream, const PatternView &pattern, Index *mirrors) {
 struct Kernels final : CommonSortKernels<Loops> {
   void group(Stream &stream, Array keys, const GroupingView &grouping, Array payload,
              Array sortedPayload) const override {
+    if (hasSmallGroups(grouping))
+      return groupByCounting(stream, keys, grouping, payload, sortedPayload);
     dispatch<IndexTypes>(keys.dtype, [&]<class Index>() {
       using Key = std::make_unsigned_t<Index>;
       int64_t count = grouping.itemCount;

@@ -69,6 +69,20 @@ struct TrieLevel {
   }
 };
 
+/// The loops of a device, and prefix sums of a function. A device may have a quicker way, for which
+/// it can ask for some zeros of scratch.
+template <class Loops>
+struct SamplingLoops : Loops {
+  static int64_t zerosForScan(int64_t /*count*/) { return 0; }
+
+  template <class T, class ValueOf>
+  static void scanOf(Stream &stream, int64_t count, ValueOf valueOf, uint64_t * /*zeros*/,
+                     T *sums) {
+    Loops::forEach(stream, count, [=] SPARSE_DEVICE(int64_t i) { sums[i] = valueOf(i); });
+    Loops::scan(stream, sums, count);
+  }
+};
+
 /// Its functions are static and public, as CUDA requires of those that hold device lambdas.
 template <class Loops, class Index>
 struct Sampler {
@@ -80,6 +94,21 @@ struct Sampler {
     Index *entries;
     /// How many entries each row has drawn.
     Index *lengths;
+  };
+
+  /// What a level's `sums` add up.
+  struct Terms {
+    Level level;
+    int64_t rows;
+    const Index *lengths;
+
+    SPARSE_INLINE Index operator()(int64_t place) const {
+      int64_t words = level.wordCount;
+      if (place < 2 * words)
+        return countBits(place < words ? level.words[place].others()
+                                       : level.words[place - words].nodes);
+      return place - 2 * words < rows ? lengths[place - 2 * words] : 0;
+    }
   };
 
   static void run(Stream &stream, const SamplingProblem &problem,
@@ -189,12 +218,16 @@ struct Sampler {
     for (Level above{};; shift -= Level::kBits) {
       int64_t wordCount = above.words ? std::min(wordsFor(shift), items + 1) : wordsFor(shift);
       int64_t sumCount = shift > 0 ? wordCount : 2 * wordCount + rows + 1;
-      Level level{shift, wordCount, stream.scratch<typename Level::Word>(wordCount),
+      // One fill clears the words, and after them the scratch of the scan.
+      int64_t cleared = 2 * wordCount + Loops::zerosForScan(sumCount);
+      auto *zeros = stream.scratch<uint64_t>(cleared);
+      stream.setBytes(zeros, 0, cleared * static_cast<int64_t>(sizeof(uint64_t)));
+      Level level{shift, wordCount, reinterpret_cast<typename Level::Word *>(zeros),
                   stream.scratch<Index>(sumCount),
                   above.words ? stream.scratch<Index>(items) : nullptr};
-      stream.setBytes(level.words, 0, wordCount * static_cast<int64_t>(sizeof(*level.words)));
       mark(stream, problem, slots, keys, above, level);
-      countMarks(stream, level, sumCount, slots.lengths);
+      Loops::scanOf(stream, sumCount, Terms{level, rows, slots.lengths}, zeros + 2 * wordCount,
+                    level.sums);
       if (shift == 0)
         return level;
       above = level;
@@ -229,18 +262,6 @@ struct Sampler {
       }
     };
     Loops::forEachRun(stream, rows + slots.count, markRun, 8);
-  }
-
-  static void countMarks(Stream &stream, Level level, int64_t sumCount, const Index *lengths) {
-    Loops::forEach(stream, sumCount, [=] SPARSE_DEVICE(int64_t place) {
-      int64_t words = level.wordCount;
-      if (place < 2 * words)
-        level.sums[place] = countBits(place < words ? level.words[place].others()
-                                                    : level.words[place - words].nodes);
-      else
-        level.sums[place] = place + 1 < sumCount ? lengths[place - 2 * words] : 0;
-    });
-    Loops::scan(stream, level.sums, sumCount);
   }
 
   /// Lists the block's rows in the order of their nodes, and waits for the sizes.

@@ -47,8 +47,10 @@ Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size
                    context.stream(), index.array(), known->keys->array(), index.elements()))
     return known;
   Ref<Grouping> built = build();
+  // Batches of one size come at one address, and must not keep making the host wait.
+  constexpr int kPauseOnGpu = 32;
   if (found)
-    sightings.forget(fingerprint);
+    sightings.forget(fingerprint, context.isHost() ? 0 : kPauseOnGpu);
   else
     context.plans().insert(key, built);
   return built;
