@@ -10,7 +10,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from bench.matrix import Matrix, arrays_of
+from bench.matrix import Matrix, arrays_of, relative_error
 
 GRAPHS = Path(__file__).parent / "graphs"
 
@@ -63,6 +63,8 @@ class Case:
     #: One call of the graph does the work of this many calls of a peer.
     steps: int = 1
     tolerance: float = 1e-4
+    #: How far results are from the expected ones.
+    error: Callable[[list[Tensor], list[Tensor]], float] = relative_error
     #: Our threads, if the peers cannot use those of the run.
     threads: int | None = None
     #: The same work in our own ops, which is timed as a further peer.

@@ -63,6 +63,7 @@ class _Pending:
     result: Result
     steps: int = 1
     tolerance: float = 0
+    error: Callable[[list[Tensor], list[Tensor]], float] = relative_error
     input_bytes: int = 0
     is_brief: bool = False
     is_last_round: bool = True
@@ -122,7 +123,7 @@ class Session:
         with self._machine.alone():
             torch.manual_seed(zlib.crc32(row.name.encode()))
             case = row.build(Workload(result.workload, self._machine.device, settings.data))
-        pending.steps, pending.tolerance = case.steps, case.tolerance
+        pending.steps, pending.tolerance, pending.error = case.steps, case.tolerance, case.error
         if row.is_layer or row.target.memory:
             pending.input_bytes = case.input_bytes
         if case.floor_bytes:
@@ -221,7 +222,7 @@ def _counting_seconds(result: Result) -> Iterator[None]:
 
 
 def _check(results: list[Tensor], pending: _Pending) -> float:
-    error = relative_error(results, pending.expected)
+    error = pending.error(results, pending.expected)
     if error > pending.tolerance:
         first = pending.result.peers[0].name
         raise ValueError(f"the result differs from that of {first} by {error:.2g}")

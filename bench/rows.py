@@ -19,6 +19,7 @@ from bench.cases import (
     layers,
     products,
     sampling,
+    search,
     selection,
     solvers,
     spgemm,
@@ -320,6 +321,15 @@ def all_rows(
     rows.append(Row("unet", partial(unet.step, on(2, 8)), "cold", gain(on(1.5, 2)), scans))
     uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
+    rows += [
+        Row(f"{op.__name__}{kind}", op, "cold", Target(fastest=on(1.5, 3)), (points,))
+        for op in (search.radius_graph, search.knn_graph)
+        for kind, points in (("", "1x1000000x3"), ("_features", "32x1024x64"))
+    ]
+    rows += [
+        Row(f"extra/{op.__name__}", op, "cold", gain(1), ("128x24x3", "1x4096x3", "1x20000x16"))
+        for op in (search.radius_graph, search.knn_graph)
+    ]
     rows += _dense_rows(on(("2048x128", "131072x128"), ("1048576x128",)))
     rows.append(row("extra/attention_by_index", attention.attention_by_index, "warm", gain(0.87)))
     rows += _extra_rows(large, tuple(graphs or uneven))

@@ -1,5 +1,6 @@
 """Turns one sample, in one element type, into jobs."""
 
+import re
 import zlib
 from dataclasses import replace
 
@@ -116,9 +117,15 @@ class Instance:
                 lines.append(graph.operation([f"%p{position}"], "pattern", [argument], {}, [type_]))
         results = graph.named("y", result_types)
         names, attributes = [each for each, _ in results], self.sample.attributes
-        lines.append(graph.operation(names, self.op.name, operands, attributes, result_types))
+        if self.op.gives_pattern:
+            found = ("%found", re.sub(r"(coo|csr)<(.*)x\w+>", r"pattern<\1, \2>", result_types[0]))
+            line = graph.operation([found[0]], self.op.name, operands, attributes, [found[1]])
+            lines += [line, graph.operation(names, "full_like", [found, 1], {}, result_types)]
+        else:
+            line = graph.operation(names, self.op.name, operands, attributes, result_types)
+            lines.append(line)
         shapes = ", ".join(str(list(value.shape)) for value in self.inputs)
-        self.name = f"{self.sample.place}: {lines[-1]} for {shapes}"
+        self.name = f"{self.sample.place}: {line} for {shapes}"
         return graph.function(name, self.arguments, lines, self.used(results)), self.used(results)
 
     def check_values(self, results, wanted):

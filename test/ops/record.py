@@ -96,6 +96,8 @@ class Op:
     gives_positions: bool = False
     # Its result is a matrix of the type `!sparse.factors`.
     gives_factors: bool = False
+    # Its result is a pattern, which the tests fill with ones.
+    gives_pattern: bool = False
     # Its several results are tensors of their own shapes, and not gradients of its operands.
     gives_tensors: bool = False
     differentiable: bool = True

@@ -66,6 +66,8 @@ def apply(instance, wanted, values):
         operands[1] = operands[1][:, 0]
     keywords = instance.sample.attributes | choices(name, instance, wanted[0])
     results = getattr(ops, name)(*operands, **keywords)
+    if instance.op.gives_pattern:
+        results = ops.full_like(results, 1, dtype=wanted[0].dtype)
     results = results if isinstance(results, tuple) else (results,)
     for result, want in zip(results, wanted, strict=True):
         layout = want.layout if isinstance(want, Sparse) and want.sparse_rank > 1 else "coo"

@@ -43,6 +43,7 @@ def follow(page, folder, environment):
     [
         "README.md",
         "docs/sampling.md",
+        "docs/neighbours.md",
         *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "jacobians", "torch-compile")),
     ],
 )

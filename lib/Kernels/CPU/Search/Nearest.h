@@ -173,6 +173,20 @@ inline int32_t *sortByDigits(int32_t *points, int size, int bits, int32_t *spare
   return points;
 }
 
+/// Rows are written in the order of a tree, and so all over the graph. This fetches the offset of a
+/// later row, and the memory of an earlier one whose offset it has fetched before.
+HWY_INLINE void prefetchRows(const PatternView &graph, const Clouds &clouds, int32_t place) {
+  constexpr int32_t kAhead = 3;
+  if (place + 2 * kAhead >= clouds.count)
+    return;
+  int64_t bytes = graph.indexType() == DType::I32 ? sizeof(int32_t) : sizeof(int64_t);
+  __builtin_prefetch(graph.offsets.as<char>() + clouds.pointAt(place + 2 * kAhead) * bytes);
+  const char *row =
+      graph.columns.as<char>() + IndexArray(graph.offsets)[clouds.pointAt(place + kAhead)] * bytes;
+  for (int line = 0; line < 3; ++line)
+    __builtin_prefetch(row + line * Backend::kAlignment, 1);
+}
+
 /// Writes distinct points, ascending, as the row of `point`. They may be overwritten, and `spare`
 /// has room for as many. Both can be read for a vector beyond.
 inline void writeRow(const PatternView &graph, int32_t point, int32_t *points, int size,

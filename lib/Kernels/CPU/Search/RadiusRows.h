@@ -117,7 +117,8 @@ private:
       const int32_t *kept = kept_[task];
       for (int32_t place = places.begin; place < places.end; ++place) {
         int32_t point = clouds_.pointAt(place);
-        row.size = starts_[point + 1] - starts_[point];
+        prefetchRows(graph, clouds_, place);
+        row.size = IndexArray(graph.offsets)[point + 1] - IndexArray(graph.offsets)[point];
         std::copy_n(std::exchange(kept, kept + row.size), row.size, row.points);
         endRow(place);
       }

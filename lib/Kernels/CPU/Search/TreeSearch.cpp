@@ -150,11 +150,16 @@ private:
   int32_t stepsLeft_ = 0;
 };
 
+Clouds inOrderOf(const SearchTree &tree, Clouds clouds) {
+  clouds.order = tree.points;
+  return clouds;
+}
+
 struct TreeSearch final : TreeSearchKernels {
   static constexpr int32_t kGrain = 256;
 
   bool wantsLevels(const Clouds &clouds, int64_t pairs) const override {
-    constexpr int64_t kLeastTypicalSize = 512;
+    constexpr int64_t kLeastTypicalSize = 192;
     return pairs > kLeastTypicalSize * clouds.count;
   }
 
@@ -179,7 +184,9 @@ struct TreeSearch final : TreeSearchKernels {
                    const SearchQuery &query, const PatternView &graph) const override {
     Nearest::Room room(stream, query.k);
     PerThread<int32_t> spare(stream, query.k);
+    Clouds ordered = inOrderOf(tree, clouds);
     parallelForEach(stream, clouds.count, kGrain, [&](int64_t place, int thread) {
+      prefetchRows(graph, ordered, place);
       Nearest nearest(room, thread, query.k);
       Walk(clouds, tree, query, place, nearest).run();
       writeRow(graph, tree.points[place], nearest.finish(),
@@ -201,9 +208,7 @@ struct TreeSearch final : TreeSearchKernels {
       }
       return true;
     };
-    Clouds ordered = clouds;
-    ordered.order = tree.points;
-    return RadiusRows(stream, ordered, kGrain, query.mostPairs, find).run(allocate);
+    return RadiusRows(stream, inOrderOf(tree, clouds), kGrain, query.mostPairs, find).run(allocate);
   }
 };
 

@@ -152,9 +152,15 @@ struct CommonCloudKernels final : CloudKernels {
 
   static void fillLeaves(Stream &stream, Clouds clouds, double *coordinates, int32_t *points,
                          Check badPoint) {
+    [[maybe_unused]] int64_t pointBytes = clouds.dims * sizeOf(clouds.coordinates.dtype);
     auto fill = [=] SPARSE_DEVICE(int64_t place) {
       int32_t point = clouds.pointAt(place < clouds.count ? place : clouds.count - 1);
       points[place] = point;
+#ifndef __CUDACC__
+      if (constexpr int kAhead = 24; place + kAhead < clouds.count)
+        __builtin_prefetch(clouds.coordinates.as<char>() +
+                           clouds.pointAt(place + kAhead) * pointBytes);
+#endif
       for (int axis = 0; axis < clouds.dims; ++axis) {
         double value = coordinateOf(clouds, point, axis);
         if (!(std::fabs(value) < kInfinity)) {

@@ -125,7 +125,8 @@ void Searcher::allocateTree(bool hasLevels) {
 void Searcher::fillTree() {
   kernels::Clouds ordered = clouds_;
   cloudKernels_.fillTree(context_.stream(), ordered, *tree_, query_.badPoint);
-  if (context_.isHost())
+  // A device goes on, with zeros for bad points, so as not to wait.
+  if (context_.isHost() && query_.badPoint.fault->check != 0)
     context_.raiseFaults();
   if (tree_->levelCount == 0 || clouds_.dims == 0)
     return;
@@ -171,7 +172,9 @@ Ref<Pattern> Searcher::findNearest() {
                  stream, clouds_, query_, census_.pairs, graph) != SearchOutcome::Done) {
     context_.kernels<TreeSearchKernels>().findNearest(stream, clouds_, tree(), query_, graph);
   }
-  return graph_.finish();
+  Ref<Pattern> pattern = graph_.finish();
+  pattern->setRowLengthBound(query_.k);
+  return pattern;
 }
 
 Ref<Pattern> Searcher::findWithin(const Tensor &radius) {
