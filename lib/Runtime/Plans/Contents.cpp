@@ -6,11 +6,10 @@
 #include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
-namespace {
 
-/// Of the shape and some elements. It finds a candidate, and proves nothing.
 uint64_t fingerprintOf(Context &context, const Tensor &indices) {
-  constexpr int64_t kSamples = 64;
+  // A GPU hands over so few without a copy.
+  constexpr int64_t kSamples = 32;
   constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   auto hash = static_cast<uint64_t>(reinterpret_cast<uintptr_t>(&context.device()));
   for (int64_t size : indices.shape())
@@ -31,8 +30,6 @@ uint64_t fingerprintOf(Context &context, const Tensor &indices) {
     hash = hash * kOdd + kernels::IndexArray(samples)[sample * step];
   return hash;
 }
-
-} // namespace
 
 Ref<Structure> identifyContents(Context &context, const Tensor &indices, const void *asker,
                                 int64_t largest) {

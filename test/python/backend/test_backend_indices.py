@@ -24,6 +24,15 @@ def test_an_index_that_changes_in_place_is_seen(edges, device):
     assert len(report.regions) == 2
 
 
+def test_copies_of_an_index_may_differ_in_one_element(device):
+    ours, _ = compiled(layer)
+    x, w, s, t = inputs(device, nodes=1 << 10, edges=1 << 16)
+    copies = [t.clone() for _ in range(6)]
+    copies[-1][7] = (t[7] + 1) % len(x)
+    for copy in copies:
+        torch.testing.assert_close(outcome(ours, (x, w, s, copy)), outcome(layer, (x, w, s, copy)))
+
+
 def test_an_index_may_change_between_regions(device):
     def model(x, w, s, t):
         t = t.clone()

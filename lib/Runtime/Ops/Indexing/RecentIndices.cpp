@@ -2,9 +2,11 @@
 // leave nothing behind but a fingerprint.
 #include "RecentIndices.h"
 
+#include "Runtime/Plans/Contents.h"
 #include "Runtime/Plans/Reindex.h"
 #include "Runtime/Plans/Sightings.h"
 #include "sparse-mlir/Kernels/Edges/EdgeMap.h"
+#include "sparse-mlir/Support/FunctionRef.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -13,17 +15,43 @@ namespace {
 constexpr int64_t kFewestItemsOnHost = 1 << 10;
 constexpr int64_t kFewestItemsOnGpu = 1 << 16;
 
-/// Of some elements only, or on a GPU of the address. It finds a candidate, and proves nothing.
-uint64_t fingerprintOf(const Context &context, const Tensor &index, int64_t size) {
-  constexpr int64_t kSamples = 32;
-  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
-  kernels::IndexArray elements(index.array());
-  uint64_t hash = static_cast<uint64_t>(size) * kOdd + index.elements();
-  if (!context.isHost())
-    return hash * kOdd + reinterpret_cast<uintptr_t>(index.data());
-  for (int64_t sample = 0; sample <= kSamples; ++sample)
-    hash = hash * kOdd + elements[(index.elements() - 1) / kSamples * sample];
-  return hash;
+uint64_t mixed(uint64_t hash, uint64_t word) { return hash * 0x9E3779B97F4A7C15 + word; }
+
+/// Says when it may pay to wait for samples of an index on a GPU.
+class SamplingRecord {
+public:
+  /// Not for the sources and targets of a batch with new sizes, and seldom after many failures.
+  bool isPromising(uint64_t sizes) {
+    constexpr uint32_t kTries = 80, kPeriod = 2048;
+    return once_.note(sizes) && twice_.note(sizes) && sinceSuccess_++ % kPeriod < kTries;
+  }
+  void noteSuccess() { sinceSuccess_ = 0; }
+
+private:
+  Sightings once_, twice_;
+  std::atomic<uint32_t> sinceSuccess_ = 0;
+};
+
+/// The grouping that is kept under the fingerprint, if it has these keys. Otherwise that of `find`.
+Ref<Grouping> keptOr(Context &context, const Tensor &index, int64_t size, Sightings &sightings,
+                     uint64_t fingerprint, FunctionRef<Ref<Grouping>()> find) {
+  Ref<Token> token = sightings.note(fingerprint);
+  if (!token)
+    return find();
+  PlanKey key{"index", token.get(), nullptr, {size, index.elements()}};
+  Ref<Structure> kept = context.plans().find(key);
+  if (auto *known = static_cast<Grouping *>(kept.get());
+      known && context.kernels<kernels::EdgeKernels>().areEqual(
+                   context.stream(), index.array(), known->keys->array(), index.elements()))
+    return known;
+  Ref<Grouping> found = find();
+  // Batches of one size come at one address, and must not keep making the host wait.
+  constexpr int kPauseOnGpu = 32;
+  if (kept)
+    sightings.forget(fingerprint, context.isHost() ? 0 : kPauseOnGpu);
+  else
+    context.plans().insert(key, found);
+  return found;
 }
 
 Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size, bool isStrict) {
@@ -35,25 +63,29 @@ Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size
   if (index.rank() != 1 || context.isCaptured() ||
       index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();
-  static auto &sightings = *new Sightings;
-  uint64_t fingerprint = fingerprintOf(context, index, size);
-  Ref<Token> token = sightings.note(fingerprint);
-  if (!token)
-    return build();
-  PlanKey key{"index", token.get(), nullptr, {size, index.elements()}};
-  Ref<Structure> found = context.plans().find(key);
-  if (auto *known = static_cast<Grouping *>(found.get());
-      known && context.kernels<kernels::EdgeKernels>().areEqual(
-                   context.stream(), index.array(), known->keys->array(), index.elements()))
-    return known;
-  Ref<Grouping> built = build();
-  // Batches of one size come at one address, and must not keep making the host wait.
-  constexpr int kPauseOnGpu = 32;
-  if (found)
-    sightings.forget(fingerprint, context.isHost() ? 0 : kPauseOnGpu);
-  else
-    context.plans().insert(key, built);
-  return built;
+  static auto &samples = *new Sightings, &addresses = *new Sightings;
+  auto bySamples = [&](FunctionRef<Ref<Grouping>()> find) {
+    return keptOr(context, index, size, samples, mixed(fingerprintOf(context, index), size), find);
+  };
+  if (context.isHost())
+    return bySamples(build);
+  // Samples cost a wait, which the address spares an index that stays where it is.
+  static auto &sampling = *new SamplingRecord;
+  uint64_t sizes = mixed(size, index.elements());
+  auto find = [&] {
+    if (!sampling.isPromising(sizes))
+      return build();
+    bool isBuilt = false;
+    Ref<Grouping> found = bySamples([&] {
+      isBuilt = true;
+      return build();
+    });
+    if (!isBuilt)
+      sampling.noteSuccess();
+    return found;
+  };
+  return keptOr(context, index, size, addresses,
+                mixed(sizes, reinterpret_cast<uintptr_t>(index.data())), find);
 }
 
 } // namespace

@@ -10,8 +10,9 @@
 namespace sparse_mlir::runtime {
 namespace {
 
-/// The weights of the two Jacobi steps before and after a coarse correction. For real eigenvalues they
-/// make a Chebyshev polynomial of the fourth kind (Lottes, 2023), which complex ones can blow up.
+/// The weights of the two Jacobi steps before and after a coarse correction. For real eigenvalues
+/// they make a Chebyshev polynomial of the fourth kind (Lottes, 2023), which complex ones can blow
+/// up.
 std::array<double, 2> smoothingWeights(bool isDefinite) {
   constexpr double kDamped = 4.0 / 3;
   auto weightOf = [&](int step) {
