@@ -23,27 +23,44 @@ class Block:
         return Matrix.from_sorted(self.shape, keys // self.shape[1], keys % self.shape[1], ones)
 
 
+def _floyd_in_turn(candidate: Tensor, spare: Tensor) -> Tensor:
+    """Floyd's algorithm: step `j` takes its candidate, or `spare + j` if that is taken."""
+    taken: list[Tensor] = []
+    for step, wanted in enumerate(candidate):
+        is_taken = torch.zeros_like(wanted, dtype=torch.bool)
+        for earlier in taken:
+            is_taken |= earlier == wanted
+        taken.append(torch.where(is_taken, spare + step, wanted))
+    return torch.stack(taken)
+
+
+def _floyd_at_once(candidate: Tensor, spare: Tensor) -> Tensor:
+    """The same in few ops, for a GPU without a compiler."""
+    steps = torch.arange(len(candidate), device=spare.device)[:, None]
+    is_taken = ((candidate[:, None] == candidate) & (steps[:, None] > steps)).any(1)
+    # A candidate is also taken if it is the fallback of a step that fell back.
+    link = torch.where(candidate >= spare, candidate - spare, steps)
+    for _ in range((len(candidate) - 1).bit_length()):
+        is_taken, link = is_taken | is_taken.gather(0, link), link.gather(0, link)
+    return torch.where(is_taken, spare + steps, candidate)
+
+
 def _draw(offsets: Tensor, columns: Tensor, nodes: Tensor, k: int) -> tuple[Tensor, Tensor, Tensor]:
     """`k` slots for each node, which of them hold a neighbour, and the offsets of those.
 
-    It is Floyd's algorithm with all its steps at once, so a hub costs no more than any node.
+    A hub costs no more than any other node.
     """
-    first = offsets[nodes][:, None]
-    length = offsets[nodes + 1][:, None] - first
-    steps = torch.arange(k, device=nodes.device)
+    first = offsets[nodes]
+    length = offsets[nodes + 1] - first
+    steps = torch.arange(k, device=nodes.device)[:, None]
     spare = (length - k).clamp(min=0)
-    fallback = spare + steps
-    noise = torch.rand(len(nodes), k, device=nodes.device)
-    candidate = torch.minimum((noise * (fallback + 1)).long(), fallback)
-    is_taken = ((candidate[:, :, None] == candidate[:, None, :]) & (steps[:, None] > steps)).any(2)
-    # A candidate is also taken if it is the fallback of a step that fell back.
-    link = torch.where(candidate >= spare, candidate - spare, steps)
-    for _ in range((k - 1).bit_length()):
-        is_taken, link = is_taken | is_taken.gather(1, link), link.gather(1, link)
-    position = torch.where(is_taken | (length <= k), fallback, candidate)
-    is_filled = steps < length
-    ends = torch.nn.functional.pad(length[:, 0].clamp(max=k).cumsum(0), (1, 0))
-    return columns[torch.where(is_filled, first + position, 0)], is_filled, ends
+    noise = torch.rand(k, len(nodes), device=nodes.device)
+    candidate = torch.minimum((noise * (spare + steps + 1)).long(), spare + steps)
+    is_bound_by_launches = nodes.is_cuda and not torch.compiler.is_compiling()
+    drawn = (_floyd_at_once if is_bound_by_launches else _floyd_in_turn)(candidate, spare)
+    entries = torch.where(steps < length, first + torch.where(length <= k, steps, drawn), 0)
+    ends = torch.nn.functional.pad(length.clamp(max=k).cumsum(0), (1, 0))
+    return columns[entries.T].flatten(), (steps.T < length[:, None]).flatten(), ends
 
 
 class Sampler:
@@ -52,17 +69,17 @@ class Sampler:
     def __init__(self, graph: Matrix, is_compiled: bool = False) -> None:
         self._offsets, self._columns = graph.offsets.long(), graph.columns.long()
         self._numbers = torch.empty_like(self._offsets)
-        self._draw = torch.compile(_draw) if is_compiled else _draw
+        self._draw = torch.compile(_draw, dynamic=False) if is_compiled else _draw
 
     def blocks(self, nodes: Tensor, fan_outs: tuple[int, ...]) -> tuple[list[Block], Tensor]:
         """The blocks from the first layer's on, and the nodes whose features that takes."""
         blocks = []
         for k in fan_outs:
             count = len(nodes)
-            torch._dynamo.maybe_mark_dynamic(nodes, 0)
+            torch._dynamo.mark_dynamic(nodes, 0)
             slots, is_filled, offsets = self._draw(self._offsets, self._columns, nodes, k)
-            filled = is_filled.flatten().nonzero()[:, 0]
-            reached = slots.flatten()[filled]
+            filled = is_filled.nonzero()[:, 0]
+            reached = slots[filled]
             is_new = torch.zeros_like(self._numbers, dtype=torch.bool)
             is_new.index_fill_(0, reached, True).index_fill_(0, nodes, False)
             nodes = torch.cat([nodes, is_new.nonzero()[:, 0]])
