@@ -117,7 +117,9 @@ def run_training(sparse_run, steps, *flags):
     mask = rng.random((steps, 16, 16, 16)) < rng.uniform(0.02, 0.5, (steps, 1, 1, 1))
     x = rng.normal(size=(*mask.shape, 2))
     graph = jit(train).lower(kernels, cloud_at(torch.tensor(mask), torch.tensor(x)))
-    sparse_run.evaluate(graph, [*kernels, Sparse.at(mask, x)], [".npy"], *flags)
+    clouds = Sparse.at(mask, x)
+    sparse_run.evaluate(graph, [*kernels, clouds], [".npy"], *flags)
+    return clouds
 
 
 @pytest.mark.parametrize("flags", [(), ("-O0",)], ids=["optimised", "O0"])
@@ -132,6 +134,16 @@ def test_a_step_builds_each_map_once(sparse_run, device, flags):
     # window the types leave open.
     assert builds("plan_neighbours") == 2 * 4
     assert builds("plan_windows") == 2 * 2
+
+
+def test_memory_stays_level_on_changing_clouds(sparse_run, device):
+    def beyond_the_inputs(steps):
+        clouds = run_training(sparse_run, steps, "--benchmark=1", "--report=report.json")
+        report = json.loads((sparse_run.folder / "report.json").read_text())
+        assert report["system_allocations"] == 0
+        return report["peak_bytes"] - clouds.values.nbytes * 3 // 2  # Each site has two indices as well.
+
+    assert beyond_the_inputs(160) < 1.25 * beyond_the_inputs(40)
 
 
 def accuracy(run_python, device, *arguments):

@@ -8,7 +8,10 @@
 
 namespace sparse_mlir::runtime {
 
-PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progression &range);
+/// `asker` is any address that tells one op from the others. Its first range is cached, and others
+/// if they soon come again.
+PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progression &range,
+                    const void *asker = nullptr);
 PickedPattern gather(Context &context, const Pattern &pattern, int axis, const Tensor &index);
 PickedPattern broadcast(Context &context, Pattern &pattern, const Shape &shape);
 PickedPattern concatenate(Context &context, std::span<Pattern *const> parts, int axis);

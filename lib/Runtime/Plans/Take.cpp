@@ -4,6 +4,7 @@
 #include "Reindex.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "Runtime/Ops/Selection/Ranges.h"
+#include "Sightings.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
 
 namespace sparse_mlir::runtime {
@@ -194,14 +195,36 @@ PickedPattern buildBroadcast(Context &context, Pattern &pattern, const Shape &sh
   return whole.sources ? whole.from(pattern, true) : PickedPattern::inOrder(whole.pattern);
 }
 
+/// The first range that an op took of a pattern.
+struct FirstRange final : Plan {
+  explicit FirstRange(const Shape &numbers) : numbers(numbers) {}
+  int64_t bytes() const override { return 0; }
+
+  const Shape numbers;
+};
+
 } // namespace
 
-PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progression &range) {
+PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progression &range,
+                    const void *asker) {
   if (range.count == pattern.shape()[axis] && range.step == 1)
     return PickedPattern::inOrder(&pattern);
-  return cachedWithPattern<Picks>(
-      context, {"slice", &pattern, nullptr, {axis, range.first, range.count, range.step}},
-      [&] { return buildSlice(context, pattern, axis, range); });
+  auto build = [&] { return buildSlice(context, pattern, axis, range); };
+  Shape numbers{axis, range.first, range.count, range.step};
+  PlanKey ofAsker{"first range", &pattern, nullptr, {reinterpret_cast<intptr_t>(asker)}};
+  if (context.plans()
+          .get<FirstRange>(ofAsker, [&] { return make<FirstRange>(numbers); })
+          ->numbers == numbers)
+    return cachedWithPattern<Picks>(context, {"slice", &pattern, nullptr, numbers}, build);
+  // An op that goes through a data set would otherwise leave each batch, and all plans of it.
+  static auto &sightings = *new Sightings;
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  uint64_t fingerprint = pattern.id();
+  for (int64_t number : numbers)
+    fingerprint = fingerprint * kOdd + number;
+  Ref<Token> token = sightings.note(fingerprint);
+  return token ? cachedWithPattern<Picks>(context, {"slice", &pattern, token.get(), numbers}, build)
+               : build();
 }
 
 PickedPattern gather(Context &context, const Pattern &pattern, int axis, const Tensor &index) {

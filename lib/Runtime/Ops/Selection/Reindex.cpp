@@ -19,7 +19,7 @@ void execute(const UnpickCall &call) {
 void execute(const PlanSliceCall &call) {
   auto axis = static_cast<int>(call.axis());
   Progression range = rangeOf(call, call.pattern().shape()[axis]);
-  setPlanAndResult(call, slice(call.context(), call.pattern(), axis, range));
+  setPlanAndResult(call, slice(call.context(), call.pattern(), axis, range, &call.resultType()));
 }
 
 void execute(const PlanConcatCall &call) {
