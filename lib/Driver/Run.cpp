@@ -141,18 +141,32 @@ private:
 
   Executable::Values loadArguments() {
     std::vector<std::optional<InputShard>> parts = readParts();
-    Executable::Values arguments;
-    for (const io::File &file : options_.inputs) {
-      size_t index = arguments.size();
+    Executable::Values arguments(parts.size());
+    auto load = [&](size_t index) {
+      const io::File &file = options_.inputs[index];
       const ValueType &type = signature().arguments[index];
-      arguments.push_back(prefixErrors(concat("input ", index + 1), [&] {
+      arguments[index] = prefixErrors(concat("input ", index + 1), [&] {
         if (parts[index])
           return prefixErrors(io::nameOf(file),
                               [&] { return std::move(*parts[index]).place(context_); });
         HostValue value = io::read(host_, file, type);
         return prefixErrors(io::nameOf(file), [&] { return upload(context_, value, type); });
-      }));
-    }
+      });
+    };
+    std::vector<PlacedEntries> sparse;
+    for (int64_t index : executable_->sharding().arguments)
+      if (const ValueType &type = signature().arguments[index]; type.isSparse()) {
+        int64_t rows = parts[index]->wholeRows();
+        load(index);
+        Object &value = *arguments[index];
+        sparse.push_back({rows, type.isPattern ? &static_cast<Pattern &>(value)
+                                               : static_cast<Sparse &>(value).pattern.get()});
+      }
+    if (executable_->sharding().splitsValues)
+      followEntries(context_, sparse);
+    for (size_t index = 0; index < arguments.size(); ++index)
+      if (!arguments[index])
+        load(index);
     return arguments;
   }
 
@@ -172,7 +186,8 @@ private:
     divideByEntries(host_, all);
     read(false);
     if (Stopwatch partitioning; Ranks::all().size() > 1) {
-      partition(host_, all, options_.partition);
+      prefixErrors("partitioning, which --partition=rows leaves out",
+                   [&] { partition(host_, all, options_.partition); });
       partitionTime_ = partitioning.milliseconds();
     }
     return parts;

@@ -71,7 +71,8 @@ LoweredProgram::Entry readEntry(Attribute record, Attribute shardings) {
   Attribute split = shardings ? field(shardings, text(field(record, "name"))) : nullptr;
   Sharding sharding;
   if (split)
-    sharding = {list(field(split, "arguments"), integer), list(field(split, "results"), integer)};
+    sharding = {list(field(split, "arguments"), integer), list(field(split, "results"), integer),
+                static_cast<bool>(field(split, "values"))};
   auto type =
       dyn_cast<FunctionType>(expect<TypeAttr>(field(split ? split : record, "type")).getValue());
   if (!type)

@@ -104,12 +104,12 @@ def split_by_edges_and_nodes(job):
 
 
 @pytest.mark.skipif(not TOOL.with_name("sparse-opt").exists(), reason="needs sparse-opt")
-def test_random_edge_functions(on_ranks, device, pytestconfig):
+def test_random_edge_functions(scrambled, device, pytestconfig):
     first, count = (pytestconfig.getoption(name) for name in ("--fuzz-seed", "--fuzz-count"))
     jobs = (random_job(seed, make=EdgeGraph) for seed in range(first, first + max(count // 3, 20)))
     by_index = [job for job in jobs if "with_values" not in job.text and "mask_as" not in job.text]
     jobs = [job for _, job in accepted([("", split_by_edges_and_nodes(job)) for job in by_index])]
-    failures = list(find_failures(on_ranks(3), jobs, OPTIMISED))
+    failures = list(find_failures(scrambled(3), jobs, OPTIMISED))
     assert len(failures) < len(jobs) / 2
     wrong = [f"{job.name}: {why}" for job, why in failures if not is_refusal(why)]
     assert not wrong, "\n".join(wrong)

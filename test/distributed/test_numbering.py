@@ -52,6 +52,7 @@ NUMBERED = """%n = sparse.dim %a : (!a) -> tensor<i64>
     %looped = sparse.add %a, %eye : (!a, !a) -> !sparse.coo<?x?xf64>
     %running = sparse.cumsum %x : !x
     %stored = sparse.values %a : (!a) -> !v
+    %more = sparse.values %looped : (!sparse.coo<?x?xf64>) -> !v
     %relabelled = sparse.with_values %a, %u : (!a, !v) -> !a
     %taken = sparse.gather %x, %at : (!x, !i) -> !x
     %masked = sparse.multiply %x, %whole : !x
@@ -87,6 +88,7 @@ def test_ops_that_count_rows(partitioned, device):
         "looped": ("!sparse.coo<?x?xf64>", a + scipy.sparse.eye_array(NODES)),
         "running": ("!x", x.cumsum(0)),
         "stored": ("!v", a.data),
+        "more": ("!v", (a + scipy.sparse.eye_array(NODES)).sorted_indices().data),
         "relabelled": ("!a", at_entries(u)),
         "taken": ("!x", x[at]),
         "masked": ("!x", x * whole),

@@ -66,6 +66,21 @@ def test_edges_follow_their_nodes(partitioned, device):
     assert sent < 0.1 * rows_sent(partitioned(3), LAYER, inputs, "--partition=rows")[1]
 
 
+def test_weights_lie_with_their_entries(partitioned, device):
+    graph = function(
+        ["*%a: !a", "*%weights: !x"],
+        "!x",
+        """%b = sparse.with_values %a, %weights : (!a, !x) -> !h
+        %y = sparse.sum %b {axes = [1]} : (!h) -> !x
+        return %y : !x""".replace("!h", "!sparse.csr<?x?x?xf64, dense_dims = 1>"),
+    )
+    a = shuffled(grid(20))
+    weights = np.random.default_rng(0).random((a.nnz, WIDTH))
+    y, sent = rows_sent(partitioned(3), graph, [from_scipy(a), weights])
+    np.testing.assert_allclose(y, np.add.reduceat(weights, a.indptr[:-1]), rtol=1e-12)
+    assert sent < 0.1 * a.nnz
+
+
 def test_the_edges_of_a_hub_are_shared(partitioned, device):
     source, target = np.arange(90) % 30, np.where(np.arange(90) < 80, 29, 3)
     x, weight = np.arange(60.0).reshape(30, 2), np.arange(90.0)

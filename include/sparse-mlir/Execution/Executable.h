@@ -35,6 +35,8 @@ struct CompileOptions {
 /// The positions of a function's values of which a rank has only some rows.
 struct Sharding {
   std::vector<int64_t> arguments, results;
+  /// Whether the function has a tensor with a row for each entry of a split sparse value.
+  bool splitsValues = false;
 };
 
 class Executable {

@@ -21,10 +21,9 @@ void runMetis(const MetisProblem &problem) {
   void *library = dlopen(pluginPath().c_str(), RTLD_NOW | RTLD_LOCAL);
   void *entry = library ? dlsym(library, "sparse_metis") : nullptr;
   if (!entry)
-    fail("cannot load the METIS plugin: ", dlerror(), "; --partition=rows needs none");
+    fail("cannot load the METIS plugin: ", dlerror());
   if (!reinterpret_cast<MetisFunction>(entry)(&problem))
-    fail("METIS has failed on a graph of ", problem.parts.size(),
-         " vertices; use --partition=rows");
+    fail("METIS has failed on a graph of ", problem.parts.size(), " vertices");
 }
 
 int32_t scaled(int64_t weight, int64_t sum) {

@@ -2,7 +2,7 @@
 
 #include "Nodes.h"
 #include "Parts.h"
-#include "Runtime/Distributed/Numbering.h"
+#include "Runtime/Ops/Shard/Places.h"
 
 namespace sparse_mlir::driver {
 namespace {
@@ -34,7 +34,7 @@ bool isWellPlaced(const EdgeList &list) {
     int64_t atHome = 0;
     for (int64_t edge = 0; edge < list.count; ++edge)
       atHome += ownerOf(starts, nodes[edge]) == Ranks::all().rank() ? 1 : 0;
-    return !Numbering::of(nodes.total) && 4 * sumOverRanks(atHome) >= 3 * list.total;
+    return 4 * sumOverRanks(atHome) >= 3 * list.total;
   });
 }
 
@@ -109,7 +109,7 @@ void partition(Context &host, Inputs inputs, Options::Partition method) {
   bool isForced = method == Options::Partition::Metis;
   if (!hasMetis()) {
     if (isForced)
-      fail("--partition=metis needs the METIS plugin, which this build lacks; install METIS's "
+      fail("this build lacks the METIS plugin; install METIS's "
            "headers, and build with scripts/build");
     return;
   }
@@ -128,11 +128,27 @@ void partition(Context &host, Inputs inputs, Options::Partition method) {
     nodeSizes.insert(relation.rows.total);
   for (const EdgeList &list : lists)
     nodeSizes.insert(list.ends.back().total);
-  for (const EdgeList &list : lists)
-    if (list.total > 1 && !nodeSizes.contains(list.total) &&
-        !isHypersparse(list.ends.back().total, list.total) && (isForced || !isWellPlaced(list)))
+  for (const EdgeList &list : lists) {
+    int64_t nodes = list.ends.back().total;
+    // A single index may be anything, such as seeds, and follows only nodes that have moved.
+    bool gains =
+        Numbering::of(nodes) || (list.ends.size() > 1 && (isForced || !isWellPlaced(list)));
+    if (gains && list.total > 1 && !nodeSizes.contains(list.total) &&
+        !isHypersparse(nodes, list.total))
       followTargets(list);
+  }
   host.device().allocator().trim();
+}
+
+void followEntries(Context &context, std::span<const PlacedEntries> inputs) {
+  for (auto [rows, pattern] : inputs) {
+    const Numbering *numbering = Numbering::of(rows);
+    int64_t total = sumOverRanks(pattern->nnz());
+    if (numbering && total > 1 && !Numbering::of(total) &&
+        std::ranges::count(inputs, total, &PlacedEntries::rows) == 0)
+      Numbering::set(numbersOfEntries(context, *pattern, *numbering));
+  }
+  context.endOp();
 }
 
 } // namespace sparse_mlir::driver

@@ -19,6 +19,8 @@ Ref<Grouping> identity(int64_t count) {
 
 /// Its `group_sum` takes the items `chosen`, out of `count`.
 Ref<Grouping> choosing(Context &context, const IndexList &chosen, int64_t count) {
+  if (std::ssize(chosen) == count && std::ranges::is_sorted(chosen))
+    return identity(count);
   return make<Grouping>(Shape{count}, std::ssize(chosen), std::ssize(chosen), nullptr,
                         toTensor(context, chosen, context.indexTypeFor(count)));
 }
@@ -27,6 +29,12 @@ IndexList numbersOf(const Division &own) {
   const Numbering *numbering = Numbering::of(own.total);
   return numbering ? numbering->numbers
                    : listOf(own.length(), [&](int64_t row) { return own.first + row; });
+}
+
+Ref<Tensor> orderFrom(Context &context, IndexList numbers, int64_t first) {
+  for (int64_t &number : numbers)
+    number -= first;
+  return toTensor(context, numbers);
 }
 
 /// Where the entries of each index of the first dimension start, and the last end.
@@ -39,27 +47,6 @@ IndexList startsOfRows(Context &context, const Pattern &pattern) {
     ++starts[rows[entry] / inEach + 1];
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
   return starts;
-}
-
-/// Collective. The rank whose range holds a row's number finds how many entries come before it.
-IndexList orderOfEntries(Context &context, const Pattern &pattern, const Numbering &numbering) {
-  Ranks &ranks = Ranks::all();
-  if (pattern.shape()[0] != std::ssize(numbering.numbers))
-    fail("expected ", numbering.numbers.size(), " rows on this rank, found ", pattern.shape()[0]);
-  IndexList starts = startsOfRows(context, pattern);
-  RemoteElements byNumber(numbering.starts, numbering.numbers);
-  IndexList before(starts.size());
-  byNumber.write([&](int64_t row) { return starts[row + 1] - starts[row]; },
-                 [&](int64_t element, int64_t count) { before[element + 1] = count; });
-  before[0] = startsOf(ranks.allGather(std::reduce(before.begin(), before.end())))[ranks.rank()];
-  std::partial_sum(before.begin(), before.end(), before.begin());
-  before = byNumber.read(before);
-
-  int64_t first = startsOf(ranks.allGather(pattern.nnz()))[ranks.rank()];
-  IndexList order(pattern.nnz());
-  for (size_t row = 0; row < before.size(); ++row)
-    std::iota(order.begin() + starts[row], order.begin() + starts[row + 1], before[row] - first);
-  return order;
 }
 
 class RenumberedPattern final : public Plan {
@@ -121,6 +108,26 @@ Ref<Tensor> toTensor(Context &context, std::span<const int64_t> list, DType dtyp
   return Tensor::upload(context, dtype, {std::ssize(list)}, narrow.data());
 }
 
+/// The rank whose range holds a row's number finds how many entries come before it.
+IndexList numbersOfEntries(Context &context, const Pattern &pattern, const Numbering &numbering) {
+  Ranks &ranks = Ranks::all();
+  if (pattern.shape()[0] != std::ssize(numbering.numbers))
+    fail("expected ", numbering.numbers.size(), " rows on this rank, found ", pattern.shape()[0]);
+  IndexList starts = startsOfRows(context, pattern);
+  RemoteElements byNumber(numbering.starts, numbering.numbers);
+  IndexList before(starts.size());
+  byNumber.write([&](int64_t row) { return starts[row + 1] - starts[row]; },
+                 [&](int64_t element, int64_t count) { before[element + 1] = count; });
+  before[0] = startsOf(ranks.allGather(std::reduce(before.begin(), before.end())))[ranks.rank()];
+  std::partial_sum(before.begin(), before.end(), before.begin());
+  before = byNumber.read(before);
+
+  IndexList numbers(pattern.nnz());
+  for (size_t row = 0; row < before.size(); ++row)
+    std::iota(numbers.begin() + starts[row], numbers.begin() + starts[row + 1], before[row]);
+  return numbers;
+}
+
 Route Route::to(Context &context, std::span<const int64_t> places, const Counts &starts) {
   RemoteElements targets(starts, places);
   IndexList packed(places.size());
@@ -146,10 +153,8 @@ void execute(const ShardPlanNumbersCall &call) {
 
 void execute(const ShardPlanOrderCall &call) {
   Division own = Division::of(call.division());
-  IndexList order = Numbering::of(own.total) ? numbersOf(own) : IndexList();
-  for (int64_t &number : order)
-    number -= own.first;
-  call.setOrder(toTensor(call.context(), order));
+  IndexList numbers = Numbering::of(own.total) ? numbersOf(own) : IndexList();
+  call.setOrder(orderFrom(call.context(), std::move(numbers), own.first));
 }
 
 void execute(const ShardPlanEntryOrderCall &call) {
@@ -161,7 +166,10 @@ void execute(const ShardPlanEntryOrderCall &call) {
     call.setOrder(moves ? withIndexType(context, *plan->order, DType::I64) : toTensor(context, {}));
     return;
   }
-  Ref<Tensor> order = toTensor(context, orderOfEntries(context, call.pattern(), *numbering));
+  Ranks &ranks = Ranks::all();
+  int64_t first = startsOf(ranks.allGather(call.pattern().nnz()))[ranks.rank()];
+  Ref<Tensor> order =
+      orderFrom(context, numbersOfEntries(context, call.pattern(), *numbering), first);
   call.setOrder(plan ? groupSum(context, *plan, *order) : order);
 }
 

@@ -3,6 +3,7 @@
 
 #include "Runtime/Distributed/Numbering.h"
 #include "Shard.h"
+#include "sparse-mlir/Runtime/Core/Pattern.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
 
 namespace sparse_mlir::runtime {
@@ -13,8 +14,14 @@ Ref<Tensor> toTensor(Context &context, std::span<const int64_t> list, DType dtyp
 /// The user's number of this rank's `row`.
 inline int64_t numberOf(const Division &own, int64_t row) {
   const Numbering *numbering = Numbering::of(own.total);
-  return numbering ? numbering->numbers[row] : own.first + row;
+  // The nodes of a rank's own sample are as many as some split rows only by chance.
+  bool applies = numbering && std::ssize(numbering->numbers) == own.length();
+  return applies ? numbering->numbers[row] : own.first + row;
 }
+
+/// Collective. The user's numbers of this rank's entries of a pattern, whose rows have this
+/// `numbering`.
+IndexList numbersOfEntries(Context &context, const Pattern &pattern, const Numbering &numbering);
 
 /// An exchange, and the permutations before and after it.
 struct Route {

@@ -8,7 +8,8 @@ namespace sparse_mlir::compiler::sparse {
 /// On an argument that is split by rows.
 constexpr llvm::StringLiteral kShard = "sparse.shard";
 /// On a module after `--sparse-shard`. For each public function it has `{type, arguments,
-/// results}`: the type that the user wrote, and the positions of what is split.
+/// results}`: the type that the user wrote, and the positions of what is split. With the flag
+/// `values`, it uses `values` or `with_values` of a split value.
 constexpr llvm::StringLiteral kSharding = "sparse.sharding";
 /// On a module whose functions may have lost their marks: the public ones that had any.
 constexpr llvm::StringLiteral kMarked = "sparse.marked";

@@ -35,10 +35,12 @@ LogicalResult shard(ModuleOp module) {
     try {
       auto [rewritten, results] = sharder.rewrite(function, arguments, true);
       replacements.emplace_back(function, rewritten);
-      records.set(function.getName(), sharder.getDictionaryAttr(
-                                          {{"type", function.getFunctionTypeAttr()},
-                                           sharder.integers("arguments", splitPositions(arguments)),
-                                           sharder.integers("results", splitPositions(results))}));
+      NamedAttrList record({{"type", function.getFunctionTypeAttr()},
+                            sharder.integers("arguments", splitPositions(arguments)),
+                            sharder.integers("results", splitPositions(results))});
+      if (state.splitsValues)
+        record.set("values", sharder.getUnitAttr());
+      records.set(function.getName(), record.getDictionary(module.getContext()));
     } catch (const Error &error) {
       return reportAt(sharder.location, error.what());
     }

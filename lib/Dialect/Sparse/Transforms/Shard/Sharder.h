@@ -26,6 +26,8 @@ struct ShardState {
   SymbolTable symbols;
   /// Null while the function is being rewritten.
   std::map<std::pair<Operation *, Axes>, Specialized> specialized = {};
+  /// Whether any function so far has called `Sharder::storedEntriesOf`.
+  bool splitsValues = false;
 };
 
 class Sharder : public RankBuilder {
@@ -44,6 +46,11 @@ public:
   Placed split(Value original, int axis, Value division);
   /// The same, by the original's own size.
   Placed split(Value original, int axis);
+  /// `entriesOf`, for values that become a tensor of their own, or come from one.
+  Share storedEntriesOf(const Placed &sparse) {
+    state_.splitsValues = true;
+    return entriesOf(sparse);
+  }
   /// The shape that the `sizes` operands of `op` ask for.
   SizeList requestedSizes(Operation *op, ValueRange sizes);
   /// For the random numbers that one process would draw for this share, whose rows are `block`s.
