@@ -10,6 +10,9 @@ SPLIT_FEATURES = WITHOUT_DROPOUT.replace(
     "@main(%a: !graph, %x: !dense,", "@main(%a: !graph, %x: !dense {sparse.shard = 0},"
 )
 
+# Then every rank samples the whole batch, and takes a share of the sources.
+WHOLE_SEEDS = SPLIT_FEATURES.replace("!nodes {sparse.shard = 0}", "!nodes")
+
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
@@ -17,7 +20,9 @@ def folder(tmp_path_factory):
     return write_graph(tmp_path_factory.mktemp("graph"), 100_500)
 
 
-@pytest.mark.parametrize("text", [WITHOUT_DROPOUT, SPLIT_FEATURES], ids=["whole", "split"])
+@pytest.mark.parametrize(
+    "text", [WITHOUT_DROPOUT, SPLIT_FEATURES, WHOLE_SEEDS], ids=["seeds", "both", "features"]
+)
 def test_ranks_agree_with_one_process(sparse_run, on_ranks, device, folder, text):
     assert text != TEXT
     got, want = (train(run, folder, 50, 4, text=text) for run in (on_ranks(3), sparse_run))

@@ -44,3 +44,11 @@ func.func @stored_anyway(%block: !csr, %x: !rows, %sources: !index) -> (!rows, !
   %sum = sparse.matmul %block, %h : (!csr, !rows) -> !rows
   return %sum, %h : !rows, !rows
 }
+
+// CHECK-LABEL: @table_is_not_kept
+// CHECK-NOT: plan.gather_columns
+func.func @table_is_not_kept(%block: !csr, %x: !rows, %sources: !index) -> !rows {
+  %table = sparse.tanh %x : !rows
+  %sum = func.call @aggregate(%block, %table, %sources) : (!csr, !rows, !index) -> !rows
+  return %sum : !rows
+}

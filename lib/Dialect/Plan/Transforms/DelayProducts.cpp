@@ -3,9 +3,7 @@
 #include "sparse-mlir/Dialect/Plan/IR/GraphBuilder.h"
 
 namespace sparse_mlir::compiler::plan {
-namespace {
 
-/// Whether the memory of `value` is held up to `place` in any case.
 bool isAliveAt(Value value, Operation *place) {
   Block *block = place->getBlock();
   if (value.getParentBlock() != block ||
@@ -18,8 +16,6 @@ bool isAliveAt(Value value, Operation *place) {
     return !block->findAncestorOpInBlock(*user)->isBeforeInBlock(place);
   });
 }
-
-} // namespace
 
 void delayProducts(func::FuncOp function) {
   // All are decided before any moves, as a move makes MLIR number the block again.

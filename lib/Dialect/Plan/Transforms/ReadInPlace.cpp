@@ -4,6 +4,7 @@
 //     a x[i] = (a with the column j renamed i[j]) x          x[i][range] = x[i[range]]
 //
 // This runs after differentiation, so it finds the readers of the backward pass too.
+#include "DelayProducts.h"
 #include "Reorder/Features.h"
 
 namespace sparse_mlir::compiler::plan {
@@ -47,7 +48,11 @@ void readTable(Edges &edges, Operation *gather) {
       llvm::none_of(readers, llvm::IsaPred<SpmmOp, SddmmOp>) ||
       (!indexOf(gather) && llvm::any_of(readers, llvm::IsaPred<ReadRangeOp>)))
     return;
-  Value table = tableOf(gather), grouping = edges.groupingOf(gather);
+  // A table that could have gone by then may be far larger than the rows.
+  Value table = tableOf(gather);
+  if (!llvm::all_of(readers, [&](Operation *reader) { return isAliveAt(table, reader); }))
+    return;
+  Value grouping = edges.groupingOf(gather);
   for (Operation *reader : readers) {
     GraphBuilder builder(reader);
     if (isa<ReadRangeOp>(reader)) {
