@@ -36,7 +36,7 @@ def write(folder: Path, nodes: int, seed: int) -> None:
         part = slice(first, first + NODES_AT_A_TIME)
         columns[part] = draw_neighbours(random, labels[part], nodes)
     offsets = np.arange(nodes + 1, dtype=np.int32) * DEGREE
-    ones = np.ones(columns.size, np.int8)
+    ones = np.ones(columns.size, np.float32)
     adjacency = scipy.sparse.csr_array((ones, columns.ravel(), offsets), (nodes, nodes))
     features = random.standard_normal((nodes, FEATURES), np.float32)
     features += SIGNAL * random.standard_normal((COMMUNITIES, FEATURES), np.float32)[labels]

@@ -12,6 +12,15 @@
 
 namespace sparse_mlir::kernels {
 
+/// On the CPU, starts to load an element of the graph. Any position will do.
+SPARSE_INLINE void prefetchIndex([[maybe_unused]] Array array, [[maybe_unused]] int64_t position) {
+#ifndef __CUDACC__
+  uintptr_t offset = static_cast<uintptr_t>(position) * (array.dtype == DType::I32 ? 4 : 8);
+  __builtin_prefetch(
+      reinterpret_cast<const void *>(reinterpret_cast<uintptr_t>(array.data) + offset));
+#endif
+}
+
 /// The entries of one of the graph's rows.
 struct GraphRow {
   /// A node that is out of range has none.
@@ -133,6 +142,9 @@ struct Sampler {
     int64_t count = problem.nodeCount * k;
     Slots slots{count, stream.scratch<Index>(count), stream.scratch<Index>(problem.nodeCount)};
     auto draw = [=] SPARSE_DEVICE(int64_t row) {
+      constexpr int64_t kAhead = 8;
+      if (row + kAhead < problem.nodeCount)
+        prefetchIndex(problem.graph.offsets, IndexArray(problem.nodes)[row + kAhead]);
       int64_t node = IndexArray(problem.nodes)[row];
       GraphRow stored(problem.graph, node);
       Index *entries = slots.entries + row * k;
@@ -241,6 +253,9 @@ struct Sampler {
     auto markRun = [=] SPARSE_DEVICE(int64_t begin, int64_t end) {
       // In a loop of their own, the loads need not wait for the atomic writes.
       for (int64_t item = begin; !above.words && item < end; ++item) {
+        constexpr int64_t kAhead = 96;
+        if (item >= rows && item + kAhead < end)
+          prefetchIndex(problem.graph.columns, slots.entries[item - rows + kAhead]);
         int64_t key = -1;
         if (item < rows)
           key = IndexArray(problem.nodes)[item];

@@ -27,15 +27,23 @@ public:
 
   SPARSE_INLINE int64_t fallback(int64_t step) const { return firstFallback_ + step; }
 
-  /// Takes the first `count` steps one by one, in quadratic time.
+  /// Takes all `k` steps one by one, in quadratic time at worst.
   template <class Index>
-  SPARSE_INLINE void takeInTurn(int count, Index *taken) const {
-    for (int step = 0; step < count; ++step) {
+  SPARSE_INLINE void takeInTurn(int k, Index *taken) const {
+    // A bit for each remainder that has been taken. In a short row, that is the position itself.
+    constexpr int kRemainders = 64;
+    uint64_t seen = 0;
+    bool isShort = fallback(k) <= kRemainders;
+    for (int step = 0; step < k; ++step) {
       auto wanted = static_cast<Index>(candidate(step));
-      bool isTaken = false;
-      for (int earlier = 0; earlier < step; ++earlier)
-        isTaken |= taken[earlier] == wanted;
+      bool isTaken = (seen >> (wanted & (kRemainders - 1)) & 1) != 0;
+      if (!isShort && isTaken) {
+        isTaken = false;
+        for (int earlier = 0; earlier < step; ++earlier)
+          isTaken |= taken[earlier] == wanted;
+      }
       taken[step] = isTaken ? static_cast<Index>(fallback(step)) : wanted;
+      seen |= uint64_t{1} << (taken[step] & (kRemainders - 1));
     }
   }
 
