@@ -1,4 +1,5 @@
-"""How time grows with threads, entries and edges, and how fast a large text file is read."""
+"""How time grows with threads, entries and edges, what solvers gain from cores and a GPU, and how
+fast a large text file is read."""
 
 import argparse
 import json
@@ -34,6 +35,7 @@ DEFAULT_ROWS = {
     "threads": ["add_union", "from_coo", "transpose", "matmul_1", *COMPUTE_BOUND],
     "entries": ["add_shared", "from_coo", "transpose", "matmul_1", "matmul_16", "softmax"],
     "edges": ["edges/*"],
+    "solvers": ["*"],
 }
 DEFAULT_GRAPHS = {
     "threads": ["rmat17", "mesh50"],
@@ -42,6 +44,14 @@ DEFAULT_GRAPHS = {
     "edges": ["mesh17", "mesh36"],
     "reading": ["mesh49", "mesh105"],
 }
+SOLVER_WORKLOADS = {
+    "solve_cholesky": ["poisson2d1000", "poisson3d50", "poisson3d101"],
+    "solve_stokes": ["stokes3d14"],
+    "amg_poisson": ["poisson1024x1024", "poisson100x100x100"],
+    "amg_elasticity": ["elasticity500x500"],
+}
+#: One core would take minutes.
+TOO_LARGE_FOR_ONE_CORE = "poisson3d101"
 
 
 def _verdict(is_met: bool) -> str:
@@ -80,6 +90,30 @@ def over_threads(launcher: Launcher, rows: list[Row], calls: int) -> None:
             is_bound = row.name in COMPUTE_BOUND and gains
             verdict = _verdict(gains[0] >= LEAST_GAIN) if is_bound else ""
             print_line(row.name, name, number(alone), *map(number, gains), verdict)
+
+
+def solvers(launcher: Launcher, rows: list[Row]) -> None:
+    """Our own times for a first call and for new values."""
+    host = launcher.machine
+    machines = {"1 core": replace(host, threads=1), f"{host.threads} cores": host}
+    if torch.cuda.is_available():
+        machines["GPU"] = replace(host, device="cuda")
+    print_header("Row", "Workload", *(f"{name}: first / new, ms" for name in machines))
+    for row, name in ((r, n) for r in rows for n in SOLVER_WORKLOADS.get(r.name, [])):
+        case = row.build(Workload(name, "cpu", None))
+        cells, expected = [], None
+        for launcher.machine in machines.values():
+            if name == TOO_LARGE_FOR_ONE_CORE and launcher.machine.threads < host.threads:
+                cells.append("")
+                continue
+            report, [x] = Run(launcher, case, 1).finish()
+            expected = x if expected is None else expected
+            allowed = 0 if launcher.machine.device == "cpu" else 1e-6 * expected.norm()
+            if not (x.cpu() - expected).norm() <= allowed:
+                raise RuntimeError(f"the solutions of {name} differ")
+            cells.append(f"{number(report['cold_ms'])} / {number(report['warm_ms'])}")
+        print_line(row.name, name, *cells)
+    launcher.machine = host
 
 
 def _growth(workloads: list[Workload], figures: list[tuple[float, float]]) -> list[str]:
@@ -152,7 +186,7 @@ def reading(launcher: Launcher, pair: list[Workload]) -> None:
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="scripts/bench scaling", description=__doc__)
     option = parser.add_argument
-    option("tables", nargs="+", choices=DEFAULT_GRAPHS)
+    option("tables", nargs="+", choices=[*DEFAULT_GRAPHS, "solvers"])
     option("--threads", type=int, default=len(os.sched_getaffinity(0)), help="default: all cores")
     option("--rows", nargs="+", metavar="PATTERN", help="rows of the benchmark that take a graph")
     option("--graphs", nargs=2, metavar="NAME", help="two other graphs, the smaller first")
@@ -162,6 +196,9 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _print_table(table: str, launcher: Launcher, options: argparse.Namespace) -> None:
+    if table == "solvers":
+        solvers(launcher, select(all_rows("cpu", None, None), options.rows or DEFAULT_ROWS[table]))
+        return
     graphs = options.graphs or DEFAULT_GRAPHS[table]
     pair = [Workload(name, "cpu", None) for name in graphs]
     if table == "reading":
