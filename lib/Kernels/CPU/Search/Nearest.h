@@ -41,6 +41,8 @@ HWY_INLINE uint32_t lanesAtMost(const T *values, T limit) {
     uint8_t bytes[8] = {};
     hn::StoreMaskBits(d, hn::Le(hn::LoadU(d, values + first), hn::Set(d, limit)), bytes);
     lanes |= (kGroupLanes<T> > 8 ? bytes[0] | uint32_t{bytes[1]} << 8 : bytes[0]) << first;
+    // Keeps the compiler from gathering the masks in a vector, which is slower.
+    asm("" : "+r"(lanes));
   }
   return lanes;
 }
@@ -61,8 +63,9 @@ HWY_INLINE std::optional<T> limitOfLeast(T *values, int size, int least, int mos
   T low = hn::GetLane(hn::MinOfLanes(d, lows)), high = hn::GetLane(hn::MaxOfLanes(d, highs));
   hn::StoreU(hn::Set(d, std::numeric_limits<T>::infinity()), d, values + size);
   T lowCount = 0.5, highCount = static_cast<T>(size), wanted = static_cast<T>(least + most) / 2;
-  for (int tries = 0; tries < kMostTries && high - low < std::numeric_limits<T>::infinity();
-       ++tries) {
+  if (!(low < high && high - low < std::numeric_limits<T>::infinity()))
+    return std::nullopt;
+  for (int tries = 0; tries < kMostTries; ++tries) {
     T limit = low + (high - low) * ((wanted - lowCount) / (highCount - lowCount));
     auto counts = hn::Zero(integers);
     for (int i = 0; i < size; i += kGroupLanes<T>) {
@@ -88,7 +91,7 @@ public:
     Room(Stream &stream, int32_t k)
         : measures(stream, capacityFor(k)), points(stream, capacityFor(k)),
           spare(stream, capacityFor(k)) {}
-    static int64_t capacityFor(int64_t k) { return k + k / 2 + 2 * kFanOut; }
+    static int64_t capacityFor(int64_t k) { return 2 * (k + kFanOut); }
 
     PerThread<double> measures;
     PerThread<int32_t> points;
@@ -104,14 +107,9 @@ public:
 
   /// Offers the members of a group that have a bit in `lanes`.
   HWY_INLINE void offer(const double *measures, const int32_t *points, uint32_t lanes) {
-    int size = size_;
-    for (; lanes != 0; lanes &= lanes - 1, ++size) {
-      measures_[size] = measures[std::countr_zero(lanes)];
-      points_[size] = points[std::countr_zero(lanes)];
-    }
-    size_ = size;
+    size_ = append(size_, measures, points, lanes);
     if (size_ >= full_)
-      thinOut(k_ + k_ / 8);
+      thinOut(k_ + k_ / 4);
   }
 
   /// The `k` points, in no order, with room for `kFanOut` more. So many must have been offered.
@@ -122,16 +120,22 @@ public:
   }
 
 private:
+  HWY_INLINE int append(int size, const double *measures, const int32_t *points, uint32_t lanes) {
+    for (; lanes != 0; lanes &= lanes - 1, ++size) {
+      measures_[size] = measures[std::countr_zero(lanes)];
+      points_[size] = points[std::countr_zero(lanes)];
+    }
+    return size;
+  }
+
   void thinOut(int most) {
-    full_ = k_ + int64_t{k_} / 2 + 4;
+    full_ = int64_t{2} * k_ + 2;
     if (std::optional<double> limit =
             limitOfLeast(measures_, size_, k_, std::min(most, size_ - 1))) {
       int kept = 0;
-      for (int i = 0, size = size_; i < size; ++i) {
-        double measure = measures_[i];
-        measures_[kept] = measure;
-        points_[kept] = points_[i];
-        kept += measure <= *limit ? 1 : 0;
+      for (int first = 0, size = size_; first < size; first += kFanOut) {
+        uint32_t lanes = lanesAtMost(measures_ + first, *limit) & lanesIn(first, 0, size);
+        kept = append(kept, measures_ + first, points_ + first, lanes);
       }
       size_ = kept;
       bound_ = std::min(bound_, {*limit, kNoPoint});

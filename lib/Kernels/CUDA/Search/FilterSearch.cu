@@ -103,6 +103,7 @@ __global__ void __launch_bounds__(kRowThreads)
   int count = 0;
   for (int32_t leaf = row.leaves.begin + laneNumber(); leaf < row.leaves.end; leaf += kWarpSize)
     count += countLanes(row.at(leaf).sure);
+  warpSync();
   row.measureOpen([&, limit = progress.limit](int32_t place, Neighbour other, bool isOne) {
     if (isOne && other.measure <= limit) {
       atomicOr(&row.marks[place / kFanOut - row.leaves.begin].sure, LaneMask{1} << place % kFanOut);

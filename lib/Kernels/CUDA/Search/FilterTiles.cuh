@@ -204,7 +204,7 @@ __global__ void __launch_bounds__(kRowThreads) findMinima(const __grid_constant_
 __global__ void __launch_bounds__(kRowThreads)
     limitByMinima(const __grid_constant__ Filter filter) {
   // Upper bounds are positive, and so their bits ascend with them. The last of those do not matter.
-  constexpr int kFirstBit = 30, kLastBit = 12, kHeld = 2;
+  constexpr int kFirstBit = 30, kLastBit = 12, kHeld = 4;
   if (warpIndex() >= filter.rows.size() || filter.counts.progress->isStopped())
     return;
   const int *minima = reinterpret_cast<const int *>(filter.minima) +
