@@ -209,3 +209,12 @@ def test_too_many_pairs(sparse_run, device, op, dims, cause):
     text = search_graph(op, inputs, {"k": 10**6} if op == "knn_graph" else {})
     message = sparse_run.error(text, *sparse_run.input_flags(inputs), "--memory-limit=200M")
     assert re.search(rf"graph.mlir:2.*{op}.*{cause}", message)
+
+
+def test_a_hub_is_not_taken_for_too_many_pairs(sparse_run, device):
+    """Copies of the centre of a sphere see all of it, and the others next to nothing."""
+    points = np.random.default_rng(0).standard_normal((6000, 32))
+    points /= np.linalg.norm(points, axis=1, keepdims=True)
+    points[::40] = 0
+    jobs = list(searches("hubs", points.astype(np.float32), 1.001))
+    run_jobs(sparse_run, jobs, Mode("tight", ("--memory-limit=60M",)))

@@ -1,6 +1,8 @@
 // Makes a graph of rows whose lengths are not known beforehand. Include it after `Nearest.h`.
 #include "Kernels/CPU/Core/Loops.h"
 
+#include <random>
+
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
@@ -48,6 +50,8 @@ public:
 
   SearchOutcome run(AllocateGraph allocate) {
     constexpr int64_t kGuessedRow = 64;
+    if (isFarTooLarge())
+      return SearchOutcome::TooManyPairs;
     int64_t guess = grain_ * std::min<int64_t>(clouds_.largest, kGuessedRow);
     count(true, tasks_ / kSampleStep * guess);
     int64_t unsampled = tasks_ - tasks_ / kSampleStep;
@@ -72,6 +76,37 @@ private:
             static_cast<int32_t>(std::min<int64_t>((task + 1) * grain_, clouds_.count))};
   }
 
+  /// To count as many pairs as memory holds takes seconds, so random rows are counted first. A
+  /// graph that fits gives such a sample with a chance below e^-70, by Chernoff's bound.
+  bool isFarTooLarge() {
+    constexpr double kCertainty = 70;
+    if (int64_t{clouds_.count} * clouds_.largest <= mostPairs_)
+      return false;
+    std::mt19937 random(0); // NOLINT(bugprone-random-generator-seed): runs must repeat
+    std::uniform_int_distribution<int32_t> anyPlace(0, clouds_.count - 1);
+    for (int64_t rows = 32; rows <= clouds_.count / kSampleStep; rows *= 4) {
+      auto *places = stream_.scratch<int32_t>(rows);
+      std::generate_n(places, rows, [&] { return anyPlace(random); });
+      std::atomic<int64_t> pairs = 0;
+      parallelTasks(stream_, rows, [&](int64_t row, int thread) {
+        RowBuffer uncollected{nullptr, -1};
+        if (!isStopped_ &&
+            !find_({places[row], places[row] + 1}, thread, uncollected, [](int32_t) {}))
+          isStopped_ = true;
+        pairs += uncollected.size;
+      });
+      // In units of the longest row that there can be.
+      double found = static_cast<double>(pairs) / clouds_.largest;
+      double fitting = static_cast<double>(mostPairs_) / clouds_.count * static_cast<double>(rows) /
+                       clouds_.largest;
+      if (found <= fitting)
+        return false;
+      if (found * std::log(found / fitting) - found + fitting > kCertainty)
+        return true;
+    }
+    return false;
+  }
+
   void count(bool isSample, int64_t room) {
     // Keeping rows must not be what exhausts the memory.
     room = room > mostPairs_ / 8 || isStopped_ ? 0 : room;
@@ -87,7 +122,9 @@ private:
       auto endRow = [&](int32_t place) {
         starts_[clouds_.pointAt(place)] = rows.size - std::exchange(counted, rows.size);
       };
-      if (!find_(placesOf(task), thread, rows, endRow) || (pairs_ += rows.size) > mostPairs_)
+      bool goesOn = find_(placesOf(task), thread, rows, endRow);
+      pairs_ += rows.size;
+      if (!goesOn || pairs_ > mostPairs_)
         isStopped_ = true;
       int64_t first = rows.size > rows.capacity ? room + 1 : used.fetch_add(rows.size);
       kept_[task] = first + rows.size <= room ? pool + first : nullptr;
