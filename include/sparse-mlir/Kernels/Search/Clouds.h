@@ -56,20 +56,18 @@ struct SearchTree {
   static constexpr int kMostLevels = 6;
   SPARSE_INLINE static constexpr int spanBits(int level) { return (level + 1) * kFanOutBits; }
 
-  struct Level {
-    /// `[groups, dims, 2, kFanOut]`: the low and the high end of each node's box.
-    double *boxes;
-    /// The lowest point of each node, by which a search skips those that could only tie and lose.
-    int32_t *lowest;
-  };
-
   /// `[leaves, dims, kFanOut]`.
   double *coordinates;
   /// The point at each place.
   int32_t *points;
   /// The last has one group. With none there are only points, and a search reads whole clouds.
   int32_t levelCount;
-  Level levels[kMostLevels];
+  // These are no array of structs: after one, GCC 12's `__builtin_clear_padding`, which a launch on
+  // a GPU applies to its parameters, clears the wrong bytes.
+  /// `[groups, dims, 2, kFanOut]`: the low and the high end of each node's box.
+  double *boxes[kMostLevels];
+  /// The lowest point of each node, by which a search skips those that could only tie and lose.
+  int32_t *lowest[kMostLevels];
 };
 
 struct CloudKernels : KernelFamily {

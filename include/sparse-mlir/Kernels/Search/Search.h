@@ -15,7 +15,8 @@ struct SearchQuery {
   int32_t loops;
   Check badPoint;
   Check badRadius;
-  /// A search stops once it has counted more pairs than this.
+  /// What the memory limit can hold. A search stops once it has counted more, and keeps its
+  /// scratch memory well below that.
   int64_t mostPairs;
 
   /// How many of the nearest a point has in a cloud of `size`.

@@ -113,9 +113,9 @@ private:
 
   void visitGroup(int level, int32_t group) {
     HWY_ALIGN double measures[kFanOut];
-    measureGroup<2>(tree_.levels[level].boxes + int64_t{group} * dims_ * 2 * kFanOut, measures);
+    measureGroup<2>(tree_.boxes[level] + int64_t{group} * dims_ * 2 * kFanOut, measures);
     int32_t first = group * kFanOut;
-    const int32_t *lowest = tree_.levels[level].lowest + first;
+    const int32_t *lowest = tree_.lowest[level] + first;
     PlaceRange nodes = nodesOf(cloud_, level);
     uint32_t lanes = lanesIn(first, nodes.begin, nodes.end);
     lanes &= lanesAtMost(measures, collector_.bound().measure);

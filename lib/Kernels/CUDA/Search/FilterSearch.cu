@@ -151,7 +151,8 @@ public:
     filter.rowLeaves = clouds.largest / kFanOut + 2;
     int64_t leastTeams = ceilDiv(3 * (int64_t{query.k} + 1), kFanOut);
     int64_t perRow = filter.rowLeaves + (query.radius ? 0 : leastTeams * kFanOut / 2);
-    rows_ = static_cast<int32_t>(std::min(places, roundUp(kMostMarks / perRow + 1, kFanOut)));
+    int64_t marks = std::min(kMostMarks, query.mostPairs / 16);
+    rows_ = static_cast<int32_t>(std::min(places, roundUp(marks / perRow + 1, kFanOut)));
     filter.teams =
         static_cast<int32_t>(std::min({std::max(leastTeams, kBusyWarps * kFanOut / rows_),
                                        int64_t{filter.rowLeaves}, kMostTeams}));
@@ -193,7 +194,7 @@ struct FilterSearch final : FilterSearchKernels {
                             int64_t pairs, const PatternView &graph) const override {
     Bands bands(stream, clouds, query, pairs);
     const Filter &filter = bands.filter;
-    NearestRoom room(stream, clouds.count, query.k);
+    NearestRoom room(stream, clouds.count, query);
     bands.forEach([&] {
       bands.launchTiles(findMinima);
       launch(stream, limitByMinima, warps(filter.rows.size()), filter);

@@ -130,12 +130,13 @@ __device__ __forceinline__ Neighbour neighbourFrom(Neighbour own, int lane) {
 /// Global memory for `ManyNearest`, with a share for each warp that runs.
 struct NearestRoom {
   /// Each warp takes several rows, if their room would otherwise be large.
-  NearestRoom(Stream &stream, int64_t rows, int32_t k) : warps(rows) {
+  NearestRoom(Stream &stream, int64_t rows, const SearchQuery &query) : warps(rows) {
     constexpr int64_t kMostNeighbours = int64_t{1} << 23, kLeastWarps = 256;
-    if (k <= kWarpSize)
+    if (query.k <= kWarpSize)
       return;
-    capacity = 2 * int64_t{k} + kWarpSize;
-    warps = roundUp(std::min(rows, std::max(kMostNeighbours / capacity, kLeastWarps)), kRowWarps);
+    capacity = 2 * int64_t{query.k} + kWarpSize;
+    int64_t neighbours = std::min(kMostNeighbours, query.mostPairs / 32);
+    warps = roundUp(std::min(rows, std::max(neighbours / capacity, kLeastWarps)), kRowWarps);
     piles = stream.scratch<Neighbour>(warps * capacity);
   }
 

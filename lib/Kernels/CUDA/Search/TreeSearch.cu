@@ -93,9 +93,8 @@ private:
     LaneMask lanes = lanesIn(first, nodes.begin, nodes.end);
     Neighbour own = {0, 0};
     if (nodes.size() > 1) {
-      const SearchTree::Level &level = search_.tree.levels[kLevel];
-      own.point = __ldg(level.lowest + first + laneNumber());
-      own.measure = measureLane<2>(level.boxes, group);
+      own.point = __ldg(search_.tree.lowest[kLevel] + first + laneNumber());
+      own.measure = measureLane<2>(search_.tree.boxes[kLevel], group);
       lanes &= warpBallot(own < collector_.bound());
     }
     while (lanes != 0 && stepsLeft_ > 0) {
@@ -192,7 +191,7 @@ __global__ void beginSearch(SearchQuery query, Progress *progress) {
 
 void launchNearest(Stream &stream, const TreeQuery &search, RowSample sample,
                    const PatternView &graph) {
-  NearestRoom room(stream, sample.rows, search.query.k);
+  NearestRoom room(stream, sample.rows, search.query);
   launch(stream, room.piles ? listNearest<ManyNearest> : listNearest<FewNearest>, warps(room.warps),
          search, sample, room, graph);
 }

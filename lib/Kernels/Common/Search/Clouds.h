@@ -23,7 +23,8 @@ SPARSE_INLINE int32_t widthInBits(uint64_t number) {
 #endif
 }
 
-/// Where the low end of a node's box lies in `Level::boxes`. The high end is `kFanOut` further.
+/// Where the low end of a node's box lies in `SearchTree::boxes`. The high end is `kFanOut`
+/// further.
 SPARSE_INLINE int64_t boxAt(int64_t node, int dims, int axis) {
   return ((node >> kFanOutBits) * dims + axis) * 2 * kFanOut + (node & (kFanOut - 1));
 }
@@ -32,6 +33,11 @@ SPARSE_INLINE int64_t boxAt(int64_t node, int dims, int axis) {
 SPARSE_INLINE int64_t coordinateAt(int64_t place, int dims, int axis) {
   return ((place >> kFanOutBits) * dims + axis) * kFanOut + (place & (kFanOut - 1));
 }
+
+struct TreeLevel {
+  double *boxes;
+  int32_t *lowest;
+};
 
 /// How the points of a run get their keys.
 struct RunAxis {
@@ -65,11 +71,12 @@ struct CommonCloudKernels final : CloudKernels {
   void fillTree(Stream &stream, const Clouds &clouds, const SearchTree &tree,
                 Check badPoint) const override {
     fillLeaves(stream, clouds, tree.coordinates, tree.points, badPoint);
-    SearchTree::Level below = {tree.coordinates, tree.points};
+    TreeLevel below = {tree.coordinates, tree.points};
     for (int level = 0; level < tree.levelCount; ++level) {
+      TreeLevel filled = {tree.boxes[level], tree.lowest[level]};
       fillLevel(stream, below, level == 0 ? 1 : 2, nodesOf({0, clouds.count}, level).end,
-                clouds.dims, tree.levels[level]);
-      below = tree.levels[level];
+                clouds.dims, filled);
+      below = filled;
     }
   }
 
@@ -82,7 +89,7 @@ struct CommonCloudKernels final : CloudKernels {
     int keyBits = std::min(kMostKeyBits, 64 - partBits);
     int level = std::min(runBits / kFanOutBits, tree.levelCount) - 1;
     auto *axes = stream.scratch<RunAxis>(runs);
-    chooseAxes(stream, tree.levels[level].boxes, nodesOf({0, clouds.count}, level).end,
+    chooseAxes(stream, tree.boxes[level], nodesOf({0, clouds.count}, level).end,
                runBits - SearchTree::spanBits(level), clouds.dims, keyBits, runs, axes);
     sortAlong(stream, clouds, tree, axes, runBits, {keyBits, keyBits + partBits}, order);
   }
@@ -174,8 +181,8 @@ struct CommonCloudKernels final : CloudKernels {
   }
 
   /// A child has two `ends` on each axis, or one if it is a point.
-  static void fillLevel(Stream &stream, SearchTree::Level below, int ends, int64_t nodes, int dims,
-                        SearchTree::Level level) {
+  static void fillLevel(Stream &stream, TreeLevel below, int ends, int64_t nodes, int dims,
+                        TreeLevel level) {
     auto fill = [=] SPARSE_DEVICE(int64_t item) {
       int64_t node = item / (dims + 1), copied = node < nodes ? node : nodes - 1;
       auto axis = static_cast<int>(item % (dims + 1));

@@ -64,6 +64,10 @@ Searcher::Searcher(Context &context, const Tensor &points, const Tensor *batch, 
     groupClouds(*batch);
   query_.k = std::max(query_.nearestIn(clouds_.largest), 0);
   query_.badPoint = context.check(describeBadPoint, dims);
+  int64_t limit = context.device().allocator().limit();
+  // More pairs than 32 bits can count take wide indices.
+  query_.mostPairs =
+      std::clamp<int64_t>(INT32_MAX, limit / sizeOf(DType::I64), limit / sizeOf(DType::I32));
 }
 
 void Searcher::groupClouds(const Tensor &batch) {
@@ -117,8 +121,8 @@ void Searcher::allocateTree(bool hasLevels) {
   tree.points = allocateInTree<int32_t>(members);
   while (hasLevels && members > kFanOut) {
     members = roundUp(members / kFanOut, kFanOut);
-    tree.levels[tree.levelCount++] = {allocateInTree<double>(2 * members * clouds_.dims),
-                                      allocateInTree<int32_t>(members)};
+    tree.boxes[tree.levelCount] = allocateInTree<double>(2 * members * clouds_.dims);
+    tree.lowest[tree.levelCount++] = allocateInTree<int32_t>(members);
   }
 }
 
@@ -179,12 +183,8 @@ Ref<Pattern> Searcher::findNearest() {
 
 Ref<Pattern> Searcher::findWithin(const Tensor &radius) {
   kernels::Stream &stream = context_.stream();
-  int64_t limit = context_.device().allocator().limit();
   query_.radius = radius.array();
   query_.badRadius = context_.check(describeBadRadius);
-  // More pairs than 32 bits can count take wide indices.
-  query_.mostPairs =
-      std::clamp<int64_t>(INT32_MAX, limit / sizeOf(DType::I64), limit / sizeOf(DType::I32));
   auto allocate = [&](int64_t nnz) { return allocateGraph(nnz); };
   SearchOutcome outcome = SearchOutcome::Stopped;
   if (prefersFilter()) {
@@ -197,6 +197,7 @@ Ref<Pattern> Searcher::findWithin(const Tensor &radius) {
   if (outcome == SearchOutcome::Done)
     return graph_.finish();
   context_.raiseFaults();
+  int64_t limit = context_.device().allocator().limit();
   fail("the graph has over ", query_.mostPairs, " pairs: out of memory on ",
        context_.device().kind(), ", with a limit of ", formatBytes(static_cast<double>(limit)),
        "; choose a smaller radius, or sparse.knn_graph");
