@@ -60,7 +60,7 @@ def _draw(offsets: Tensor, columns: Tensor, nodes: Tensor, k: int) -> tuple[Tens
     drawn = (_floyd_at_once if is_bound_by_launches else _floyd_in_turn)(candidate, spare)
     entries = torch.where(steps < length, first + torch.where(length <= k, steps, drawn), 0)
     ends = torch.nn.functional.pad(length.clamp(max=k).cumsum(0), (1, 0))
-    return columns[entries.T].flatten(), (steps.T < length[:, None]).flatten(), ends
+    return columns[entries.T].flatten(), (length[:, None] > steps.T).flatten(), ends
 
 
 class Sampler:
