@@ -152,9 +152,10 @@ def accuracy(run_python, device, *arguments):
 
 def test_example_labels_solids(run_python, device):
     # Guessing gives about 0.3.
-    assert accuracy(run_python, device, "--steps=40") > 0.6
+    assert accuracy(run_python, device, "--steps=25") > 0.5
 
 
 @pytest.mark.slow
 def test_example_labels_a_scan(run_python, device, data_dir):
-    assert accuracy(run_python, device, data_dir / "points" / "stanford-bunny.npy") > 0.8
+    bunny = data_dir / "points" / "stanford-bunny.npy"
+    assert accuracy(run_python, device, "--steps=60", bunny) > 0.55

@@ -77,33 +77,36 @@ HWY_NOINLINE void convolvePanel(const Pairs &pairs, Rows<const A> values, const 
   }
 }
 
-/// Adds the outer products of `kRows` channels, from `first` on, of each pair's source with its
-/// target's row of a panel.
+/// `correlate` copies this many channels of each pair's source side by side. In place, the rows of
+/// a wide layer would fall into few sets of the cache.
+constexpr int64_t kBlockChannels = 32;
+
+/// Adds the outer products of `kRows` channels of each pair's row of a block with its target's row
+/// of a panel.
 template <class A, int kRows, int kVectors = kPanelVectors>
-HWY_NOINLINE void correlateStrip(const Pairs &pairs, Rows<const A> values, int64_t first,
-                                 const A *panel, int64_t width, Rows<A> sums) {
+HWY_NOINLINE void correlateStrip(const Pairs &pairs, const A *block, int64_t first, const A *panel,
+                                 int64_t width, Rows<A> sums) {
   if constexpr (kVectors > 1)
     if (width <= (kVectors - 1) * kLanes<A>)
-      return correlateStrip<A, kRows, kVectors - 1>(pairs, values, first, panel, width, sums);
+      return correlateStrip<A, kRows, kVectors - 1>(pairs, block, first, panel, width, sums);
   RegisterTile<A, kRows, kVectors> strip;
-  for (int pair = 0; pair < pairs.count; ++pair) {
-    const A *source = values[pairs.sources[pair]] + first;
+  const A *source = block + first;
+  for (int pair = 0; pair < pairs.count; ++pair, source += kBlockChannels)
     strip.add([&](int row) { return source[row]; }, panel + pairs.targets[pair] * kPanelWidth<A>);
-  }
   strip.addTo([&](int row) { return sums[first + row]; });
 }
 
 template <class A>
-void correlatePanel(const Pairs &pairs, Rows<const A> values, int64_t depth, const A *panel,
+void correlatePanel(const Pairs &pairs, const A *block, int64_t depth, const A *panel,
                     int64_t width, Rows<A> sums) {
   // Short strips are slow, so 8 rows are two of 4.
   int64_t row = 0;
   for (; row + kStripRows <= depth && row + 8 != depth; row += kStripRows)
-    correlateStrip<A, kStripRows>(pairs, values, row, panel, width, sums);
+    correlateStrip<A, kStripRows>(pairs, block, row, panel, width, sums);
   for (; row + 4 <= depth; row += 4)
-    correlateStrip<A, 4>(pairs, values, row, panel, width, sums);
+    correlateStrip<A, 4>(pairs, block, row, panel, width, sums);
   for (; row < depth; ++row)
-    correlateStrip<A, 1>(pairs, values, row, panel, width, sums);
+    correlateStrip<A, 1>(pairs, block, row, panel, width, sums);
 }
 
 /// Writes whole vectors, which end in zeros.
@@ -114,6 +117,17 @@ HWY_INLINE void widenRow(const T *from, int64_t count, Accumulator<T> *to) {
   for (int64_t i = 0; i < count; i += kStep)
     hn::Store(i + kStep <= count ? loadWide(d, from + i) : loadWideFirst(d, from + i, count - i), d,
               to + i);
+}
+
+/// Fills a block with `depth` channels of each pair's source.
+template <class T>
+HWY_NOINLINE void gatherBlock(const Pairs &pairs, Rows<const T> values, int64_t depth,
+                              Accumulator<T> *block) {
+  for (int pair = 0; pair < pairs.count; ++pair, block += kBlockChannels)
+    if (depth == kBlockChannels)
+      widenRow(values[pairs.sources[pair]], kBlockChannels, block);
+    else
+      widenRow(values[pairs.sources[pair]], depth, block);
 }
 
 /// A source is read many times, so one of 16 bits is converted first.
@@ -230,7 +244,7 @@ template <class T>
 void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   using A = Accumulator<T>;
   constexpr int64_t kTaskTaps = 9;
-  constexpr int64_t kMostParts = 64;
+  constexpr int64_t kMostParts = 32;
   constexpr int64_t kMostSums = 1 << 23;
   constexpr int64_t kFewestTiles = 4;
   const NeighbourTable &table = problem.table;
@@ -243,9 +257,10 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
                                 kFewestTiles, kLongestRun);
   const PartialWeights<T> partials(stream, problem, ceilDiv(table.targetCount, partTargets),
                                    roundUp(channels.out, kLanes<A>));
-  const A *values = widened<T>(stream, problem.atSources, table.sourceCount * channels.allIn());
+  const T *values = static_cast<const T *>(problem.atSources);
   const Panels<A> panels{kTileTargets, channels};
   A *allPacked = stream.scratch<A>(threadCount(stream) * panels.size());
+  A *allBlocks = stream.scratch<A>(threadCount(stream) * kTileTargets * kBlockChannels);
 
   int64_t tasksPerPart = ceilDiv(table.taps, kTaskTaps);
   parallelTasks(stream, partials.parts * tasksPerPart, [&](int64_t task, int thread) HWY_ATTR {
@@ -254,6 +269,7 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
     int64_t endTap = std::min(table.taps, firstTap + kTaskTaps);
     std::fill(partials.at(part, firstTap, 0, 0), partials.at(part, endTap, 0, 0), 0);
     A *packed = allPacked + thread * panels.size();
+    A *block = allBlocks + thread * kTileTargets * kBlockChannels;
     int64_t end = std::min(table.targetCount, (part + 1) * partTargets);
     for (int64_t first = part * partTargets; first < end; first += kTileTargets) {
       int count = std::min<int64_t>(kTileTargets, end - first);
@@ -267,15 +283,21 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
         Pairs pairs(table, tap, first, count);
         if (pairs.count == 0)
           continue;
-        panels.forEach([&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
-          correlatePanel<A>(pairs, {values + group * channels.in, channels.allIn()}, channels.in,
-                            packed + offset, width,
-                            {partials.at(part, tap, 0, group) + column, partials.rowSize()});
-        });
+        for (int64_t in = 0; in < channels.in; in += kBlockChannels) {
+          int64_t depth = std::min(kBlockChannels, channels.in - in);
+          panels.forEach(
+              [&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
+                if (column == 0)
+                  gatherBlock<T>(pairs, {values + group * channels.in + in, channels.allIn()},
+                                 depth, block);
+                correlatePanel<A>(pairs, block, depth, packed + offset, width,
+                                  {partials.at(part, tap, in, group) + column, partials.rowSize()});
+              });
+        }
       }
     }
   });
-  addParts<Loops>(stream, problem, partials);
+  addParts<WideLoops>(stream, problem, partials);
 }
 
 struct Tiles {

@@ -76,17 +76,30 @@ struct PartialWeights {
   Accumulator<T> *data;
 };
 
+template <class T>
+struct PartsOfRun {
+  PartialWeights<T> partials;
+  T *result;
+  int64_t out;
+
+  SPARSE_INLINE void operator()(int64_t row, int64_t first, int count) const {
+    Total<Accumulator<T>> sums[kChannelRun] = {};
+    const Accumulator<T> *terms = partials.data + row * partials.pitch + first;
+    for (int64_t part = 0; part < partials.parts; ++part, terms += partials.partSize())
+      for (int lane = 0; lane < count; ++lane)
+        sums[lane].add(terms[lane]);
+    for (int lane = 0; lane < count; ++lane)
+      result[row * out + first + lane] = narrow<T>(sums[lane].value());
+  }
+};
+
 /// Adds the parts in their order.
 template <class Loops, class T>
 void addParts(Stream &stream, const CorrelateProblem &problem, const PartialWeights<T> &partials) {
   int64_t out = problem.channels.out;
-  T *result = static_cast<T *>(problem.result);
-  auto add = [=] SPARSE_DEVICE(int64_t element) {
-    const Accumulator<T> *first = partials.data + element / out * partials.pitch + element % out;
-    result[element] = narrow<T>(sumInRuns<Accumulator<T>>(
-        partials.parts, [&](int64_t part) { return first[part * partials.partSize()]; }));
-  };
-  Loops::forEach(stream, partials.taps * partials.in * partials.groups * out, add, partials.parts);
+  forEachChannelRun<Loops>(stream, partials.taps * partials.in * partials.groups, out,
+                           partials.parts,
+                           PartsOfRun<T>{partials, static_cast<T *>(problem.result), out});
 }
 
 /// Computes a run of channels in one row of `PartialWeights`.
