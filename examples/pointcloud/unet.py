@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from make_shapes import GRID, Shape, shapes_with, voxelise
 
-from sparse_mlir import Value, jit, ops, tree_map, value_and_grad
+from sparse_mlir import Value, grad, jit, ops, tree_map
 
 WIDTHS = (16, 24, 32, 48)
 #: Scenes in a batch, solids in a scene, and the voxels between their centres.
@@ -93,14 +93,17 @@ def train_and_test(parameters: Parameters, train: Value, test: Value) -> Value:
     def loss(parameters: Parameters, scenes: Value) -> Value:
         return ops.cross_entropy(*predict(parameters, scenes))
 
-    def descend(step: Value, state: tuple[Parameters, Parameters]) -> tuple[Parameters, Parameters]:
-        parameters, velocity = state
-        _, gradient = value_and_grad(loss)(parameters, train[step * BATCH : (step + 1) * BATCH])
-        velocity = tree_map(lambda v, g: 0.9 * v + g, velocity, gradient)
-        rate = 0.2 * (1 - step / steps)
-        return tree_map(lambda p, v: p - rate * v, parameters, velocity), velocity
+    def adam(step: Value, state: tuple[Parameters, ...]) -> tuple[Parameters, ...]:
+        parameters, means, squares = state
+        gradient = grad(loss)(parameters, train[step * BATCH : (step + 1) * BATCH])
+        means = tree_map(lambda m, g: 0.8 * m + 0.2 * g, means, gradient)
+        squares = tree_map(lambda s, g: 0.95 * s + 0.05 * g * g, squares, gradient)
+        rate = 0.02 * (1 - step / steps)
+        changes = tree_map(lambda m, s: rate * m / (s.sqrt() + 1e-8), means, squares)
+        return tree_map(ops.subtract, parameters, changes), means, squares
 
-    trained, _ = ops.for_loop(steps, descend, (parameters, tree_map(ops.zeros_like, parameters)))
+    zeros = tree_map(ops.zeros_like, parameters)
+    trained = ops.for_loop(steps, adam, (parameters, zeros, zeros))[0]
     logits, labels = predict(trained, test)
     return (logits.argmax(1) == labels).mean()
 
@@ -117,7 +120,7 @@ def main() -> None:
     shapes, random = shapes_with(options.scans, parser), np.random.default_rng(options.seed)
     train, test = (make_scenes(shapes, count, random) for count in (options.steps * BATCH, 20))
     run = jit(train_and_test, device=options.device)
-    accuracy = run(initial(len(shapes), random), train, test)
+    accuracy = run(initial(len(shapes), random), train.to(options.device), test.to(options.device))
     print(f"Voxels labelled rightly in new scenes: {float(accuracy):.3f}")
 
 

@@ -141,7 +141,9 @@ def test_memory_stays_level_on_changing_clouds(sparse_run, device):
         clouds = run_training(sparse_run, steps, "--benchmark=1", "--report=report.json")
         report = json.loads((sparse_run.folder / "report.json").read_text())
         assert report["system_allocations"] == 0
-        return report["peak_bytes"] - clouds.values.nbytes * 3 // 2  # Each site has two indices as well.
+        return (
+            report["peak_bytes"] - clouds.values.nbytes * 3 // 2
+        )  # Each site has two indices as well.
 
     assert beyond_the_inputs(160) < 1.25 * beyond_the_inputs(40)
 
@@ -158,4 +160,4 @@ def test_example_labels_solids(run_python, device):
 @pytest.mark.slow
 def test_example_labels_a_scan(run_python, device, data_dir):
     bunny = data_dir / "points" / "stanford-bunny.npy"
-    assert accuracy(run_python, device, "--steps=60", bunny) > 0.55
+    assert accuracy(run_python, device, "--steps=60", bunny) > 0.6
