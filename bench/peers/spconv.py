@@ -68,7 +68,8 @@ def compile_ahead(rehearsal: Callable[[], object]) -> None:
     try:
         with (
             ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool,
-            triton.AsyncCompileMode(pool),
+            # The tuner passes over a kernel that does not compile.
+            triton.AsyncCompileMode(pool, ignore_errors=True),
             torch.autograd.set_multithreading_enabled(False),
         ):
             rehearsal()
