@@ -7,34 +7,43 @@ namespace sparse_mlir::kernels::cuda {
 namespace {
 
 constexpr int kWarps = 4;
-constexpr int kResidentBlocks = 3;
-constexpr int kRounds = 3;
-constexpr int kMostTargets = kRounds * kWarpSize;
 /// A tile of weights has this many channels on each side, and takes two `mma`.
 constexpr int kTileSide = 16;
 constexpr int kPack = kPackWidth<float>;
 
-/// What a lane gives one `mma` of the weights.
-using Fragment = Pack<float>;
+/// A chunk is `kDown` tiles deep. A deeper one takes more registers, so fewer blocks run at once,
+/// and each has room for more targets.
+template <int kDown>
+constexpr int kResidentBlocks = kDown == 1 ? 5 : 3;
+template <int kDown>
+constexpr int kRounds = 2 * kDown;
+template <int kDown>
+constexpr int kMostTargets = kRounds<kDown> * kWarpSize;
 
-/// The fragments are `[groups, slabs, chunks, taps, tiles down, 2, tiles across, lanes]`.
+/// What the lanes give one `mma` of the weights, times `kShrinking`.
+struct Fragment {
+  double2 halves[2][kWarpSize];
+};
+
+/// The fragments are `[groups, slabs, chunks, taps, tiles down, 2, tiles across]`.
 struct Steps {
   const Fragment *fragments;
   int slabs, chunks;
 };
 
-template <int kAcross>
+/// A slab is `kAcross` tiles wide.
+template <int kDown, int kAcross>
 struct alignas(16) WarpMemory {
   /// The last row takes the products beyond the last pair, and is never used.
-  float sums[kMostTargets + 1][kAcross * kTileSide];
-  WarpPairs<kRounds> pairs;
+  float sums[kMostTargets<kDown> + 1][kAcross * kTileSide];
+  WarpPairs<kRounds<kDown>> pairs;
 };
 
 /// Adds the products of eight pairs, from `first` on, to the sums of their targets. A lane has
 /// `kRun` channels of two pairs, and its quad the same channels of the others. So that those fall
 /// into different banks whichever the targets are, the lanes go through them in different orders.
-template <int kAcross>
-__device__ __forceinline__ void addToSums(WarpMemory<kAcross> &memory, int first, int pairs,
+template <int kDown, int kAcross>
+__device__ __forceinline__ void addToSums(WarpMemory<kDown, kAcross> &memory, int first, int pairs,
                                           const double (&products)[kAcross][4]) {
   constexpr int kRun = 2 * kAcross;
   const int turn = laneNumber() % kRun, own = first + laneNumber() % kQuadLanes * 2;
@@ -42,7 +51,7 @@ __device__ __forceinline__ void addToSums(WarpMemory<kAcross> &memory, int first
   float *sums[2];
 #pragma unroll
   for (int side = 0; side < 2; ++side) {
-    int target = own + side < pairs ? memory.pairs.targets[own + side] : kMostTargets;
+    int target = own + side < pairs ? memory.pairs.targets[own + side] : kMostTargets<kDown>;
     sums[side] = memory.sums[target] + laneNumber() / kQuadLanes * kRun;
 #pragma unroll
     for (int k = 0; k < kRun; ++k)
@@ -65,17 +74,10 @@ __device__ __forceinline__ void addToSums(WarpMemory<kAcross> &memory, int first
       sums[side][turn ^ k] = terms[side][k];
 }
 
-/// The compiler would otherwise repeat the conversion at each use, and conversions are scarce.
-__device__ __forceinline__ double widenOnce(float value) {
-  double wide;
-  asm volatile("cvt.f64.f32 %0, %1;" : "=d"(wide) : "f"(value));
-  return wide;
-}
-
 /// A quad reads the row of one pair. `values` is at the lane's first channel, from which on `valid`
 /// exist.
 template <int kDown, int kAcross, bool kIsInPacks>
-__device__ __forceinline__ void takeStep(WarpMemory<kAcross> &memory, int pairs,
+__device__ __forceinline__ void takeStep(WarpMemory<kDown, kAcross> &memory, int pairs,
                                          const float *values, int rowBytes, int valid,
                                          const Fragment *fragments) {
   const int quad = laneNumber() / kQuadLanes;
@@ -91,19 +93,20 @@ __device__ __forceinline__ void takeStep(WarpMemory<kAcross> &memory, int pairs,
   gather(0);
   double weights[2 * kDown][kAcross][kPack];
 #pragma unroll
-  for (int number = 0; number < 2 * kDown * kAcross; ++number) {
-    Fragment fragment = fragments[number * kWarpSize];
+  for (int number = 0; number < 2 * kDown * kAcross; ++number)
 #pragma unroll
-    for (int k = 0; k < kPack; ++k)
-      weights[number / kAcross][number % kAcross][k] = widenOnce(fragment[k]);
-  }
+    for (int half = 0; half < 2; ++half) {
+      double2 both = __ldg(&fragments[number].halves[half][laneNumber()]);
+      weights[number / kAcross][number % kAcross][2 * half] = both.x;
+      weights[number / kAcross][number % kAcross][2 * half + 1] = both.y;
+    }
 
 #pragma unroll 1
   for (int first = 0; first < pairs; first += kQuads) {
     double row[2 * kDown][2];
 #pragma unroll
     for (int k = 0; k < kDown * kPack; ++k)
-      row[k / 2][k % 2] = ahead[k / kPack][k % kPack];
+      row[k / 2][k % 2] = shrunk(ahead[k / kPack][k % kPack]);
     if (first + kQuads < pairs)
       gather(first + kQuads);
     double products[kAcross][4] = {};
@@ -116,12 +119,11 @@ __device__ __forceinline__ void takeStep(WarpMemory<kAcross> &memory, int pairs,
   }
 }
 
-/// A chunk is `kDown` tiles deep, and a slab `kAcross` tiles wide.
 template <int kDown, int kAcross, bool kIsInPacks>
-__global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
+__global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks<kDown>)
     convolveSlabs(const __grid_constant__ ConvolveProblem problem, Steps steps, int warpTargets) {
   constexpr int kRowPacks = kAcross * kTileSide / kPack;
-  constexpr int kStepFragments = 2 * kDown * kAcross * kWarpSize;
+  constexpr int kStepFragments = 2 * kDown * kAcross;
   const NeighbourTable &table = problem.table;
   const Channels &channels = problem.channels;
   const int warp = threadIdx.x / kWarpSize, taps = table.taps;
@@ -131,14 +133,14 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
   if (firstTarget >= table.targetCount)
     return;
   const int targets = min(int64_t{warpTargets}, table.targetCount - firstTarget);
-  auto &memory = sharedMemory<WarpMemory<kAcross>[kWarps]>()[warp];
+  auto &memory = sharedMemory<WarpMemory<kDown, kAcross>[kWarps]>()[warp];
   const int column = laneNumber() % kRowPacks * kPack;
   for (int row = laneNumber() / kRowPacks; row < targets; row += kWarpSize / kRowPacks)
     storePack(&memory.sums[row][column], Pack<float>{});
 
   const Fragment *fragments = steps.fragments + (int64_t{group} * steps.slabs + slab) *
                                                     steps.chunks * taps * kStepFragments;
-  TapCells<kRounds> cells(table.sources + firstTarget, targets);
+  TapCells<kRounds<kDown>> cells(table.sources + firstTarget, targets);
   for (int chunk = 0; chunk < steps.chunks; ++chunk) {
     int firstIn = chunk * kDown * kTileSide + laneNumber() % kQuadLanes * kPack;
     const float *values =
@@ -148,9 +150,9 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
       int pairs = memory.pairs.list(cells);
       cells = {table.ofTap(tap + 1 == taps ? 0 : tap + 1) + firstTarget, targets};
       if (pairs > 0)
-        takeStep<kDown, kAcross, kIsInPacks>(
-            memory, pairs, values, static_cast<int>(channels.allIn() * sizeof(float)),
-            static_cast<int>(channels.in) - firstIn, fragments + laneNumber());
+        takeStep<kDown, kAcross, kIsInPacks>(memory, pairs, values,
+                                             static_cast<int>(channels.allIn() * sizeof(float)),
+                                             static_cast<int>(channels.in) - firstIn, fragments);
     }
   }
 
@@ -178,21 +180,22 @@ Steps arrangeWeights(Stream &stream, const ConvolveProblem &problem, int down, i
   const int taps = static_cast<int>(problem.table.taps);
   const int slabs = static_cast<int>(ceilDiv(channels.out, across * kTileSide));
   const int chunks = static_cast<int>(ceilDiv(channels.in, down * kTileSide));
-  int64_t count = channels.groups * slabs * chunks * taps * 2 * down * across * kWarpSize;
+  int64_t count = channels.groups * slabs * chunks * taps * 2 * down * across;
   auto *fragments = stream.scratch<Fragment>(count);
-  Loops::forEach(stream, count, [=] __device__(int64_t number) {
-    int64_t rest = number;
+  Loops::forEach(stream, count * 2 * kWarpSize, [=] __device__(int64_t rest) {
     int member = takeDigit(rest, kQuadLanes), quad = takeDigit(rest, kQuads);
-    int tile = takeDigit(rest, across), half = takeDigit(rest, 2 * down);
+    int half = takeDigit(rest, 2);
+    double2 &both = fragments[rest].halves[half][quad * kQuadLanes + member];
+    int tile = takeDigit(rest, across), product = takeDigit(rest, 2 * down);
     int tap = takeDigit(rest, taps), chunk = takeDigit(rest, chunks), slab = takeDigit(rest, slabs);
-    Fragment fragment;
-    for (int k = 0; k < kPack; ++k) {
-      int in = (chunk * down + half / 2) * kTileSide + member * kPack + half % 2 * 2 + k / 2;
-      int out = slab * across * kTileSide + (quad * across + tile) * 2 + k % 2;
-      fragment[k] =
-          in < channels.in && out < channels.out ? *weights.at<float>(tap, rest, in, out) : 0;
-    }
-    fragments[number] = fragment;
+    int in = (chunk * down + product / 2) * kTileSide + member * kPack + product % 2 * 2 + half;
+    auto at = [&](int out) {
+      return in < channels.in && out < channels.out
+                 ? kShrinking * *weights.at<float>(tap, rest, in, out)
+                 : 0;
+    };
+    int out = slab * across * kTileSide + (quad * across + tile) * 2;
+    both = {at(out), at(out + 1)};
   });
   return {fragments, slabs, chunks};
 }
@@ -204,15 +207,14 @@ void launchSlabs(Stream &stream, const ConvolveProblem &problem) {
       return launchSlabs<kDown, 1, kIsInPacks>(stream, problem);
   Steps steps = arrangeWeights(stream, problem, kDown, kAcross);
   int64_t targets = problem.table.targetCount, slabs = problem.channels.groups * steps.slabs;
-  // A warp with many targets has the most pairs for its weights, if there are enough warps. No sum
-  // depends on this.
-  int warpTargets = kMostTargets;
-  while (warpTargets >= 4 * kQuads &&
-         targets * slabs < int64_t{8} * warpTargets * of(stream).multiprocessors())
-    warpTargets /= 2;
+  // The warps get as many targets as leave the last wave of blocks full. No sum depends on this.
+  constexpr int64_t kFewestTargets = 16;
+  int64_t wave = int64_t{of(stream).multiprocessors()} * kResidentBlocks<kDown>;
+  int64_t waves = ceilDiv(ceilDiv(targets, kWarps * kMostTargets<kDown>) * slabs, wave);
+  int warpTargets = std::max(ceilDiv(targets, waves * wave / slabs * kWarps), kFewestTargets);
   launch(stream, convolveSlabs<kDown, kAcross, kIsInPacks>,
          blocks(ceilDiv(targets, kWarps * warpTargets) * slabs, kWarps * kWarpSize,
-                kWarps * sizeof(WarpMemory<kAcross>)),
+                kWarps * sizeof(WarpMemory<kDown, kAcross>)),
          problem, steps, warpTargets);
 }
 

@@ -1,6 +1,7 @@
 // A warp sums a rectangle of one tap's weights over a part of the targets, and reads the rows of
 // their pairs straight into registers. Adjacent warps read many of the same rows.
 #include "Doubles.cuh"
+#include "Kernels/CUDA/Reduction/Partials.h"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -10,7 +11,7 @@ constexpr int kResidentBlocks = 3;
 constexpr int kRounds = 16;
 constexpr int kListTargets = kRounds * kWarpSize;
 /// A step takes a pair for each lane of a quad. So many steps are being loaded at any time.
-constexpr int kAhead = 3;
+constexpr int kAhead = 5;
 
 struct Rectangles {
   int down, across;
@@ -77,7 +78,11 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
     for (unsigned first = 0; first < pairs; first += kAhead * kQuadLanes)
 #pragma unroll
       for (int slot = 0; slot < kAhead; ++slot) {
-        addOuterProducts(lhs[slot], rhs[slot], sums);
+        Pack<double, kIn> factors;
+#pragma unroll
+        for (int k = 0; k < kIn; ++k)
+          factors[k] = shrunk(lhs[slot][k]);
+        addOuterProducts(factors, rhs[slot], sums);
         load(slot, first + (kAhead + slot) * kQuadLanes + member);
       }
   }
@@ -90,7 +95,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
       Pack<float, kOut> result;
 #pragma unroll
       for (int tile = 0; tile < kOut; ++tile)
-        result[tile] = static_cast<float>(sums[k / 2][tile][k % 2 * 2 + half]);
+        result[tile] = static_cast<float>(kShrinking * sums[k / 2][tile][k % 2 * 2 + half]);
       if (k < sources.valid && column < channels.out)
         storePack(partials.at(part, tap, sources.first + k, group) + column, result);
     }
@@ -99,7 +104,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
 template <int kIn, int kOut, bool kIsInPacks>
 void launchRectangles(Stream &stream, const CorrelateProblem &problem) {
   // Enough to fill a large GPU several times. It must not depend on the GPU, as the sums do on it.
-  constexpr int64_t kWantedWarps = 8192;
+  constexpr int64_t kWantedWarps = 16384;
   constexpr int64_t kFewestTargets = 256;
   const Channels &channels = problem.channels;
   if constexpr (kIn > 2)
@@ -120,7 +125,11 @@ void launchRectangles(Stream &stream, const CorrelateProblem &problem) {
          blocks(ceilDiv(partials.parts * partWarps, kWarps), kWarps * kWarpSize,
                 kWarps * sizeof(WarpPairs<kRounds>)),
          problem, rectangles, partials);
-  addParts<Loops>(stream, problem, partials);
+  if (int64_t size = partials.partSize(); partials.pitch == channels.out)
+    reduce(stream, Reduction::Sum, {{partials.data, DType::F32}, {partials.parts, size}},
+           {{problem.result, DType::F32}, {1, size}});
+  else
+    addParts<Loops>(stream, problem, partials);
 }
 
 } // namespace

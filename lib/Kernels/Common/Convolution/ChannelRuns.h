@@ -9,9 +9,12 @@ namespace sparse_mlir::kernels {
 
 #ifdef __CUDACC__
 constexpr int kChannelRun = 4;
+/// For work with few rows, each a long sum, of which a GPU needs as many threads as it can get.
+constexpr int kFinestRun = 1;
 #define SPARSE_VECTORIZE
 #else
 constexpr int kChannelRun = 16;
+constexpr int kFinestRun = kChannelRun;
 /// GCC would unroll a short loop that selects between values, and then fail to vectorise it.
 #define SPARSE_VECTORIZE _Pragma("GCC unroll 1")
 #endif
@@ -58,18 +61,18 @@ private:
 
 /// Calls `body(row, first, count)` for each run of channels; `work` is the cost of one channel.
 /// `body` is inlined twice, so that its loops over a whole run have a constant length.
-template <class Loops, class Body>
+template <class Loops, int kRun = kChannelRun, class Body>
 void forEachChannelRun(Stream &stream, int64_t rows, int64_t channels, int64_t work,
                        const Body &body) {
-  int64_t runs = ceilDiv(channels, kChannelRun);
+  int64_t runs = ceilDiv(channels, kRun);
   auto visit = [=] SPARSE_DEVICE(int64_t item) {
-    int64_t first = item % runs * kChannelRun;
-    if (first + kChannelRun <= channels)
-      body(item / runs, first, kChannelRun);
+    int64_t first = item % runs * kRun;
+    if (first + kRun <= channels)
+      body(item / runs, first, kRun);
     else
       body(item / runs, first, static_cast<int>(channels - first));
   };
-  Loops::forEach(stream, rows * runs, visit, work * kChannelRun);
+  Loops::forEach(stream, rows * runs, visit, work * kRun);
 }
 
 } // namespace sparse_mlir::kernels

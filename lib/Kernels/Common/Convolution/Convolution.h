@@ -83,7 +83,7 @@ struct PartsOfRun {
   int64_t out;
 
   SPARSE_INLINE void operator()(int64_t row, int64_t first, int count) const {
-    Total<Accumulator<T>> sums[kChannelRun] = {};
+    Total<Accumulator<T>> sums[kFinestRun] = {};
     const Accumulator<T> *terms = partials.data + row * partials.pitch + first;
     for (int64_t part = 0; part < partials.parts; ++part, terms += partials.partSize())
       for (int lane = 0; lane < count; ++lane)
@@ -97,9 +97,9 @@ struct PartsOfRun {
 template <class Loops, class T>
 void addParts(Stream &stream, const CorrelateProblem &problem, const PartialWeights<T> &partials) {
   int64_t out = problem.channels.out;
-  forEachChannelRun<Loops>(stream, partials.taps * partials.in * partials.groups, out,
-                           partials.parts,
-                           PartsOfRun<T>{partials, static_cast<T *>(problem.result), out});
+  forEachChannelRun<Loops, kFinestRun>(
+      stream, partials.taps * partials.in * partials.groups, out, partials.parts,
+      PartsOfRun<T>{partials, static_cast<T *>(problem.result), out});
 }
 
 /// Computes a run of channels in one row of `PartialWeights`.
