@@ -1,6 +1,7 @@
 // What every CUDA kernel file uses: launching kernels and reporting bad data.
 #pragma once
 
+#include "Padding.h"
 #include "Stream.h"
 #include "Warp.cuh"
 #include "sparse-mlir/Support/Arithmetic.h"
@@ -11,16 +12,6 @@
 namespace sparse_mlir::kernels::cuda {
 
 constexpr int kBlockSize = 256;
-
-/// Launches are compared byte by byte for replay, so garbage in padding would make equal ones
-/// differ.
-template <class T>
-void clearPadding([[maybe_unused]] T &value) {
-#if !defined(__CUDA_ARCH__) && __has_builtin(__builtin_clear_padding)
-  if constexpr (std::is_trivially_copyable_v<T>)
-    __builtin_clear_padding(&value);
-#endif
-}
 
 /// Does nothing for an empty grid.
 template <class... Parameters>
