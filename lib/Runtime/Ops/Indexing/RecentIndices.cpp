@@ -60,7 +60,8 @@ Ref<Grouping> recentGrouping(Context &context, const Tensor &index, int64_t size
     grouping->hasDistinctKeys = index.note().isDistinct;
     return grouping;
   };
-  if (index.rank() != 1 || context.isCaptured() ||
+  // The sources of a sample do not come again.
+  if (index.rank() != 1 || context.isCaptured() || index.note().isDistinct ||
       index.elements() < (context.isHost() ? kFewestItemsOnHost : kFewestItemsOnGpu))
     return build();
   static auto &samples = *new Sightings, &addresses = *new Sightings;

@@ -48,7 +48,9 @@ struct UseCount final : Plan {
 bool isUsedOften(Context &context, const PlanKey &key) {
   constexpr int64_t kUsesWithout = 3;
   auto count = context.plans().get<UseCount>(key, make<UseCount>);
-  return (context.isCaptured() ? count->uses.load() : ++count->uses) > kUsesWithout;
+  if (!context.isCaptured())
+    ++count->uses;
+  return count->uses > kUsesWithout;
 }
 
 /// For a product of `pattern` with dense rows of this shape, by plans of this `grain`.
