@@ -14,7 +14,8 @@ from support.jobs import OPTIMISED, Pack, find_failures
 from support.tool import TOOL, run_tool
 
 # Each of these must have a sample that can be split. Any other must be right, or be refused.
-COVERED = """binary_cross_entropy clamp cumsum layer_norm logsumexp norm prod sort
+COVERED = """avg_pool batch_norm conv_transpose max_pool
+binary_cross_entropy clamp cumsum layer_norm logsumexp norm prod sort
 add attention concat cross_entropy divide einsum gather gather_grad grouped_matmul
 mask_as masked_matmul matmul max mean multiply reshape scatter_add segment_reduce segment_softmax
 select slice softmax solve sum top_k transpose with_values""".split()  # noqa: SIM905

@@ -1,8 +1,15 @@
 """With the clouds of a batch split over ranks, a U-Net gives what it gives in one process."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pytest
+from support.tool import CHECKOUT
 from support.values import Sparse
+
+EXAMPLE = CHECKOUT / "examples" / "pointcloud"
+FILES = ("train.npz", "train_labels.npy", "test.npz", "test_labels.npy")
 
 UNET = """
 !cloud = !sparse.coo<?x?x?x?xf64, dense_dims = 1>
@@ -50,3 +57,16 @@ def test_gradients_and_statistics_are_those_of_the_whole_batch(
     np.testing.assert_array_equal(got_dx.coords, x.coords)
     for ours, alone in zip([*got, got_dx.values], [*want, want_dx.values], strict=True):
         np.testing.assert_allclose(ours, alone, rtol=1e-10, atol=1e-13)
+
+
+def test_the_example_trains_as_in_one_process(sparse_run, on_ranks, device):
+    subprocess.run(
+        [sys.executable, EXAMPLE / "make_shapes.py", sparse_run.folder, "--clouds=8"], check=True
+    )
+    inputs = [f"--input={name}" for name in (*FILES, 11)]
+    split, alone = (run(EXAMPLE / "train.mlir", *inputs) for run in (on_ranks(2), sparse_run))
+    losses = [
+        [float(line.split()[-1]) for line in run.stderr.splitlines()] for run in (split, alone)
+    ]
+    assert len(losses[0]) == 2
+    np.testing.assert_allclose(*losses, rtol=1e-2)
