@@ -108,6 +108,8 @@ CONV = Op(
         Sample(cloud(1, 4, 5, 72), dense(1, 3, 72, 40), submanifold=True),
         Sample(cloud(1, 4, 5, 35), dense(2, 1, 35, 67)),
         Sample(cloud(1, 4, 5, 132), dense(1, 1, 132, 68), types=("f32",)),
+        Sample(cloud(1, 6, 7, 128), dense(2, 2, 128, 36), submanifold=True, types=("f32",)),
+        Sample(cloud(1, 6, 7, 64), dense(1, 2, 64, 12), types=("f32",)),
         # Several tiles and parts of sites.
         Sample(cloud(1, 20, 21, 262, density=0.8), dense(1, 2, 131, 72), groups=2, types=("f32",)),
         Sample(cloud(2, 12, 13, 24, 8, density=0.4), dense(3, 3, 3, 8, 8), submanifold=True),

@@ -17,20 +17,6 @@ void correlateInDoubles(Stream &stream, const CorrelateProblem &problem);
 /// `mma` sees a warp as eight *quads* of four lanes.
 constexpr int kQuadLanes = 4, kQuads = kWarpSize / kQuadLanes;
 
-/// The factor between a number and what `shrunk` makes of it.
-constexpr double kShrinking = 0x1p896;
-
-/// `value / kShrinking`, exactly: the same exponent and mantissa, in the wider fields. A conversion
-/// would take time from the tensor cores, and this takes none.
-__device__ __forceinline__ double shrunk(float value) {
-  constexpr int kFurtherExponent = 0x70000000;
-  int bits = __float_as_int(value);
-  // All ones there if the value is not finite.
-  int further = __float_as_int(__fmul_rn(value, 0));
-  return __hiloint2double((bits >> 3 & ~kFurtherExponent) | (further & kFurtherExponent),
-                          static_cast<int>(static_cast<unsigned>(bits) << 29));
-}
-
 /// The cells of one tap for up to `kRounds * kWarpSize` targets, spread over a warp.
 template <int kRounds>
 struct TapCells {

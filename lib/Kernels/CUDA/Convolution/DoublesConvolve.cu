@@ -14,13 +14,13 @@ constexpr int kPack = kPackWidth<float>;
 /// A chunk is `kDown` tiles deep. A deeper one takes more registers, so fewer blocks run at once,
 /// and each has room for more targets.
 template <int kDown>
-constexpr int kResidentBlocks = kDown == 1 ? 5 : 3;
+constexpr int kResidentBlocks = kDown == 1 ? 5 : (kDown == 2 ? 3 : 2);
 template <int kDown>
-constexpr int kRounds = 2 * kDown;
+constexpr int kRounds = kDown == 4 ? 5 : 2 * kDown;
 template <int kDown>
 constexpr int kMostTargets = kRounds<kDown> * kWarpSize;
 
-/// What the lanes give one `mma` of the weights, times `kShrinking`.
+/// What the lanes give one `mma` of the weights.
 struct Fragment {
   double2 halves[2][kWarpSize];
 };
@@ -106,7 +106,7 @@ __device__ __forceinline__ void takeStep(WarpMemory<kDown, kAcross> &memory, int
     double row[2 * kDown][2];
 #pragma unroll
     for (int k = 0; k < kDown * kPack; ++k)
-      row[k / 2][k % 2] = shrunk(ahead[k / kPack][k % kPack]);
+      row[k / 2][k % 2] = ahead[k / kPack][k % kPack];
     if (first + kQuads < pairs)
       gather(first + kQuads);
     double products[kAcross][4] = {};
@@ -190,9 +190,7 @@ Steps arrangeWeights(Stream &stream, const ConvolveProblem &problem, int down, i
     int tap = takeDigit(rest, taps), chunk = takeDigit(rest, chunks), slab = takeDigit(rest, slabs);
     int in = (chunk * down + product / 2) * kTileSide + member * kPack + product % 2 * 2 + half;
     auto at = [&](int out) {
-      return in < channels.in && out < channels.out
-                 ? kShrinking * *weights.at<float>(tap, rest, in, out)
-                 : 0;
+      return in < channels.in && out < channels.out ? *weights.at<float>(tap, rest, in, out) : 0;
     };
     int out = slab * across * kTileSide + (quad * across + tile) * 2;
     both = {at(out), at(out + 1)};
@@ -232,6 +230,8 @@ void convolveInDoubles(Stream &stream, const ConvolveProblem &problem) {
     launchSlabs<1, 2, false>(stream, problem);
   else if (problem.channels.in <= kTileSide)
     launchSlabs<1, 2, true>(stream, problem);
+  else if (problem.channels.in % (4 * kTileSide) == 0)
+    launchSlabs<4, 2, true>(stream, problem);
   else
     launchSlabs<2, 2, true>(stream, problem);
 }

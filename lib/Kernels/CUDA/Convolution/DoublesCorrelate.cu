@@ -78,11 +78,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
     for (unsigned first = 0; first < pairs; first += kAhead * kQuadLanes)
 #pragma unroll
       for (int slot = 0; slot < kAhead; ++slot) {
-        Pack<double, kIn> factors;
-#pragma unroll
-        for (int k = 0; k < kIn; ++k)
-          factors[k] = shrunk(lhs[slot][k]);
-        addOuterProducts(factors, rhs[slot], sums);
+        addOuterProducts(lhs[slot], rhs[slot], sums);
         load(slot, first + (kAhead + slot) * kQuadLanes + member);
       }
   }
@@ -95,7 +91,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, kResidentBlocks)
       Pack<float, kOut> result;
 #pragma unroll
       for (int tile = 0; tile < kOut; ++tile)
-        result[tile] = static_cast<float>(kShrinking * sums[k / 2][tile][k % 2 * 2 + half]);
+        result[tile] = static_cast<float>(sums[k / 2][tile][k % 2 * 2 + half]);
       if (k < sources.valid && column < channels.out)
         storePack(partials.at(part, tap, sources.first + k, group) + column, result);
     }

@@ -36,9 +36,9 @@ __device__ __forceinline__ void multiplyDoubles([[maybe_unused]] const double (&
 /// Adds four outer products, of whose factors lane `4 g + t` has pack `g` of number `t`. The order
 /// of rows and of columns is free. So element `k` of a pack of `rhs` goes to tile `k` across, and
 /// the elements `2 i` and `2 i + 1` of `lhs` to tile `i` down.
-template <class Lhs, int kLhs, int kRhs>
+template <int kLhs, int kRhs>
 __device__ __forceinline__ void
-addOuterProducts([[maybe_unused]] Pack<Lhs, kLhs> lhs, [[maybe_unused]] Pack<float, kRhs> rhs,
+addOuterProducts([[maybe_unused]] Pack<float, kLhs> lhs, [[maybe_unused]] Pack<float, kRhs> rhs,
                  [[maybe_unused]] double (&sums)[kLhs / 2][kRhs][4]) {
 #if __CUDA_ARCH__ >= 900
 #pragma unroll
