@@ -22,6 +22,8 @@ BATCH, SOLIDS, SPACING = 4, 3, 15
 #: A kernel, and the scale and the bias of its batch norm.
 Layer = list[Value]
 Parameters = dict[str, Any]
+#: With the running means of their gradients, and of the squares of those.
+State = tuple[Parameters, Parameters, Parameters]
 
 
 def make_scenes(shapes: list[Shape], count: int, random: np.random.Generator) -> torch.Tensor:
@@ -93,7 +95,7 @@ def train_and_test(parameters: Parameters, train: Value, test: Value) -> Value:
     def loss(parameters: Parameters, scenes: Value) -> Value:
         return ops.cross_entropy(*predict(parameters, scenes))
 
-    def adam(step: Value, state: tuple[Parameters, ...]) -> tuple[Parameters, ...]:
+    def adam(step: Value, state: State) -> State:
         parameters, means, squares = state
         gradient = grad(loss)(parameters, train[step * BATCH : (step + 1) * BATCH])
         means = tree_map(lambda m, g: 0.8 * m + 0.2 * g, means, gradient)
