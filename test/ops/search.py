@@ -53,7 +53,7 @@ def clouds(points, count):
 
 
 LATTICE = literal(np.argwhere(np.ones((3, 4))))
-SORTED_CLOUDS = literal([0] * 3 + [2] + [5] * 66, "i32")
+SORTED_CLOUDS = literal([0] * 2 + [2] + [5] * 67, "i32")
 PATTERN = "!sparse.csr<?x?xf32>"
 NAN, INF = (literal([[0, 1], [2, 3], [4, bad]]) for bad in (np.nan, -np.inf))
 BAD_CLOUD = literal([0, -3, 1], "i64")
@@ -101,6 +101,7 @@ RECORDS = [
             Sample(dense(101, 1), clouds(101, 7), k=14, loops=True),
             Sample(dense(150, 19), k=33, result=CSR),
             Sample(dense(301, 36), clouds(301, 2), k=6),
+            Sample(dense(70, 300), SORTED_CLOUDS, k=3),
             *(Sample(LATTICE, k=k) for k in (0, 1, 3, 11, 2**40)),
             *(Sample(dense(*shape), k=2) for shape in [(0, 3), (5, 0), (1, 3)]),
             Sample(dense(0, 3), clouds(0, 1), k=2),

@@ -62,8 +62,6 @@ struct SearchTree {
   int32_t *points;
   /// The last has one group. With none there are only points, and a search reads whole clouds.
   int32_t levelCount;
-  // These are no array of structs: after one, GCC 12's `__builtin_clear_padding`, which a launch on
-  // a GPU applies to its parameters, clears the wrong bytes.
   /// `[groups, dims, 2, kFanOut]`: the low and the high end of each node's box.
   double *boxes[kMostLevels];
   /// The lowest point of each node, by which a search skips those that could only tie and lose.

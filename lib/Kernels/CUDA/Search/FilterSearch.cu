@@ -160,7 +160,7 @@ public:
     if (!query.radius)
       filter.minima = stream.scratch<float>(int64_t{rows_} * filter.teams * kFanOut);
     filter.mostOpen = pairs / kTreeAdvantage;
-    launch(stream, approximate, warps(places), filter);
+    launch(stream, approximate, warps(places / Filter::kPlaces), filter);
   }
 
   bool isOne() const { return rows_ >= filter.clouds.count; }

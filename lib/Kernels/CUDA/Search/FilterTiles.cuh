@@ -44,49 +44,77 @@ struct Filter {
   }
 };
 
-/// A warp for each place, padding included.
+/// A cloud's centre and scale, as one warp has them, with the axes across its lanes.
+class Frame {
+public:
+  __device__ Frame(const Clouds &clouds, PlaceRange cloud, double *heldCentres)
+      : cloud(cloud), sample_(clouds, cloud), heldCentres_(heldCentres) {
+    for (int axis = laneNumber(); axis < clouds.dims; axis += kWarpSize)
+      if (double centre = sample_.centreOn(clouds, axis); axis / kWarpSize < kHeld)
+        heldCentres[axis / kWarpSize] = centre;
+    // Only their exponents count.
+    for (double &spread : sample_.spreads)
+      spread =
+          bitCast<double>(int64_t{warpMax(static_cast<int>(bitCast<int64_t>(spread) >> 32))} << 32);
+    scale = sample_.scale();
+  }
+
+  /// For an axis of this lane.
+  __device__ double centreOn(const Clouds &clouds, int axis) {
+    return axis / kWarpSize < kHeld ? heldCentres_[axis / kWarpSize]
+                                    : sample_.centreOn(clouds, axis);
+  }
+
+  /// A lane keeps so many coordinates of the centre, and finds the others again.
+  static constexpr int kHeld = 8;
+  PlaceRange cloud;
+  double scale;
+
+private:
+  CloudSample sample_;
+  double *heldCentres_;
+};
+
+/// A warp for `kPlaces` places, padding included.
 __global__ void __launch_bounds__(kRowThreads) approximate(const __grid_constant__ Filter filter) {
   const Clouds &clouds = filter.clouds;
   // Rounding to `f16`; a sum that truncates; the subnormal numbers of `f16`.
   const Precision precision = {0x1p15, 0x1.2p-10 + clouds.dims * 0x1p-21, clouds.dims * 0x1p-35};
-  auto place = static_cast<int32_t>(warpIndex());
-  if (place / kFanOut > (clouds.count - 1) / kFanOut)
+  auto first = static_cast<int32_t>(warpIndex()) * Filter::kPlaces;
+  if (first / kFanOut > (clouds.count - 1) / kFanOut)
     return;
-  int32_t copied = min(place, clouds.count - 1), point = clouds.pointAt(copied);
-  CloudSample sample(clouds, clouds.cloudAt(copied));
-  for (int axis = laneNumber(); axis < clouds.dims; axis += kWarpSize)
-    sample.centreOn(clouds, axis);
-  // Only their exponents count.
-  for (double &spread : sample.spreads)
-    spread =
-        bitCast<double>(int64_t{warpMax(static_cast<int>(bitCast<int64_t>(spread) >> 32))} << 32);
-  double scale = sample.scale(), squaredNorm = 0;
-  bool isClamped = false;
-  Half *to = filter.halves + laneNumber() +
-             (int64_t{place / Filter::kPlaces} * filter.chunks * Filter::kPlaces +
-              place % Filter::kPlaces) *
-                 Filter::kChunk;
-  for (int chunk = 0; chunk < filter.chunks; ++chunk) {
-    double scaled = 0;
-    if (int axis = chunk * Filter::kChunk + laneNumber(); axis < clouds.dims) {
-      double value = coordinateOf(clouds, point, axis);
-      scaled = (value - sample.centreOn(clouds, axis)) * scale;
-      // The tree, which takes over, reports it.
-      if (!(fabs(value) < kInfinity))
-        filter.counts.progress->outcome = SearchOutcome::Stopped;
+  double radius = filter.counts.progress->radius, centres[Frame::kHeld];
+  Frame frame(clouds, clouds.cloudAt(min(first, clouds.count - 1)), centres);
+  Half *to = filter.halves + int64_t{first} * filter.chunks * Filter::kChunk + laneNumber();
+#pragma unroll 1
+  for (int32_t place = first; place < first + Filter::kPlaces; ++place, to += Filter::kChunk) {
+    int32_t copied = min(place, clouds.count - 1), point = clouds.pointAt(copied);
+    if (copied >= frame.cloud.end)
+      frame = Frame(clouds, clouds.cloudAt(copied), centres);
+    double squaredNorm = 0;
+    bool isClamped = false;
+    for (int chunk = 0; chunk < filter.chunks; ++chunk) {
+      double scaled = 0;
+      if (int axis = chunk * Filter::kChunk + laneNumber(); axis < clouds.dims) {
+        double value = coordinateOf(clouds, point, axis);
+        scaled = (value - frame.centreOn(clouds, axis)) * frame.scale;
+        // The tree, which takes over, reports it.
+        if (!(fabs(value) < kInfinity))
+          filter.counts.progress->outcome = SearchOutcome::Stopped;
+      }
+      if (!(fabs(scaled) <= precision.largest)) {
+        scaled = copysign(precision.largest, scaled);
+        isClamped = true;
+      }
+      to[int64_t{chunk} * Filter::kPlaces * Filter::kChunk] = Half(static_cast<float>(scaled));
+      squaredNorm += scaled * scaled;
     }
-    if (!(fabs(scaled) <= precision.largest)) {
-      scaled = copysign(precision.largest, scaled);
-      isClamped = true;
+    squaredNorm = warpReduce(squaredNorm, [](double a, double b) { return a + b; });
+    isClamped = warpAny(isClamped);
+    if (laneNumber() == 0) {
+      filter.shares[place] = precision.shareOf(squaredNorm, isClamped);
+      filter.limits[place] = scaledLimit(radius, frame.scale);
     }
-    to[int64_t{chunk} * Filter::kPlaces * Filter::kChunk] = Half(static_cast<float>(scaled));
-    squaredNorm += scaled * scaled;
-  }
-  squaredNorm = warpReduce(squaredNorm, [](double a, double b) { return a + b; });
-  isClamped = warpAny(isClamped);
-  if (laneNumber() == 0) {
-    filter.shares[place] = precision.shareOf(squaredNorm, isClamped);
-    filter.limits[place] = scaledLimit(filter.counts.progress->radius, scale);
   }
 }
 
@@ -231,7 +259,7 @@ __global__ void __launch_bounds__(kRowThreads)
 }
 
 /// Marks also the places of other clouds, and the row's own.
-__global__ void __launch_bounds__(kRowThreads) markPairs(const __grid_constant__ Filter filter) {
+__global__ void __launch_bounds__(kRowThreads, 4) markPairs(const __grid_constant__ Filter filter) {
   Tiles tiles(filter);
   if (!tiles.hasRows() || filter.counts.progress->isStopped())
     return;

@@ -50,7 +50,11 @@ class Walk {
 public:
   __device__ Walk(const TreeQuery &search, int32_t place, Collector &collector)
       : search_(search), collector_(collector), cloud_(search.clouds.cloudAt(place)), place_(place),
-        own_(search.tree.coordinates + coordinateAt(place, search.clouds.dims, 0)) {}
+        own_(search.tree.coordinates + coordinateAt(place, search.clouds.dims, 0)) {
+#pragma unroll
+    for (int axis = 0; axis < kHeldAxes; ++axis)
+      held_[axis] = axis < search.clouds.dims ? own_[axis * kFanOut] : 0;
+  }
 
   /// Returns how many groups it has measured.
   __device__ __forceinline__ int32_t run(int32_t mostSteps = INT_MAX) {
@@ -71,6 +75,19 @@ private:
     int dims = search_.clouds.dims;
     const double *lane = groups + int64_t{group} * dims * kEnds * kFanOut + laneNumber();
     --stepsLeft_;
+    if (dims <= kHeldAxes) {
+      double sum = 0;
+#pragma unroll
+      for (int axis = 0; axis < kHeldAxes; ++axis) {
+        const double *low = lane + axis * kEnds * kFanOut;
+        double other = axis < dims ? __ldg(low) : 0;
+        if constexpr (kEnds == 2)
+          other = clampTo(held_[axis], other, axis < dims ? __ldg(low + kFanOut) : 0);
+        sum = addSquare(sum, held_[axis] - other);
+      }
+      if (search_.clouds.coordinates.dtype != DType::F64 || isPlain(sum))
+        return sum;
+    }
     return measure(search_.clouds.coordinates.dtype, dims, [&](int axis) {
       const double *low = lane + int64_t{axis} * kEnds * kFanOut;
       double own = __ldg(own_ + int64_t{axis} * kFanOut);
@@ -115,6 +132,9 @@ private:
   const int32_t place_;
   /// The point's coordinates, `kFanOut` apart.
   const double *const own_;
+  /// The first of them, or 0, in registers. Points in space need no loop over their axes.
+  static constexpr int kHeldAxes = 3;
+  double held_[kHeldAxes];
   int32_t stepsLeft_ = 0;
 };
 
@@ -130,7 +150,7 @@ struct RowSample {
 };
 
 template <class Nearest>
-__global__ void __launch_bounds__(kRowThreads)
+__global__ void __launch_bounds__(kRowThreads, 6)
     listNearest(const __grid_constant__ TreeQuery search, RowSample sample, NearestRoom room,
                 PatternView graph) {
   for (int64_t row = warpIndex(); row < sample.rows; row += warpCount()) {

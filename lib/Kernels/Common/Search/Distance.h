@@ -6,11 +6,12 @@
 
 #include <limits>
 
-// A GPU's compiler unrolls loops unasked, which in the many copies of these would only cost room.
+// A GPU's compiler would unroll loops further, which in the many copies of these only costs room.
 #ifdef __CUDA_ARCH__
-#define SPARSE_KEEP_LOOP _Pragma("unroll 1")
+#define SPARSE_PRAGMA(text) _Pragma(#text)
+#define SPARSE_UNROLL(times) SPARSE_PRAGMA(unroll times)
 #else
-#define SPARSE_KEEP_LOOP
+#define SPARSE_UNROLL(times)
 #endif
 
 namespace sparse_mlir::kernels {
@@ -66,7 +67,7 @@ template <class EndsOf>
 SPARSE_INLINE double measureExtreme(bool isHuge, int dims, const EndsOf &endsOf) {
   constexpr int kPackingBits = 3;
   double sum = 0;
-  SPARSE_KEEP_LOOP
+  SPARSE_UNROLL(1)
   for (int axis = 0; axis < dims; ++axis) {
     auto [from, to] = endsOf(axis);
     sum = addSquare(sum, isHuge ? roundedProduct(from, 0x1p-600) - roundedProduct(to, 0x1p-600)
@@ -87,15 +88,8 @@ SPARSE_INLINE bool isPlain(double sum) { return sum >= kLeastPlain && sum <= kMo
 template <class EndsOf>
 SPARSE_INLINE double measure(DType dtype, int dims, const EndsOf &endsOf) {
   double sum = 0;
-  int axis = 0;
-  // Three axes at a time, so that their loads overlap.
-  SPARSE_KEEP_LOOP
-  for (; axis + 3 <= dims; axis += 3) {
-    Ends x = endsOf(axis), y = endsOf(axis + 1), z = endsOf(axis + 2);
-    sum = addSquare(addSquare(addSquare(sum, x.from - x.to), y.from - y.to), z.from - z.to);
-  }
-  SPARSE_KEEP_LOOP
-  for (; axis < dims; ++axis) {
+  SPARSE_UNROLL(2)
+  for (int axis = 0; axis < dims; ++axis) {
     auto [from, to] = endsOf(axis);
     sum = addSquare(sum, from - to);
   }
