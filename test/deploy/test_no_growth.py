@@ -51,13 +51,15 @@ def test_memory_does_not_grow(tmp_path, monkeypatch, device, disabled):
     monkeypatch.setenv("SPARSE_DISABLE", disabled)
     run_tool("sparse-compile", "-", "-o", tmp_path / "step.so", f"--device={device}", stdin=STEP)
     module, context = load_module(tmp_path / "step.so", "step"), Context(device)
-    rng, release = np.random.default_rng(0), runtime().sparse_value_release
+    release = runtime().sparse_value_release
     truth = np.arange(NODES) % 3
     labels, bad_labels = context.create(truth), context.create(truth + 1)
     weights = context.create(np.zeros((NODES, 3), "f"))
 
     used = []
     for pattern in range(1, CALLS // CALLS_ON_A_PATTERN + 1):
+        # With ever new sizes, the bounded cache of CUDA graphs would still be filling at the end.
+        rng = np.random.default_rng(pattern if disabled else pattern % 8)
         mask = (rng.random((NODES, NODES)) < 0.1) | np.eye(NODES, dtype=bool)
         graph = context.create(Sparse.at(mask, np.ones(mask.shape, "f"), "csr"))
         for _ in range(CALLS_ON_A_PATTERN):
@@ -73,5 +75,4 @@ def test_memory_does_not_grow(tmp_path, monkeypatch, device, disabled):
 
     assert context.read(weights).argmax(1).tolist() == truth.tolist()
     # The least block, leaked for each pattern, would add 57,600 bytes, and for each call 2.9 MB.
-    # The cache of CUDA graphs is still filling, and levels off at 2.2 MB.
-    assert used[-1] - used[0] < (50_000 if disabled else 2_500_000), used
+    assert used[-1] - used[0] < 50_000, used
