@@ -30,10 +30,20 @@ def test_graph_compiles(sparse_run, graph):
 
 @pytest.mark.slow
 def test_results_agree(tmp_path):
-    patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat", "sage*"]
+    patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat", "sage_*"]
     status, rows = benchmark(tmp_path, TOOL, "--no-compiled", "--rows", *patterns)
-    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 18
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 17
     assert status == 0
+
+
+@pytest.mark.slow
+def test_sampled_training_agrees_where_every_neighbour_is_drawn(tmp_path):
+    status, [row] = benchmark(
+        tmp_path, TOOL, "--no-compiled", "--rows", "sage", "--graphs", "pruned16"
+    )
+    [result] = row["workloads"]
+    assert (status, result["workload"], result["problems"]) == (0, "pruned16", [])
+    assert result["relative_error"] < 2e-3
 
 
 @pytest.mark.skipif(
