@@ -75,10 +75,10 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
     add(createSparseFoldPatterns());
   if (isOn("attention"))
     add(createSparseFuseAttention());
-  if (isOn("reorder"))
+  if (isOn("reorder")) {
     add(createSparseReorder());
-  if (isOn("reorder"))
     add(createSparseReadInPlace());
+  }
   if (isOn("fuse"))
     add(createSparseFuseEpilogues());
   if (isOn("edges"))

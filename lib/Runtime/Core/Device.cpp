@@ -5,7 +5,6 @@
 #include "sparse-mlir/Support/Installation.h"
 
 #include <charconv>
-#include <dlfcn.h>
 #include <filesystem>
 #include <pthread.h>
 
@@ -18,14 +17,11 @@ constexpr std::string_view kPluginKinds[] = {"cuda"};
 int64_t planCapacity(int64_t memoryLimit) { return memoryLimit / 3; }
 
 const kernels::Plugin &loadPlugin(std::string_view kind) {
-  std::filesystem::path path = installedFolder() / "lib" / concat("libsparse-", kind, ".so");
+  std::filesystem::path path = pluginPath(kind);
   std::error_code ignored;
   if (!std::filesystem::exists(path, ignored))
     fail("this build has no ", kind, " plugin; build again with its compiler on the PATH");
-  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *entry = library ? dlsym(library, "sparse_plugin") : nullptr;
-  if (!entry)
-    fail("cannot load the ", kind, " plugin: ", dlerror());
+  void *entry = pluginEntry(path, kind, "sparse_plugin");
   return *reinterpret_cast<const kernels::Plugin *(*)()>(entry)();
 }
 

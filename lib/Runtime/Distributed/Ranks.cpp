@@ -6,7 +6,6 @@
 #include "sparse-mlir/Support/Installation.h"
 
 #include <cstring>
-#include <dlfcn.h>
 #include <numeric>
 
 namespace sparse_mlir::runtime {
@@ -26,16 +25,13 @@ void requireFirstJob() {
 }
 
 Transport *loadTransport() {
-  std::filesystem::path path = installedFolder() / "lib" / "libsparse-mpi.so";
+  std::filesystem::path path = pluginPath("mpi");
   if (std::error_code ignored; !std::filesystem::exists(path, ignored))
     fail("a graph with sparse.shard runs on several ranks only with the MPI plugin, which pip's "
          "wheels and builds without MPI lack; install MPI's headers, and build with scripts/build");
   requireFirstJob();
   // MPI's own plugins need its symbols.
-  void *library = dlopen(path.c_str(), RTLD_NOW | RTLD_GLOBAL);
-  void *entry = library ? dlsym(library, "sparse_transport") : nullptr;
-  if (!entry)
-    fail("cannot load the MPI plugin: ", dlerror());
+  void *entry = pluginEntry(path, "MPI", "sparse_transport", /*sharesSymbols=*/true);
   return reinterpret_cast<Transport *(*)()>(entry)();
 }
 

@@ -10,10 +10,9 @@ namespace sparse_mlir::runtime {
 uint64_t fingerprintOf(Context &context, const Tensor &indices) {
   // A GPU hands over so few without a copy.
   constexpr int64_t kSamples = 32;
-  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   auto hash = static_cast<uint64_t>(reinterpret_cast<uintptr_t>(&context.device()));
   for (int64_t size : indices.shape())
-    hash = hash * kOdd + size;
+    hash = mixed(hash, size);
   int64_t count = std::min(kSamples, indices.elements());
   if (count == 0)
     return hash;
@@ -27,7 +26,7 @@ uint64_t fingerprintOf(Context &context, const Tensor &indices) {
     step = 1;
   }
   for (int64_t sample = 0; sample < count; ++sample)
-    hash = hash * kOdd + kernels::IndexArray(samples)[sample * step];
+    hash = mixed(hash, kernels::IndexArray(samples)[sample * step]);
   return hash;
 }
 

@@ -4,6 +4,12 @@
 
 namespace sparse_mlir::runtime {
 
+/// A fingerprint that takes in one more word.
+constexpr uint64_t mixed(uint64_t fingerprint, uint64_t word) {
+  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
+  return fingerprint * kOdd + word;
+}
+
 /// Decides what the plan cache keeps for data that has no id, such as the contents of a tensor.
 /// Each recent fingerprint may have a token, whose end takes what is cached under it out of the
 /// cache. So data that is new in every step leaves nothing behind but its fingerprint.

@@ -218,10 +218,9 @@ PickedPattern slice(Context &context, Pattern &pattern, int axis, const Progress
     return cachedWithPattern<Picks>(context, {"slice", &pattern, nullptr, numbers}, build);
   // An op that goes through a data set would otherwise leave each batch, and all plans of it.
   static auto &sightings = *new Sightings;
-  constexpr uint64_t kOdd = 0x9E3779B97F4A7C15;
   uint64_t fingerprint = pattern.id();
   for (int64_t number : numbers)
-    fingerprint = fingerprint * kOdd + number;
+    fingerprint = mixed(fingerprint, number);
   Ref<Token> token = sightings.note(fingerprint);
   return token ? cachedWithPattern<Picks>(context, {"slice", &pattern, token.get(), numbers}, build)
                : build();

@@ -75,16 +75,16 @@ def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left], bool]:
     recordings = record(graph)
     follow_updates(graph, recordings)
     erase_unused(graph, recordings)
+    translation = Translation(recordings, {}, set())
     # The dense work at a graph's ends is worth taking only if that saves calling Inductor at all.
-    translation = Translation(recordings, {}, find_dense_work(Translation(recordings, {}, set())))
-    plan = Plan(translation)
+    whole = Translation(recordings, {}, find_dense_work(translation))
+    plan = Plan(whole)
     if not plan.refused and leaves_nothing(plan, recordings):
-        calls = _prepare_calls(plan, translation)
+        calls = _prepare_calls(plan, whole)
         if not plan.refused:
             return plan, calls, [], [], True
     refused: dict[Any, str] = {}
     while True:
-        translation = Translation(recordings, refused, set())
         if between := find_work_between(translation):
             translation = Translation(recordings, refused, between)
         plan = Plan(translation)
@@ -96,6 +96,7 @@ def _make_plan(graph: Any) -> tuple[Plan, Calls, list[Check], list[Left], bool]:
         # The work on edges may still be ours without the dense work.
         dense = {node: reason for node, reason in plan.refused.items() if node in between}
         refused |= dense or plan.refused
+        translation = Translation(recordings, refused, set())
 
 
 def _rewrite_body(body: Any, owner: str, report: Report) -> None:

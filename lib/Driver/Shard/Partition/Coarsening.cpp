@@ -13,8 +13,7 @@ class Clustering {
 public:
   Clustering(const Graph &graph, int64_t fewest)
       : graph_(graph), rowWeight_(graph.totalLoad.entries / graph.totalLoad.rows + 1),
-        labels_(listOf(graph.size(), [&](int64_t vertex) { return graph.first() + vertex; })),
-        favourites_(graph.size(), kNone) {
+        labels_(graph.ownNumbers()), favourites_(graph.size(), kNone) {
     int64_t total = weightOf(graph.totalLoad);
     mean_ = total / graph.total();
     largest_ = std::min(kMostGrowth * mean_, total / fewest);

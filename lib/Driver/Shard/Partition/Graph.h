@@ -99,6 +99,9 @@ public:
   /// The number of this rank's vertices, and of the first.
   int64_t size() const { return std::ssize(loads); }
   int64_t first() const { return starts[runtime::Ranks::all().rank()]; }
+  IndexList ownNumbers() const {
+    return runtime::listOf(size(), [&](int64_t vertex) { return first() + vertex; });
+  }
   int64_t linkCount() const { return offsets_.back(); }
   /// Their vertices count among this rank's neighbours.
   std::span<const Link> linksOf(int64_t vertex) const {

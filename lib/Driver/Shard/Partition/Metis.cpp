@@ -3,7 +3,6 @@
 #include "Parts.h"
 #include "sparse-mlir/Support/Installation.h"
 
-#include <dlfcn.h>
 #include <numeric>
 
 namespace sparse_mlir::driver {
@@ -15,13 +14,8 @@ using namespace runtime;
 constexpr int64_t kLargestSum = 1 << 28;
 constexpr int64_t kMostLinks = 1 << 21;
 
-std::filesystem::path pluginPath() { return installedFolder() / "lib" / "libsparse-metis.so"; }
-
 void runMetis(const MetisProblem &problem) {
-  void *library = dlopen(pluginPath().c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *entry = library ? dlsym(library, "sparse_metis") : nullptr;
-  if (!entry)
-    fail("cannot load the METIS plugin: ", dlerror());
+  void *entry = pluginEntry(pluginPath("metis"), "METIS", "sparse_metis");
   if (!reinterpret_cast<MetisFunction>(entry)(&problem))
     fail("METIS has failed on a graph of ", problem.parts.size(), " vertices");
 }
@@ -45,7 +39,7 @@ Rows sample(const Graph &graph) {
       sum += link.weight;
   sum = sumOverRanks(sum);
   int64_t least = sumOverRanks(graph.linkCount()) > kMostLinks ? sum / kMostLinks + 1 : 1;
-  IndexList numbers = listOf(graph.size(), [&](int64_t vertex) { return graph.first() + vertex; });
+  IndexList numbers = graph.ownNumbers();
   IndexList others = graph.ofNeighbours(numbers);
   const Load &total = graph.totalLoad;
   Rows rows;
@@ -76,7 +70,7 @@ HostList<int32_t> gather(const HostList<int32_t> &own) {
 
 bool hasMetis() {
   std::error_code ignored;
-  return Ranks::all().allGather(std::filesystem::exists(pluginPath(), ignored))[0] != 0;
+  return Ranks::all().allGather(std::filesystem::exists(pluginPath("metis"), ignored))[0] != 0;
 }
 
 Parts partitionByMetis(const Graph &graph) {

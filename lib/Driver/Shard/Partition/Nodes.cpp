@@ -75,7 +75,7 @@ public:
   /// numbered line by line. No order of ours reads memory more steadily.
   bool isLocallyOrdered() const {
     constexpr int64_t kNear = 8;
-    IndexList numbers = ownNumbers();
+    IndexList numbers = graph_.ownNumbers();
     IndexList seen = graph_.ofNeighbours(numbers);
     int64_t ordered = 0;
     for (int64_t vertex = 0; vertex < graph_.size(); ++vertex)
@@ -83,10 +83,6 @@ public:
         return std::abs(seen[link.vertex] - numbers[vertex]) <= kNear;
       });
     return 2 * sumOverRanks(ordered) > graph_.total();
-  }
-
-  IndexList ownNumbers() const {
-    return listOf(graph_.size(), [&](int64_t vertex) { return graph_.first() + vertex; });
   }
 
   /// Gives each rank the rows of its part, by ascending `positions`.
@@ -215,7 +211,7 @@ void partitionNodes(Context &host, const std::set<int64_t> &sizes,
     return;
   Parts parts = partitionByLevels(nodes.graph());
   if (isForced || pays(nodes, parts))
-    nodes.renumber(parts, nodes.isLocallyOrdered() ? nodes.ownNumbers()
+    nodes.renumber(parts, nodes.isLocallyOrdered() ? nodes.graph().ownNumbers()
                                                    : orderWithinParts(nodes.graph(), parts));
 }
 

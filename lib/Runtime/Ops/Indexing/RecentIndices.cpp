@@ -15,8 +15,6 @@ namespace {
 constexpr int64_t kFewestItemsOnHost = 1 << 10;
 constexpr int64_t kFewestItemsOnGpu = 1 << 16;
 
-uint64_t mixed(uint64_t hash, uint64_t word) { return hash * 0x9E3779B97F4A7C15 + word; }
-
 /// Says when it may pay to wait for samples of an index on a GPU.
 class SamplingRecord {
 public:
