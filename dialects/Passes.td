@@ -114,7 +114,8 @@ def SparseToRuntime : Sparse_ModulePass<"to-runtime"> {
   let summary = "Turn ops into calls of the runtime, and fused regions into generated kernels";
   let options = [
     Option<"device", "device", "std::string", "\"cpu\"", "cpu or cuda">,
-    Option<"reuse", "reuse", "bool", "true", "As for --sparse-plan-memory, whose work this does afresh">
+    Option<"reuse", "reuse", "bool", "true", "As for --sparse-plan-memory, whose work this does afresh">,
+    Option<"precision", "precision", "std::string", "\"full\"", "full or tf32">
   ];
 }
 

@@ -3,7 +3,7 @@ include "Plan/Dialect.td"
 
 // `AttendOperands` tells the tensors apart.
 class Plan_AttendOp<string mnemonic, string sizes, list<Trait> traits = []>
-    : Plan_PureOp<mnemonic, "isWellFormed(op)", sizes, traits> {
+    : Plan_PureOp<mnemonic, "isWellFormed(op)", sizes, traits # [MayRoundToTf32]> {
   let arguments = (ins Positions:$pattern, Variadic<Dense>:$tensors, Integer<0>:$head_dims,
                        OptionalAttr<NumberValue>:$scale, UnitAttr:$additive, Number<"0.0">:$slope,
                        UnitAttr:$key_bias, UnitAttr:$bias, UnitAttr:$dropout, Number<"0.0">:$rate,

@@ -24,7 +24,7 @@ def NeighboursOp : Plan_PlanningOp<"neighbours", "f.in(0) == f.in(1)", None> {
 
 def ConvolveOp : Plan_KernelOp<"convolve",
     "f.alike({1}) && f.share({2}) && f.in(2) > 2 && isInexact(op.getType())", "infer(op, s)",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Adds up each entry's neighbours, each times the weights of its tap";
   let description = [{
     From the plan's `from` to its `to`. With `reverse` it is the transpose of that linear map, which
@@ -37,7 +37,7 @@ def ConvolveOp : Plan_KernelOp<"convolve",
 def CorrelateOp : Plan_KernelOp<"correlate",
     "f.share({1, 2}) && f.in(1) == 2 && f.in(2) == 2 && f.out() > 2 && isInexact(op.getType())",
     "s.contents(op.getShape(), rank)",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "The gradient of `convolve` for its weights, which have the sizes `shape`";
   let description = "For each tap, the sum of the outer products of neighbours. It conjugates nothing.";
   let arguments = (ins Neighbours:$plan, Dense:$from, Dense:$to, Sizes:$shape, IntegerValue:$groups);

@@ -77,6 +77,7 @@ def Differentiable : GraphTrait<"Differentiable">;
 def Generated : GraphTrait<"Generated">;
 def GivesSizes : GraphTrait<"GivesSizes">;
 def KeepsEntries : GraphTrait<"KeepsEntries">;
+def MayRoundToTf32 : GraphTrait<"MayRoundToTf32">;
 def Multilinear : GraphTrait<"Multilinear">;
 def OfRanks : GraphTrait<"OfRanks">;
 def Planning : GraphTrait<"Planning">;

@@ -3,7 +3,7 @@ include "Plan/Dialect.td"
 
 def SpmmOp : Plan_KernelOp<"spmm",
     "f.share({1, 2, 3}) && f.in(0) >= 2 && f.in(1) >= 1 && f.in(2) > f.in(1)", "infer(op, s)",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Sparse times dense";
   let description = [{
     A pattern `[batch..., n, m]` with values `[nnz, heads...]`, times `[batch..., m, heads..., F]`,
@@ -21,7 +21,7 @@ def SpmmOp : Plan_KernelOp<"spmm",
 def SddmmOp : Plan_KernelOp<"sddmm",
     "f.share({1, 2}) && f.in(0) >= 2 && f.out() >= 1 && std::min(f.in(1), f.in(2)) > f.out()",
     "infer(op, s)",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Dot products of rows, at a pattern's positions";
   let description = [{
     For a pattern `[batch..., n, m]`, `lhs` is `[batch..., n, heads..., F]`, `rhs` is
@@ -34,7 +34,7 @@ def SddmmOp : Plan_KernelOp<"sddmm",
 
 def GemmOp
     : Plan_KernelOp<"gemm", "f.share({0, 1, 2}) && std::min(f.in(0), f.in(1)) >= 2", "infer(op, s)",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Dense times dense";
   let description = [{
     Both operands have rank 2 or more, and their batches broadcast. A flag swaps an operand's last
@@ -46,7 +46,8 @@ def GemmOp
 }
 
 def GemmWithOp : Plan_PureOp<"gemm_with",
-    "f.share({0, 1, 2, 3}) && f.in(0) == 2 && f.in(1) == 2 && f.in(2) == 2", "infer(op, s)"> {
+    "f.share({0, 1, 2, 3}) && f.in(0) == 2 && f.in(1) == 2 && f.in(2) == 2", "infer(op, s)",
+    [MayRoundToTf32]> {
   let summary = "A product of two matrices that meets a third before it is stored";
   let description = [{
     `other` broadcasts with the product, and is added to it. With `gates` it is instead the result

@@ -12,7 +12,7 @@ def GroupedGemmOp : Plan_KernelOp<"grouped_gemm",
     "f.share({1, 2}) && f.in(1) == 2 && f.in(2) == 3 && f.out() == 2",
     "Extents{op.getRows() ? s.side(op.getRows(), 1) : s.of(op.getInput())[0], " #
     "s.of(op.getWeights())[op.getTransposeWeights() ? 1 : 2]}",
-    [Multilinear]> {
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Each row times the matrix of its group";
   let description = [{
     `[items, K]` and `[groups, K, N]` give `[items, N]`. The flag swaps the last two dimensions of
@@ -25,7 +25,8 @@ def GroupedGemmOp : Plan_KernelOp<"grouped_gemm",
 
 def GroupedOuterOp : Plan_KernelOp<"grouped_outer",
     "f.share({1, 2}) && f.in(1) == 2 && f.in(2) == 2 && f.out() == 3",
-    "Extents{s.side(op.getPlan(), 0), s.of(op.getLhs())[1], s.of(op.getRhs())[1]}", [Multilinear]> {
+    "Extents{s.side(op.getPlan(), 0), s.of(op.getLhs())[1], s.of(op.getRhs())[1]}",
+    [Multilinear, MayRoundToTf32]> {
   let summary = "Adds up the outer products of each group's rows: the gradient of the weights";
   let description = [{
     `[items, K]` and `[items, N]` give `[groups, K, N]`. Nothing is conjugated. `rows` is for `lhs`,

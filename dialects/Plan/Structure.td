@@ -97,6 +97,17 @@ def FromCooOp : Plan_PlanningOp<"from_coo", "f.in(0) == 2", "s.contents(op.getSh
   let planSizes = "Extents{s.entriesOf(op.getResult()), s.of(op.getCoords())[1]}";
 }
 
+def FromRangesOp : Plan_PlanningOp<"from_ranges",
+    "f.in(0) >= 2 && f.in(1) == f.in(0) && f.out() == f.in(0)", "s.contents(op.getShape(), rank)"> {
+  let summary = "A pattern that is kept as ranges of columns";
+  let description = [{
+    `starts` and `ends` have the pattern's shape, but for the last dimension, which counts the ranges
+    of a row.
+  }];
+  let arguments = (ins Indices:$starts, Indices:$ends, Sizes:$shape);
+  let results = (outs Positions:$result);
+}
+
 def FromCsrOp : Plan_PlanningOp<"from_csr", "f.in(0) == 1 && f.in(1) == 1 && f.out(1) >= 2",
     "s.contents(op.getShape(), rank)"> {
   let summary = "Checks compressed rows, sorts them and finds their repeats";

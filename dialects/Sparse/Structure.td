@@ -18,6 +18,28 @@ def FromCsrOp : Sparse_ValueOp<"from_csr"> {
   let results = (outs SparseValue:$result);
 }
 
+def FromRangesOp : Sparse_ValueOp<"from_ranges", [MakesPattern]> {
+  let summary = "The pattern whose row `i` holds the columns from `starts[i]` to below `ends[i]`";
+  let description = [{
+    `starts` and `ends` broadcast to `[..., rows]`, and are clipped to the `columns`. With `several`,
+    a further last dimension gives each row many ranges, which may overlap. `attention` can use the
+    pattern without listing its entries.
+  }];
+  let arguments = (ins Indices:$starts, Indices:$ends, Count:$columns, UnitAttr:$several);
+  let results = (outs Positions:$result);
+}
+
+def WindowMaskOp : Sparse_ValueOp<"window_mask", [FromSizes, MakesPattern]> {
+  let summary = "The square pattern whose row `i` holds the columns from `i - before` to `i + after`";
+  let description = [{
+    A side without its attribute is unbounded, so `after = 0` alone gives a causal mask. Like
+    `from_ranges`, it lists no entries.
+  }];
+  let arguments = (ins Count:$length, OptionalAttr<IntegerValue>:$before,
+                       OptionalAttr<IntegerValue>:$after);
+  let results = (outs Positions:$result);
+}
+
 def FromDenseOp : Sparse_ValueOp<"from_dense"> {
   let summary = "Stores the non-zeros, or for a hybrid the blocks that hold one";
   let arguments = (ins Dense:$input);

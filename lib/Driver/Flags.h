@@ -15,6 +15,12 @@ using Text = std::string_view;
   fail("expected ", expected, ", found '", printable(found), "'");
 }
 
+inline Text parsePrecision(Text precision) {
+  if (precision != "full" && precision != "tf32")
+    failOnValue("full or tf32", precision);
+  return precision;
+}
+
 template <class Settings>
 struct Flag {
   Text name;

@@ -160,6 +160,8 @@ constexpr Flag<Parser> kFlags[] = {
      }},
     {"--memory-limit", "=SIZE", "Such as 2G; default: all that the device has",
      [](Parser &p, Text v) { p.options.memoryLimit = parseBytes(v); }},
+    {"--precision", "=full|tf32", "tf32 lets a GPU round the f32 inputs of products",
+     [](Parser &p, Text v) { p.options.compile.precision = parsePrecision(v); }},
     {"-O0", "", "No hoisting, fusion or replay", setUnoptimized},
     {"--partition", "=metis|rows", "How ranks share the nodes; default: metis where it pays",
      setPartition},

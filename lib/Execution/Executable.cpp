@@ -194,8 +194,8 @@ std::unique_ptr<Executable> Executable::compile(std::string_view graph, const st
   parsed.locating([&] {
     if (!parsed.isLowered()) {
       keepOnlyEntry(parsed.module(), options);
-      parsed.lower({context.device().kind(), options.optimize, options.remarks, options.shard,
-                    options.checkpoint});
+      parsed.lower({context.device().kind(), options.optimize, options.precision, options.remarks,
+                    options.shard, options.checkpoint});
     } else if (options.shard && !parsed.module()->hasAttr(sparse::kSharding)) {
       fail("the graph was lowered for one process; lower it with --sparse-lower=shard");
     }

@@ -156,7 +156,7 @@ ObjectFile ObjectFile::compile(std::string_view graph, const std::string &name,
   ObjectFile object;
   parsed.locating([&] {
     if (!parsed.isLowered())
-      parsed.lower({options.device, options.optimize});
+      parsed.lower({options.device, options.optimize, options.precision});
     object = compiler::LibraryBuilder(parsed.module(), options.device).build(options.symbol);
   });
   return object;

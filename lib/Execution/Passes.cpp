@@ -81,7 +81,7 @@ SPARSE_PASS(Fuse, onPlan(root, [&](func::FuncOp function) { fuse(function, chain
 SPARSE_PASS(Hoist, onPlan(root, [&](func::FuncOp function) { hoist(function, remarks); }));
 SPARSE_PASS(PlanMemory,
             onPlan(root, [&](func::FuncOp function) { rt::planMemory(function, reuse); }));
-SPARSE_PASS(ToRuntime, convertToRuntime(root, device, reuse));
+SPARSE_PASS(ToRuntime, convertToRuntime(root, device, reuse, precision));
 SPARSE_PASS(ToLLVM, convertToLLVM(root));
 SPARSE_PASS(Draw, draw(root, file));
 

@@ -20,6 +20,8 @@ namespace {
 struct LowerOptions : PassPipelineOptions<LowerOptions> {
   Option<std::string> device{*this, "device", llvm::cl::desc("cpu or cuda"), llvm::cl::init("cpu")};
   Option<bool> optimize{*this, "optimize", llvm::cl::desc("Hoist and fuse"), llvm::cl::init(true)};
+  Option<std::string> precision{*this, "precision", llvm::cl::desc("full or tf32"),
+                                llvm::cl::init("full")};
   Option<bool> remarks{*this, "remarks", llvm::cl::desc("Say what is redone or stored")};
   Option<bool> shard{*this, "shard", llvm::cl::desc("For several ranks")};
   Option<bool> checkpoint{*this, "checkpoint", llvm::cl::desc("For sparse-run --checkpoint")};
@@ -47,8 +49,8 @@ void registerPasses() {
   PassPipelineRegistration<LowerOptions>(
       "sparse-lower", "Lower a graph to calls of the runtime, for sparse-run",
       [](OpPassManager &manager, const LowerOptions &options) {
-        buildPipeline(manager, {options.device, options.optimize, options.remarks, options.shard,
-                                options.checkpoint});
+        buildPipeline(manager, {options.device, options.optimize, options.precision,
+                                options.remarks, options.shard, options.checkpoint});
       });
 }
 
@@ -89,7 +91,7 @@ void buildPipeline(OpPassManager &manager, const PipelineOptions &options) {
   add(createSparseFuse({isOn("fuse")}));
   if (isOn("hoist"))
     add(createSparseHoist({options.remarks}));
-  manager.addPass(createSparseToRuntime({options.device, isOn("reuse")}));
+  manager.addPass(createSparseToRuntime({options.device, isOn("reuse"), options.precision}));
   manager.addPass(createSparseToLLVM());
 }
 

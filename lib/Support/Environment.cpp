@@ -18,7 +18,7 @@ using Names = std::span<const std::string_view>;
 
 constexpr std::string_view kOptimizations[] = {"attention", "edges",    "fuse",    "hoist",
                                                "overlap",   "patterns", "reorder", "replay",
-                                               "reuse",     "rewrite"};
+                                               "reuse",     "rewrite",  "tiles"};
 constexpr std::string_view kInstructionSets[] = {"avx512", "avx2", "portable"};
 constexpr std::string_view kSwitches[] = {"0", "1"};
 

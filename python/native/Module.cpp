@@ -127,10 +127,13 @@ void defineFunctions(nb::module_ &module) {
   nb::class_<Function>(module, "Function")
       .def("__init__",
            [](Function *self, Session &session, const nb::bytes &graph, const std::string &file,
-              const std::string &name, bool optimize, const std::vector<int64_t> &backwardFor) {
-             new (self)
-                 Function(session, viewOf(graph), file,
-                          {.optimize = optimize, .function = name, .backwardFor = backwardFor});
+              const std::string &name, bool optimize, const std::string &precision,
+              const std::vector<int64_t> &backwardFor) {
+             new (self) Function(session, viewOf(graph), file,
+                                 {.optimize = optimize,
+                                  .precision = precision,
+                                  .function = name,
+                                  .backwardFor = backwardFor});
            })
       .def_prop_ro("signature", [](const Function &self) { return toString(self.signature()); })
       .def_prop_ro("location", [](const Function &self) { return self.signature().location; })

@@ -65,7 +65,7 @@ nb::tuple Positions::indices(bool compressed, Receiver receiver, StreamHandle st
     if (!compressed)
       return handover.add(context, runtime::indices(context, *pattern_));
     handover.add(context, pattern_->offsets(context));
-    handover.add(context, pattern_->columns());
+    handover.add(context, pattern_->columns(context));
   }));
 }
 

@@ -2,11 +2,13 @@ import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, get_args
 
 from . import _native
 from ._function import Function
 from ._source import Source
+
+Precision = Literal["full", "tf32"]
 
 _MOST_THREADS = 1024
 
@@ -44,6 +46,7 @@ def compile(
     *,
     threads: int | None = None,
     optimize: bool = True,
+    precision: Precision = "full",
 ) -> Module:
     """Compiles every public function of a graph.
 
@@ -53,7 +56,10 @@ def compile(
             GPU at this moment, or else the first.
         threads: How many one call may use on the CPU; by default every core.
         optimize: Without it, nothing is hoisted or fused.
+        precision: `tf32` lets a GPU round the `f32` inputs of products for its tensor cores.
     """
+    if precision not in get_args(Precision):
+        raise ValueError(f"precision must be 'full' or 'tf32', but is {precision!r:.60}")
     if threads is not None and not 1 <= threads <= _MOST_THREADS:
         raise ValueError(f"threads must be from 1 to {_MOST_THREADS}, but is {threads}")
     if isinstance(graph, bytes):
@@ -62,7 +68,7 @@ def compile(
         contents, file = graph.encode(), "<graph>"
     else:
         contents, file = Path(graph).read_bytes(), os.fsencode(graph).decode(errors="replace")
-    return Module(Source(contents, file, name_device(device), threads or 0, optimize))
+    return Module(Source(contents, file, name_device(device), threads or 0, optimize, precision))
 
 
 def name_device(device: object) -> str:

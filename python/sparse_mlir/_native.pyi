@@ -83,6 +83,7 @@ class Function:
         file: str,
         name: str,
         optimize: bool,
+        precision: str,
         backward_for: Sequence[int],
         /,
     ) -> None: ...

@@ -4,7 +4,7 @@ import os
 import re
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from . import _native
@@ -44,6 +44,8 @@ class Source:
     device: str
     threads: int
     optimize: bool
+    # The default also serves the pickles of 0.1, which have no such field.
+    precision: str = "full"
 
     def open_device(self) -> Session:
         return Session.open(self.device, self.threads)
@@ -60,7 +62,13 @@ class Source:
         try:
             with _compiling:
                 return _native.Function(
-                    session, self.graph, self.file, name, self.optimize, backward_for
+                    session,
+                    self.graph,
+                    self.file,
+                    name,
+                    self.optimize,
+                    self.precision,
+                    backward_for,
                 )
         except Error as error:
             raise self.quote(error) from None
@@ -86,7 +94,9 @@ class Source:
                 graph = _native.derive_graph(self.graph, self.file, name, steps)
         except Error as error:
             raise self.quote(error) from None
-        return _Derived(graph, self.file, self.device, self.threads, self.optimize, self)
+        return _Derived(
+            graph, self.file, self.device, self.threads, self.optimize, self.precision, origin=self
+        )
 
     def quote(self, error: Error) -> Error:
         """The error, followed by the line of the graph that it names."""
@@ -102,7 +112,7 @@ class Source:
 class _Derived(Source):
     """Its graph is bytecode, but names the lines of the user's."""
 
-    origin: Source
+    origin: Source = field(kw_only=True)
 
     def quote(self, error: Error) -> Error:
         return self.origin.quote(error)

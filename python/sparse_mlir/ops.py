@@ -81,6 +81,7 @@ __all__ = [
     "from_coo",
     "from_csr",
     "from_dense",
+    "from_ranges",
     "full",
     "full_like",
     "gather",
@@ -164,6 +165,7 @@ __all__ = [
     "vjp",
     "where",
     "while_loop",
+    "window_mask",
     "with_values",
     "zeros",
     "zeros_like",
@@ -678,6 +680,28 @@ def from_dense(
 ) -> Value:
     """Stores the non-zeros, or for a hybrid the blocks that hold one."""
     return _value("from_dense", [input], layout=layout, dense_dims=dense_dims)
+
+
+def from_ranges(
+    starts: Operand,
+    ends: Operand,
+    columns: int | Value,
+    several: bool = False,
+    *,
+    layout: Layout | None = None,
+) -> Value:
+    """The pattern whose row `i` holds the columns from `starts[i]` to below `ends[i]`.
+
+    `starts` and `ends` broadcast to `[..., rows]`, and are clipped to the `columns`. With
+    `several`, a further last dimension gives each row many ranges, which may overlap.
+    `attention` can use the pattern without listing its entries.
+    """
+    return _value(
+        "from_ranges",
+        [_Argument("index", starts), _Argument("index", ends), _Argument("count", columns)],
+        {"several": bool(several)},
+        layout=layout,
+    )
 
 
 def full_like(
@@ -1454,6 +1478,26 @@ def unique(input: Operand) -> tuple[Value, Value]:
 def values(input: Operand) -> Value:
     """The stored values, `[nnz, dense dimensions...]`, in row-major order."""
     return _value("values", [input])
+
+
+def window_mask(
+    length: int | Value,
+    before: int | None = None,
+    after: int | None = None,
+    *,
+    layout: Layout | None = None,
+) -> Value:
+    """The square pattern whose row `i` holds the columns from `i - before` to `i + after`.
+
+    A side without its attribute is unbounded, so `after = 0` alone gives a causal mask. Like
+    `from_ranges`, it lists no entries.
+    """
+    return _value(
+        "window_mask",
+        [_Argument("count", length)],
+        {"before": before, "after": after},
+        layout=layout,
+    )
 
 
 def with_values(like: Operand, values: Operand, *, layout: Layout | None = None) -> Value:

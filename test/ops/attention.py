@@ -101,7 +101,7 @@ RECORDS = [
         attention,
         FLOATS,
         PLAIN + BIASED + EMPTY + LARGE + EXTREME,
-        Accuracy.SUMMED,
+        Accuracy.WEIGHED,
         refusals=(
             Refusal(Sample(dense(5, 3), dense(7, 4), dense(7, 2), csr(5, 7)), MATRIX, ("3", "4")),
             Refusal(Sample(dense(5, 3), dense(7, 3), dense(6, 2), csr(5, 7)), MATRIX, ("7", "6")),

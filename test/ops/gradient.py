@@ -7,7 +7,9 @@ from support.derivatives import STEPS, assert_gradient, random_direction, slope
 from support.jobs import Job
 from support.values import Sparse
 
+from ops.instance import TF32_UNIT
 from ops.operands import ANY
+from ops.record import Accuracy
 from ops.reference import full, presence
 
 # Finite differences are no better than this, by the order of the derivative.
@@ -58,6 +60,8 @@ def check_gradients(rng, pairing, function, order, inputs, wrt, gradients):
     """Of `function`, which is the pairing for order 1 and its slope for order 2."""
     arguments = [widen(value) for value in inputs]
     unit = max(epsilon(value.dtype) for value in inputs)
+    if pairing.instance.op.accuracy is Accuracy.TF32:
+        unit = TF32_UNIT
     tolerance = max(BEST_TOLERANCE[order], 4 * unit if unit > 1e-4 else 64 * unit)
     # A gradient that cancels to 0 still holds the rounding errors of its terms.
     cotangents = arguments[len(pairing.instance.inputs) :]

@@ -13,6 +13,8 @@ from support.values import DTYPES, Sparse
 from ops.operands import Draw, Operand
 from ops.record import Accuracy
 
+TF32_UNIT = 2.0**-10
+
 
 def tolerances(accuracy, want, size):
     """`rtol` and `atol` for a result, of an op whose largest operand has `size` elements."""
@@ -21,14 +23,15 @@ def tolerances(accuracy, want, size):
         return 0.0, 0.0
     # Types of 16 bits compute in f32, so only their last roundings count.
     working = min(unit, epsilon(DTYPES["f32"]))
-    if accuracy not in (Accuracy.SUMMED, Accuracy.AMPLIFIED):
+    if accuracy in (Accuracy.POINTWISE, Accuracy.NORMALISED):
         summing = np.sqrt(max(want.shape)) if accuracy is Accuracy.NORMALISED else 0
         smallest = 2.0**-24 if want.dtype == np.float16 else 0.0
         return unit + (8 + summing) * working, smallest
     magnitudes = np.abs(widen(stored(want)))
     scale = magnitudes.max(initial=1.0, where=np.isfinite(magnitudes))
     scale *= 8 if accuracy is Accuracy.AMPLIFIED else 1
-    return 2 * unit, working * (16 + np.sqrt(size)) * scale
+    rounding = {Accuracy.WEIGHED: unit, Accuracy.TF32: 4 * TF32_UNIT}.get(accuracy, 0)
+    return 2 * unit, (working * (16 + np.sqrt(size)) + rounding) * scale
 
 
 class Instance:

@@ -29,6 +29,8 @@ class Accuracy(Enum):
     POINTWISE = auto()  # A few units in the last place of each value.
     NORMALISED = auto()  # The same, and the error of one sum along a dimension.
     SUMMED = auto()  # A few units in the last place of the largest, more for long sums.
+    WEIGHED = auto()  # The same, but in 16 bits each term's weight may be rounded too.
+    TF32 = auto()  # The same, with each factor rounded to 11 bits.
     AMPLIFIED = auto()  # Several times that, as an eigenvector magnifies rounding by a narrow gap.
 
 

@@ -29,6 +29,8 @@ from ops import (
     solve_spectral,
     spgemm,
     structure,
+    structure_ranges,
+    tiles,
 )
 
 # Named as in lib/. test_random.py has most random ops, and test/distributed those of several ranks.
@@ -36,6 +38,7 @@ FAMILIES = [
     elementwise,
     elementwise_arithmetic,
     structure,
+    structure_ranges,
     shape,
     indexing,
     selection,
@@ -50,6 +53,7 @@ FAMILIES = [
     einsum,
     segment,
     attention,
+    tiles,
     convolution,
     solve,
     solve_factors,

@@ -24,7 +24,7 @@ ELSEWHERE = {
     "expect_close": "cases/test_effects.py",
 }
 # They take no batch of CSR matrices.
-UNBATCHED = {"eye", "eigsh", "knn_graph", "radius_graph", "sample_neighbors"}
+UNBATCHED = {"eye", "eigsh", "knn_graph", "radius_graph", "sample_neighbors", "window_mask"}
 
 
 def names_with(holds):

@@ -1,14 +1,22 @@
 """Runs every record. Element types take turns in a device's configurations; f32 is in all."""
 
 import re
+from dataclasses import replace
 
 import pytest
-from support.jobs import run_jobs, split_list
+from support.jobs import Mode, run_jobs, split_list
 
 from ops.gradient import gradient_job
 from ops.instance import Instance
-from ops.record import INEXACT
-from ops.table import EVERYWHERE, RECORDS, configurations, each_configuration, pytest_parameters
+from ops.record import INEXACT, Accuracy
+from ops.table import (
+    EVERYWHERE,
+    POISON,
+    RECORDS,
+    configurations,
+    each_configuration,
+    pytest_parameters,
+)
 from ops.tangent import tangent_job
 
 each_group = pytest.mark.parametrize("group", pytest_parameters())
@@ -84,6 +92,26 @@ def test_tangents(sparse_run, device, group, configuration):
         if number % one_in == 0 and EVERYWHERE[number // one_in % 2] == configuration:
             jobs.append(tangent_job(Instance(op, sample, element, configuration.static)))
     run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    "name", ["matmul", "masked_matmul", "grouped_matmul", "attention", "conv", "conv_transpose"]
+)
+def test_tf32(sparse_run, device, name):
+    """A GPU may round. On the CPU the flag changes nothing, which a few samples will show."""
+    instances = [
+        Instance(op if device == "cpu" else replace(op, accuracy=Accuracy.TF32), sample, "f32", 0)
+        for op in RECORDS
+        if op.name == name and "f32" in op.types and not op.kinked
+        for sample in op.samples[:: 9 if device == "cpu" else 1]
+        if "f32" in sample.types
+    ]
+    jobs = [
+        (each.sample.differentiable and gradient_job(each, 1)) or each.value_job()
+        for each in instances
+    ]
+    run_jobs(sparse_run, jobs, Mode("tf32", ("--precision=tf32",), POISON))
 
 
 def refusals(on_device):

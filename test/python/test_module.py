@@ -53,6 +53,19 @@ def test_misuse(compile_graph):
         sparse_mlir.compile(GATHER, "cuda:99")
     with pytest.raises(ValueError, match="threads"):
         sparse_mlir.compile(GATHER, threads=0)
+    with pytest.raises(ValueError, match="precision must be 'full' or 'tf32', but is 'high'"):
+        sparse_mlir.compile(GATHER, precision="high")
+
+
+@pytest.mark.parametrize("precision", ["full", "tf32"])
+def test_only_a_gpu_rounds_and_only_if_asked(device, precision):
+    """TF32 has 11 bits, and so takes this number for 1."""
+    x, identity = np.full((512, 512), 1 + 2.0**-14, np.float32), np.eye(512, dtype=np.float32)
+    wanted = 1 if precision == "tf32" and device != "cpu" else x
+    product = sparse_mlir.jit(lambda a, b: a @ b, device=device, precision=precision)
+    module = sparse_mlir.compile(product.lower(x, x), device, precision=precision)
+    for function in (product, module.main, pickle.loads(pickle.dumps(module)).main):
+        assert (function(x, identity) == wanted).all()
 
 
 def test_threads_share_a_function_and_a_pattern(compile_graph, device):

@@ -60,6 +60,7 @@ def test_help_version_and_devices(sparse_run):
     [
         (["--ouptut=a.npy"], "unknown flag '--ouptut'; did you mean '--output'?"),
         (["--threads=0"], "--threads: expected an integer from 1"),
+        (["--precision=bf16"], "--precision: expected full or tf32"),
         (["--output"], "--output: it needs a value"),
         (["--memory-limit=2 bananas"], "expected a size such as"),
         (["--report=r.json"], "--report needs --benchmark"),

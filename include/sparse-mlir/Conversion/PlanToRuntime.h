@@ -6,7 +6,8 @@ namespace sparse_mlir::compiler {
 
 /// Plans the memory, and turns each op of `plan` into a call, and each fused region into a kernel
 /// for `device`.
-mlir::LogicalResult convertToRuntime(mlir::ModuleOp module, llvm::StringRef device, bool reuse);
+mlir::LogicalResult convertToRuntime(mlir::ModuleOp module, llvm::StringRef device, bool reuse,
+                                     llvm::StringRef precision);
 
 /// `file:line:column`.
 std::string describeLocation(mlir::Location location);

@@ -17,6 +17,8 @@ class Observer;
 struct CompileOptions {
   /// Without it, nothing is hoisted or fused.
   bool optimize = true;
+  /// `full`, or `tf32` to let a GPU round the `f32` inputs of products for its tensor cores.
+  std::string precision = "full";
   /// The function to compile; if empty, `main` or else the only public one.
   std::string function;
   /// Print on stderr why plans stay inside loops.

@@ -8,6 +8,7 @@ namespace sparse_mlir {
 struct ObjectOptions {
   std::string device = "cpu";
   bool optimize = true;
+  std::string precision = "full";
   /// The object's one symbol: a C function that returns its `runtime::CompiledModule`.
   std::string symbol;
 };

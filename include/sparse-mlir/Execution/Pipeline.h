@@ -11,6 +11,7 @@ namespace sparse_mlir::compiler {
 struct PipelineOptions {
   std::string device = "cpu";
   bool optimize = true;
+  std::string precision = "full";
   bool remarks = false;
   bool shard = false;
   bool checkpoint = false;

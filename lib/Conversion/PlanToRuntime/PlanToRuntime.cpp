@@ -39,7 +39,7 @@ NamedAttrList parametersOf(Operation *op, KernelTable &kernels) {
   return NamedAttrList(dyn_cast_or_null<DictionaryAttr>(op->getPropertiesAsAttribute()));
 }
 
-Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
+Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels, bool allowsTf32) {
   if (sparse::isDerivative(op) || isa<StopGradientOp, SurrogateOp, KnownRootOp>(op))
     fail("must be expanded by --sparse-autodiff first");
   auto calling = dyn_cast<CallingOp>(op);
@@ -47,6 +47,8 @@ Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
     fail(op->hasTrait<Elementwise>() && calling ? "must be put in a region by --sparse-fuse first"
                                                 : "has no call of the runtime to become");
   NamedAttrList parameters = parametersOf(op, kernels);
+  if (allowsTf32 && op->hasTrait<MayRoundToTf32>())
+    parameters.append("tf32", builder.getUnitAttr());
   return rt::CallOp::create(
       builder, op->getLoc(), op->getResultTypes(), calling.getRuntimeCallee(), op->getOperands(),
       parameters.empty() ? nullptr : parameters.getDictionary(op->getContext()),
@@ -54,7 +56,7 @@ Operation *callFor(GraphBuilder &builder, Operation *op, KernelTable &kernels) {
 }
 
 /// Null for an op that stays: a scalar one, control flow or a count of references.
-Operation *convert(Operation *op, KernelTable &kernels) {
+Operation *convert(Operation *op, KernelTable &kernels, bool allowsTf32) {
   if (!isa_and_nonnull<PlanDialect, SparseDialect>(op->getDialect()) &&
       !isa<tensor::ExtractOp>(op) && !needsSplitting(op))
     return nullptr;
@@ -70,14 +72,17 @@ Operation *convert(Operation *op, KernelTable &kernels) {
       })
       .Case([&](CacheHasOp) { return as(rt::CacheHasOp()); })
       .Case([&](CacheGetOp) { return as(rt::CacheGetOp()); })
-      .Default([&](Operation *) { return callFor(builder, op, kernels); });
+      .Default([&](Operation *) { return callFor(builder, op, kernels, allowsTf32); });
 }
 
 } // namespace
 
-LogicalResult convertToRuntime(ModuleOp module, StringRef device, bool reuse) {
+LogicalResult convertToRuntime(ModuleOp module, StringRef device, bool reuse, StringRef precision) {
   if (device != "cpu" && device != "cuda")
     return emitError(module.getLoc(), "unknown device '") << device << "'; expected cpu or cuda";
+  if (precision != "full" && precision != "tf32")
+    return emitError(module.getLoc(), "unknown precision '")
+           << precision << "'; expected full or tf32";
   for (Operation &op : module.getOps())
     if (!isa<func::FuncOp>(op) || !op.removeAttr(kSplit))
       return op.emitOpError(
@@ -92,7 +97,7 @@ LogicalResult convertToRuntime(ModuleOp module, StringRef device, bool reuse) {
   Operation *current = module;
   try {
     forEachOp(module, [&](Operation *op) {
-      if (Operation *converted = convert(current = op, kernels)) {
+      if (Operation *converted = convert(current = op, kernels, precision == "tf32")) {
         op->replaceAllUsesWith(converted);
         op->erase();
       }

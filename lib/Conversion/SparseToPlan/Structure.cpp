@@ -31,6 +31,41 @@ Parts split(Splitter &splitter, sparse::FromCsrOp op) {
                               splitter.requestedSizes(op, op.getShape()));
 }
 
+/// `starts` and `ends` are `[..., rows, ranges]` once they are broadcast.
+Parts fromRanges(Splitter &splitter, Value starts, Value ends, Size columns) {
+  SizeList sizes = splitter.join(splitter.sizesOf(starts), splitter.sizesOf(ends));
+  Value shape = splitter.shape(SizeList(ArrayRef(sizes).drop_back()) + columns);
+  return {splitter.make<FromRangesOp>(
+              splitter.patternType(static_cast<int>(sizes.size())),
+              {splitter.broadcast(starts, sizes), splitter.broadcast(ends, sizes), shape}),
+          {}};
+}
+
+Parts split(Splitter &splitter, sparse::FromRangesOp op) {
+  auto bounds = [&](Value given) {
+    return splitter.pad(splitter.dense(given), 0, op.getSeveral() ? 0 : 1);
+  };
+  return fromRanges(splitter, bounds(op.getStarts()), bounds(op.getEnds()),
+                    {splitter.dense(op.getColumns()), 0});
+}
+
+Parts split(Splitter &splitter, sparse::WindowMaskOp op) {
+  // Wider than any pattern, and far from an overflow.
+  static constexpr int64_t kUnbounded = int64_t{1} << 62;
+  auto reach = [](std::optional<int64_t> given) {
+    return std::clamp(given.value_or(kUnbounded), -kUnbounded, kUnbounded);
+  };
+  Size length(splitter.dense(op.getLength()), 0);
+  Type integer = splitter.getI64Type();
+  Value rows = splitter.pad(
+      splitter.make<IotaOp>(splitter.tensorType(1, integer), splitter.shape(length)), 0, 1);
+  auto shifted = [&](int64_t by) {
+    return splitter.map<AddOp>({rows, splitter.constant(splitter.getI64IntegerAttr(by), integer)});
+  };
+  return fromRanges(splitter, shifted(-reach(op.getBefore())), shifted(reach(op.getAfter()) + 1),
+                    length);
+}
+
 Parts split(Splitter &splitter, sparse::FromDenseOp op) {
   Value dense = splitter.dense(op.getInput());
   Type type = splitter.patternType(describe(op.getResult()).sparseRank());

@@ -121,6 +121,7 @@ void requireOneJob(const Options &options, const GraphFile &graph) {
       checksumOf(concat(options.compile.optimize, options.compile.checkpoint, options.profile,
                         options.benchmarkCalls, options.device.substr(0, options.device.find(':')),
                         environment("SPARSE_DISABLE"))));
+  requireSame("--precision", checksumOf(options.compile.precision));
   requireSame("--partition", static_cast<int64_t>(options.partition));
   requireSame("the number of inputs", std::ssize(options.inputs));
   for (int number = 1; const io::File &input : options.inputs) {

@@ -108,7 +108,7 @@ HostValue download(Context &context, Context &host, Object &object, const ValueT
     value.coords = toHost(context, host, *indices(context, pattern));
   } else {
     value.offsets = toHost(context, host, *pattern.offsets(context));
-    value.columns = toHost(context, host, *pattern.columns());
+    value.columns = toHost(context, host, *pattern.columns(context));
   }
   return value;
 }

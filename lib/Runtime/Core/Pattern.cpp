@@ -2,11 +2,35 @@
 
 #include "Runtime/Plans/PatternArrays.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Ranges.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
 
 using kernels::PatternKernels;
+
+Ref<Tensor> Pattern::columns(Context &context) const {
+  if (columns_)
+    return columns_;
+  return derived(context, {"columns", this}, [&] {
+    Ref<Tensor> listed = context.allocate(indexType(), {nnz_});
+    context.kernels<kernels::RangeKernels>().listColumns(context.stream(), ranges(),
+                                                         offsets_->array(), nnz_, listed->array());
+    return listed;
+  });
+}
+
+kernels::RowRanges Pattern::ranges() const {
+  return {rowCount_, ranges_ ? ranges_->shape()[1] : 0,
+          arrayOf(ranges_).as<kernels::ColumnRange>()};
+}
+
+int64_t Pattern::bytes() const {
+  int64_t total = 0;
+  for (const Tensor *array : {offsets_.get(), rows_.get(), columns_.get(), ranges_.get()})
+    total += array ? array->bytes() : 0;
+  return total;
+}
 
 Ref<Tensor> Pattern::offsets(Context &context) const {
   if (offsets_)
@@ -28,11 +52,12 @@ Ref<Tensor> Pattern::rows(Context &context) const {
 }
 
 kernels::PatternView Pattern::withOffsets(Context &context) const {
-  return {rowCount_, columnCount(), nnz(), offsets(context)->array(), {}, columns_->array()};
+  return {
+      rowCount_, columnCount(), nnz(), offsets(context)->array(), {}, columns(context)->array()};
 }
 
 kernels::PatternView Pattern::withRows(Context &context) const {
-  return {rowCount_, columnCount(), nnz(), {}, rows(context)->array(), columns_->array()};
+  return {rowCount_, columnCount(), nnz(), {}, rows(context)->array(), columns(context)->array()};
 }
 
 Shape shapeOf(const Object &object) {

@@ -46,7 +46,7 @@ private:
     int64_t coordinate = 0;
     for (const Pattern *part : parts_) {
       SparseAxis along = SparseAxis::of(part->shape(), axis_);
-      reindex_.shift(stream_, part->columns()->array(), 1, along.isLast() ? coordinate : 0,
+      reindex_.shift(stream_, part->columns(context_)->array(), 1, along.isLast() ? coordinate : 0,
                      part->nnz(), from(all.columns->array(), entry));
       if (!withOffsets && along.isLast())
         reindex_.shift(stream_, part->rows(context_)->array(), 1, 0, part->nnz(),

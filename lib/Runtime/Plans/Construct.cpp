@@ -1,7 +1,9 @@
 #include "sparse-mlir/Runtime/Plans/Construct.h"
 
 #include "PatternArrays.h"
+#include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Kernels/Structure/Patterns.h"
+#include "sparse-mlir/Kernels/Structure/Ranges.h"
 #include "sparse-mlir/Kernels/Structure/Sort.h"
 
 namespace sparse_mlir::runtime {
@@ -138,6 +140,26 @@ GroupedPattern fromCsr(Context &context, const Tensor &offsets, const Tensor &co
   entries.rows = context.allocate(type, {count});
   patterns.deriveRows(stream, entries.view());
   return canonicalize(context, std::move(entries));
+}
+
+Ref<Pattern> fromRanges(Context &context, const Tensor &starts, const Tensor &ends,
+                        const Shape &shape) {
+  int64_t rowCount = rowCountOf(shape), perRow = starts.shape().back();
+  Shape expected = shape.slice(0, shape.rank() - 1) + Shape{perRow};
+  checkExpected(starts.shape(), expected, "the starts");
+  checkExpected(ends.shape(), expected, "the ends");
+  if (rowCount > 0 && shape.back() > INT64_MAX / 2 / rowCount)
+    fail("a pattern of ranges has at most 2^62 positions, but the shape is ", shape);
+  Ref<Tensor> ranges = context.allocate(DType::I64, {rowCount, perRow, 2});
+  Ref<Tensor> offsets = context.allocate(DType::I64, {rowCount + 1});
+  context.kernels<kernels::RangeKernels>().normalize(
+      context.stream(), starts.array(), ends.array(), shape.back(),
+      {rowCount, perRow, ranges->array().as<kernels::ColumnRange>()},
+      offsets->array().as<int64_t>());
+  int64_t nnz = 0;
+  context.download(&nnz, offsets->array().as<int64_t>() + rowCount, sizeof(nnz));
+  return make<Pattern>(shape, withIndexType(context, *offsets, indexTypeFor(context, shape, nnz)),
+                       ranges, nnz);
 }
 
 Ref<Pattern> nonzeros(Context &context, const Tensor &dense, int rank) {

@@ -35,7 +35,7 @@ PatternArrays PatternArrays::allocate(Context &context, const Shape &shape, int6
 PatternArrays PatternArrays::of(Context &context, const Pattern &pattern, DType type,
                                 bool withOffsets) {
   PatternArrays arrays{.shape = pattern.shape(),
-                       .columns = withIndexType(context, *pattern.columns(), type)};
+                       .columns = withIndexType(context, *pattern.columns(context), type)};
   if (withOffsets || pattern.hasOffsets())
     arrays.offsets = withIndexType(context, *pattern.offsets(context), type);
   else
@@ -58,8 +58,10 @@ bool areEqual(Context &context, const Pattern &a, const Pattern &b) {
                                        withIndexType(context, y, type)->array(), x.elements());
   };
   if (a.hasOffsets() || b.hasOffsets())
-    return areSame(*a.columns(), *b.columns()) && areSame(*a.offsets(context), *b.offsets(context));
-  return areSame(*a.columns(), *b.columns()) && areSame(*a.rows(context), *b.rows(context));
+    return areSame(*a.columns(context), *b.columns(context)) &&
+           areSame(*a.offsets(context), *b.offsets(context));
+  return areSame(*a.columns(context), *b.columns(context)) &&
+         areSame(*a.rows(context), *b.rows(context));
 }
 
 Selection Selection::allocate(Context &context, int64_t size, int64_t count) {

@@ -92,7 +92,7 @@ PickedPattern filter(Context &context, Pattern &pattern, Selection selection) {
     form = Picks::List{listSelected(context, selection, pattern.indexType()), false};
   auto picks = make<Picks>(pattern.nnz(), form);
   PatternArrays kept{.shape = pattern.shape(),
-                     .columns = pick(context, *picks, *pattern.columns())};
+                     .columns = pick(context, *picks, *pattern.columns(context))};
   if (pattern.hasOffsets()) {
     kept.offsets = context.allocate(pattern.indexType(), {pattern.rowCount() + 1});
     context.kernels<kernels::MergeKernels>().mergeOffsets(

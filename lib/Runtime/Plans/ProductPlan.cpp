@@ -235,7 +235,7 @@ int64_t ProductPlan::bytes() const {
   int64_t bytes = 0;
   // A matrix mostly shares its arrays with the pattern that it stands for.
   for (const Ref<Pattern> &matrix : {lhs, rhs, result})
-    bytes += matrix->bytes() - (matrix->columns()->isExclusive() ? 0 : matrix->columns()->bytes());
+    bytes += matrix->unsharedBytes();
   return bytes;
 }
 

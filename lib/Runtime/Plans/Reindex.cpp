@@ -26,7 +26,7 @@ PatternArrays entriesOf(Context &context, const Pattern &pattern, DType type) {
   return {pattern.shape(),
           {},
           withIndexType(context, *pattern.rows(context), type),
-          withIndexType(context, *pattern.columns(), type)};
+          withIndexType(context, *pattern.columns(context), type)};
 }
 
 Ref<Tensor> checkedIndex(Context &context, const Tensor &index, int64_t size, bool wraps) {

@@ -35,8 +35,8 @@ kernels::PieceList listPieces(Context &context, const Pattern &pattern,
   if (sorts) {
     constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
     Ref<Tensor> keys = context.allocate(DType::I32, {count});
-    family.classify(context.stream(), schedule, pattern.columns()->array(), pattern.columnCount(),
-                    keys->array().as<int32_t>());
+    family.classify(context.stream(), schedule, pattern.columns(context)->array(),
+                    pattern.columnCount(), keys->array().as<int32_t>());
     byClass = groupByKey(context, *keys, kKeyCount);
     std::vector<int64_t> hostOffsets(kKeyCount + 1);
     byClass->offsets->download(context, hostOffsets.data());

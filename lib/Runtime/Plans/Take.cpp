@@ -51,9 +51,10 @@ Taken takeRuns(Context &context, const Pattern &pattern, int axis, const Tensor 
                   result.offsets->array());
   if (nnz > 0) {
     PatternArrays source =
-        runsAreRows ? PatternArrays{.shape = pattern.shape(),
-                                    .columns = withIndexType(context, *pattern.columns(), type)}
-                    : entriesOf(context, pattern, type);
+        runsAreRows
+            ? PatternArrays{.shape = pattern.shape(),
+                            .columns = withIndexType(context, *pattern.columns(context), type)}
+            : entriesOf(context, pattern, type);
     reindex.copyRuns(context.stream(), runs, source.view(), along.inner, result.view(),
                      sources->array());
   }
@@ -67,7 +68,7 @@ kernels::Mentions findMentions(Context &context, const Tensor &coordinates, int6
   if (areFew(size, nnz + count))
     return {context.keep(groupByKey(context, coordinates, size)).view(), {}};
   auto [groups, distinct] = fromCoo(context, *coordinates.reshaped({1, count}), {size});
-  return {context.keep(groups).view(), context.keep(distinct).columns()->array()};
+  return {context.keep(groups).view(), context.keep(distinct).columns(context)->array()};
 }
 
 Taken takeEntries(Context &context, const Pattern &pattern, int axis, const Tensor &coordinates) {

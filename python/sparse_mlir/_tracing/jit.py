@@ -12,7 +12,7 @@ from typing import Any, overload
 
 from .._factors import Factors
 from .._function import Function
-from .._module import compile, name_device
+from .._module import Precision, compile, name_device
 from .._native import Error
 from .._pattern import Sparse
 from .._uncompiled import run_while_tracing, uncompiled
@@ -57,13 +57,18 @@ class Traced:
         device: object = None,
         threads: int | None = None,
         optimize: bool = True,
+        precision: Precision = "full",
     ) -> None:
         if not callable(function):
             raise TypeError(f"expected a function, but found {function!r:.60}")
         functools.update_wrapper(self, function, updated=())
         self._function = function
         self._device = None if device is None else name_device(device)
-        self._options: dict[str, Any] = {"threads": threads, "optimize": optimize}
+        self._options: dict[str, Any] = {
+            "threads": threads,
+            "optimize": optimize,
+            "precision": precision,
+        }
         #: A program, or the positions of the numbers that must be known to choose one.
         self._programs: dict[tuple[Any, ...], _Program | tuple[int, ...]] = {}
         self._derivatives: dict[tuple[Any, ...], Traced] = {}
@@ -210,10 +215,15 @@ def jit(
     device: object = None,
     threads: int | None = None,
     optimize: bool = True,
+    precision: Precision = "full",
 ) -> Traced: ...
 @overload
 def jit(
-    *, device: object = None, threads: int | None = None, optimize: bool = True
+    *,
+    device: object = None,
+    threads: int | None = None,
+    optimize: bool = True,
+    precision: Precision = "full",
 ) -> Callable[[Callable[..., Any]], Traced]: ...
 def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """Traces a function into a graph, once for each set of ranks, layouts and element types.
@@ -226,5 +236,6 @@ def jit(function: Callable[..., Any] | None = None, **options: Any) -> Any:
         device: As for `compile`. By default that of the PyTorch arguments, or else the CPU.
         threads: As for `compile`.
         optimize: As for `compile`.
+        precision: As for `compile`.
     """
     return functools.partial(Traced, **options) if function is None else Traced(function, **options)

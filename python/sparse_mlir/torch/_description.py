@@ -3,7 +3,7 @@
 import functools
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 import torch
@@ -13,6 +13,10 @@ from .._function import Function
 from .._native import Error
 from .._program import Program
 from .._source import Source
+
+
+def _allowed_precision() -> str:
+    return "tf32" if torch.backends.cuda.matmul.fp32_precision == "tf32" else "full"
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Description:
     #: Of each input that is an index: its number; a name that only inputs with equal contents have,
     #: in all regions of Dynamo's graph; and whether a negative element is an error.
     indices: list[tuple[int, int, bool]]
+    #: What PyTorch allows its own products. Dynamo compiles again if that changes.
+    precision: str = field(default_factory=_allowed_precision)
     #: It keeps the caches of Inductor apart.
     version: str = _native.version
 
@@ -43,7 +49,8 @@ class Description:
         return sorted({index for _, _, indices in self.results for index in indices})
 
     def program_on(self, device: Any) -> Program:
-        return _compile(self.graph, device, torch.get_num_threads() if device.type == "cpu" else 0)
+        threads = torch.get_num_threads() if device.type == "cpu" else 0
+        return _compile(self.graph, device, threads, self.precision)
 
     def blame(self, error: object) -> Error:
         cause = str(error).splitlines()[0].rpartition("error: ")[2]
@@ -70,6 +77,6 @@ def empty_tensors(types: Sequence[Sequence[Any]], sizes: Sequence[Any], device: 
 
 
 @functools.cache
-def _compile(graph: str, device: Any, threads: int) -> Program:
-    source = Source(graph.encode(), "<region>", str(device), threads, True)
+def _compile(graph: str, device: Any, threads: int, precision: str) -> Program:
+    source = Source(graph.encode(), "<region>", str(device), threads, True, precision)
     return Program(Function(source, "main"))

@@ -78,3 +78,19 @@ func.func @f(%p: !sparse.pattern<coo, ?x?>, %q: tensor<?x?xf32>) {
       : (!sparse.pattern<coo, ?x?>, tensor<?x?xf32>, tensor<?x?xf32>, tensor<?x?xf32>) -> (tensor<?x?xf32>, tensor<?x?xf32>)
   return
 }
+
+// -----
+
+func.func @f(%x: tensor<3xi64>, %n: tensor<i64>) {
+  // expected-error @+1 {{needs starts and ends with a dimension of rows and one of ranges}}
+  %0 = sparse.from_ranges %x, %x, %n {several} : (tensor<3xi64>, tensor<3xi64>, tensor<i64>) -> !sparse.pattern<csr, ?x?>
+  return
+}
+
+// -----
+
+func.func @f(%n: tensor<i64>) {
+  // expected-error @+1 {{needs the shape of its result to be ?x?}}
+  %0 = sparse.window_mask %n {after = 0} : (tensor<i64>) -> !sparse.pattern<csr, ?x?x?>
+  return
+}

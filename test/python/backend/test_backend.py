@@ -23,6 +23,7 @@ from torch.utils.checkpoint import checkpoint
 
 import sparse_mlir
 import sparse_mlir.torch
+from sparse_mlir._source import Source
 
 
 def attend(x, w, s, t):
@@ -398,3 +399,19 @@ def test_an_unused_result_gives_no_gradient(device):
         return add_up(messages, t)
 
     require_same(model, inputs(device))
+
+
+def test_regions_follow_the_precision_that_pytorch_allows(device, monkeypatch):
+    precisions, compile_source = [], Source.compile
+    monkeypatch.setattr(
+        Source, "compile", lambda s, *a: precisions.append(s.precision) or compile_source(s, *a)
+    )
+    ours, _ = compiled(lambda x, w, s, t: add_up(x[s].cos() * x[t].sinh(), t))
+    try:
+        for allowed, wanted in (("highest", "full"), ("high", "tf32")):
+            torch.set_float32_matmul_precision(allowed)
+            precisions.clear()
+            ours(*inputs(device, dtype=torch.float32))
+            assert set(precisions) == {wanted}
+    finally:
+        torch.set_float32_matmul_precision("highest")

@@ -75,6 +75,8 @@ SPARSE_OP_TRAIT(Planning);
 SPARSE_OP_TRAIT(Differentiable);
 /// Linear in each real or complex operand, unless it takes extremes or has an epilogue.
 SPARSE_OP_TRAIT(Multilinear);
+/// A product that `--precision=tf32` applies to.
+SPARSE_OP_TRAIT(MayRoundToTf32);
 /// Its region is the body of a generated kernel, and no place for passes.
 SPARSE_OP_TRAIT(Generated);
 /// Its only effect is to fail, so a second one on the same operands adds nothing.

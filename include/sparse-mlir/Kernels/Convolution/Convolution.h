@@ -39,6 +39,7 @@ struct ConvolveProblem {
   const void *values;
   WeightView weights;
   void *result;
+  bool allowsTf32;
 };
 
 /// The gradient of the weights. `result[tap]`, which is `[in, groups * out]`, is the sum over the
@@ -49,6 +50,7 @@ struct CorrelateProblem {
   const void *atSources;
   const void *atTargets;
   void *result;
+  bool allowsTf32;
 };
 
 /// Tables have at least one source and one target. They have an `order` only if `needsSortedTable`.
@@ -56,7 +58,8 @@ struct ConvolutionKernels : KernelFamily {
   static constexpr const char *kName = "convolution";
 
   /// Whether `convolve` needs its table sorted as `NeighbourKernels::classify` says.
-  virtual bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) const = 0;
+  virtual bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels,
+                                bool allowsTf32) const = 0;
   virtual void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const = 0;
   virtual void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) const = 0;
 };

@@ -32,6 +32,7 @@ struct GemmProblem {
   /// Only if the device `gathers`: `lhs` is stored as a table of under 2^31 rows, and this picks
   /// those that make it up.
   Array lhsRows = {};
+  bool allowsTf32 = false;
 };
 
 template <class T>

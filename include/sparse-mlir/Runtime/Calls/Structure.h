@@ -117,6 +117,16 @@ struct PlanFromCsrCall : Call {
 };
 void execute(const PlanFromCsrCall &call);
 
+/// `plan.from_ranges`: A pattern that is kept as ranges of columns.
+struct PlanFromRangesCall : Call {
+  Tensor &starts() const { return tensorAt(0); }
+  Tensor &ends() const { return tensorAt(1); }
+  Shape shape() const { return sizesAt(2); }
+  const ValueType &resultType() const { return typeAt(0); }
+  Pattern &setResult(Ref<Pattern> value) const { return setAt(0, std::move(value)); }
+};
+void execute(const PlanFromRangesCall &call);
+
 /// `plan.intersect`: The positions stored in both patterns.
 struct PlanIntersectCall : Call {
   Pattern &lhs() const { return objectAt<Pattern>(0); }

@@ -41,6 +41,7 @@ inline constexpr CallSymbol kCallSymbols[] = {
     {"sparse_rt_plan_align", entryPoint<PlanAlignCall>},
     {"sparse_rt_plan_from_coo", entryPoint<PlanFromCooCall>},
     {"sparse_rt_plan_from_csr", entryPoint<PlanFromCsrCall>},
+    {"sparse_rt_plan_from_ranges", entryPoint<PlanFromRangesCall>},
     {"sparse_rt_plan_intersect", entryPoint<PlanIntersectCall>},
     {"sparse_rt_plan_nonzeros", entryPoint<PlanNonzerosCall>},
     {"sparse_rt_plan_repeat", entryPoint<PlanRepeatCall>},

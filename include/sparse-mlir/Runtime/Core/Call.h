@@ -66,6 +66,9 @@ public:
     return context_.kernels<Family>();
   }
 
+  /// Whether the graph was lowered with `--precision=tf32`, and this op is one that it applies to.
+  bool allowsTf32() const { return flagNamed("tf32"); }
+
   /// Memory for a result. That of the first of `operands` is reused, if nothing will read it after
   /// this op and it has as many elements of the same size.
   Ref<Tensor> reuseOrAllocate(DType dtype, const Shape &shape,

@@ -48,6 +48,12 @@ public:
     return static_cast<const Family &>(findKernels(Family::kName));
   }
 
+  /// For a family that a device may do without. Null if it does.
+  template <class Family>
+  const Family *optionalKernels() const {
+    return static_cast<const Family *>(device_.backend().kernelTable().find(Family::kName));
+  }
+
   /// Uninitialised. Fails with the size if there is no room.
   Ref<Tensor> allocate(DType dtype, const Shape &shape);
   Ref<Tensor> zeros(DType dtype, const Shape &shape);

@@ -12,5 +12,7 @@ GroupedPattern assembleCoo(Context &context, const Tensor &coords, const Shape &
                            const void *asker = nullptr);
 GroupedPattern assembleCsr(Context &context, const Tensor &offsets, const Tensor &columns,
                            const Shape &shape, const void *asker = nullptr);
+Ref<Pattern> assembleRanges(Context &context, const Tensor &starts, const Tensor &ends,
+                            const Shape &shape, const void *asker);
 
 } // namespace sparse_mlir::runtime

@@ -22,6 +22,9 @@ GroupedPattern canonicalize(Context &context, PatternArrays entries);
 GroupedPattern fromCoo(Context &context, const Tensor &coords, const Shape &shape);
 GroupedPattern fromCsr(Context &context, const Tensor &offsets, const Tensor &columns,
                        const Shape &shape);
+/// `starts` and `ends` have a row of ranges for each row of `shape`.
+Ref<Pattern> fromRanges(Context &context, const Tensor &starts, const Tensor &ends,
+                        const Shape &shape);
 /// The pattern has the first `rank` dimensions of `dense`.
 Ref<Pattern> nonzeros(Context &context, const Tensor &dense, int rank);
 /// `[rank, nnz]` of `i64`.

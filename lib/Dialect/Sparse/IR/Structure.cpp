@@ -27,6 +27,17 @@ ValueType infer(FromCsrOp op) {
   return constructed(op, describe(op.getColumns()).shape[0]);
 }
 
+ValueType infer(FromRangesOp op) {
+  Shape rows = broadcastStatic(describe(op.getStarts()).shape, describe(op.getEnds()).shape);
+  int rank = rows.rank() - (op.getSeveral() ? 1 : 0);
+  if (rank < 1)
+    fail("needs starts and ends with a dimension of rows",
+         op.getSeveral() ? " and one of ranges" : "", ", but they have the shape ", rows);
+  return {Layout::Csr, DType::I1, rows.slice(0, rank) + Shape{kAnySize}, 0, true};
+}
+
+ValueType infer(WindowMaskOp) { return {Layout::Csr, DType::I1, {kAnySize, kAnySize}, 0, true}; }
+
 ValueType infer(FromDenseOp op) { return storedAsChosen(op, describe(op.getInput())); }
 
 ValueType infer(ToDenseOp op) {

@@ -301,7 +301,7 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
 }
 
 struct Tiles {
-  static bool needsSortedTable(DType, int64_t, const Channels &) { return false; }
+  static bool needsSortedTable(DType, int64_t, const Channels &, bool) { return false; }
 
   static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
     dispatch<FloatTypes>(dtype, [&]<class T>() { convolveTiles<T>(stream, problem); });

@@ -98,6 +98,17 @@ HWY_INLINE void storeNarrowFirst(hn::Vec<D> values, D d, T *to, int64_t count) {
   }
 }
 
+/// `widen` on `count` elements, which it pads with zeros to a whole vector.
+template <class T>
+HWY_INLINE void widenPadded(const T *from, int64_t count, Accumulator<T> *to) {
+  WideTag<T> d;
+  int64_t i = 0;
+  for (int64_t lanes = hn::Lanes(d); i + lanes <= count; i += lanes)
+    hn::StoreU(loadWide(d, from + i), d, to + i);
+  if (i < count)
+    hn::StoreU(loadWideFirst(d, from + i, count - i), d, to + i);
+}
+
 /// `narrow` on `count` elements.
 template <class T>
 HWY_INLINE void narrowRow(const Accumulator<T> *from, int64_t count, T *to) {

@@ -26,12 +26,12 @@ struct RegisterTile {
   }
 
   /// Adds the outer product of the column `factorOf(row)` and a row of a panel.
-  template <class FactorOf>
-  HWY_INLINE void add(const FactorOf &factorOf, const A *panelRow) {
+  template <class FactorOf, class T>
+  HWY_INLINE void add(const FactorOf &factorOf, const T *panelRow) {
 #pragma GCC unroll 24
     for (int cell = 0; cell < kRows * kVectors; ++cell)
       sums[cell] = hn::MulAdd(hn::Set(Tag(), factorOf(cell / kVectors)),
-                              hn::Load(Tag(), panelRow + cell % kVectors * kLanes<A>), sums[cell]);
+                              loadWide(Tag(), panelRow + cell % kVectors * kLanes<A>), sums[cell]);
   }
 
   template <class RowOf>
@@ -41,6 +41,13 @@ struct RegisterTile {
       A *to = rowOf(cell / kVectors) + cell % kVectors * kLanes<A>;
       hn::Store(hn::Add(hn::Load(Tag(), to), sums[cell]), Tag(), to);
     }
+  }
+
+  template <class RowOf>
+  HWY_INLINE void storeTo(const RowOf &rowOf) const {
+#pragma GCC unroll 24
+    for (int cell = 0; cell < kRows * kVectors; ++cell)
+      hn::Store(sums[cell], Tag(), rowOf(cell / kVectors) + cell % kVectors * kLanes<A>);
   }
 
   hn::Vec<Tag> sums[kRows * kVectors];

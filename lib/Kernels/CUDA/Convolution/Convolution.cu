@@ -7,20 +7,21 @@ namespace {
 
 /// The kernels of `Doubles.cuh` where they apply, and else those of `TiledConvolution.cuh`.
 struct FastestTiles {
-  static bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) {
-    return !suitsDoubles(dtype, taps, channels) &&
-           ConvolutionTiles::needsSortedTable(dtype, taps, channels);
+  static bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels,
+                               bool allowsTf32) {
+    return (allowsTf32 || !suitsDoubles(dtype, taps, channels)) &&
+           ConvolutionTiles::needsSortedTable(dtype, taps, channels, allowsTf32);
   }
 
   static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
-    if (suitsDoubles(dtype, problem.table.taps, problem.channels))
+    if (!problem.allowsTf32 && suitsDoubles(dtype, problem.table.taps, problem.channels))
       convolveInDoubles(stream, problem);
     else
       ConvolutionTiles::convolve(stream, dtype, problem);
   }
 
   static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) {
-    if (suitsDoubles(dtype, problem.table.taps, problem.channels))
+    if (!problem.allowsTf32 && suitsDoubles(dtype, problem.table.taps, problem.channels))
       correlateInDoubles(stream, problem);
     else
       ConvolutionTiles::correlate(stream, dtype, problem);

@@ -111,7 +111,7 @@ __device__ __noinline__ void recomputeNans(const ConvolveProblem &problem, int64
   }
 }
 
-template <class T, int kColumns, bool kIsDeep>
+template <class T, bool kIsTf32, int kColumns, bool kIsDeep>
 __global__ void __launch_bounds__(kTileThreads, 4)
     convolveTile(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed) {
   auto &shared = sharedMemory<Shared<T, kColumns>>();
@@ -124,10 +124,10 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   int warp = threadIdx.x / kWarpSize;
   int firstRow = warp * kWarpRows;
 
-  using Product =
-      std::conditional_t<kIsDeep, DeepWarpProduct<T, kColumns>, WarpProduct<T, kColumns, false>>;
+  using Product = std::conditional_t<kIsDeep, DeepWarpProduct<T, kColumns, kIsTf32>,
+                                     WarpProduct<T, kColumns, false, kIsTf32>>;
   Product product;
-  [[maybe_unused]] typename DeepWarpProduct<T, kColumns>::Totals totals;
+  [[maybe_unused]] typename DeepWarpProduct<T, kColumns, kIsTf32>::Totals totals;
   if constexpr (kIsDeep)
     product.start(totals);
   for (int firstTap = 0; firstTap < table.taps; firstTap += kBatchTaps) {
@@ -288,15 +288,15 @@ PackedWeights<T> packWeights(Stream &stream, const ConvolveProblem &problem, int
 }
 
 /// Takes the narrowest tile that holds a group's channels, or else the widest.
-template <class T, int kColumns>
+template <class T, bool kIsTf32, int kColumns>
 void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
   if constexpr (kColumns > 32)
     if (problem.channels.out <= kColumns / 2)
-      return convolveTiles<T, kColumns / 2>(stream, problem);
+      return convolveTiles<T, kIsTf32, kColumns / 2>(stream, problem);
   PackedWeights<T> packed = packWeights<T>(stream, problem, kColumns);
   int64_t targets = problem.table.targetCount;
   int64_t panels = problem.channels.groups * packed.panels;
-  if constexpr (std::is_same_v<T, float> && kColumns == 64)
+  if constexpr (std::is_same_v<T, float> && !kIsTf32 && kColumns == 64)
     if (!problem.table.order) {
       // Large tiles fill their passes best, if there are enough of them. No sum depends on this.
       int tileTargets = 1024;
@@ -308,23 +308,26 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
                                                    packed, tileTargets);
     }
   bool isDeep = problem.table.taps * problem.channels.in > 2 * kRunDepth<T>;
-  launchTiles<Shared<T, kColumns>>(
-      stream, isDeep ? convolveTile<T, kColumns, true> : convolveTile<T, kColumns, false>,
-      ceilDiv(targets, kTileThreads) * panels, problem, packed);
+  launchTiles<Shared<T, kColumns>>(stream,
+                                   isDeep ? convolveTile<T, kIsTf32, kColumns, true>
+                                          : convolveTile<T, kIsTf32, kColumns, false>,
+                                   ceilDiv(targets, kTileThreads) * panels, problem, packed);
 }
 
 } // namespace
 
 /// `convolvePairs`, which needs no sorted table, repays its memory traffic only on wide `f32`
 /// layers. It adds a tap's channels as one run and the taps as another, so both must fit a run.
-bool ConvolutionTiles::needsSortedTable(DType dtype, int64_t taps, const Channels &channels) {
-  return dtype != DType::F32 || channels.in < 128 || channels.out <= 32 ||
+bool ConvolutionTiles::needsSortedTable(DType dtype, int64_t taps, const Channels &channels,
+                                        bool allowsTf32) {
+  return dtype != DType::F32 || allowsTf32 || channels.in < 128 || channels.out <= 32 ||
          channels.out % kPackWidth<float> != 0 || std::max(taps, channels.in) > kLongestRun;
 }
 
 void ConvolutionTiles::convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
-  dispatch<FloatTypes>(
-      dtype, [&]<class T>() { convolveTiles<T, sizeof(T) == 8 ? 32 : 64>(stream, problem); });
+  dispatchPrecision<FloatTypes>(dtype, problem.allowsTf32, [&]<class T, bool kIsTf32>() {
+    convolveTiles<T, kIsTf32, sizeof(T) == 8 ? 32 : 64>(stream, problem);
+  });
 }
 
 } // namespace sparse_mlir::kernels::cuda

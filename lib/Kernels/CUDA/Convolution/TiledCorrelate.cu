@@ -32,7 +32,7 @@ template <class T, int kSide>
 constexpr int64_t kRunPairs = kTurns<kSide> * kRunDepth<T>;
 
 /// If `kIsDeep`, a part may hold several runs, each of which adds to those before it in memory.
-template <class T, int kSide, bool kIsDeep>
+template <class T, bool kIsTf32, int kSide, bool kIsDeep>
 __global__ void __launch_bounds__(kTileThreads, 4)
     correlateTile(const __grid_constant__ CorrelateProblem problem, Tiling tiling,
                   PartialWeights<T> partials) {
@@ -54,7 +54,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   Columns<T> atSources{static_cast<const T *>(problem.atSources) + group * channels.in + firstIn,
                        channels.allIn(), channels.in - firstIn,
                        isInPacks<T>(problem.atSources, channels.in)};
-  using Product = WarpProduct<T, kSide, true>;
+  using Product = WarpProduct<T, kSide, true, kIsTf32>;
   int64_t end = min(table.targetCount, (part + 1) * tiling.partTargets);
   // Gives the number of pairs among the targets from `first` on that one list holds.
   auto addList = [&](Product &product, int64_t first) {
@@ -111,7 +111,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   } while (kIsDeep && first < end);
 }
 
-template <class T, int kSide>
+template <class T, bool kIsTf32, int kSide>
 void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   // Enough to fill a large GPU several times. It must not depend on the GPU, as the sums do on it.
   constexpr int64_t kWantedBlocks = 3072;
@@ -119,7 +119,7 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   const Channels &channels = problem.channels;
   if constexpr (kSide > 32)
     if (std::min(channels.in, channels.out) <= kSide / 2)
-      return correlateTiles<T, kSide / 2>(stream, problem);
+      return correlateTiles<T, kIsTf32, kSide / 2>(stream, problem);
   Tiling tiling{static_cast<int>(ceilDiv(channels.in, kSide)),
                 static_cast<int>(ceilDiv(channels.out, kSide))};
   int64_t partBlocks = problem.table.taps * channels.groups * tiling.down * tiling.across;
@@ -131,17 +131,19 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
   PartialWeights<T> partials(stream, problem, parts * kTurns<kSide>,
                              roundUp(channels.out, kPackWidth<Accumulator<T>>));
   bool isDeep = tiling.partTargets > 2 * kRunPairs<T, kSide>;
-  launchTiles<Shared<T, kSide>>(
-      stream, isDeep ? correlateTile<T, kSide, true> : correlateTile<T, kSide, false>,
-      parts * partBlocks, problem, tiling, partials);
+  launchTiles<Shared<T, kSide>>(stream,
+                                isDeep ? correlateTile<T, kIsTf32, kSide, true>
+                                       : correlateTile<T, kIsTf32, kSide, false>,
+                                parts * partBlocks, problem, tiling, partials);
   addParts<Loops>(stream, problem, partials);
 }
 
 } // namespace
 
 void ConvolutionTiles::correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) {
-  dispatch<FloatTypes>(
-      dtype, [&]<class T>() { correlateTiles<T, sizeof(T) == 8 ? 32 : 64>(stream, problem); });
+  dispatchPrecision<FloatTypes>(dtype, problem.allowsTf32, [&]<class T, bool kIsTf32>() {
+    correlateTiles<T, kIsTf32, sizeof(T) == 8 ? 32 : 64>(stream, problem);
+  });
 }
 
 } // namespace sparse_mlir::kernels::cuda

@@ -123,20 +123,33 @@ __device__ __forceinline__ uint4 loadFragments(const void *row) {
   return words;
 }
 
-#define SPARSE_MMA(type)                                                                           \
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." type "." type ".f32 "                      \
+/// The bits of an `f32`, rounded to the nearest TF32. The tensor cores would only truncate them.
+__device__ __forceinline__ unsigned roundToTf32(unsigned bits) {
+  asm("cvt.rna.tf32.f32 %0, %1;" : "=r"(bits) : "f"(__uint_as_float(bits)));
+  return bits;
+}
+
+#define SPARSE_MMA(depth, type)                                                                    \
+  asm volatile("mma.sync.aligned.m16n8" depth ".row.col.f32." type "." type ".f32 "                \
                "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"                   \
                : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])                        \
                : "r"(lhs.x), "r"(lhs.y), "r"(lhs.z), "r"(lhs.w), "r"(upper), "r"(lower))
 
-/// Adds `[16, 16] x [16, 8]` elements of a half type to `sums`, on the tensor cores.
+/// Adds `[16, 16] x [16, 8]` elements of a half type to `sums`, on the tensor cores. With `f32`,
+/// which is rounded to TF32, the depth is 8.
 template <class T>
 __device__ __forceinline__ void multiplyFragments(uint4 lhs, unsigned upper, unsigned lower,
                                                   float (&sums)[4]) {
-  if constexpr (std::is_same_v<T, Half>)
-    SPARSE_MMA("f16");
-  else
-    SPARSE_MMA("bf16");
+  if constexpr (std::is_same_v<T, Half>) {
+    SPARSE_MMA("k16", "f16");
+  } else if constexpr (std::is_same_v<T, BFloat16>) {
+    SPARSE_MMA("k16", "bf16");
+  } else {
+    lhs = {roundToTf32(lhs.x), roundToTf32(lhs.y), roundToTf32(lhs.z), roundToTf32(lhs.w)};
+    upper = roundToTf32(upper);
+    lower = roundToTf32(lower);
+    SPARSE_MMA("k8", "tf32");
+  }
 }
 #undef SPARSE_MMA
 

@@ -127,11 +127,13 @@ void launchGemm(const void *bytes, cudaStream_t stream) {
   const Cublas &cublas = Cublas::get();
   cublas.require(cublas.setStream(call.handle, stream));
   cublas.require(cublas.setWorkspace(call.handle, call.workspace, kWorkspaceBytes));
-  // Neither mode uses TF32; the first keeps partial sums in `f32` as well.
+  // Neither mode uses TF32 by itself; the first keeps partial sums in `f32` as well.
   cublas.require(cublas.setMathMode(call.handle,
                                     isHalf(dtype) ? CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION
                                                   : CUBLAS_DEFAULT_MATH));
   cublasComputeType_t precision = isDouble ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
+  if (dtype == DType::F32 && call.allowsTf32)
+    precision = CUBLAS_COMPUTE_32F_FAST_TF32;
   if (call.batch == 1)
     cublas.require(cublas.gemm(call.handle, rhs.operation, lhs.operation, call.columns, call.rows,
                                call.depth, scalar(1), call.rhs.data, type, rhs.leadingSize,

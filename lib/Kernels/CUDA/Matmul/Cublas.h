@@ -18,7 +18,8 @@ struct CublasProduct {
   DType dtype, resultDType;
   /// Whether the product, summed from 0, is then added to what the result holds.
   bool accumulates = false;
-  uint8_t padding[5] = {};
+  bool allowsTf32 = false;
+  uint8_t padding[4] = {};
 };
 
 /// One after the other. cuBLAS is loaded on first use, because that is slow and most sparse work

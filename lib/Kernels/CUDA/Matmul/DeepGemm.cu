@@ -89,8 +89,8 @@ bool isOfWholeRows(const void *data, int64_t stride, int64_t width) {
 
 bool isDeep(const GemmProblem &problem) {
   constexpr int64_t kLeastDepth = 1 << 9, kMostDepth = 1 << 30, kMostElements = 1 << 16;
-  return problem.result.dtype == DType::F32 && problem.batch == 1 && !problem.addend &&
-         problem.depth >= kLeastDepth && problem.depth <= kMostDepth &&
+  return problem.result.dtype == DType::F32 && !problem.allowsTf32 && problem.batch == 1 &&
+         !problem.addend && problem.depth >= kLeastDepth && problem.depth <= kMostDepth &&
          problem.rows * problem.columns <= kMostElements && problem.lhs.rowStride == 1 &&
          problem.rhs.columnStride == 1 &&
          isOfWholeRows(problem.lhs.data, problem.lhs.columnStride, problem.rows) &&

@@ -1,7 +1,7 @@
 #include "SplitK.h"
 
 #include "Cublas.h"
-#include "Kernels/CUDA/Convolution/WarpProduct.cuh"
+#include "Kernels/CUDA/Core/WarpProduct.cuh"
 #include "Kernels/CUDA/Reduction/Partials.h"
 
 #include <vector>
@@ -89,7 +89,9 @@ private:
             result.data,
             matrix_,
             problem_.result.dtype,
-            result.dtype};
+            result.dtype,
+            false,
+            problem_.allowsTf32};
   }
 
   void copyAddend(Stream &stream, Array to) const {

@@ -176,13 +176,13 @@ void launchSlabs(Stream &stream, const GemmProblem &problem) {
 bool isTall(const GemmProblem &problem) {
   constexpr int64_t kFewestRows = 1 << 9, kMostRows = 1 << 30;
   constexpr int64_t kMostDepth = 256, kMostColumns = 512;
-  return problem.result.dtype == DType::F32 && problem.batch == 1 && problem.rows >= kFewestRows &&
-         problem.rows <= kMostRows && problem.depth >= kTileDepth && problem.depth <= kMostDepth &&
-         problem.depth % kRun == 0 && problem.columns <= kMostColumns &&
-         problem.columns % kRun == 0 && problem.lhs.columnStride == 1 &&
-         problem.lhs.rowStride == problem.depth && isAligned(problem.lhs.data) &&
-         isAligned(problem.result.data) && isAligned(problem.addend) && isAligned(problem.gate) &&
-         hasFastDoubles();
+  return problem.result.dtype == DType::F32 && !problem.allowsTf32 && problem.batch == 1 &&
+         problem.rows >= kFewestRows && problem.rows <= kMostRows && problem.depth >= kTileDepth &&
+         problem.depth <= kMostDepth && problem.depth % kRun == 0 &&
+         problem.columns <= kMostColumns && problem.columns % kRun == 0 &&
+         problem.lhs.columnStride == 1 && problem.lhs.rowStride == problem.depth &&
+         isAligned(problem.lhs.data) && isAligned(problem.result.data) &&
+         isAligned(problem.addend) && isAligned(problem.gate) && hasFastDoubles();
 }
 
 void multiplyTall(Stream &stream, const GemmProblem &problem) { launchSlabs<8>(stream, problem); }

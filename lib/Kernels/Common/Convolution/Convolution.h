@@ -170,8 +170,9 @@ void correlatePlainly(Stream &stream, DType dtype, const CorrelateProblem &probl
 /// `Tiles` has the device's tiled versions of the three functions, as static members.
 template <class Loops, class Tiles>
 struct CommonConvolutionKernels final : ConvolutionKernels {
-  bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels) const override {
-    return isTiled(dtype, channels) && Tiles::needsSortedTable(dtype, taps, channels);
+  bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels,
+                        bool allowsTf32) const override {
+    return isTiled(dtype, channels) && Tiles::needsSortedTable(dtype, taps, channels, allowsTf32);
   }
 
   void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) const override {

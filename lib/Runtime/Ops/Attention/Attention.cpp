@@ -1,17 +1,12 @@
-#include "sparse-mlir/Kernels/Attention/Attention.h"
-#include "Runtime/Ops/Random/Random.h"
-
-#include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Runtime/Calls/Attention.h"
-#include "sparse-mlir/Runtime/Plans/Construct.h"
-#include "sparse-mlir/Runtime/Plans/Schedule.h"
+#include "Runtime/Core/SizeChecks.h"
+#include "Runtime/Ops/Random/Random.h"
+#include "Sweeps.h"
 
 namespace sparse_mlir::runtime {
 namespace {
 
-using kernels::AttentionKernels;
 using kernels::AttentionProblem;
-using kernels::AttentionSweep;
 using kernels::SweepKind;
 
 void requireShape(const Tensor &tensor, const Shape &shape, std::string_view what) {
@@ -52,9 +47,10 @@ public:
                        : call_.context().allocate(dtype, shape);
   }
 
-  AttentionProblem problem(const Tensor &result, const Tensor &normalizers) const {
+  /// Without the results.
+  AttentionProblem problem() const {
     AttentionProblem problem{};
-    problem.dtype = result.dtype();
+    problem.dtype = query.dtype();
     problem.copies = copies_;
     problem.queryCount = pattern.rowCount();
     problem.heads = queries_.heads.elements();
@@ -76,8 +72,6 @@ public:
       problem.isDropping = static_cast<const Bool *>(dataOf(isDropping));
       problem.dropout = kernels::DropoutRule::ofRate(call_.rate());
     }
-    problem.result = result.data();
-    problem.normalizers = normalizers.data();
     return problem;
   }
 
@@ -121,44 +115,26 @@ private:
   int64_t copies_ = 0;
 };
 
-/// A pass over the entries, by rows or by columns, that computes no gradient yet.
-AttentionSweep planSweep(Context &context, Pattern &mask, const AttentionProblem &problem,
-                         SweepKind kind) {
-  const Pattern *pattern = &mask;
-  AttentionSweep sweep{};
-  sweep.kind = kind;
-  if (kind == SweepKind::ByKeys) {
-    GroupedPattern transposed = transposeMatrices(context, mask);
-    sweep.order = context.keep(transposed.grouping).view().order;
-    pattern = &context.keep(transposed.pattern);
-  }
-  auto needs = context.kernels<AttentionKernels>().needs(problem, pattern->nnz());
-  sweep.schedule = scheduleOf(context, *pattern, needs.tileSize);
-  if (needs.pieces)
-    sweep.pieces = piecesOf(context, *pattern, sweep.schedule);
-  sweep.columns = pattern->columns()->array();
-  sweep.memberRows = pattern->shape()[pattern->rank() - 2];
-  sweep.memberColumns = pattern->columnCount();
-  return sweep;
-}
-
 } // namespace
 
 void execute(const AttendCall &call) {
   Operands operands(call);
-  // Gradients follow. Their plan needs much room to build, and a backward pass has the least.
-  if (call.wantsNormalizers() && !operands.isTrivial())
-    transposeMatrices(call.context(), call.pattern());
+  std::optional<Sweeps> sweeps;
+  if (!operands.isTrivial()) {
+    sweeps.emplace(call.context(), call.pattern(), operands.problem(), call.allowsTf32());
+    // Gradients follow. Their plan needs much room to build, and a backward pass has the least.
+    if (call.wantsNormalizers())
+      sweeps->prepareTranspose();
+  }
   const Tensor &result =
       call.setResult(operands.allocate(call.resultType().dtype, operands.resultShape()));
   const Tensor &normalizers =
       call.setNormalizers(operands.allocate(call.normalizersType().dtype, operands.perQuery(2)));
-  if (operands.isTrivial())
+  if (!sweeps)
     return;
-  AttentionProblem problem = operands.problem(result, normalizers);
-  call.kernels<AttentionKernels>().run(
-      call.stream(), problem,
-      planSweep(call.context(), call.pattern(), problem, SweepKind::Forward));
+  sweeps->problem.result = result.data();
+  sweeps->problem.normalizers = normalizers.data();
+  sweeps->run(SweepKind::Forward);
 }
 
 void execute(const AttendGradCall &call) {
@@ -182,23 +158,18 @@ void execute(const AttendGradCall &call) {
   if (operands.isTrivial())
     return;
 
-  AttentionProblem problem = operands.problem(result, normalizers);
+  AttentionProblem problem = operands.problem();
+  problem.result = result.data();
+  problem.normalizers = normalizers.data();
   problem.incoming = dout.data();
   problem.summaries =
       context.keep(context.allocate(normalizers.dtype(), operands.perQuery(4))).data();
-  const auto &family = call.kernels<AttentionKernels>();
-  family.summarize(call.stream(), problem);
-  auto sweep = [&](SweepKind kind, void *ofFactor, void *ofBias, void *ofValue) {
-    if (!ofFactor && !ofBias && !ofValue)
-      return;
-    AttentionSweep planned = planSweep(context, call.pattern(), problem, kind);
-    planned.factorGradient = ofFactor;
-    planned.biasGradient = ofBias;
-    planned.valueGradient = ofValue;
-    family.run(call.stream(), problem, planned);
-  };
-  sweep(SweepKind::ByQueries, dquery, dbias, nullptr);
-  sweep(SweepKind::ByKeys, dkey, dkeyBias, dvalue);
+  call.kernels<kernels::AttentionKernels>().summarize(call.stream(), problem);
+  Sweeps sweeps(context, call.pattern(), problem, call.allowsTf32());
+  if (dquery || dbias)
+    sweeps.run(SweepKind::ByQueries, {dquery, dbias, nullptr});
+  if (dkey || dkeyBias || dvalue)
+    sweeps.run(SweepKind::ByKeys, {dkey, dkeyBias, dvalue});
 }
 
 } // namespace sparse_mlir::runtime

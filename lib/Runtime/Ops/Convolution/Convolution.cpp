@@ -85,10 +85,11 @@ void execute(const ConvolveCall &call) {
   if (isReversed)
     plan = transpose(context, *plan, dtype, matrices);
   const auto &convolutions = call.kernels<ConvolutionKernels>();
-  if (convolutions.needsSortedTable(dtype, plan->window.elements(), channels))
+  if (convolutions.needsSortedTable(dtype, plan->window.elements(), channels, call.allowsTf32()))
     plan = sortedByTaps(context, *plan);
-  convolutions.convolve(call.stream(), dtype,
-                        {plan->view(), channels, values.data(), matrices, result.data()});
+  convolutions.convolve(
+      call.stream(), dtype,
+      {plan->view(), channels, values.data(), matrices, result.data(), call.allowsTf32()});
 }
 
 void execute(const CorrelateCall &call) {
@@ -107,7 +108,8 @@ void execute(const CorrelateCall &call) {
   }
   const Tensor &result = call.setResult(call.context().allocate(from.dtype(), shape));
   call.kernels<ConvolutionKernels>().correlate(
-      call.stream(), from.dtype(), {plan.view(), channels, from.data(), to.data(), result.data()});
+      call.stream(), from.dtype(),
+      {plan.view(), channels, from.data(), to.data(), result.data(), call.allowsTf32()});
 }
 
 void execute(const PoolMaxCall &call) {

@@ -47,9 +47,11 @@ private:
     Shape sizes = {rows.groupCount, columns.groupCount};
     DType type = indexTypeFor(context_, sizes, problem_.edges);
     Ref<Tensor> keys = keysOf(context_, columns);
-    return make<Pattern>(
+    auto pattern = make<Pattern>(
         sizes, withIndexType(context_, *sorted(context_, rows).offsets, type), Ref<Tensor>(),
         withIndexType(context_, order_ ? *takeIndices(context_, *keys, *order_) : *keys, type));
+    pattern->setUnsorted();
+    return pattern;
   }
 
   kernels::RowShape shape() const { return {1, problem_.heads, problem_.features}; }

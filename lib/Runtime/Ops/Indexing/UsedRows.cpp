@@ -97,7 +97,7 @@ Ref<Pairs> groupPairs(Context &context, const Grouping &first, const Grouping &s
   copyKeys(second, *entries.rows);
   copyKeys(first, *entries.columns);
   auto [toPairs, pairs] = canonicalize(context, entries);
-  return make<Pairs>(toPairs, make<Grouping>(pairs->columns(), first.groupCount),
+  return make<Pairs>(toPairs, make<Grouping>(pairs->columns(context), first.groupCount),
                      make<Grouping>(pairs->rows(context), second.groupCount));
 }
 

@@ -29,7 +29,7 @@ Ref<Pattern> withSpareRow(Context &context, const Pattern &dependence) {
                 offsets->array());
   reindex.shift(context.stream(), {}, 1, dependence.nnz(), 1, from(offsets->array(), rowCount + 1));
   return make<Pattern>(Shape{rowCount + 1, dependence.columnCount()}, offsets, Ref<Tensor>(),
-                       dependence.columns());
+                       dependence.columns(context));
 }
 
 /// One sum that is broadcast again makes a Jacobian full, which the size alone would not tell.

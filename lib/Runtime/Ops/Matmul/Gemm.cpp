@@ -55,7 +55,8 @@ void execute(const GemmCall &call) {
                                .lhs = lhs.under(context, batch),
                                .rhs = rhs.under(context, batch),
                                .epilogue = epilogue,
-                               .result = result.array()};
+                               .result = result.array(),
+                               .allowsTf32 = call.allowsTf32()};
   // A batch of matrices times one matrix is one tall product.
   if (rhs.batch.elements() == 1 && !lhs.isTransposed)
     problem.rows *= std::exchange(problem.batch, 1);
@@ -89,7 +90,8 @@ void execute(const GemmWithCall &call) {
                                .lhs = factor(lhs, shape[0], lhs.columns),
                                .rhs = factor(rhs, lhs.columns, shape[1]),
                                .epilogue = epilogueOf(context, call.bias(), call.relu(), shape),
-                               .result = result.array()};
+                               .result = result.array(),
+                               .allowsTf32 = call.allowsTf32()};
   (call.gates() ? problem.gate : problem.addend) = stretched(other, shape).data();
   call.kernels<kernels::GemmKernels>().multiply(call.stream(), problem);
 }

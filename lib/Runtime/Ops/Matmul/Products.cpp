@@ -157,8 +157,12 @@ void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmP
 
 void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem problem) {
   const auto &family = context.kernels<kernels::SddmmKernels>();
-  problem.pattern = {pattern.rowCount(),        pattern.columnCount(), pattern.nnz(), {}, {},
-                     pattern.columns()->array()};
+  problem.pattern = {pattern.rowCount(),
+                     pattern.columnCount(),
+                     pattern.nnz(),
+                     {},
+                     {},
+                     pattern.columns(context)->array()};
   if (family.needsPieces(problem)) {
     auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
     problem.pieces = piecesOf(context, pattern, schedule,

@@ -1,4 +1,4 @@
-#include "Products.h"
+#include "DenseParts.h"
 #include "sparse-mlir/Runtime/Calls/Matmul.h"
 #include "sparse-mlir/Runtime/Ops/Shape/Rearrange.h"
 
@@ -18,15 +18,14 @@ void execute(const SddmmCall &call) {
     call.setResult(context.zeros(lhs.dtype(), resultShape));
     return;
   }
-  const Tensor &result = call.setResult(context.allocate(lhs.dtype(), resultShape));
   Ref<Tensor> rows = broadcastTo(context, lhs, batch + lhs.shape().from(lhsParts.batch.rank()));
   int64_t copies = batch.elements() / batchOf(pattern.shape()).elements();
-  sampleRows(context, pattern,
-             {{},
-              rows->data(),
-              gatheredOperand(context, pattern, rhs, rhsParts, batch),
-              {copies, lhsParts.heads.elements(), lhsParts.features},
-              result.array()});
+  kernels::SddmmProblem problem{{},
+                                rows->data(),
+                                gatheredOperand(context, pattern, rhs, rhsParts, batch),
+                                {copies, lhsParts.heads.elements(), lhsParts.features},
+                                {nullptr, lhs.dtype()}};
+  call.setResult(sampleProduct(context, pattern, problem, resultShape, call.allowsTf32()));
 }
 
 } // namespace sparse_mlir::runtime

@@ -1,5 +1,5 @@
 // Sparse times dense, and the plans for its gradients and for reading a table in place.
-#include "Products.h"
+#include "DenseParts.h"
 #include "Runtime/Plans/PatternArrays.h"
 #include "Runtime/Plans/ProductPlan.h"
 #include "sparse-mlir/Kernels/Indexing/Gather.h"
@@ -91,8 +91,9 @@ void execute(const SpmmCall &call) {
   kernels::Epilogue epilogue = epilogueOf(context, call.bias(), call.relu(), shape);
   const Tensor &result = call.setResult(context.allocate(call.dense().dtype(), shape));
   if (result.elements() > 0)
-    multiplyRows(context, call.pattern(),
-                 factors.problem(rowReductionOf(call.reduce()), epilogue, result.data()));
+    multiplySparse(context, call.pattern(), call.values(),
+                   factors.problem(rowReductionOf(call.reduce()), epilogue, result.data()),
+                   call.allowsTf32());
 }
 
 void execute(const PlanRowLengthsCall &call) {
@@ -117,9 +118,10 @@ void execute(const PlanGatherColumnsCall &call) {
   call.setResult(context.plans().get<Pattern>({"gathered columns", &pattern, &rows}, [&] {
     Shape shape = {pattern.rowCount(), rows.groupCount};
     DType type = indexTypeFor(context, shape, pattern.nnz());
-    Ref<Tensor> columns = takeIndices(context, *keysOf(context, rows), *pattern.columns());
+    Ref<Tensor> columns = takeIndices(context, *keysOf(context, rows), *pattern.columns(context));
     auto result = make<Pattern>(shape, withIndexType(context, *pattern.offsets(context), type),
                                 Ref<Tensor>(), withIndexType(context, *columns, type));
+    result->setUnsorted();
     result->setRowLengthBound(pattern.rowLengthBound());
     return result;
   }));

@@ -167,7 +167,8 @@ BatchProduct outerProducts(const GroupedOuterCall &call, const Batch &batch, con
            .lhs = matrices(nullptr, depth, height, true),
            .rhs = matrices(Block(context, call.rhs(), batch.items).load(), depth, width),
            .epilogue = {},
-           .result = {}},
+           .result = {},
+           .allowsTf32 = call.allowsTf32()},
           {context, sums, target}};
 }
 
@@ -205,7 +206,8 @@ void execute(const GroupedGemmCall &call) {
              .lhs = matrices(nullptr, tile.itemsOfEach(), depth),
              .rhs = matrices(chosen, height, width, isTransposed),
              .epilogue = {},
-             .result = {}},
+             .result = {},
+             .allowsTf32 = call.allowsTf32()},
             {context, result, tile.items}};
   };
   for (const Batch &batch : batches->all) {

@@ -40,7 +40,7 @@ Ref<Tensor> orderFrom(Context &context, IndexList numbers, int64_t first) {
 /// Where the entries of each index of the first dimension start, and the last end.
 IndexList startsOfRows(Context &context, const Pattern &pattern) {
   bool isVector = pattern.rank() == 1;
-  HostCopy rows(context, isVector ? *pattern.columns() : *pattern.rows(context));
+  HostCopy rows(context, isVector ? *pattern.columns(context) : *pattern.rows(context));
   int64_t inEach = isVector ? 1 : pattern.shape().slice(1, pattern.rank() - 1).elements();
   IndexList starts(pattern.shape()[0] + 1);
   for (int64_t entry = 0; entry < rows.size; ++entry)

@@ -30,7 +30,7 @@ public:
 };
 
 Ref<Renumbered> dropEmptyColumns(Context &context, const Pattern &pattern) {
-  HostCopy columns(context, *pattern.columns());
+  HostCopy columns(context, *pattern.columns(context));
   Distinct used(columns.size, pattern.columnCount(), [&](int64_t at) { return columns[at]; });
   auto result = make<Renumbered>();
   result->columns = toTensor(context, used.numbers);
@@ -42,7 +42,7 @@ Ref<Renumbered> dropEmptyColumns(Context &context, const Pattern &pattern) {
 }
 
 Ref<Renumbered> findBorder(Context &context, const Pattern &pattern, const Division &own) {
-  HostCopy columns(context, *pattern.columns());
+  HostCopy columns(context, *pattern.columns(context));
   HostCopy offsets(context, *pattern.offsets(context));
   IndexList rows;
   IndexList entries;

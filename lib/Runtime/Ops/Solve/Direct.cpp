@@ -123,7 +123,7 @@ kernels::HostPattern blockDiagonalOf(Context &context, const Pattern &pattern) {
     fail("a direct method takes at most ", kMostDirectEntries, " stored entries, but there are ",
          pattern.nnz(), "; use cg or bicgstab");
   kernels::HostPattern host{narrowIndices(context, *pattern.offsets(context)),
-                            narrowIndices(context, *pattern.columns())};
+                            narrowIndices(context, *pattern.columns(context))};
   auto size = static_cast<int32_t>(pattern.columnCount());
   for (int32_t row = 0; row < host.size(); ++row)
     if (host.offsets[row] == host.offsets[row + 1])

@@ -18,7 +18,7 @@ struct Entries {
       : rows(pattern.shape()[pattern.rank() - 2]), columns(pattern.columnCount()),
         size(rows + columns), batch(pattern.shape().slice(0, pattern.rank() - 2)),
         nnz(pattern.nnz()), stackedRows(context, *pattern.rows(context)),
-        columnsOf(context, *pattern.columns()) {}
+        columnsOf(context, *pattern.columns(context)) {}
 
   /// Those of the augmented matrices, in the order: `A`, `A^H`, the diagonal.
   int64_t augmentedCount() const { return 2 * nnz + batch.elements() * size; }

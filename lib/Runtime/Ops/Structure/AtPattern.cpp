@@ -28,7 +28,7 @@ bool hasPlaceForEachRow(const Pattern &pattern, const Shape &shape) {
 
 Ref<Tensor> placesIn(Context &context, const Pattern &pattern, const Shape &shape) {
   if (shape == Shape{pattern.columnCount()}.padded(pattern.rank()))
-    return pattern.columns();
+    return pattern.columns(context);
   if (hasPlaceForEachRow(pattern, shape))
     return pattern.rows(context);
   return derived(context, {"places", &pattern, nullptr, shape}, [&] {

@@ -15,6 +15,11 @@ void execute(const PlanFromCsrCall &call) {
                                      resultShapeOf(call), &call.resultType()));
 }
 
+void execute(const PlanFromRangesCall &call) {
+  call.setResult(assembleRanges(call.context(), call.starts(), call.ends(), resultShapeOf(call),
+                                &call.resultType()));
+}
+
 void execute(const PlanNonzerosCall &call) {
   call.setResult(nonzeros(call.context(), call.dense(), call.resultType().shape.rank()));
 }

@@ -50,7 +50,7 @@ struct SystemMatrix {
 struct OwnRowsOnHost {
   OwnRowsOnHost(Context &context, const SystemMatrix &matrix)
       : offsets(context, *matrix.pattern->offsets(context)),
-        columns(context, *matrix.pattern->columns()), view(matrix.ownRows(context)) {
+        columns(context, *matrix.pattern->columns(context)), view(matrix.ownRows(context)) {
     view.offsets = offsets.indices();
     view.columns = columns.indices();
     view.values = {};

@@ -1,10 +1,10 @@
 // One warp's share of a matrix product: 32 rows of sums in registers, from operands in shared
-// memory. Half types use the tensor cores; `f32` and `f64` keep all their bits, and so do not.
+// memory. Half types use the tensor cores, and `f32` does if it may be rounded to TF32.
 #pragma once
 
-#include "Kernels/CUDA/Core/Launch.cuh"
-#include "Kernels/CUDA/Core/Pack.cuh"
 #include "Kernels/Common/Core/Summation.h"
+#include "Staging.cuh"
+#include "sparse-mlir/Support/Dispatch.h"
 
 namespace sparse_mlir::kernels::cuda {
 
@@ -17,11 +17,21 @@ constexpr int kStepDepth = 4 * kPackWidth<T>;
 template <class T>
 constexpr int64_t kRunDepth = (kIsHalf<T> ? 16 : 1) * kLongestRun;
 
-/// Rows in shared memory, padded so that the same column of 8 rows falls into different banks.
-template <class T, int kRows, int kColumns>
-struct alignas(16) SharedTile {
-  T rows[kRows][kColumns + kPackWidth<T>];
-};
+/// Hides an array from the compiler, which would otherwise try to keep it in registers.
+template <class Element>
+__device__ __forceinline__ Element *inLocalMemory(Element *array) {
+  asm("" : "+l"(array));
+  return array;
+}
+
+/// Calls `body.template operator()<T, kIsTf32>()` for a type of `Types`.
+template <class Types, class Body>
+void dispatchPrecision(DType dtype, bool allowsTf32, const Body &body) {
+  if (dtype == DType::F32 && allowsTf32)
+    body.template operator()<float, true>();
+  else
+    dispatch<Types>(dtype, [&]<class T>() { body.template operator()<T, false>(); });
+}
 
 /// A lane has 8 rows, and every eighth pack of the columns.
 template <class T, int kColumns, bool kIsTransposed>
@@ -82,13 +92,14 @@ private:
   Pack<T> sums_[kLaneRows][kLanePacks] = {};
 };
 
-/// The same as `ScalarProduct`, in `mma` fragments of 16 rows, 8 columns and a depth of 16.
+/// The same as `ScalarProduct`, in `mma` fragments of 16 rows, 8 columns and a depth of 32 bytes.
 template <class T, int kColumns, bool kIsTransposed>
 class TensorProduct {
 public:
   static constexpr int kRun = 2;
 
   template <int kLhsPitch, int kRhsPitch>
+    requires(kIsHalf<T>)
   __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
                                       const T (*rhs)[kRhsPitch]) {
     int lane = threadIdx.x % kWarpSize;
@@ -113,6 +124,31 @@ public:
     }
   }
 
+  /// Any order of the depth will do. A lane takes two neighbours, which spares bank conflicts.
+  template <int kLhsPitch, int kRhsPitch>
+    requires(!kIsHalf<T>)
+  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
+                                      const T (*rhs)[kRhsPitch]) {
+    int quad = laneNumber() / 4;
+#pragma unroll
+    for (int first = 0; first < kStepDepth<T>; first += 8) {
+      int k = first + laneNumber() % 4 * 2;
+      auto left = [&](int row, int depth) {
+        return kIsTransposed ? lhs[depth][lhsColumn + row] : lhs[row][lhsColumn + depth];
+      };
+#pragma unroll
+      for (int i = 0; i < 2; ++i) {
+        int row = i * 16 + quad;
+        Pack<float> factors{
+            {left(row, k), left(row + 8, k), left(row, k + 1), left(row + 8, k + 1)}};
+#pragma unroll
+        for (int j = 0; j < kColumns / 8; ++j)
+          multiplyFragments<T>(bitCast<uint4>(factors), bitCast<unsigned>(rhs[k][j * 8 + quad]),
+                               bitCast<unsigned>(rhs[k + 1][j * 8 + quad]), sums_[i][j]);
+      }
+    }
+  }
+
   template <class Visit>
   __device__ __forceinline__ void forEachRun(const Visit &visit) const {
     int lane = threadIdx.x % kWarpSize;
@@ -129,14 +165,15 @@ private:
   float sums_[2][kColumns / 8][4] = {};
 };
 
-template <class T, int kColumns, bool kIsTransposed>
-using WarpProduct = std::conditional_t<kIsHalf<T>, TensorProduct<T, kColumns, kIsTransposed>,
-                                       ScalarProduct<T, kColumns, kIsTransposed>>;
+template <class T, int kColumns, bool kIsTransposed, bool kIsTf32 = false>
+using WarpProduct =
+    std::conditional_t<kIsHalf<T> || kIsTf32, TensorProduct<T, kColumns, kIsTransposed>,
+                       ScalarProduct<T, kColumns, kIsTransposed>>;
 
 /// A `WarpProduct` of any depth. Its totals are in local memory, as no registers are left for them.
-template <class T, int kColumns>
+template <class T, int kColumns, bool kIsTf32>
 class DeepWarpProduct {
-  using Run = WarpProduct<T, kColumns, false>;
+  using Run = WarpProduct<T, kColumns, false, kIsTf32>;
   using Sums = Pack<Accumulator<T>, Run::kRun>;
 
 public:
@@ -145,9 +182,7 @@ public:
   using Totals = Total<Accumulator<T>>[kColumns];
 
   __device__ __forceinline__ void start(Totals &totals) {
-    totals_ = totals;
-    // Hides the array from the compiler, which would otherwise try to keep it in registers.
-    asm("" : "+l"(totals_));
+    totals_ = inLocalMemory(totals);
     for (int index = 0; index < kColumns; ++index)
       totals_[index] = {};
   }

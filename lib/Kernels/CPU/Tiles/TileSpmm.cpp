@@ -1,0 +1,285 @@
+// SpMM on dense tiles, by the micro-kernel of the dense product. A task takes some strips and a
+// *slice* of the dense operand: a few panels of one copy and head. It writes a strip's values out
+// as a dense matrix, a run of columns at a time, and multiplies that by each panel.
+#include "Kernels/CPU/Core/Shuffles.h"
+#include "Kernels/Common/Tiles/StoredEntries.h"
+#include "sparse-mlir/Kernels/Tiles/TileProducts.h"
+#include "sparse-mlir/Support/Dispatch.h"
+
+#include "Kernels/CPU/Core/EachTarget.h"
+
+#include "Kernels/CPU/Matmul/ProductVectors.h"
+#include "Kernels/CPU/Matmul/RegisterTile.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
+namespace {
+
+constexpr int kTallest = kPanelVectors == 4 ? 8 : 6;
+constexpr int kRunTiles = 8;
+constexpr int kRunColumns = kRunTiles * kTileColumns;
+/// Leaves room for a last vector, and keeps the rows in different sets of the cache.
+constexpr int kValuePitch = kRunColumns + 16;
+constexpr int kSliceWidth = 128;
+
+constexpr int vectorsFor(int64_t height) { return height > kStripRows ? 2 : kPanelVectors; }
+
+/// What one thread multiplies next.
+template <class A>
+struct alignas(64) Run {
+  A values[kTallest][kValuePitch];
+  A sums[kTallest][kSliceWidth];
+  /// For each column, where its row starts in a panel.
+  int64_t starts[kRunColumns];
+  int columns;
+  bool isFirst;
+};
+
+template <class T, int kRows, int kVectors>
+HWY_NOINLINE void multiplyPanel(Run<Accumulator<T>> &run, const T *panel, int vectors,
+                                int feature) {
+  if constexpr (kVectors > 1)
+    if (vectors < kVectors)
+      return multiplyPanel<T, kRows, kVectors - 1>(run, panel, vectors, feature);
+  RegisterTile<Accumulator<T>, kRows, kVectors> tile;
+  for (int64_t k = 0, end = run.columns; k < end; ++k)
+    tile.add([&](int row) { return run.values[row][k]; }, panel + run.starts[k]);
+  auto rowOf = [&](int row) { return run.sums[row] + feature; };
+  if (run.isFirst)
+    tile.storeTo(rowOf);
+  else
+    tile.addTo(rowOf);
+}
+
+template <class T>
+auto panelKernel(int64_t height) {
+  if (height == kTallest)
+    return multiplyPanel<T, kTallest, vectorsFor(kTallest)>;
+  return height == kStripRows ? multiplyPanel<T, kStripRows, kPanelVectors>
+                              : multiplyPanel<T, 4, kPanelVectors>;
+}
+
+/// Puts the values at the set bits of `mask`, and zeros between them.
+template <class T>
+HWY_INLINE void expandRow(const T *values, int64_t stride, uint64_t mask, int width,
+                          Accumulator<T> *to) {
+  if (stride == 1 && mask == firstBits(width))
+    return widenPadded(values, width, to);
+  if constexpr (kHasAvx && sizeof(Accumulator<T>) == 4)
+    if (stride == 1) {
+      HWY_ALIGN float packed[kTileColumns + kShuffleLanes];
+      widenPadded(values, countBits(mask), packed);
+      hn::CappedTag<float, kShuffleLanes> d;
+      hn::RebindToSigned<decltype(d)> integers;
+      const float *next = packed;
+      for (int first = 0; first < width; first += kShuffleLanes, mask >>= kShuffleLanes) {
+        uint64_t set = mask % kShuffleTable<1>.kSets;
+        auto lanes = hn::Load(integers, kShuffleTable<1>.spread[set]);
+        auto spread = hn::TableLookupLanes(
+            hn::LoadU(d, next), hn::IndicesFromVec(d, hn::Max(lanes, hn::Zero(integers))));
+        hn::StoreU(hn::AndNot(hn::BitCast(d, hn::BroadcastSignBit(lanes)), spread), d, to + first);
+        next += countBits(set);
+      }
+      return;
+    }
+  std::fill_n(to, kTileColumns, 0);
+  for (; mask != 0; mask &= mask - 1, values += stride)
+    to[lowestBit(mask)] = widen(*values);
+}
+
+template <class T>
+class Multiplication {
+  using A = Accumulator<T>;
+
+public:
+  Multiplication(Stream &stream, const SpmmProblem &problem, const DenseTiles &tiles)
+      : stream_(stream), problem_(problem), tiles_(tiles),
+        panelWidth_(vectorsFor(tiles.strips.height) * kLanes<A>),
+        slicesOfHead_(ceilDiv(problem.shape.features, kSliceWidth)),
+        runs_(stream.scratch<Run<A>>(threadCount(stream))) {}
+
+  void run() {
+    int64_t slices = problem_.shape.copies * problem_.shape.heads * slicesOfHead_;
+    // Read in place, long rows fall into few sets of the cache. A copy must be used often.
+    constexpr int64_t kLongRowBytes = 1024, kFewestUses = 16, kPackedBytes = 8 << 20;
+    int64_t denseRows = problem_.dense.rowCount;
+    if (problem_.shape.width() * int64_t{sizeof(T)} <= kLongRowBytes ||
+        tiles_.count * kTileColumns < kFewestUses * denseRows)
+      return multiplySlices(0, slices);
+    int64_t together = std::clamp<int64_t>(kPackedBytes / sizeof(A) / sliceElements(), 1, slices);
+    packed_ = stream_.scratch<A>(together * sliceElements());
+    for (int64_t first = 0; first < slices; first += together) {
+      int64_t count = std::min(together, slices - first);
+      parallelFor(stream_, denseRows, ceilDiv(kTaskWork, count * kSliceWidth),
+                  [&](int64_t begin, int64_t end) { pack(first, count, begin, end); });
+      multiplySlices(first, count);
+    }
+  }
+
+private:
+  struct Slice {
+    int64_t copy, head, firstFeature;
+    int width;
+    /// `[panels, dense rows, panel width]`, or null.
+    A *packed;
+  };
+
+  int64_t sliceElements() const { return problem_.dense.rowCount * kSliceWidth; }
+
+  Slice sliceAt(int64_t first, int64_t index) const {
+    const RowShape &shape = problem_.shape;
+    int64_t head = (first + index) / slicesOfHead_;
+    int64_t feature = (first + index) % slicesOfHead_ * kSliceWidth;
+    return {head / shape.heads, head % shape.heads, feature,
+            static_cast<int>(std::min<int64_t>(kSliceWidth, shape.features - feature)),
+            packed_ ? packed_ + index * sliceElements() : nullptr};
+  }
+
+  int64_t positionOf(const Slice &slice) const {
+    return slice.head * problem_.shape.features + slice.firstFeature;
+  }
+
+  HWY_NOINLINE void pack(int64_t first, int64_t count, int64_t begin, int64_t end) const {
+    int64_t rows = problem_.dense.rowCount, stride = problem_.shape.width();
+    for (int64_t index = 0; index < count; ++index) {
+      Slice slice = sliceAt(first, index);
+      const T *from = problem_.denseFor<T>(slice.copy, 0) + positionOf(slice);
+      for (int64_t row = begin; row < end; ++row)
+        for (int64_t feature = 0; feature < slice.width; feature += panelWidth_)
+          widenPadded(from + row * stride + feature, std::min(panelWidth_, slice.width - feature),
+                      slice.packed + feature * rows + row * panelWidth_);
+    }
+  }
+
+  void multiplySlices(int64_t first, int64_t count) const {
+    // The strips of one row of blocks read the same dense rows, so they share a task.
+    constexpr int64_t kRowsTogether = 48;
+    int64_t strips = tiles_.strips.count(), height = tiles_.strips.height;
+    int64_t stripWork = (1 + tiles_.count * kTileColumns / strips) * height *
+                        std::min<int64_t>(problem_.shape.features, kSliceWidth) / 16;
+    int64_t together = roundUp(ceilDiv(kTaskWork, stripWork), kRowsTogether / height);
+    int64_t tasks = ceilDiv(strips, together);
+    parallelTasks(stream_, count * tasks, [&](int64_t task, int thread) {
+      Slice slice = sliceAt(first, task / tasks);
+      int64_t begin = task % tasks * together;
+      for (int64_t number = begin; number < std::min(strips, begin + together); ++number)
+        multiplyStrip(slice, number, runs_[thread]);
+    });
+  }
+
+  HWY_NOINLINE void multiplyStrip(const Slice &slice, int64_t number, Run<A> &run) const {
+    Strip strip = tiles_.strips[number];
+    int64_t first = tiles_.firstTiles[number], end = tiles_.firstTiles[number + 1];
+    if (first == end) {
+      if (offset(strip.firstRow + strip.rows) > offset(strip.firstRow))
+        return;
+      std::fill_n(run.sums[0], kTallest * kSliceWidth, 0);
+    }
+    for (int64_t tile = first; tile < end; tile += kRunTiles) {
+      run.isFirst = tile == first;
+      loadRun(slice, strip, tile, std::min(end, tile + kRunTiles), run);
+      multiplyRun(slice, strip, run);
+    }
+    for (int row = 0; row < strip.rows; ++row)
+      finishRow(slice, strip.firstRow + row, run.sums[row]);
+  }
+
+  HWY_INLINE int64_t offset(int64_t row) const { return IndexArray{problem_.pattern.offsets}[row]; }
+
+  HWY_INLINE void loadRun(const Slice &slice, const Strip &strip, int64_t first, int64_t end,
+                          Run<A> &run) const {
+    int64_t heads = problem_.shape.heads;
+    int64_t stride = slice.packed ? panelWidth_ : problem_.shape.width();
+    run.columns = 0;
+    for (int64_t number = first; number < end; ++number) {
+      const DenseTile tile = tiles_.tiles[number];
+      const int32_t *__restrict columns = tiles_.columns + number * kTileColumns;
+      int64_t *__restrict starts = run.starts + run.columns;
+      for (int place = 0; place < tile.width; ++place)
+        starts[place] = columns[place] * stride;
+      for (int row = 0; row < strip.rows; ++row) {
+        int64_t entry = offset(strip.firstRow + row) + tiles_.rank(number, row);
+        expandRow(problem_.values.as<T>() + entry * heads + slice.head, heads,
+                  tiles_.mask(tile, row), tile.width, run.values[row] + run.columns);
+      }
+      run.columns += tile.width;
+    }
+    for (int row = strip.rows; row < tiles_.strips.height; ++row)
+      std::fill_n(run.values[row], run.columns, 0);
+  }
+
+  /// In place, a last partial vector ends where the features do, and so repeats some.
+  HWY_INLINE void multiplyRun(const Slice &slice, const Strip &strip, Run<A> &run) const {
+    int64_t height = tiles_.strips.height;
+    auto step = static_cast<int>(panelWidth_);
+    if (slice.packed) {
+      const A *member = slice.packed + problem_.dense.firstRowFor(strip.firstRow) * step;
+      for (int feature = 0; feature < slice.width; feature += step)
+        panelKernel<A>(height)(run, member + feature * problem_.dense.rowCount,
+                               ceilDiv(slice.width - feature, kLanes<A>), feature);
+      return;
+    }
+    const T *dense = problem_.denseFor<T>(slice.copy, strip.firstRow) + positionOf(slice);
+    int whole = slice.width / kLanes<A> * kLanes<A>;
+    for (int feature = 0; feature < whole; feature += step)
+      panelKernel<T>(height)(run, dense + feature, (whole - feature) / kLanes<A>, feature);
+    if (whole < slice.width)
+      panelKernel<T>(height)(run, dense + slice.width - kLanes<A>, 1, whole);
+  }
+
+  HWY_INLINE void finishRow(const Slice &slice, int64_t row, const A *sums) const {
+    WideTag<T> d;
+    int64_t length = offset(row + 1) - offset(row), position = positionOf(slice);
+    T *result = problem_.resultRow<T>(slice.copy, row) + position;
+    bool divides = problem_.reduction == RowReduction::Mean && length > 0;
+    auto nans = hn::FirstN(d, 0);
+    int feature = 0;
+    for (; feature + kLanes<A> <= slice.width; feature += kLanes<A>) {
+      auto sum = hn::Load(d, sums + feature);
+      nans = hn::Or(nans, hn::IsNaN(sum));
+      if (divides)
+        sum = hn::Div(sum, hn::Set(d, static_cast<A>(length)));
+      storeNarrow(applyEpilogue<T>(d, problem_.epilogue, sum, slice.firstFeature + feature), d,
+                  result + feature);
+    }
+    bool hasNan = !hn::AllFalse(d, nans);
+    for (sums += slice.packed ? 0 : feature + kLanes<A> - slice.width; feature < slice.width;
+         ++feature) {
+      hasNan |= std::isnan(sums[feature]);
+      result[feature] = problem_.finish<T>(sums[feature], length, slice.firstFeature + feature);
+    }
+    for (feature = 0; hasNan && feature < slice.width; ++feature)
+      if (std::isnan(widen(result[feature])))
+        result[feature] = fromStoredEntries<T>(problem_, slice.copy, row, position + feature);
+  }
+
+  Stream &stream_;
+  const SpmmProblem &problem_;
+  const DenseTiles &tiles_;
+  const int64_t panelWidth_, slicesOfHead_;
+  Run<A> *const runs_;
+  A *packed_ = nullptr;
+};
+
+struct Kernels final : TileSpmmKernels {
+  TileRules rules(const ProductKind &kind) const override {
+    if (kind.shape.features < 16)
+      return {};
+    TileRules all{{6, 2.2}, {4, 1.7}};
+    if (kTallest > kStripRows)
+      all.insert(all.begin(), {kTallest, 2.8});
+    return all;
+  }
+
+  void multiply(Stream &stream, const SpmmProblem &problem, const DenseTiles &tiles,
+                bool /*allowsTf32*/) const override {
+    dispatch<FloatTypes>(problem.values.dtype,
+                         [&]<class T>() { Multiplication<T>(stream, problem, tiles).run(); });
+  }
+};
+
+} // namespace
+} // namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+SPARSE_REGISTER_EACH_TARGET(TileSpmmKernels, Kernels)

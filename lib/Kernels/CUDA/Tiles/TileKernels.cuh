@@ -1,0 +1,35 @@
+// What the kernels for dense tiles share.
+#pragma once
+
+#include "Kernels/CUDA/Core/WarpProduct.cuh"
+#include "sparse-mlir/Kernels/Tiles/TileProducts.h"
+
+namespace sparse_mlir::kernels::cuda {
+
+using TileTypes = TypeList<Half, BFloat16, float>;
+
+/// Looking for tiles makes the host wait. Graphs, which may be new in every step, mostly have rows
+/// too short for any.
+inline bool mayGainByTiles(DType dtype, int64_t rowCount, int64_t nnz) {
+  constexpr int64_t kShortestRows = 40;
+  return dtype != DType::F64 && nnz / kShortestRows >= rowCount;
+}
+
+/// Picks the cost for the arithmetic that a type gets.
+inline double costFor(DType dtype, bool allowsTf32, double half, double tf32, double single) {
+  return isHalf(dtype) ? half : allowsTf32 ? tf32 : single;
+}
+
+/// The most terms that the kernels for products add in their registers.
+inline int64_t longestSum(DType dtype) {
+  return 2 * (isHalf(dtype) ? kRunDepth<Half> : kRunDepth<float>);
+}
+
+/// `width` features of each row, of which the first is at `first`.
+template <class T>
+__device__ __forceinline__ Columns<T> featuresAt(const T *first, int64_t heads, int64_t features,
+                                                 int64_t width) {
+  return {first, heads * features, width, isInPacks<T>(first, features)};
+}
+
+} // namespace sparse_mlir::kernels::cuda
