@@ -74,6 +74,8 @@ class Case:
     function: str = "main"
     #: An optimisation that the row must do without.
     disabled: str = ""
+    #: Of the products of `f32`, for us and for PyTorch.
+    precision: str = "full"
 
     @property
     def input_bytes(self) -> int:

@@ -121,6 +121,7 @@ class Session:
     def _start(self, row: Row, pending: _Pending) -> None:
         settings, result = self._settings, pending.result
         with self._machine.alone():
+            torch.set_float32_matmul_precision("highest")
             torch.manual_seed(zlib.crc32(row.name.encode()))
             case = row.build(Workload(result.workload, self._machine.device, settings.data))
         pending.steps, pending.tolerance, pending.error = case.steps, case.tolerance, case.error
@@ -165,6 +166,7 @@ class Session:
     def _time_peer(self, row: Row, case: Case, peer: Peer, pending: _Pending) -> None:
         if peer.is_compiled:
             torch.compiler.reset()  # After a few shapes it would silently stop compiling.
+        torch.set_float32_matmul_precision("high" if case.precision == "tf32" else "highest")
         peak_so_far = self._machine.watch_memory()
         call = peer.prepare()
         for _ in range(case.steps - 1):

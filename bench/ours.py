@@ -109,6 +109,7 @@ class Run:
             *(f"--input={launcher.save(folder, value, i)}" for i, value in enumerate(case.inputs)),
             *(f"--output={path or os.devnull}" for path in outputs),
             f"--function={case.function}",
+            *([f"--precision={case.precision}"] if case.precision != "full" else []),
             f"--device={machine.device}",
             f"--threads={case.threads or machine.threads}",
             f"--benchmark={calls}",

@@ -24,6 +24,7 @@ from bench.cases import (
     solvers,
     spgemm,
     structure,
+    tiles,
     training,
     unet,
     upstream,
@@ -37,6 +38,7 @@ T = TypeVar("T")
 MEAN_OF_LAYERS = {"cpu": 2, "cuda": 3}
 #: The memory that the layers' graphs are sized for. On the CPU it is time that sets this.
 LAYER_GB = {"cpu": 3, "cuda": 48}
+ROUNDED_STEPS = ("gcn_bf16", "gcn_tf32", "gat_bf16", "gat_tf32")
 
 
 @dataclass(frozen=True)
@@ -91,7 +93,7 @@ class Row:
     @property
     def races_compiled(self) -> bool:
         """Whether `torch.compile` is a peer even if nobody asks for it."""
-        return self.is_layer or self.name.startswith("sage")
+        return self.is_layer or self.name.startswith("sage") or self.name in ROUNDED_STEPS
 
     @property
     def fills_memory(self) -> bool:
@@ -133,6 +135,30 @@ def _convolution_rows(scan: str, data: Path | None) -> list[Row]:
         Row(name, partial(convolution.conv, graph, channels, element), "both", gain(1), scans)
         for name, graph, channels, element in rows
     ]
+
+
+def _tile_rows(device: str, graphs: list[str] | None) -> list[Row]:
+    """A GPU computes in 16 bits, and the CPU in `f32`."""
+    is_gpu = device == "cuda"
+    element, side = ("bf16", 4096) if is_gpu else ("f32", 3072)
+    named = [name for name in graphs or () if "@" in name]
+    in_blocks = tuple(named or [f"{side}/32@10%" if is_gpu else f"{side}/48@20%"])
+    singly = tuple(named or [f"{side}/1@{percent}%" for percent in (10, 50, 90)])
+    tokens = tuple(filter(str.isdigit, graphs or ())) or ("16384" if is_gpu else "4096",)
+    pruned, trained = (partial(f, element) for f in (tiles.pruned, tiles.pruned_with_gradients))
+    rows = [
+        Row("tiles/blocks", pruned, "warm", gain(3 if is_gpu else 4), in_blocks),
+        Row("tiles/blocks_grad", trained, "warm", gain(1), in_blocks),
+        Row("tiles/weights", pruned, "warm", gain(0.9), singly),
+        Row("tiles/few_weights", pruned, "warm", gain(1.2), tuple(named or [f"{side}/1@2%"])),
+    ]
+    for mask in (tiles.window, tiles.blocks, tiles.documents):
+        build = partial(tiles.attention, mask, element)
+        rows.append(Row(f"tiles/attention_{mask.__name__}", build, "warm", gain(1), tokens))
+    for channels, ratio in ((64, 3), (256, 1.5)) if is_gpu else ():
+        build = partial(convolution.conv, "conv_grad", channels, "f16")
+        rows.append(Row(f"tiles/conv_{channels}", build, "cold", Target(ratio), ("scan20",)))
+    return rows
 
 
 def _selection_rows(large: tuple[str, ...], shapes: tuple[str, ...]) -> list[Row]:
@@ -311,6 +337,12 @@ def all_rows(
         row("sage_blocks", sampling.given_blocks, "cold", Target(fastest=2)),
         Row("compile", training.compile_example, "compile", Target(limit_ms=1000), ("rmat8",)),
     ]
+    for precision in on(("bf16",), ("bf16", "tf32")):
+        gcn = partial(training.gcn, 5, precision=precision)
+        gat = partial(attention.gat, 3, precision=precision)
+        rows.append(row(f"gcn_{precision}", gcn, "warm", Target(fastest=3)))
+        rows.append(row(f"gat_{precision}", gat, "warm", Target(fastest=5)))
+    rows += _tile_rows(device, graphs)
     for residual in (jacobians.volumes, jacobians.elements):
         grids = on(("grid200", "grid700"), ("grid2000",))
         rows.append(Row(f"jacobian_{residual.__name__}", residual, "warm", gain(0.67), grids))

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from bench.case import GRAPHS, Call, Case, Peer
-from bench.cases.training import LEARNING_RATE
+from bench.cases.training import LEARNING_RATE, at_precision
 from bench.matrix import Matrix
 from bench.peers import graphblas, pyg
 from bench.workloads import Workload
@@ -131,7 +131,7 @@ def _product_layer(kernels: _Kernels, x: Tensor, parameters: list[Tensor]) -> Te
     return torch.cat(heads, 1) + bias
 
 
-def gat(steps: int, workload: Workload) -> Case:
+def gat(steps: int, workload: Workload, precision: str = "full") -> Case:
     graph = workload.matrix
     nodes = graph.shape[0]
     x, labels = workload.normal(nodes, LAYERS[0][0]), workload.integers(LAYERS[1][2], nodes)
@@ -143,6 +143,8 @@ def gat(steps: int, workload: Workload) -> Case:
         ]
         for inputs, heads, features in LAYERS
     ]
+    if precision == "bf16":
+        x = x.bfloat16()
     edges = graph.coordinates.flip(0)  # messages go from the column to the row
 
     def trainer(forward: Callable[[], Tensor], optimizer: Any, weights: list[Tensor]) -> Call:
@@ -175,7 +177,7 @@ def gat(steps: int, workload: Workload) -> Case:
         optimizer = torch.optim.Adam([*first, *second], LEARNING_RATE, fused=True)
         return trainer(forward, optimizer, [first[0], second[0]])
 
-    return Case(
+    case = Case(
         GRAPHS / "gat.mlir",
         [graph, x, labels, steps, *initial[0], *initial[1]],
         [".npy"] * 3,
@@ -188,3 +190,4 @@ def gat(steps: int, workload: Workload) -> Case:
         # Training magnifies rounding.
         tolerance=2e-3 * steps,
     )
+    return at_precision(case, precision, workload)

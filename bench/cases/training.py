@@ -1,8 +1,9 @@
 """Training steps of a two-layer graph convolutional network, and its compilation."""
 
 import functools
+import re
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ import scipy.sparse
 import torch
 from torch import Tensor
 
-from bench.case import GRAPHS, Call, Case, Peer
+from bench.case import GRAPHS, Call, Case, Peer, with_aliases
 from bench.matrix import Matrix
 from bench.peers import pyg
 from bench.workloads import Workload
@@ -113,12 +114,40 @@ def _model(workload: Workload) -> _Model:
     return _Model(adjacency.with_values(ones), features, labels, weights)
 
 
-def gcn(steps: int, workload: Workload) -> Case:
+def _under_autocast(peer: Peer, device: str) -> Peer:
+    def prepare() -> Call:
+        step = peer.prepare()
+        # Its cache would keep the weights of the first step.
+        return torch.autocast(device, torch.bfloat16, cache_enabled=False)(step)  # type: ignore[no-any-return]
+
+    return replace(peer, prepare=prepare)
+
+
+def at_precision(case: Case, precision: str, workload: Workload) -> Case:
+    """`full`, `tf32` or `bf16`. In `bf16` the layers' types change, and PyG runs under autocast."""
+    if precision == "full":
+        return case
+    case = replace(case, tolerance=1e-2 * case.steps)
+    if precision == "tf32":
+        return replace(case, precision=precision)
+    text = with_aliases(case.graph, case.aliases)
+    layers = re.findall(r"^!(features|hidden|bias|heads|column|edges) = (.*)", text, re.MULTILINE)
+    on_edges = [peer for peer in case.peers if peer.name in ("PyG edge index", "PyG compiled")]
+    return replace(
+        case,
+        aliases={name: type_.replace("f32", "bf16") for name, type_ in layers},
+        peers=[_under_autocast(peer, workload.device) for peer in on_edges],
+    )
+
+
+def gcn(steps: int, workload: Workload, precision: str = "full") -> Case:
     model = _model(workload)
+    if precision == "bf16" and isinstance(model.features, Tensor):
+        model = replace(model, features=model.features.bfloat16())
     a = model.adjacency
     edges = a.coordinates.flip(0)  # messages go from the column to the row
     csr = torch.sparse_csr_tensor(a.offsets.long(), a.coordinates[1], a.values, a.shape)
-    return Case(
+    case = Case(
         GRAPHS / "gcn.mlir",
         [a, model.features, model.labels, *model.weights, steps],
         [".npy"] * 3,
@@ -133,6 +162,7 @@ def gcn(steps: int, workload: Workload) -> Case:
         # Training magnifies rounding: right runs' weights drift up to 5% apart in 100 steps.
         tolerance=2e-3 * steps,
     )
+    return at_precision(case, precision, workload)
 
 
 def compile_example(workload: Workload) -> Case:

@@ -2,46 +2,55 @@
 // them. Gives the last loss and both weight matrices.
 
 !graph = !sparse.csr<?x?xf32>
-!edges = !sparse.csr<?x?x?xf32, dense_dims = 1>
 !labels = tensor<?xi64>
+// What the layers compute in. Parameters, the loss and Adam stay in f32.
+!hidden = tensor<?x?xf32>
+!bias = tensor<1x?xf32>
 !heads = tensor<?x?x?xf32>
+!column = tensor<?x1x?xf32>
+!edges = !sparse.csr<?x?x?xf32, dense_dims = 1>
 // Every parameter is a matrix, so that one @adam serves all.
 !m = tensor<?x?xf32>
 !scalar = tensor<f32>
 !int = tensor<i64>
 
-// `%source` and `%target` are heads by features, and `%bias` is one row.
-func.func private @layer(%graph: !graph, %x: !m, %w: !m, %source: !m, %target: !m,
-                         %bias: !m) -> !m {
-  %nodes = sparse.dim %x {axis = 0} : (!m) -> !int
-  %heads = sparse.dim %source {axis = 0} : (!m) -> !int
-  %features = sparse.dim %source {axis = 1} : (!m) -> !int
-  %xw = sparse.matmul %x, %w : !m
-  %z = sparse.reshape %xw, %nodes, %heads, %features : (!m, !int, !int, !int) -> !heads
-  %zs = sparse.multiply %z, %source : (!heads, !m) -> !heads
-  %zt = sparse.multiply %z, %target : (!heads, !m) -> !heads
-  %of_source = sparse.sum %zs {axes = [2]} : (!heads) -> !m
-  %of_target = sparse.sum %zt {axes = [2]} : (!heads) -> !m
-  %by_row = sparse.reshape %of_target, %nodes, %heads : (!m, !int, !int) -> tensor<?x1x?xf32>
+// `%sources` and `%targets` are heads by features, and `%bias` is one row.
+func.func private @layer(%graph: !graph, %x: !hidden, %weight: !m, %sources: !m, %targets: !m,
+                         %bias: !m) -> !hidden {
+  %w = sparse.cast %weight : (!m) -> !hidden
+  %source = sparse.cast %sources : (!m) -> !hidden
+  %target = sparse.cast %targets : (!m) -> !hidden
+  %row = sparse.cast %bias : (!m) -> !bias
+  %nodes = sparse.dim %x {axis = 0} : (!hidden) -> !int
+  %heads = sparse.dim %source {axis = 0} : (!hidden) -> !int
+  %features = sparse.dim %source {axis = 1} : (!hidden) -> !int
+  %xw = sparse.matmul %x, %w : !hidden
+  %z = sparse.reshape %xw, %nodes, %heads, %features : (!hidden, !int, !int, !int) -> !heads
+  %zs = sparse.multiply %z, %source : (!heads, !hidden) -> !heads
+  %zt = sparse.multiply %z, %target : (!heads, !hidden) -> !heads
+  %of_source = sparse.sum %zs {axes = [2]} : (!heads) -> !hidden
+  %of_target = sparse.sum %zt {axes = [2]} : (!heads) -> !hidden
+  %by_row = sparse.reshape %of_target, %nodes, %heads : (!hidden, !int, !int) -> !column
 
-  %left = sparse.mask_as %by_row, %graph : (tensor<?x1x?xf32>, !graph) -> !edges
-  %sums = sparse.add %left, %of_source : (!edges, !m) -> !edges
+  %left = sparse.mask_as %by_row, %graph : (!column, !graph) -> !edges
+  %sums = sparse.add %left, %of_source : (!edges, !hidden) -> !edges
   %scores = sparse.leaky_relu %sums {slope = 0.2} : !edges
   %weights = sparse.softmax %scores : !edges
   %mixed = sparse.matmul %weights, %z : (!edges, !heads) -> !heads
 
-  %shape = sparse.shape %xw : (!m) -> tensor<2xi64>
-  %joined = sparse.reshape %mixed, %shape : (!heads, tensor<2xi64>) -> !m
-  %row = tensor.cast %bias : !m to tensor<1x?xf32>
-  %y = sparse.add %joined, %row : (!m, tensor<1x?xf32>) -> !m
-  return %y : !m
+  %shape = sparse.shape %xw : (!hidden) -> tensor<2xi64>
+  %joined = sparse.reshape %mixed, %shape : (!heads, tensor<2xi64>) -> !hidden
+  %y = sparse.add %joined, %row : (!hidden, !bias) -> !hidden
+  return %y : !hidden
 }
 
 func.func private @loss(%w1: !m, %s1: !m, %t1: !m, %b1: !m, %w2: !m, %s2: !m, %t2: !m, %b2: !m,
-                        %graph: !graph, %x: !m, %labels: !labels) -> !scalar {
-  %z = call @layer(%graph, %x, %w1, %s1, %t1, %b1) : (!graph, !m, !m, !m, !m, !m) -> !m
-  %h = sparse.relu %z : !m
-  %logits = call @layer(%graph, %h, %w2, %s2, %t2, %b2) : (!graph, !m, !m, !m, !m, !m) -> !m
+                        %graph: !graph, %x: !hidden, %labels: !labels) -> !scalar {
+  %z = call @layer(%graph, %x, %w1, %s1, %t1, %b1) : (!graph, !hidden, !m, !m, !m, !m) -> !hidden
+  %h = sparse.relu %z : !hidden
+  %last = call @layer(%graph, %h, %w2, %s2, %t2, %b2)
+      : (!graph, !hidden, !m, !m, !m, !m) -> !hidden
+  %logits = sparse.cast %last : (!hidden) -> !m
   %loss = sparse.cross_entropy %logits, %labels : (!m, !labels) -> !scalar
   return %loss : !scalar
 }
@@ -69,7 +78,7 @@ func.func private @adam(%w: !m, %mean: !m, %square: !m, %g: !m, %step: !scalar) 
   return %next, %next_mean, %next_square : !m, !m, !m
 }
 
-func.func @main(%graph: !graph, %x: !m, %labels: !labels, %steps: !int,
+func.func @main(%graph: !graph, %x: !hidden, %labels: !labels, %steps: !int,
                 %w1_0: !m, %s1_0: !m, %t1_0: !m, %b1_0: !m, %w2_0: !m, %s2_0: !m, %t2_0: !m,
                 %b2_0: !m) -> (!scalar, !m, !m) {
   %w1_zero = sparse.full_like %w1_0, 0.0 : !m
@@ -97,7 +106,8 @@ func.func @main(%graph: !graph, %x: !m, %labels: !labels, %steps: !int,
       -> (!scalar, !m, !m, !m, !m, !m, !m, !m, !m, !m, !m, !m, !m,
           !m, !m, !m, !m, !m, !m, !m, !m, !m, !m, !m, !m) : i64 {
     %loss, %g:8 = sparse.grad @loss(%w1, %s1, %t1, %b1, %w2, %s2, %t2, %b2, %graph, %x, %labels)
-        {wrt = [0, 1, 2, 3, 4, 5, 6, 7]} : (!m, !m, !m, !m, !m, !m, !m, !m, !graph, !m, !labels)
+        {wrt = [0, 1, 2, 3, 4, 5, 6, 7]}
+        : (!m, !m, !m, !m, !m, !m, !m, !m, !graph, !hidden, !labels)
         -> (!scalar, !m, !m, !m, !m, !m, !m, !m, !m)
     %step = sparse.cast %number : (i64) -> !scalar
     %n0:3 = func.call @adam(%w1, %mw1, %vw1, %g#0, %step)

@@ -4,33 +4,41 @@
 !graph = !sparse.csr<?x?xf32>
 // Sparse, for Cora.
 !features = tensor<?x?xf32>
+// What the layers compute in. Parameters, the loss and Adam stay in f32.
+!hidden = tensor<?x?xf32>
+!bias = tensor<1x?xf32>
+!edges = !sparse.csr<?x?xf32>
 !labels = tensor<?xi64>
 !matrix = tensor<?x?xf32>
 !vector = tensor<?xf32>
 !scalar = tensor<f32>
 
-func.func private @normalize(%a: !graph) -> !graph {
+func.func private @normalize(%a: !graph) -> !edges {
   %degree = sparse.sum %a {axes = [1]} : (!graph) -> !vector
   %scale = sparse.rsqrt %degree : !vector
   %left = sparse.multiply %a, %scale {axis = 0} : (!graph, !vector) -> !graph
   %both = sparse.multiply %left, %scale : (!graph, !vector) -> !graph
-  return %both : !graph
+  %edges = sparse.cast %both : (!graph) -> !edges
+  return %edges : !edges
 }
 
-func.func private @propagate(%a: !graph, %x: !matrix, %row: !matrix) -> !matrix {
-  %bias = tensor.cast %row : !matrix to tensor<1x?xf32>
-  %sum = sparse.matmul %a, %x : (!graph, !matrix) -> !matrix
-  %y = sparse.add %sum, %bias : (!matrix, tensor<1x?xf32>) -> !matrix
-  return %y : !matrix
+func.func private @propagate(%a: !edges, %x: !hidden, %row: !matrix) -> !hidden {
+  %bias = sparse.cast %row : (!matrix) -> !bias
+  %sum = sparse.matmul %a, %x : (!edges, !hidden) -> !hidden
+  %y = sparse.add %sum, %bias : (!hidden, !bias) -> !hidden
+  return %y : !hidden
 }
 
 func.func private @loss(%w1: !matrix, %b1: !matrix, %w2: !matrix, %b2: !matrix,
-                        %a: !graph, %x: !features, %labels: !labels) -> !scalar {
-  %xw = sparse.matmul %x, %w1 : (!features, !matrix) -> !matrix
-  %z = func.call @propagate(%a, %xw, %b1) : (!graph, !matrix, !matrix) -> !matrix
-  %h = sparse.relu %z : !matrix
-  %hw = sparse.matmul %h, %w2 : (!matrix, !matrix) -> !matrix
-  %logits = func.call @propagate(%a, %hw, %b2) : (!graph, !matrix, !matrix) -> !matrix
+                        %a: !edges, %x: !features, %labels: !labels) -> !scalar {
+  %first = sparse.cast %w1 : (!matrix) -> !hidden
+  %second = sparse.cast %w2 : (!matrix) -> !hidden
+  %xw = sparse.matmul %x, %first : (!features, !hidden) -> !hidden
+  %z = func.call @propagate(%a, %xw, %b1) : (!edges, !hidden, !matrix) -> !hidden
+  %h = sparse.relu %z : !hidden
+  %hw = sparse.matmul %h, %second : (!hidden, !hidden) -> !hidden
+  %last = func.call @propagate(%a, %hw, %b2) : (!edges, !hidden, !matrix) -> !hidden
+  %logits = sparse.cast %last : (!hidden) -> !matrix
   %loss = sparse.cross_entropy %logits, %labels : (!matrix, !labels) -> !scalar
   return %loss : !scalar
 }
@@ -63,7 +71,7 @@ func.func private @zero_bias(%w: !matrix) -> !matrix {
 func.func @main(%adjacency: !graph {sparse.shard = 0}, %x: !features {sparse.shard = 0},
                 %labels: !labels {sparse.shard = 0}, %w1_0: !matrix, %w2_0: !matrix,
                 %steps: tensor<i64>) -> (!scalar, !matrix, !matrix) {
-  %a = func.call @normalize(%adjacency) : (!graph) -> !graph
+  %a = func.call @normalize(%adjacency) : (!graph) -> !edges
   %z1 = sparse.full_like %w1_0, 0.0 : !matrix
   %z2 = sparse.full_like %w2_0, 0.0 : !matrix
   %b1_0 = func.call @zero_bias(%w1_0) : (!matrix) -> !matrix
@@ -81,7 +89,7 @@ func.func @main(%adjacency: !graph {sparse.shard = 0}, %x: !features {sparse.sha
       -> (!scalar, !scalar, !scalar, !matrix, !matrix, !matrix, !matrix, !matrix, !matrix,
           !matrix, !matrix, !matrix, !matrix, !matrix, !matrix) {
     %loss, %gw1, %gb1, %gw2, %gb2 = sparse.grad @loss(%w1, %b1, %w2, %b2, %a, %x, %labels)
-        {wrt = [0, 1, 2, 3]} : (!matrix, !matrix, !matrix, !matrix, !graph, !features, !labels)
+        {wrt = [0, 1, 2, 3]} : (!matrix, !matrix, !matrix, !matrix, !edges, !features, !labels)
         -> (!scalar, !matrix, !matrix, !matrix, !matrix)
 
     %next_decay1 = sparse.multiply %decay1, 0.9 : !scalar

@@ -37,6 +37,17 @@ def test_results_agree(tmp_path):
 
 
 @pytest.mark.slow
+def test_tiles_and_16_bit_steps_agree(tmp_path):
+    names = ["tiles/blocks*", "tiles/weights", "tiles/attention_*", "g??_bf16"]
+    workloads = ["rmat8", "192/48@40%", "256"]
+    status, rows = benchmark(
+        tmp_path, TOOL, "--no-compiled", "--rows", *names, "--graphs", *workloads
+    )
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 8
+    assert status == 0
+
+
+@pytest.mark.slow
 def test_sampled_training_agrees_where_every_neighbour_is_drawn(tmp_path):
     status, [row] = benchmark(
         tmp_path, TOOL, "--no-compiled", "--rows", "sage", "--graphs", "pruned16"
