@@ -42,8 +42,7 @@ def follow(page, folder, environment):
     "name",
     [
         "README.md",
-        "docs/sampling.md",
-        "docs/neighbours.md",
+        *(f"docs/{n}.md" for n in ("sampling", "neighbours", "attention")),
         *(f"docs/{n}.md" for n in ("tutorial", "c", "tracing", "jacobians", "torch-compile")),
     ],
 )
