@@ -183,11 +183,15 @@ void multiplyReal(const BlockProduct &product) {
     return addMatrixTimesVector(isRow ? rhs.transposed() : lhs, scratch, count, product.depth,
                                 result);
   }
+  constexpr int64_t kRowsAhead = 4;
   hn::ScalableTag<T> d;
   packPanels(product.depth, product.columns, scratch,
              [&](int64_t k, int64_t column, int64_t count) HWY_ATTR {
-               if (rhs.columnStride == 1)
+               if (rhs.columnStride == 1) {
+                 // The hardware does not follow rows that lie far apart.
+                 __builtin_prefetch(rhs.at(k + kRowsAhead, column));
                  return loadWideFirst(d, rhs.at(k, column), count);
+               }
                T lanes[kLanes<T>] = {};
                for (int64_t lane = 0; lane < count; ++lane)
                  lanes[lane] = *rhs.at(k, column + lane);

@@ -66,9 +66,9 @@ struct Blocking {
     partDepth = std::min(ceilDiv(depthBlocks, wantedParts), kLongestRun) * depth;
     parts = ceilDiv(depthBlocks * depth, partDepth);
     // Tall blocks pack `rhs` less often.
-    if (!isVector && blocks() >= kEnoughTasks * kMostRows / kBlockSide)
-      rows = std::min(problem.rows, kMostRows);
-    else if (!isVector && blocks() * parts < kEnoughTasks / 8)
+    while (!isVector && rows < std::min(problem.rows, kMostRows) && blocks() >= 2 * kEnoughTasks)
+      rows = std::min(problem.rows, 2 * rows);
+    if (!isVector && blocks() * parts < kEnoughTasks / 8)
       rows = std::min(rows, kFewestRows);
     down = ceilDiv(problem.rows, rows);
   }

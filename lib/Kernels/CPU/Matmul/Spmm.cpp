@@ -1,5 +1,6 @@
 #include "Kernels/CPU/Core/Parallel.h"
 #include "Kernels/Common/Core/Summation.h"
+#include "Slabs.h"
 #include "SparseProducts.h"
 #include "sparse-mlir/Support/Dispatch.h"
 
@@ -83,6 +84,28 @@ SpmmKernel vectorKernel(const SpmmProblem &problem) {
                                    : vectorSpmmKernel(problem);
 }
 
+template <class T>
+void multiplyInPlace(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) {
+  const ScheduleView &schedule = work.schedule;
+  auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, problem.shape, schedule.tileCount);
+  SpmmKernel kernel = vectorKernel(problem);
+  if (!kernel)
+    kernel = multiplyPlainly<T>;
+  const auto *codes = static_cast<const uint16_t *>(work.codes.codes);
+  int64_t tileWork = schedule.tileSize * (2 + problem.shape.width() / 4);
+  int64_t tiles = problem.shape.copies * schedule.tileCount;
+  // Once threads share the work, small tasks let them end together.
+  int64_t taskWork = tiles * tileWork > kTaskWork ? kTaskWork / 4 : kTaskWork;
+  parallelForEach(stream, tiles, ceilDiv(taskWork, tileWork), [&](int64_t index, int) {
+    int64_t copy = index / schedule.tileCount;
+    int64_t tile = index % schedule.tileCount;
+    kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands, codes,
+                     codes ? work.codes.table[tile] : 0});
+  });
+  for (int64_t copy = 0; copy < problem.shape.copies; ++copy)
+    combineChunks<T>(problem, schedule, copy, chunks);
+}
+
 struct Kernels final : SpmmKernels {
   SpmmNeeds needs(const SpmmProblem &problem) const override {
     // Smaller tiles cut more rows, so they are only for a small pattern with much work in each
@@ -101,24 +124,11 @@ struct Kernels final : SpmmKernels {
 
   void multiply(Stream &stream, const SpmmProblem &problem, const SpmmWork &work) const override {
     dispatch(problem.values.dtype, [&]<class T>() {
-      const ScheduleView &schedule = work.schedule;
-      auto chunks = ChunkResults<Accumulator<T>>::borrow(stream, problem.shape, schedule.tileCount);
-      SpmmKernel kernel = vectorKernel(problem);
-      if (!kernel)
-        kernel = multiplyPlainly<T>;
-      const auto *codes = static_cast<const uint16_t *>(work.codes.codes);
-      int64_t tileWork = schedule.tileSize * (2 + problem.shape.width() / 4);
-      int64_t tiles = problem.shape.copies * schedule.tileCount;
-      // Once threads share the work, small tasks let them end together.
-      int64_t taskWork = tiles * tileWork > kTaskWork ? kTaskWork / 4 : kTaskWork;
-      parallelForEach(stream, tiles, ceilDiv(taskWork, tileWork), [&](int64_t index, int) {
-        int64_t copy = index / schedule.tileCount;
-        int64_t tile = index % schedule.tileCount;
-        kernel(problem, {schedule.tile(tile), copy, chunks.of(copy, tile), work.bands, codes,
-                         codes ? work.codes.table[tile] : 0});
-      });
-      for (int64_t copy = 0; copy < problem.shape.copies; ++copy)
-        combineChunks<T>(problem, schedule, copy, chunks);
+      auto multiply = [&](const SpmmProblem &part) { multiplyInPlace<T>(stream, part, work); };
+      if (gainsBySlabs(problem))
+        multiplyBySlabs<T>(stream, problem, multiply);
+      else
+        multiply(problem);
     });
   }
 };
