@@ -107,7 +107,7 @@ def attention(make_mask: Callable[[Tensor], Mask], element: str, workload: Workl
 
     def with_flex() -> Call:
         mask = flex_attention.create_block_mask(
-            lambda _batch, _head, query, key: sees(query, key), None, None, tokens, tokens
+            lambda _batch, _head, query, key: sees(query, key), None, None, tokens, tokens, q.device
         )
         leaves = [each[None].requires_grad_() for each in (q, k, v)]
 
@@ -129,8 +129,8 @@ def attention(make_mask: Callable[[Tensor], Mask], element: str, workload: Workl
             y, dq, dk, dv = (torch.zeros_like(q) for _ in range(4))
             for own, keys, mask in parts:
                 operands = q[:, own], k.index_select(1, keys), v.index_select(1, keys)
-                leaves = [each[None].requires_grad_() for each in operands]
-                part = scaled_dot_product_attention(*leaves, mask)
+                query, key, value = leaves = [each[None].requires_grad_() for each in operands]
+                part = scaled_dot_product_attention(query, key, value, mask)
                 of_q, of_k, of_v = torch.autograd.grad(part, leaves, dy[None, :, own])
                 y[:, own], dq[:, own] = part.detach()[0], of_q[0]
                 dk.index_add_(1, keys, of_k[0])

@@ -31,19 +31,16 @@ def test_graph_compiles(sparse_run, graph):
 @pytest.mark.slow
 def test_results_agree(tmp_path):
     patterns = ["add*", "f*", "transpose", "m*", "softmax", "attention", "gcn", "gat", "sage_*"]
+    patterns += ["gcn_bf16", "gat_bf16"]
     status, rows = benchmark(tmp_path, TOOL, "--no-compiled", "--rows", *patterns)
-    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 17
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 19
     assert status == 0
 
 
 @pytest.mark.slow
-def test_tiles_and_16_bit_steps_agree(tmp_path):
-    names = ["tiles/blocks*", "tiles/weights", "tiles/attention_*", "g??_bf16"]
-    workloads = ["rmat8", "192/48@40%", "256"]
-    status, rows = benchmark(
-        tmp_path, TOOL, "--no-compiled", "--rows", *names, "--graphs", *workloads
-    )
-    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 8
+def test_the_rows_of_tiles_agree(tmp_path):
+    status, rows = benchmark(tmp_path, TOOL, "--rows", "tiles/*", "--graphs", "192/48@40%", "256")
+    assert [result["problems"] for row in rows for result in row["workloads"]] == [[]] * 7
     assert status == 0
 
 

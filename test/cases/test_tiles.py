@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from ops.attention import weigh
 from ops.instance import Instance
+from ops.operands import uniform
 from ops.tiles import RECORDS, band, times_stored
 from support.compare import assert_close, widen
 from support.jobs import Mode, Pack
@@ -222,7 +223,16 @@ def test_the_samples_of_the_table_reach_the_tiles(sparse_run, device, name):
     assert any(not np.array_equal(a, b, equal_nan=True) for a, b in zip(*results, strict=True))
 
 
-def test_a_bias_and_a_relu_after_a_product_on_tiles(sparse_run, device):
+@pytest.mark.parametrize(
+    ("fill", "shape"),
+    [
+        (band(20, 70), (300, 200, 333)),
+        (uniform(0.16), (200, 1000, 530)),
+        (uniform(0.9), (200, 300, 1100)),
+    ],
+    ids=["tiles_and_empty_rows", "slabs", "dense"],
+)
+def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape):
     text = """
     !a = !sparse.csr<?x?xf32>
     !x = tensor<?x?xf32>
@@ -233,8 +243,8 @@ def test_a_bias_and_a_relu_after_a_product_on_tiles(sparse_run, device):
       return %r : !x
     }"""
     rng = np.random.default_rng(0)
-    mask = band(20, 70)(rng, (300, 200))  # The last rows are empty.
+    mask = fill(rng, shape[:2])
     a = Sparse.at(mask, rng.standard_normal(mask.shape, np.float32), "csr")
-    x, b = rng.standard_normal((200, 333), np.float32), rng.standard_normal(333, np.float32)
+    x, b = rng.standard_normal(shape[1:], np.float32), rng.standard_normal(shape[2], np.float32)
     [got] = sparse_run.evaluate(text, [a, x, b], [".npy"], env=POISON)
     np.testing.assert_allclose(got, np.maximum(widen(a.to_dense()) @ x + b, 0), atol=1e-4)

@@ -100,6 +100,8 @@ PRODUCTS = [
     # So many rows use each dense one that the CPU copies them.
     Sample(sparse(2, 300, 100, fill=blocks(24, 8, 0.5)), dense(2, 100, 530)),
     Sample(NEARLY_FULL, dense(600, 800)),
+    # The CPU multiplies so wide an operand by rows, a slab at a time.
+    Sample(sparse(200, 1000, fill=uniform(0.16)), dense(2, 1000, 530)),
     Sample(sparse(2, 200, 300, fill=uniform(0.9)), dense(2, 300, 1100)),
     Sample(sparse(200, 300, fill=uniform(0.9)), dense(2, 300, 1100)),
 ]

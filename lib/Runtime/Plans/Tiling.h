@@ -12,8 +12,9 @@ namespace sparse_mlir::runtime {
 /// Which strips get tiles: those that gain by them, or all.
 enum class Cover : uint8_t { Gainful, All };
 
-/// Costs are times, as shares of that of the kernel for rows. Above this one, nothing replaces it.
-constexpr double kHighestCost = 0.8;
+/// Costs are times, as shares of that of the kernel for rows. Tiles must stay under this one, to
+/// repay their plan.
+constexpr double kHighestCost = 0.9;
 
 class Tiling final : public Plan {
 public:

@@ -1,5 +1,7 @@
 // Only the calls that multiply may round, and only if the pipeline is told so.
-// RUN: sparse-opt %s --sparse-lower=precision=tf32 | FileCheck %s --implicit-check-not=tf32
+// RUN: sparse-opt %s --sparse-fuse --sparse-to-runtime=precision=tf32 \
+// RUN:   | FileCheck %s --implicit-check-not=tf32
+// RUN: sparse-opt %s --sparse-lower=precision=tf32 | grep tf32
 // RUN: sparse-opt %s --sparse-lower | not grep tf32
 // RUN: not sparse-opt %s --sparse-lower=precision=half 2>&1 | FileCheck %s --check-prefix=BAD
 

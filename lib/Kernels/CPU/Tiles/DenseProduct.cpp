@@ -8,15 +8,15 @@ namespace {
 
 struct Kernels final : DenseProductKernels {
   double cost(const ProductKind &kind) const override {
-    // Writing the matrix out takes as long as multiplying it by this many columns.
-    constexpr double kWriting = 128, kSpeedup = 3;
+    // Writing a full matrix out takes as long as multiplying it by this many columns.
+    constexpr double kWriting = 256, kSpeedup = 3;
     auto width = static_cast<double>(kind.shape.copies * kind.shape.features);
-    return (1 + kWriting / width) / kSpeedup / kind.density();
+    return (1 + kWriting * (1 + kind.density()) / 2 / width) / kSpeedup / kind.density();
   }
 
   void recomputeNans(Stream &stream, const SpmmProblem &problem) const override {
     dispatch<FloatTypes>(problem.values.dtype,
-                         [&]<class T>() { recomputeAllNans<Loops, T>(stream, problem); });
+                         [&]<class T>() { recomputeAllNans<Loops, T, 256>(stream, problem); });
   }
 };
 

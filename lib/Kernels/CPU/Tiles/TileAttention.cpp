@@ -329,7 +329,7 @@ struct Kernels final : TileAttentionKernels {
       return {};
     TileRules all;
     for (int height = kTileColumns; height > 0; height -= kHeightStep)
-      all.push_back({height, (height + 8) * 0.2});
+      all.push_back({height, (height + 4) * 0.3});
     return all;
   }
 

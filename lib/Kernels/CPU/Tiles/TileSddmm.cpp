@@ -70,9 +70,11 @@ struct Kernels final : TileSddmmKernels {
     const RowShape &shape = kind.shape;
     if (shape.features < 32 || shape.copies * ceilDiv(shape.features, kMostFeatures) > kLongestRun)
       return {};
+    // Picking the entries out of a tile takes as long as 32 features do.
+    double picking = 1 + 32 / static_cast<double>(shape.copies * shape.features);
     TileRules all;
     for (int height = kTileColumns; height > 0; height -= kHeightStep)
-      all.push_back({height, (height + 8) * 0.25});
+      all.push_back({height, (height + 4) * 0.35 * picking});
     return all;
   }
 

@@ -1,6 +1,7 @@
 // SpMM on dense tiles, by the micro-kernel of the dense product. A task takes some strips and a
 // *slice* of the dense operand: a few panels of one copy and head. It writes a strip's values out
 // as a dense matrix, a run of columns at a time, and multiplies that by each panel.
+#include "Kernels/CPU/Core/Prefetch.h"
 #include "Kernels/CPU/Core/Shuffles.h"
 #include "Kernels/Common/Tiles/StoredEntries.h"
 #include "sparse-mlir/Kernels/Tiles/TileProducts.h"
@@ -20,7 +21,9 @@ constexpr int kRunTiles = 8;
 constexpr int kRunColumns = kRunTiles * kTileColumns;
 /// Leaves room for a last vector, and keeps the rows in different sets of the cache.
 constexpr int kValuePitch = kRunColumns + 16;
-constexpr int kSliceWidth = 128;
+constexpr int kSliceWidth = 256;
+/// How many columns ahead a panel is prefetched. The hardware does not foresee the gaps.
+constexpr int kAhead = 16;
 
 constexpr int vectorsFor(int64_t height) { return height > kStripRows ? 2 : kPanelVectors; }
 
@@ -30,7 +33,7 @@ struct alignas(64) Run {
   A values[kTallest][kValuePitch];
   A sums[kTallest][kSliceWidth];
   /// For each column, where its row starts in a panel.
-  int64_t starts[kRunColumns];
+  int64_t starts[kRunColumns + kAhead];
   int columns;
   bool isFirst;
 };
@@ -42,8 +45,10 @@ HWY_NOINLINE void multiplyPanel(Run<Accumulator<T>> &run, const T *panel, int ve
     if (vectors < kVectors)
       return multiplyPanel<T, kRows, kVectors - 1>(run, panel, vectors, feature);
   RegisterTile<Accumulator<T>, kRows, kVectors> tile;
-  for (int64_t k = 0, end = run.columns; k < end; ++k)
+  for (int64_t k = 0, end = run.columns; k < end; ++k) {
+    __builtin_prefetch(panel + run.starts[k + kAhead]);
     tile.add([&](int row) { return run.values[row][k]; }, panel + run.starts[k]);
+  }
   auto rowOf = [&](int row) { return run.sums[row] + feature; };
   if (run.isFirst)
     tile.storeTo(rowOf);
@@ -175,6 +180,9 @@ private:
         return;
       std::fill_n(run.sums[0], kTallest * kSliceWidth, 0);
     }
+    for (int row = 0; row < strip.rows; ++row)
+      prefetchRow(problem_.resultRow<T>(slice.copy, strip.firstRow + row) + positionOf(slice), 0,
+                  slice.width * sizeof(T));
     for (int64_t tile = first; tile < end; tile += kRunTiles) {
       run.isFirst = tile == first;
       loadRun(slice, strip, tile, std::min(end, tile + kRunTiles), run);
@@ -204,6 +212,7 @@ private:
       }
       run.columns += tile.width;
     }
+    std::fill_n(run.starts + run.columns, kAhead, 0);
     for (int row = strip.rows; row < tiles_.strips.height; ++row)
       std::fill_n(run.values[row], run.columns, 0);
   }
@@ -265,9 +274,11 @@ struct Kernels final : TileSpmmKernels {
   TileRules rules(const ProductKind &kind) const override {
     if (kind.shape.features < 16)
       return {};
-    TileRules all{{6, 2.2}, {4, 1.7}};
-    if (kTallest > kStripRows)
-      all.insert(all.begin(), {kTallest, 2.8});
+    // Laying a strip's values out takes as long as multiplying them by 16 features.
+    double layingOut = 1 + 16 / static_cast<double>(kind.shape.features);
+    TileRules all;
+    for (int height = kTallest; height >= 4; height -= 2)
+      all.push_back({height, (height + 3) * 0.25 * layingOut});
     return all;
   }
 

@@ -26,8 +26,9 @@ struct Kernels final : DenseProductKernels {
   }
 
   void recomputeNans(Stream &stream, const SpmmProblem &problem) const override {
-    dispatch<TypeList<Half, BFloat16, float>>(
-        problem.values.dtype, [&]<class T>() { recomputeAllNans<Loops, T>(stream, problem); });
+    dispatch<TypeList<Half, BFloat16, float>>(problem.values.dtype, [&]<class T>() {
+      recomputeAllNans<Loops, T, kPackWidth<T>>(stream, problem);
+    });
   }
 };
 

@@ -23,14 +23,18 @@ SPARSE_INLINE T fromStoredEntries(const SpmmProblem &problem, int64_t copy, int6
   return problem.finish<T>(sum.value(), offsets[row + 1] - offsets[row], position % shape.features);
 }
 
-template <class Loops, class T>
+/// A thread looks at `kRun` elements together.
+template <class Loops, class T, int64_t kRun>
 void recomputeAllNans(Stream &stream, const SpmmProblem &problem) {
-  constexpr int64_t kRun = 16 / sizeof(T);
   int64_t rows = problem.pattern.rowCount, width = problem.shape.width();
   int64_t count = problem.shape.copies * rows * width;
   auto recompute = [=] SPARSE_DEVICE(int64_t run) {
     T *result = static_cast<T *>(problem.result);
-    for (int64_t index = run * kRun; index < (run + 1) * kRun && index < count; ++index)
+    int64_t end = count - run * kRun < kRun ? count : (run + 1) * kRun;
+    int nans = 0;
+    for (int64_t index = run * kRun; index < end; ++index)
+      nans += std::isnan(widen(result[index])) ? 1 : 0;
+    for (int64_t index = run * kRun; nans > 0 && index < end; ++index)
       if (std::isnan(widen(result[index])))
         result[index] = fromStoredEntries<T>(problem, index / width / rows, index / width % rows,
                                              index % width);

@@ -48,7 +48,7 @@ Way chooseWay(Context &context, const Pattern &pattern, const ProductKind &kind,
     if (const Tiling *tiling = findTiles(context, pattern, family->rules(kind), Cover::Gainful,
                                          std::min(dense, kHighestCost)))
       return {tiling};
-  return {nullptr, dense < kHighestCost};
+  return {nullptr, dense < 1};
 }
 
 /// The sizes of a product with the pattern as its `lhs` or its result: a batch if each member has
