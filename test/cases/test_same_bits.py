@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from ops import tiles
 from ops.gradient import gradient_job
 from ops.instance import Instance
 from ops.record import Accuracy
@@ -18,9 +19,9 @@ THREADS = [Mode(f"{count} threads", (f"--threads={count}",)) for count in (1, 2,
 CUT_INTO_TASKS = ("add", "gather", "mask_as", "broadcast", "top_k")
 
 
-def summing_jobs():
+def summing_jobs(records):
     """Every large sample of the table whose result or gradient may be a sum."""
-    for op in RECORDS:
+    for op in records:
         for sample in op.samples:
             if sample.is_large and "f32" in sample.types:
                 instance = Instance(op, sample, "f32", static=0)
@@ -28,10 +29,15 @@ def summing_jobs():
                     yield gradient_job(instance, 1) or instance.value_job()
 
 
-@pytest.mark.parametrize("part", range(4))
+@pytest.mark.parametrize("part", [*range(4), "tiles"])
 def test_threads_and_caches_change_no_bit(sparse_run, device, part):
-    jobs = list(summing_jobs())[part::4]
-    first, *others = [*THREADS, WARM] if device == "cpu" else [OPTIMISED, WARM]
+    modes = [*THREADS, WARM] if device == "cpu" else [OPTIMISED, WARM]
+    if part == "tiles":
+        jobs = list(summing_jobs(tiles.RECORDS))
+        modes = [mode.under(tiles.CHEAP_TILES) for mode in modes]
+    else:
+        jobs = list(summing_jobs(RECORDS))[part::4]
+    first, *others = modes
     pack = Pack(jobs)
     wanted = pack.evaluate(sparse_run, first)
     for mode in others:

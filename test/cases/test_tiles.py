@@ -5,12 +5,12 @@ import pytest
 from ops.attention import weigh
 from ops.instance import Instance
 from ops.operands import uniform
-from ops.tiles import RECORDS, band, times_stored
+from ops.tiles import CHEAP_TILES, RECORDS, band, times_stored
 from support.compare import assert_close, widen
 from support.jobs import Mode, Pack
 from support.values import DTYPES, Sparse
 
-ON_TILES = Mode("on tiles", ("--precision=tf32",), {})
+ON_TILES = Mode("on tiles", ("--precision=tf32",), CHEAP_TILES)
 BY_ROWS = Mode("by rows", ("--precision=tf32",), {"SPARSE_DISABLE": "tiles"})
 POISON = {"SPARSE_DEBUG_MEMORY": "1"}
 TOLERANCES = {"f64": 1e-12, "f32": 2e-5, "f16": 3e-3, "bf16": 2e-2}
@@ -92,7 +92,7 @@ def inputs_at(kind, element, features=40):
 
 def evaluate(sparse_run, attend, inputs, element, *flags):
     text = ALIASES.replace("ELEMENT", element) + AT_RANGES.replace("ATTEND", attend)
-    return sparse_run.evaluate(text, inputs, [".npy"] * 6, *flags, env=POISON)
+    return sparse_run.evaluate(text, inputs, [".npy"] * 6, *flags, env=POISON | CHEAP_TILES)
 
 
 def expected(inputs):
@@ -224,15 +224,15 @@ def test_the_samples_of_the_table_reach_the_tiles(sparse_run, device, name):
 
 
 @pytest.mark.parametrize(
-    ("fill", "shape"),
+    ("fill", "shape", "env"),
     [
-        (band(20, 70), (300, 200, 333)),
-        (uniform(0.16), (200, 1000, 530)),
-        (uniform(0.9), (200, 300, 1100)),
+        (band(20, 70), (300, 200, 333), CHEAP_TILES),
+        (uniform(0.16), (200, 1000, 530), {}),
+        (uniform(0.9), (200, 300, 1100), {}),
     ],
     ids=["tiles_and_empty_rows", "slabs", "dense"],
 )
-def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape):
+def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape, env):
     text = """
     !a = !sparse.csr<?x?xf32>
     !x = tensor<?x?xf32>
@@ -246,5 +246,5 @@ def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape):
     mask = fill(rng, shape[:2])
     a = Sparse.at(mask, rng.standard_normal(mask.shape, np.float32), "csr")
     x, b = rng.standard_normal(shape[1:], np.float32), rng.standard_normal(shape[2], np.float32)
-    [got] = sparse_run.evaluate(text, [a, x, b], [".npy"], env=POISON)
+    [got] = sparse_run.evaluate(text, [a, x, b], [".npy"], env=POISON | env)
     np.testing.assert_allclose(got, np.maximum(widen(a.to_dense()) @ x + b, 0), atol=1e-4)

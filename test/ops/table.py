@@ -71,6 +71,11 @@ class Configuration:
     # The share of dimensions that are static.
     static: float
 
+    def mode_for(self, group):
+        """Under -O0 the samples of tiles keep their true costs, and so reach the other ways too."""
+        wants_tiles = group[0] in tiles.RECORDS and "-O0" not in self.mode.flags
+        return self.mode.under(tiles.CHEAP_TILES) if wants_tiles else self.mode
+
 
 POISON = {"SPARSE_DEBUG_MEMORY": "1"}
 WIDE = {"SPARSE_WIDE_INDICES": "1"}

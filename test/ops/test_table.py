@@ -18,6 +18,7 @@ from ops.table import (
     pytest_parameters,
 )
 from ops.tangent import tangent_job
+from ops.tiles import CHEAP_TILES
 
 each_group = pytest.mark.parametrize("group", pytest_parameters())
 each_differentiable_group = pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_values(sparse_run, device, group, configuration):
         if element == "f32"
         or has_turn(number, device, configuration, 3 if sample.is_large or op.only_moves else 1)
     ]
-    run_jobs(sparse_run, jobs, configuration.mode)
+    run_jobs(sparse_run, jobs, configuration.mode_for(group))
 
 
 @each_configuration
@@ -75,7 +76,7 @@ def test_derivatives(sparse_run, device, group, configuration):
             continue
         if has_turn(number, device, configuration, one_in):
             jobs.append(gradient_job(Instance(op, sample, element, configuration.static), order))
-    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
+    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode_for(group))
 
 
 @pytest.mark.parametrize("configuration", EVERYWHERE, ids=lambda each: each.mode.name)
@@ -91,7 +92,7 @@ def test_tangents(sparse_run, device, group, configuration):
         one_in = {"f64": 1, "complex<f64>": 3}.get(element, 7)
         if number % one_in == 0 and EVERYWHERE[number // one_in % 2] == configuration:
             jobs.append(tangent_job(Instance(op, sample, element, configuration.static)))
-    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode)
+    run_jobs(sparse_run, [job for job in jobs if job], configuration.mode_for(group))
 
 
 @pytest.mark.sanitize
@@ -111,7 +112,7 @@ def test_tf32(sparse_run, device, name):
         (each.sample.differentiable and gradient_job(each, 1)) or each.value_job()
         for each in instances
     ]
-    run_jobs(sparse_run, jobs, Mode("tf32", ("--precision=tf32",), POISON))
+    run_jobs(sparse_run, jobs, Mode("tf32", ("--precision=tf32",), POISON | CHEAP_TILES))
 
 
 def refusals(on_device):

@@ -14,6 +14,8 @@ from ops.operands import dense, pattern_of, sparse, uniform
 from ops.record import FLOATS, Accuracy, Op, Sample
 from ops.reference import full
 
+CHEAP_TILES = {"SPARSE_CHEAP_TILES": "1"}
+
 
 def band(before, after):
     def make(_, shape):

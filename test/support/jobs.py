@@ -41,6 +41,9 @@ class Mode:
     flags: tuple[str, ...] = ()
     env: dict[str, str] | None = None
 
+    def under(self, env):
+        return replace(self, env=(self.env or {}) | env)
+
 
 OPTIMISED = Mode("optimised")
 UNOPTIMISED = Mode("O0", ("-O0",), {"SPARSE_DEBUG_MEMORY": "1"})

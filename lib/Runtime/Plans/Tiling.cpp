@@ -3,9 +3,12 @@
 #include "PatternArrays.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Kernels/Tiles/Tiling.h"
+#include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Optimizations.h"
 
 #include <numeric>
+#include <optional>
+#include <ranges>
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -24,6 +27,13 @@ Made *cachedUnlessCaptured(Context &context, const PlanKey &key, const Build &bu
   return found ? &static_cast<Made &>(context.keep(found)) : nullptr;
 }
 
+/// Tests lower the costs, so that small patterns reach every kernel however those are tuned.
+TileRule discounted(TileRule rule) {
+  static const double share = isEnabled("SPARSE_CHEAP_TILES") ? 0.4 : 1;
+  rule.columnCost *= share;
+  return rule;
+}
+
 Strips stripsOf(const Pattern &pattern, int64_t height) {
   return {batchOf(pattern.shape()).elements(), pattern.shape()[pattern.rank() - 2],
           pattern.columnCount(), height};
@@ -34,20 +44,22 @@ Strips stripsOf(const Pattern &pattern, int64_t height) {
 struct ColumnSample final : Plan {
   int64_t bytes() const override { return 0; }
 
+  /// For a rule of another height, if its tiles are as full as these.
   double cost(TileRule rule, Cover cover) const {
-    double sum = 0;
+    double columnCost = rule.columnCost * height / rule.height, sum = 0;
     for (int rows : sharingRows)
-      sum += cover == Cover::All ? rule.columnCost / rows : std::min(1.0, rule.columnCost / rows);
+      sum += cover == Cover::All ? columnCost / rows : std::min(1.0, columnCost / rows);
     return sum / static_cast<double>(sharingRows.size());
   }
 
+  int height = 0;
   std::vector<int> sharingRows;
 };
 
 const ColumnSample *sampleOf(Context &context, const Pattern &pattern, int height) {
   return cachedUnlessCaptured<ColumnSample>(
       context, {"column sample", &pattern, nullptr, {height}}, [&] {
-        constexpr int64_t kEntriesPerSample = 4096;
+        constexpr int64_t kEntriesPerSample = 8192;
         int64_t count = std::clamp<int64_t>(pattern.nnz() / kEntriesPerSample, 16, 256);
         Ref<Tensor> found = context.allocate(DType::UI8, {count, height});
         context.kernels<TilingKernels>().sampleColumns(
@@ -56,6 +68,7 @@ const ColumnSample *sampleOf(Context &context, const Pattern &pattern, int heigh
         std::vector<uint8_t> isStored(found->elements());
         found->download(context, isStored.data());
         auto sample = make<ColumnSample>();
+        sample->height = height;
         for (auto first = isStored.begin(); first < isStored.end(); first += height)
           sample->sharingRows.push_back(std::accumulate(first, first + height, 0));
         return sample;
@@ -167,18 +180,19 @@ bool mayHaveTiles(const Pattern &pattern) {
 
 const Tiling *findTiles(Context &context, const Pattern &pattern, const kernels::TileRules &rules,
                         Cover cover, double limit) {
-  const TileRule *best = nullptr;
+  std::optional<TileRule> best;
   double least = limit;
-  for (const TileRule &rule : rules) {
-    // Not even full tiles would do better.
-    if (rule.columnCost / rule.height >= least)
+  const ColumnSample *sample = nullptr;
+  for (TileRule rule : std::views::reverse(rules) | std::views::transform(discounted)) {
+    // Taller tiles are seldom fuller, so the last sample often spares the next.
+    if ((sample ? sample->cost(rule, cover) : rule.columnCost / rule.height) >= least)
       continue;
-    const ColumnSample *sample = sampleOf(context, pattern, rule.height);
+    sample = sampleOf(context, pattern, rule.height);
     if (!sample)
       return nullptr;
     if (double cost = sample->cost(rule, cover); cost < least) {
       least = cost;
-      best = &rule;
+      best = rule;
     }
   }
   if (!best)
@@ -200,7 +214,7 @@ const Tiling *findTilesOfRanges(Context &context, const Pattern &pattern, bool t
   auto *blocks = cachedUnlessCaptured<Pattern>(context, {"blocks", &pattern},
                                                [&] { return buildBlocks(context, pattern); });
   if (!blocks || blocks->nnz() > INT32_MAX ||
-      costOf(pattern, blocks->nnz() * kTileColumns, rule.columnCost) >= limit)
+      costOf(pattern, blocks->nnz() * kTileColumns, discounted(rule).columnCost) >= limit)
     return nullptr;
   return cachedUnlessCaptured<Tiling>(
       context, {"tiling of ranges", &pattern, nullptr, {transposed}},

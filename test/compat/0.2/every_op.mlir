@@ -2179,86 +2179,162 @@ func.func private @check_transpose_131() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x16xi64>, tensor<3x16xi64>) -> ()
   return
 }
-func.func private @shape_132(%x0: !sparse.csr<5x7xf32>) -> (tensor<2xi64>) {
+func.func private @from_ranges_132(%x0: tensor<2x9xi32>, %x1: tensor<2x9xi64>, %x2: tensor<i64>) -> (!sparse.csr<2x9x9xf32>) {
+  %found = sparse.from_ranges %x0, %x1, %x2 : (tensor<2x9xi32>, tensor<2x9xi64>, tensor<i64>) -> (!sparse.pattern<csr, 2x9x9>)
+  %y0 = sparse.full_like %found, 1 : (!sparse.pattern<csr, 2x9x9>) -> (!sparse.csr<2x9x9xf32>)
+  return %y0 : !sparse.csr<2x9x9xf32>
+}
+func.func private @check_from_ranges_132() -> () {
+  %c0 = arith.constant dense<[[-10, 5, 3, -4, 3, 1, -12, 7, 1], [-10, -4, 3, -6, 6, 8, -8, 1, -2]]> : tensor<2x9xi32>
+  %c1 = arith.constant dense<[[4, 7, -6, 5, -4, 4, -6, 3, 1], [-11, 8, 10, -8, -11, 5, 1, 7, -5]]> : tensor<2x9xi64>
+  %c2 = arith.constant dense<9> : tensor<i64>
+  %y0 = func.call @from_ranges_132(%c0, %c1, %c2) : (tensor<2x9xi32>, tensor<2x9xi64>, tensor<i64>) -> (!sparse.csr<2x9x9xf32>)
+  %c4 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 0, 0, 0, 1, 1, 3, 3, 3, 3, 3, 5, 5, 5, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 6, 7, 7, 7, 7, 7, 7], [0, 1, 2, 3, 5, 6, 0, 1, 2, 3, 4, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 3, 4, 5, 6, 7, 8, 0, 1, 2, 3, 4, 5, 6]]> : tensor<3x35xi64>
+  %c5 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<35xf32>
+  %c6 = arith.constant dense<[2, 9, 9]> : tensor<3xi64>
+  %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<3x35xi64>, tensor<35xf32>, tensor<3xi64>) -> (!sparse.csr<2x9x9xf32>)
+  %i8 = sparse.indices %y0 : (!sparse.csr<2x9x9xf32>) -> (tensor<3x35xi64>)
+  %c9 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 0, 0, 0, 1, 1, 3, 3, 3, 3, 3, 5, 5, 5, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 6, 7, 7, 7, 7, 7, 7], [0, 1, 2, 3, 5, 6, 0, 1, 2, 3, 4, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 3, 4, 5, 6, 7, 8, 0, 1, 2, 3, 4, 5, 6]]> : tensor<3x35xi64>
+  sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (!sparse.csr<2x9x9xf32>, !sparse.csr<2x9x9xf32>) -> ()
+  sparse.expect_close %i8, %c9 {atol = 1.0e-4} : (tensor<3x35xi64>, tensor<3x35xi64>) -> ()
+  return
+}
+func.func private @from_ranges_133(%x0: tensor<9x3xi32>, %x1: tensor<9x3xi64>, %x2: tensor<i64>) -> (!sparse.coo<9x10xf32>) {
+  %found = sparse.from_ranges %x0, %x1, %x2 {several} : (tensor<9x3xi32>, tensor<9x3xi64>, tensor<i64>) -> (!sparse.pattern<coo, 9x10>)
+  %y0 = sparse.full_like %found, 1 : (!sparse.pattern<coo, 9x10>) -> (!sparse.coo<9x10xf32>)
+  return %y0 : !sparse.coo<9x10xf32>
+}
+func.func private @check_from_ranges_133() -> () {
+  %c0 = arith.constant dense<[[9, -7, -11], [9, -9, -9], [2, 11, -2], [-7, 6, -4], [-7, 3, 1], [8, -6, -7], [-6, -8, 1], [10, -11, 1], [0, -10, 4]]> : tensor<9x3xi32>
+  %c1 = arith.constant dense<[[-9, -5, 9], [1, 0, 11], [-12, 6, 4], [1, -2, 8], [6, -5, -10], [2, 4, -8], [10, -5, -6], [-3, -10, -2], [-1, 5, -4]]> : tensor<9x3xi64>
+  %c2 = arith.constant dense<10> : tensor<i64>
+  %y0 = func.call @from_ranges_133(%c0, %c1, %c2) : (tensor<9x3xi32>, tensor<9x3xi64>, tensor<i64>) -> (!sparse.coo<9x10xf32>)
+  %c4 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 8, 8, 8, 8, 8], [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4]]> : tensor<2x56xi64>
+  %c5 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<56xf32>
+  %c6 = arith.constant dense<[9, 10]> : tensor<2xi64>
+  %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x56xi64>, tensor<56xf32>, tensor<2xi64>) -> (!sparse.coo<9x10xf32>)
+  %i8 = sparse.indices %y0 : (!sparse.coo<9x10xf32>) -> (tensor<2x56xi64>)
+  %c9 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6, 6, 6, 6, 8, 8, 8, 8, 8], [0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1, 2, 3, 4]]> : tensor<2x56xi64>
+  sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (!sparse.coo<9x10xf32>, !sparse.coo<9x10xf32>) -> ()
+  sparse.expect_close %i8, %c9 {atol = 1.0e-4} : (tensor<2x56xi64>, tensor<2x56xi64>) -> ()
+  return
+}
+func.func private @window_mask_134(%x0: tensor<i64>) -> (!sparse.coo<7x7xf32>) {
+  %found = sparse.window_mask %x0 {after = 0} : (tensor<i64>) -> (!sparse.pattern<coo, 7x7>)
+  %y0 = sparse.full_like %found, 1 : (!sparse.pattern<coo, 7x7>) -> (!sparse.coo<7x7xf32>)
+  return %y0 : !sparse.coo<7x7xf32>
+}
+func.func private @check_window_mask_134() -> () {
+  %c0 = arith.constant dense<7> : tensor<i64>
+  %y0 = func.call @window_mask_134(%c0) : (tensor<i64>) -> (!sparse.coo<7x7xf32>)
+  %c2 = arith.constant dense<[[0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6], [0, 0, 1, 0, 1, 2, 0, 1, 2, 3, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 6]]> : tensor<2x28xi64>
+  %c3 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<28xf32>
+  %c4 = arith.constant dense<[7, 7]> : tensor<2xi64>
+  %c5 = sparse.from_coo %c2, %c3, %c4 : (tensor<2x28xi64>, tensor<28xf32>, tensor<2xi64>) -> (!sparse.coo<7x7xf32>)
+  %i6 = sparse.indices %y0 : (!sparse.coo<7x7xf32>) -> (tensor<2x28xi64>)
+  %c7 = arith.constant dense<[[0, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 6, 6], [0, 0, 1, 0, 1, 2, 0, 1, 2, 3, 0, 1, 2, 3, 4, 0, 1, 2, 3, 4, 5, 0, 1, 2, 3, 4, 5, 6]]> : tensor<2x28xi64>
+  sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (!sparse.coo<7x7xf32>, !sparse.coo<7x7xf32>) -> ()
+  sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<2x28xi64>, tensor<2x28xi64>) -> ()
+  return
+}
+func.func private @window_mask_135(%x0: tensor<i64>) -> (!sparse.csr<7x7xf32>) {
+  %found = sparse.window_mask %x0 {before = 2, after = 0} : (tensor<i64>) -> (!sparse.pattern<csr, 7x7>)
+  %y0 = sparse.full_like %found, 1 : (!sparse.pattern<csr, 7x7>) -> (!sparse.csr<7x7xf32>)
+  return %y0 : !sparse.csr<7x7xf32>
+}
+func.func private @check_window_mask_135() -> () {
+  %c0 = arith.constant dense<7> : tensor<i64>
+  %y0 = func.call @window_mask_135(%c0) : (tensor<i64>) -> (!sparse.csr<7x7xf32>)
+  %c2 = arith.constant dense<[[0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6], [0, 0, 1, 0, 1, 2, 1, 2, 3, 2, 3, 4, 3, 4, 5, 4, 5, 6]]> : tensor<2x18xi64>
+  %c3 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<18xf32>
+  %c4 = arith.constant dense<[7, 7]> : tensor<2xi64>
+  %c5 = sparse.from_coo %c2, %c3, %c4 : (tensor<2x18xi64>, tensor<18xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
+  %i6 = sparse.indices %y0 : (!sparse.csr<7x7xf32>) -> (tensor<2x18xi64>)
+  %c7 = arith.constant dense<[[0, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6], [0, 0, 1, 0, 1, 2, 1, 2, 3, 2, 3, 4, 3, 4, 5, 4, 5, 6]]> : tensor<2x18xi64>
+  sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (!sparse.csr<7x7xf32>, !sparse.csr<7x7xf32>) -> ()
+  sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<2x18xi64>, tensor<2x18xi64>) -> ()
+  return
+}
+func.func private @shape_136(%x0: !sparse.csr<5x7xf32>) -> (tensor<2xi64>) {
   %y0 = sparse.shape %x0 : (!sparse.csr<5x7xf32>) -> (tensor<2xi64>)
   return %y0 : tensor<2xi64>
 }
-func.func private @check_shape_132() -> () {
+func.func private @check_shape_136() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 4, 4], [0, 1, 4, 2, 3, 5, 0, 2, 4, 6, 3, 6]]> : tensor<2x12xi64>
   %c1 = arith.constant dense<[1.992362e+00, -1.267591e+00, -1.435542e+00, -1.910831e+00, -1.450847e+00, 1.773585e+00, 1.990709e+00, 1.767247e+00, -7.062305e-01, -1.812158e+00, 1.210812e+00, 9.985967e-01]> : tensor<12xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x12xi64>, tensor<12xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
-  %y0 = func.call @shape_132(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<2xi64>)
+  %y0 = func.call @shape_136(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<2xi64>)
   %c5 = arith.constant dense<[5, 7]> : tensor<2xi64>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2xi64>, tensor<2xi64>) -> ()
   return
 }
-func.func private @dim_133(%x0: !sparse.csr<5x7xf32>) -> (tensor<i64>) {
+func.func private @dim_137(%x0: !sparse.csr<5x7xf32>) -> (tensor<i64>) {
   %y0 = sparse.dim %x0 {axis = 0} : (!sparse.csr<5x7xf32>) -> (tensor<i64>)
   return %y0 : tensor<i64>
 }
-func.func private @check_dim_133() -> () {
+func.func private @check_dim_137() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 3, 4, 4], [0, 1, 3, 4, 3, 4, 6, 4, 0, 4]]> : tensor<2x10xi64>
   %c1 = arith.constant dense<[-7.724530e-01, 1.060538e+00, 9.428400e-01, 2.554838e-01, 3.387181e-01, -1.819317e+00, 7.030143e-01, 1.630196e+00, 1.412789e+00, -1.110607e+00]> : tensor<10xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x10xi64>, tensor<10xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
-  %y0 = func.call @dim_133(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<i64>)
+  %y0 = func.call @dim_137(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<i64>)
   %c5 = arith.constant dense<5> : tensor<i64>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<i64>, tensor<i64>) -> ()
   return
 }
-func.func private @reshape_134(%x0: tensor<6x4xf32>) -> (tensor<2x3x4xf32>) {
+func.func private @reshape_138(%x0: tensor<6x4xf32>) -> (tensor<2x3x4xf32>) {
   %y0 = sparse.reshape %x0 : (tensor<6x4xf32>) -> (tensor<2x3x4xf32>)
   return %y0 : tensor<2x3x4xf32>
 }
-func.func private @check_reshape_134() -> () {
+func.func private @check_reshape_138() -> () {
   %c0 = arith.constant dense<[[1.944674e+00, -1.702200e+00, -1.885592e+00, -1.681066e+00], [1.755376e+00, -5.721386e-01, -9.438806e-01, 6.720132e-01], [-6.416125e-01, -1.501172e+00, -1.584913e+00, -1.580147e+00], [-1.325250e+00, -1.457017e+00, 3.963211e-01, -1.145955e+00], [1.270481e+00, -3.904748e-01, 1.678298e+00, 2.917762e-01], [8.297974e-01, 1.102455e+00, -1.087820e+00, 1.139627e+00]]> : tensor<6x4xf32>
-  %y0 = func.call @reshape_134(%c0) : (tensor<6x4xf32>) -> (tensor<2x3x4xf32>)
+  %y0 = func.call @reshape_138(%c0) : (tensor<6x4xf32>) -> (tensor<2x3x4xf32>)
   %c2 = arith.constant dense<[[[1.944674e+00, -1.702200e+00, -1.885592e+00, -1.681066e+00], [1.755376e+00, -5.721386e-01, -9.438806e-01, 6.720132e-01], [-6.416125e-01, -1.501172e+00, -1.584913e+00, -1.580147e+00]], [[-1.325250e+00, -1.457017e+00, 3.963211e-01, -1.145955e+00], [1.270481e+00, -3.904748e-01, 1.678298e+00, 2.917762e-01], [8.297974e-01, 1.102455e+00, -1.087820e+00, 1.139627e+00]]]> : tensor<2x3x4xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<2x3x4xf32>, tensor<2x3x4xf32>) -> ()
   return
 }
-func.func private @broadcast_135(%x0: tensor<19xf32>) -> (tensor<5x19xf32>) {
+func.func private @broadcast_139(%x0: tensor<19xf32>) -> (tensor<5x19xf32>) {
   %y0 = sparse.broadcast %x0 : (tensor<19xf32>) -> (tensor<5x19xf32>)
   return %y0 : tensor<5x19xf32>
 }
-func.func private @check_broadcast_135() -> () {
+func.func private @check_broadcast_139() -> () {
   %c0 = arith.constant dense<[-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01]> : tensor<19xf32>
-  %y0 = func.call @broadcast_135(%c0) : (tensor<19xf32>) -> (tensor<5x19xf32>)
+  %y0 = func.call @broadcast_139(%c0) : (tensor<19xf32>) -> (tensor<5x19xf32>)
   %c2 = arith.constant dense<[[-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01], [-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01], [-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01], [-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01], [-9.199532e-01, -2.674065e-01, 1.617773e+00, 7.235421e-01, 1.464981e+00, 5.091871e-01, -6.538577e-01, 1.367786e+00, 1.922915e+00, 8.920017e-01, -1.968459e+00, -1.586276e+00, 9.968800e-01, -1.028416e+00, -1.345427e+00, -1.316482e+00, 2.722922e-01, 5.439498e-01, -7.790471e-01]]> : tensor<5x19xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<5x19xf32>, tensor<5x19xf32>) -> ()
   return
 }
-func.func private @eye_136() -> (tensor<4x4xf32>) {
+func.func private @eye_140() -> (tensor<4x4xf32>) {
   %y0 = sparse.eye  : () -> (tensor<4x4xf32>)
   return %y0 : tensor<4x4xf32>
 }
-func.func private @check_eye_136() -> () {
-  %y0 = func.call @eye_136() : () -> (tensor<4x4xf32>)
+func.func private @check_eye_140() -> () {
+  %y0 = func.call @eye_140() : () -> (tensor<4x4xf32>)
   %c1 = arith.constant dense<[[1.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 1.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 1.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 1.000000e+00]]> : tensor<4x4xf32>
   sparse.expect_close %y0, %c1 {atol = 1.0e-4} : (tensor<4x4xf32>, tensor<4x4xf32>) -> ()
   return
 }
-func.func private @iota_137() -> (tensor<37xf32>) {
+func.func private @iota_141() -> (tensor<37xf32>) {
   %y0 = sparse.iota  {axis = 0} : () -> (tensor<37xf32>)
   return %y0 : tensor<37xf32>
 }
-func.func private @check_iota_137() -> () {
-  %y0 = func.call @iota_137() : () -> (tensor<37xf32>)
+func.func private @check_iota_141() -> () {
+  %y0 = func.call @iota_141() : () -> (tensor<37xf32>)
   %c1 = arith.constant dense<[0.000000e+00, 1.000000e+00, 2.000000e+00, 3.000000e+00, 4.000000e+00, 5.000000e+00, 6.000000e+00, 7.000000e+00, 8.000000e+00, 9.000000e+00, 1.000000e+01, 1.100000e+01, 1.200000e+01, 1.300000e+01, 1.400000e+01, 1.500000e+01, 1.600000e+01, 1.700000e+01, 1.800000e+01, 1.900000e+01, 2.000000e+01, 2.100000e+01, 2.200000e+01, 2.300000e+01, 2.400000e+01, 2.500000e+01, 2.600000e+01, 2.700000e+01, 2.800000e+01, 2.900000e+01, 3.000000e+01, 3.100000e+01, 3.200000e+01, 3.300000e+01, 3.400000e+01, 3.500000e+01, 3.600000e+01]> : tensor<37xf32>
   sparse.expect_close %y0, %c1 {atol = 1.0e-4} : (tensor<37xf32>, tensor<37xf32>) -> ()
   return
 }
-func.func private @reshape_138(%x0: !sparse.coo<6x4xf32>) -> (!sparse.coo<2x3x4xf32>) {
+func.func private @reshape_142(%x0: !sparse.coo<6x4xf32>) -> (!sparse.coo<2x3x4xf32>) {
   %y0 = sparse.reshape %x0 : (!sparse.coo<6x4xf32>) -> (!sparse.coo<2x3x4xf32>)
   return %y0 : !sparse.coo<2x3x4xf32>
 }
-func.func private @check_reshape_138() -> () {
+func.func private @check_reshape_142() -> () {
   %c0 = arith.constant dense<[[0, 0, 1, 2, 4, 5], [0, 1, 3, 0, 1, 2]]> : tensor<2x6xi64>
   %c1 = arith.constant dense<[-1.944674e+00, -1.702200e+00, -1.885592e+00, 1.681066e+00, 1.755376e+00, 5.721386e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[6, 4]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x6xi64>, tensor<6xf32>, tensor<2xi64>) -> (!sparse.coo<6x4xf32>)
-  %y0 = func.call @reshape_138(%c3) : (!sparse.coo<6x4xf32>) -> (!sparse.coo<2x3x4xf32>)
+  %y0 = func.call @reshape_142(%c3) : (!sparse.coo<6x4xf32>) -> (!sparse.coo<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 1, 1], [0, 0, 1, 2, 1, 2], [0, 1, 3, 0, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[-1.944674e+00, -1.702200e+00, -1.885592e+00, 1.681066e+00, 1.755376e+00, 5.721386e-01]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -2269,17 +2345,17 @@ func.func private @check_reshape_138() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @broadcast_139(%x0: !sparse.csr<1x7xf32>, %x1: tensor<2xi64>) -> (!sparse.csr<?x?xf32>) {
+func.func private @broadcast_143(%x0: !sparse.csr<1x7xf32>, %x1: tensor<2xi64>) -> (!sparse.csr<?x?xf32>) {
   %y0 = sparse.broadcast %x0, %x1 : (!sparse.csr<1x7xf32>, tensor<2xi64>) -> (!sparse.csr<?x?xf32>)
   return %y0 : !sparse.csr<?x?xf32>
 }
-func.func private @check_broadcast_139() -> () {
+func.func private @check_broadcast_143() -> () {
   %c0 = arith.constant dense<[[0, 0, 0], [0, 4, 5]]> : tensor<2x3xi64>
   %c1 = arith.constant dense<[-9.199532e-01, 2.674065e-01, -1.617773e+00]> : tensor<3xf32>
   %c2 = arith.constant dense<[1, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x3xi64>, tensor<3xf32>, tensor<2xi64>) -> (!sparse.csr<1x7xf32>)
   %c4 = arith.constant dense<[5, 7]> : tensor<2xi64>
-  %y0 = func.call @broadcast_139(%c3, %c4) : (!sparse.csr<1x7xf32>, tensor<2xi64>) -> (!sparse.csr<?x?xf32>)
+  %y0 = func.call @broadcast_143(%c3, %c4) : (!sparse.csr<1x7xf32>, tensor<2xi64>) -> (!sparse.csr<?x?xf32>)
   %c6 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4], [0, 4, 5, 0, 4, 5, 0, 4, 5, 0, 4, 5, 0, 4, 5]]> : tensor<2x15xi64>
   %c7 = arith.constant dense<[-9.199532e-01, 2.674065e-01, -1.617773e+00, -9.199532e-01, 2.674065e-01, -1.617773e+00, -9.199532e-01, 2.674065e-01, -1.617773e+00, -9.199532e-01, 2.674065e-01, -1.617773e+00, -9.199532e-01, 2.674065e-01, -1.617773e+00]> : tensor<15xf32>
   %c8 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -2290,91 +2366,91 @@ func.func private @check_broadcast_139() -> () {
   sparse.expect_close %i10, %c11 {atol = 1.0e-4} : (tensor<2x15xi64>, tensor<2x15xi64>) -> ()
   return
 }
-func.func private @gather_140(%x0: tensor<9xf32>, %x1: tensor<13xi32>) -> (tensor<13xf32>) {
+func.func private @gather_144(%x0: tensor<9xf32>, %x1: tensor<13xi32>) -> (tensor<13xf32>) {
   %y0 = sparse.gather %x0, %x1 : (tensor<9xf32>, tensor<13xi32>) -> (tensor<13xf32>)
   return %y0 : tensor<13xf32>
 }
-func.func private @check_gather_140() -> () {
+func.func private @check_gather_144() -> () {
   %c0 = arith.constant dense<[1.681071e+00, 1.163134e+00, -1.820999e+00, 3.573648e-01, -1.648019e+00, 2.572087e-01, 1.401265e+00, -3.605993e-01, -1.124449e+00]> : tensor<9xf32>
   %c1 = arith.constant dense<[-8, -9, -6, -8, 8, 7, -3, -1, -7, 0, 4, -5, 7]> : tensor<13xi32>
-  %y0 = func.call @gather_140(%c0, %c1) : (tensor<9xf32>, tensor<13xi32>) -> (tensor<13xf32>)
+  %y0 = func.call @gather_144(%c0, %c1) : (tensor<9xf32>, tensor<13xi32>) -> (tensor<13xf32>)
   %c3 = arith.constant dense<[1.163134e+00, 1.681071e+00, 3.573648e-01, 1.163134e+00, -1.124449e+00, -3.605993e-01, 1.401265e+00, -1.124449e+00, -1.820999e+00, 1.681071e+00, -1.648019e+00, -1.648019e+00, -3.605993e-01]> : tensor<13xf32>
   sparse.expect_close %y0, %c3 {atol = 1.0e-4} : (tensor<13xf32>, tensor<13xf32>) -> ()
   return
 }
-func.func private @gather_141(%x0: tensor<4x9xf32>, %x1: tensor<13xi64>) -> (tensor<4x13xf32>) {
+func.func private @gather_145(%x0: tensor<4x9xf32>, %x1: tensor<13xi64>) -> (tensor<4x13xf32>) {
   %y0 = sparse.gather %x0, %x1 {axis = 1} : (tensor<4x9xf32>, tensor<13xi64>) -> (tensor<4x13xf32>)
   return %y0 : tensor<4x13xf32>
 }
-func.func private @check_gather_141() -> () {
+func.func private @check_gather_145() -> () {
   %c0 = arith.constant dense<[[9.490007e-01, 7.971944e-01, 1.318099e+00, -6.897035e-01, -1.520500e+00, 8.636184e-01, 1.445743e+00, -3.977866e-01, -7.615935e-01], [-9.496956e-01, -1.359162e+00, -1.074530e+00, 7.762707e-01, 3.759674e-01, 6.272633e-01, -1.105904e+00, -3.135999e-01, 1.649039e+00], [1.775753e+00, 7.827343e-01, 2.834319e-01, -1.438781e+00, -1.634139e+00, -5.528126e-01, -1.743897e+00, 1.553100e+00, 1.127283e+00], [-7.879675e-01, 1.268622e+00, 5.962484e-01, 9.617003e-01, -1.834941e+00, -1.882310e+00, 1.972706e+00, -5.242492e-01, -1.109756e+00]]> : tensor<4x9xf32>
   %c1 = arith.constant dense<[-4, -7, 0, 0, 5, -8, -4, 8, -3, 3, 4, 5, 6]> : tensor<13xi64>
-  %y0 = func.call @gather_141(%c0, %c1) : (tensor<4x9xf32>, tensor<13xi64>) -> (tensor<4x13xf32>)
+  %y0 = func.call @gather_145(%c0, %c1) : (tensor<4x9xf32>, tensor<13xi64>) -> (tensor<4x13xf32>)
   %c3 = arith.constant dense<[[8.636184e-01, 1.318099e+00, 9.490007e-01, 9.490007e-01, 8.636184e-01, 7.971944e-01, 8.636184e-01, -7.615935e-01, 1.445743e+00, -6.897035e-01, -1.520500e+00, 8.636184e-01, 1.445743e+00], [6.272633e-01, -1.074530e+00, -9.496956e-01, -9.496956e-01, 6.272633e-01, -1.359162e+00, 6.272633e-01, 1.649039e+00, -1.105904e+00, 7.762707e-01, 3.759674e-01, 6.272633e-01, -1.105904e+00], [-5.528126e-01, 2.834319e-01, 1.775753e+00, 1.775753e+00, -5.528126e-01, 7.827343e-01, -5.528126e-01, 1.127283e+00, -1.743897e+00, -1.438781e+00, -1.634139e+00, -5.528126e-01, -1.743897e+00], [-1.882310e+00, 5.962484e-01, -7.879675e-01, -7.879675e-01, -1.882310e+00, 1.268622e+00, -1.882310e+00, -1.109756e+00, 1.972706e+00, 9.617003e-01, -1.834941e+00, -1.882310e+00, 1.972706e+00]]> : tensor<4x13xf32>
   sparse.expect_close %y0, %c3 {atol = 1.0e-4} : (tensor<4x13xf32>, tensor<4x13xf32>) -> ()
   return
 }
-func.func private @gather_grad_142(%x0: tensor<9xf32>, %x1: tensor<13xi32>, %x2: tensor<13xf32>) -> (tensor<9xf32>) {
+func.func private @gather_grad_146(%x0: tensor<9xf32>, %x1: tensor<13xi32>, %x2: tensor<13xf32>) -> (tensor<9xf32>) {
   %y0 = sparse.gather_grad %x0, %x1, %x2 : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (tensor<9xf32>)
   return %y0 : tensor<9xf32>
-}
-func.func private @check_gather_grad_142() -> () {
-  %c0 = arith.constant dense<[-1.770792e+00, -1.366323e+00, 9.803219e-01, 1.294129e+00, -7.246716e-01, -7.749549e-01, 6.495470e-01, 1.079427e+00, -1.530698e+00]> : tensor<9xf32>
-  %c1 = arith.constant dense<[-1, 5, -4, 4, 5, 2, -6, -3, -7, 5, 2, 6, -9]> : tensor<13xi32>
-  %c2 = arith.constant dense<[-9.384440e-01, 7.779919e-01, 1.721631e+00, -7.169830e-01, -6.176026e-01, 1.931528e+00, 5.297574e-01, 1.537249e+00, 1.035200e+00, -1.858145e+00, -5.635584e-01, -4.003628e-01, 4.709646e-01]> : tensor<13xf32>
-  %y0 = func.call @gather_grad_142(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (tensor<9xf32>)
-  %c4 = arith.constant dense<[4.709646e-01, 0.000000e+00, 2.403170e+00, 5.297574e-01, -7.169830e-01, 2.387512e-02, 1.136886e+00, 0.000000e+00, -9.384440e-01]> : tensor<9xf32>
-  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
-  return
-}
-func.func private @gather_grad_143(%x0: tensor<4x9xf32>, %x1: tensor<2x3xi64>, %x2: tensor<4x2x3xf32>) -> (tensor<4x9xf32>) {
-  %y0 = sparse.gather_grad %x0, %x1, %x2 {axis = -1} : (tensor<4x9xf32>, tensor<2x3xi64>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
-  return %y0 : tensor<4x9xf32>
-}
-func.func private @check_gather_grad_143() -> () {
-  %c0 = arith.constant dense<[[-1.819091e+00, 1.972404e+00, 1.331029e+00, -7.060987e-01, 1.509910e+00, 1.731637e+00, 4.646470e-01, -1.132739e+00, 1.303311e+00], [2.888537e-01, -8.972395e-01, 1.435105e+00, -8.343342e-01, 6.464346e-01, -9.747669e-01, -1.993960e+00, -3.854183e-01, -1.506573e+00], [1.789987e+00, 2.565490e-01, -1.289465e+00, -1.616313e+00, -6.868442e-01, -1.394198e+00, -4.361898e-01, 7.446244e-01, 1.317288e+00], [-1.088410e+00, 1.908028e+00, -3.037012e-01, -1.982983e+00, 1.247993e+00, -1.461743e+00, -4.471281e-01, 1.283323e+00, -1.823172e+00]]> : tensor<4x9xf32>
-  %c1 = arith.constant dense<[[8, -3, -7], [-8, 3, -3]]> : tensor<2x3xi64>
-  %c2 = arith.constant dense<[[[9.304758e-01, -7.125340e-01, -2.761695e-01], [4.882020e-01, -1.489133e+00, 8.016009e-01]], [[-1.317251e+00, 9.331187e-01, -9.726487e-01], [-1.522575e+00, 2.614776e-01, -1.410800e+00]], [[-1.914227e+00, 8.519110e-01, -1.083168e+00], [1.085039e+00, 1.050949e+00, 1.332122e+00]], [[1.958336e+00, 1.501522e+00, 1.246955e+00], [-1.296283e+00, 1.308437e+00, 1.395845e+00]]]> : tensor<4x2x3xf32>
-  %y0 = func.call @gather_grad_143(%c0, %c1, %c2) : (tensor<4x9xf32>, tensor<2x3xi64>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
-  %c4 = arith.constant dense<[[0.000000e+00, 4.882020e-01, -2.761695e-01, -1.489133e+00, 0.000000e+00, 0.000000e+00, 8.906686e-02, 0.000000e+00, 9.304758e-01], [0.000000e+00, -1.522575e+00, -9.726487e-01, 2.614776e-01, 0.000000e+00, 0.000000e+00, -4.776815e-01, 0.000000e+00, -1.317251e+00], [0.000000e+00, 1.085039e+00, -1.083168e+00, 1.050949e+00, 0.000000e+00, 0.000000e+00, 2.184033e+00, 0.000000e+00, -1.914227e+00], [0.000000e+00, -1.296283e+00, 1.246955e+00, 1.308437e+00, 0.000000e+00, 0.000000e+00, 2.897367e+00, 0.000000e+00, 1.958336e+00]]> : tensor<4x9xf32>
-  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<4x9xf32>, tensor<4x9xf32>) -> ()
-  return
-}
-func.func private @scatter_add_144(%x0: tensor<9xf32>, %x1: tensor<13xi64>, %x2: tensor<13xf32>) -> (tensor<9xf32>) {
-  %y0 = sparse.scatter_add %x0, %x1, %x2 : (tensor<9xf32>, tensor<13xi64>, tensor<13xf32>) -> (tensor<9xf32>)
-  return %y0 : tensor<9xf32>
-}
-func.func private @check_scatter_add_144() -> () {
-  %c0 = arith.constant dense<[-8.865215e-01, -1.250178e+00, 6.323820e-01, 5.652432e-01, 1.258955e+00, -1.370739e+00, 1.034974e+00, 1.802819e+00, 3.704941e-01]> : tensor<9xf32>
-  %c1 = arith.constant dense<[-6, -4, -9, 7, 3, -5, 4, -7, -2, -7, 6, -4, -1]> : tensor<13xi64>
-  %c2 = arith.constant dense<[1.291027e+00, -9.847081e-01, 1.554354e+00, 1.115484e+00, -9.360916e-01, -1.338861e+00, -1.385135e+00, 5.558085e-01, 8.852165e-01, 6.250305e-01, 1.403042e+00, 1.287696e+00, -2.625947e-01]> : tensor<13xf32>
-  %y0 = func.call @scatter_add_144(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi64>, tensor<13xf32>) -> (tensor<9xf32>)
-  %c4 = arith.constant dense<[6.678327e-01, -1.250178e+00, 1.813221e+00, 9.201789e-01, -1.465041e+00, -1.067751e+00, 2.438015e+00, 3.803520e+00, 1.078994e-01]> : tensor<9xf32>
-  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
-  return
-}
-func.func private @scatter_add_145(%x0: tensor<4x9xf32>, %x1: tensor<2x3xi32>, %x2: tensor<4x2x3xf32>) -> (tensor<4x9xf32>) {
-  %y0 = sparse.scatter_add %x0, %x1, %x2 {axis = -1} : (tensor<4x9xf32>, tensor<2x3xi32>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
-  return %y0 : tensor<4x9xf32>
-}
-func.func private @check_scatter_add_145() -> () {
-  %c0 = arith.constant dense<[[1.504064e+00, -1.699092e+00, 1.356103e+00, 1.574662e+00, 6.938211e-01, 1.868195e+00, 9.399974e-01, -1.548721e+00, -1.696689e+00], [-5.248101e-01, -1.369404e+00, -1.146491e+00, 9.262041e-01, -1.737566e+00, 1.511804e+00, -1.637285e+00, -4.725915e-01, -8.749249e-01], [3.722923e-01, 1.326810e+00, 1.092255e+00, 7.392827e-01, -1.586206e+00, 1.733917e+00, 1.811328e+00, 6.025549e-01, 1.741339e+00], [-1.955043e+00, 9.382606e-01, 1.573089e+00, 5.944275e-01, -5.149302e-01, 1.367233e+00, -3.306107e-01, 1.529430e+00, 1.135625e+00]]> : tensor<4x9xf32>
-  %c1 = arith.constant dense<[[-4, -7, -3], [0, 8, 2]]> : tensor<2x3xi32>
-  %c2 = arith.constant dense<[[[-4.358964e-01, 7.894699e-01, -1.813310e+00], [3.420708e-01, -4.083376e-01, -4.827660e-01]], [[4.521376e-01, 6.015001e-01, -8.015413e-01], [1.213676e+00, -1.878239e+00, -1.540915e+00]], [[1.856848e+00, 1.737957e+00, -5.399393e-01], [8.959826e-01, 1.707769e+00, -9.746099e-01]], [[-4.796763e-01, 4.337515e-01, -4.013768e-01], [-1.046465e+00, -3.493764e-01, 4.730335e-01]]]> : tensor<4x2x3xf32>
-  %y0 = func.call @scatter_add_145(%c0, %c1, %c2) : (tensor<4x9xf32>, tensor<2x3xi32>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
-  %c4 = arith.constant dense<[[1.846135e+00, -1.699092e+00, 1.662807e+00, 1.574662e+00, 6.938211e-01, 1.432299e+00, -8.733125e-01, -1.548721e+00, -2.105027e+00], [6.888661e-01, -1.369404e+00, -2.085906e+00, 9.262041e-01, -1.737566e+00, 1.963942e+00, -2.438826e+00, -4.725915e-01, -2.753163e+00], [1.268275e+00, 1.326810e+00, 1.855602e+00, 7.392827e-01, -1.586206e+00, 3.590766e+00, 1.271389e+00, 6.025549e-01, 3.449108e+00], [-3.001508e+00, 9.382606e-01, 2.479874e+00, 5.944275e-01, -5.149302e-01, 8.875566e-01, -7.319875e-01, 1.529430e+00, 7.862490e-01]]> : tensor<4x9xf32>
-  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<4x9xf32>, tensor<4x9xf32>) -> ()
-  return
-}
-func.func private @gather_grad_146(%x0: tensor<9xf32>, %x1: tensor<13xi32>, %x2: tensor<13xf32>) -> (!sparse.coo<9xf32>) {
-  %y0 = sparse.gather_grad %x0, %x1, %x2 : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (!sparse.coo<9xf32>)
-  return %y0 : !sparse.coo<9xf32>
 }
 func.func private @check_gather_grad_146() -> () {
   %c0 = arith.constant dense<[-1.770792e+00, -1.366323e+00, 9.803219e-01, 1.294129e+00, -7.246716e-01, -7.749549e-01, 6.495470e-01, 1.079427e+00, -1.530698e+00]> : tensor<9xf32>
   %c1 = arith.constant dense<[-1, 5, -4, 4, 5, 2, -6, -3, -7, 5, 2, 6, -9]> : tensor<13xi32>
   %c2 = arith.constant dense<[-9.384440e-01, 7.779919e-01, 1.721631e+00, -7.169830e-01, -6.176026e-01, 1.931528e+00, 5.297574e-01, 1.537249e+00, 1.035200e+00, -1.858145e+00, -5.635584e-01, -4.003628e-01, 4.709646e-01]> : tensor<13xf32>
-  %y0 = func.call @gather_grad_146(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (!sparse.coo<9xf32>)
+  %y0 = func.call @gather_grad_146(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (tensor<9xf32>)
+  %c4 = arith.constant dense<[4.709646e-01, 0.000000e+00, 2.403170e+00, 5.297574e-01, -7.169830e-01, 2.387512e-02, 1.136886e+00, 0.000000e+00, -9.384440e-01]> : tensor<9xf32>
+  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
+  return
+}
+func.func private @gather_grad_147(%x0: tensor<4x9xf32>, %x1: tensor<2x3xi64>, %x2: tensor<4x2x3xf32>) -> (tensor<4x9xf32>) {
+  %y0 = sparse.gather_grad %x0, %x1, %x2 {axis = -1} : (tensor<4x9xf32>, tensor<2x3xi64>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
+  return %y0 : tensor<4x9xf32>
+}
+func.func private @check_gather_grad_147() -> () {
+  %c0 = arith.constant dense<[[-1.819091e+00, 1.972404e+00, 1.331029e+00, -7.060987e-01, 1.509910e+00, 1.731637e+00, 4.646470e-01, -1.132739e+00, 1.303311e+00], [2.888537e-01, -8.972395e-01, 1.435105e+00, -8.343342e-01, 6.464346e-01, -9.747669e-01, -1.993960e+00, -3.854183e-01, -1.506573e+00], [1.789987e+00, 2.565490e-01, -1.289465e+00, -1.616313e+00, -6.868442e-01, -1.394198e+00, -4.361898e-01, 7.446244e-01, 1.317288e+00], [-1.088410e+00, 1.908028e+00, -3.037012e-01, -1.982983e+00, 1.247993e+00, -1.461743e+00, -4.471281e-01, 1.283323e+00, -1.823172e+00]]> : tensor<4x9xf32>
+  %c1 = arith.constant dense<[[8, -3, -7], [-8, 3, -3]]> : tensor<2x3xi64>
+  %c2 = arith.constant dense<[[[9.304758e-01, -7.125340e-01, -2.761695e-01], [4.882020e-01, -1.489133e+00, 8.016009e-01]], [[-1.317251e+00, 9.331187e-01, -9.726487e-01], [-1.522575e+00, 2.614776e-01, -1.410800e+00]], [[-1.914227e+00, 8.519110e-01, -1.083168e+00], [1.085039e+00, 1.050949e+00, 1.332122e+00]], [[1.958336e+00, 1.501522e+00, 1.246955e+00], [-1.296283e+00, 1.308437e+00, 1.395845e+00]]]> : tensor<4x2x3xf32>
+  %y0 = func.call @gather_grad_147(%c0, %c1, %c2) : (tensor<4x9xf32>, tensor<2x3xi64>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
+  %c4 = arith.constant dense<[[0.000000e+00, 4.882020e-01, -2.761695e-01, -1.489133e+00, 0.000000e+00, 0.000000e+00, 8.906686e-02, 0.000000e+00, 9.304758e-01], [0.000000e+00, -1.522575e+00, -9.726487e-01, 2.614776e-01, 0.000000e+00, 0.000000e+00, -4.776815e-01, 0.000000e+00, -1.317251e+00], [0.000000e+00, 1.085039e+00, -1.083168e+00, 1.050949e+00, 0.000000e+00, 0.000000e+00, 2.184033e+00, 0.000000e+00, -1.914227e+00], [0.000000e+00, -1.296283e+00, 1.246955e+00, 1.308437e+00, 0.000000e+00, 0.000000e+00, 2.897367e+00, 0.000000e+00, 1.958336e+00]]> : tensor<4x9xf32>
+  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<4x9xf32>, tensor<4x9xf32>) -> ()
+  return
+}
+func.func private @scatter_add_148(%x0: tensor<9xf32>, %x1: tensor<13xi64>, %x2: tensor<13xf32>) -> (tensor<9xf32>) {
+  %y0 = sparse.scatter_add %x0, %x1, %x2 : (tensor<9xf32>, tensor<13xi64>, tensor<13xf32>) -> (tensor<9xf32>)
+  return %y0 : tensor<9xf32>
+}
+func.func private @check_scatter_add_148() -> () {
+  %c0 = arith.constant dense<[-8.865215e-01, -1.250178e+00, 6.323820e-01, 5.652432e-01, 1.258955e+00, -1.370739e+00, 1.034974e+00, 1.802819e+00, 3.704941e-01]> : tensor<9xf32>
+  %c1 = arith.constant dense<[-6, -4, -9, 7, 3, -5, 4, -7, -2, -7, 6, -4, -1]> : tensor<13xi64>
+  %c2 = arith.constant dense<[1.291027e+00, -9.847081e-01, 1.554354e+00, 1.115484e+00, -9.360916e-01, -1.338861e+00, -1.385135e+00, 5.558085e-01, 8.852165e-01, 6.250305e-01, 1.403042e+00, 1.287696e+00, -2.625947e-01]> : tensor<13xf32>
+  %y0 = func.call @scatter_add_148(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi64>, tensor<13xf32>) -> (tensor<9xf32>)
+  %c4 = arith.constant dense<[6.678327e-01, -1.250178e+00, 1.813221e+00, 9.201789e-01, -1.465041e+00, -1.067751e+00, 2.438015e+00, 3.803520e+00, 1.078994e-01]> : tensor<9xf32>
+  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
+  return
+}
+func.func private @scatter_add_149(%x0: tensor<4x9xf32>, %x1: tensor<2x3xi32>, %x2: tensor<4x2x3xf32>) -> (tensor<4x9xf32>) {
+  %y0 = sparse.scatter_add %x0, %x1, %x2 {axis = -1} : (tensor<4x9xf32>, tensor<2x3xi32>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
+  return %y0 : tensor<4x9xf32>
+}
+func.func private @check_scatter_add_149() -> () {
+  %c0 = arith.constant dense<[[1.504064e+00, -1.699092e+00, 1.356103e+00, 1.574662e+00, 6.938211e-01, 1.868195e+00, 9.399974e-01, -1.548721e+00, -1.696689e+00], [-5.248101e-01, -1.369404e+00, -1.146491e+00, 9.262041e-01, -1.737566e+00, 1.511804e+00, -1.637285e+00, -4.725915e-01, -8.749249e-01], [3.722923e-01, 1.326810e+00, 1.092255e+00, 7.392827e-01, -1.586206e+00, 1.733917e+00, 1.811328e+00, 6.025549e-01, 1.741339e+00], [-1.955043e+00, 9.382606e-01, 1.573089e+00, 5.944275e-01, -5.149302e-01, 1.367233e+00, -3.306107e-01, 1.529430e+00, 1.135625e+00]]> : tensor<4x9xf32>
+  %c1 = arith.constant dense<[[-4, -7, -3], [0, 8, 2]]> : tensor<2x3xi32>
+  %c2 = arith.constant dense<[[[-4.358964e-01, 7.894699e-01, -1.813310e+00], [3.420708e-01, -4.083376e-01, -4.827660e-01]], [[4.521376e-01, 6.015001e-01, -8.015413e-01], [1.213676e+00, -1.878239e+00, -1.540915e+00]], [[1.856848e+00, 1.737957e+00, -5.399393e-01], [8.959826e-01, 1.707769e+00, -9.746099e-01]], [[-4.796763e-01, 4.337515e-01, -4.013768e-01], [-1.046465e+00, -3.493764e-01, 4.730335e-01]]]> : tensor<4x2x3xf32>
+  %y0 = func.call @scatter_add_149(%c0, %c1, %c2) : (tensor<4x9xf32>, tensor<2x3xi32>, tensor<4x2x3xf32>) -> (tensor<4x9xf32>)
+  %c4 = arith.constant dense<[[1.846135e+00, -1.699092e+00, 1.662807e+00, 1.574662e+00, 6.938211e-01, 1.432299e+00, -8.733125e-01, -1.548721e+00, -2.105027e+00], [6.888661e-01, -1.369404e+00, -2.085906e+00, 9.262041e-01, -1.737566e+00, 1.963942e+00, -2.438826e+00, -4.725915e-01, -2.753163e+00], [1.268275e+00, 1.326810e+00, 1.855602e+00, 7.392827e-01, -1.586206e+00, 3.590766e+00, 1.271389e+00, 6.025549e-01, 3.449108e+00], [-3.001508e+00, 9.382606e-01, 2.479874e+00, 5.944275e-01, -5.149302e-01, 8.875566e-01, -7.319875e-01, 1.529430e+00, 7.862490e-01]]> : tensor<4x9xf32>
+  sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<4x9xf32>, tensor<4x9xf32>) -> ()
+  return
+}
+func.func private @gather_grad_150(%x0: tensor<9xf32>, %x1: tensor<13xi32>, %x2: tensor<13xf32>) -> (!sparse.coo<9xf32>) {
+  %y0 = sparse.gather_grad %x0, %x1, %x2 : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (!sparse.coo<9xf32>)
+  return %y0 : !sparse.coo<9xf32>
+}
+func.func private @check_gather_grad_150() -> () {
+  %c0 = arith.constant dense<[-1.770792e+00, -1.366323e+00, 9.803219e-01, 1.294129e+00, -7.246716e-01, -7.749549e-01, 6.495470e-01, 1.079427e+00, -1.530698e+00]> : tensor<9xf32>
+  %c1 = arith.constant dense<[-1, 5, -4, 4, 5, 2, -6, -3, -7, 5, 2, 6, -9]> : tensor<13xi32>
+  %c2 = arith.constant dense<[-9.384440e-01, 7.779919e-01, 1.721631e+00, -7.169830e-01, -6.176026e-01, 1.931528e+00, 5.297574e-01, 1.537249e+00, 1.035200e+00, -1.858145e+00, -5.635584e-01, -4.003628e-01, 4.709646e-01]> : tensor<13xf32>
+  %y0 = func.call @gather_grad_150(%c0, %c1, %c2) : (tensor<9xf32>, tensor<13xi32>, tensor<13xf32>) -> (!sparse.coo<9xf32>)
   %c4 = arith.constant dense<[[0, 2, 3, 4, 5, 6, 8]]> : tensor<1x7xi64>
   %c5 = arith.constant dense<[4.709646e-01, 2.403170e+00, 5.297574e-01, -7.169830e-01, 2.387512e-02, 1.136886e+00, -9.384440e-01]> : tensor<7xf32>
   %c6 = arith.constant dense<[9]> : tensor<1xi64>
@@ -2385,17 +2461,17 @@ func.func private @check_gather_grad_146() -> () {
   sparse.expect_close %i8, %c9 {atol = 1.0e-4} : (tensor<1x7xi64>, tensor<1x7xi64>) -> ()
   return
 }
-func.func private @gather_147(%x0: !sparse.csr<2x3x4xf32>, %x1: tensor<5xi64>) -> (!sparse.csr<5x3x4xf32>) {
+func.func private @gather_151(%x0: !sparse.csr<2x3x4xf32>, %x1: tensor<5xi64>) -> (!sparse.csr<5x3x4xf32>) {
   %y0 = sparse.gather %x0, %x1 {axis = 0} : (!sparse.csr<2x3x4xf32>, tensor<5xi64>) -> (!sparse.csr<5x3x4xf32>)
   return %y0 : !sparse.csr<5x3x4xf32>
 }
-func.func private @check_gather_147() -> () {
+func.func private @check_gather_151() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 1, 1, 1, 2], [0, 3, 0, 1, 3, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.919651e+00, -1.043384e+00, -4.260660e-01, 1.392249e+00, 1.034753e+00, -8.223455e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
   %c4 = arith.constant dense<[-1, -2, -2, 1, 1]> : tensor<5xi64>
-  %y0 = func.call @gather_147(%c3, %c4) : (!sparse.csr<2x3x4xf32>, tensor<5xi64>) -> (!sparse.csr<5x3x4xf32>)
+  %y0 = func.call @gather_151(%c3, %c4) : (!sparse.csr<2x3x4xf32>, tensor<5xi64>) -> (!sparse.csr<5x3x4xf32>)
   %c6 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4], [0, 1, 1, 1, 2, 0, 0, 0, 1, 1, 1, 2, 0, 1, 1, 1, 2], [3, 0, 1, 3, 3, 0, 0, 3, 0, 1, 3, 3, 3, 0, 1, 3, 3]]> : tensor<3x17xi64>
   %c7 = arith.constant dense<[-1.043384e+00, -4.260660e-01, 1.392249e+00, 1.034753e+00, -8.223455e-01, -1.919651e+00, -1.919651e+00, -1.043384e+00, -4.260660e-01, 1.392249e+00, 1.034753e+00, -8.223455e-01, -1.043384e+00, -4.260660e-01, 1.392249e+00, 1.034753e+00, -8.223455e-01]> : tensor<17xf32>
   %c8 = arith.constant dense<[5, 3, 4]> : tensor<3xi64>
@@ -2406,18 +2482,18 @@ func.func private @check_gather_147() -> () {
   sparse.expect_close %i10, %c11 {atol = 1.0e-4} : (tensor<3x17xi64>, tensor<3x17xi64>) -> ()
   return
 }
-func.func private @gather_grad_148(%x0: !sparse.coo<9x3xf32, dense_dims = 1>, %x1: tensor<i32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>) {
+func.func private @gather_grad_152(%x0: !sparse.coo<9x3xf32, dense_dims = 1>, %x1: tensor<i32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>) {
   %y0 = sparse.gather_grad %x0, %x1, %x2 : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<9x3xf32, dense_dims = 1>
 }
-func.func private @check_gather_grad_148() -> () {
+func.func private @check_gather_grad_152() -> () {
   %c0 = arith.constant dense<[[4, 5]]> : tensor<1x2xi64>
   %c1 = arith.constant dense<[[-1.819091e+00, 1.972404e+00, 1.331029e+00], [-7.060987e-01, -1.509910e+00, 1.731637e+00]]> : tensor<2x3xf32>
   %c2 = arith.constant dense<[9, 3]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x2xi64>, tensor<2x3xf32>, tensor<2xi64>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   %c4 = arith.constant dense<8> : tensor<i32>
   %c5 = arith.constant dense<[-9.304758e-01, 7.125340e-01, -2.761695e-01]> : tensor<3xf32>
-  %y0 = func.call @gather_grad_148(%c3, %c4, %c5) : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
+  %y0 = func.call @gather_grad_152(%c3, %c4, %c5) : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   %c7 = arith.constant dense<[[4, 5]]> : tensor<1x2xi64>
   %c8 = arith.constant dense<[[0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00]]> : tensor<2x3xf32>
   %c9 = arith.constant dense<[9, 3]> : tensor<2xi64>
@@ -2428,18 +2504,18 @@ func.func private @check_gather_grad_148() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<1x2xi64>, tensor<1x2xi64>) -> ()
   return
 }
-func.func private @gather_grad_149(%x0: !sparse.coo<5x7xf32>, %x1: tensor<6xi64>, %x2: tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>) {
+func.func private @gather_grad_153(%x0: !sparse.coo<5x7xf32>, %x1: tensor<6xi64>, %x2: tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>) {
   %y0 = sparse.gather_grad %x0, %x1, %x2 {axis = 1} : (!sparse.coo<5x7xf32>, tensor<6xi64>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
   return %y0 : !sparse.coo<5x7xf32>
 }
-func.func private @check_gather_grad_149() -> () {
+func.func private @check_gather_grad_153() -> () {
   %c0 = arith.constant dense<[[0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 4, 4], [3, 6, 0, 2, 4, 1, 2, 4, 5, 6, 1, 3]]> : tensor<2x12xi64>
   %c1 = arith.constant dense<[4.997272e-01, -9.890661e-01, -1.271287e+00, -4.287551e-01, -1.172536e+00, -7.241625e-01, 4.380017e-01, -1.012907e+00, 9.047430e-01, -7.405462e-01, 3.595391e-01, -1.280321e+00]> : tensor<12xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x12xi64>, tensor<12xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
   %c4 = arith.constant dense<[0, 0, -3, 1, 0, 3]> : tensor<6xi64>
   %c5 = arith.constant dense<[[-1.510960e+00, 4.313714e-01, -3.804847e-01, -1.783291e+00, -2.958684e-01, -1.875890e+00], [5.371745e-01, -1.296153e+00, -1.497802e+00, 2.680168e-01, 1.123764e+00, 1.438729e+00], [3.294465e-01, 3.175268e-01, 1.574028e+00, -7.487129e-01, 5.643929e-01, 1.981786e+00], [-4.931983e-01, 5.968406e-01, -7.976909e-01, -1.849187e+00, -1.254138e+00, -1.355763e+00], [-1.416532e+00, -1.397665e+00, 1.552288e+00, 1.175322e+00, 1.131748e+00, 7.102230e-01]]> : tensor<5x6xf32>
-  %y0 = func.call @gather_grad_149(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<6xi64>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
+  %y0 = func.call @gather_grad_153(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<6xi64>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
   %c7 = arith.constant dense<[[0, 0, 1, 1, 1, 2, 2, 2, 2, 2, 4, 4], [3, 6, 0, 2, 4, 1, 2, 4, 5, 6, 1, 3]]> : tensor<2x12xi64>
   %c8 = arith.constant dense<[-1.875890e+00, 0.000000e+00, 3.647858e-01, 0.000000e+00, -1.497802e+00, -7.487129e-01, 0.000000e+00, 1.574028e+00, 0.000000e+00, 0.000000e+00, 1.175322e+00, 7.102230e-01]> : tensor<12xf32>
   %c9 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -2450,18 +2526,18 @@ func.func private @check_gather_grad_149() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x12xi64>, tensor<2x12xi64>) -> ()
   return
 }
-func.func private @scatter_add_150(%x0: !sparse.coo<9x3xf32, dense_dims = 1>, %x1: tensor<i32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>) {
+func.func private @scatter_add_154(%x0: !sparse.coo<9x3xf32, dense_dims = 1>, %x1: tensor<i32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>) {
   %y0 = sparse.scatter_add %x0, %x1, %x2 : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<9x3xf32, dense_dims = 1>
 }
-func.func private @check_scatter_add_150() -> () {
+func.func private @check_scatter_add_154() -> () {
   %c0 = arith.constant dense<[[0, 5, 8]]> : tensor<1x3xi64>
   %c1 = arith.constant dense<[[-1.504064e+00, 1.699092e+00, 1.356103e+00], [-1.574662e+00, 6.938211e-01, 1.868195e+00], [9.399974e-01, -1.548721e+00, -1.696689e+00]]> : tensor<3x3xf32>
   %c2 = arith.constant dense<[9, 3]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x3xi64>, tensor<3x3xf32>, tensor<2xi64>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   %c4 = arith.constant dense<-4> : tensor<i32>
   %c5 = arith.constant dense<[-4.358964e-01, -7.894699e-01, -1.813310e+00]> : tensor<3xf32>
-  %y0 = func.call @scatter_add_150(%c3, %c4, %c5) : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
+  %y0 = func.call @scatter_add_154(%c3, %c4, %c5) : (!sparse.coo<9x3xf32, dense_dims = 1>, tensor<i32>, tensor<3xf32>) -> (!sparse.coo<9x3xf32, dense_dims = 1>)
   %c7 = arith.constant dense<[[0, 5, 8]]> : tensor<1x3xi64>
   %c8 = arith.constant dense<[[-1.504064e+00, 1.699092e+00, 1.356103e+00], [-2.010558e+00, -9.564877e-02, 5.488539e-02], [9.399974e-01, -1.548721e+00, -1.696689e+00]]> : tensor<3x3xf32>
   %c9 = arith.constant dense<[9, 3]> : tensor<2xi64>
@@ -2472,18 +2548,18 @@ func.func private @check_scatter_add_150() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<1x3xi64>, tensor<1x3xi64>) -> ()
   return
 }
-func.func private @scatter_add_151(%x0: !sparse.coo<5x7xf32>, %x1: tensor<6xi32>, %x2: tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>) {
+func.func private @scatter_add_155(%x0: !sparse.coo<5x7xf32>, %x1: tensor<6xi32>, %x2: tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>) {
   %y0 = sparse.scatter_add %x0, %x1, %x2 {axis = 1} : (!sparse.coo<5x7xf32>, tensor<6xi32>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
   return %y0 : !sparse.coo<5x7xf32>
 }
-func.func private @check_scatter_add_151() -> () {
+func.func private @check_scatter_add_155() -> () {
   %c0 = arith.constant dense<[[1, 1, 1, 1, 2, 2, 3, 3, 3, 4], [1, 2, 3, 5, 4, 6, 0, 1, 4, 3]]> : tensor<2x10xi64>
   %c1 = arith.constant dense<[-8.405628e-01, -1.838462e+00, -3.034023e-01, 1.306647e+00, 1.180670e+00, -1.254631e+00, 1.410660e+00, -7.070301e-01, -9.099573e-01, -7.886448e-01]> : tensor<10xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x10xi64>, tensor<10xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
   %c4 = arith.constant dense<[-4, 3, -1, -4, -2, -2]> : tensor<6xi32>
   %c5 = arith.constant dense<[[-1.519530e+00, 1.378415e+00, 1.918787e+00, 1.054112e+00, -1.631789e+00, 1.987269e+00], [-1.800155e+00, 1.003915e+00, -1.952893e+00, -5.995148e-01, -4.769775e-01, -9.889842e-01], [1.272340e+00, -1.762902e+00, -4.349383e-01, -1.427037e+00, 1.316067e+00, 1.273554e+00], [-1.991100e+00, 1.382031e+00, -1.909556e+00, 1.138565e+00, 4.406102e-01, -1.126543e+00], [1.067262e+00, 1.574409e+00, 1.633932e+00, -1.778231e+00, -1.070013e+00, 1.084438e+00]]> : tensor<5x6xf32>
-  %y0 = func.call @scatter_add_151(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<6xi32>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
+  %y0 = func.call @scatter_add_155(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<6xi32>, tensor<5x6xf32>) -> (!sparse.coo<5x7xf32>)
   %c7 = arith.constant dense<[[1, 1, 1, 1, 2, 2, 3, 3, 3, 4], [1, 2, 3, 5, 4, 6, 0, 1, 4, 3]]> : tensor<2x10xi64>
   %c8 = arith.constant dense<[-8.405628e-01, -1.838462e+00, -1.699157e+00, -1.593143e-01, 1.180670e+00, -1.689569e+00, 1.410660e+00, -7.070301e-01, -9.099573e-01, 7.479572e-02]> : tensor<10xf32>
   %c9 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -2494,29 +2570,29 @@ func.func private @check_scatter_add_151() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x10xi64>, tensor<2x10xi64>) -> ()
   return
 }
-func.func private @slice_152(%x0: tensor<9xf32>, %x1: tensor<i64>, %x2: tensor<i64>) -> (tensor<5xf32>) {
+func.func private @slice_156(%x0: tensor<9xf32>, %x1: tensor<i64>, %x2: tensor<i64>) -> (tensor<5xf32>) {
   %y0 = sparse.slice %x0, %x1, %x2 : (tensor<9xf32>, tensor<i64>, tensor<i64>) -> (tensor<5xf32>)
   return %y0 : tensor<5xf32>
 }
-func.func private @check_slice_152() -> () {
+func.func private @check_slice_156() -> () {
   %c0 = arith.constant dense<[-9.007732e-01, 1.360325e+00, -6.011584e-01, -5.571697e-01, -4.099601e-01, -1.183454e+00, 1.456399e+00, 1.062602e+00, 5.192239e-01]> : tensor<9xf32>
   %c1 = arith.constant dense<2> : tensor<i64>
   %c2 = arith.constant dense<7> : tensor<i64>
-  %y0 = func.call @slice_152(%c0, %c1, %c2) : (tensor<9xf32>, tensor<i64>, tensor<i64>) -> (tensor<5xf32>)
+  %y0 = func.call @slice_156(%c0, %c1, %c2) : (tensor<9xf32>, tensor<i64>, tensor<i64>) -> (tensor<5xf32>)
   %c4 = arith.constant dense<[-6.011584e-01, -5.571697e-01, -4.099601e-01, -1.183454e+00, 1.456399e+00]> : tensor<5xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<5xf32>, tensor<5xf32>) -> ()
   return
 }
-func.func private @slice_153(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<1x3x4xf32>) {
+func.func private @slice_157(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<1x3x4xf32>) {
   %y0 = sparse.slice %x0, 1, 3 {axis = 0} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<1x3x4xf32>)
   return %y0 : !sparse.csr<1x3x4xf32>
 }
-func.func private @check_slice_153() -> () {
+func.func private @check_slice_157() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 0, 1, 1, 2], [0, 1, 2, 1, 2, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.412886e+00, 1.645671e+00, 9.616005e-01, 2.664511e-01, 9.372551e-01, 1.323240e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @slice_153(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<1x3x4xf32>)
+  %y0 = func.call @slice_157(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<1x3x4xf32>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0], [0, 0, 1, 1, 2], [1, 2, 1, 2, 3]]> : tensor<3x5xi64>
   %c6 = arith.constant dense<[1.645671e+00, 9.616005e-01, 2.664511e-01, 9.372551e-01, 1.323240e+00]> : tensor<5xf32>
   %c7 = arith.constant dense<[1, 3, 4]> : tensor<3xi64>
@@ -2527,16 +2603,16 @@ func.func private @check_slice_153() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x5xi64>, tensor<3x5xi64>) -> ()
   return
 }
-func.func private @slice_154(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<6xf32>) {
+func.func private @slice_158(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<6xf32>) {
   %y0 = sparse.slice %x0, 20, 3 {step = -3} : (!sparse.coo<29xf32>) -> (!sparse.coo<6xf32>)
   return %y0 : !sparse.coo<6xf32>
 }
-func.func private @check_slice_154() -> () {
+func.func private @check_slice_158() -> () {
   %c0 = arith.constant dense<[[7, 11, 16, 17, 19, 23, 24, 25, 27, 28]]> : tensor<1x10xi64>
   %c1 = arith.constant dense<[7.901297e-01, -2.515514e-01, 3.890477e-01, 1.721375e+00, 4.356511e-01, -1.337557e+00, -8.028580e-01, -1.278329e+00, -1.603983e+00, 5.397285e-01]> : tensor<10xf32>
   %c2 = arith.constant dense<[29]> : tensor<1xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x10xi64>, tensor<10xf32>, tensor<1xi64>) -> (!sparse.coo<29xf32>)
-  %y0 = func.call @slice_154(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<6xf32>)
+  %y0 = func.call @slice_158(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<6xf32>)
   %c5 = arith.constant dense<[[1, 3]]> : tensor<1x2xi64>
   %c6 = arith.constant dense<[1.721375e+00, -2.515514e-01]> : tensor<2xf32>
   %c7 = arith.constant dense<[6]> : tensor<1xi64>
@@ -2547,22 +2623,22 @@ func.func private @check_slice_154() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<1x2xi64>, tensor<1x2xi64>) -> ()
   return
 }
-func.func private @concat_155(%x0: tensor<4xf32>) -> (tensor<4xf32>) {
+func.func private @concat_159(%x0: tensor<4xf32>) -> (tensor<4xf32>) {
   %y0 = sparse.concat %x0 : (tensor<4xf32>) -> (tensor<4xf32>)
   return %y0 : tensor<4xf32>
 }
-func.func private @check_concat_155() -> () {
+func.func private @check_concat_159() -> () {
   %c0 = arith.constant dense<[5.269161e-01, -4.193088e-01, 5.223445e-01, -4.442606e-01]> : tensor<4xf32>
-  %y0 = func.call @concat_155(%c0) : (tensor<4xf32>) -> (tensor<4xf32>)
+  %y0 = func.call @concat_159(%c0) : (tensor<4xf32>) -> (tensor<4xf32>)
   %c2 = arith.constant dense<[5.269161e-01, -4.193088e-01, 5.223445e-01, -4.442606e-01]> : tensor<4xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<4xf32>, tensor<4xf32>) -> ()
   return
 }
-func.func private @concat_156(%x0: !sparse.coo<4x4xf32>, %x1: !sparse.coo<4x4xf32>) -> (!sparse.coo<8x4xf32>) {
+func.func private @concat_160(%x0: !sparse.coo<4x4xf32>, %x1: !sparse.coo<4x4xf32>) -> (!sparse.coo<8x4xf32>) {
   %y0 = sparse.concat %x0, %x1 {axis = 0} : (!sparse.coo<4x4xf32>, !sparse.coo<4x4xf32>) -> (!sparse.coo<8x4xf32>)
   return %y0 : !sparse.coo<8x4xf32>
 }
-func.func private @check_concat_156() -> () {
+func.func private @check_concat_160() -> () {
   %c0 = arith.constant dense<[[3, 3], [2, 3]]> : tensor<2x2xi64>
   %c1 = arith.constant dense<[-5.585591e-01, -1.906956e+00]> : tensor<2xf32>
   %c2 = arith.constant dense<[4, 4]> : tensor<2xi64>
@@ -2571,7 +2647,7 @@ func.func private @check_concat_156() -> () {
   %c5 = arith.constant dense<[1.331424e+00, -1.408338e+00, 1.845744e+00]> : tensor<3xf32>
   %c6 = arith.constant dense<[4, 4]> : tensor<2xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x3xi64>, tensor<3xf32>, tensor<2xi64>) -> (!sparse.coo<4x4xf32>)
-  %y0 = func.call @concat_156(%c3, %c7) : (!sparse.coo<4x4xf32>, !sparse.coo<4x4xf32>) -> (!sparse.coo<8x4xf32>)
+  %y0 = func.call @concat_160(%c3, %c7) : (!sparse.coo<4x4xf32>, !sparse.coo<4x4xf32>) -> (!sparse.coo<8x4xf32>)
   %c9 = arith.constant dense<[[3, 3, 4, 4, 6], [2, 3, 0, 1, 3]]> : tensor<2x5xi64>
   %c10 = arith.constant dense<[-5.585591e-01, -1.906956e+00, 1.331424e+00, -1.408338e+00, 1.845744e+00]> : tensor<5xf32>
   %c11 = arith.constant dense<[8, 4]> : tensor<2xi64>
@@ -2582,16 +2658,16 @@ func.func private @check_concat_156() -> () {
   sparse.expect_close %i13, %c14 {atol = 1.0e-4} : (tensor<2x5xi64>, tensor<2x5xi64>) -> ()
   return
 }
-func.func private @diagonal_157(%x0: !sparse.csr<2x3x3xf32>) -> (!sparse.csr<2x3xf32>) {
+func.func private @diagonal_161(%x0: !sparse.csr<2x3x3xf32>) -> (!sparse.csr<2x3xf32>) {
   %y0 = sparse.diagonal %x0 : (!sparse.csr<2x3x3xf32>) -> (!sparse.csr<2x3xf32>)
   return %y0 : !sparse.csr<2x3xf32>
 }
-func.func private @check_diagonal_157() -> () {
+func.func private @check_diagonal_161() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 0, 0, 2, 2], [1, 0, 1, 2, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[3.237697e-01, 1.147523e+00, 6.031224e-01, -1.662322e+00, -9.387637e-01, 3.143382e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x3xf32>)
-  %y0 = func.call @diagonal_157(%c3) : (!sparse.csr<2x3x3xf32>) -> (!sparse.csr<2x3xf32>)
+  %y0 = func.call @diagonal_161(%c3) : (!sparse.csr<2x3x3xf32>) -> (!sparse.csr<2x3xf32>)
   %c5 = arith.constant dense<[[1, 1], [0, 2]]> : tensor<2x2xi64>
   %c6 = arith.constant dense<[1.147523e+00, 3.143382e-01]> : tensor<2xf32>
   %c7 = arith.constant dense<[2, 3]> : tensor<2xi64>
@@ -2602,38 +2678,38 @@ func.func private @check_diagonal_157() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x2xi64>, tensor<2x2xi64>) -> ()
   return
 }
-func.func private @diagonal_158(%x0: tensor<4x6xf32>) -> (tensor<4xf32>) {
+func.func private @diagonal_162(%x0: tensor<4x6xf32>) -> (tensor<4xf32>) {
   %y0 = sparse.diagonal %x0 {offset = 0} : (tensor<4x6xf32>) -> (tensor<4xf32>)
   return %y0 : tensor<4xf32>
 }
-func.func private @check_diagonal_158() -> () {
+func.func private @check_diagonal_162() -> () {
   %c0 = arith.constant dense<[[1.611308e+00, 1.576379e+00, -1.241517e+00, -6.562335e-01, 1.919435e+00, -3.769852e-01], [1.717776e+00, -1.146070e+00, -5.005555e-01, -1.197261e+00, -1.766564e+00, 7.453530e-01], [-7.039033e-01, -1.898739e+00, 4.434589e-01, -1.580583e+00, -1.635313e+00, 4.422989e-01], [1.602487e+00, -4.793208e-01, -1.243532e+00, 1.923877e+00, -1.655946e+00, 1.573790e+00]]> : tensor<4x6xf32>
-  %y0 = func.call @diagonal_158(%c0) : (tensor<4x6xf32>) -> (tensor<4xf32>)
+  %y0 = func.call @diagonal_162(%c0) : (tensor<4x6xf32>) -> (tensor<4xf32>)
   %c2 = arith.constant dense<[1.611308e+00, -1.146070e+00, 4.434589e-01, 1.923877e+00]> : tensor<4xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<4xf32>, tensor<4xf32>) -> ()
   return
 }
-func.func private @diagonal_159(%x0: tensor<5xf32>) -> (tensor<5x5xf32>) {
+func.func private @diagonal_163(%x0: tensor<5xf32>) -> (tensor<5x5xf32>) {
   %y0 = sparse.diagonal %x0 {offset = 0} : (tensor<5xf32>) -> (tensor<5x5xf32>)
   return %y0 : tensor<5x5xf32>
 }
-func.func private @check_diagonal_159() -> () {
+func.func private @check_diagonal_163() -> () {
   %c0 = arith.constant dense<[-1.611308e+00, 1.576379e+00, 1.241517e+00, -6.562335e-01, 1.919435e+00]> : tensor<5xf32>
-  %y0 = func.call @diagonal_159(%c0) : (tensor<5xf32>) -> (tensor<5x5xf32>)
+  %y0 = func.call @diagonal_163(%c0) : (tensor<5xf32>) -> (tensor<5x5xf32>)
   %c2 = arith.constant dense<[[-1.611308e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 1.576379e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 1.241517e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, -6.562335e-01, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 1.919435e+00]]> : tensor<5x5xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<5x5xf32>, tensor<5x5xf32>) -> ()
   return
 }
-func.func private @diagonal_160(%x0: !sparse.coo<9xf32>) -> (!sparse.csr<10x10xf32>) {
+func.func private @diagonal_164(%x0: !sparse.coo<9xf32>) -> (!sparse.csr<10x10xf32>) {
   %y0 = sparse.diagonal %x0 {offset = 1} : (!sparse.coo<9xf32>) -> (!sparse.csr<10x10xf32>)
   return %y0 : !sparse.csr<10x10xf32>
 }
-func.func private @check_diagonal_160() -> () {
+func.func private @check_diagonal_164() -> () {
   %c0 = arith.constant dense<[[1, 4, 8]]> : tensor<1x3xi64>
   %c1 = arith.constant dense<[-1.457813e+00, -3.955530e-01, -5.907167e-01]> : tensor<3xf32>
   %c2 = arith.constant dense<[9]> : tensor<1xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x3xi64>, tensor<3xf32>, tensor<1xi64>) -> (!sparse.coo<9xf32>)
-  %y0 = func.call @diagonal_160(%c3) : (!sparse.coo<9xf32>) -> (!sparse.csr<10x10xf32>)
+  %y0 = func.call @diagonal_164(%c3) : (!sparse.coo<9xf32>) -> (!sparse.csr<10x10xf32>)
   %c5 = arith.constant dense<[[1, 4, 8], [2, 5, 9]]> : tensor<2x3xi64>
   %c6 = arith.constant dense<[-1.457813e+00, -3.955530e-01, -5.907167e-01]> : tensor<3xf32>
   %c7 = arith.constant dense<[10, 10]> : tensor<2xi64>
@@ -2644,13 +2720,13 @@ func.func private @check_diagonal_160() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x3xi64>, tensor<2x3xi64>) -> ()
   return
 }
-func.func private @prune_161(%x0: tensor<9x2xf32>) -> (!sparse.coo<9x2xf32, dense_dims = 1>) {
+func.func private @prune_165(%x0: tensor<9x2xf32>) -> (!sparse.coo<9x2xf32, dense_dims = 1>) {
   %y0 = sparse.prune %x0 {threshold = 1.5} : (tensor<9x2xf32>) -> (!sparse.coo<9x2xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<9x2xf32, dense_dims = 1>
 }
-func.func private @check_prune_161() -> () {
+func.func private @check_prune_165() -> () {
   %c0 = arith.constant dense<[[5.723506e-01, -8.303608e-01], [-1.496589e+00, 5.251104e-01], [9.302552e-01, -1.384742e+00], [3.053706e-01, -1.339146e+00], [5.742432e-01, -1.864946e+00], [-1.283975e+00, 5.800125e-01], [1.962777e+00, 1.604105e+00], [1.103161e+00, 1.420905e+00], [-8.190970e-01, -1.015854e+00]]> : tensor<9x2xf32>
-  %y0 = func.call @prune_161(%c0) : (tensor<9x2xf32>) -> (!sparse.coo<9x2xf32, dense_dims = 1>)
+  %y0 = func.call @prune_165(%c0) : (tensor<9x2xf32>) -> (!sparse.coo<9x2xf32, dense_dims = 1>)
   %c2 = arith.constant dense<[[4, 6]]> : tensor<1x2xi64>
   %c3 = arith.constant dense<[[5.742432e-01, -1.864946e+00], [1.962777e+00, 1.604105e+00]]> : tensor<2x2xf32>
   %c4 = arith.constant dense<[9, 2]> : tensor<2xi64>
@@ -2661,16 +2737,16 @@ func.func private @check_prune_161() -> () {
   sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<1x2xi64>, tensor<1x2xi64>) -> ()
   return
 }
-func.func private @prune_162(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @prune_166(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.prune %x0 {threshold = 1} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_prune_162() -> () {
+func.func private @check_prune_166() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 1, 1, 1, 1], [1, 2, 0, 1, 2, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.245525e+00, -8.770644e-01, -9.303812e-01, -1.564905e+00, 1.948236e+00, 1.235870e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @prune_162(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @prune_166(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [0, 1, 1, 1], [1, 1, 2, 3]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[1.245525e+00, -1.564905e+00, 1.948236e+00, 1.235870e+00]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -2681,16 +2757,16 @@ func.func private @check_prune_162() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @top_k_163(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @top_k_167(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.top_k %x0 {k = 1, axis = 0} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_top_k_163() -> () {
+func.func private @check_top_k_167() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 1, 1, 2, 2], [1, 2, 0, 1, 1, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[6.398653e-01, 1.401305e+00, -1.198099e+00, -1.915113e+00, -6.943737e-01, -9.637139e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @top_k_163(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @top_k_167(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1], [1, 0, 1, 2, 2], [1, 2, 0, 1, 3]]> : tensor<3x5xi64>
   %c6 = arith.constant dense<[6.398653e-01, 1.401305e+00, -1.198099e+00, -6.943737e-01, -9.637139e-01]> : tensor<5xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -2701,13 +2777,13 @@ func.func private @check_top_k_163() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x5xi64>, tensor<3x5xi64>) -> ()
   return
 }
-func.func private @top_k_164(%x0: tensor<9x4xf32>) -> (!sparse.csr<9x4xf32>) {
+func.func private @top_k_168(%x0: tensor<9x4xf32>) -> (!sparse.csr<9x4xf32>) {
   %y0 = sparse.top_k %x0 {k = 4, axis = 0} : (tensor<9x4xf32>) -> (!sparse.csr<9x4xf32>)
   return %y0 : !sparse.csr<9x4xf32>
 }
-func.func private @check_top_k_164() -> () {
+func.func private @check_top_k_168() -> () {
   %c0 = arith.constant dense<[[-9.517908e-01, 9.982204e-01, 1.385656e+00, -1.122350e+00], [-1.964495e+00, 1.584066e+00, -1.596246e+00, -1.490676e+00], [-1.388313e+00, -1.962596e+00, -1.841225e+00, 1.750686e+00], [-1.386016e+00, -1.946219e+00, -1.155678e+00, 9.497732e-01], [1.970996e+00, 1.133716e+00, -1.313676e+00, -1.588924e+00], [-7.050472e-01, 1.561131e+00, -1.329265e+00, -7.039034e-01], [-1.396566e+00, 3.544226e-01, 1.360564e+00, -1.065858e+00], [-8.807400e-01, -6.017351e-01, -1.759872e+00, -4.669384e-01], [1.574116e+00, 2.717840e-01, 1.703849e+00, -3.501205e-01]]> : tensor<9x4xf32>
-  %y0 = func.call @top_k_164(%c0) : (tensor<9x4xf32>) -> (!sparse.csr<9x4xf32>)
+  %y0 = func.call @top_k_168(%c0) : (tensor<9x4xf32>) -> (!sparse.csr<9x4xf32>)
   %c2 = arith.constant dense<[[0, 0, 1, 2, 3, 3, 4, 4, 5, 5, 6, 7, 7, 8, 8, 8], [1, 2, 1, 3, 2, 3, 0, 1, 0, 1, 2, 0, 3, 0, 2, 3]]> : tensor<2x16xi64>
   %c3 = arith.constant dense<[9.982204e-01, 1.385656e+00, 1.584066e+00, 1.750686e+00, -1.155678e+00, 9.497732e-01, 1.970996e+00, 1.133716e+00, -7.050472e-01, 1.561131e+00, 1.360564e+00, -8.807400e-01, -4.669384e-01, 1.574116e+00, 1.703849e+00, -3.501205e-01]> : tensor<16xf32>
   %c4 = arith.constant dense<[9, 4]> : tensor<2xi64>
@@ -2718,13 +2794,13 @@ func.func private @check_top_k_164() -> () {
   sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<2x16xi64>, tensor<2x16xi64>) -> ()
   return
 }
-func.func private @top_k_165(%x0: tensor<9x4xf32>) -> (!sparse.coo<9x4xf32, dense_dims = 1>) {
+func.func private @top_k_169(%x0: tensor<9x4xf32>) -> (!sparse.coo<9x4xf32, dense_dims = 1>) {
   %y0 = sparse.top_k %x0 {k = 4, magnitude} : (tensor<9x4xf32>) -> (!sparse.coo<9x4xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<9x4xf32, dense_dims = 1>
 }
-func.func private @check_top_k_165() -> () {
+func.func private @check_top_k_169() -> () {
   %c0 = arith.constant dense<[[-1.721404e+00, 2.973777e-01, 1.741648e+00, 3.814536e-01], [-9.859491e-01, -1.328125e+00, -6.923777e-01, 1.867911e+00], [1.128833e+00, 1.200488e+00, -1.556815e+00, -1.839519e+00], [-4.625228e-01, 4.933642e-01, -1.604960e+00, 2.570591e-01], [-6.436413e-01, 2.678716e-01, -7.748037e-01, 1.971996e+00], [5.028313e-01, 1.479869e+00, 1.537082e+00, -1.668913e+00], [-1.515346e+00, 7.183155e-01, 1.692378e+00, -6.024989e-01], [8.156812e-01, -1.162358e+00, 8.390219e-01, 3.788114e-01], [-7.020963e-01, -8.364723e-01, -2.855399e-01, 8.310956e-01]]> : tensor<9x4xf32>
-  %y0 = func.call @top_k_165(%c0) : (tensor<9x4xf32>) -> (!sparse.coo<9x4xf32, dense_dims = 1>)
+  %y0 = func.call @top_k_169(%c0) : (tensor<9x4xf32>) -> (!sparse.coo<9x4xf32, dense_dims = 1>)
   %c2 = arith.constant dense<[[0, 1, 2, 4]]> : tensor<1x4xi64>
   %c3 = arith.constant dense<[[-1.721404e+00, 2.973777e-01, 1.741648e+00, 3.814536e-01], [-9.859491e-01, -1.328125e+00, -6.923777e-01, 1.867911e+00], [1.128833e+00, 1.200488e+00, -1.556815e+00, -1.839519e+00], [-6.436413e-01, 2.678716e-01, -7.748037e-01, 1.971996e+00]]> : tensor<4x4xf32>
   %c4 = arith.constant dense<[9, 4]> : tensor<2xi64>
@@ -2735,63 +2811,63 @@ func.func private @check_top_k_165() -> () {
   sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<1x4xi64>, tensor<1x4xi64>) -> ()
   return
 }
-func.func private @sort_166(%x0: tensor<4x1xf32>) -> (tensor<4x1xf32>, tensor<4x1xi64>) {
+func.func private @sort_170(%x0: tensor<4x1xf32>) -> (tensor<4x1xf32>, tensor<4x1xi64>) {
   %y0, %y1 = sparse.sort %x0 : (tensor<4x1xf32>) -> (tensor<4x1xf32>, tensor<4x1xi64>)
   return %y0, %y1 : tensor<4x1xf32>, tensor<4x1xi64>
 }
-func.func private @check_sort_166() -> () {
+func.func private @check_sort_170() -> () {
   %c0 = arith.constant dense<[[-1.441288e+00], [9.623089e-01], [6.352489e-01], [1.437396e+00]]> : tensor<4x1xf32>
-  %y0, %y1 = func.call @sort_166(%c0) : (tensor<4x1xf32>) -> (tensor<4x1xf32>, tensor<4x1xi64>)
+  %y0, %y1 = func.call @sort_170(%c0) : (tensor<4x1xf32>) -> (tensor<4x1xf32>, tensor<4x1xi64>)
   %c2 = arith.constant dense<[[-1.441288e+00], [9.623089e-01], [6.352489e-01], [1.437396e+00]]> : tensor<4x1xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<4x1xf32>, tensor<4x1xf32>) -> ()
   %c4 = arith.constant dense<[[0], [0], [0], [0]]> : tensor<4x1xi64>
   sparse.expect_close %y1, %c4 {atol = 1.0e-4} : (tensor<4x1xi64>, tensor<4x1xi64>) -> ()
   return
 }
-func.func private @sort_167(%x0: tensor<37xf32>) -> (tensor<37xi64>) {
+func.func private @sort_171(%x0: tensor<37xf32>) -> (tensor<37xi64>) {
   %y0, %y1 = sparse.sort %x0 {descending} : (tensor<37xf32>) -> (tensor<37xf32>, tensor<37xi64>)
   return %y1 : tensor<37xi64>
 }
-func.func private @check_sort_167() -> () {
+func.func private @check_sort_171() -> () {
   %c0 = arith.constant dense<[5.135568e-01, 5.843076e-01, 1.127304e+00, -1.492386e+00, 1.480469e+00, 1.966683e+00, 3.317505e-01, -1.783580e+00, -8.382630e-01, -1.908936e+00, -1.989015e+00, 1.182816e+00, -3.092972e-01, -9.818254e-01, -1.629615e+00, 7.460441e-01, -6.529850e-01, 1.029323e+00, -1.766518e+00, -8.557526e-01, 3.820015e-01, 1.407143e+00, 7.849164e-01, -1.409246e+00, 1.335558e+00, 1.595807e+00, -1.178318e+00, -9.121245e-01, 1.003693e+00, 1.017125e+00, 9.293393e-01, -9.769478e-01, 3.757334e-01, -1.577435e+00, 1.601575e+00, -9.555506e-01, -1.529433e+00]> : tensor<37xf32>
-  %y1 = func.call @sort_167(%c0) : (tensor<37xf32>) -> (tensor<37xi64>)
+  %y1 = func.call @sort_171(%c0) : (tensor<37xf32>) -> (tensor<37xi64>)
   %c2 = arith.constant dense<[5, 34, 25, 4, 21, 24, 11, 2, 17, 29, 28, 30, 22, 15, 1, 0, 20, 32, 6, 12, 16, 8, 19, 27, 35, 31, 13, 26, 23, 3, 36, 33, 14, 18, 7, 9, 10]> : tensor<37xi64>
   sparse.expect_close %y1, %c2 {atol = 1.0e-4} : (tensor<37xi64>, tensor<37xi64>) -> ()
   return
 }
-func.func private @sort_168(%x0: tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>) {
+func.func private @sort_172(%x0: tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>) {
   %y0, %y1 = sparse.sort %x0 {axis = 0, descending} : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>, tensor<3x4x5xi64>)
   return %y0 : tensor<3x4x5xf32>
 }
-func.func private @check_sort_168() -> () {
+func.func private @check_sort_172() -> () {
   %c0 = arith.constant dense<[[[3.252351e-01, -1.179655e+00, -5.323521e-01, -1.763148e+00, -1.267013e+00], [8.711544e-01, 8.084385e-01, 4.294349e-01, 1.839592e+00, 1.364809e+00], [1.148113e+00, 1.747347e+00, 7.317733e-01, 5.073188e-01, 6.943324e-01], [-1.344667e+00, 2.954041e-01, -1.775398e+00, 9.429817e-01, 5.882522e-01]], [[1.822126e+00, -1.102394e+00, 1.424323e+00, -5.826402e-01, -6.206231e-01], [1.647373e+00, 5.360171e-01, -8.933585e-01, -1.671687e+00, 1.831951e+00], [2.976965e-01, -1.234141e+00, -1.783669e+00, 1.057490e+00, -9.834046e-01], [1.834782e+00, 5.671279e-01, 1.595296e+00, 3.845050e-01, 1.126224e+00]], [[-1.060344e+00, 4.594917e-01, 4.141832e-01, 1.011409e+00, 1.625301e+00], [-1.540757e+00, -6.968490e-01, -1.010051e+00, -1.289138e+00, 5.124811e-01], [1.412619e+00, -3.060191e-01, -1.735112e+00, 1.878631e+00, 7.999972e-01], [7.907169e-01, -1.821713e+00, 1.635710e+00, -8.936803e-01, 7.040525e-01]]]> : tensor<3x4x5xf32>
-  %y0 = func.call @sort_168(%c0) : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>)
+  %y0 = func.call @sort_172(%c0) : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>)
   %c2 = arith.constant dense<[[[1.822126e+00, 4.594917e-01, 1.424323e+00, 1.011409e+00, 1.625301e+00], [1.647373e+00, 8.084385e-01, 4.294349e-01, 1.839592e+00, 1.831951e+00], [1.412619e+00, 1.747347e+00, 7.317733e-01, 1.878631e+00, 7.999972e-01], [1.834782e+00, 5.671279e-01, 1.635710e+00, 9.429817e-01, 1.126224e+00]], [[3.252351e-01, -1.102394e+00, 4.141832e-01, -5.826402e-01, -6.206231e-01], [8.711544e-01, 5.360171e-01, -8.933585e-01, -1.289138e+00, 1.364809e+00], [1.148113e+00, -3.060191e-01, -1.735112e+00, 1.057490e+00, 6.943324e-01], [7.907169e-01, 2.954041e-01, 1.595296e+00, 3.845050e-01, 7.040525e-01]], [[-1.060344e+00, -1.179655e+00, -5.323521e-01, -1.763148e+00, -1.267013e+00], [-1.540757e+00, -6.968490e-01, -1.010051e+00, -1.671687e+00, 5.124811e-01], [2.976965e-01, -1.234141e+00, -1.783669e+00, 5.073188e-01, -9.834046e-01], [-1.344667e+00, -1.821713e+00, -1.775398e+00, -8.936803e-01, 5.882522e-01]]]> : tensor<3x4x5xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3x4x5xf32>, tensor<3x4x5xf32>) -> ()
   return
 }
-func.func private @unique_169(%x0: tensor<37xi8>) -> (tensor<30xi8>, tensor<37xi64>) {
+func.func private @unique_173(%x0: tensor<37xi8>) -> (tensor<30xi8>, tensor<37xi64>) {
   %y0, %y1 = sparse.unique %x0 : (tensor<37xi8>) -> (tensor<30xi8>, tensor<37xi64>)
   return %y0, %y1 : tensor<30xi8>, tensor<37xi64>
 }
-func.func private @check_unique_169() -> () {
+func.func private @check_unique_173() -> () {
   %c0 = arith.constant dense<[88, 28, 8, 1, 62, 14, 98, -22, -29, -12, -11, 98, 13, -23, 10, 5, 60, 70, 6, -3, -15, 95, 48, 22, 6, 50, 56, 43, 35, 70, -23, 43, 47, -26, 2, 50, -26]> : tensor<37xi8>
-  %y0, %y1 = func.call @unique_169(%c0) : (tensor<37xi8>) -> (tensor<30xi8>, tensor<37xi64>)
+  %y0, %y1 = func.call @unique_173(%c0) : (tensor<37xi8>) -> (tensor<30xi8>, tensor<37xi64>)
   %c2 = arith.constant dense<[-29, -26, -23, -22, -15, -12, -11, -3, 1, 2, 5, 6, 8, 10, 13, 14, 22, 28, 35, 43, 47, 48, 50, 56, 60, 62, 70, 88, 95, 98]> : tensor<30xi8>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<30xi8>, tensor<30xi8>) -> ()
   %c4 = arith.constant dense<[27, 17, 12, 8, 25, 15, 29, 3, 0, 5, 6, 29, 14, 2, 13, 10, 24, 26, 11, 7, 4, 28, 21, 16, 11, 22, 23, 19, 18, 26, 2, 19, 20, 1, 9, 22, 1]> : tensor<37xi64>
   sparse.expect_close %y1, %c4 {atol = 1.0e-4} : (tensor<37xi64>, tensor<37xi64>) -> ()
   return
 }
-func.func private @radius_graph_170(%x0: tensor<9x3xf32>, %x1: tensor<f32>) -> (!sparse.coo<9x9xf32>) {
+func.func private @radius_graph_174(%x0: tensor<9x3xf32>, %x1: tensor<f32>) -> (!sparse.coo<9x9xf32>) {
   %found = sparse.radius_graph %x0, %x1 : (tensor<9x3xf32>, tensor<f32>) -> (!sparse.pattern<coo, 9x9>)
   %y0 = sparse.full_like %found, 1 : (!sparse.pattern<coo, 9x9>) -> (!sparse.coo<9x9xf32>)
   return %y0 : !sparse.coo<9x9xf32>
 }
-func.func private @check_radius_graph_170() -> () {
+func.func private @check_radius_graph_174() -> () {
   %c0 = arith.constant dense<[[3.627761e-01, -5.135110e-01, -1.793934e+00], [8.052136e-01, -3.700431e-01, -1.377716e+00], [-3.640712e-01, 6.982993e-01, -1.531935e+00], [-1.969508e+00, 8.239841e-01, -1.140248e+00], [-1.435883e+00, 1.198721e+00, 5.415939e-01], [1.786572e+00, 3.806966e-01, 1.515297e+00], [8.511695e-01, 1.731622e+00, -1.375132e+00], [6.779108e-01, -3.825985e-01, -1.740509e+00], [-3.299029e-01, 1.191694e+00, 7.836185e-01]]> : tensor<9x3xf32>
   %c1 = arith.constant dense<2.500000e+00> : tensor<f32>
-  %y0 = func.call @radius_graph_170(%c0, %c1) : (tensor<9x3xf32>, tensor<f32>) -> (!sparse.coo<9x9xf32>)
+  %y0 = func.call @radius_graph_174(%c0, %c1) : (tensor<9x3xf32>, tensor<f32>) -> (!sparse.coo<9x9xf32>)
   %c3 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 4, 4, 4, 5, 6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8], [1, 2, 6, 7, 0, 2, 6, 7, 0, 1, 3, 4, 6, 7, 8, 2, 4, 2, 3, 8, 8, 0, 1, 2, 7, 0, 1, 2, 6, 2, 4, 5]]> : tensor<2x32xi64>
   %c4 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<32xf32>
   %c5 = arith.constant dense<[9, 9]> : tensor<2xi64>
@@ -2802,14 +2878,14 @@ func.func private @check_radius_graph_170() -> () {
   sparse.expect_close %i7, %c8 {atol = 1.0e-4} : (tensor<2x32xi64>, tensor<2x32xi64>) -> ()
   return
 }
-func.func private @knn_graph_171(%x0: tensor<9x3xf32>) -> (!sparse.coo<9x9xf32>) {
+func.func private @knn_graph_175(%x0: tensor<9x3xf32>) -> (!sparse.coo<9x9xf32>) {
   %found = sparse.knn_graph %x0 {k = 2} : (tensor<9x3xf32>) -> (!sparse.pattern<coo, 9x9>)
   %y0 = sparse.full_like %found, 1 : (!sparse.pattern<coo, 9x9>) -> (!sparse.coo<9x9xf32>)
   return %y0 : !sparse.coo<9x9xf32>
 }
-func.func private @check_knn_graph_171() -> () {
+func.func private @check_knn_graph_175() -> () {
   %c0 = arith.constant dense<[[-4.778559e-01, 1.625549e+00, 1.801379e+00], [-2.930320e-01, -3.984138e-01, -5.226326e-01], [-1.902347e+00, 1.775279e+00, 1.318607e+00], [1.798361e+00, -4.307638e-01, -1.409258e+00], [1.990973e+00, 1.628100e+00, 9.246843e-01], [-1.900123e+00, 1.086956e+00, 5.397973e-01], [1.782531e+00, 5.668743e-01, -1.989649e+00], [-1.766132e+00, 6.823947e-01, 1.563233e+00], [-1.641432e+00, 8.286821e-01, -1.726718e+00]]> : tensor<9x3xf32>
-  %y0 = func.call @knn_graph_171(%c0) : (tensor<9x3xf32>) -> (!sparse.coo<9x9xf32>)
+  %y0 = func.call @knn_graph_175(%c0) : (tensor<9x3xf32>) -> (!sparse.coo<9x9xf32>)
   %c2 = arith.constant dense<[[0, 0, 1, 1, 2, 2, 3, 3, 4, 4, 5, 5, 6, 6, 7, 7, 8, 8], [2, 7, 3, 8, 5, 7, 1, 6, 0, 6, 2, 7, 1, 3, 2, 5, 1, 5]]> : tensor<2x18xi64>
   %c3 = arith.constant dense<[1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00, 1.000000e+00]> : tensor<18xf32>
   %c4 = arith.constant dense<[9, 9]> : tensor<2xi64>
@@ -2820,155 +2896,155 @@ func.func private @check_knn_graph_171() -> () {
   sparse.expect_close %i6, %c7 {atol = 1.0e-4} : (tensor<2x18xi64>, tensor<2x18xi64>) -> ()
   return
 }
-func.func private @sum_172(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
+func.func private @sum_176(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
   %y0 = sparse.sum %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   return %y0 : tensor<2x3x1xf32>
 }
-func.func private @check_sum_172() -> () {
+func.func private @check_sum_176() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 0, 2, 2, 2], [3, 0, 3, 1, 2, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.091220e+00, 6.415296e-01, 1.504715e+00, -3.569452e-01, 1.466914e+00, -7.064751e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @sum_172(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
+  %y0 = func.call @sum_176(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   %c5 = arith.constant dense<[[[0.000000e+00], [0.000000e+00], [1.091220e+00]], [[2.146245e+00], [0.000000e+00], [4.034940e-01]]]> : tensor<2x3x1xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2x3x1xf32>, tensor<2x3x1xf32>) -> ()
   return
 }
-func.func private @sum_173(%x0: tensor<37xf32>) -> (tensor<f32>) {
+func.func private @sum_177(%x0: tensor<37xf32>) -> (tensor<f32>) {
   %y0 = sparse.sum %x0 : (tensor<37xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_sum_173() -> () {
+func.func private @check_sum_177() -> () {
   %c0 = arith.constant dense<[-1.366538e+00, 8.063899e-01, -1.528429e+00, -1.781116e+00, -1.591838e+00, 5.833979e-01, 1.207193e+00, -5.702917e-01, 1.664107e+00, -1.623327e+00, -3.314180e-01, -7.326797e-01, 8.091978e-01, 1.409035e+00, -4.772709e-01, -1.320631e+00, -1.569207e+00, -6.157260e-01, 1.673177e+00, 8.201467e-01, 1.271077e+00, -1.060090e+00, 1.132329e+00, -1.174392e+00, 1.113411e+00, -9.332169e-01, 3.292373e-01, 8.605423e-01, 4.600028e-01, 1.451504e+00, -5.379496e-01, -3.553726e-01, -3.953045e-01, 1.439735e+00, -1.269973e+00, 1.219636e+00, 1.017951e+00]> : tensor<37xf32>
-  %y0 = func.call @sum_173(%c0) : (tensor<37xf32>) -> (tensor<f32>)
+  %y0 = func.call @sum_177(%c0) : (tensor<37xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<3.329915e-02> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @mean_174(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
+func.func private @mean_178(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
   %y0 = sparse.mean %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   return %y0 : tensor<2x3x1xf32>
 }
-func.func private @check_mean_174() -> () {
+func.func private @check_mean_178() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 1, 1, 1, 2], [0, 2, 0, 1, 2, 0]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[4.958885e-01, -3.725495e-01, 1.030126e+00, 1.716306e+00, -3.969867e-01, -1.647625e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @mean_174(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
+  %y0 = func.call @mean_178(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   %c5 = arith.constant dense<[[[0.000000e+00], [4.958885e-01], [0.000000e+00]], [[-3.725495e-01], [7.831486e-01], [-1.647625e+00]]]> : tensor<2x3x1xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2x3x1xf32>, tensor<2x3x1xf32>) -> ()
   return
 }
-func.func private @mean_175(%x0: tensor<37xf32>) -> (tensor<f32>) {
+func.func private @mean_179(%x0: tensor<37xf32>) -> (tensor<f32>) {
   %y0 = sparse.mean %x0 : (tensor<37xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_mean_175() -> () {
+func.func private @check_mean_179() -> () {
   %c0 = arith.constant dense<[-1.761258e+00, 1.075323e+00, -4.814700e-01, -4.782772e-01, 9.289735e-01, 1.103298e+00, 1.511606e+00, 1.791152e+00, -7.311028e-01, 6.114425e-01, 1.896307e+00, 3.257554e-01, 1.153031e+00, 4.394997e-01, -1.715749e+00, -4.264960e-01, 2.671145e-01, 7.573798e-01, 6.721002e-01, -1.491250e+00, 1.599776e+00, -8.349103e-01, -1.973174e+00, -3.464508e-01, -1.435306e+00, -8.368067e-01, 1.731090e+00, 1.355407e+00, -5.634106e-01, 1.356605e+00, 6.865762e-01, 9.616218e-01, 1.107664e+00, 1.522630e+00, 1.111351e+00, 8.164827e-01, -5.800581e-01]> : tensor<37xf32>
-  %y0 = func.call @mean_175(%c0) : (tensor<37xf32>) -> (tensor<f32>)
+  %y0 = func.call @mean_179(%c0) : (tensor<37xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<3.007153e-01> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @max_176(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
+func.func private @max_180(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
   %y0 = sparse.max %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   return %y0 : tensor<2x3x1xf32>
 }
-func.func private @check_max_176() -> () {
+func.func private @check_max_180() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 0, 1, 2, 2], [1, 0, 3, 2, 1, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.623807e+00, -8.962222e-01, 1.538591e+00, 4.333007e-01, 1.806713e+00, -1.140773e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @max_176(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
+  %y0 = func.call @max_180(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   %c5 = arith.constant dense<[[[0.000000e+00], [-1.623807e+00], [0.000000e+00]], [[1.538591e+00], [4.333007e-01], [1.806713e+00]]]> : tensor<2x3x1xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2x3x1xf32>, tensor<2x3x1xf32>) -> ()
   return
 }
-func.func private @max_177(%x0: tensor<37xf32>) -> (tensor<f32>) {
+func.func private @max_181(%x0: tensor<37xf32>) -> (tensor<f32>) {
   %y0 = sparse.max %x0 : (tensor<37xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_max_177() -> () {
+func.func private @check_max_181() -> () {
   %c0 = arith.constant dense<[-1.075145e+00, -6.448115e-01, -2.909376e-01, -1.787639e+00, -7.785710e-01, -5.520702e-01, 1.456037e+00, -1.673715e+00, 9.435896e-01, 1.916204e+00, 1.199217e+00, 9.874051e-01, 1.904181e+00, 1.496428e+00, 3.764589e-01, 4.567603e-01, 5.758896e-01, 1.915325e+00, -1.164422e+00, 6.283133e-01, 1.238935e+00, 1.205984e+00, -1.914566e+00, -1.119780e+00, 7.703435e-01, -1.025912e+00, -8.775907e-01, 4.115866e-01, 1.291228e+00, 3.842092e-01, -5.377113e-01, -2.601707e-01, 1.369325e+00, -1.398605e+00, -1.837514e+00, -1.233168e+00, 7.605211e-01]> : tensor<37xf32>
-  %y0 = func.call @max_177(%c0) : (tensor<37xf32>) -> (tensor<f32>)
+  %y0 = func.call @max_181(%c0) : (tensor<37xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<1.916204e+00> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @min_178(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
+func.func private @min_182(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>) {
   %y0 = sparse.min %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   return %y0 : tensor<2x3x1xf32>
 }
-func.func private @check_min_178() -> () {
+func.func private @check_min_182() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 0, 1, 2, 2], [0, 0, 1, 3, 1, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[7.331579e-01, -6.944131e-01, -9.729529e-01, 7.120652e-01, 2.990804e-01, -8.947506e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @min_178(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
+  %y0 = func.call @min_182(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2x3x1xf32>)
   %c5 = arith.constant dense<[[[7.331579e-01], [0.000000e+00], [0.000000e+00]], [[-9.729529e-01], [7.120652e-01], [-8.947506e-01]]]> : tensor<2x3x1xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2x3x1xf32>, tensor<2x3x1xf32>) -> ()
   return
 }
-func.func private @min_179(%x0: tensor<37xf32>) -> (tensor<f32>) {
+func.func private @min_183(%x0: tensor<37xf32>) -> (tensor<f32>) {
   %y0 = sparse.min %x0 : (tensor<37xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_min_179() -> () {
+func.func private @check_min_183() -> () {
   %c0 = arith.constant dense<[1.302364e+00, 3.345375e-01, -8.170605e-01, 9.305604e-01, 1.209395e+00, 1.123503e+00, 1.277662e+00, -1.924677e+00, 3.943631e-01, -5.853012e-01, -1.915357e+00, -1.412430e+00, -1.943138e+00, -4.751381e-01, -1.502260e+00, 5.562032e-01, 1.392281e+00, -1.256130e+00, 1.268369e+00, -1.270863e+00, 2.541748e-01, 6.223378e-01, 1.966312e+00, 1.905622e+00, 5.578387e-01, 1.400812e+00, 5.807756e-01, 1.941535e+00, 1.045720e+00, 1.713341e+00, 4.802800e-01, -1.631688e+00, -3.954637e-01, -5.774314e-01, -1.969896e+00, 1.516079e+00, -1.741416e+00]> : tensor<37xf32>
-  %y0 = func.call @min_179(%c0) : (tensor<37xf32>) -> (tensor<f32>)
+  %y0 = func.call @min_183(%c0) : (tensor<37xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<-1.969896e+00> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @argmax_180(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<i64>) {
+func.func private @argmax_184(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<i64>) {
   %y0 = sparse.argmax %x0 : (!sparse.csr<2x3x4xf32>) -> (tensor<i64>)
   return %y0 : tensor<i64>
 }
-func.func private @check_argmax_180() -> () {
+func.func private @check_argmax_184() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 0, 1, 2, 2], [1, 0, 1, 0, 0, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[7.817140e-01, 1.271241e+00, 1.514231e+00, -8.847998e-01, -4.257828e-01, 1.685845e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @argmax_180(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<i64>)
+  %y0 = func.call @argmax_184(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<i64>)
   %c5 = arith.constant dense<23> : tensor<i64>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<i64>, tensor<i64>) -> ()
   return
 }
-func.func private @argmax_181(%x0: !sparse.csr<5x7xf32>) -> (tensor<7xi64>) {
+func.func private @argmax_185(%x0: !sparse.csr<5x7xf32>) -> (tensor<7xi64>) {
   %y0 = sparse.argmax %x0 {axis = 0} : (!sparse.csr<5x7xf32>) -> (tensor<7xi64>)
   return %y0 : tensor<7xi64>
 }
-func.func private @check_argmax_181() -> () {
+func.func private @check_argmax_185() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 2, 2, 3], [0, 1, 2, 3, 4, 5, 6, 1, 2, 3, 0, 3, 4, 5, 6]]> : tensor<2x15xi64>
   %c1 = arith.constant dense<[1.805373e+00, -1.983063e+00, 8.149135e-01, -3.890311e-01, 1.884636e+00, -6.309811e-01, -1.473503e+00, -6.869400e-01, 7.937669e-01, 1.251748e+00, -1.107014e+00, -1.243031e+00, -3.334674e-01, 5.570120e-01, 9.776899e-01]> : tensor<15xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x15xi64>, tensor<15xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
-  %y0 = func.call @argmax_181(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<7xi64>)
+  %y0 = func.call @argmax_185(%c3) : (!sparse.csr<5x7xf32>) -> (tensor<7xi64>)
   %c5 = arith.constant dense<[0, 2, 0, 1, 0, 2, 3]> : tensor<7xi64>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<7xi64>, tensor<7xi64>) -> ()
   return
 }
-func.func private @argmax_182(%x0: tensor<37xf32>) -> (tensor<i64>) {
+func.func private @argmax_186(%x0: tensor<37xf32>) -> (tensor<i64>) {
   %y0 = sparse.argmax %x0 {axis = 0} : (tensor<37xf32>) -> (tensor<i64>)
   return %y0 : tensor<i64>
 }
-func.func private @check_argmax_182() -> () {
+func.func private @check_argmax_186() -> () {
   %c0 = arith.constant dense<[9.929531e-01, -5.577452e-01, 1.565402e+00, 1.521883e+00, -1.653326e+00, 5.940458e-01, 1.944176e+00, 6.941285e-01, -1.436703e+00, 9.614685e-01, 6.336543e-01, -9.735162e-01, -1.570079e+00, -1.047491e+00, 1.582192e+00, -4.668155e-01, 7.209525e-01, 1.750409e+00, 4.056607e-01, -8.407416e-01, -1.374773e+00, 1.759075e+00, 5.880023e-01, -1.361176e+00, -1.904337e+00, -5.728061e-01, -7.293247e-01, 1.533513e+00, -1.636011e+00, 3.143725e-01, -1.657060e+00, -1.761080e+00, 5.391573e-01, 1.769387e+00, -7.410039e-01, 9.267356e-01, -4.995838e-01]> : tensor<37xf32>
-  %y0 = func.call @argmax_182(%c0) : (tensor<37xf32>) -> (tensor<i64>)
+  %y0 = func.call @argmax_186(%c0) : (tensor<37xf32>) -> (tensor<i64>)
   %c2 = arith.constant dense<6> : tensor<i64>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<i64>, tensor<i64>) -> ()
   return
 }
-func.func private @sum_183(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
+func.func private @sum_187(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
   %y0 = sparse.sum %x0 {axes = [0]} : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   return %y0 : !sparse.coo<3x4xf32>
 }
-func.func private @check_sum_183() -> () {
+func.func private @check_sum_187() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 0, 1, 1, 2], [0, 0, 3, 2, 3, 1]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.065225e+00, 3.604637e-01, 7.314779e-01, 1.041869e+00, -1.750846e+00, -8.545167e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @sum_183(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
+  %y0 = func.call @sum_187(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   %c5 = arith.constant dense<[[0, 0, 1, 1, 2, 2], [0, 3, 2, 3, 0, 1]]> : tensor<2x6xi64>
   %c6 = arith.constant dense<[3.604637e-01, 7.314779e-01, 1.041869e+00, -1.750846e+00, -1.065225e+00, -8.545167e-01]> : tensor<6xf32>
   %c7 = arith.constant dense<[3, 4]> : tensor<2xi64>
@@ -2979,16 +3055,16 @@ func.func private @check_sum_183() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x6xi64>, tensor<2x6xi64>) -> ()
   return
 }
-func.func private @sum_184(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
+func.func private @sum_188(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
   %y0 = sparse.sum %x0 {axes = [1], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   return %y0 : !sparse.csr<2x1x4xf32>
 }
-func.func private @check_sum_184() -> () {
+func.func private @check_sum_188() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 0, 1, 1, 2], [0, 1, 3, 1, 3, 0]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.308177e+00, 5.945869e-01, -1.530805e+00, -1.609919e+00, -1.859276e+00, -1.696564e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @sum_184(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
+  %y0 = func.call @sum_188(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [0, 0, 0, 0], [0, 0, 1, 3]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[-1.308177e+00, -1.696564e+00, -1.015332e+00, -3.390081e+00]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 1, 4]> : tensor<3xi64>
@@ -2999,16 +3075,16 @@ func.func private @check_sum_184() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @mean_185(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
+func.func private @mean_189(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
   %y0 = sparse.mean %x0 {axes = [0]} : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   return %y0 : !sparse.coo<3x4xf32>
 }
-func.func private @check_mean_185() -> () {
+func.func private @check_mean_189() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 1, 2, 2, 2], [2, 2, 3, 0, 2, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.557420e+00, -1.547116e+00, -1.061211e+00, 1.466389e+00, -5.426762e-01, -1.190138e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @mean_185(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
+  %y0 = func.call @mean_189(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 2, 2, 2], [2, 2, 3, 0, 2, 3]]> : tensor<2x6xi64>
   %c6 = arith.constant dense<[-1.547116e+00, -1.557420e+00, -1.061211e+00, 1.466389e+00, -5.426762e-01, -1.190138e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[3, 4]> : tensor<2xi64>
@@ -3019,16 +3095,16 @@ func.func private @check_mean_185() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x6xi64>, tensor<2x6xi64>) -> ()
   return
 }
-func.func private @mean_186(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
+func.func private @mean_190(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
   %y0 = sparse.mean %x0 {axes = [1], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   return %y0 : !sparse.csr<2x1x4xf32>
 }
-func.func private @check_mean_186() -> () {
+func.func private @check_mean_190() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 1, 2], [2, 0, 0, 2, 3, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.920653e+00, 1.411331e+00, -3.244321e-01, -1.958490e+00, -1.048403e+00, 1.749347e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @mean_186(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
+  %y0 = func.call @mean_190(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [0, 0, 0, 0], [2, 0, 2, 3]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[1.920653e+00, 5.434493e-01, -1.958490e+00, 3.504721e-01]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 1, 4]> : tensor<3xi64>
@@ -3039,16 +3115,16 @@ func.func private @check_mean_186() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @max_187(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
+func.func private @max_191(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
   %y0 = sparse.max %x0 {axes = [0]} : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   return %y0 : !sparse.coo<3x4xf32>
 }
-func.func private @check_max_187() -> () {
+func.func private @check_max_191() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 1, 1, 2, 2], [1, 0, 2, 3, 0, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-5.992096e-01, -1.858134e+00, -7.532945e-01, -2.637343e-01, 1.534491e+00, -1.909048e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @max_187(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
+  %y0 = func.call @max_191(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   %c5 = arith.constant dense<[[0, 0, 1, 1, 2, 2], [0, 1, 2, 3, 0, 3]]> : tensor<2x6xi64>
   %c6 = arith.constant dense<[-1.858134e+00, -5.992096e-01, -7.532945e-01, -2.637343e-01, 1.534491e+00, -1.909048e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[3, 4]> : tensor<2xi64>
@@ -3059,16 +3135,16 @@ func.func private @check_max_187() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x6xi64>, tensor<2x6xi64>) -> ()
   return
 }
-func.func private @max_188(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
+func.func private @max_192(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
   %y0 = sparse.max %x0 {axes = [1], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   return %y0 : !sparse.csr<2x1x4xf32>
 }
-func.func private @check_max_188() -> () {
+func.func private @check_max_192() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 0, 1, 2, 2], [1, 0, 1, 1, 1, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.672072e+00, 1.890443e+00, -1.090040e+00, 9.408330e-01, 1.876724e+00, -6.485238e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @max_188(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
+  %y0 = func.call @max_192(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [0, 0, 0, 0], [1, 0, 1, 3]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[1.672072e+00, 1.890443e+00, 1.876724e+00, -6.485238e-01]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 1, 4]> : tensor<3xi64>
@@ -3079,16 +3155,16 @@ func.func private @check_max_188() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @min_189(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
+func.func private @min_193(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>) {
   %y0 = sparse.min %x0 {axes = [0]} : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   return %y0 : !sparse.coo<3x4xf32>
 }
-func.func private @check_min_189() -> () {
+func.func private @check_min_193() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 0, 0, 1, 2], [1, 0, 2, 3, 1, 0]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.444417e+00, -1.604522e+00, 9.934236e-01, -1.869581e+00, -9.835324e-01, -3.294280e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @min_189(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
+  %y0 = func.call @min_193(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.coo<3x4xf32>)
   %c5 = arith.constant dense<[[0, 0, 0, 1, 2], [0, 2, 3, 1, 0]]> : tensor<2x5xi64>
   %c6 = arith.constant dense<[-1.604522e+00, 9.934236e-01, -1.869581e+00, -9.835324e-01, -3.294280e-01]> : tensor<5xf32>
   %c7 = arith.constant dense<[3, 4]> : tensor<2xi64>
@@ -3099,16 +3175,16 @@ func.func private @check_min_189() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x5xi64>, tensor<2x5xi64>) -> ()
   return
 }
-func.func private @min_190(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
+func.func private @min_194(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>) {
   %y0 = sparse.min %x0 {axes = [1], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   return %y0 : !sparse.csr<2x1x4xf32>
 }
-func.func private @check_min_190() -> () {
+func.func private @check_min_194() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 1, 1, 2, 2], [0, 3, 1, 2, 1, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-6.779254e-01, -7.723479e-01, -1.561650e+00, 8.937235e-01, 1.091597e+00, 1.913758e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @min_190(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
+  %y0 = func.call @min_194(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x1x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [0, 0, 0, 0], [0, 1, 2, 3]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[-6.779254e-01, -1.561650e+00, 8.937235e-01, -7.723479e-01]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 1, 4]> : tensor<3xi64>
@@ -3119,133 +3195,133 @@ func.func private @check_min_190() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @prod_191(%x0: tensor<3x5xi8>) -> (tensor<3xi64>) {
+func.func private @prod_195(%x0: tensor<3x5xi8>) -> (tensor<3xi64>) {
   %y0 = sparse.prod %x0 {axes = [1]} : (tensor<3x5xi8>) -> (tensor<3xi64>)
   return %y0 : tensor<3xi64>
 }
-func.func private @check_prod_191() -> () {
+func.func private @check_prod_195() -> () {
   %c0 = arith.constant dense<[[82, -106, -95, -42, -45], [39, 46, 53, 11, 108], [31, -32, -64, 58, -91]]> : tensor<3x5xi8>
-  %y0 = func.call @prod_191(%c0) : (tensor<3x5xi8>) -> (tensor<3xi64>)
+  %y0 = func.call @prod_195(%c0) : (tensor<3x5xi8>) -> (tensor<3xi64>)
   %c2 = arith.constant dense<[1560648600, 112957416, -335089664]> : tensor<3xi64>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xi64>, tensor<3xi64>) -> ()
   return
 }
-func.func private @prod_192(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
+func.func private @prod_196(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
   %y0 = sparse.prod %x0 {axes = [1, 2]} : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   return %y0 : tensor<2xf32>
 }
-func.func private @check_prod_192() -> () {
+func.func private @check_prod_196() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 0, 0, 2, 2], [1, 0, 2, 3, 0, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.001368e+00, 1.002229e+00, 1.014585e+00, -9.937255e-01, -1.012370e+00, 9.975773e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @prod_192(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
+  %y0 = func.call @prod_196(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   %c5 = arith.constant dense<[-1.001368e+00, 1.020488e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   return
 }
-func.func private @prod_193(%x0: !sparse.csr<9x4xf32>) -> (tensor<1x4xf32>) {
+func.func private @prod_197(%x0: !sparse.csr<9x4xf32>) -> (tensor<1x4xf32>) {
   %y0 = sparse.prod %x0 {axes = [0], keep_dims} : (!sparse.csr<9x4xf32>) -> (tensor<1x4xf32>)
   return %y0 : tensor<1x4xf32>
 }
-func.func private @check_prod_193() -> () {
+func.func private @check_prod_197() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8, 8, 8], [1, 2, 3, 2, 3, 0, 1, 2, 0, 1, 3, 0, 1, 2, 3, 0, 1, 2, 1, 2, 3, 0, 1, 2, 3]]> : tensor<2x25xi64>
   %c1 = arith.constant dense<[-9.982733e-01, 9.995382e-01, -1.014709e+00, 1.000127e+00, -1.004370e+00, 1.013147e+00, 1.006999e+00, -1.013196e+00, -9.897944e-01, 9.820117e-01, 1.007262e+00, -9.898854e-01, -1.007353e+00, 9.830562e-01, -1.019853e+00, -1.011614e+00, -9.900311e-01, 1.011229e+00, 9.861320e-01, -1.007470e+00, 9.994373e-01, 1.017991e+00, -1.005363e+00, 9.833684e-01, -9.957600e-01]> : tensor<25xf32>
   %c2 = arith.constant dense<[9, 4]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x25xi64>, tensor<25xf32>, tensor<2xi64>) -> (!sparse.csr<9x4xf32>)
-  %y0 = func.call @prod_193(%c3) : (!sparse.csr<9x4xf32>) -> (tensor<1x4xf32>)
+  %y0 = func.call @prod_197(%c3) : (!sparse.csr<9x4xf32>) -> (tensor<1x4xf32>)
   %c5 = arith.constant dense<[[-1.022259e+00, 9.760760e-01, 9.975256e-01, 1.041898e+00]]> : tensor<1x4xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<1x4xf32>, tensor<1x4xf32>) -> ()
   return
 }
-func.func private @norm_194(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
+func.func private @norm_198(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
   %y0 = sparse.norm %x0 {axes = [1, 2]} : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   return %y0 : tensor<2xf32>
 }
-func.func private @check_norm_194() -> () {
+func.func private @check_norm_198() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 1, 1, 1, 2], [2, 1, 0, 1, 3, 0]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[5.906618e-01, -1.440474e+00, 8.426602e-01, 5.026271e-01, -1.457750e+00, -1.095070e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @norm_194(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
+  %y0 = func.call @norm_198(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   %c5 = arith.constant dense<[5.906618e-01, 2.522278e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   return
 }
-func.func private @norm_195(%x0: !sparse.coo<9x4xf32>) -> (tensor<1x4xf32>) {
+func.func private @norm_199(%x0: !sparse.coo<9x4xf32>) -> (tensor<1x4xf32>) {
   %y0 = sparse.norm %x0 {axes = [0], keep_dims} : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
   return %y0 : tensor<1x4xf32>
 }
-func.func private @check_norm_195() -> () {
+func.func private @check_norm_199() -> () {
   %c0 = arith.constant dense<[[1, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 6, 6, 6, 7, 7, 7, 8, 8, 8, 8], [0, 1, 2, 0, 1, 0, 1, 2, 3, 0, 2, 3, 0, 1, 0, 1, 2, 0, 1, 2, 0, 1, 2, 3]]> : tensor<2x24xi64>
   %c1 = arith.constant dense<[3.031726e-01, -1.172773e+00, -6.210942e-01, -8.428489e-01, -1.791429e+00, 1.801281e+00, 1.514638e+00, 1.147101e+00, 1.082439e+00, 3.780673e-01, -1.134641e+00, -1.427150e+00, 1.411558e+00, -1.016859e+00, 1.572232e+00, -8.244277e-01, -1.177064e+00, 1.810673e+00, -1.508529e+00, 1.306096e+00, -5.935928e-01, 1.247219e+00, -1.151241e+00, 3.435985e-01]> : tensor<24xf32>
   %c2 = arith.constant dense<[9, 4]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x24xi64>, tensor<24xf32>, tensor<2xi64>) -> (!sparse.coo<9x4xf32>)
-  %y0 = func.call @norm_195(%c3) : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
+  %y0 = func.call @norm_199(%c3) : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
   %c5 = arith.constant dense<[[3.505018e+00, 3.524719e+00, 2.721347e+00, 1.823867e+00]]> : tensor<1x4xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<1x4xf32>, tensor<1x4xf32>) -> ()
   return
 }
-func.func private @norm_196(%x0: tensor<5x19xf32>) -> (tensor<f32>) {
+func.func private @norm_200(%x0: tensor<5x19xf32>) -> (tensor<f32>) {
   %y0 = sparse.norm %x0 : (tensor<5x19xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_norm_196() -> () {
+func.func private @check_norm_200() -> () {
   %c0 = arith.constant dense<[[9.526474e-01, -1.361506e+00, -1.319743e+00, 1.577260e+00, -1.645982e+00, 1.153734e+00, 6.143508e-01, 1.373520e+00, -1.889755e+00, 1.073412e+00, -1.843028e+00, 1.603866e+00, 1.107342e+00, -1.427013e+00, 1.363156e+00, -1.691152e+00, 4.376592e-01, -1.770435e+00, 5.971143e-01], [1.521751e+00, 1.034966e+00, -9.794370e-01, -3.552867e-01, -6.300010e-01, -1.145596e+00, -1.038608e+00, -1.921902e+00, -1.239185e+00, -1.846926e+00, -5.200034e-01, -1.367528e+00, -9.059039e-01, -5.811929e-01, 1.021243e+00, -1.271327e+00, -5.895647e-01, 7.092268e-01, 1.686507e+00], [1.323469e+00, 1.567736e+00, -8.397296e-01, -5.797580e-01, -1.687354e+00, 1.250099e+00, 1.558018e+00, -1.901958e+00, 1.302682e+00, -1.333377e+00, -1.142946e+00, 3.828543e-01, -8.545578e-01, 2.534302e-01, 9.209311e-01, 1.568450e+00, 1.424125e+00, -1.802546e+00, -1.991820e+00], [1.172622e+00, -4.596367e-01, 1.345158e+00, -1.815268e+00, 1.761260e+00, -4.569845e-01, 8.855089e-01, -5.834173e-01, 3.214158e-01, -5.462437e-01, 4.705836e-01, -6.523511e-01, 7.966001e-01, -1.218417e+00, 3.288409e-01, 2.892631e-01, -5.965164e-01, 4.756648e-01, -5.142555e-01], [5.357378e-01, 1.483768e+00, 3.285296e-01, -1.412565e+00, 7.957139e-01, 6.327695e-01, -1.110083e+00, -1.032700e+00, -9.146784e-01, -5.520163e-01, 1.708050e+00, -8.794411e-01, -6.567886e-01, -1.808578e+00, 1.412125e+00, 9.110293e-01, 1.050506e+00, 1.776324e+00, -1.844944e+00]]> : tensor<5x19xf32>
-  %y0 = func.call @norm_196(%c0) : (tensor<5x19xf32>) -> (tensor<f32>)
+  %y0 = func.call @norm_200(%c0) : (tensor<5x19xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<1.172447e+01> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @logsumexp_197(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
+func.func private @logsumexp_201(%x0: !sparse.csr<2x3x4xf32>) -> (tensor<2xf32>) {
   %y0 = sparse.logsumexp %x0 {axes = [1, 2]} : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   return %y0 : tensor<2xf32>
 }
-func.func private @check_logsumexp_197() -> () {
+func.func private @check_logsumexp_201() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 1, 1, 2, 2, 2], [2, 0, 2, 0, 2, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.407635e+00, -1.724865e+00, -1.782259e+00, 1.542812e+00, 1.892219e+00, -4.513621e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @logsumexp_197(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
+  %y0 = func.call @logsumexp_201(%c3) : (!sparse.csr<2x3x4xf32>) -> (tensor<2xf32>)
   %c5 = arith.constant dense<[1.407635e+00, 2.509194e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   return
 }
-func.func private @logsumexp_198(%x0: !sparse.coo<9x4xf32>) -> (tensor<1x4xf32>) {
+func.func private @logsumexp_202(%x0: !sparse.coo<9x4xf32>) -> (tensor<1x4xf32>) {
   %y0 = sparse.logsumexp %x0 {axes = [0], keep_dims} : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
   return %y0 : tensor<1x4xf32>
 }
-func.func private @check_logsumexp_198() -> () {
+func.func private @check_logsumexp_202() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 7, 7, 7, 8, 8, 8, 8], [0, 1, 2, 0, 1, 2, 3, 1, 2, 3, 0, 1, 2, 3, 0, 2, 3, 0, 1, 2, 3, 1, 2, 3, 0, 1, 2, 3]]> : tensor<2x28xi64>
   %c1 = arith.constant dense<[7.572961e-01, 1.251313e+00, 1.536942e+00, 1.192646e+00, -1.840126e+00, -1.764263e+00, -1.385536e+00, 1.869171e+00, 7.612073e-01, 9.841314e-01, -1.344860e+00, 1.354361e+00, -2.905171e-01, 5.882182e-01, -1.623140e+00, 1.521509e+00, 1.417284e+00, -1.494071e+00, -5.652571e-01, 1.718346e+00, 1.921925e+00, -1.911733e+00, -3.221528e-01, -5.662571e-01, 1.479046e+00, 4.257280e-01, -1.717808e+00, -6.829434e-01]> : tensor<28xf32>
   %c2 = arith.constant dense<[9, 4]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x28xi64>, tensor<28xf32>, tensor<2xi64>) -> (!sparse.coo<9x4xf32>)
-  %y0 = func.call @logsumexp_198(%c3) : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
+  %y0 = func.call @logsumexp_202(%c3) : (!sparse.coo<9x4xf32>) -> (tensor<1x4xf32>)
   %c5 = arith.constant dense<[[2.351314e+00, 2.788565e+00, 2.932200e+00, 2.818949e+00]]> : tensor<1x4xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<1x4xf32>, tensor<1x4xf32>) -> ()
   return
 }
-func.func private @logsumexp_199(%x0: tensor<5x19xf32>) -> (tensor<f32>) {
+func.func private @logsumexp_203(%x0: tensor<5x19xf32>) -> (tensor<f32>) {
   %y0 = sparse.logsumexp %x0 : (tensor<5x19xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_logsumexp_199() -> () {
+func.func private @check_logsumexp_203() -> () {
   %c0 = arith.constant dense<[[-1.139437e+00, -1.389488e+00, -1.804378e+00, 8.098646e-01, -3.654486e-01, -8.800724e-01, 1.968495e+00, 8.333313e-01, -4.448723e-01, -8.434122e-01, -7.634097e-01, 3.987778e-01, -1.709952e+00, 1.717036e+00, -5.202993e-01, 8.465287e-01, 9.420007e-01, -1.010344e+00, 1.788068e+00], [-9.059657e-01, 1.538366e+00, 1.477951e+00, -8.513944e-01, -5.728335e-01, -1.685603e+00, 1.599054e+00, -1.006357e+00, -1.205144e+00, -6.882543e-01, 9.396521e-01, 1.117678e+00, 1.769552e+00, -1.924600e+00, 1.754912e+00, -4.740944e-01, 5.160283e-01, 5.108559e-01, 3.359832e-01], [6.073610e-01, 3.865659e-01, -7.858557e-01, 3.603396e-01, 4.448366e-01, 1.421278e+00, 3.372997e-01, 2.706510e-01, 1.410327e+00, 1.655172e+00, -3.102793e-01, -1.325233e+00, -1.873042e+00, -1.641211e+00, -1.098892e+00, -8.780512e-01, 5.220407e-01, 1.537316e+00, 1.911892e+00], [-1.291918e+00, -1.041090e+00, 1.440669e+00, -4.472320e-01, 1.357346e+00, 1.916448e+00, 1.424628e+00, -1.217715e+00, 4.150337e-01, 1.924801e+00, 5.018958e-01, 8.293006e-01, -9.316649e-01, 9.397075e-01, 1.442106e+00, -1.357774e+00, 8.249269e-01, 1.789320e+00, -1.345158e+00], [1.804087e+00, -6.103047e-01, 9.503838e-01, -3.132457e-01, -1.489237e+00, -7.011153e-01, 1.951221e+00, -1.138779e+00, -1.377694e+00, 1.659091e+00, 4.257141e-01, 1.340199e+00, -1.636239e+00, -1.395863e+00, -3.287324e-01, -1.775951e+00, 1.592124e+00, 1.507860e+00, 8.563846e-01]]> : tensor<5x19xf32>
-  %y0 = func.call @logsumexp_199(%c0) : (tensor<5x19xf32>) -> (tensor<f32>)
+  %y0 = func.call @logsumexp_203(%c0) : (tensor<5x19xf32>) -> (tensor<f32>)
   %c2 = arith.constant dense<5.311778e+00> : tensor<f32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @prod_200(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
+func.func private @prod_204(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
   %y0 = sparse.prod %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   return %y0 : !sparse.csr<2x3x1xf32>
 }
-func.func private @check_prod_200() -> () {
+func.func private @check_prod_204() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [1, 0, 1, 1, 2, 2], [1, 0, 0, 2, 0, 1]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.007483e+00, -9.994098e-01, -1.004455e+00, -9.995277e-01, 1.011059e+00, -9.920658e-01]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @prod_200(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
+  %y0 = func.call @prod_204(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [1, 0, 1, 2], [0, 0, 0, 0]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[-1.007483e+00, -9.994098e-01, 1.003981e+00, -1.003037e+00]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 3, 1]> : tensor<3xi64>
@@ -3256,16 +3332,16 @@ func.func private @check_prod_200() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @norm_201(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
+func.func private @norm_205(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
   %y0 = sparse.norm %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   return %y0 : !sparse.csr<2x3x1xf32>
 }
-func.func private @check_norm_201() -> () {
+func.func private @check_norm_205() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [3, 1, 0, 2, 0, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-6.139708e-01, 1.449156e+00, 1.864193e+00, -1.624168e+00, 1.450992e+00, 1.747145e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @norm_201(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
+  %y0 = func.call @norm_205(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [2, 0, 1, 2], [0, 0, 0, 0]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[6.139708e-01, 1.449156e+00, 2.472476e+00, 2.271099e+00]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 3, 1]> : tensor<3xi64>
@@ -3276,16 +3352,16 @@ func.func private @check_norm_201() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @logsumexp_202(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
+func.func private @logsumexp_206(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>) {
   %y0 = sparse.logsumexp %x0 {axes = [2], keep_dims} : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   return %y0 : !sparse.csr<2x3x1xf32>
 }
-func.func private @check_logsumexp_202() -> () {
+func.func private @check_logsumexp_206() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [1, 3, 0, 3, 0, 3]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.110693e+00, -8.307527e-01, 1.041525e+00, -1.526190e+00, 7.207648e-01, -1.815578e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @logsumexp_202(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
+  %y0 = func.call @logsumexp_206(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x1xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1], [2, 0, 1, 2], [0, 0, 0, 0]]> : tensor<3x4xi64>
   %c6 = arith.constant dense<[1.110693e+00, -8.307527e-01, 1.115436e+00, 7.969434e-01]> : tensor<4xf32>
   %c7 = arith.constant dense<[2, 3, 1]> : tensor<3xi64>
@@ -3296,49 +3372,49 @@ func.func private @check_logsumexp_202() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x4xi64>, tensor<3x4xi64>) -> ()
   return
 }
-func.func private @cumsum_203(%x0: tensor<37xf32>) -> (tensor<37xf32>) {
+func.func private @cumsum_207(%x0: tensor<37xf32>) -> (tensor<37xf32>) {
   %y0 = sparse.cumsum %x0 : (tensor<37xf32>) -> (tensor<37xf32>)
   return %y0 : tensor<37xf32>
 }
-func.func private @check_cumsum_203() -> () {
+func.func private @check_cumsum_207() -> () {
   %c0 = arith.constant dense<[8.575667e-01, -7.818684e-01, 2.516820e-01, -2.777689e-01, 9.865405e-01, -7.386485e-01, -9.032064e-01, -3.382991e-01, -8.952357e-01, -8.594253e-01, -1.042661e+00, -4.300320e-01, -1.345509e+00, -6.472030e-01, -8.388132e-01, 6.396598e-01, 3.188949e-01, -1.820553e+00, 1.508162e+00, -1.696622e+00, 1.306595e+00, -1.568910e+00, -1.663060e+00, -1.868851e+00, 1.570613e+00, -1.822112e+00, 4.176065e-01, -1.213510e+00, 1.641954e+00, 1.677379e+00, 5.440698e-01, 1.393457e+00, -1.964609e+00, -4.527320e-01, 8.429008e-01, -1.177985e+00, -5.303914e-01]> : tensor<37xf32>
-  %y0 = func.call @cumsum_203(%c0) : (tensor<37xf32>) -> (tensor<37xf32>)
+  %y0 = func.call @cumsum_207(%c0) : (tensor<37xf32>) -> (tensor<37xf32>)
   %c2 = arith.constant dense<[8.575667e-01, 7.569832e-02, 3.273803e-01, 4.961145e-02, 1.036152e+00, 2.975035e-01, -6.057029e-01, -9.440020e-01, -1.839238e+00, -2.698663e+00, -3.741324e+00, -4.171357e+00, -5.516866e+00, -6.164069e+00, -7.002882e+00, -6.363222e+00, -6.044327e+00, -7.864881e+00, -6.356719e+00, -8.053341e+00, -6.746745e+00, -8.315656e+00, -9.978715e+00, -1.184757e+01, -1.027695e+01, -1.209907e+01, -1.168146e+01, -1.289497e+01, -1.125302e+01, -9.575637e+00, -9.031567e+00, -7.638109e+00, -9.602718e+00, -1.005545e+01, -9.212550e+00, -1.039053e+01, -1.092093e+01]> : tensor<37xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<37xf32>, tensor<37xf32>) -> ()
   return
 }
-func.func private @cumsum_204(%x0: tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>) {
+func.func private @cumsum_208(%x0: tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>) {
   %y0 = sparse.cumsum %x0 {axis = 0} : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>)
   return %y0 : tensor<3x4x5xf32>
 }
-func.func private @check_cumsum_204() -> () {
+func.func private @check_cumsum_208() -> () {
   %c0 = arith.constant dense<[[[-1.669081e+00, -8.553410e-01, 6.868410e-01, -9.748756e-01, -1.151708e+00], [1.522715e+00, -1.032414e+00, 2.628576e-01, 1.871750e+00, -1.317471e+00], [1.309542e+00, 6.762341e-01, -1.813158e+00, -5.797373e-01, 7.142231e-01], [9.217012e-01, -5.258385e-01, -1.856946e+00, -1.915914e+00, -9.487751e-01]], [[-1.456076e+00, -7.167193e-01, -1.989780e+00, 9.969335e-01, -3.629133e-01], [-1.889791e+00, -8.021896e-01, -5.514590e-01, 3.743521e-01, 1.249816e+00], [-6.778982e-01, -1.209619e+00, -1.480733e+00, 1.123194e+00, -8.751355e-01], [1.429433e+00, -1.365599e+00, 1.433330e+00, 1.241445e+00, 9.510903e-01]], [[1.084750e+00, -9.760984e-01, 1.397815e+00, 1.586828e+00, 8.564532e-01], [1.502688e+00, 8.773727e-01, -1.137151e+00, -8.313456e-01, -1.913604e+00], [-1.382406e+00, -5.514665e-01, 1.996516e+00, -3.755072e-01, -1.106885e+00], [1.073699e+00, 1.769677e+00, -1.202496e+00, 6.801122e-01, 1.960693e+00]]]> : tensor<3x4x5xf32>
-  %y0 = func.call @cumsum_204(%c0) : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>)
+  %y0 = func.call @cumsum_208(%c0) : (tensor<3x4x5xf32>) -> (tensor<3x4x5xf32>)
   %c2 = arith.constant dense<[[[-1.669081e+00, -8.553410e-01, 6.868410e-01, -9.748756e-01, -1.151708e+00], [1.522715e+00, -1.032414e+00, 2.628576e-01, 1.871750e+00, -1.317471e+00], [1.309542e+00, 6.762341e-01, -1.813158e+00, -5.797373e-01, 7.142231e-01], [9.217012e-01, -5.258385e-01, -1.856946e+00, -1.915914e+00, -9.487751e-01]], [[-3.125157e+00, -1.572060e+00, -1.302939e+00, 2.205789e-02, -1.514621e+00], [-3.670764e-01, -1.834603e+00, -2.886014e-01, 2.246102e+00, -6.765497e-02], [6.316434e-01, -5.333847e-01, -3.293890e+00, 5.434566e-01, -1.609125e-01], [2.351135e+00, -1.891438e+00, -4.236157e-01, -6.744690e-01, 2.315223e-03]], [[-2.040407e+00, -2.548159e+00, 9.487569e-02, 1.608886e+00, -6.581681e-01], [1.135612e+00, -9.572306e-01, -1.425752e+00, 1.414757e+00, -1.981259e+00], [-7.507624e-01, -1.084851e+00, -1.297374e+00, 1.679494e-01, -1.267797e+00], [3.424833e+00, -1.217605e-01, -1.626111e+00, 5.643249e-03, 1.963008e+00]]]> : tensor<3x4x5xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3x4x5xf32>, tensor<3x4x5xf32>) -> ()
   return
 }
-func.func private @softmax_205(%x0: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
+func.func private @softmax_209(%x0: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
   %y0 = sparse.softmax %x0 : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
   return %y0 : tensor<3x2xf32>
 }
-func.func private @check_softmax_205() -> () {
+func.func private @check_softmax_209() -> () {
   %c0 = arith.constant dense<[[4.698492e-01, -1.990718e+00], [1.330126e+00, -1.565429e+00], [8.963712e-01, 6.527166e-01]]> : tensor<3x2xf32>
-  %y0 = func.call @softmax_205(%c0) : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
+  %y0 = func.call @softmax_209(%c0) : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
   %c2 = arith.constant dense<[[9.213308e-01, 7.866918e-02], [9.476262e-01, 5.237374e-02], [5.606140e-01, 4.393859e-01]]> : tensor<3x2xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3x2xf32>, tensor<3x2xf32>) -> ()
   return
 }
-func.func private @softmax_206(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<29xf32>) {
+func.func private @softmax_210(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<29xf32>) {
   %y0 = sparse.softmax %x0 : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
   return %y0 : !sparse.coo<29xf32>
 }
-func.func private @check_softmax_206() -> () {
+func.func private @check_softmax_210() -> () {
   %c0 = arith.constant dense<[[0, 1, 6, 7, 8, 9, 13, 14, 15, 19, 23, 24, 26]]> : tensor<1x13xi64>
   %c1 = arith.constant dense<[1.923648e+00, -1.955657e+00, -1.472083e+00, 1.680877e+00, -1.833967e+00, -1.863872e+00, -3.114420e-01, 1.072315e+00, 1.920707e+00, 3.400425e-01, 1.578809e+00, -1.011757e+00, 1.559551e+00]> : tensor<13xf32>
   %c2 = arith.constant dense<[29]> : tensor<1xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x13xi64>, tensor<13xf32>, tensor<1xi64>) -> (!sparse.coo<29xf32>)
-  %y0 = func.call @softmax_206(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
+  %y0 = func.call @softmax_210(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
   %c5 = arith.constant dense<[[0, 1, 6, 7, 8, 9, 13, 14, 15, 19, 23, 24, 26]]> : tensor<1x13xi64>
   %c6 = arith.constant dense<[1.969662e-01, 4.070339e-03, 6.601526e-03, 1.545103e-01, 4.597057e-03, 4.461620e-03, 2.107192e-02, 8.407411e-02, 1.963877e-01, 4.042409e-02, 1.395178e-01, 1.046071e-02, 1.368567e-01]> : tensor<13xf32>
   %c7 = arith.constant dense<[29]> : tensor<1xi64>
@@ -3349,16 +3425,16 @@ func.func private @check_softmax_206() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<1x13xi64>, tensor<1x13xi64>) -> ()
   return
 }
-func.func private @softmax_207(%x0: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
+func.func private @softmax_211(%x0: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
   %y0 = sparse.softmax %x0 {axis = 0} : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
   return %y0 : !sparse.coo<5x7xf32>
 }
-func.func private @check_softmax_207() -> () {
+func.func private @check_softmax_211() -> () {
   %c0 = arith.constant dense<[[1, 1, 1, 2, 2, 2, 3, 3, 3], [0, 2, 5, 0, 1, 2, 1, 4, 6]]> : tensor<2x9xi64>
   %c1 = arith.constant dense<[1.780018e+00, -1.950903e+00, -1.567912e+00, -5.116895e-01, -9.979932e-01, 1.668951e+00, 1.285693e+00, 1.281327e+00, 1.515618e+00]> : tensor<9xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x9xi64>, tensor<9xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
-  %y0 = func.call @softmax_207(%c3) : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
+  %y0 = func.call @softmax_211(%c3) : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
   %c5 = arith.constant dense<[[1, 1, 1, 2, 2, 2, 3, 3, 3], [0, 2, 5, 0, 1, 2, 1, 4, 6]]> : tensor<2x9xi64>
   %c6 = arith.constant dense<[9.081879e-01, 2.608779e-02, 1.000000e+00, 9.181207e-02, 9.248314e-02, 9.739122e-01, 9.075168e-01, 1.000000e+00, 1.000000e+00]> : tensor<9xf32>
   %c7 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -3369,27 +3445,27 @@ func.func private @check_softmax_207() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x9xi64>, tensor<2x9xi64>) -> ()
   return
 }
-func.func private @log_softmax_208(%x0: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
+func.func private @log_softmax_212(%x0: tensor<3x2xf32>) -> (tensor<3x2xf32>) {
   %y0 = sparse.log_softmax %x0 : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
   return %y0 : tensor<3x2xf32>
 }
-func.func private @check_log_softmax_208() -> () {
+func.func private @check_log_softmax_212() -> () {
   %c0 = arith.constant dense<[[1.024986e+00, 8.452229e-01], [-7.847931e-01, 8.358887e-01], [1.600837e+00, 4.254184e-01]]> : tensor<3x2xf32>
-  %y0 = func.call @log_softmax_208(%c0) : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
+  %y0 = func.call @log_softmax_212(%c0) : (tensor<3x2xf32>) -> (tensor<3x2xf32>)
   %c2 = arith.constant dense<[[-6.072996e-01, -7.870626e-01], [-1.801138e+00, -1.804563e-01], [-2.690264e-01, -1.444445e+00]]> : tensor<3x2xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3x2xf32>, tensor<3x2xf32>) -> ()
   return
 }
-func.func private @log_softmax_209(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<29xf32>) {
+func.func private @log_softmax_213(%x0: !sparse.coo<29xf32>) -> (!sparse.coo<29xf32>) {
   %y0 = sparse.log_softmax %x0 : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
   return %y0 : !sparse.coo<29xf32>
 }
-func.func private @check_log_softmax_209() -> () {
+func.func private @check_log_softmax_213() -> () {
   %c0 = arith.constant dense<[[1, 2, 4, 5, 7, 11, 12, 13, 14, 15, 22, 23, 24]]> : tensor<1x13xi64>
   %c1 = arith.constant dense<[-1.401551e+00, 9.142686e-01, 1.902981e+00, -9.441759e-01, 4.887025e-01, -1.001820e+00, 6.636130e-01, 4.687821e-01, -1.839514e+00, -1.517408e+00, -6.397372e-01, 1.620667e+00, 1.694868e+00]> : tensor<13xf32>
   %c2 = arith.constant dense<[29]> : tensor<1xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x13xi64>, tensor<13xf32>, tensor<1xi64>) -> (!sparse.coo<29xf32>)
-  %y0 = func.call @log_softmax_209(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
+  %y0 = func.call @log_softmax_213(%c3) : (!sparse.coo<29xf32>) -> (!sparse.coo<29xf32>)
   %c5 = arith.constant dense<[[1, 2, 4, 5, 7, 11, 12, 13, 14, 15, 22, 23, 24]]> : tensor<1x13xi64>
   %c6 = arith.constant dense<[-4.689253e+00, -2.373434e+00, -1.384722e+00, -4.231878e+00, -2.799000e+00, -4.289523e+00, -2.624089e+00, -2.818920e+00, -5.127216e+00, -4.805111e+00, -3.927440e+00, -1.667036e+00, -1.592834e+00]> : tensor<13xf32>
   %c7 = arith.constant dense<[29]> : tensor<1xi64>
@@ -3400,16 +3476,16 @@ func.func private @check_log_softmax_209() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<1x13xi64>, tensor<1x13xi64>) -> ()
   return
 }
-func.func private @log_softmax_210(%x0: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
+func.func private @log_softmax_214(%x0: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
   %y0 = sparse.log_softmax %x0 {axis = 0} : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
   return %y0 : !sparse.coo<5x7xf32>
 }
-func.func private @check_log_softmax_210() -> () {
+func.func private @check_log_softmax_214() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3], [1, 3, 4, 6, 0, 3, 6, 0, 2, 3, 5]]> : tensor<2x11xi64>
   %c1 = arith.constant dense<[1.890903e+00, -7.755353e-01, 6.110633e-01, 1.196054e+00, -1.653728e+00, 1.504505e+00, -9.265601e-01, 1.836372e+00, 5.101116e-01, 1.922108e+00, -1.816038e+00]> : tensor<11xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x11xi64>, tensor<11xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
-  %y0 = func.call @log_softmax_210(%c3) : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
+  %y0 = func.call @log_softmax_214(%c3) : (!sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 2, 3, 3, 3, 3], [1, 3, 4, 6, 0, 3, 6, 0, 2, 3, 5]]> : tensor<2x11xi64>
   %c6 = arith.constant dense<[0.000000e+00, -3.243443e+00, 0.000000e+00, -1.130772e-01, -3.520142e+00, -9.634023e-01, -2.235691e+00, -3.004200e-02, 0.000000e+00, -5.457996e-01, 0.000000e+00]> : tensor<11xf32>
   %c7 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -3420,142 +3496,142 @@ func.func private @check_log_softmax_210() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x11xi64>, tensor<2x11xi64>) -> ()
   return
 }
-func.func private @cross_entropy_211(%x0: tensor<4x7xf32>, %x1: tensor<4xi32>) -> (tensor<f32>) {
+func.func private @cross_entropy_215(%x0: tensor<4x7xf32>, %x1: tensor<4xi32>) -> (tensor<f32>) {
   %y0 = sparse.cross_entropy %x0, %x1 {ignore_index = -100} : (tensor<4x7xf32>, tensor<4xi32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_cross_entropy_211() -> () {
+func.func private @check_cross_entropy_215() -> () {
   %c0 = arith.constant dense<[[9.437761e-01, -3.703597e-01, 1.735994e+00, -8.172465e-01, 8.260241e-01, 1.043911e+00, 7.172543e-01], [4.143369e-01, 1.963410e+00, -1.658812e+00, 1.936331e+00, -1.147522e+00, -1.338558e+00, 1.040301e+00], [1.067637e+00, -1.999117e+00, -1.361662e+00, -1.535694e+00, 1.176221e+00, 1.632013e+00, 1.021362e+00], [-1.624080e+00, 3.589725e-01, 1.791154e+00, -1.732875e+00, 1.041008e+00, -3.892205e-01, 8.363049e-01]]> : tensor<4x7xf32>
   %c1 = arith.constant dense<[2, -100, 6, 0]> : tensor<4xi32>
-  %y0 = func.call @cross_entropy_211(%c0, %c1) : (tensor<4x7xf32>, tensor<4xi32>) -> (tensor<f32>)
+  %y0 = func.call @cross_entropy_215(%c0, %c1) : (tensor<4x7xf32>, tensor<4xi32>) -> (tensor<f32>)
   %c3 = arith.constant dense<2.322984e+00> : tensor<f32>
   sparse.expect_close %y0, %c3 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @binary_cross_entropy_212(%x0: tensor<2x3x4xf32>, %x1: !sparse.csr<2x3x4xf32>) -> (tensor<f32>) {
+func.func private @binary_cross_entropy_216(%x0: tensor<2x3x4xf32>, %x1: !sparse.csr<2x3x4xf32>) -> (tensor<f32>) {
   %y0 = sparse.binary_cross_entropy %x0, %x1 : (tensor<2x3x4xf32>, !sparse.csr<2x3x4xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_binary_cross_entropy_212() -> () {
+func.func private @check_binary_cross_entropy_216() -> () {
   %c0 = arith.constant dense<[[[-1.118365e+00, 1.737912e+00, -1.561156e+00, 6.647732e+00], [4.605553e+00, -3.348911e-01, 9.161417e-01, -1.769785e+00], [-1.816004e+00, -2.444019e+00, -1.383597e-01, -5.085366e+00]], [[4.412740e+00, 5.472244e+00, -2.483697e+00, -7.316511e+00], [-6.099121e+00, 7.077397e+00, -1.080743e+00, 4.057698e-01], [7.157924e-01, 6.930243e+00, -1.747097e+00, 6.825977e+00]]]> : tensor<2x3x4xf32>
   %c1 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [0, 0, 0, 1, 2, 2], [1, 1, 2, 0, 0, 1]]> : tensor<3x6xi64>
   %c2 = arith.constant dense<[1.520573e-01, 1.829901e-01, 3.334834e-01, 6.519184e-01, 5.404809e-01, 3.916263e-01]> : tensor<6xf32>
   %c3 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c4 = sparse.from_coo %c1, %c2, %c3 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @binary_cross_entropy_212(%c0, %c4) : (tensor<2x3x4xf32>, !sparse.csr<2x3x4xf32>) -> (tensor<f32>)
+  %y0 = func.call @binary_cross_entropy_216(%c0, %c4) : (tensor<2x3x4xf32>, !sparse.csr<2x3x4xf32>) -> (tensor<f32>)
   %c6 = arith.constant dense<2.091483e+00> : tensor<f32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @binary_cross_entropy_213(%x0: tensor<37xf32>, %x1: tensor<37xf32>) -> (tensor<f32>) {
+func.func private @binary_cross_entropy_217(%x0: tensor<37xf32>, %x1: tensor<37xf32>) -> (tensor<f32>) {
   %y0 = sparse.binary_cross_entropy %x0, %x1 : (tensor<37xf32>, tensor<37xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_binary_cross_entropy_213() -> () {
+func.func private @check_binary_cross_entropy_217() -> () {
   %c0 = arith.constant dense<[-2.961313e+00, 3.180074e+00, 4.937852e+00, 4.266695e+00, 5.490403e+00, -2.045881e+00, -6.979930e+00, -5.780671e+00, -8.937827e-01, 1.588064e+00, -1.960325e+00, -5.884759e+00, -6.086947e+00, -3.191299e+00, 4.735590e-01, -2.522293e+00, 7.056909e+00, -5.684632e+00, -6.452938e+00, -3.975464e+00, 2.464499e+00, -3.970867e+00, 6.534958e+00, -5.783956e+00, 6.853502e+00, -6.435367e+00, 2.996386e-01, -3.493740e+00, 2.714562e+00, -7.816360e+00, 7.867133e+00, 3.533340e+00, 3.749543e+00, 1.084666e+00, 8.512268e-01, 2.467818e+00, 1.132354e+00]> : tensor<37xf32>
   %c1 = arith.constant dense<[2.531483e-01, 5.970104e-01, 2.047339e-01, 3.079915e-01, 6.545289e-01, 4.696458e-01, 7.167869e-01, 2.609755e-01, 2.442802e-01, 6.750876e-02, 3.870733e-01, 1.963075e-01, 7.096367e-01, 1.395846e-01, 6.550611e-01, 7.607887e-01, 8.230304e-01, 2.035163e-01, 2.706450e-01, 8.055753e-01, 4.915074e-01, 4.049385e-01, 5.940413e-01, 8.895065e-01, 2.443630e-01, 3.401665e-01, 7.376616e-02, 7.518845e-01, 2.859248e-01, 7.363034e-01, 7.863331e-01, 5.629828e-01, 7.291669e-01, 9.888497e-02, 1.223886e-01, 9.149320e-01, 1.330426e-01]> : tensor<37xf32>
-  %y0 = func.call @binary_cross_entropy_213(%c0, %c1) : (tensor<37xf32>, tensor<37xf32>) -> (tensor<f32>)
+  %y0 = func.call @binary_cross_entropy_217(%c0, %c1) : (tensor<37xf32>, tensor<37xf32>) -> (tensor<f32>)
   %c3 = arith.constant dense<2.033155e+00> : tensor<f32>
   sparse.expect_close %y0, %c3 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @layer_norm_214(%x0: tensor<19xf32>, %x1: tensor<19xf32>, %x2: tensor<19xf32>) -> (tensor<19xf32>) {
+func.func private @layer_norm_218(%x0: tensor<19xf32>, %x1: tensor<19xf32>, %x2: tensor<19xf32>) -> (tensor<19xf32>) {
   %y0 = sparse.layer_norm %x0, %x1, %x2 : (tensor<19xf32>, tensor<19xf32>, tensor<19xf32>) -> (tensor<19xf32>)
   return %y0 : tensor<19xf32>
 }
-func.func private @check_layer_norm_214() -> () {
+func.func private @check_layer_norm_218() -> () {
   %c0 = arith.constant dense<[-3.233969e-01, 1.874648e+00, 1.236169e+00, -1.462243e+00, -4.936758e-01, -9.066474e-01, 1.923214e+00, -1.341826e+00, -1.090602e+00, -1.886690e+00, 1.930026e+00, -2.980732e-01, -4.480695e-01, -8.501263e-01, -1.324254e+00, 1.491698e+00, 1.556589e+00, 6.903884e-01, 1.714082e+00]> : tensor<19xf32>
   %c1 = arith.constant dense<[1.080970e+00, -1.348959e+00, -3.687890e-01, 5.785453e-01, -1.083910e+00, 1.748160e+00, -1.976956e+00, -4.528524e-01, -1.629083e+00, 1.049847e+00, -1.653092e+00, 1.562807e+00, 1.489636e+00, 3.474975e-01, -6.278035e-01, 1.497386e+00, 7.126654e-01, 1.858555e+00, -5.997726e-01]> : tensor<19xf32>
   %c2 = arith.constant dense<[1.369605e+00, 5.893732e-01, 6.431313e-01, -1.688351e+00, 1.029927e+00, 1.765283e+00, 1.870540e+00, -1.685597e+00, -1.669830e+00, 1.093792e+00, 1.986240e+00, 5.358348e-01, 1.851368e+00, 1.127485e+00, -1.049753e+00, -1.438371e+00, 1.900359e+00, 1.469396e+00, 1.021543e+00]> : tensor<19xf32>
-  %y0 = func.call @layer_norm_214(%c0, %c1, %c2) : (tensor<19xf32>, tensor<19xf32>, tensor<19xf32>) -> (tensor<19xf32>)
+  %y0 = func.call @layer_norm_218(%c0, %c1, %c2) : (tensor<19xf32>, tensor<19xf32>, tensor<19xf32>) -> (tensor<19xf32>)
   %c4 = arith.constant dense<[1.018091e+00, -1.223719e+00, 3.262713e-01, -2.376850e+00, 1.522562e+00, 4.224867e-01, -8.595393e-01, -1.188090e+00, -1.909159e-01, -4.939848e-01, -3.051491e-01, 5.768939e-02, 1.225924e+00, 8.754809e-01, -3.684220e-01, 1.387448e-01, 2.686092e+00, 2.295915e+00, 2.885430e-01]> : tensor<19xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<19xf32>, tensor<19xf32>) -> ()
   return
 }
-func.func private @layer_norm_215(%x0: tensor<2x3x5xf32>, %x1: tensor<5xf32>, %x2: tensor<5xf32>) -> (tensor<2x3x5xf32>) {
+func.func private @layer_norm_219(%x0: tensor<2x3x5xf32>, %x1: tensor<5xf32>, %x2: tensor<5xf32>) -> (tensor<2x3x5xf32>) {
   %y0 = sparse.layer_norm %x0, %x1, %x2 {epsilon = 0.25} : (tensor<2x3x5xf32>, tensor<5xf32>, tensor<5xf32>) -> (tensor<2x3x5xf32>)
   return %y0 : tensor<2x3x5xf32>
 }
-func.func private @check_layer_norm_215() -> () {
+func.func private @check_layer_norm_219() -> () {
   %c0 = arith.constant dense<[[[1.890633e+00, 7.206898e-01, -1.733796e+00, 7.438928e-01, -1.269833e+00], [-2.575653e-01, -4.996666e-01, 5.642572e-01, 1.729604e+00, -1.502134e+00], [-1.982002e+00, 3.080630e-01, -3.619009e-01, 9.287381e-01, -4.403890e-01]], [[1.671474e+00, -2.890651e-01, -8.089527e-01, 5.895324e-01, -1.901058e+00], [-5.323599e-01, -1.731770e+00, 5.535380e-01, 5.850192e-01, -1.612460e+00], [-1.504912e+00, -1.477381e+00, 1.683912e+00, -3.429012e-01, 3.355142e-01]]]> : tensor<2x3x5xf32>
   %c1 = arith.constant dense<[3.981004e-01, 1.958111e+00, -1.196610e+00, -1.690725e+00, -1.761595e+00]> : tensor<5xf32>
   %c2 = arith.constant dense<[1.402569e+00, -1.933314e+00, -3.504159e-01, -1.584179e+00, 1.836970e+00]> : tensor<5xf32>
-  %y0 = func.call @layer_norm_215(%c0, %c1, %c2) : (tensor<2x3x5xf32>, tensor<5xf32>, tensor<5xf32>) -> (tensor<2x3x5xf32>)
+  %y0 = func.call @layer_norm_219(%c0, %c1, %c2) : (tensor<2x3x5xf32>, tensor<5xf32>, tensor<5xf32>) -> (tensor<2x3x5xf32>)
   %c4 = arith.constant dense<[[[1.902851e+00, -1.054141e+00, 1.139946e+00, -2.370382e+00, 3.466772e+00], [1.314416e+00, -2.763833e+00, -9.088393e-01, -4.022891e+00, 4.062745e+00], [7.938312e-01, -8.277405e-01, -2.930866e-01, -3.498202e+00, 2.047777e+00]], [[1.953649e+00, -2.144086e+00, 2.517906e-01, -2.532587e+00, 4.187505e+00], [1.407984e+00, -4.001996e+00, -1.525968e+00, -3.292636e+00, 3.510527e+00], [1.021062e+00, -3.768273e+00, -2.143750e+00, -1.477686e+00, 1.027104e+00]]]> : tensor<2x3x5xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<2x3x5xf32>, tensor<2x3x5xf32>) -> ()
   return
 }
-func.func private @layer_norm_216(%x0: !sparse.coo<5x7xf32>, %x1: tensor<7xf32>, %x2: tensor<7xf32>) -> (tensor<5x7xf32>) {
+func.func private @layer_norm_220(%x0: !sparse.coo<5x7xf32>, %x1: tensor<7xf32>, %x2: tensor<7xf32>) -> (tensor<5x7xf32>) {
   %y0 = sparse.layer_norm %x0, %x1, %x2 {epsilon = 0.5} : (!sparse.coo<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
   return %y0 : tensor<5x7xf32>
 }
-func.func private @check_layer_norm_216() -> () {
+func.func private @check_layer_norm_220() -> () {
   %c0 = arith.constant dense<[[0, 0, 2, 2, 3, 3, 4, 4], [3, 4, 0, 2, 1, 6, 1, 6]]> : tensor<2x8xi64>
   %c1 = arith.constant dense<[8.595343e-01, -1.748658e+00, 3.201272e-01, 1.130880e+00, 1.700426e+00, -7.411970e-01, -1.758130e+00, -9.949260e-01]> : tensor<8xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x8xi64>, tensor<8xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
   %c4 = arith.constant dense<[1.156808e+00, -1.552728e+00, -5.321751e-01, 3.036776e-01, 5.059212e-01, 5.938331e-01, -9.029340e-01]> : tensor<7xf32>
   %c5 = arith.constant dense<[4.578981e-01, -6.526766e-01, 7.248978e-01, -1.373388e+00, 1.338421e+00, 5.232332e-01, -1.224777e+00]> : tensor<7xf32>
-  %y0 = func.call @layer_norm_216(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
+  %y0 = func.call @layer_norm_220(%c3, %c4, %c5) : (!sparse.coo<5x7xf32>, tensor<7xf32>, tensor<7xf32>) -> (tensor<5x7xf32>)
   %c7 = arith.constant dense<[[6.029426e-01, -8.473629e-01, 6.581719e-01, -1.077649e+00, 5.285544e-01, 5.976900e-01, -1.337990e+00], [4.578981e-01, -6.526766e-01, 7.248978e-01, -1.373388e+00, 1.338421e+00, 5.232332e-01, -1.224777e+00], [6.192649e-01, -2.547941e-01, 1.172899e-01, -1.451205e+00, 1.208780e+00, 3.710650e-01, -9.934022e-01], [2.971740e-01, -3.113945e+00, 7.988369e-01, -1.415580e+00, 1.268129e+00, 4.407275e-01, -4.207703e-01], [9.301057e-01, 1.546856e+00, 5.076646e-01, -1.249427e+00, 1.544937e+00, 7.656351e-01, -6.609553e-01]]> : tensor<5x7xf32>
   sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<5x7xf32>, tensor<5x7xf32>) -> ()
   return
 }
-func.func private @matmul_217(%x0: !sparse.coo<7xf32>, %x1: tensor<7xf32>) -> (tensor<f32>) {
+func.func private @matmul_221(%x0: !sparse.coo<7xf32>, %x1: tensor<7xf32>) -> (tensor<f32>) {
   %y0 = sparse.matmul %x0, %x1 : (!sparse.coo<7xf32>, tensor<7xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_matmul_217() -> () {
+func.func private @check_matmul_221() -> () {
   %c0 = arith.constant dense<[[3]]> : tensor<1x1xi64>
   %c1 = arith.constant dense<[-8.071420e-01]> : tensor<1xf32>
   %c2 = arith.constant dense<[7]> : tensor<1xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x1xi64>, tensor<1xf32>, tensor<1xi64>) -> (!sparse.coo<7xf32>)
   %c4 = arith.constant dense<[1.043694e+00, 1.301479e+00, 1.404989e+00, -1.137788e+00, -1.493352e+00, 5.875160e-01, 1.333948e+00]> : tensor<7xf32>
-  %y0 = func.call @matmul_217(%c3, %c4) : (!sparse.coo<7xf32>, tensor<7xf32>) -> (tensor<f32>)
+  %y0 = func.call @matmul_221(%c3, %c4) : (!sparse.coo<7xf32>, tensor<7xf32>) -> (tensor<f32>)
   %c6 = arith.constant dense<9.183563e-01> : tensor<f32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @matmul_218(%x0: tensor<7xf32>, %x1: tensor<7xf32>) -> (tensor<f32>) {
+func.func private @matmul_222(%x0: tensor<7xf32>, %x1: tensor<7xf32>) -> (tensor<f32>) {
   %y0 = sparse.matmul %x0, %x1 : (tensor<7xf32>, tensor<7xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_matmul_218() -> () {
+func.func private @check_matmul_222() -> () {
   %c0 = arith.constant dense<[-1.021039e+00, -1.580454e+00, 1.138075e+00, 1.466040e+00, 1.518722e+00, -3.135044e-01, -8.495858e-01]> : tensor<7xf32>
   %c1 = arith.constant dense<[-3.847819e-01, 1.376925e+00, 1.860185e+00, 1.764632e+00, -8.342164e-01, -1.073950e+00, -1.767897e+00]> : tensor<7xf32>
-  %y0 = func.call @matmul_218(%c0, %c1) : (tensor<7xf32>, tensor<7xf32>) -> (tensor<f32>)
+  %y0 = func.call @matmul_222(%c0, %c1) : (tensor<7xf32>, tensor<7xf32>) -> (tensor<f32>)
   %c3 = arith.constant dense<3.492489e+00> : tensor<f32>
   sparse.expect_close %y0, %c3 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @matmul_219(%x0: !sparse.csr<5x7xf32>, %x1: tensor<7xf32>) -> (tensor<5xf32>) {
+func.func private @matmul_223(%x0: !sparse.csr<5x7xf32>, %x1: tensor<7xf32>) -> (tensor<5xf32>) {
   %y0 = sparse.matmul %x0, %x1 {reduce = "mean"} : (!sparse.csr<5x7xf32>, tensor<7xf32>) -> (tensor<5xf32>)
   return %y0 : tensor<5xf32>
 }
-func.func private @check_matmul_219() -> () {
+func.func private @check_matmul_223() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 2, 2, 2, 2, 2, 2, 2], [0, 1, 3, 5, 3, 0, 1, 2, 3, 4, 5, 6]]> : tensor<2x12xi64>
   %c1 = arith.constant dense<[8.362159e-01, 1.045442e+00, -4.178118e-01, -6.467846e-01, 2.564074e-01, 5.244190e-01, -1.229445e+00, -1.714451e+00, 1.910940e+00, -1.123852e+00, 1.993561e+00, -1.790326e+00]> : tensor<12xf32>
   %c2 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x12xi64>, tensor<12xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
   %c4 = arith.constant dense<[5.012369e-01, 1.652798e+00, 5.564182e-01, 1.483591e+00, -1.162371e+00, 3.635536e-01, 9.099709e-01]> : tensor<7xf32>
-  %y0 = func.call @matmul_219(%c3, %c4) : (!sparse.csr<5x7xf32>, tensor<7xf32>) -> (tensor<5xf32>)
+  %y0 = func.call @matmul_223(%c3, %c4) : (!sparse.csr<5x7xf32>, tensor<7xf32>) -> (tensor<5xf32>)
   %c6 = arith.constant dense<[3.230110e-01, 3.804037e-01, 7.341306e-02, 0.000000e+00, 0.000000e+00]> : tensor<5xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<5xf32>, tensor<5xf32>) -> ()
   return
 }
-func.func private @masked_matmul_220(%x0: tensor<5x3xf32>, %x1: tensor<3x7xf32>, %x2: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
+func.func private @masked_matmul_224(%x0: tensor<5x3xf32>, %x1: tensor<3x7xf32>, %x2: !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>) {
   %p2 = sparse.pattern %x2 : (!sparse.coo<5x7xf32>) -> (!sparse.pattern<coo, ?x?>)
   %y0 = sparse.masked_matmul %x0, %x1, %p2 : (tensor<5x3xf32>, tensor<3x7xf32>, !sparse.pattern<coo, ?x?>) -> (!sparse.coo<5x7xf32>)
   return %y0 : !sparse.coo<5x7xf32>
 }
-func.func private @check_masked_matmul_220() -> () {
+func.func private @check_masked_matmul_224() -> () {
   %c0 = arith.constant dense<[[-4.028732e-01, 2.743027e-01, -1.669000e+00], [1.733664e+00, -1.996320e+00, -3.063513e-01], [-5.277639e-01, 1.884800e+00, 4.137656e-01], [-9.276968e-01, -6.007501e-01, 8.509361e-01], [1.785869e+00, -1.960028e+00, 8.705117e-01]]> : tensor<5x3xf32>
   %c1 = arith.constant dense<[[3.272960e-01, 1.275611e+00, 1.866225e+00, -1.895334e+00, -3.534849e-01, 4.311829e-01, 1.845387e+00], [1.148388e+00, 9.759234e-01, -1.230174e+00, -1.856273e+00, -1.387697e+00, 1.602422e+00, 8.128516e-01], [-1.994099e+00, 3.482572e-01, 1.107829e+00, -1.123943e+00, 1.344272e+00, 1.048337e+00, -5.211510e-01]]> : tensor<3x7xf32>
   %c2 = arith.constant dense<[[0, 0, 1, 1, 1, 1, 2, 3, 3, 3], [2, 3, 1, 2, 4, 5, 5, 0, 1, 2]]> : tensor<2x10xi64>
   %c3 = arith.constant dense<[-1.420899e+00, 6.934699e-01, 3.339991e-01, -7.392524e-01, 1.815834e+00, -1.574980e+00, -1.882805e+00, -5.154377e-01, 2.670682e-01, -4.580042e-01]> : tensor<10xf32>
   %c4 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c5 = sparse.from_coo %c2, %c3, %c4 : (tensor<2x10xi64>, tensor<10xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
-  %y0 = func.call @masked_matmul_220(%c0, %c1, %c5) : (tensor<5x3xf32>, tensor<3x7xf32>, !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
+  %y0 = func.call @masked_matmul_224(%c0, %c1, %c5) : (tensor<5x3xf32>, tensor<3x7xf32>, !sparse.coo<5x7xf32>) -> (!sparse.coo<5x7xf32>)
   %c7 = arith.constant dense<[[0, 0, 1, 1, 1, 1, 2, 3, 3, 3], [2, 3, 1, 2, 4, 5, 5, 0, 1, 2]]> : tensor<2x10xi64>
   %c8 = arith.constant dense<[-2.938258e+00, 2.130260e+00, 1.565369e-01, 5.351842e+00, 1.745643e+00, -2.772580e+00, 3.226448e+00, -2.690377e+00, -1.473322e+00, -4.957183e-02]> : tensor<10xf32>
   %c9 = arith.constant dense<[5, 7]> : tensor<2xi64>
@@ -3566,11 +3642,11 @@ func.func private @check_masked_matmul_220() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x10xi64>, tensor<2x10xi64>) -> ()
   return
 }
-func.func private @matmul_221(%x0: !sparse.coo<19xf32>, %x1: !sparse.coo<19xf32>) -> (tensor<f32>) {
+func.func private @matmul_225(%x0: !sparse.coo<19xf32>, %x1: !sparse.coo<19xf32>) -> (tensor<f32>) {
   %y0 = sparse.matmul %x0, %x1 : (!sparse.coo<19xf32>, !sparse.coo<19xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_matmul_221() -> () {
+func.func private @check_matmul_225() -> () {
   %c0 = arith.constant dense<[[3, 5, 6, 8, 9, 10, 11, 12, 13]]> : tensor<1x9xi64>
   %c1 = arith.constant dense<[-3.186661e-01, -9.840898e-01, -1.470273e+00, 3.085602e-01, -5.648770e-01, -1.484301e+00, -8.007380e-01, 1.955722e+00, -1.693143e+00]> : tensor<9xf32>
   %c2 = arith.constant dense<[19]> : tensor<1xi64>
@@ -3579,29 +3655,29 @@ func.func private @check_matmul_221() -> () {
   %c5 = arith.constant dense<[8.370139e-01, -1.832072e+00, -1.123609e+00, 1.698998e+00, 1.412972e+00, 5.234832e-01, -7.379414e-01, -1.386241e+00, 7.258405e-01, -9.151713e-01]> : tensor<10xf32>
   %c6 = arith.constant dense<[19]> : tensor<1xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<1x10xi64>, tensor<10xf32>, tensor<1xi64>) -> (!sparse.coo<19xf32>)
-  %y0 = func.call @matmul_221(%c3, %c7) : (!sparse.coo<19xf32>, !sparse.coo<19xf32>) -> (tensor<f32>)
+  %y0 = func.call @matmul_225(%c3, %c7) : (!sparse.coo<19xf32>, !sparse.coo<19xf32>) -> (tensor<f32>)
   %c9 = arith.constant dense<1.563174e+00> : tensor<f32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @einsum_222(%x0: tensor<5xf32>, %x1: tensor<f32>, %x2: tensor<3xf32>) -> (tensor<3x5xf32>) {
+func.func private @einsum_226(%x0: tensor<5xf32>, %x1: tensor<f32>, %x2: tensor<3xf32>) -> (tensor<3x5xf32>) {
   %y0 = sparse.einsum %x0, %x1, %x2 {equation = "i,,j->ji"} : (tensor<5xf32>, tensor<f32>, tensor<3xf32>) -> (tensor<3x5xf32>)
   return %y0 : tensor<3x5xf32>
 }
-func.func private @check_einsum_222() -> () {
+func.func private @check_einsum_226() -> () {
   %c0 = arith.constant dense<[3.224446e-01, 1.095089e+00, -1.679514e+00, -1.551142e+00, 1.025208e+00]> : tensor<5xf32>
   %c1 = arith.constant dense<-9.275186e-01> : tensor<f32>
   %c2 = arith.constant dense<[-3.470287e-01, -1.508648e+00, 1.115126e+00]> : tensor<3xf32>
-  %y0 = func.call @einsum_222(%c0, %c1, %c2) : (tensor<5xf32>, tensor<f32>, tensor<3xf32>) -> (tensor<3x5xf32>)
+  %y0 = func.call @einsum_226(%c0, %c1, %c2) : (tensor<5xf32>, tensor<f32>, tensor<3xf32>) -> (tensor<3x5xf32>)
   %c4 = arith.constant dense<[[1.037871e-01, 3.524824e-01, -5.405946e-01, -4.992747e-01, 3.299893e-01], [4.511964e-01, 1.532357e+00, -2.350142e+00, -2.170511e+00, 1.434572e+00], [-3.335045e-01, -1.132650e+00, 1.737121e+00, 1.604346e+00, -1.060372e+00]]> : tensor<3x5xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<3x5xf32>, tensor<3x5xf32>) -> ()
   return
 }
-func.func private @einsum_223(%x0: !sparse.coo<3x4xf32>, %x1: !sparse.coo<5xf32>) -> (!sparse.coo<5x3x4xf32>) {
+func.func private @einsum_227(%x0: !sparse.coo<3x4xf32>, %x1: !sparse.coo<5xf32>) -> (!sparse.coo<5x3x4xf32>) {
   %y0 = sparse.einsum %x0, %x1 {equation = "ij,k->kij"} : (!sparse.coo<3x4xf32>, !sparse.coo<5xf32>) -> (!sparse.coo<5x3x4xf32>)
   return %y0 : !sparse.coo<5x3x4xf32>
 }
-func.func private @check_einsum_223() -> () {
+func.func private @check_einsum_227() -> () {
   %c0 = arith.constant dense<[[0, 0, 2], [1, 2, 0]]> : tensor<2x3xi64>
   %c1 = arith.constant dense<[1.339698e+00, -6.278500e-01, 1.075185e+00]> : tensor<3xf32>
   %c2 = arith.constant dense<[3, 4]> : tensor<2xi64>
@@ -3610,7 +3686,7 @@ func.func private @check_einsum_223() -> () {
   %c5 = arith.constant dense<[1.303302e+00, 9.538488e-01, -1.648603e+00]> : tensor<3xf32>
   %c6 = arith.constant dense<[5]> : tensor<1xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<1x3xi64>, tensor<3xf32>, tensor<1xi64>) -> (!sparse.coo<5xf32>)
-  %y0 = func.call @einsum_223(%c3, %c7) : (!sparse.coo<3x4xf32>, !sparse.coo<5xf32>) -> (!sparse.coo<5x3x4xf32>)
+  %y0 = func.call @einsum_227(%c3, %c7) : (!sparse.coo<3x4xf32>, !sparse.coo<5xf32>) -> (!sparse.coo<5x3x4xf32>)
   %c9 = arith.constant dense<[[0, 0, 0, 2, 2, 2, 4, 4, 4], [0, 0, 2, 0, 0, 2, 0, 0, 2], [1, 2, 0, 1, 2, 0, 1, 2, 0]]> : tensor<3x9xi64>
   %c10 = arith.constant dense<[1.746030e+00, -8.182780e-01, 1.401290e+00, 1.277869e+00, -5.988740e-01, 1.025564e+00, -2.208630e+00, 1.035076e+00, -1.772553e+00]> : tensor<9xf32>
   %c11 = arith.constant dense<[5, 3, 4]> : tensor<3xi64>
@@ -3621,50 +3697,50 @@ func.func private @check_einsum_223() -> () {
   sparse.expect_close %i13, %c14 {atol = 1.0e-4} : (tensor<3x9xi64>, tensor<3x9xi64>) -> ()
   return
 }
-func.func private @segment_reduce_224(%x0: tensor<13xf32>, %x1: tensor<13xi32>, %x2: tensor<i64>) -> (tensor<9xf32>) {
+func.func private @segment_reduce_228(%x0: tensor<13xf32>, %x1: tensor<13xi32>, %x2: tensor<i64>) -> (tensor<9xf32>) {
   %y0 = sparse.segment_reduce %x0, %x1, %x2 {reduce = "sum"} : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<9xf32>)
   return %y0 : tensor<9xf32>
 }
-func.func private @check_segment_reduce_224() -> () {
+func.func private @check_segment_reduce_228() -> () {
   %c0 = arith.constant dense<[3.362971e-01, -1.185378e+00, -1.237539e+00, 8.529031e-01, 1.100503e+00, -8.076599e-01, -1.824073e+00, 4.154627e-01, 1.371127e+00, 1.215659e+00, -1.922796e+00, -3.480035e-01, 1.056561e+00]> : tensor<13xf32>
   %c1 = arith.constant dense<[0, 0, 0, 7, 4, 0, 1, 7, 3, 0, 7, 2, 7]> : tensor<13xi32>
   %c2 = arith.constant dense<9> : tensor<i64>
-  %y0 = func.call @segment_reduce_224(%c0, %c1, %c2) : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<9xf32>)
+  %y0 = func.call @segment_reduce_228(%c0, %c1, %c2) : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<9xf32>)
   %c4 = arith.constant dense<[-1.678621e+00, -1.824073e+00, -3.480035e-01, 1.371127e+00, 1.100503e+00, 0.000000e+00, 0.000000e+00, 4.021310e-01, 0.000000e+00]> : tensor<9xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<9xf32>, tensor<9xf32>) -> ()
   return
 }
-func.func private @segment_softmax_225(%x0: tensor<13xf32>, %x1: tensor<13xi32>, %x2: tensor<i64>) -> (tensor<13xf32>) {
+func.func private @segment_softmax_229(%x0: tensor<13xf32>, %x1: tensor<13xi32>, %x2: tensor<i64>) -> (tensor<13xf32>) {
   %y0 = sparse.segment_softmax %x0, %x1, %x2 : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<13xf32>)
   return %y0 : tensor<13xf32>
 }
-func.func private @check_segment_softmax_225() -> () {
+func.func private @check_segment_softmax_229() -> () {
   %c0 = arith.constant dense<[-1.179317e+00, -8.851780e-01, 8.856578e-01, -7.511134e-01, -1.258168e+00, -8.815921e-01, -1.675338e+00, 1.510009e+00, -1.517814e+00, 8.963680e-01, 3.470196e-01, -1.776063e+00, -8.308525e-01]> : tensor<13xf32>
   %c1 = arith.constant dense<[0, 8, 7, 8, 1, 2, 3, 8, 6, 0, 4, 1, 5]> : tensor<13xi32>
   %c2 = arith.constant dense<9> : tensor<i64>
-  %y0 = func.call @segment_softmax_225(%c0, %c1, %c2) : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<13xf32>)
+  %y0 = func.call @segment_softmax_229(%c0, %c1, %c2) : (tensor<13xf32>, tensor<13xi32>, tensor<i64>) -> (tensor<13xf32>)
   %c4 = arith.constant dense<[1.114827e-01, 7.625605e-02, 1.000000e+00, 8.719625e-02, 6.266553e-01, 1.000000e+00, 1.000000e+00, 8.365477e-01, 1.000000e+00, 8.885173e-01, 1.000000e+00, 3.733446e-01, 1.000000e+00]> : tensor<13xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<13xf32>, tensor<13xf32>) -> ()
   return
 }
-func.func private @grouped_matmul_226(%x0: tensor<23x1xf32>, %x1: tensor<4x1x1xf32>, %x2: tensor<23xi64>) -> (tensor<23x1xf32>) {
+func.func private @grouped_matmul_230(%x0: tensor<23x1xf32>, %x1: tensor<4x1x1xf32>, %x2: tensor<23xi64>) -> (tensor<23x1xf32>) {
   %y0 = sparse.grouped_matmul %x0, %x1, %x2 : (tensor<23x1xf32>, tensor<4x1x1xf32>, tensor<23xi64>) -> (tensor<23x1xf32>)
   return %y0 : tensor<23x1xf32>
 }
-func.func private @check_grouped_matmul_226() -> () {
+func.func private @check_grouped_matmul_230() -> () {
   %c0 = arith.constant dense<[[1.796064e+00], [-6.900388e-01], [6.172278e-01], [9.449230e-01], [1.138396e+00], [-2.526532e-01], [-3.950453e-01], [-1.721390e+00], [-1.120755e+00], [1.159020e+00], [-4.534539e-01], [-8.986664e-01], [4.208824e-01], [1.096004e+00], [-1.379143e+00], [1.653772e+00], [4.897117e-01], [-1.643513e+00], [3.111877e-01], [-8.570237e-01], [-1.630489e+00], [-1.450832e+00], [1.899140e+00]]> : tensor<23x1xf32>
   %c1 = arith.constant dense<[[[1.546176e+00]], [[1.610596e+00]], [[-1.713386e+00]], [[-5.087733e-01]]]> : tensor<4x1x1xf32>
   %c2 = arith.constant dense<[3, 0, 3, 3, 0, 2, 2, 3, 3, 2, 1, 2, 0, 2, 1, 0, 3, 2, 2, 2, 2, 3, 3]> : tensor<23xi64>
-  %y0 = func.call @grouped_matmul_226(%c0, %c1, %c2) : (tensor<23x1xf32>, tensor<4x1x1xf32>, tensor<23xi64>) -> (tensor<23x1xf32>)
+  %y0 = func.call @grouped_matmul_230(%c0, %c1, %c2) : (tensor<23x1xf32>, tensor<4x1x1xf32>, tensor<23xi64>) -> (tensor<23x1xf32>)
   %c4 = arith.constant dense<[[-9.137896e-01], [-1.066922e+00], [-3.140290e-01], [-4.807516e-01], [1.760161e+00], [4.328924e-01], [6.768650e-01], [8.757973e-01], [5.702103e-01], [-1.985849e+00], [-7.303309e-01], [1.539762e+00], [6.507584e-01], [-1.877877e+00], [-2.221242e+00], [2.557022e+00], [-2.491522e-01], [2.815972e+00], [-5.331846e-01], [1.468412e+00], [2.793657e+00], [7.381447e-01], [-9.662319e-01]]> : tensor<23x1xf32>
   sparse.expect_close %y0, %c4 {atol = 1.0e-4} : (tensor<23x1xf32>, tensor<23x1xf32>) -> ()
   return
 }
-func.func private @attention_227(%x0: tensor<2x4xf32>, %x1: tensor<3x4xf32>, %x2: tensor<3x4xf32>, %x3: !sparse.csr<2x3xf32>, %x4: tensor<2x3xf32>) -> (tensor<2x4xf32>) {
+func.func private @attention_231(%x0: tensor<2x4xf32>, %x1: tensor<3x4xf32>, %x2: tensor<3x4xf32>, %x3: !sparse.csr<2x3xf32>, %x4: tensor<2x3xf32>) -> (tensor<2x4xf32>) {
   %y0 = sparse.attention %x0, %x1, %x2, %x3, %x4 {bias} : (tensor<2x4xf32>, tensor<3x4xf32>, tensor<3x4xf32>, !sparse.csr<2x3xf32>, tensor<2x3xf32>) -> (tensor<2x4xf32>)
   return %y0 : tensor<2x4xf32>
 }
-func.func private @check_attention_227() -> () {
+func.func private @check_attention_231() -> () {
   %c0 = arith.constant dense<[[-6.186278e-01, 6.374632e-01, -1.961111e+00, -8.585914e-01], [-1.784580e+00, -1.500795e+00, -4.099924e-01, 4.573374e-01]]> : tensor<2x4xf32>
   %c1 = arith.constant dense<[[1.114876e+00, 1.985177e+00, -8.296815e-01, 1.733699e+00], [-3.151624e-01, 1.957100e+00, -1.922227e+00, 1.770663e+00], [1.625159e+00, 1.303077e+00, 5.396270e-01, -1.678894e+00]]> : tensor<3x4xf32>
   %c2 = arith.constant dense<[[-1.002548e+00, 1.884037e+00, -5.917119e-01, -1.165203e+00], [3.357124e-01, 9.133860e-01, 1.544706e+00, 1.411296e+00], [-1.371476e+00, 1.084213e+00, -1.069253e+00, -6.752555e-01]]> : tensor<3x4xf32>
@@ -3673,17 +3749,17 @@ func.func private @check_attention_227() -> () {
   %c5 = arith.constant dense<[2, 3]> : tensor<2xi64>
   %c6 = sparse.from_coo %c3, %c4, %c5 : (tensor<2x6xi64>, tensor<6xf32>, tensor<2xi64>) -> (!sparse.csr<2x3xf32>)
   %c7 = arith.constant dense<[[3.000000e+04, 0.000000e+00, -3.000000e+04], [-3.000000e+04, -6.000000e+04, -6.000000e+04]]> : tensor<2x3xf32>
-  %y0 = func.call @attention_227(%c0, %c1, %c2, %c6, %c7) : (tensor<2x4xf32>, tensor<3x4xf32>, tensor<3x4xf32>, !sparse.csr<2x3xf32>, tensor<2x3xf32>) -> (tensor<2x4xf32>)
+  %y0 = func.call @attention_231(%c0, %c1, %c2, %c6, %c7) : (tensor<2x4xf32>, tensor<3x4xf32>, tensor<3x4xf32>, !sparse.csr<2x3xf32>, tensor<2x3xf32>) -> (tensor<2x4xf32>)
   %c9 = arith.constant dense<[[-1.002548e+00, 1.884037e+00, -5.917119e-01, -1.165203e+00], [-1.002548e+00, 1.884037e+00, -5.917119e-01, -1.165203e+00]]> : tensor<2x4xf32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<2x4xf32>, tensor<2x4xf32>) -> ()
   return
 }
-func.func private @attention_228(%x0: tensor<5x4xf32>, %x1: tensor<7x4xf32>, %x2: tensor<7x4xf32>, %x3: !sparse.csr<5x7xf32>) -> (tensor<5x4xf32>) {
+func.func private @attention_232(%x0: tensor<5x4xf32>, %x1: tensor<7x4xf32>, %x2: tensor<7x4xf32>, %x3: !sparse.csr<5x7xf32>) -> (tensor<5x4xf32>) {
   %p3 = sparse.pattern %x3 : (!sparse.csr<5x7xf32>) -> (!sparse.pattern<csr, ?x?>)
   %y0 = sparse.attention %x0, %x1, %x2, %p3 {scale = 0.3} : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.pattern<csr, ?x?>) -> (tensor<5x4xf32>)
   return %y0 : tensor<5x4xf32>
 }
-func.func private @check_attention_228() -> () {
+func.func private @check_attention_232() -> () {
   %c0 = arith.constant dense<[[3.346335e-01, 3.537707e-01, 1.733182e+00, -6.444322e-01], [8.763656e-01, -1.716654e+00, -6.259059e-01, -1.621117e+00], [-8.180898e-01, 1.570221e+00, -9.999021e-01, 1.587516e+00], [1.495324e+00, -7.010213e-01, 4.395858e-01, -7.190812e-01], [-1.602377e+00, -6.179659e-01, -1.092787e+00, 1.415038e+00]]> : tensor<5x4xf32>
   %c1 = arith.constant dense<[[1.035956e+00, -1.548373e+00, -4.890158e-01, -1.722950e+00], [-1.535173e+00, 6.717543e-01, -1.449092e+00, 1.281158e+00], [-6.898090e-01, -5.250211e-01, -4.930754e-01, -1.813723e+00], [6.336489e-01, -1.227649e+00, -6.155261e-01, -2.592832e-01], [-2.853095e-01, 1.485719e+00, -1.543990e+00, -6.948900e-01], [1.103256e+00, 9.362623e-01, -8.860914e-01, -1.292345e+00], [-1.694106e+00, -1.649298e+00, -1.116193e+00, 1.118675e+00]]> : tensor<7x4xf32>
   %c2 = arith.constant dense<[[-1.086914e+00, 7.184230e-01, 1.454098e+00, 7.670791e-01], [-1.698594e+00, -3.957574e-01, 6.382567e-01, 8.701788e-01], [2.858545e-01, -1.003379e+00, 1.049628e+00, -1.389170e+00], [-4.815714e-01, 1.177984e+00, -8.793297e-01, 3.438565e-01], [-1.032146e+00, -4.588839e-01, -6.181743e-01, 7.383192e-01], [-8.885481e-01, 1.346231e+00, -6.895937e-01, -5.045326e-01], [9.074902e-01, -1.909168e+00, 1.024533e+00, 1.461833e+00]]> : tensor<7x4xf32>
@@ -3691,16 +3767,16 @@ func.func private @check_attention_228() -> () {
   %c4 = arith.constant dense<[1.071165e+00, -5.318640e-01, 1.593281e+00, -1.791716e+00, 1.286642e+00, -1.457203e+00, -1.071925e+00, -6.409476e-01, 1.054273e+00, -1.440380e+00, -7.459852e-01, -8.234042e-01, -1.419379e+00]> : tensor<13xf32>
   %c5 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c6 = sparse.from_coo %c3, %c4, %c5 : (tensor<2x13xi64>, tensor<13xf32>, tensor<2xi64>) -> (!sparse.csr<5x7xf32>)
-  %y0 = func.call @attention_228(%c0, %c1, %c2, %c6) : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.csr<5x7xf32>) -> (tensor<5x4xf32>)
+  %y0 = func.call @attention_232(%c0, %c1, %c2, %c6) : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.csr<5x7xf32>) -> (tensor<5x4xf32>)
   %c8 = arith.constant dense<[[-6.110081e-01, 9.142549e-02, 1.351595e+00, 9.328617e-01], [-3.742561e-01, -1.619230e-01, 2.545658e-01, -6.921220e-01], [-2.807557e-01, 2.467570e-01, 2.627122e-01, -2.656530e-01], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [-1.271135e+00, -1.803880e-01, 5.273972e-01, 5.375245e-01]]> : tensor<5x4xf32>
   sparse.expect_close %y0, %c8 {atol = 1.0e-4} : (tensor<5x4xf32>, tensor<5x4xf32>) -> ()
   return
 }
-func.func private @attention_229(%x0: tensor<5x4xf32>, %x1: tensor<7x4xf32>, %x2: tensor<7x4xf32>, %x3: !sparse.coo<5x7xf32>, %x4: tensor<7xf32>) -> (tensor<5x4xf32>) {
+func.func private @attention_233(%x0: tensor<5x4xf32>, %x1: tensor<7x4xf32>, %x2: tensor<7x4xf32>, %x3: !sparse.coo<5x7xf32>, %x4: tensor<7xf32>) -> (tensor<5x4xf32>) {
   %y0 = sparse.attention %x0, %x1, %x2, %x3, %x4 {key_bias} : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.coo<5x7xf32>, tensor<7xf32>) -> (tensor<5x4xf32>)
   return %y0 : tensor<5x4xf32>
 }
-func.func private @check_attention_229() -> () {
+func.func private @check_attention_233() -> () {
   %c0 = arith.constant dense<[[2.685074e-01, -1.327155e+00, 1.014419e+00, 1.495080e+00], [-1.299782e+00, 1.049341e+00, 6.202619e-01, 8.878304e-01], [3.618527e-01, 1.634371e+00, -1.209239e+00, 5.070301e-01], [4.981336e-01, -1.277837e+00, -1.114886e+00, -7.324998e-01], [-1.873096e+00, 1.163318e+00, 1.779779e+00, 9.108423e-01]]> : tensor<5x4xf32>
   %c1 = arith.constant dense<[[-5.366039e-01, -4.648429e-01, 1.270940e+00, -4.560509e-01], [1.591901e+00, -1.608330e+00, 1.670174e+00, -3.110629e-01], [1.371422e+00, 1.046354e+00, -9.447255e-01, 1.123435e+00], [1.530720e+00, -9.280595e-01, 1.962202e+00, -1.276733e+00], [-1.285413e+00, -4.017408e-01, -4.991479e-01, 1.919217e+00], [-1.300844e+00, 1.281603e+00, 1.135345e+00, 1.962904e+00], [-1.723596e+00, 1.695539e+00, -1.725376e+00, 8.808531e-01]]> : tensor<7x4xf32>
   %c2 = arith.constant dense<[[-1.069408e+00, 1.939869e+00, 4.399359e-01, 8.879167e-01], [9.645505e-01, 1.860142e+00, -1.266958e+00, 7.413411e-01], [1.514937e+00, 9.155478e-01, 4.919795e-01, -1.746014e+00], [1.918432e+00, -4.593785e-01, -1.625028e+00, -3.107573e-01], [-1.533472e+00, -1.846381e+00, -1.139470e+00, 7.761429e-01], [-1.701872e+00, 1.351942e+00, -9.533080e-01, -4.468381e-01], [8.053845e-01, 5.380806e-01, 1.378505e+00, -8.629424e-01]]> : tensor<7x4xf32>
@@ -3709,22 +3785,22 @@ func.func private @check_attention_229() -> () {
   %c5 = arith.constant dense<[5, 7]> : tensor<2xi64>
   %c6 = sparse.from_coo %c3, %c4, %c5 : (tensor<2x13xi64>, tensor<13xf32>, tensor<2xi64>) -> (!sparse.coo<5x7xf32>)
   %c7 = arith.constant dense<[-1.352461e+00, -4.529049e-01, -9.758584e-01, -7.880314e-01, 5.207406e-01, 5.177844e-01, 9.243098e-01]> : tensor<7xf32>
-  %y0 = func.call @attention_229(%c0, %c1, %c2, %c6, %c7) : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.coo<5x7xf32>, tensor<7xf32>) -> (tensor<5x4xf32>)
+  %y0 = func.call @attention_233(%c0, %c1, %c2, %c6, %c7) : (tensor<5x4xf32>, tensor<7x4xf32>, tensor<7x4xf32>, !sparse.coo<5x7xf32>, tensor<7xf32>) -> (tensor<5x4xf32>)
   %c9 = arith.constant dense<[[-1.606772e+00, -4.542365e-01, -1.058439e+00, 2.438120e-01], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [7.100468e-01, 4.097469e-01, 1.118630e+00, -8.224090e-01], [3.086751e-01, 8.020606e-01, 1.020829e+00, -5.940213e-01], [-1.430500e+00, -1.398064e+00, -9.439637e-01, 7.432357e-01]]> : tensor<5x4xf32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<5x4xf32>, tensor<5x4xf32>) -> ()
   return
 }
-func.func private @conv_230(%x0: !sparse.coo<3x17x2xf32, dense_dims = 1>, %x1: tensor<4x2x3xf32>) -> (!sparse.coo<3x24x3xf32, dense_dims = 1>) {
+func.func private @conv_234(%x0: !sparse.coo<3x17x2xf32, dense_dims = 1>, %x1: tensor<4x2x3xf32>) -> (!sparse.coo<3x24x3xf32, dense_dims = 1>) {
   %y0 = sparse.conv %x0, %x1 {padding = 5} : (!sparse.coo<3x17x2xf32, dense_dims = 1>, tensor<4x2x3xf32>) -> (!sparse.coo<3x24x3xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<3x24x3xf32, dense_dims = 1>
 }
-func.func private @check_conv_230() -> () {
+func.func private @check_conv_234() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 2, 2, 2, 2, 2], [5, 9, 12, 14, 15, 16, 1, 2, 3, 12, 16]]> : tensor<2x11xi64>
   %c1 = arith.constant dense<[[-1.529939e+00, 2.560797e-01], [1.117692e+00, -1.578474e+00], [1.056235e+00, -1.623870e+00], [1.462343e+00, 8.748192e-01], [1.599278e+00, -8.641595e-01], [-1.034854e+00, 1.053702e+00], [9.388707e-01, 7.288168e-01], [1.620193e+00, -7.031910e-01], [9.202616e-01, -1.617368e+00], [1.250996e+00, -1.544992e+00], [1.533500e+00, -3.611476e-01]]> : tensor<11x2xf32>
   %c2 = arith.constant dense<[3, 17, 2]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x11xi64>, tensor<11x2xf32>, tensor<3xi64>) -> (!sparse.coo<3x17x2xf32, dense_dims = 1>)
   %c4 = arith.constant dense<[[[2.608942e-01, 1.359240e+00, 5.693661e-01], [1.575148e+00, -5.078510e-01, 6.877787e-01]], [[8.876485e-01, -1.004664e+00, 1.311925e+00], [1.092878e+00, -2.652263e-01, -7.391452e-01]], [[7.081344e-01, 1.586511e+00, 2.932104e-01], [1.121343e+00, 1.279976e+00, 1.057704e+00]], [[7.876975e-01, 5.530373e-01, 1.862403e+00], [-9.424382e-01, -4.157417e-01, -1.875594e+00]]]> : tensor<4x2x3xf32>
-  %y0 = func.call @conv_230(%c3, %c4) : (!sparse.coo<3x17x2xf32, dense_dims = 1>, tensor<4x2x3xf32>) -> (!sparse.coo<3x24x3xf32, dense_dims = 1>)
+  %y0 = func.call @conv_234(%c3, %c4) : (!sparse.coo<3x17x2xf32, dense_dims = 1>, tensor<4x2x3xf32>) -> (!sparse.coo<3x24x3xf32, dense_dims = 1>)
   %c6 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2], [7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 3, 4, 5, 6, 7, 8, 14, 15, 16, 17, 18, 19, 20, 21]]> : tensor<2x29xi64>
   %c7 = arith.constant dense<[[-1.446468e+00, -9.525762e-01, -3.329665e+00], [-7.962492e-01, -2.099489e+00, -1.777373e-01], [-1.078184e+00, 1.469155e+00, -2.196445e+00], [4.211405e-03, -2.209605e+00, -6.949691e-01], [2.368017e+00, 1.274363e+00, 5.042170e+00], [-9.785342e-01, -2.471778e-01, -1.341840e+00], [-7.329628e-01, -7.042513e-01, 2.633049e+00], [1.676591e-01, 3.580089e+00, 4.563591e+00], [-1.072958e+00, -4.027851e-01, -1.407875e+00], [-5.097060e-01, -1.854363e-01, 3.668643e+00], [1.808402e+00, 6.943859e+00, 5.437909e+00], [6.094013e-01, -1.280399e+00, -3.076868e+00], [2.683408e+00, -1.272348e-01, 4.982238e+00], [-7.109549e-01, 3.372878e+00, -1.820265e+00], [1.389750e+00, -1.941739e+00, 1.355033e-01], [5.268133e-02, 2.162310e-01, 3.815911e-01], [3.421036e+00, 3.610770e+00, 5.382514e+00], [4.237849e+00, 1.715183e+00, 5.171740e+00], [9.006454e-01, -1.145410e+00, 2.240291e+00], [-1.635649e+00, 2.063763e+00, 2.841627e+00], [-2.307503e+00, 2.072239e+00, -5.884255e-01], [2.441466e+00, 1.334165e+00, 5.227638e+00], [-8.465922e-01, 7.167033e-03, -1.267340e+00], [-5.780439e-01, -8.470577e-01, 2.783186e+00], [-2.107214e+00, 2.485030e+00, -3.503380e-01], [1.548293e+00, 9.982268e-01, 3.533362e+00], [6.809539e-01, 1.970655e+00, 6.765071e-02], [9.665185e-01, -1.444866e+00, 2.278777e+00], [-1.687798e-01, 2.267804e+00, 6.247333e-01]]> : tensor<29x3xf32>
   %c8 = arith.constant dense<[3, 24, 3]> : tensor<3xi64>
@@ -3735,17 +3811,17 @@ func.func private @check_conv_230() -> () {
   sparse.expect_close %i10, %c11 {atol = 1.0e-4} : (tensor<2x29xi64>, tensor<2x29xi64>) -> ()
   return
 }
-func.func private @conv_231(%x0: !sparse.coo<1x9x8x4xf32, dense_dims = 1>, %x1: tensor<3x3x4x4xf32>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>) {
+func.func private @conv_235(%x0: !sparse.coo<1x9x8x4xf32, dense_dims = 1>, %x1: tensor<3x3x4x4xf32>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>) {
   %y0 = sparse.conv %x0, %x1 {submanifold, dilations = [2, 3], padding = 1} : (!sparse.coo<1x9x8x4xf32, dense_dims = 1>, tensor<3x3x4x4xf32>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>)
   return %y0 : !sparse.coo<1x9x8x4xf32, dense_dims = 1>
 }
-func.func private @check_conv_231() -> () {
+func.func private @check_conv_235() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], [1, 1, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 7, 7, 7, 8, 8], [0, 2, 3, 4, 7, 3, 2, 6, 0, 3, 4, 1, 3, 4, 6, 7, 1, 5, 7, 2, 6]]> : tensor<3x21xi64>
   %c1 = arith.constant dense<[[9.143771e-01, 8.804439e-01, 1.168523e+00, 1.440226e+00], [5.575621e-01, -1.563699e+00, -1.560381e+00, 1.710642e+00], [-1.034052e+00, 5.171448e-01, 1.371542e+00, 9.838202e-01], [1.707486e+00, 1.455670e+00, 1.645780e+00, 1.431055e+00], [-1.131986e+00, -5.473092e-01, 1.426080e+00, 5.224489e-01], [-9.535527e-01, -1.566829e+00, 1.693319e+00, -1.023447e+00], [8.464180e-01, -4.087873e-01, -7.359593e-01, -1.159968e+00], [1.603163e+00, 7.874542e-01, -7.599531e-01, 1.295547e+00], [-9.440652e-01, 1.129417e+00, 1.191323e+00, 1.672571e+00], [8.393196e-01, 1.935494e+00, 3.161520e-01, 1.088684e+00], [1.120456e+00, -1.449971e+00, -7.073329e-01, 1.756536e+00], [1.811316e+00, -1.688380e+00, 1.808550e+00, -1.723961e+00], [-4.415195e-01, 7.475730e-01, 9.339286e-01, 1.878703e+00], [-1.907676e+00, -1.685966e+00, 1.641881e+00, 9.923288e-01], [-1.007702e+00, 8.251652e-01, -1.053409e+00, -1.689132e+00], [6.613619e-01, 9.854237e-01, 1.357872e+00, 1.345284e+00], [4.493646e-01, -5.963172e-01, -1.395756e+00, 1.100846e+00], [-3.158371e-01, 1.238451e+00, -6.224858e-01, 1.041915e+00], [4.163452e-01, 1.488503e+00, -1.444700e+00, -3.564672e-01], [6.964975e-01, -1.435513e+00, -9.180531e-01, 7.413418e-01], [9.823374e-01, -1.763859e+00, -1.738686e+00, -8.812917e-01]]> : tensor<21x4xf32>
   %c2 = arith.constant dense<[1, 9, 8, 4]> : tensor<4xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x21xi64>, tensor<21x4xf32>, tensor<4xi64>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>)
   %c4 = arith.constant dense<[[[[-1.848753e+00, 9.274530e-01, -3.737951e-01, 8.531861e-01], [1.202437e+00, 1.387440e+00, -6.134248e-01, -1.215139e+00], [1.145613e+00, -1.957685e+00, -1.253680e+00, -1.917262e+00], [-4.479640e-01, -1.125933e+00, -1.031556e+00, 4.314695e-01]], [[1.304059e+00, -1.380535e+00, 1.007221e+00, 6.908216e-01], [-1.381127e+00, -2.878554e-01, -4.117752e-01, 3.577748e-01], [1.427683e+00, 1.446630e+00, -5.590309e-01, 1.519593e+00], [-1.888701e+00, 1.952426e+00, 1.328200e+00, -6.235798e-01]], [[1.839722e+00, 1.481036e+00, 4.527809e-01, -1.378855e+00], [1.560755e+00, -1.203358e+00, 1.461695e+00, 3.497886e-01], [-1.305426e+00, -1.983017e+00, 7.333008e-01, -8.329643e-01], [1.488476e+00, 1.153243e+00, -1.253220e+00, 1.140851e+00]]], [[[-3.019100e-01, 8.115386e-01, -1.566283e+00, 1.374836e+00], [1.511549e+00, -6.089178e-01, 5.704173e-01, 1.313276e+00], [1.355490e+00, 6.687629e-01, -4.606680e-01, -1.222809e+00], [1.162694e+00, 1.475550e+00, -1.839419e+00, 1.317090e+00]], [[6.868850e-01, -6.724342e-01, 1.751282e+00, 1.672281e+00], [-8.625140e-01, 1.047817e+00, -8.466924e-01, -4.000919e-01], [-6.678841e-01, -1.158133e+00, -9.363882e-01, -2.676997e-01], [-4.384412e-01, 1.400221e+00, 1.805956e+00, 1.501037e+00]], [[1.131101e+00, -4.043680e-01, 1.554093e+00, 1.686217e+00], [-1.070333e+00, -1.847941e+00, 1.065980e+00, 1.818138e+00], [6.424933e-01, -1.130432e+00, 1.457631e+00, -5.590126e-01], [1.700365e+00, -6.683756e-01, -1.229346e+00, 1.116758e+00]]], [[[-1.087603e+00, 1.552306e+00, 6.241391e-01, 1.672420e+00], [3.347123e-01, -1.820398e+00, -1.604500e+00, 1.921209e+00], [1.618487e+00, 1.074928e+00, -9.436259e-01, 1.752345e+00], [-1.800023e+00, -1.753846e+00, -1.099651e+00, -1.811966e+00]], [[1.962885e+00, -6.673119e-01, 1.799138e+00, -2.530206e-01], [-1.636702e+00, 9.337918e-01, 3.666273e-01, 1.847530e+00], [7.051601e-01, 1.963798e+00, 9.117879e-01, 1.731655e+00], [8.435684e-01, 7.091527e-01, 4.352456e-01, -1.330648e+00]], [[1.386672e+00, 9.716389e-01, -2.834136e-01, -1.110999e+00], [1.517572e+00, -1.128826e+00, 8.802637e-01, -8.875698e-01], [-7.778222e-01, 7.816938e-01, 3.877843e-01, -1.480324e+00], [-7.825909e-01, -1.847567e+00, -1.188924e+00, -1.006703e+00]]]]> : tensor<3x3x4x4xf32>
-  %y0 = func.call @conv_231(%c3, %c4) : (!sparse.coo<1x9x8x4xf32, dense_dims = 1>, tensor<3x3x4x4xf32>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>)
+  %y0 = func.call @conv_235(%c3, %c4) : (!sparse.coo<1x9x8x4xf32, dense_dims = 1>, tensor<3x3x4x4xf32>) -> (!sparse.coo<1x9x8x4xf32, dense_dims = 1>)
   %c6 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0], [1, 1, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 7, 7, 7, 8, 8], [0, 2, 3, 4, 7, 3, 2, 6, 0, 3, 4, 1, 3, 4, 6, 7, 1, 5, 7, 2, 6]]> : tensor<3x21xi64>
   %c7 = arith.constant dense<[[-7.122896e-01, -1.774495e+00, 2.096660e+00, 2.554442e+00], [2.856834e+00, -1.025405e+00, 7.047926e+00, 3.843148e+00], [4.804845e+00, 1.820004e+00, -7.469966e+00, -6.044158e-01], [-6.993003e-01, -1.727853e-02, 1.894911e+00, 8.628797e-01], [4.092525e+00, 2.979197e+00, -7.145403e+00, 2.859993e+00], [-4.253715e-02, -6.928842e+00, -6.160241e+00, -8.469969e-01], [-6.377698e-01, -1.006375e+00, 4.772582e+00, -3.577279e+00], [-2.610394e+00, -7.753879e+00, -5.101263e+00, 1.931474e+00], [-1.015316e+01, -6.285559e+00, 1.587838e+00, 4.323074e+00], [9.041366e+00, 6.651553e+00, -2.622476e+00, 5.102242e+00], [2.026076e+00, -8.878423e-01, 6.631592e+00, 3.060210e-01], [6.439811e+00, -8.944905e+00, -3.997465e+00, -1.055628e+01], [-8.686371e-01, 8.259439e+00, 6.627600e-01, 2.120772e-01], [-4.729695e+00, -3.226503e+00, -7.212500e-01, -9.795700e+00], [2.225001e+00, 1.970434e+00, -3.859442e+00, -3.135062e+00], [-7.304532e+00, -6.666622e-01, 1.027340e+00, 7.199450e+00], [4.997283e+00, -3.441277e+00, 4.379984e-01, 9.291771e+00], [-1.326195e+00, 3.689883e+00, 8.628334e-01, 7.069295e-01], [3.059297e+00, -5.986299e+00, -1.156872e+00, -2.346294e+00], [2.004682e+00, 1.287669e-01, 4.633686e+00, 3.097620e+00], [3.743741e+00, -1.729132e+00, 3.250306e+00, 1.491043e+00]]> : tensor<21x4xf32>
   %c8 = arith.constant dense<[1, 9, 8, 4]> : tensor<4xi64>
@@ -3756,26 +3832,26 @@ func.func private @check_conv_231() -> () {
   sparse.expect_close %i10, %c11 {atol = 1.0e-4} : (tensor<3x21xi64>, tensor<3x21xi64>) -> ()
   return
 }
-func.func private @conv_232(%x0: !sparse.csr<2x6x6x4xf32, dense_dims = 1>, %x1: tensor<1x1x4x6xf32>) -> (tensor<2x3x3x6xf32>) {
+func.func private @conv_236(%x0: !sparse.csr<2x6x6x4xf32, dense_dims = 1>, %x1: tensor<1x1x4x6xf32>) -> (tensor<2x3x3x6xf32>) {
   %y0 = sparse.conv %x0, %x1 {strides = 2} : (!sparse.csr<2x6x6x4xf32, dense_dims = 1>, tensor<1x1x4x6xf32>) -> (tensor<2x3x3x6xf32>)
   return %y0 : tensor<2x3x3x6xf32>
 }
-func.func private @check_conv_232() -> () {
+func.func private @check_conv_236() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 1, 2, 5, 5, 0, 0, 0, 0, 0, 1, 2, 3, 3, 5, 5], [0, 1, 4, 3, 4, 5, 3, 0, 1, 0, 1, 2, 3, 4, 3, 2, 1, 3, 0, 1]]> : tensor<3x20xi64>
   %c1 = arith.constant dense<[[-8.770936e-01, -5.795610e-01, -1.142207e+00, -1.620540e+00], [-7.613928e-01, 7.796075e-01, 1.624619e+00, 1.123262e+00], [1.828676e+00, 1.702425e+00, -7.566203e-01, -9.704694e-01], [1.883054e+00, -1.746556e+00, -4.530905e-01, -9.268774e-01], [1.611117e+00, 1.858121e+00, 5.370805e-01, 3.542563e-01], [5.756043e-01, 1.770879e+00, -1.165450e+00, 3.886045e-01], [5.792116e-01, 7.808860e-01, 1.500226e+00, -6.781807e-01], [-1.674200e+00, 1.189034e+00, 1.122563e+00, 4.033639e-01], [-9.231754e-01, 1.205979e+00, -1.042886e+00, 7.076297e-01], [-1.006181e+00, -1.856084e+00, 1.381003e+00, 8.823661e-01], [1.274449e+00, -1.957577e+00, -8.493831e-01, -1.816853e+00], [-2.786489e-01, -1.946212e+00, 4.373068e-01, -1.376099e+00], [-1.197912e+00, 1.524595e+00, -1.210447e+00, 1.675365e+00], [1.394581e+00, 8.159315e-01, -1.786294e+00, -9.441224e-01], [8.965729e-01, -1.233196e+00, -1.925791e+00, -6.336829e-01], [-4.336278e-01, -1.470775e+00, 1.243738e+00, 1.018131e+00], [4.105287e-01, -4.000480e-01, -1.729478e+00, -6.059600e-01], [-4.068452e-01, -1.732344e+00, 1.861020e+00, -1.254965e+00], [-1.436705e+00, -3.057579e-01, -1.449659e+00, -9.999268e-01], [-1.538025e+00, -1.766072e+00, -1.914070e+00, -1.440020e+00]]> : tensor<20x4xf32>
   %c2 = arith.constant dense<[2, 6, 6, 4]> : tensor<4xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x20xi64>, tensor<20x4xf32>, tensor<4xi64>) -> (!sparse.csr<2x6x6x4xf32, dense_dims = 1>)
   %c4 = arith.constant dense<[[[[1.641027e+00, 5.948925e-01, -1.803019e+00, 1.149691e+00, 8.146160e-01, -1.641578e+00], [1.837037e+00, 1.250126e+00, -1.571440e+00, -1.495844e+00, 1.689188e+00, 5.691274e-01], [-1.941777e+00, 1.901437e+00, 9.478250e-01, 7.439157e-01, 4.742717e-01, 1.524662e+00], [1.661802e+00, 1.727446e+00, -1.645136e+00, -3.257709e-01, -6.457380e-01, -5.044425e-01]]]]> : tensor<1x1x4x6xf32>
-  %y0 = func.call @conv_232(%c3, %c4) : (!sparse.csr<2x6x6x4xf32, dense_dims = 1>, tensor<1x1x4x6xf32>) -> (tensor<2x3x3x6xf32>)
+  %y0 = func.call @conv_236(%c3, %c4) : (!sparse.csr<2x6x6x4xf32, dense_dims = 1>, tensor<1x1x4x6xf32>) -> (tensor<2x3x3x6xf32>)
   %c6 = arith.constant dense<[[[[-2.979116e+00, -6.217531e+00, 4.075558e+00, -4.632341e-01, -1.188754e+00, 1.859630e-01], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [5.984784e+00, 1.010128e-01, -5.092988e+00, -6.908609e-01, 4.633210e+00, -2.697063e+00]], [[0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00]], [[0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00]]], [[[-6.276148e+00, 1.231222e+00, 4.588227e+00, 2.359517e+00, -3.869733e+00, 2.255837e+00], [-7.168490e+00, -4.144402e+00, 6.239124e+00, 3.364483e+00, -2.418509e+00, 7.106891e-01], [5.687081e+00, -3.177803e+00, -3.936529e+00, -6.384540e-01, 2.276777e+00, -4.072184e+00]], [[0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [-4.136592e+00, 2.027040e+00, 2.596956e+00, 2.295071e+00, -2.905233e+00, 1.257467e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00]], [[0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00], [0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00, 0.000000e+00]]]]> : tensor<2x3x3x6xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x3x6xf32>, tensor<2x3x3x6xf32>) -> ()
   return
 }
-func.func private @conv_transpose_233(%x0: !sparse.csr<1x5x6x3xf32, dense_dims = 1>, %x1: tensor<3x3x3x3xf32>, %x2: !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>) {
+func.func private @conv_transpose_237(%x0: !sparse.csr<1x5x6x3xf32, dense_dims = 1>, %x1: tensor<3x3x3x3xf32>, %x2: !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>) {
   %y0 = sparse.conv_transpose %x0, %x1, %x2 {padding = 1} : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, tensor<3x3x3x3xf32>, !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
   return %y0 : !sparse.csr<1x5x6x3xf32, dense_dims = 1>
 }
-func.func private @check_conv_transpose_233() -> () {
+func.func private @check_conv_transpose_237() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[[-1.196518e+00, 1.644292e+00, -5.849090e-01], [-6.553680e-01, 1.709730e+00, 1.961836e+00], [1.454042e+00, 1.193622e+00, -2.804771e-01], [1.774246e+00, -1.323029e+00, -1.301109e+00], [-4.133543e-01, -1.636527e+00, 1.638623e+00], [8.490791e-01, -4.760654e-01, -3.625752e-01]]> : tensor<6x3xf32>
   %c2 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
@@ -3785,7 +3861,7 @@ func.func private @check_conv_transpose_233() -> () {
   %c6 = arith.constant dense<[[1.156852e+00, -1.283809e+00, -5.877126e-01], [-6.709653e-01, 1.324599e+00, 4.744695e-01], [1.178062e+00, 2.711542e-01, -3.325902e-01], [-7.510213e-01, -9.222216e-01, 1.813808e+00], [-8.200558e-01, -8.248605e-01, 1.354930e+00], [1.622099e+00, -1.524453e+00, 1.262913e+00]]> : tensor<6x3xf32>
   %c7 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
   %c8 = sparse.from_coo %c5, %c6, %c7 : (tensor<3x6xi64>, tensor<6x3xf32>, tensor<4xi64>) -> (!sparse.coo<1x5x6x3xf32, dense_dims = 1>)
-  %y0 = func.call @conv_transpose_233(%c3, %c4, %c8) : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, tensor<3x3x3x3xf32>, !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
+  %y0 = func.call @conv_transpose_237(%c3, %c4, %c8) : (!sparse.csr<1x5x6x3xf32, dense_dims = 1>, tensor<3x3x3x3xf32>, !sparse.coo<1x5x6x3xf32, dense_dims = 1>) -> (!sparse.csr<1x5x6x3xf32, dense_dims = 1>)
   %c10 = arith.constant dense<[[0, 0, 0, 0, 0, 0], [1, 1, 3, 3, 4, 4], [3, 4, 0, 3, 3, 5]]> : tensor<3x6xi64>
   %c11 = arith.constant dense<[[-8.017406e+00, -3.443228e+00, 5.610648e+00], [1.221860e+00, -5.465880e+00, -4.894860e+00], [-2.957932e+00, -3.123805e+00, -3.412669e+00], [-9.314275e-01, 2.019067e+00, -2.889690e-01], [4.342967e+00, 5.087951e+00, 7.429171e+00], [-1.136103e+00, 1.188568e-01, -1.983884e-01]]> : tensor<6x3xf32>
   %c12 = arith.constant dense<[1, 5, 6, 3]> : tensor<4xi64>
@@ -3796,16 +3872,16 @@ func.func private @check_conv_transpose_233() -> () {
   sparse.expect_close %i14, %c15 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @max_pool_234(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
+func.func private @max_pool_238(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
   %y0 = sparse.max_pool %x0 {window = 2, strides = 3} : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   return %y0 : !sparse.csr<2x3x3x2xf32, dense_dims = 1>
 }
-func.func private @check_max_pool_234() -> () {
+func.func private @check_max_pool_238() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 1, 1, 1, 2, 2, 2, 2, 3, 5, 5, 6, 6, 8, 8, 8, 8, 8, 0, 0, 0, 1, 2, 2, 3, 4, 5, 5, 5, 5, 6, 8, 8, 8, 8], [0, 0, 6, 8, 0, 3, 4, 5, 1, 0, 1, 3, 6, 1, 2, 4, 5, 6, 0, 3, 4, 3, 2, 7, 5, 8, 0, 2, 3, 4, 3, 0, 1, 6, 8]]> : tensor<3x35xi64>
   %c1 = arith.constant dense<[[8.162149e-01, -1.062291e+00], [-3.958715e-01, -1.347302e+00], [8.357196e-01, -9.795411e-01], [-6.120464e-01, 1.578329e+00], [8.892085e-01, -1.180596e+00], [-1.991307e+00, 1.688417e+00], [1.122099e+00, -1.472723e+00], [1.494878e+00, 1.948761e+00], [-5.811347e-01, -1.597909e+00], [5.868937e-01, 8.488647e-01], [-2.683172e-01, 1.528139e+00], [2.593105e-01, -1.259599e+00], [-1.197748e+00, 1.568618e+00], [-1.317708e+00, -8.667407e-01], [2.858467e-01, 1.135761e+00], [-1.739892e+00, 1.936966e+00], [-1.180878e+00, -1.210642e+00], [1.140743e+00, 8.643187e-01], [-1.195217e+00, 2.614051e-01], [1.226553e+00, 7.579380e-01], [-1.641456e+00, 1.639272e+00], [-2.773058e-01, -6.261595e-01], [1.569521e+00, 4.658979e-01], [-1.848728e+00, -1.175163e+00], [-1.605838e+00, 7.668872e-01], [6.763883e-01, 1.466462e+00], [-1.551533e+00, -5.360235e-01], [-1.699028e+00, 1.729239e+00], [-1.125951e+00, -1.833504e+00], [-8.755693e-01, -1.668192e+00], [1.949793e+00, 1.501430e+00], [1.414258e+00, 1.989888e+00], [1.298699e+00, 1.728647e+00], [-1.466474e+00, 1.286415e+00], [3.914294e-01, 1.133290e+00]]> : tensor<35x2xf32>
   %c2 = arith.constant dense<[2, 9, 9, 2]> : tensor<4xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x35xi64>, tensor<35x2xf32>, tensor<4xi64>) -> (!sparse.csr<2x9x9x2xf32, dense_dims = 1>)
-  %y0 = func.call @max_pool_234(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  %y0 = func.call @max_pool_238(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 1, 2, 2, 0, 0, 2], [0, 2, 0, 1, 2, 0, 1, 1]]> : tensor<3x8xi64>
   %c6 = arith.constant dense<[[8.162149e-01, -1.062291e+00], [8.357196e-01, -9.795411e-01], [-5.811347e-01, -1.597909e+00], [2.593105e-01, -1.259599e+00], [-1.197748e+00, 1.568618e+00], [-1.195217e+00, 2.614051e-01], [1.226553e+00, 1.639272e+00], [1.949793e+00, 1.501430e+00]]> : tensor<8x2xf32>
   %c7 = arith.constant dense<[2, 3, 3, 2]> : tensor<4xi64>
@@ -3816,16 +3892,16 @@ func.func private @check_max_pool_234() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x8xi64>, tensor<3x8xi64>) -> ()
   return
 }
-func.func private @avg_pool_235(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
+func.func private @avg_pool_239(%x0: !sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>) {
   %y0 = sparse.avg_pool %x0 {window = 2, strides = 3} : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   return %y0 : !sparse.csr<2x3x3x2xf32, dense_dims = 1>
 }
-func.func private @check_avg_pool_235() -> () {
+func.func private @check_avg_pool_239() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 7, 7, 8, 0, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 4, 5, 5, 5, 5, 5, 7, 7, 8, 8, 8, 8], [0, 4, 6, 0, 1, 5, 7, 6, 4, 8, 3, 6, 8, 1, 2, 5, 5, 8, 2, 0, 3, 8, 6, 7, 0, 1, 7, 8, 0, 3, 7, 1, 2, 4, 5, 6, 7, 8, 3, 4, 5, 8]]> : tensor<3x42xi64>
   %c1 = arith.constant dense<[[-8.170881e-01, -1.370263e+00], [-1.429283e+00, -1.858531e+00], [1.084365e+00, 4.447409e-01], [3.383812e-01, 1.431544e+00], [-1.432770e+00, -1.210760e+00], [-1.286972e+00, -4.186451e-01], [-5.543104e-01, -1.522711e+00], [1.697595e+00, -4.130685e-01], [-8.966513e-01, 1.484273e+00], [1.260999e+00, 1.982104e+00], [-9.876058e-01, 3.133379e-01], [-1.522550e+00, 1.930867e+00], [-1.133845e+00, 1.411512e+00], [-1.313429e+00, 3.893659e-01], [-1.437663e+00, -1.152600e+00], [9.713774e-01, -1.886787e+00], [1.657370e+00, 5.818814e-01], [-1.311357e+00, -6.357490e-01], [-1.384300e+00, 1.417701e+00], [1.056289e+00, -9.201982e-01], [2.664323e-01, -1.881872e+00], [-1.540643e+00, 1.613236e+00], [2.523451e-01, -6.770994e-01], [1.713616e+00, -1.663741e+00], [1.743020e+00, -3.672669e-01], [-1.679696e+00, -7.864331e-01], [-4.539982e-01, -1.766902e+00], [1.962014e+00, 1.652205e+00], [-8.732064e-01, -1.596848e+00], [-1.792808e+00, -6.970416e-01], [-1.692248e+00, 1.068704e+00], [8.843905e-01, 2.986051e-01], [-1.853701e+00, -5.047075e-01], [1.288777e+00, -9.536859e-01], [1.292841e+00, 1.137287e+00], [1.157997e+00, 1.849810e+00], [6.758433e-01, -1.809710e+00], [6.441942e-01, -1.688136e+00], [-1.373731e+00, 8.739277e-01], [1.809503e+00, 4.054565e-01], [-8.866386e-01, 1.983964e+00], [-2.711229e-01, -1.320397e+00]]> : tensor<42x2xf32>
   %c2 = arith.constant dense<[2, 9, 9, 2]> : tensor<4xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x42xi64>, tensor<42x2xf32>, tensor<4xi64>) -> (!sparse.csr<2x9x9x2xf32, dense_dims = 1>)
-  %y0 = func.call @avg_pool_235(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
+  %y0 = func.call @avg_pool_239(%c3) : (!sparse.csr<2x9x9x2xf32, dense_dims = 1>) -> (!sparse.csr<2x3x3x2xf32, dense_dims = 1>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1], [0, 0, 0, 1, 1, 0, 0, 1, 1, 1, 2], [0, 1, 2, 1, 2, 0, 1, 0, 1, 2, 2]]> : tensor<3x11xi64>
   %c6 = arith.constant dense<[[-6.371591e-01, -3.831594e-01], [-1.429283e+00, -1.858531e+00], [2.650272e-01, -5.389852e-01], [-9.421285e-01, 8.988053e-01], [-1.522550e+00, 1.930867e+00], [1.056289e+00, -9.201982e-01], [2.664323e-01, -1.881872e+00], [-2.699608e-01, -9.168494e-01], [-1.792808e+00, -6.970416e-01], [-1.073123e+00, -3.490991e-01], [6.758433e-01, -1.809710e+00]]> : tensor<11x2xf32>
   %c7 = arith.constant dense<[2, 3, 3, 2]> : tensor<4xi64>
@@ -3836,33 +3912,33 @@ func.func private @check_avg_pool_235() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x11xi64>, tensor<3x11xi64>) -> ()
   return
 }
-func.func private @batch_norm_236(%x0: tensor<7x2xf32>, %x1: tensor<2xf32>, %x2: tensor<2xf32>, %x3: tensor<2xf32>, %x4: tensor<2xf32>) -> (tensor<7x2xf32>) {
+func.func private @batch_norm_240(%x0: tensor<7x2xf32>, %x1: tensor<2xf32>, %x2: tensor<2xf32>, %x3: tensor<2xf32>, %x4: tensor<2xf32>) -> (tensor<7x2xf32>) {
   %y0 = sparse.batch_norm %x0, %x1, %x2, %x3, %x4 {epsilon = 0} : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
   return %y0 : tensor<7x2xf32>
 }
-func.func private @check_batch_norm_236() -> () {
+func.func private @check_batch_norm_240() -> () {
   %c0 = arith.constant dense<[[4.638760e-01, 3.380494e-01], [7.454924e-01, -1.725170e+00], [1.450123e+00, -1.840807e+00], [1.779302e+00, 1.182566e+00], [-3.073443e-01, -6.097285e-01], [-3.301352e-01, 5.575118e-01], [1.925523e+00, -8.365122e-01]]> : tensor<7x2xf32>
   %c1 = arith.constant dense<[-4.652003e-01, -5.144891e-01]> : tensor<2xf32>
   %c2 = arith.constant dense<[1.720809e+00, -1.624687e+00]> : tensor<2xf32>
   %c3 = arith.constant dense<[-1.601105e+00, 3.405018e-01]> : tensor<2xf32>
   %c4 = arith.constant dense<[1.813673e+00, 1.636600e+00]> : tensor<2xf32>
-  %y0 = func.call @batch_norm_236(%c0, %c1, %c2, %c3, %c4) : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
+  %y0 = func.call @batch_norm_240(%c0, %c1, %c2, %c3, %c4) : (tensor<7x2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>, tensor<2xf32>) -> (tensor<7x2xf32>)
   %c6 = arith.constant dense<[[1.007502e+00, -1.623701e+00], [9.102229e-01, -7.939451e-01], [6.668223e-01, -7.474398e-01], [5.531138e-01, -1.963337e+00], [1.273905e+00, -1.242537e+00], [1.281777e+00, -1.711961e+00], [5.026045e-01, -1.151333e+00]]> : tensor<7x2xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @batch_norm_237(%x0: !sparse.coo<9x2x3xf32, dense_dims = 2>, %x1: tensor<3xf32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) {
+func.func private @batch_norm_241(%x0: !sparse.coo<9x2x3xf32, dense_dims = 2>, %x1: tensor<3xf32>, %x2: tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) {
   %y0, %y1, %y2 = sparse.batch_norm %x0, %x1, %x2 : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
   return %y0, %y1, %y2 : !sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>
 }
-func.func private @check_batch_norm_237() -> () {
+func.func private @check_batch_norm_241() -> () {
   %c0 = arith.constant dense<[[0, 1, 3, 4, 5]]> : tensor<1x5xi64>
   %c1 = arith.constant dense<[[[-1.818457e+00, 1.526102e+00, -3.046747e-01], [2.563462e-01, 1.598543e+00, -1.007262e+00]], [[5.661471e-01, 1.170275e+00, 3.328059e-01], [-1.031979e+00, -1.522521e+00, 7.273491e-01]], [[1.954305e+00, 3.979768e-01, 1.288176e+00], [9.505804e-01, -1.479054e+00, -1.399264e+00]], [[-1.045524e+00, -9.586798e-01, 5.240867e-01], [-1.285903e+00, 1.302109e+00, 8.780210e-01]], [[1.367729e+00, -1.071722e+00, -3.180452e-01], [-9.958926e-01, 8.714757e-01, -3.481151e-01]]]> : tensor<5x2x3xf32>
   %c2 = arith.constant dense<[9, 2, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<1x5xi64>, tensor<5x2x3xf32>, tensor<3xi64>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>)
   %c4 = arith.constant dense<[3.826206e-01, 1.413010e+00, 9.206282e-01]> : tensor<3xf32>
   %c5 = arith.constant dense<[-1.291751e+00, -1.629115e+00, -1.365434e+00]> : tensor<3xf32>
-  %y0, %y1, %y2 = func.call @batch_norm_237(%c3, %c4, %c5) : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
+  %y0, %y1, %y2 = func.call @batch_norm_241(%c3, %c4, %c5) : (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>) -> (!sparse.coo<9x2x3xf32, dense_dims = 2>, tensor<3xf32>, tensor<3xf32>)
   %c7 = arith.constant dense<[[0, 1, 3, 4, 5]]> : tensor<1x5xi64>
   %c8 = arith.constant dense<[[[-1.826512e+00, -8.542148e-02, -1.752427e+00], [-1.177741e+00, -2.134357e-03, -2.547487e+00]], [[-1.080869e+00, -4.945281e-01, -1.031043e+00], [-1.580588e+00, -3.590531e+00, -5.845706e-01]], [[-6.468053e-01, -1.382467e+00, 5.007165e-02], [-9.606603e-01, -3.540555e+00, -2.991084e+00]], [[-1.584823e+00, -2.942263e+00, -8.145860e-01], [-1.659987e+00, -3.429545e-01, -4.140676e-01]], [[-8.302220e-01, -3.072231e+00, -1.767558e+00], [-1.569304e+00, -8.380687e-01, -1.801585e+00]]]> : tensor<5x2x3xf32>
   %c9 = arith.constant dense<[9, 2, 3]> : tensor<3xi64>
@@ -3877,32 +3953,32 @@ func.func private @check_batch_norm_237() -> () {
   sparse.expect_close %y2, %c17 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
 }
-func.func private @solve_238(%x0: !sparse.csr<7x7xf32>, %x1: tensor<7x2xf32>, %x2: tensor<7x2xf32>) -> (tensor<7x2xf32>) {
+func.func private @solve_242(%x0: !sparse.csr<7x7xf32>, %x1: tensor<7x2xf32>, %x2: tensor<7x2xf32>) -> (tensor<7x2xf32>) {
   %y0 = sparse.solve %x0, %x1, %x2 {method = "cg", preconditioner = "none", tolerance = 1.5e-07} : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
   return %y0 : tensor<7x2xf32>
 }
-func.func private @check_solve_238() -> () {
+func.func private @check_solve_242() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 3, 3, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6], [0, 4, 5, 6, 1, 3, 5, 2, 1, 3, 0, 4, 6, 0, 1, 5, 6, 0, 4, 5, 6]]> : tensor<2x21xi64>
   %c1 = arith.constant dense<[1.000000e+00, -3.063341e-01, 7.278777e-02, -1.208781e-01, 1.000000e+00, -1.754525e-01, 1.229086e-01, 1.000000e+00, -1.754525e-01, 1.000000e+00, -3.063341e-01, 1.000000e+00, -1.249593e-01, 7.278777e-02, 1.229086e-01, 1.000000e+00, 5.069266e-02, -1.208781e-01, -1.249593e-01, 5.069266e-02, 1.000000e+00]> : tensor<21xf32>
   %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x21xi64>, tensor<21xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
   %c4 = arith.constant dense<[[1.418751e+00, 1.094580e+00], [1.965252e+00, 1.736365e+00], [-1.197597e+00, -4.583875e-01], [1.744896e+00, 3.630488e-01], [1.535759e+00, -2.611794e-01], [1.166213e+00, -8.413311e-01], [-3.246808e-01, 1.450142e+00]]> : tensor<7x2xf32>
   %c5 = arith.constant dense<[[6.663232e-01, 1.479485e+00], [9.943292e-01, 6.847603e-01], [3.903171e-01, 1.846676e+00], [-8.524477e-01, 1.495468e+00], [1.279704e+00, -1.054125e+00], [-1.669511e+00, 1.703015e+00], [1.728316e+00, 1.174331e+00]]> : tensor<7x2xf32>
-  %y0 = func.call @solve_238(%c3, %c4, %c5) : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
+  %y0 = func.call @solve_242(%c3, %c4, %c5) : (!sparse.csr<7x7xf32>, tensor<7x2xf32>, tensor<7x2xf32>) -> (tensor<7x2xf32>)
   %c7 = arith.constant dense<[[2.054073e+00, 1.531341e+00], [2.250717e+00, 2.020834e+00], [-1.197597e+00, -4.583875e-01], [2.139790e+00, 7.176092e-01], [2.184927e+00, 4.271032e-01], [7.319819e-01, -1.290088e+00], [1.595326e-01, 1.754016e+00]]> : tensor<7x2xf32>
   sparse.expect_close %y0, %c7 {atol = 1.0e-4} : (tensor<7x2xf32>, tensor<7x2xf32>) -> ()
   return
 }
-func.func private @factor_239(%x0: !sparse.csr<9x9xf32>) -> (!sparse.factors<f32>) {
+func.func private @factor_243(%x0: !sparse.csr<9x9xf32>) -> (!sparse.factors<f32>) {
   %y0 = sparse.factor %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
   return %y0 : !sparse.factors<f32>
 }
-func.func private @check_factor_239() -> () {
+func.func private @check_factor_243() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
   %c1 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %y0 = func.call @factor_239(%c3) : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
+  %y0 = func.call @factor_243(%c3) : (!sparse.csr<9x9xf32>) -> (!sparse.factors<f32>)
   %c5 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 6, 6, 7, 7, 7, 7, 7, 7, 8, 8, 8], [0, 3, 4, 5, 7, 1, 2, 3, 7, 1, 2, 3, 5, 0, 1, 2, 3, 0, 4, 5, 8, 0, 2, 4, 5, 7, 6, 7, 0, 1, 5, 6, 7, 8, 4, 7, 8]]> : tensor<2x37xi64>
   %c6 = arith.constant dense<[1.000000e+00, 7.704990e-02, 1.115262e-01, 1.180713e-01, 8.609004e-02, 1.000000e+00, 1.658767e-01, -1.580186e-01, -1.444206e-01, 1.658767e-01, 1.000000e+00, 1.751256e-01, -9.267238e-02, 7.704990e-02, -1.580186e-01, 1.751256e-01, 1.000000e+00, 1.115262e-01, 1.000000e+00, 8.416522e-02, 1.483246e-01, 1.180713e-01, -9.267238e-02, 8.416522e-02, 1.000000e+00, -1.005156e-01, 1.000000e+00, -1.148246e-01, 8.609004e-02, -1.444206e-01, -1.005156e-01, -1.148246e-01, 1.000000e+00, -5.414920e-02, 1.483246e-01, -5.414920e-02, 1.000000e+00]> : tensor<37xf32>
   %c7 = arith.constant dense<[9, 9]> : tensor<2xi64>
@@ -3913,56 +3989,56 @@ func.func private @check_factor_239() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<2x37xi64>, tensor<2x37xi64>) -> ()
   return
 }
-func.func private @logdet_240(%x0: !sparse.csr<9x9xf32>) -> (tensor<f32>) {
+func.func private @logdet_244(%x0: !sparse.csr<9x9xf32>) -> (tensor<f32>) {
   %y0 = sparse.logdet %x0 {method = "cholesky"} : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
   return %y0 : tensor<f32>
 }
-func.func private @check_logdet_240() -> () {
+func.func private @check_logdet_244() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 4, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8, 8], [0, 5, 8, 1, 2, 4, 5, 6, 7, 1, 2, 3, 4, 5, 7, 8, 2, 3, 6, 7, 1, 2, 4, 6, 8, 0, 1, 2, 5, 1, 3, 4, 6, 8, 1, 2, 3, 7, 0, 2, 4, 6, 8]]> : tensor<2x43xi64>
   %c1 = arith.constant dense<[1.000000e+00, -7.634901e-02, 7.281901e-02, 1.000000e+00, 4.394152e-02, 8.551166e-02, -2.623132e-02, -9.134276e-02, 1.705279e-01, 4.394152e-02, 1.000000e+00, 9.708389e-02, 7.743911e-02, -1.136647e-01, -1.007710e-01, 6.709982e-02, 9.708389e-02, 1.000000e+00, 4.435483e-02, -5.499237e-02, 8.551166e-02, 7.743911e-02, 1.000000e+00, -1.298964e-01, -1.428815e-01, -7.634901e-02, -2.623132e-02, -1.136647e-01, 1.000000e+00, -9.134276e-02, 4.435483e-02, -1.298964e-01, 1.000000e+00, 9.228803e-02, 1.705279e-01, -1.007710e-01, -5.499237e-02, 1.000000e+00, 7.281901e-02, 6.709982e-02, -1.428815e-01, 9.228803e-02, 1.000000e+00]> : tensor<43xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x43xi64>, tensor<43xf32>, tensor<2xi64>) -> (!sparse.csr<9x9xf32>)
-  %y0 = func.call @logdet_240(%c3) : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
+  %y0 = func.call @logdet_244(%c3) : (!sparse.csr<9x9xf32>) -> (tensor<f32>)
   %c5 = arith.constant dense<-1.524678e-01> : tensor<f32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<f32>, tensor<f32>) -> ()
   return
 }
-func.func private @lstsq_241(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
+func.func private @lstsq_245(%x0: !sparse.csr<2x4x3xf32>, %x1: tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>) {
   %y0 = sparse.lstsq %x0, %x1 {damping = 2.0} : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   return %y0 : tensor<2x3x2xf32>
 }
-func.func private @check_lstsq_241() -> () {
+func.func private @check_lstsq_245() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 3], [1, 0, 0, 1, 1, 1]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[-1.255165e+00, -7.498792e-01, 1.785244e+00, 1.185065e+00, 1.239800e+00, 1.419708e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 4, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x4x3xf32>)
   %c4 = arith.constant dense<[[[-1.798540e+00, 1.917584e+00], [1.027596e+00, -4.730659e-01], [-1.806161e+00, -9.889737e-01], [1.972356e+00, 7.411320e-01]], [[1.330869e+00, 1.885337e+00], [-5.092084e-01, -1.054889e+00], [-5.818402e-01, 4.371547e-01], [4.697088e-01, 1.798696e+00]]]> : tensor<2x4x2xf32>
-  %y0 = func.call @lstsq_241(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
+  %y0 = func.call @lstsq_245(%c3, %c4) : (!sparse.csr<2x4x3xf32>, tensor<2x4x2xf32>) -> (tensor<2x3x2xf32>)
   %c6 = arith.constant dense<[[[0.000000e+00, 0.000000e+00], [4.066102e-01, 2.226417e-01], [0.000000e+00, 0.000000e+00]], [[-2.416157e-01, -5.149049e-01], [-1.638841e-02, 3.276573e-01], [0.000000e+00, 0.000000e+00]]]> : tensor<2x3x2xf32>
   sparse.expect_close %y0, %c6 {atol = 1.0e-4} : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> ()
   return
 }
-func.func private @eigsh_242(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
+func.func private @eigsh_246(%x0: !sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>) {
   %y0, %y1 = sparse.eigsh %x0 {k = 3} : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   return %y0, %y1 : tensor<3xf32>, tensor<7x3xf32>
 }
-func.func private @check_eigsh_242() -> () {
+func.func private @check_eigsh_246() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 3, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6], [0, 1, 2, 4, 6, 0, 1, 2, 3, 5, 0, 1, 2, 4, 5, 1, 3, 4, 5, 6, 0, 2, 3, 4, 5, 6, 1, 2, 3, 4, 5, 6, 0, 3, 4, 5, 6]]> : tensor<2x37xi64>
   %c1 = arith.constant dense<[-3.500000e+00, -6.369737e-02, 3.505064e-02, -6.106348e-02, -6.622844e-02, -6.369737e-02, 2.500000e+00, -3.938965e-02, 4.257846e-02, 3.582646e-02, 3.505064e-02, -3.938965e-02, 3.500000e+00, -2.911424e-02, -4.300315e-02, 4.257846e-02, -1.500000e+00, -6.689937e-02, 4.654887e-02, 1.729788e-02, -6.106348e-02, -2.911424e-02, -6.689937e-02, 1.500000e+00, 5.167201e-02, -1.941428e-02, 3.582646e-02, -4.300315e-02, 4.654887e-02, 5.167201e-02, -2.500000e+00, 7.294952e-02, -6.622844e-02, 1.729788e-02, -1.941428e-02, 7.294952e-02, -5.000000e-01]> : tensor<37xf32>
   %c2 = arith.constant dense<[7, 7]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x37xi64>, tensor<37xf32>, tensor<2xi64>) -> (!sparse.csr<7x7xf32>)
-  %y0, %y1 = func.call @eigsh_242(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
+  %y0, %y1 = func.call @eigsh_246(%c3) : (!sparse.csr<7x7xf32>) -> (tensor<3xf32>, tensor<7x3xf32>)
   %c5 = arith.constant dense<[-3.503068e+00, -2.506029e+00, -1.500120e+00]> : tensor<3xf32>
   sparse.expect_close %y0, %c5 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   %c7 = arith.constant dense<[[9.996060e-01, 3.907631e-03, 3.742934e-04], [1.059092e-02, -6.645506e-03, -1.102708e-02], [-4.909844e-03, 7.013823e-03, 4.279305e-04], [5.958789e-05, -4.619686e-02, 9.984621e-01], [1.228806e-02, -1.370948e-02, 2.135876e-02], [-2.838553e-03, 9.981384e-01, 4.570204e-02], [2.219295e-02, -3.590276e-02, -2.016335e-02]]> : tensor<7x3xf32>
   sparse.expect_close %y1, %c7 {atol = 1.0e-4} : (tensor<7x3xf32>, tensor<7x3xf32>) -> ()
   return
 }
-func.func private @eigsh_243(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
+func.func private @eigsh_247(%x0: !sparse.coo<8x8xf32>, %x1: !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>) {
   %y0, %y1 = sparse.eigsh %x0, %x1 {k = 2, which = "largest"} : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   return %y0, %y1 : tensor<2xf32>, tensor<8x2xf32>
 }
-func.func private @check_eigsh_243() -> () {
+func.func private @check_eigsh_247() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 3, 3, 3, 3, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7], [0, 1, 2, 3, 4, 5, 7, 0, 1, 2, 3, 4, 5, 6, 7, 0, 1, 2, 4, 5, 6, 7, 0, 1, 3, 6, 0, 1, 2, 4, 0, 1, 2, 5, 6, 7, 1, 2, 3, 5, 6, 0, 1, 2, 5, 7]]> : tensor<2x46xi64>
   %c1 = arith.constant dense<[-5.000000e-01, 3.511750e-02, 6.045516e-02, 1.704976e-02, -6.270622e-02, -4.951749e-02, -2.515387e-02, 3.511750e-02, 3.500000e+00, -5.710930e-02, -5.758720e-02, -1.433986e-02, 5.697454e-02, -1.215390e-02, -1.609599e-02, 6.045516e-02, -5.710930e-02, -3.500000e+00, -3.355532e-02, -4.035414e-02, 2.730507e-02, 1.352882e-02, 1.704976e-02, -5.758720e-02, 1.500000e+00, -3.500143e-02, -6.270622e-02, -1.433986e-02, -3.355532e-02, 2.500000e+00, -4.951749e-02, 5.697454e-02, -4.035414e-02, -2.500000e+00, 2.817972e-02, 6.433487e-02, -1.215390e-02, 2.730507e-02, -3.500143e-02, 2.817972e-02, -1.500000e+00, -2.515387e-02, -1.609599e-02, 1.352882e-02, 6.433487e-02, 5.000000e-01]> : tensor<46xf32>
   %c2 = arith.constant dense<[8, 8]> : tensor<2xi64>
@@ -3971,25 +4047,25 @@ func.func private @check_eigsh_243() -> () {
   %c5 = arith.constant dense<[1.250000e+00, -4.249255e-02, 7.507768e-02, -5.828240e-02, 1.250000e+00, -6.795805e-02, 5.171353e-02, -5.914935e-02, -1.240548e-02, -1.628221e-02, -4.249255e-02, -6.795805e-02, 1.250000e+00, -2.337556e-02, 7.507768e-02, 5.171353e-02, 1.250000e+00, -7.292899e-02, -3.729413e-02, 1.298569e-02, -5.914935e-02, -7.292899e-02, 1.250000e+00, 1.250000e+00, -7.196381e-02, -1.240548e-02, -3.729413e-02, 1.250000e+00, -5.828240e-02, -1.628221e-02, -2.337556e-02, 1.298569e-02, -7.196381e-02, 1.250000e+00]> : tensor<34xf32>
   %c6 = arith.constant dense<[8, 8]> : tensor<2xi64>
   %c7 = sparse.from_coo %c4, %c5, %c6 : (tensor<2x34xi64>, tensor<34xf32>, tensor<2xi64>) -> (!sparse.coo<8x8xf32>)
-  %y0, %y1 = func.call @eigsh_243(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
+  %y0, %y1 = func.call @eigsh_247(%c3, %c7) : (!sparse.coo<8x8xf32>, !sparse.coo<8x8xf32>) -> (tensor<2xf32>, tensor<8x2xf32>)
   %c9 = arith.constant dense<[2.013994e+00, 2.833362e+00]> : tensor<2xf32>
   sparse.expect_close %y0, %c9 {atol = 1.0e-4} : (tensor<2xf32>, tensor<2xf32>) -> ()
   %c11 = arith.constant dense<[[-2.597046e-02, 1.084387e-02], [-6.946208e-02, 8.925359e-01], [-6.519181e-03, 1.699208e-02], [1.424598e-01, -7.877989e-02], [8.856682e-01, 1.144798e-01], [-6.349834e-04, 8.738702e-03], [1.151648e-03, 3.107536e-03], [-3.870488e-03, 1.148215e-02]]> : tensor<8x2xf32>
   sparse.expect_close %y1, %c11 {atol = 1.0e-4} : (tensor<8x2xf32>, tensor<8x2xf32>) -> ()
   return
 }
-func.func private @sample_neighbors_244(%x0: !sparse.coo<9x9xf32>, %x1: tensor<4xi64>, %x2: tensor<i64>) -> (!sparse.coo<4x9xf32>) {
+func.func private @sample_neighbors_248(%x0: !sparse.coo<9x9xf32>, %x1: tensor<4xi64>, %x2: tensor<i64>) -> (!sparse.coo<4x9xf32>) {
   %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 2} : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>, tensor<9xi64>)
   return %y0 : !sparse.coo<4x9xf32>
 }
-func.func private @check_sample_neighbors_244() -> () {
+func.func private @check_sample_neighbors_248() -> () {
   %c0 = arith.constant dense<[[0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3, 3, 3, 4, 4, 5, 5, 5, 5, 5, 7, 7, 7, 8, 8], [0, 3, 4, 5, 2, 6, 7, 0, 7, 0, 5, 6, 8, 4, 6, 1, 2, 4, 7, 8, 2, 3, 5, 7, 8]]> : tensor<2x25xi64>
   %c1 = arith.constant dense<[1.075790e+00, -8.876857e-01, 7.270468e-01, 1.034862e+00, -7.173131e-01, 2.640811e-01, 1.998397e+00, 1.942510e+00, -5.942221e-01, 9.831216e-01, -1.733674e+00, -1.085134e+00, -1.747395e+00, -1.272800e+00, -1.094366e+00, 9.747905e-01, 6.677715e-01, 1.461375e+00, 1.230482e+00, 5.139031e-01, -5.053553e-01, 1.058427e+00, 1.209773e+00, -1.118552e+00, -1.439333e+00]> : tensor<25xf32>
   %c2 = arith.constant dense<[9, 9]> : tensor<2xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x25xi64>, tensor<25xf32>, tensor<2xi64>) -> (!sparse.coo<9x9xf32>)
   %c4 = arith.constant dense<[8, 3, 0, 5]> : tensor<4xi64>
   %c5 = arith.constant dense<-20240229> : tensor<i64>
-  %y0 = func.call @sample_neighbors_244(%c3, %c4, %c5) : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>)
+  %y0 = func.call @sample_neighbors_248(%c3, %c4, %c5) : (!sparse.coo<9x9xf32>, tensor<4xi64>, tensor<i64>) -> (!sparse.coo<4x9xf32>)
   %c7 = arith.constant dense<[[0, 0, 1, 1, 2, 2, 3, 3], [0, 8, 0, 7, 2, 6, 4, 5]]> : tensor<2x8xi64>
   %c8 = arith.constant dense<[-1.439333e+00, -1.118552e+00, -1.747395e+00, -1.085134e+00, 1.075790e+00, 7.270468e-01, 9.747905e-01, 6.677715e-01]> : tensor<8xf32>
   %c9 = arith.constant dense<[4, 9]> : tensor<2xi64>
@@ -4000,18 +4076,18 @@ func.func private @check_sample_neighbors_244() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x8xi64>, tensor<2x8xi64>) -> ()
   return
 }
-func.func private @sample_neighbors_245(%x0: !sparse.csr<7x7x3xf32, dense_dims = 1>, %x1: tensor<5xi64>, %x2: tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>) {
+func.func private @sample_neighbors_249(%x0: !sparse.csr<7x7x3xf32, dense_dims = 1>, %x1: tensor<5xi64>, %x2: tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>) {
   %y0, %y1 = sparse.sample_neighbors %x0, %x1, %x2 {k = 1, stream = 3} : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>, tensor<6xi64>)
   return %y0 : !sparse.csr<5x6x3xf32, dense_dims = 1>
 }
-func.func private @check_sample_neighbors_245() -> () {
+func.func private @check_sample_neighbors_249() -> () {
   %c0 = arith.constant dense<[[0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 4, 4, 4, 4, 4, 6, 6], [5, 6, 0, 3, 4, 0, 1, 5, 0, 2, 0, 2, 3, 4, 5, 1, 4]]> : tensor<2x17xi64>
   %c1 = arith.constant dense<[[2.691820e-01, -1.277549e+00, 1.889316e+00], [-1.493484e+00, 4.720044e-01, -9.084609e-01], [1.060060e+00, 1.422302e+00, 4.945154e-01], [8.361397e-01, 1.594994e+00, -9.803218e-01], [-2.944437e-01, 1.368851e+00, -1.620590e+00], [8.842824e-01, -1.811671e+00, 4.663727e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-5.315733e-01, -1.131774e+00, -1.922138e+00], [-1.524325e+00, 1.785276e+00, -1.239203e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00], [-9.051141e-01, -1.985987e+00, -1.731420e+00], [-7.341095e-01, -1.491703e+00, -6.090398e-01], [-9.451635e-01, -1.960660e+00, 1.350580e+00], [-6.533137e-01, -6.428980e-01, -5.685776e-01], [1.037512e+00, -1.648754e+00, -1.918181e+00], [-1.970382e+00, 1.616038e+00, 1.321957e+00], [1.070200e+00, 1.809613e+00, 4.801008e-01]]> : tensor<17x3xf32>
   %c2 = arith.constant dense<[7, 7, 3]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<2x17xi64>, tensor<17x3xf32>, tensor<3xi64>) -> (!sparse.csr<7x7x3xf32, dense_dims = 1>)
   %c4 = arith.constant dense<[4, 1, 5, 2, 3]> : tensor<5xi64>
   %c5 = arith.constant dense<-20240229> : tensor<i64>
-  %y0 = func.call @sample_neighbors_245(%c3, %c4, %c5) : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
+  %y0 = func.call @sample_neighbors_249(%c3, %c4, %c5) : (!sparse.csr<7x7x3xf32, dense_dims = 1>, tensor<5xi64>, tensor<i64>) -> (!sparse.csr<5x6x3xf32, dense_dims = 1>)
   %c7 = arith.constant dense<[[0, 1, 3, 4], [4, 5, 1, 3]]> : tensor<2x4xi64>
   %c8 = arith.constant dense<[[-9.451635e-01, -1.960660e+00, 1.350580e+00], [1.060060e+00, 1.422302e+00, 4.945154e-01], [-7.714492e-01, -1.379010e+00, 1.953051e+00], [-1.277472e+00, -1.233185e+00, 1.490542e+00]]> : tensor<4x3xf32>
   %c9 = arith.constant dense<[5, 6, 3]> : tensor<3xi64>
@@ -4022,16 +4098,16 @@ func.func private @check_sample_neighbors_245() -> () {
   sparse.expect_close %i11, %c12 {atol = 1.0e-4} : (tensor<2x4xi64>, tensor<2x4xi64>) -> ()
   return
 }
-func.func private @stop_gradient_246(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
+func.func private @stop_gradient_250(%x0: !sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>) {
   %y0 = sparse.stop_gradient %x0 : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   return %y0 : !sparse.csr<2x3x4xf32>
 }
-func.func private @check_stop_gradient_246() -> () {
+func.func private @check_stop_gradient_250() -> () {
   %c0 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c1 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c2 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
   %c3 = sparse.from_coo %c0, %c1, %c2 : (tensor<3x6xi64>, tensor<6xf32>, tensor<3xi64>) -> (!sparse.csr<2x3x4xf32>)
-  %y0 = func.call @stop_gradient_246(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
+  %y0 = func.call @stop_gradient_250(%c3) : (!sparse.csr<2x3x4xf32>) -> (!sparse.csr<2x3x4xf32>)
   %c5 = arith.constant dense<[[0, 1, 1, 1, 1, 1], [2, 0, 1, 1, 2, 2], [2, 1, 1, 3, 1, 2]]> : tensor<3x6xi64>
   %c6 = arith.constant dense<[1.790362e+00, -1.530270e+00, 7.927344e-01, -1.264065e+00, 1.610471e+00, 1.764021e+00]> : tensor<6xf32>
   %c7 = arith.constant dense<[2, 3, 4]> : tensor<3xi64>
@@ -4042,13 +4118,13 @@ func.func private @check_stop_gradient_246() -> () {
   sparse.expect_close %i9, %c10 {atol = 1.0e-4} : (tensor<3x6xi64>, tensor<3x6xi64>) -> ()
   return
 }
-func.func private @stop_gradient_247(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
+func.func private @stop_gradient_251(%x0: tensor<3xf32>) -> (tensor<3xf32>) {
   %y0 = sparse.stop_gradient %x0 : (tensor<3xf32>) -> (tensor<3xf32>)
   return %y0 : tensor<3xf32>
 }
-func.func private @check_stop_gradient_247() -> () {
+func.func private @check_stop_gradient_251() -> () {
   %c0 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
-  %y0 = func.call @stop_gradient_247(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
+  %y0 = func.call @stop_gradient_251(%c0) : (tensor<3xf32>) -> (tensor<3xf32>)
   %c2 = arith.constant dense<[1.131097e+00, -1.946961e+00, 4.787407e-01]> : tensor<3xf32>
   sparse.expect_close %y0, %c2 {atol = 1.0e-4} : (tensor<3xf32>, tensor<3xf32>) -> ()
   return
@@ -4188,121 +4264,125 @@ func.func @main() {
   call @check_transpose_129() : () -> ()
   call @check_transpose_130() : () -> ()
   call @check_transpose_131() : () -> ()
-  call @check_shape_132() : () -> ()
-  call @check_dim_133() : () -> ()
-  call @check_reshape_134() : () -> ()
-  call @check_broadcast_135() : () -> ()
-  call @check_eye_136() : () -> ()
-  call @check_iota_137() : () -> ()
+  call @check_from_ranges_132() : () -> ()
+  call @check_from_ranges_133() : () -> ()
+  call @check_window_mask_134() : () -> ()
+  call @check_window_mask_135() : () -> ()
+  call @check_shape_136() : () -> ()
+  call @check_dim_137() : () -> ()
   call @check_reshape_138() : () -> ()
   call @check_broadcast_139() : () -> ()
-  call @check_gather_140() : () -> ()
-  call @check_gather_141() : () -> ()
-  call @check_gather_grad_142() : () -> ()
-  call @check_gather_grad_143() : () -> ()
-  call @check_scatter_add_144() : () -> ()
-  call @check_scatter_add_145() : () -> ()
+  call @check_eye_140() : () -> ()
+  call @check_iota_141() : () -> ()
+  call @check_reshape_142() : () -> ()
+  call @check_broadcast_143() : () -> ()
+  call @check_gather_144() : () -> ()
+  call @check_gather_145() : () -> ()
   call @check_gather_grad_146() : () -> ()
-  call @check_gather_147() : () -> ()
-  call @check_gather_grad_148() : () -> ()
-  call @check_gather_grad_149() : () -> ()
-  call @check_scatter_add_150() : () -> ()
-  call @check_scatter_add_151() : () -> ()
-  call @check_slice_152() : () -> ()
-  call @check_slice_153() : () -> ()
-  call @check_slice_154() : () -> ()
-  call @check_concat_155() : () -> ()
-  call @check_concat_156() : () -> ()
-  call @check_diagonal_157() : () -> ()
-  call @check_diagonal_158() : () -> ()
-  call @check_diagonal_159() : () -> ()
-  call @check_diagonal_160() : () -> ()
-  call @check_prune_161() : () -> ()
-  call @check_prune_162() : () -> ()
-  call @check_top_k_163() : () -> ()
-  call @check_top_k_164() : () -> ()
-  call @check_top_k_165() : () -> ()
-  call @check_sort_166() : () -> ()
-  call @check_sort_167() : () -> ()
-  call @check_sort_168() : () -> ()
-  call @check_unique_169() : () -> ()
-  call @check_radius_graph_170() : () -> ()
-  call @check_knn_graph_171() : () -> ()
-  call @check_sum_172() : () -> ()
-  call @check_sum_173() : () -> ()
-  call @check_mean_174() : () -> ()
-  call @check_mean_175() : () -> ()
-  call @check_max_176() : () -> ()
-  call @check_max_177() : () -> ()
-  call @check_min_178() : () -> ()
-  call @check_min_179() : () -> ()
-  call @check_argmax_180() : () -> ()
-  call @check_argmax_181() : () -> ()
-  call @check_argmax_182() : () -> ()
-  call @check_sum_183() : () -> ()
-  call @check_sum_184() : () -> ()
-  call @check_mean_185() : () -> ()
-  call @check_mean_186() : () -> ()
-  call @check_max_187() : () -> ()
-  call @check_max_188() : () -> ()
-  call @check_min_189() : () -> ()
-  call @check_min_190() : () -> ()
-  call @check_prod_191() : () -> ()
-  call @check_prod_192() : () -> ()
-  call @check_prod_193() : () -> ()
-  call @check_norm_194() : () -> ()
-  call @check_norm_195() : () -> ()
-  call @check_norm_196() : () -> ()
-  call @check_logsumexp_197() : () -> ()
-  call @check_logsumexp_198() : () -> ()
-  call @check_logsumexp_199() : () -> ()
-  call @check_prod_200() : () -> ()
-  call @check_norm_201() : () -> ()
+  call @check_gather_grad_147() : () -> ()
+  call @check_scatter_add_148() : () -> ()
+  call @check_scatter_add_149() : () -> ()
+  call @check_gather_grad_150() : () -> ()
+  call @check_gather_151() : () -> ()
+  call @check_gather_grad_152() : () -> ()
+  call @check_gather_grad_153() : () -> ()
+  call @check_scatter_add_154() : () -> ()
+  call @check_scatter_add_155() : () -> ()
+  call @check_slice_156() : () -> ()
+  call @check_slice_157() : () -> ()
+  call @check_slice_158() : () -> ()
+  call @check_concat_159() : () -> ()
+  call @check_concat_160() : () -> ()
+  call @check_diagonal_161() : () -> ()
+  call @check_diagonal_162() : () -> ()
+  call @check_diagonal_163() : () -> ()
+  call @check_diagonal_164() : () -> ()
+  call @check_prune_165() : () -> ()
+  call @check_prune_166() : () -> ()
+  call @check_top_k_167() : () -> ()
+  call @check_top_k_168() : () -> ()
+  call @check_top_k_169() : () -> ()
+  call @check_sort_170() : () -> ()
+  call @check_sort_171() : () -> ()
+  call @check_sort_172() : () -> ()
+  call @check_unique_173() : () -> ()
+  call @check_radius_graph_174() : () -> ()
+  call @check_knn_graph_175() : () -> ()
+  call @check_sum_176() : () -> ()
+  call @check_sum_177() : () -> ()
+  call @check_mean_178() : () -> ()
+  call @check_mean_179() : () -> ()
+  call @check_max_180() : () -> ()
+  call @check_max_181() : () -> ()
+  call @check_min_182() : () -> ()
+  call @check_min_183() : () -> ()
+  call @check_argmax_184() : () -> ()
+  call @check_argmax_185() : () -> ()
+  call @check_argmax_186() : () -> ()
+  call @check_sum_187() : () -> ()
+  call @check_sum_188() : () -> ()
+  call @check_mean_189() : () -> ()
+  call @check_mean_190() : () -> ()
+  call @check_max_191() : () -> ()
+  call @check_max_192() : () -> ()
+  call @check_min_193() : () -> ()
+  call @check_min_194() : () -> ()
+  call @check_prod_195() : () -> ()
+  call @check_prod_196() : () -> ()
+  call @check_prod_197() : () -> ()
+  call @check_norm_198() : () -> ()
+  call @check_norm_199() : () -> ()
+  call @check_norm_200() : () -> ()
+  call @check_logsumexp_201() : () -> ()
   call @check_logsumexp_202() : () -> ()
-  call @check_cumsum_203() : () -> ()
-  call @check_cumsum_204() : () -> ()
-  call @check_softmax_205() : () -> ()
-  call @check_softmax_206() : () -> ()
-  call @check_softmax_207() : () -> ()
-  call @check_log_softmax_208() : () -> ()
-  call @check_log_softmax_209() : () -> ()
-  call @check_log_softmax_210() : () -> ()
-  call @check_cross_entropy_211() : () -> ()
-  call @check_binary_cross_entropy_212() : () -> ()
-  call @check_binary_cross_entropy_213() : () -> ()
-  call @check_layer_norm_214() : () -> ()
-  call @check_layer_norm_215() : () -> ()
-  call @check_layer_norm_216() : () -> ()
-  call @check_matmul_217() : () -> ()
-  call @check_matmul_218() : () -> ()
-  call @check_matmul_219() : () -> ()
-  call @check_masked_matmul_220() : () -> ()
+  call @check_logsumexp_203() : () -> ()
+  call @check_prod_204() : () -> ()
+  call @check_norm_205() : () -> ()
+  call @check_logsumexp_206() : () -> ()
+  call @check_cumsum_207() : () -> ()
+  call @check_cumsum_208() : () -> ()
+  call @check_softmax_209() : () -> ()
+  call @check_softmax_210() : () -> ()
+  call @check_softmax_211() : () -> ()
+  call @check_log_softmax_212() : () -> ()
+  call @check_log_softmax_213() : () -> ()
+  call @check_log_softmax_214() : () -> ()
+  call @check_cross_entropy_215() : () -> ()
+  call @check_binary_cross_entropy_216() : () -> ()
+  call @check_binary_cross_entropy_217() : () -> ()
+  call @check_layer_norm_218() : () -> ()
+  call @check_layer_norm_219() : () -> ()
+  call @check_layer_norm_220() : () -> ()
   call @check_matmul_221() : () -> ()
-  call @check_einsum_222() : () -> ()
-  call @check_einsum_223() : () -> ()
-  call @check_segment_reduce_224() : () -> ()
-  call @check_segment_softmax_225() : () -> ()
-  call @check_grouped_matmul_226() : () -> ()
-  call @check_attention_227() : () -> ()
-  call @check_attention_228() : () -> ()
-  call @check_attention_229() : () -> ()
-  call @check_conv_230() : () -> ()
-  call @check_conv_231() : () -> ()
-  call @check_conv_232() : () -> ()
-  call @check_conv_transpose_233() : () -> ()
-  call @check_max_pool_234() : () -> ()
-  call @check_avg_pool_235() : () -> ()
-  call @check_batch_norm_236() : () -> ()
-  call @check_batch_norm_237() : () -> ()
-  call @check_solve_238() : () -> ()
-  call @check_factor_239() : () -> ()
-  call @check_logdet_240() : () -> ()
-  call @check_lstsq_241() : () -> ()
-  call @check_eigsh_242() : () -> ()
-  call @check_eigsh_243() : () -> ()
-  call @check_sample_neighbors_244() : () -> ()
-  call @check_sample_neighbors_245() : () -> ()
-  call @check_stop_gradient_246() : () -> ()
-  call @check_stop_gradient_247() : () -> ()
+  call @check_matmul_222() : () -> ()
+  call @check_matmul_223() : () -> ()
+  call @check_masked_matmul_224() : () -> ()
+  call @check_matmul_225() : () -> ()
+  call @check_einsum_226() : () -> ()
+  call @check_einsum_227() : () -> ()
+  call @check_segment_reduce_228() : () -> ()
+  call @check_segment_softmax_229() : () -> ()
+  call @check_grouped_matmul_230() : () -> ()
+  call @check_attention_231() : () -> ()
+  call @check_attention_232() : () -> ()
+  call @check_attention_233() : () -> ()
+  call @check_conv_234() : () -> ()
+  call @check_conv_235() : () -> ()
+  call @check_conv_236() : () -> ()
+  call @check_conv_transpose_237() : () -> ()
+  call @check_max_pool_238() : () -> ()
+  call @check_avg_pool_239() : () -> ()
+  call @check_batch_norm_240() : () -> ()
+  call @check_batch_norm_241() : () -> ()
+  call @check_solve_242() : () -> ()
+  call @check_factor_243() : () -> ()
+  call @check_logdet_244() : () -> ()
+  call @check_lstsq_245() : () -> ()
+  call @check_eigsh_246() : () -> ()
+  call @check_eigsh_247() : () -> ()
+  call @check_sample_neighbors_248() : () -> ()
+  call @check_sample_neighbors_249() : () -> ()
+  call @check_stop_gradient_250() : () -> ()
+  call @check_stop_gradient_251() : () -> ()
   return
 }

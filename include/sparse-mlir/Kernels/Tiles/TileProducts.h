@@ -9,7 +9,7 @@
 
 namespace sparse_mlir::kernels {
 
-/// Empty if the kernel does not take the problem, or would gain nothing.
+/// The tallest first. Empty if the kernel does not take the problem, or would gain nothing.
 using TileRules = std::vector<TileRule>;
 
 /// What the choice between rows, tiles and a dense product depends on, beside where the
@@ -23,6 +23,7 @@ struct ProductKind {
   double positions() const {
     return static_cast<double>(rowCount) * static_cast<double>(columnCount);
   }
+  double rowLength() const { return static_cast<double>(nnz) / static_cast<double>(rowCount); }
   double density() const { return static_cast<double>(nnz) / positions(); }
 };
 

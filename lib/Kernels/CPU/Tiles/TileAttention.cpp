@@ -323,13 +323,17 @@ private:
 };
 
 struct Kernels final : TileAttentionKernels {
-  TileRules rules(const AttentionProblem &problem, int64_t /*nnz*/,
+  TileRules rules(const AttentionProblem &problem, int64_t nnz,
                   bool /*allowsTf32*/) const override {
     if (std::max(problem.keyFeatures, problem.valueFeatures) > kMostFeatures)
       return {};
+    // Moving a strip into lanes and back shows beside short rows with wide heads.
+    double shortness = 1 + static_cast<double>(problem.queryCount *
+                                               (problem.keyFeatures + problem.valueFeatures)) /
+                               16 / static_cast<double>(nnz);
     TileRules all;
     for (int height = kTileColumns; height > 0; height -= kHeightStep)
-      all.push_back({height, (height + 4) * 0.3});
+      all.push_back({height, (height + 4) * 0.3 * shortness});
     return all;
   }
 

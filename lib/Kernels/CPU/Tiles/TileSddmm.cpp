@@ -72,9 +72,11 @@ struct Kernels final : TileSddmmKernels {
       return {};
     // Picking the entries out of a tile takes as long as 32 features do.
     double picking = 1 + 32 / static_cast<double>(shape.copies * shape.features);
+    // Putting a strip in lanes takes as long as 32 columns do.
+    double shortness = 1 + 32 / kind.rowLength();
     TileRules all;
     for (int height = kTileColumns; height > 0; height -= kHeightStep)
-      all.push_back({height, (height + 4) * 0.35 * picking});
+      all.push_back({height, (height + 4) * 0.34 * picking * shortness});
     return all;
   }
 

@@ -276,9 +276,11 @@ struct Kernels final : TileSpmmKernels {
       return {};
     // Laying a strip's values out takes as long as multiplying them by 16 features.
     double layingOut = 1 + 16 / static_cast<double>(kind.shape.features);
+    // A strip has its own overhead, and the kernel for rows finds a short one in its first cache.
+    double shortness = 1 + 64 / kind.rowLength();
     TileRules all;
     for (int height = kTallest; height >= 4; height -= 2)
-      all.push_back({height, (height + 3) * 0.25 * layingOut});
+      all.push_back({height, (height + 3) * 0.24 * layingOut * shortness});
     return all;
   }
 
