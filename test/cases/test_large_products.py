@@ -71,7 +71,8 @@ def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, el
         for shape in (len(rows), SIZE, (SIZE, width), (SIZE, width))
     )
     inputs = [Sparse(coords, values, (SIZE, SIZE)), v, x, y]
-    run = functools.partial(sparse_run.evaluate, GRAPH.replace("ELEMENT", element), inputs)
+    text, by_rows = GRAPH.replace("ELEMENT", element), {"SPARSE_DISABLE": "tiles"}
+    run = functools.partial(sparse_run.evaluate, text, inputs, env=by_rows)
     first, reused = run([".npy"] * 4), run([".npy"] * 4, "--benchmark=5")
     for got, want in zip(reused, first, strict=True):
         assert_same_bits(got, want)

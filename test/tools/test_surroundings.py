@@ -118,7 +118,7 @@ def test_cgroups_without_limits(sparse_run, tmp_path):
         (
             "SPARSE_DISABLE",
             "hoistt",
-            "expected attention, .* or rewrite, found 'hoistt'",
+            "expected attention, .* or tiles, found 'hoistt'",
         ),
         ("SPARSE_DISABLE", "fuse;replay", "expected .*, found 'fuse;replay'"),
         ("SPARSE_DISABLED", "fuse", "there is no such variable; did you mean SPARSE_DISABLE?"),

@@ -64,7 +64,7 @@ Ref<Buffer> allocateOnHost(int64_t bytes) {
   auto text = [](int64_t count) { return formatBytes(static_cast<double>(count)); };
   throw NoRoom(concat("out of memory on cpu: the factors need ", text(bytes), " more, with ",
                       text(allocator.statistics().liveBytes), " in use and a limit of ",
-                      text(allocator.limit()), "; cg and bicgstab need none"));
+                      text(allocator.limit()), "; solve with cg or bicgstab needs none"));
 }
 
 void runOnHost(Context &context, FunctionRef<void(kernels::Stream &)> work) {

@@ -295,7 +295,7 @@ void Fronts::requireRoom(int64_t entryBytes, int64_t mostBytes) const {
     fail("out of memory on cpu: the factors need ",
          formatBytes(static_cast<double>(valueCount) * static_cast<double>(entryBytes)),
          ", more than the limit of ", formatBytes(static_cast<double>(mostBytes)),
-         "; cg and bicgstab need none");
+         "; solve with cg or bicgstab needs none");
 }
 
 int64_t Fronts::bytes() const {
