@@ -43,6 +43,7 @@ build_with_sanitizers() {
   # MLIR's archives are built without ASan, and would trip over what its headers poison.
   export ASAN_OPTIONS=allow_user_poisoning=0:detect_container_overflow=0:allocator_may_return_null=1:exitcode=99
   export UBSAN_OPTIONS=print_stacktrace=1:exitcode=99
+  "$root/scripts/install" --sanitizers
   "$root/scripts/build" -DSPARSE_SANITIZE=ON -DSPARSE_ENABLE_CUDA=OFF
   find_toolchain
 }
