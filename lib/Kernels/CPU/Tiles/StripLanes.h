@@ -22,9 +22,10 @@ struct alignas(64) GatheredRows {
                          int64_t features) {
     const DenseTile tile = tiles.tiles[number];
     for (int place = 0; place < tile.width; ++place)
-      widenPadded(matrix + tiles.column(number, tile, place) * stride, features, rows[place]);
+      widenPadded(matrix + tiles.column(number, tile, place) * stride, features,
+                  elements + place * kPitch);
     if (tile.width % 2 != 0)
-      std::fill_n(rows[tile.width], features, 0);
+      std::fill_n(elements + tile.width * kPitch, features, 0);
   }
 
   HWY_NOINLINE bool areFinite(int count, int64_t features) const {
@@ -32,13 +33,13 @@ struct alignas(64) GatheredRows {
     auto nans = hn::FirstN(d, 0);
     for (int row = 0; row < count; ++row)
       for (int64_t feature = 0; feature < features; feature += kLanes<A>) {
-        auto values = hn::Load(d, rows[row] + feature);
+        auto values = hn::Load(d, elements + row * kPitch + feature);
         nans = hn::Or(nans, hn::IsNaN(hn::Sub(values, values)));
       }
     return hn::AllFalse(d, nans);
   }
 
-  A rows[kTileColumns][kPitch];
+  A elements[kTileColumns * kPitch];
 };
 
 /// `sums[i]` gets the sum over `k` of `lanes[k]` times the gathered `rows[i][k]`, or `rows[k][i]`
@@ -78,7 +79,7 @@ private:
     constexpr int kPitch = GatheredRows<A>::kPitch;
     const int64_t pitch = height;
     RegisterTile<A, kRows, kVectors> tile;
-    const A *factors = gathered.rows[0] + firstRow * (kTransposes ? 1 : kPitch);
+    const A *factors = gathered.elements + firstRow * (kTransposes ? 1 : kPitch);
     for (const A *next = lanes + firstLane, *end = next + depth * pitch; next < end;
          next += pitch, factors += kTransposes ? kPitch : 1)
       tile.add([&](int row) { return factors[kTransposes ? row : row * kPitch]; }, next);

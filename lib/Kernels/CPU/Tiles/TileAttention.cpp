@@ -200,7 +200,9 @@ private:
         Vector sum = hn::Zero(d);
         for (int place = 0; place < tile_.width; ++place)
           sum = hn::MulAdd(
-              hn::IfThenElseZero(isStored(place, lane), hn::Set(d, gathered.rows[place][feature])),
+              hn::IfThenElseZero(
+                  isStored(place, lane),
+                  hn::Set(d, gathered.elements[place * GatheredRows<A>::kPitch + feature])),
               hn::Load(d, weights + place * height_ + lane), sum);
         hn::Store(hn::Add(hn::Load(d, sums + lane), sum), d, sums + lane);
       }

@@ -178,7 +178,8 @@ private:
     if (first == end) {
       if (offset(strip.firstRow + strip.rows) > offset(strip.firstRow))
         return;
-      std::fill_n(run.sums[0], kTallest * kSliceWidth, 0);
+      for (A *sums : run.sums)
+        std::fill_n(sums, roundUp(slice.width, kLanes<A>), 0);
     }
     for (int row = 0; row < strip.rows; ++row)
       prefetchRow(problem_.resultRow<T>(slice.copy, strip.firstRow + row) + positionOf(slice), 0,
