@@ -109,25 +109,15 @@ void correlatePanel(const Pairs &pairs, const A *block, int64_t depth, const A *
     correlateStrip<A, 1>(pairs, block, row, panel, width, sums);
 }
 
-/// Writes whole vectors, which end in zeros.
-template <class T>
-HWY_INLINE void widenRow(const T *from, int64_t count, Accumulator<T> *to) {
-  constexpr int64_t kStep = kLanes<Accumulator<T>>;
-  WideTag<T> d;
-  for (int64_t i = 0; i < count; i += kStep)
-    hn::Store(i + kStep <= count ? loadWide(d, from + i) : loadWideFirst(d, from + i, count - i), d,
-              to + i);
-}
-
 /// Fills a block with `depth` channels of each pair's source.
 template <class T>
 HWY_NOINLINE void gatherBlock(const Pairs &pairs, Rows<const T> values, int64_t depth,
                               Accumulator<T> *block) {
   for (int pair = 0; pair < pairs.count; ++pair, block += kBlockChannels)
     if (depth == kBlockChannels)
-      widenRow(values[pairs.sources[pair]], kBlockChannels, block);
+      widenPadded(values[pairs.sources[pair]], kBlockChannels, block);
     else
-      widenRow(values[pairs.sources[pair]], depth, block);
+      widenPadded(values[pairs.sources[pair]], depth, block);
 }
 
 /// A source is read many times, so one of 16 bits is converted first.
@@ -137,7 +127,7 @@ const Accumulator<T> *widened(Stream &stream, const void *data, int64_t count) {
   if constexpr (kIsHalf<T>) {
     auto *wide = stream.scratch<float>(roundUp(count, kLanes<float>));
     parallelFor(stream, count, 4 * kTaskWork, [&](int64_t begin, int64_t end) HWY_ATTR {
-      widenRow(values + begin, end - begin, wide + begin);
+      widenPadded(values + begin, end - begin, wide + begin);
     });
     return wide;
   } else {
@@ -276,8 +266,8 @@ void correlateTiles(Stream &stream, const CorrelateProblem &problem) {
       const T *rows = static_cast<const T *>(problem.atTargets) + first * channels.allOut();
       panels.forEach([&](int64_t group, int64_t column, int64_t width, int64_t offset) HWY_ATTR {
         for (int row = 0; row < count; ++row)
-          widenRow(rows + row * channels.allOut() + group * channels.out + column, width,
-                   packed + offset + row * kPanelWidth<A>);
+          widenPadded(rows + row * channels.allOut() + group * channels.out + column, width,
+                      packed + offset + row * kPanelWidth<A>);
       });
       for (int64_t tap = firstTap; tap < endTap; ++tap) {
         Pairs pairs(table, tap, first, count);
