@@ -11,6 +11,7 @@
 #include "CodeGen/Scalar/Formulas.h"
 #include "CodeGen/Targets/Cuda.h"
 
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/Module.h"
 
 namespace sparse_mlir::compiler {
@@ -79,14 +80,19 @@ private:
       outputs_.push_back(pointerParameter());
   }
 
-  /// The quotient and the remainder. The estimate from the reciprocal is at most one too low.
+  /// The quotient and the remainder, in the type of `x`, which must hold the divisor. The estimate
+  /// from the reciprocal is at most one too low.
   std::pair<llvm::Value *, llvm::Value *> divide(llvm::Value *x, Divisor divisor) {
-    llvm::Type *wide = getInt128Ty();
+    llvm::Type *type = x->getType();
+    unsigned bits = type->getIntegerBitWidth();
+    llvm::Type *wide = getIntNTy(2 * bits);
+    divisor = {CreateTrunc(divisor.value, type),
+               CreateTrunc(CreateLShr(divisor.reciprocal, 64 - bits), type)};
     llvm::Value *product = CreateMul(CreateZExt(x, wide), CreateZExt(divisor.reciprocal, wide));
-    llvm::Value *quotient = CreateTrunc(CreateLShr(product, 64), getInt64Ty());
+    llvm::Value *quotient = CreateTrunc(CreateLShr(product, bits), type);
     llvm::Value *rest = CreateSub(x, CreateMul(quotient, divisor.value));
     llvm::Value *isLow = CreateICmpUGE(rest, divisor.value);
-    return {CreateAdd(quotient, CreateZExt(isLow, getInt64Ty())),
+    return {CreateAdd(quotient, CreateZExt(isLow, type)),
             CreateSelect(isLow, CreateSub(rest, divisor.value), rest)};
   }
 
@@ -106,72 +112,112 @@ private:
       body(CreateConstGEP1_32(storageType(*this, dtype), element, part), lane * parts + part);
   }
 
-  /// Lanes without a position of their own follow the first along its row.
-  llvm::Value *gather(const Input &input, DType dtype,
-                      ArrayRef<SmallVector<llvm::Value *>> positions) {
+  llvm::Value *addressAt(unsigned input, ArrayRef<llvm::Value *> coordinates) {
+    llvm::Type *type = coordinates.empty() ? getInt64Ty() : coordinates.front()->getType();
+    llvm::Value *offset = llvm::ConstantInt::get(type, 0);
+    for (auto [coordinate, stride] : llvm::zip(coordinates, inputs_[input].strides))
+      offset = CreateAdd(offset, CreateMul(coordinate, CreateTrunc(stride, type)));
+    return address(inputs_[input].array, body_.inputs[input].dtype,
+                   CreateZExt(offset, getInt64Ty()));
+  }
+
+  /// Fills the first lanes, one for each address.
+  llvm::Value *gather(DType dtype, ArrayRef<llvm::Value *> addresses) {
     llvm::Value *stored = llvm::PoisonValue::get(storageVector(*this, dtype));
-    llvm::Value *offset = nullptr;
-    for (unsigned lane = 0; lane < kLanes; ++lane) {
-      if (lane < positions.size()) {
-        offset = getInt64(0);
-        for (auto [coordinate, stride] : llvm::zip(positions[lane], input.strides))
-          offset = CreateAdd(offset, CreateMul(coordinate, stride));
-      } else {
-        offset = CreateAdd(offset, input.strides.back());
-      }
-      forEachPart(
-          dtype, lane, address(input.array, dtype, offset), [&](llvm::Value *at, unsigned slot) {
-            stored = CreateInsertElement(stored, CreateLoad(storageType(*this, dtype), at), slot);
-          });
-    }
+    for (auto [lane, element] : llvm::enumerate(addresses))
+      forEachPart(dtype, lane, element, [&](llvm::Value *at, unsigned slot) {
+        stored = CreateInsertElement(stored, CreateLoad(storageType(*this, dtype), at), slot);
+      });
     return stored;
   }
 
-  /// A structure with a field for each input, which is unset for a uniform one. All loads come
-  /// before any use, so that they are in flight together.
-  llvm::Value *loadInputs(llvm::Value *first, Mask isFull,
-                          ArrayRef<SmallVector<llvm::Value *>> positions) {
-    auto fields = llvm::map_to_vector(body_.inputs, [&](const auto &input) -> llvm::Type * {
+  llvm::Value *loadVector(DType dtype, llvm::Value *first) {
+    return CreateAlignedLoad(storageVector(*this, dtype), first, alignment(dtype));
+  }
+
+  /// A structure with a field for each input, which is unset for a uniform one.
+  llvm::Value *forEachInput(function_ref<llvm::Value *(unsigned, DType)> field) {
+    auto types = llvm::map_to_vector(body_.inputs, [&](const auto &input) -> llvm::Type * {
       return storageVector(*this, input.dtype);
     });
-    llvm::Value *loaded = llvm::PoisonValue::get(llvm::StructType::get(Context, fields));
-    for (unsigned index = 0; index < inputs_.size(); ++index) {
-      const Input &input = inputs_[index];
-      DType dtype = body_.inputs[index].dtype;
+    llvm::Value *fields = llvm::PoisonValue::get(llvm::StructType::get(Context, types));
+    for (auto [index, input] : llvm::enumerate(body_.inputs))
+      if (!input.isUniform)
+        fields = CreateInsertValue(fields, field(index, input.dtype), index);
+    return fields;
+  }
+
+  /// All loads come before any use, so that they are in flight together.
+  llvm::Value *loadAnywhere(ArrayRef<llvm::Value *> indices, Mask isFull) {
+    auto positions =
+        llvm::map_to_vector(indices, [&](llvm::Value *index) { return coordinatesOf(index); });
+    return forEachInput([&](unsigned input, DType dtype) {
       auto whole = [&] {
-        return CreateAlignedLoad(fields[index], address(input.array, dtype, first),
-                                 alignment(dtype));
+        return loadVector(dtype, address(inputs_[input].array, dtype, indices[0]));
       };
-      auto each = [&] { return gather(input, dtype, positions); };
-      if (!body_.inputs[index].isUniform)
-        loaded = CreateInsertValue(
-            loaded, ifThenElse(CreateAnd(isFull, input.isWhole), whole, each), index);
-    }
-    return loaded;
+      auto each = [&] {
+        return gather(dtype, llvm::map_to_vector(positions, [&](const auto &coordinates) {
+                        return addressAt(input, coordinates);
+                      }));
+      };
+      return ifThenElse(CreateAnd(isFull, inputs_[input].isWhole), whole, each);
+    });
+  }
+
+  /// The same for lanes that are an aligned part of one row, with numbers that fit 32 bits. An
+  /// input then has a vector for them, or one element for all. Any more arithmetic would take
+  /// longer than the loads do.
+  llvm::Value *loadInOneRow(llvm::Value *first) {
+    SmallVector<llvm::Value *> coordinates = coordinatesOf(CreateTrunc(first, getInt32Ty()));
+    auto isRepeated = [&](unsigned input) { return CreateIsNull(inputs_[input].strides.back()); };
+    SmallVector<llvm::Value *> elements(inputs_.size());
+    llvm::Value *vectors = forEachInput([&](unsigned input, DType dtype) {
+      llvm::Value *at = addressAt(input, coordinates);
+      auto nothing = [&] { return llvm::PoisonValue::get(storageVector(*this, dtype)); };
+      elements[input] = ifThenElse(isRepeated(input), [&] { return gather(dtype, at); }, nothing);
+      return ifThenElse(isRepeated(input), nothing, [&] { return loadVector(dtype, at); });
+    });
+    return forEachInput([&](unsigned input, DType dtype) {
+      SmallVector<int> slots;
+      for (int parts = isComplex(dtype) ? 2 : 1, slot = 0; slot < parts * int{kLanes}; ++slot)
+        slots.push_back(slot % parts);
+      return CreateSelect(isRepeated(input), CreateShuffleVector(elements[input], slots),
+                          CreateExtractValue(vectors, input));
+    });
+  }
+
+  /// Of each lane's element. Lanes past the end repeat the last.
+  SmallVector<llvm::Value *> indicesOf(llvm::Value *first, llvm::Value *left) {
+    // Few steps need these, and the optimiser would keep all that follows from them in registers.
+    auto hide = [&](llvm::Value *value) {
+      auto *type = llvm::FunctionType::get(getInt64Ty(), getInt64Ty(), false);
+      return CreateCall(llvm::InlineAsm::get(type, "", "=l,0", true), value);
+    };
+    SmallVector<llvm::Value *> indices = {hide(first)};
+    llvm::Value *last = CreateSub(hide(left), getInt64(1));
+    for (unsigned lane = 1; lane < kLanes; ++lane)
+      indices.push_back(CreateAdd(
+          indices[0], CreateBinaryIntrinsic(llvm::Intrinsic::smin, getInt64(lane), last)));
+    return indices;
+  }
+
+  Mask isInOneRow(llvm::Value *first, Mask isFull) {
+    llvm::Value *bits = first;
+    for (const Divisor &size : sizes_)
+      bits = CreateOr(bits, size.value);
+    return CreateAnd({isFull, CreateIsNull(CreateAnd(sizes_.back().value, kLanes - 1)),
+                      CreateIsNull(CreateLShr(bits, 32))});
   }
 
   /// Computes the elements from `first` on, of which `left` (at least 1) exist, and writes the
-  /// outputs that are not summed. Lanes past the end repeat the last element.
+  /// outputs that are not summed.
   SmallVector<Lanes, 4> step(llvm::Value *first, llvm::Value *left, Mask isAligned) {
     Mask isFull = CreateAnd(isAligned, CreateICmpSGE(left, getInt64(kLanes)));
-    SmallVector<llvm::Value *> indices;
-    for (unsigned lane = 0; lane < kLanes; ++lane)
-      indices.push_back(
-          CreateAdd(first, CreateBinaryIntrinsic(llvm::Intrinsic::smin, getInt64(lane),
-                                                 CreateSub(left, getInt64(1)))));
-    auto anywhere = [&] {
-      return loadInputs(first, isFull, llvm::map_to_vector(indices, [&](llvm::Value *index) {
-                          return coordinatesOf(index);
-                        }));
-    };
-    // Dividing once instead of for each lane keeps a broadcast from being bound by arithmetic.
-    auto inOneRow = [&] { return loadInputs(first, getTrue(), coordinatesOf(first)); };
+    auto anywhere = [&] { return loadAnywhere(indicesOf(first, left), isFull); };
     llvm::Value *loaded =
         body_.rank < 2
             ? anywhere()
-            : ifThenElse(
-                  CreateAnd(isFull, CreateIsNull(CreateAnd(sizes_.back().value, kLanes - 1))),
-                  inOneRow, anywhere);
+            : ifThenElse(isInOneRow(first, isFull), [&] { return loadInOneRow(first); }, anywhere);
     SmallVector<Lanes> values;
     for (auto [index, input] : llvm::enumerate(body_.inputs))
       values.push_back(input.isUniform
@@ -181,13 +227,14 @@ private:
     SmallVector<Lanes, 4> results = body_.emit(*this, values);
     for (auto [output, array, result] : llvm::zip(body_.outputs, outputs_, results))
       if (output.summedTo < 0)
-        store(array, result, indices, isFull);
+        store(array, result, first, left, isFull);
     return results;
   }
 
-  void store(llvm::Value *array, Lanes lanes, ArrayRef<llvm::Value *> indices, Mask isFull) {
+  void store(llvm::Value *array, Lanes lanes, llvm::Value *first, llvm::Value *left, Mask isFull) {
     llvm::Value *stored = toStorage(*this, lanes);
     auto each = [&] {
+      SmallVector<llvm::Value *> indices = indicesOf(first, left);
       for (unsigned lane = 0; lane < kLanes; ++lane)
         forEachPart(lanes.dtype, lane, address(array, lanes.dtype, indices[lane]),
                     [&](llvm::Value *at, unsigned slot) {
@@ -198,7 +245,7 @@ private:
     ifThenElse(
         isFull,
         [&] {
-          return CreateAlignedStore(stored, address(array, lanes.dtype, indices[0]),
+          return CreateAlignedStore(stored, address(array, lanes.dtype, first),
                                     alignment(lanes.dtype));
         },
         each);

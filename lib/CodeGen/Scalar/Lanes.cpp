@@ -132,14 +132,18 @@ llvm::Value *toStorage(Target &target, Lanes lanes) {
         target.CreateFPTrunc(lanes.value, vectorOf(target, target.getHalfTy())), type);
   if (lanes.dtype != DType::BF16)
     return target.CreateZExtOrBitCast(lanes.value, type);
-  llvm::Type *words = computeType(target, DType::I32);
-  llvm::Value *word = target.CreateBitCast(lanes.value, words);
-  llvm::Value *bias = target.CreateAdd(target.CreateAnd(target.CreateLShr(word, 16), 1),
-                                       ConstantInt::get(words, 0x7FFF));
-  llvm::Value *nearestEven = target.CreateLShr(target.CreateAdd(word, bias), 16);
-  return target.CreateTrunc(target.CreateSelect(isNan({&target, lanes.value}),
-                                                ConstantInt::get(words, 0x7FC0), nearestEven),
-                            type);
+  return target.roundToBFloat16(lanes.value);
+}
+
+llvm::Value *Target::roundToBFloat16(llvm::Value *floats) {
+  llvm::Type *words = computeType(*this, DType::I32);
+  llvm::Value *word = CreateBitCast(floats, words);
+  llvm::Value *bias =
+      CreateAdd(CreateAnd(CreateLShr(word, 16), 1), ConstantInt::get(words, 0x7FFF));
+  llvm::Value *nearestEven = CreateLShr(CreateAdd(word, bias), 16);
+  return CreateTrunc(
+      CreateSelect(isNan({this, floats}), ConstantInt::get(words, 0x7FC0), nearestEven),
+      storageVector(*this, DType::BF16));
 }
 
 Lanes loadSplat(Target &target, DType dtype, llvm::Value *address) {

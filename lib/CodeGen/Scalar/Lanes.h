@@ -15,6 +15,8 @@ public:
 
   /// Beside those there is `normcdf`, the standard normal distribution function.
   virtual llvm::Value *callMath(llvm::StringRef name, llvm::ArrayRef<llvm::Value *> operands) = 0;
+  /// Gives the bits. Most processors have no instruction for it, or one that flushes subnormals.
+  virtual llvm::Value *roundToBFloat16(llvm::Value *floats);
 
   const unsigned lanes;
 };

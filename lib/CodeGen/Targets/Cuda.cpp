@@ -43,6 +43,11 @@ llvm::Value *CudaTarget::callMath(llvm::StringRef name, llvm::ArrayRef<llvm::Val
   return result;
 }
 
+llvm::Value *CudaTarget::roundToBFloat16(llvm::Value *floats) {
+  return CreateBitCast(CreateFPTrunc(floats, llvm::FixedVectorType::get(getBFloatTy(), kLanes)),
+                       storageVector(*this, DType::BF16));
+}
+
 llvm::Align CudaTarget::alignment(DType dtype) {
   return llvm::Align(std::min<int64_t>(16, kLanes * sizeOf(dtype)));
 }

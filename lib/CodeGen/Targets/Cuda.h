@@ -16,6 +16,7 @@ public:
   CudaTarget(llvm::Module &module, size_t parameterCount);
 
   llvm::Value *callMath(llvm::StringRef name, llvm::ArrayRef<llvm::Value *> operands) override;
+  llvm::Value *roundToBFloat16(llvm::Value *floats) override;
 
 protected:
   /// Of a whole vector in memory.
