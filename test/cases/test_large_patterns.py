@@ -7,6 +7,8 @@ from support.values import Sparse
 COUNT = 60_000
 SHAPES = {
     "full rows": ((300, 300), "csr", "csr"),
+    "mostly empty rows": ((3_000_000, 40), "csr", "csr"),
+    "rows and columns that just fill 32 bits": ((9000, 2**24), "csr", "csr"),
     "keys past 32 bits": ((70_000, 65_536), "csr", "coo"),
     "keys past 64 bits": ((10**12, 10**12), "coo", "coo"),
     "three dimensions": ((10**7, 10**7, 10**7), "coo", "coo"),
@@ -29,6 +31,7 @@ def type_of(layout, rank):
     return f"!sparse.{layout}<{'?x' * rank}f32>"
 
 
+@pytest.mark.sanitize
 @pytest.mark.parametrize("name", SHAPES)
 def test_shuffled_entries_merge_and_transpose(sparse_run, device, name):
     shape, *layouts = SHAPES[name]

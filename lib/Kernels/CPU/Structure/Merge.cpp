@@ -19,6 +19,13 @@ constexpr int kParts = 4;
 constexpr int kPartSteps = kTileSteps / kParts;
 
 template <class Index>
+MergeSplit<int> splitPositions(int steps, const Position<Index> *a, int countA,
+                               const Position<Index> *b, int countB) {
+  return splitMerge(
+      steps, countA, countB, [=](int i) { return a[i].key(); }, [=](int i) { return b[i].key(); });
+}
+
+template <class Index>
 void loadPositions(const MergeSide<Index> &side, Index row, Index begin, Index end,
                    Position<Index> *HWY_RESTRICT positions) {
   Index derived[kTileSteps + 1];
@@ -116,7 +123,7 @@ void mergeTile(const MergeTiles<Index> &tiles, int64_t tile) {
   int size = mergePositions(positions, countA, positions + countA + 1, countB, sides);
   std::fill_n(sides + size, kWordBits, 0);
   tiles.sizes[tile] = size;
-  int64_t firstWord = tile * selectionWords(kTileSteps);
+  int64_t firstWord = tile * wordsOfMergeTile(kTileSteps);
   storeWords(sides, 0, size, begin.a, tiles.a.tileWords + firstWord);
   storeWords(sides, 1, size, begin.b, tiles.b.tileWords + firstWord);
 }
@@ -133,7 +140,10 @@ struct Device : Loops {
 #if HWY_ARCH_X86_64 && HWY_TARGET <= HWY_AVX2
     return _pext_u64(bits, mask);
 #else
-    return extractBitByBit(bits, mask);
+    uint64_t packed = 0;
+    for (uint64_t next = 1; mask != 0; mask &= mask - 1, next *= 2)
+      packed |= (bits & mask & -mask) != 0 ? next : 0;
+    return packed;
 #endif
   }
 };

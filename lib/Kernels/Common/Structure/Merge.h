@@ -40,13 +40,6 @@ SPARSE_INLINE MergeSplit<Index> splitMerge(Index steps, Index countA, Index coun
   return {a, b + (splitsMatch ? 1 : 0)};
 }
 
-template <class Index>
-SPARSE_INLINE MergeSplit<int> splitPositions(int steps, const Position<Index> *a, int countA,
-                                             const Position<Index> *b, int countB) {
-  return splitMerge(
-      steps, countA, countB, [=](int i) { return a[i].key(); }, [=](int i) { return b[i].key(); });
-}
-
 /// Where a tile begins. If the patterns have offsets, its entries lie in the rows from `row` to the
 /// next cut's.
 template <class Index>
@@ -54,6 +47,9 @@ struct MergeCut {
   MergeSplit<Index> split;
   Index row;
 };
+
+/// One is to spare, as joining the tiles reads a word ahead.
+constexpr int64_t wordsOfMergeTile(int64_t steps) { return ceilDiv(steps, kWordBits) + 1; }
 
 template <class Index>
 struct MergeSide {
@@ -70,6 +66,7 @@ template <class Index>
 struct MergeTiles {
   MergeSide<Index> a;
   MergeSide<Index> b;
+  int64_t columnCount;
   int64_t count;
   /// `[count + 1]`.
   MergeCut<Index> *cuts;
@@ -96,13 +93,6 @@ SPARSE_INLINE MergeCut<Index> findMergeCut(const MergeSide<Index> &a, const Merg
   return {{firstA + inRow.a, firstB + inRow.b}, row};
 }
 
-SPARSE_INLINE uint64_t extractBitByBit(uint64_t bits, uint64_t mask) {
-  uint64_t packed = 0;
-  for (uint64_t next = 1; mask != 0; mask &= mask - 1, next *= 2)
-    packed |= (bits & mask & -mask) != 0 ? next : 0;
-  return packed;
-}
-
 /// Beside its loops, `Device` has:
 ///
 ///   kTileSize                    how many entries of both sides a tile has, give or take one
@@ -110,7 +100,7 @@ SPARSE_INLINE uint64_t extractBitByBit(uint64_t bits, uint64_t mask) {
 ///   extractBits(bits, mask)      the bits under the mask, packed low
 template <class Device>
 struct CommonMergeKernels final : MergeKernels {
-  static constexpr int64_t kTileWords = selectionWords(Device::kTileSize);
+  static constexpr int64_t kTileWords = wordsOfMergeTile(Device::kTileSize);
   static constexpr int64_t kSearchWork = 64;
 
   int64_t merge(Stream &stream, const PatternView &a, const PatternView &b, SelectionWord *inA,
@@ -128,7 +118,11 @@ struct CommonMergeKernels final : MergeKernels {
       return {pattern.offsets.as<Index>(), pattern.rows.as<Index>(), pattern.columns.as<Index>(),
               pattern.nnz, stream.scratch<SelectionWord>(count * kTileWords)};
     };
-    MergeTiles<Index> tiles{sideOf(a), sideOf(b), count, stream.scratch<MergeCut<Index>>(count + 1),
+    MergeTiles<Index> tiles{sideOf(a),
+                            sideOf(b),
+                            std::max(a.columnCount, b.columnCount),
+                            count,
+                            stream.scratch<MergeCut<Index>>(count + 1),
                             stream.scratch<Index>(count + 1)};
     int64_t rowCount = a.rowCount;
     auto cut = [=] SPARSE_DEVICE(int64_t tile) {
