@@ -119,12 +119,16 @@ struct CommonNeighbourKernels final : NeighbourKernels {
               const NeighbourTable &table) const override {
     int64_t width = taps.sizes[taps.rank - 1];
     int64_t targets = table.targetCount;
-    auto searchRun = [=] SPARSE_DEVICE(int64_t begin, int64_t end) {
+    // A run starts with a binary search, which a few targets share even on a GPU.
+    constexpr int64_t kShortestRun = 4;
+    int64_t count = table.taps / width * targets;
+    auto searchRun = [=] SPARSE_DEVICE(int64_t firstRun, int64_t endRun) {
+      int64_t begin = firstRun * kShortestRun, end = std::min(endRun * kShortestRun, count);
       for (int64_t row = begin / targets; row * targets < end; ++row)
         searchRow(keys, corners, taps, table, row, std::max<int64_t>(begin - row * targets, 0),
                   std::min(end - row * targets, targets));
     };
-    Loops::forEachRun(stream, table.taps / width * targets, searchRun, 2 * width);
+    Loops::forEachRun(stream, ceilDiv(count, kShortestRun), searchRun, 2 * width * kShortestRun);
   }
 
   void reverse(Stream &stream, const NeighbourTable &table,
