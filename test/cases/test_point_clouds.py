@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from ops.convolution import conv, max_pool, taps
 from ops.record import Result
+from support.compare import widen
 from support.jobs import OPTIMISED, run_jobs
-from support.values import Sparse
+from support.values import DTYPES, Sparse
 
 from cases.notation import f32, op_case, vjp_case
 
@@ -69,6 +70,57 @@ def test_many_sites_in_a_huge_grid(sparse_run, device):
         assert got.shape == want.shape
         np.testing.assert_array_equal(got.coords, want.coords)
         np.testing.assert_array_equal(got.values, want.values)
+
+
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("element", "window", "groups", "inputs", "outputs"),
+    [
+        ("f16", (3, 3, 3), 1, 64, 64),
+        ("bf16", (3, 1, 3), 1, 136, 200),
+        ("f16", (1, 3, 1), 1, 131, 67),
+        ("bf16", (5, 3, 5), 2, 40, 48),
+    ],
+)
+def test_wide_layers_of_half_types(sparse_run, device, element, window, groups, inputs, outputs):
+    """Sums are exact in `f32`, and rounded once."""
+    rng = np.random.default_rng(0)
+    x = random_cloud(rng, (2, 14, 15, 16), groups * inputs)
+    w = whole_numbers(rng, *window, inputs, groups * outputs)
+    y = conv(x, w, Result(), submanifold=True, groups=groups)
+    dy = y.with_values(whole_numbers(rng, *y.values.shape))
+    back = np.concatenate(np.split(w[::-1, ::-1, ::-1].swapaxes(3, 4), groups, 3), 4)
+    dx = conv(dy, back, Result(), submanifold=True, groups=groups)
+    dw = [
+        np.hstack(
+            [
+                left.T @ right
+                for left, right in zip(
+                    np.hsplit(seen[x.mask], groups), np.hsplit(dy.values, groups), strict=True
+                )
+            ]
+        )
+        for _, seen, _ in taps(x, window, 1, [size // 2 for size in window], 1)
+    ]
+    graph = f"""
+    func.func private @layer(%x: !cloud, %w: !weights) -> !cloud {{
+      %y = sparse.conv %x, %w {{submanifold, groups = {groups}}} : (!cloud, !weights) -> !cloud
+      return %y : !cloud
+    }}
+    func.func @main(%x: !cloud, %w: !weights, %dy: !cloud) -> (!cloud, !cloud, !weights) {{
+      %y, %dx, %dw = sparse.vjp @layer(%x, %w, %dy) {{wrt = [0, 1]}}
+          : (!cloud, !weights, !cloud) -> (!cloud, !cloud, !weights)
+      return %y, %dx, %dw : !cloud, !cloud, !weights
+    }}"""
+    *clouds, got_dw = sparse_run.evaluate(
+        ALIASES.replace("f32", element) + graph, [x, w, dy], [".npz", ".npz", ".npy"]
+    )
+    for got, want in zip(
+        [*(cloud.values for cloud in clouds), got_dw],
+        [y.values, dx.values, np.reshape(dw, w.shape)],
+        strict=True,
+    ):
+        np.testing.assert_array_equal(widen(got), widen(want.astype(DTYPES[element])))
 
 
 RESIDUAL_BLOCKS = """

@@ -43,6 +43,7 @@ BIASED = """%y = sparse.attention %q, %k, %v, %mask, %padding, %bias {key_bias, 
     : (!rows, !rows, !rows, !mask, !bias, !rows) -> !rows"""
 PADDED = """%y = sparse.attention %q, %k, %v, %mask, %padding {key_bias}
     : (!rows, !rows, !rows, !mask, !bias) -> !rows"""
+UNBIASED = "%y = sparse.attention %q, %k, %v, %mask : (!rows, !rows, !rows, !mask) -> !rows"
 DROPPING = """%kt = sparse.transpose %k : !rows
   %dots = sparse.masked_matmul %q, %kt, %mask : (!rows, !rows, !mask) -> !sparse.csr<?x?x?xf32>
   %scores = sparse.multiply %dots, 0.125 : !sparse.csr<?x?x?xf32>
@@ -125,6 +126,24 @@ def test_attention_at_ranges(sparse_run, device, kind, element, features):
     assert_all_close(evaluate(sparse_run, BIASED, inputs, element), expected(inputs), element)
 
 
+@pytest.mark.sanitize
+@pytest.mark.parametrize(
+    ("kind", "element", "features"),
+    [
+        ("causal", "bf16", 64),
+        ("window_and_sinks", "f16", 24),
+        ("documents", "bf16", 128),
+        ("blocks", "f16", 104),
+    ],
+)
+def test_half_types_without_biases(sparse_run, device, kind, element, features):
+    """A GPU has kernels of their own for them."""
+    inputs = inputs_at(kind, element, features)
+    inputs[3][:] = inputs[4][:] = 0
+    results = evaluate(sparse_run, UNBIASED, inputs, element)
+    assert_all_close(results[:4], expected(inputs)[:4], element)
+
+
 @pytest.mark.parametrize("element", ["f32", "bf16"])
 @pytest.mark.parametrize("position", [0, 1, 2, 7], ids=["query", "key", "value", "cotangent"])
 def test_a_nan_reaches_no_gradient_through_an_absent_entry(sparse_run, device, position, element):
@@ -136,12 +155,14 @@ def test_a_nan_reaches_no_gradient_through_an_absent_entry(sparse_run, device, p
     assert_all_close(evaluate(sparse_run, PADDED, inputs, element)[:5], wanted, element)
 
 
-def test_huge_scores_give_each_sweep_the_same_weights(sparse_run, device):
+@pytest.mark.parametrize(("element", "features"), [("f32", 40), ("bf16", 40), ("bf16", 128)])
+def test_huge_scores_give_each_sweep_the_same_weights(sparse_run, device, element, features):
     """Each row weighs one key alone, so the values' gradients add up to the cotangents' sum."""
-    inputs = inputs_at("causal", "f32")
-    inputs[0] *= 1e9
-    dv = evaluate(sparse_run, PADDED, inputs, "f32")[3]
-    np.testing.assert_allclose(dv.sum(1), inputs[-1].sum(1), atol=1e-3)
+    inputs = inputs_at("causal", element, features)
+    inputs[0] *= 2.0**30
+    inputs[-1] = np.sign(inputs[-1])
+    dv = evaluate(sparse_run, UNBIASED, inputs, element)[3]
+    np.testing.assert_allclose(widen(dv).sum(1), widen(inputs[-1]).sum(1), atol=1e-3)
 
 
 @pytest.mark.sanitize
@@ -193,7 +214,8 @@ def test_a_window_over_131072_tokens_takes_memory_by_block(sparse_run, device):
     np.testing.assert_allclose(dv[:, 0], shares[ends] - shares[rows], 1e-4)
 
 
-def test_a_strip_longer_than_a_run_of_tiles(sparse_run, device):
+@pytest.mark.parametrize(("element", "tolerance"), [("f32", 5e-5), ("f16", 3e-3)])
+def test_a_strip_longer_than_a_run_of_tiles(sparse_run, device, element, tolerance):
     """The largest score comes late for some queries, so the earlier runs must be scaled."""
     rng = np.random.default_rng(0)
     keys, queries = 270_000, 512
@@ -202,12 +224,12 @@ def test_a_strip_longer_than_a_run_of_tiles(sparse_run, device):
     v, dy = rng.random((2, keys, 1), np.float32) + k, np.ones_like(q)
     bounds = np.zeros((2, queries, 1), np.int64)
     inputs = [q, k, v, np.zeros((2, keys), np.float32), dy, bounds, bounds + keys, dy]
-    y, dq = evaluate(sparse_run, PADDED, inputs, "f32", "--memory-limit=128M")[:2]
+    y, dq = evaluate(sparse_run, PADDED, inputs, element, "--memory-limit=128M")[:2]
     for head in range(2):
         two = [widen(each[head]) for each in (q[:, :2], k, v)]
         wanted = with_gradients(*two, 0, 0, np.ones((2, keys), bool), np.ones((2, 1)))
-        np.testing.assert_allclose(y[head, -2:], wanted[0], 5e-5)
-        np.testing.assert_allclose(dq[head, -2:], wanted[1], 1e-4)
+        np.testing.assert_allclose(y[head, -2:], wanted[0], tolerance)
+        np.testing.assert_allclose(dq[head, -2:], wanted[1], 2 * tolerance)
 
 
 @pytest.mark.parametrize("name", ["matmul", "masked_matmul", "attention"])
@@ -246,5 +268,9 @@ def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape, env)
     mask = fill(rng, shape[:2])
     a = Sparse.at(mask, rng.standard_normal(mask.shape, np.float32), "csr")
     x, b = rng.standard_normal(shape[1:], np.float32), rng.standard_normal(shape[2], np.float32)
+    # In one of these columns `relu` hides the Inf from the first row.
+    x[mask[0].argmax(), :2] = np.inf, -np.inf
     [got] = sparse_run.evaluate(text, [a, x, b], [".npy"], env=POISON | env)
-    np.testing.assert_allclose(got, np.maximum(widen(a.to_dense()) @ x + b, 0), atol=1e-4)
+    with np.errstate(invalid="ignore"):
+        wanted = np.maximum(times_stored(widen(a.to_dense()), mask, widen(x)) + b, 0)
+    np.testing.assert_allclose(got, wanted, atol=1e-4)

@@ -118,6 +118,13 @@ CONV = Op(
         Sample(cloud(1, 2110, 3), dense(2100, 3, 2), types=FLOATS, differentiable=False),
         Sample(cloud(1, 90, 91, 3), dense(3, 3, 1, 3), groups=3, strides=[1, 2]),
         Sample(cloud(1, 8, 8, 2), literal(INFINITE_CORNER), submanifold=True, types=FLOATS),
+        Sample(
+            cloud(1, 8, 8, 40),
+            literal(np.pad(INFINITE_CORNER, [(0, 0), (0, 0), (0, 38), (70, 0)])),
+            submanifold=True,
+            types=("f16", "bf16"),
+            differentiable=False,
+        ),
         Sample(blank(2, 4, 4, block=(3,)), dense(3, 3, 3, 2)),
         Sample(cloud(2, 0, 4, 3), dense(3, 3, 3, 2), submanifold=True),
         Sample(cloud(0, 4, 4, 3), dense(3, 3, 3, 2)),

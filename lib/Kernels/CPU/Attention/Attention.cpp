@@ -150,8 +150,8 @@ private:
         finishGradients(group);
     }
     if (pass_.biasGradient && !byKeys_)
-      tile_.forEachWeight(tile_.deltas, [&](A ofScore, int64_t weight) {
-        static_cast<T *>(pass_.biasGradient)[weight] = narrow<T>(ofScore);
+      tile_.forEachWeight(tile_.deltas, [&](A ofScore, int64_t entry, int64_t head) {
+        static_cast<T *>(pass_.biasGradient)[entry * heads_ + head] = narrow<T>(ofScore);
       });
   }
 

@@ -79,13 +79,13 @@ public:
     return {rowsOf(groups[index + kAhead], matrix, features)};
   }
 
-  /// Calls `body(number, weight)` for each entry and head, with its number in `buffer`.
+  /// Calls `body(number, entry, head)` for each entry and head, with its number in `buffer`.
   template <class Body>
   void forEachWeight(Quad<A> *buffer, const Body &body) const {
     forEachSlot([&](const EntryGroup &group, int64_t head, int64_t slot) HWY_ATTR {
 #pragma GCC unroll 1
       for (int k = 0; k < group.count; ++k)
-        body(buffer[slot][k], pass_.weightNumber(copy_, group.firstEntry + k, head));
+        body(buffer[slot][k], pass_.entryNumber(copy_, group.firstEntry + k), head);
     });
   }
 
@@ -213,7 +213,9 @@ private:
               pass_.keyBias((ownsKeys ? group.ownPlace : group.otherPlaces[k]) + head);
       });
     if (pass_.problem.bias)
-      forEachWeight(weights, [&](A &score, int64_t weight) { score += pass_.bias(weight); });
+      forEachWeight(weights, [&](A &score, int64_t entry, int64_t head) {
+        score += pass_.bias(entry, head);
+      });
   }
 
   /// A group's scores from `first` on, with -Inf for padding.
@@ -289,7 +291,7 @@ private:
       for (int64_t index = 0, block = 0; index < groupCount; ++index)
         for (int k = 0; k < kGroup; ++k, block += blocksPerEntry_) {
           int64_t entry = std::min(groups[index].firstEntry + k, pass_.schedule.entryCount - 1);
-          body(index, k, block, pass_.randomPosition(copy_, entry, 0));
+          body(index, k, block, pass_.randomPosition(pass_.entryNumber(copy_, entry), 0));
         }
     };
     forEachEntry([&](int64_t, int, int64_t block, uint64_t weight) {

@@ -1,17 +1,28 @@
 #include "AttentionTeam.cuh"
+#include "Kernels/CUDA/Core/RoughExp.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
+
+#include <numeric>
 
 namespace sparse_mlir::kernels::cuda::attention {
 namespace {
 
+template <class T>
+__device__ __forceinline__ Accumulator<T> exponential(Accumulator<T> x) {
+  if constexpr (kIsHalf<T>)
+    return roughExp(x);
+  else
+    return exp(x);
+}
+
 /// The forward pass, with an online softmax: when the largest score rises, the sums are rescaled.
-template <class T, bool kPacked, bool kIsAdditive>
+template <class T, bool kPacked, int kSlice, bool kIsAdditive>
 __global__ void __launch_bounds__(kThreads)
     attend(const __grid_constant__ AttentionPass<T> pass, const __grid_constant__ Layout layout) {
   using A = Accumulator<T>;
-  using Slice = Pack<T, kSlice>;
+  using Slice = LoadedPack<T, kSlice>;
   const AttentionProblem &problem = pass.problem;
-  Team<T, kPacked> team(pass, layout);
+  Team<T, kPacked, kSlice> team(pass, layout);
   auto queries = team.own(pass.own.factors, problem.keyFeatures);
   auto keys = team.other(pass.other.factors, problem.keyFeatures);
   auto values = team.other(pass.other.payloads, problem.valueFeatures);
@@ -19,7 +30,7 @@ __global__ void __launch_bounds__(kThreads)
   A term = kIsAdditive ? widen(pass.own.factors[team.ownPlace]) : 0;
   bool isDropping = pass.isDropping();
 
-  Sums<T> weighted = {};
+  Pack<A, kSlice> weighted = {};
   A largest = AttentionPass<T>::kLowest;
   A sum = 0;
   team.forEachStep([&](const auto &step) {
@@ -34,8 +45,8 @@ __global__ void __launch_bounds__(kThreads)
     A score = team.score(raw, place, step);
 
     A next = warpReduce(fmax(largest, score), [](A a, A b) { return fmax(a, b); }, kStep);
-    A shrinking = exp(largest - next);
-    A weight = exp(score - next);
+    A shrinking = exponential<T>(largest - next);
+    A weight = exponential<T>(score - next);
     largest = next;
     sum = sum * shrinking + weight;
     if (isDropping && step.isInside())
@@ -59,13 +70,13 @@ __global__ void __launch_bounds__(kThreads)
   team.store(weighted, problem.result, problem.valueFeatures, 0);
 }
 
-template <class T, bool kPacked, bool kIsAdditive, bool kByKeys>
+template <class T, bool kPacked, int kSlice, bool kIsAdditive, bool kByKeys>
 __global__ void __launch_bounds__(kThreads)
     pullBack(const __grid_constant__ AttentionPass<T> pass, const __grid_constant__ Layout layout) {
   using A = Accumulator<T>;
-  using Slice = Pack<T, kSlice>;
+  using Slice = LoadedPack<T, kSlice>;
   const AttentionProblem &problem = pass.problem;
-  Team<T, kPacked> team(pass, layout);
+  Team<T, kPacked, kSlice> team(pass, layout);
   auto ownFactors = team.own(pass.own.factors, problem.keyFeatures);
   auto ownPayloads = team.own(pass.own.payloads, problem.valueFeatures);
   auto factors = team.other(pass.other.factors, problem.keyFeatures);
@@ -76,7 +87,7 @@ __global__ void __launch_bounds__(kThreads)
   QuerySummary<A> summary = kByKeys ? QuerySummary<A>{} : pass.summary(team.ownPlace);
   bool isDropping = pass.isDropping();
 
-  Sums<T> ofFactor = {}, ofValue = {};
+  Pack<A, kSlice> ofFactor = {}, ofValue = {};
   A ofTerm = 0, ofKeyBias = 0;
   team.forEachStep([&](const auto &step) {
     [[maybe_unused]] Slice factorSlices[kStep], payloadSlices[kStep];
@@ -93,7 +104,7 @@ __global__ void __launch_bounds__(kThreads)
     A ofWeight = team.dot(ownPayloads, payload, payloads, payloadSlices, step);
 
     A score = team.score(raw, kByKeys ? team.ownPlace : place, step);
-    A weight = exp(score - summary.normalizer.largest) * summary.normalizer.inverseSum;
+    A weight = exponential<T>(score - summary.normalizer.largest) * summary.normalizer.inverseSum;
     A kept = isDropping && step.isInside() ? team.kept(step) : 1;
     A ofScore = step.isInside() ? weight * (kept * ofWeight - summary.delta) : 0;
     if constexpr (kIsAdditive)
@@ -104,7 +115,8 @@ __global__ void __launch_bounds__(kThreads)
       team.addWeighted(ofValue, step.isInside() ? weight * kept : 0, payloadSlices);
       ofKeyBias += ofScore;
     } else if (pass.biasGradient && step.isInside() && team.firstFeature < kStep * kSlice) {
-      static_cast<T *>(pass.biasGradient)[team.weightNumber(step)] = narrow<T>(ofScore);
+      static_cast<T *>(pass.biasGradient)[team.entryNumber(step) * problem.heads + team.head] =
+          narrow<T>(ofScore);
     }
   });
 
@@ -130,13 +142,13 @@ __global__ void finishCutRows(const __grid_constant__ AttentionPass<T> pass) {
     pass.finishChunks(rest, piece.owner(), count, head, position);
 }
 
-template <class T, bool kPacked>
+template <class T, bool kPacked, int kSlice>
 __global__ void summarizeQueries(const __grid_constant__ AttentionProblem problem, Layout layout,
                                  int64_t places) {
   int64_t place = min(layout.team(), places - 1);
   auto rowOf = [&](const void *matrix) {
-    return Rows<T, kPacked>(static_cast<const T *>(matrix), place, 1, problem.valueFeatures,
-                            layout.lane() * kSlice);
+    return Rows<T, kPacked, kSlice>(static_cast<const T *>(matrix), place, 1, problem.valueFeatures,
+                                    layout.lane() * kSlice);
   };
   auto result = rowOf(problem.result);
   auto incoming = rowOf(problem.incoming);
@@ -146,19 +158,33 @@ __global__ void summarizeQueries(const __grid_constant__ AttentionProblem proble
     storeSummary<T>(problem, place, delta);
 }
 
-/// `f64` is never packed, as its slice is too wide for one load.
-template <class T>
-constexpr bool kCanPack = sizeof(T) * kSlice <= 16;
+/// Calls `body.template operator()<kPacked, kSlice>(layout)` for rows of up to so many `features`.
+/// `divisor` divides the length of every row.
+template <class T, class Body>
+void dispatchSlices(int64_t features, int64_t divisor, bool fitsInt, const Body &body) {
+  auto canPack = [&](int slice) {
+    return fitsInt && divisor % slice == 0 && features <= kWarpSize * slice;
+  };
+  if constexpr (sizeof(T) <= 4)
+    if (canPack(kWideSlice) && features > kStep * kNarrowSlice)
+      return body.template operator()<true, kWideSlice>(Layout::covering(features, kWideSlice));
+  Layout layout = Layout::covering(features, kNarrowSlice);
+  // A slice of `f64` is too wide for one load.
+  if constexpr (kNarrowSlice <= kPackWidth<T>)
+    if (canPack(kNarrowSlice))
+      return body.template operator()<true, kNarrowSlice>(layout);
+  body.template operator()<false, kNarrowSlice>(layout);
+}
 
-template <class T, bool kPacked, bool kIsAdditive = false>
+template <class T, bool kPacked, int kSlice, bool kIsAdditive = false>
 auto kernelFor(SweepKind kind, bool isAdditive) {
   if constexpr (!kIsAdditive)
     if (isAdditive)
-      return kernelFor<T, kPacked, true>(kind, true);
+      return kernelFor<T, kPacked, kSlice, true>(kind, true);
   if (kind == SweepKind::Forward)
-    return attend<T, kPacked, kIsAdditive>;
-  return kind == SweepKind::ByKeys ? pullBack<T, kPacked, kIsAdditive, true>
-                                   : pullBack<T, kPacked, kIsAdditive, false>;
+    return attend<T, kPacked, kSlice, kIsAdditive>;
+  return kind == SweepKind::ByKeys ? pullBack<T, kPacked, kSlice, kIsAdditive, true>
+                                   : pullBack<T, kPacked, kSlice, kIsAdditive, false>;
 }
 
 /// With few heads at a time, L2 holds more of the most often gathered rows. That repays reading the
@@ -179,16 +205,15 @@ void runSweep(Stream &stream, const AttentionProblem &problem, AttentionSweep sw
   bool hasHubs = sweep.pieces.leadingCount > 0;
   AttentionPass<T> pass(stream, problem, sweep, hasHubs ? sweep.schedule.tileCount : 0);
   int64_t features = std::max(problem.keyFeatures, problem.valueFeatures);
-  Layout layout = Layout::covering(features);
-  layout.adjacentHeads = adjacentHeads(problem, hasHubs);
-  int64_t teams = problem.copies * layout.slabs * problem.heads * sweep.pieces.count;
-  bool isPacked = layout.slabs == 1 && problem.valueFeatures % kSlice == 0 &&
-                  (problem.isAdditive || problem.keyFeatures % kSlice == 0) &&
-                  sweep.columns.dtype == DType::I32 &&
-                  std::max(teams, problem.heads * features * int64_t{sizeof(T)}) < INT_MAX / 2;
-  auto kernel = isPacked ? kernelFor<T, kCanPack<T>>(sweep.kind, problem.isAdditive)
-                         : kernelFor<T, false>(sweep.kind, problem.isAdditive);
-  launch(stream, kernel, threads(teams * layout.lanes, kThreads), pass, layout);
+  int64_t teams = problem.copies * problem.heads * sweep.pieces.count;
+  bool fitsInt = sweep.columns.dtype == DType::I32 &&
+                 std::max(teams, problem.heads * features * int64_t{sizeof(T)}) < INT_MAX / 2;
+  int64_t divisor = std::gcd(problem.valueFeatures, problem.isAdditive ? 0 : problem.keyFeatures);
+  dispatchSlices<T>(features, divisor, fitsInt, [&]<bool kPacked, int kSlice>(Layout layout) {
+    layout.adjacentHeads = adjacentHeads(problem, hasHubs);
+    launch(stream, kernelFor<T, kPacked, kSlice>(sweep.kind, problem.isAdditive),
+           threads(teams * layout.slabs * layout.lanes, kThreads), pass, layout);
+  });
   launch(stream, finishCutRows<T>,
          threads(problem.copies * sweep.pieces.leadingCount * problem.heads * pass.chunkWidth()),
          pass);
@@ -206,12 +231,13 @@ struct Kernels final : AttentionKernels {
   }
 
   void summarize(Stream &stream, const AttentionProblem &problem) const override {
-    Layout layout = Layout::covering(problem.valueFeatures);
+    int64_t features = problem.valueFeatures;
     int64_t places = problem.copies * problem.queryCount * problem.heads;
-    bool isPacked = layout.slabs == 1 && problem.valueFeatures % kSlice == 0;
     dispatch<FloatTypes>(problem.dtype, [&]<class T>() {
-      launch(stream, isPacked ? summarizeQueries<T, kCanPack<T>> : summarizeQueries<T, false>,
-             threads(places * layout.lanes), problem, layout, places);
+      dispatchSlices<T>(features, features, true, [&]<bool kPacked, int kSlice>(Layout layout) {
+        launch(stream, summarizeQueries<T, kPacked, kSlice>, threads(places * layout.lanes),
+               problem, layout, places);
+      });
     });
   }
 

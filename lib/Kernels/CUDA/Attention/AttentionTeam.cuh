@@ -14,8 +14,9 @@ namespace sparse_mlir::kernels::cuda::attention {
 constexpr int kThreads = 128;
 /// Entries in a step, and so the fewest lanes of a team.
 constexpr int kStep = 4;
-/// Features in a lane.
-constexpr int kSlice = 4;
+/// The features in a lane. The scalar work of a step is the same for any slice, so it is wide where
+/// that fills a team.
+constexpr int kNarrowSlice = 4, kWideSlice = 8;
 
 /// How teams cover the features, and in which order they run.
 struct Layout {
@@ -26,10 +27,10 @@ struct Layout {
   /// So many heads of a piece run side by side, and all pieces run before the next heads do.
   int64_t adjacentHeads;
 
-  static Layout covering(int64_t features) {
-    uint64_t slices = std::clamp<int64_t>(ceilDiv(features, kSlice), kStep, kWarpSize);
+  static Layout covering(int64_t features, int slice) {
+    uint64_t slices = std::clamp<int64_t>(ceilDiv(features, slice), kStep, kWarpSize);
     auto lanes = static_cast<int>(std::bit_ceil(slices));
-    return {lanes, ceilDiv(features, lanes * kSlice), 1};
+    return {lanes, ceilDiv(features, lanes * slice), 1};
   }
 
   __device__ __forceinline__ int lane() const { return threadIdx.x & (lanes - 1); }
@@ -40,16 +41,13 @@ struct Layout {
 template <bool kPacked>
 using IndexFor = std::conditional_t<kPacked, int32_t, int64_t>;
 
-template <class T>
-using Sums = Pack<Accumulator<T>, kSlice>;
-
 /// One lane's view of one head of a matrix. A row below 0 reads as zeros.
-template <class T, bool kPacked>
+template <class T, bool kPacked, int kSlice>
 class Rows {
 public:
   using A = Accumulator<T>;
   using Index = IndexFor<kPacked>;
-  using Slice = Pack<T, kSlice>;
+  using Slice = LoadedPack<T, kSlice>;
 
   /// Row 0 is at `place`.
   __device__ __forceinline__ Rows(const T *matrix, int64_t place, int64_t heads, int64_t features,
@@ -78,24 +76,23 @@ public:
 private:
   __device__ __forceinline__ Slice load(Index row, Index feature) const {
     const T *from = rowAddress(first_, row, rowBytes_) + (feature - firstFeature_);
-    Slice slice = {};
     if constexpr (kPacked) {
-      if (row >= 0 && feature < features_)
-        slice = loadPackReadOnly<kSlice>(from);
+      return row >= 0 && feature < features_ ? loadFactors<kSlice>(from) : Slice{};
     } else {
+      Pack<T, kSlice> slice = {};
 #pragma unroll
       for (int k = 0; k < kSlice; ++k)
         if (row >= 0 && feature + k < features_)
           slice[k] = from[k];
+      return bitCast<Slice>(slice);
     }
-    return slice;
   }
 
   __device__ __forceinline__ static A dotOfSlices(Slice a, Slice b) {
     A sum = 0;
 #pragma unroll
     for (int k = 0; k < kSlice; ++k)
-      sum = fma(widen(a[k]), widen(b[k]), sum);
+      sum = fma(a[k], b[k], sum);
     return sum;
   }
 
@@ -117,12 +114,13 @@ struct Step {
 };
 
 /// All lanes of a warp must go through every call together, also those of an idle team.
-template <class T, bool kPacked>
+template <class T, bool kPacked, int kSlice>
 struct Team {
   using A = Accumulator<T>;
   using Index = IndexFor<kPacked>;
-  using Matrix = Rows<T, kPacked>;
+  using Matrix = Rows<T, kPacked, kSlice>;
   using Slice = typename Matrix::Slice;
+  using Sums = Pack<A, kSlice>;
 
   __device__ __forceinline__ Team(const AttentionPass<T> &pass, const Layout &layout)
       : pass(pass), layout(layout) {
@@ -166,8 +164,8 @@ struct Team {
     return firstOtherPlace +
            int64_t{max(step.column, Index{0})} * static_cast<Index>(pass.problem.heads);
   }
-  __device__ __forceinline__ int64_t weightNumber(const Step<Index> &step) const {
-    return pass.weightNumber(copy, step.entry, head);
+  __device__ __forceinline__ int64_t entryNumber(const Step<Index> &step) const {
+    return pass.entryNumber(copy, step.entry);
   }
 
   /// Calls `body(step)` along the piece, loading each step's columns one step ahead.
@@ -226,14 +224,14 @@ struct Team {
   }
 
   /// `weight` is that of this lane's entry.
-  __device__ __forceinline__ static void addWeighted(Sums<T> &sums, A weight,
+  __device__ __forceinline__ static void addWeighted(Sums &sums, A weight,
                                                      const Slice (&slices)[kStep]) {
 #pragma unroll
     for (int k = 0; k < kStep; ++k) {
       A factor = shuffleFrom(weight, k, kStep);
 #pragma unroll
       for (int feature = 0; feature < kSlice; ++feature)
-        sums[feature] = fma(factor, widen(slices[k][feature]), sums[feature]);
+        sums[feature] = fma(factor, slices[k][feature], sums[feature]);
     }
   }
 
@@ -245,21 +243,18 @@ struct Team {
     if (pass.problem.keyBias)
       score += pass.keyBias(keyPlace);
     if (pass.problem.bias)
-      score += pass.bias(weightNumber(step));
+      score += pass.bias(entryNumber(step), head);
     return score;
   }
 
   /// What dropout multiplies the weight of this lane's entry by.
   __device__ __forceinline__ A kept(const Step<Index> &step) const {
-    const AttentionProblem &problem = pass.problem;
-    uint64_t weight = pass.randomPosition(copy, step.entry, head);
-    auto pair = problem.random.pairAt<uint32_t>(weight);
-    return problem.dropout(A{1}, weight & 1 ? pair.odd : pair.even);
+    return pass.kept(entryNumber(step), head);
   }
 
   /// Stores the sums in this row of `matrix`, unless that is null; or in the chunk, from `offset`
   /// on.
-  __device__ __forceinline__ void store(Sums<T> sums, void *matrix, int64_t features,
+  __device__ __forceinline__ void store(Sums sums, void *matrix, int64_t features,
                                         int64_t offset) const {
     int valid = static_cast<int>(min(features - firstFeature, int64_t{kSlice}));
     T *row = static_cast<T *>(matrix) + ownPlace * features + firstFeature;
@@ -271,7 +266,7 @@ struct Team {
           to[k] = sums[k];
     } else if (isRow() && matrix && features > firstFeature) {
       if constexpr (kPacked)
-        streamPack(row, narrowPack<T>(sums));
+        streamRun(row, narrowPack<T>(sums));
       else
 #pragma unroll
         for (int k = 0; k < kSlice; ++k)

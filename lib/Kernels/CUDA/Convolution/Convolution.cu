@@ -5,7 +5,8 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-/// The kernels of `Doubles.cuh` where they apply, and else those of `TiledConvolution.cuh`.
+/// The kernels for the `f64` tensor cores or for warpgroups where they apply, and else those for
+/// single warps.
 struct FastestTiles {
   static bool needsSortedTable(DType dtype, int64_t taps, const Channels &channels,
                                bool allowsTf32) {
@@ -16,6 +17,8 @@ struct FastestTiles {
   static void convolve(Stream &stream, DType dtype, const ConvolveProblem &problem) {
     if (!problem.allowsTf32 && suitsDoubles(dtype, problem.table.taps, problem.channels))
       convolveInDoubles(stream, problem);
+    else if (suitsWarpgroups(dtype, problem.table.taps, problem.channels))
+      convolveHalves(stream, dtype, problem);
     else
       ConvolutionTiles::convolve(stream, dtype, problem);
   }
@@ -23,6 +26,8 @@ struct FastestTiles {
   static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem) {
     if (!problem.allowsTf32 && suitsDoubles(dtype, problem.table.taps, problem.channels))
       correlateInDoubles(stream, problem);
+    else if (suitsWarpgroups(dtype, problem.table.taps, problem.channels))
+      correlateHalves(stream, dtype, problem);
     else
       ConvolutionTiles::correlate(stream, dtype, problem);
   }

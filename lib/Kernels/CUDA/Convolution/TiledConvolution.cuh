@@ -15,6 +15,15 @@ struct ConvolutionTiles {
   static void correlate(Stream &stream, DType dtype, const CorrelateProblem &problem);
 };
 
+/// Whether the two functions below take a layer. They would multiply a narrower one mostly by
+/// padding, and their sums are a single run.
+inline bool suitsWarpgroups(DType dtype, int64_t taps, const Channels &channels) {
+  return isHalf(dtype) && std::min(channels.in, channels.out) > 32 &&
+         taps * channels.in <= 2 * kRunDepth<Half>;
+}
+void convolveHalves(Stream &stream, DType dtype, const ConvolveProblem &problem);
+void correlateHalves(Stream &stream, DType dtype, const CorrelateProblem &problem);
+
 constexpr int kTileWarps = 4;
 constexpr int kTileThreads = kTileWarps * kWarpSize;
 

@@ -2,7 +2,7 @@
 // ways. `convolveTile` keeps the sums in registers and multiplies absent neighbours as zeros; its
 // table is sorted, so that a warp can skip many taps. `convolvePairs` multiplies only what is
 // present, at the price of adding each tap's products to the result in memory.
-#include "TiledConvolution.cuh"
+#include "Panels.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -13,71 +13,12 @@ constexpr int kBatchTaps = 27;
 template <class T>
 constexpr int kStages = kIsHalf<T> ? 3 : 2;
 
-template <class T, int kColumns>
+template <class T, bool kIsTf32, int kColumns>
 struct Shared {
-  SharedTile<T, kTileThreads, kStepDepth<T>> values[kStages<T>];
-  SharedTile<T, kStepDepth<T>, kColumns> weights[kStages<T>];
+  SharedTile<T, kIsTf32, kTileThreads, kStepDepth<T>> values[kStages<T>];
+  SharedTile<T, kIsTf32, kStepDepth<T>, kColumns> weights[kStages<T>];
   int32_t sources[kBatchTaps][kTileThreads];
   unsigned tapsOfWarps[kTileWarps];
-};
-
-/// `[groups, panels, taps, steps * kStepDepth, kColumns]`, padded with zeros.
-template <class T>
-struct PackedWeights {
-  T *data;
-  int panels;
-  int steps;
-
-  /// Starts to load one step of a panel, counted through all taps. The whole block calls it.
-  template <int kColumns>
-  __device__ __forceinline__ void load(int64_t step,
-                                       SharedTile<T, kStepDepth<T>, kColumns> &tile) const {
-    Columns<T>{data + step * (kStepDepth<T> * kColumns), kColumns, kColumns, true}
-        .template gather<kStepDepth<T>, kTileThreads>(tile.rows, [](int row) { return row; });
-  }
-};
-
-/// The channels that a block owns; its number is that of its targets, then its group and panel.
-template <class T, int kColumns>
-struct Panel {
-  __device__ __forceinline__ Panel(const ConvolveProblem &problem, const PackedWeights<T> &packed) {
-    const Channels &channels = problem.channels;
-    unsigned count = static_cast<unsigned>(channels.groups) * packed.panels;
-    unsigned number = blockIdx.x % count;
-    unsigned group = number / packed.panels;
-    int64_t firstOut = int64_t{number % packed.panels} * kColumns;
-    tile = blockIdx.x / count;
-    firstStep = number * problem.table.taps * packed.steps;
-    firstIn = group * channels.in;
-    firstChannel = group * channels.out + firstOut;
-    width = static_cast<int>(min(int64_t{kColumns}, channels.out - firstOut));
-  }
-
-  /// What one step reads of the values.
-  __device__ __forceinline__ Columns<T> valuesAt(const ConvolveProblem &problem, int step) const {
-    const Channels &channels = problem.channels;
-    int depth = step * kStepDepth<T>;
-    return {static_cast<const T *>(problem.values) + firstIn + depth, channels.allIn(),
-            channels.in - depth, isInPacks<T>(problem.values, channels.in)};
-  }
-
-  unsigned tile;
-  int width;
-  int64_t firstStep, firstIn, firstChannel;
-};
-
-/// Goes through the steps of each tap of a set.
-struct StepCursor {
-  unsigned taps;
-  int step = 0;
-
-  __device__ __forceinline__ int tap() const { return __ffs(taps) - 1; }
-  __device__ __forceinline__ void advance(int steps) {
-    if (++step == steps) {
-      step = 0;
-      taps &= taps - 1;
-    }
-  }
 };
 
 /// Goes through the steps of each pass; `first` is a warp's first pair.
@@ -93,28 +34,11 @@ struct PassCursor {
   }
 };
 
-/// Absent neighbours are multiplied as zeros, which a weight that is not finite turns into NaN. So
-/// each NaN among these channels of one target is computed again, from the stored neighbours alone.
-template <class T>
-__device__ __noinline__ void recomputeNans(const ConvolveProblem &problem, int64_t column,
-                                           int64_t firstChannel, int channelCount) {
-  const NeighbourTable &table = problem.table;
-  T *result = static_cast<T *>(problem.result) + table.order[column] * problem.channels.allOut();
-  for (int64_t channel = firstChannel; channel < firstChannel + channelCount; ++channel) {
-    if (!isnan(widen(result[channel])))
-      continue;
-    Total<Accumulator<T>> sum{};
-    for (int64_t tap = 0; tap < table.taps && !isnan(sum.value()); ++tap)
-      if (int32_t source = table.ofTap(tap)[column]; source >= 0)
-        sum.add(termOf<T>(problem, tap, source, channel));
-    result[channel] = narrow<T>(sum.value());
-  }
-}
-
 template <class T, bool kIsTf32, int kColumns, bool kIsDeep>
 __global__ void __launch_bounds__(kTileThreads, 4)
-    convolveTile(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed) {
-  auto &shared = sharedMemory<Shared<T, kColumns>>();
+    convolveTile(const __grid_constant__ ConvolveProblem problem,
+                 PackedWeights<T, kColumns> packed) {
+  auto &shared = sharedMemory<Shared<T, kIsTf32, kColumns>>();
   const NeighbourTable &table = problem.table;
   const Channels &channels = problem.channels;
   const Panel<T, kColumns> panel(problem, packed);
@@ -155,7 +79,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
       if (ownTaps >> tap & 1)
         panel.valuesAt(problem, loading.step)
             .template gather<kWarpRows, kWarpSize>(
-                shared.values[stage].rows + firstRow,
+                shared.values[stage].from(firstRow),
                 [&](int row) { return shared.sources[tap][firstRow + row]; });
       packed.load(panel.firstStep + int64_t{firstTap + tap} * packed.steps + loading.step,
                   shared.weights[stage]);
@@ -163,7 +87,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
     };
     auto multiply = [&](int stage) {
       if (ownTaps >> multiplying.tap() & 1)
-        product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows);
+        product.add(shared.values[stage].from(firstRow), shared.weights[stage].from());
       multiplying.advance(packed.steps);
     };
     pipeline<kStages<T>>(__popc(taps) * packed.steps, load, multiply);
@@ -195,16 +119,16 @@ __global__ void __launch_bounds__(kTileThreads, 4)
 
 template <class T, int kColumns>
 struct SharedPairs {
-  SharedTile<T, kTileThreads, kStepDepth<T>> values[kStages<T>];
-  SharedTile<T, kStepDepth<T>, kColumns> weights[kStages<T>];
+  PaddedTile<T, kTileThreads, kStepDepth<T>> values[kStages<T>];
+  PaddedTile<T, kStepDepth<T>, kColumns> weights[kStages<T>];
   PairList list;
 };
 
 /// A pass multiplies up to 128 of one tap's pairs. Rows of the result are made of whole packs.
 template <class T, int kColumns>
 __global__ void __launch_bounds__(kTileThreads, 4)
-    convolvePairs(const __grid_constant__ ConvolveProblem problem, PackedWeights<T> packed,
-                  int tileTargets) {
+    convolvePairs(const __grid_constant__ ConvolveProblem problem,
+                  PackedWeights<T, kColumns> packed, int tileTargets) {
   constexpr int kRun = kPackWidth<T>;
   constexpr int kRowPacks = kColumns / kRun;
   auto &shared = sharedMemory<SharedPairs<T, kColumns>>();
@@ -229,7 +153,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
       if (loading.first < pairs)
         panel.valuesAt(problem, loading.step)
             .template gather<kWarpRows, kWarpSize>(
-                shared.values[stage].rows + firstRow, [&](int row) {
+                shared.values[stage].from(firstRow), [&](int row) {
                   return loading.first + row < pairs ? shared.list.sources[loading.first + row]
                                                      : -1;
                 });
@@ -242,7 +166,7 @@ __global__ void __launch_bounds__(kTileThreads, 4)
       multiplying.advance(packed.steps);
       if (first >= pairs)
         return;
-      product.add(shared.values[stage].rows + firstRow, 0, shared.weights[stage].rows);
+      product.add(shared.values[stage].from(firstRow), shared.weights[stage].from());
       if (multiplying.step > 0)
         return;
       // All loads come before any store, so that they wait together.
@@ -265,35 +189,13 @@ __global__ void __launch_bounds__(kTileThreads, 4)
   }
 }
 
-template <class T>
-PackedWeights<T> packWeights(Stream &stream, const ConvolveProblem &problem, int columns) {
-  const Channels channels = problem.channels;
-  const WeightView weights = problem.weights;
-  int64_t taps = problem.table.taps;
-  int64_t panels = ceilDiv(channels.out, columns);
-  int64_t depth = roundUp(channels.in, kStepDepth<T>);
-  int64_t count = channels.groups * panels * taps * depth * columns;
-  T *packed = stream.scratch<T>(count);
-  Loops::forEach(stream, count, [=] __device__(int64_t element) {
-    int64_t row = element / columns;
-    int64_t matrix = row / depth;
-    int64_t panel = matrix / taps;
-    int64_t in = row % depth;
-    int64_t out = panel % panels * columns + element % columns;
-    packed[element] = in < channels.in && out < channels.out
-                          ? *weights.at<T>(matrix % taps, panel / panels, in, out)
-                          : T{};
-  });
-  return {packed, static_cast<int>(panels), static_cast<int>(depth / kStepDepth<T>)};
-}
-
 /// Takes the narrowest tile that holds a group's channels, or else the widest.
 template <class T, bool kIsTf32, int kColumns>
 void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
   if constexpr (kColumns > 32)
     if (problem.channels.out <= kColumns / 2)
       return convolveTiles<T, kIsTf32, kColumns / 2>(stream, problem);
-  PackedWeights<T> packed = packWeights<T>(stream, problem, kColumns);
+  auto packed = PackedWeights<T, kColumns>::of(stream, problem);
   int64_t targets = problem.table.targetCount;
   int64_t panels = problem.channels.groups * packed.panels;
   if constexpr (std::is_same_v<T, float> && !kIsTf32 && kColumns == 64)
@@ -308,10 +210,10 @@ void convolveTiles(Stream &stream, const ConvolveProblem &problem) {
                                                    packed, tileTargets);
     }
   bool isDeep = problem.table.taps * problem.channels.in > 2 * kRunDepth<T>;
-  launchTiles<Shared<T, kColumns>>(stream,
-                                   isDeep ? convolveTile<T, kIsTf32, kColumns, true>
-                                          : convolveTile<T, kIsTf32, kColumns, false>,
-                                   ceilDiv(targets, kTileThreads) * panels, problem, packed);
+  launchTiles<Shared<T, kIsTf32, kColumns>>(
+      stream,
+      isDeep ? convolveTile<T, kIsTf32, kColumns, true> : convolveTile<T, kIsTf32, kColumns, false>,
+      ceilDiv(targets, kTileThreads) * panels, problem, packed);
 }
 
 } // namespace

@@ -42,6 +42,24 @@ __device__ __forceinline__ Pack<T, Count> loadRun(const T *from) {
   return run;
 }
 
+/// The same, for elements that are only widened.
+template <int Count, class T>
+__device__ __forceinline__ LoadedPack<T, Count> loadFactors(const T *from) {
+  using Word = detail::Word<std::min<size_t>(sizeof(T) * Count, 16)>;
+  return bitCast<LoadedPack<T, Count>>(
+      loadRun<sizeof(T) * Count / sizeof(Word)>(reinterpret_cast<const Word *>(from)));
+}
+
+/// Like `streamPack`, for any number of bytes.
+template <int Count, class T>
+__device__ __forceinline__ void streamRun(T *to, Pack<T, Count> run) {
+  constexpr int kWidth = std::min(Count, kPackWidth<T>);
+  auto packs = bitCast<Pack<Pack<T, kWidth>, Count / kWidth>>(run);
+#pragma unroll
+  for (int first = 0; first < Count; first += kWidth)
+    streamPack(to + first, packs[first / kWidth]);
+}
+
 /// Pins an address in registers. The compiler would otherwise recompute it at every use.
 template <class T>
 __device__ __forceinline__ const T *inRegisters(const T *address) {

@@ -27,6 +27,24 @@ using Word = std::conditional_t<
                                           std::conditional_t<Bytes == 2, uint16_t, uint8_t>>>>;
 } // namespace detail
 
+/// A pack as it was loaded, whose elements are widened when they are used. The compiler would give
+/// each element of a half type a register, at two or three instructions for each.
+template <class T, int Width>
+struct LoadedPack {
+  static constexpr bool kIsInPairs = kIsHalf<T> && Width > 1;
+
+  __device__ __forceinline__ Accumulator<T> operator[](int lane) const {
+    if constexpr (!kIsInPairs)
+      return widen(words[lane]);
+    else if constexpr (std::is_same_v<T, BFloat16>)
+      return __uint_as_float(lane % 2 == 0 ? words[lane / 2] << 16 : words[lane / 2] & 0xFFFF0000);
+    else
+      return widen(bitCast<Pack<T, 2>>(words[lane / 2])[lane % 2]);
+  }
+
+  std::conditional_t<kIsInPairs, Pack<unsigned, (Width + 1) / 2>, Pack<T, Width>> words;
+};
+
 /// `from` is aligned to the pack, of at most 16 bytes.
 template <int Width, class T>
 __device__ __forceinline__ Pack<T, Width> loadPack(const T *from) {
@@ -54,9 +72,10 @@ __device__ __forceinline__ Pack<T, Width> loadPackFirst(const T *from, int valid
 }
 
 template <int Width, class T>
-__device__ __forceinline__ void storePackFirst(T *to, Pack<T, Width> pack, int valid) {
+__device__ __forceinline__ void storePackFirst(T *to, Pack<T, Width> pack, int valid,
+                                               bool isAligned = true) {
   if constexpr (sizeof(T) * Width <= 16)
-    if (valid == Width)
+    if (valid >= Width && isAligned)
       return storePack(to, pack);
 #pragma unroll
   for (int lane = 0; lane < Width; ++lane)

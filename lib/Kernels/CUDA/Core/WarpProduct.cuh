@@ -2,6 +2,7 @@
 // memory. Half types use the tensor cores, and `f32` does if it may be rounded to TF32.
 #pragma once
 
+#include "Fragments.cuh"
 #include "Kernels/Common/Core/Summation.h"
 #include "Staging.cuh"
 #include "sparse-mlir/Support/Dispatch.h"
@@ -39,24 +40,21 @@ class ScalarProduct {
 public:
   static constexpr int kRun = kPackWidth<T>;
 
-  /// `lhs` is `[32, kStepDepth]`, or its transpose, from `lhsColumn` on. `rhs` is `[kStepDepth,
-  /// kColumns]`.
-  template <int kLhsPitch, int kRhsPitch>
-  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
-                                      const T (*rhs)[kRhsPitch]) {
+  /// Takes corners of tiles: `[32, kStepDepth]` or its transpose, and `[kStepDepth, kColumns]`.
+  template <class Lhs, class Rhs>
+  __device__ __forceinline__ void add(Lhs lhs, Rhs rhs) {
 #pragma unroll
     for (int first = 0; first < kStepDepth<T>; first += kRun) {
       Pack<T> factors[kLaneRows];
 #pragma unroll
       for (int i = 0; i < kLaneRows; ++i)
-        factors[i] = loadPack<kRun>(kIsTransposed
-                                        ? &lhs[first + i % kRun][lhsColumn + rowOf(i / kRun * kRun)]
-                                        : &lhs[rowOf(i)][lhsColumn + first]);
+        factors[i] = loadPack<kRun>(kIsTransposed ? lhs.at(first + i % kRun, rowOf(i / kRun * kRun))
+                                                  : lhs.at(rowOf(i), first));
 #pragma unroll
       for (int k = 0; k < kRun; ++k)
 #pragma unroll
         for (int j = 0; j < kLanePacks; ++j) {
-          Pack<T> pack = loadPack<kRun>(&rhs[first + k][columnOf(j)]);
+          Pack<T> pack = loadPack<kRun>(rhs.at(first + k, columnOf(j)));
 #pragma unroll
           for (int i = 0; i < kLaneRows; ++i) {
             T factor = kIsTransposed ? factors[i / kRun * kRun + k][i % kRun] : factors[i][k];
@@ -76,6 +74,25 @@ public:
 #pragma unroll
       for (int j = 0; j < kLanePacks; ++j)
         visit(rowOf(i), columnOf(j), sums_[i][j]);
+  }
+
+  /// Calls `visit(row, column, sum)` for each of this lane's sums, which it may change.
+  template <class Visit>
+  __device__ __forceinline__ void forEach(const Visit &visit) {
+    forEachRun([&](int row, int column, Pack<T> &sums) {
+#pragma unroll
+      for (int lane = 0; lane < kRun; ++lane)
+        visit(row, column + lane, sums[lane]);
+    });
+  }
+
+  /// Stores `width` columns of each row at `placeOf(row)`, unless that is null.
+  template <class PlaceOf>
+  __device__ __forceinline__ void store(const PlaceOf &placeOf, int width, bool isInPacks) {
+    forEachRun([&](int row, int column, Pack<T> sums) {
+      if (T *place = placeOf(row))
+        storePackFirst(place + column, sums, width - column, isInPacks);
+    });
   }
 
 private:
@@ -98,10 +115,9 @@ class TensorProduct {
 public:
   static constexpr int kRun = 2;
 
-  template <int kLhsPitch, int kRhsPitch>
+  template <class Lhs, class Rhs>
     requires(kIsHalf<T>)
-  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
-                                      const T (*rhs)[kRhsPitch]) {
+  __device__ __forceinline__ void add(Lhs lhs, Rhs rhs) {
     int lane = threadIdx.x % kWarpSize;
 #pragma unroll
     for (int k = 0; k < kStepDepth<T>; k += 16) {
@@ -109,32 +125,30 @@ public:
 #pragma unroll
       for (int i = 0; i < 2; ++i)
         factors[i] = loadFragments<kIsTransposed>(
-            kIsTransposed
-                ? &lhs[k + lane / 16 * 8 + lane % 8][lhsColumn + i * 16 + lane / 8 % 2 * 8]
-                : &lhs[i * 16 + lane % 16][lhsColumn + k + lane / 16 * 8]);
+            kIsTransposed ? lhs.at(k + lane / 16 * 8 + lane % 8, i * 16 + lane / 8 % 2 * 8)
+                          : lhs.at(i * 16 + lane % 16, k + lane / 16 * 8));
 #pragma unroll
       for (int j = 0; j < kColumns / 8; j += 2) {
-        uint4 both = loadFragments<true>(&rhs[k + lane % 16][j * 8 + lane / 16 * 8]);
+        uint4 both = loadFragments<true>(rhs.at(k + lane % 16, j * 8 + lane / 16 * 8));
 #pragma unroll
         for (int i = 0; i < 2; ++i) {
-          multiplyFragments<T>(factors[i], both.x, both.y, sums_[i][j]);
-          multiplyFragments<T>(factors[i], both.z, both.w, sums_[i][j + 1]);
+          multiplyFragments<T>(factors[i], both.x, both.y, sums_[i].cells[j]);
+          multiplyFragments<T>(factors[i], both.z, both.w, sums_[i].cells[j + 1]);
         }
       }
     }
   }
 
   /// Any order of the depth will do. A lane takes two neighbours, which spares bank conflicts.
-  template <int kLhsPitch, int kRhsPitch>
+  template <class Lhs, class Rhs>
     requires(!kIsHalf<T>)
-  __device__ __forceinline__ void add(const T (*lhs)[kLhsPitch], int lhsColumn,
-                                      const T (*rhs)[kRhsPitch]) {
+  __device__ __forceinline__ void add(Lhs lhs, Rhs rhs) {
     int quad = laneNumber() / 4;
 #pragma unroll
     for (int first = 0; first < kStepDepth<T>; first += 8) {
       int k = first + laneNumber() % 4 * 2;
       auto left = [&](int row, int depth) {
-        return kIsTransposed ? lhs[depth][lhsColumn + row] : lhs[row][lhsColumn + depth];
+        return kIsTransposed ? *lhs.at(depth, row) : *lhs.at(row, depth);
       };
 #pragma unroll
       for (int i = 0; i < 2; ++i) {
@@ -143,8 +157,8 @@ public:
             {left(row, k), left(row + 8, k), left(row, k + 1), left(row + 8, k + 1)}};
 #pragma unroll
         for (int j = 0; j < kColumns / 8; ++j)
-          multiplyFragments<T>(bitCast<uint4>(factors), bitCast<unsigned>(rhs[k][j * 8 + quad]),
-                               bitCast<unsigned>(rhs[k + 1][j * 8 + quad]), sums_[i][j]);
+          multiplyFragments<T>(bitCast<uint4>(factors), bitCast<unsigned>(*rhs.at(k, j * 8 + quad)),
+                               bitCast<unsigned>(*rhs.at(k + 1, j * 8 + quad)), sums_[i].cells[j]);
       }
     }
   }
@@ -156,13 +170,29 @@ public:
     for (int i = 0; i < 4; ++i)
 #pragma unroll
       for (int j = 0; j < kColumns / 8; ++j) {
-        const float *pair = sums_[i / 2][j] + i % 2 * 2;
+        const float *pair = sums_[i / 2].cells[j] + i % 2 * 2;
         visit(i * 8 + lane / 4, j * 8 + lane % 4 * 2, Pack<float, 2>{{pair[0], pair[1]}});
       }
   }
 
+  template <class Visit>
+  __device__ __forceinline__ void forEach(const Visit &visit) {
+#pragma unroll
+    for (int i = 0; i < 2; ++i)
+      sums_[i].forEach([&](float &sum, int fragment, int cell) {
+        visit(i * kFragmentRows + rowOfCell(cell), columnOfCell(fragment, cell), sum);
+      });
+  }
+
+  template <class PlaceOf>
+  __device__ __forceinline__ void store(const PlaceOf &placeOf, int width, bool isInPacks) const {
+#pragma unroll
+    for (int i = 0; i < 4; ++i)
+      storeRow(sums_[i / 2], i % 2, placeOf(i * 8 + laneNumber() / 4), width, isInPacks);
+  }
+
 private:
-  float sums_[2][kColumns / 8][4] = {};
+  Fragments<kColumns> sums_[2] = {};
 };
 
 template <class T, int kColumns, bool kIsTransposed, bool kIsTf32 = false>

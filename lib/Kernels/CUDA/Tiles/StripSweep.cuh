@@ -1,31 +1,37 @@
-// Attention on dense tiles, as in FlashAttention-2. A block takes one strip of one head, and each
-// of its warps 16 rows, whose scores, weights and sums never leave its registers. A *step* is a
-// tile, or half of one if the dense rows are long.
+// Attention on dense tiles, as in FlashAttention-2. A warpgroup takes one strip of one head, and
+// each of its warps 16 rows, whose scores, weights and sums never leave its registers. A *step* is
+// a tile, or half of one if registers or shared memory would run out.
 #pragma once
 
 #include "ExactRow.cuh"
-#include "Fragments.cuh"
+#include "Kernels/CUDA/Core/GroupProduct.cuh"
+#include "Kernels/CUDA/Core/RoughExp.cuh"
+#include "StripProducts.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 
-constexpr int kStripThreads = kTileColumns / kFragmentRows * kWarpSize;
+static_assert(kGroupRows == kTileColumns);
 
-/// `kFeatures` is the most that a key or a value has.
-template <class T, bool kIsTf32, int kFeatures, SweepKind kKind>
+/// `kFeatures` is the most that a key or a value has. `kIsPlain` rules out biases, dropout and rows
+/// that are not made of packs, whose code would cost the others registers.
+template <class T, bool kIsTf32, int kFeatures, SweepKind kKind, bool kIsPlain>
 class StripSweep {
   static constexpr bool kIsForward = kKind == SweepKind::Forward;
   static constexpr bool kByKeys = kKind == SweepKind::ByKeys;
   static constexpr int kStages = 2;
-  static constexpr int kStep = kFeatures * sizeof(T) <= 128 ? kTileColumns : kTileColumns / 2;
+  static constexpr int kStep =
+      kFeatures * sizeof(T) <= 128 || (kIsHalf<T> && !kByKeys) ? kTileColumns : kTileColumns / 2;
   static constexpr int kTileSteps = kTileColumns / kStep;
   using Scores = Fragments<kStep>;
   static constexpr int kCells = Scores::kCount * kFragmentCells;
 
-  struct Stage {
-    SharedTile<T, kStep, kFeatures> factors, payloads;
+  template <int kRows>
+  using Rows = SharedTile<T, kIsTf32, kRows, kFeatures>;
+
+  struct Notes {
     /// Of the columns: queries in a sweep by keys, and keys in the others.
-    QuerySummary<float> summaries[kStep];
-    float keyBiases[kStep];
+    QuerySummary<float> summaries[kByKeys ? kStep : 1];
+    float keyBiases[kByKeys ? 1 : kStep];
     /// Only if the tile is not full.
     alignas(16) uint64_t masks[kTileColumns];
     DenseTile tile;
@@ -33,14 +39,15 @@ class StripSweep {
 
 public:
   struct Shared {
-    Stage stages[kStages];
+    Rows<kStep> factors[kStages], payloads[kStages];
     /// The factors, and for gradients the payloads.
-    SharedTile<T, kTileColumns, kFeatures> own[kIsForward ? 1 : 2];
+    Rows<kTileColumns> own[kIsForward ? 1 : 2];
+    Notes notes[kStages];
   };
 
   __device__ __forceinline__ explicit StripSweep(const TilePass<T> &pass)
       : pass_(pass), problem_(pass.problem), shared_(sharedMemory<Shared>()),
-        firstRow_(threadIdx.x / kWarpSize * kFragmentRows) {
+        firstRow_(firstRowOfWarp()) {
     // Blocks that run at the same time read the same head. The longest strips of a causal mask
     // come first.
     unsigned copy = blockIdx.x;
@@ -72,13 +79,13 @@ public:
       const DenseTile tile = next;
       // It has arrived by the next step.
       next = pass_.tiles.tiles[tileOf(min(loaded + 1, steps - 1))];
-      loadStep(loaded++, tile, shared_.stages[stage]);
+      loadStep(loaded++, tile, stage);
     };
     constexpr int kRunSteps = kRunDepth<T> / kStep;
     auto use = [&](int stage) {
       if (used > 0 && used % kRunSteps == 0)
         mergeRuns(earlier, used > kRunSteps, false);
-      useStep(used++, shared_.stages[stage]);
+      useStep(used++, stage);
     };
     pipeline<kStages>(steps, load, use);
     if (steps > kRunSteps)
@@ -100,16 +107,19 @@ private:
     return task_.ownPlace + rowOf(own) * problem_.heads;
   }
 
+  __device__ __forceinline__ bool hasKeyBias() const { return !kIsPlain && problem_.keyBias; }
+  __device__ __forceinline__ bool hasBias() const { return !kIsPlain && problem_.bias; }
+
   __device__ __forceinline__ static float exponential(float x) {
-    return kIsHalf<T> || kIsTf32 ? __expf(x) : expf(x);
+    return kIsHalf<T> || kIsTf32 ? roughExp(x) : expf(x);
   }
 
-  template <int kRows, class RowOf>
-  __device__ __forceinline__ void gather(const T *matrix, int64_t place, int64_t features,
-                                         SharedTile<T, kRows, kFeatures> &to,
+  template <class Tile, class RowOf>
+  __device__ __forceinline__ void gather(const T *matrix, int64_t place, int64_t features, Tile &to,
                                          const RowOf &source) const {
-    featuresAt(matrix + place * features, problem_.heads, features, features)
-        .template gather<kRows, kStripThreads>(to.rows, source);
+    Columns<T> rows = featuresAt(matrix + place * features, problem_.heads, features, features);
+    rows.isInPacks |= kIsPlain;
+    rows.template gather<kGroupThreads>(to, source);
   }
 
   /// Its copies arrive with those of the first step.
@@ -120,41 +130,68 @@ private:
       gather(pass_.own.payloads, task_.ownPlace, problem_.valueFeatures, shared_.own[1], source);
 #pragma unroll
     for (int own = 0; own < 2; ++own) {
-      if (kByKeys && problem_.keyBias && hasRow(own))
+      if (kByKeys && hasKeyBias() && hasRow(own))
         keyBiases_[own] = pass_.keyBias(placeOf(own));
       if (kKind == SweepKind::ByQueries)
         summaries_[own] = hasRow(own) ? pass_.summary(placeOf(own)) : QuerySummary<float>{};
     }
   }
 
-  __device__ __forceinline__ void loadStep(int step, const DenseTile &tile, Stage &stage) const {
-    auto source = [&, number = tileOf(step), first = firstPlaceOf(step)](int place) {
-      return first + place < tile.width ? pass_.tiles.column(number, tile, first + place) : -1;
+  __device__ __forceinline__ void loadStep(int step, const DenseTile &tile, int stage) const {
+    Notes &notes = shared_.notes[stage];
+    int thread = threadIdx.x, first = firstPlaceOf(step);
+    auto loadColumns = [&](const auto &source) {
+      gather(pass_.other.factors, task_.otherPlace, problem_.keyFeatures, shared_.factors[stage],
+             source);
+      gather(pass_.other.payloads, task_.otherPlace, problem_.valueFeatures,
+             shared_.payloads[stage], source);
+      if (thread < kStep && (kByKeys || hasKeyBias())) {
+        int column = source(thread);
+        int64_t place = task_.otherPlace + max(column, 0) * problem_.heads;
+        if constexpr (kByKeys)
+          copyPackAsync(&notes.summaries[thread], &pass_.summary(place), column >= 0);
+        else
+          notes.keyBiases[thread] = pass_.keyBias(place);
+      }
     };
-    gather(pass_.other.factors, task_.otherPlace, problem_.keyFeatures, stage.factors, source);
-    gather(pass_.other.payloads, task_.otherPlace, problem_.valueFeatures, stage.payloads, source);
-    int thread = threadIdx.x;
-    if (thread < kStep && (kByKeys || problem_.keyBias)) {
-      int column = source(thread);
-      int64_t place = task_.otherPlace + max(column, 0) * problem_.heads;
-      if constexpr (kByKeys)
-        copyPackAsync(&stage.summaries[thread], &pass_.summary(place), column >= 0);
-      else
-        stage.keyBiases[thread] = pass_.keyBias(place);
-    }
-    if (int row = 2 * (kStripThreads - 1 - thread); row < kTileColumns && !tile.isFull())
-      copyPackAsync(stage.masks + row,
+    if (kIsPlain && tile.firstColumn >= 0 && tile.width == kTileColumns)
+      loadColumns([&](int place) { return (tile.firstColumn + first + place) & INT_MAX; });
+    else
+      loadColumns([&](int place) {
+        return first + place < tile.width ? pass_.tiles.column(tileOf(step), tile, first + place)
+                                          : -1;
+      });
+    if (int row = 2 * (kGroupThreads - 1 - thread); row < kTileColumns && !tile.isFull())
+      copyPackAsync(notes.masks + row,
                     pass_.tiles.masks + int64_t{tile.maskSet} * kTileColumns + row);
     if (thread == 0)
-      stage.tile = tile;
+      notes.tile = tile;
+  }
+
+  /// `finishProducts` waits for these two.
+  __device__ __forceinline__ void startDots(Rows<kTileColumns> &own, Rows<kStep> &others,
+                                            int64_t features, Scores &dots) const {
+    if constexpr (kIsHalf<T>) {
+      startProduct<false>(operand<Depth::AlongRows>(own), operand<Depth::AlongRows>(others), dots);
+    } else {
+      dots = {};
+      addDots<T, kIsTf32>(own.from(firstRow_), others.from(), static_cast<int>(features), dots);
+    }
+  }
+  __device__ __forceinline__ static void startAdding(const Scores &weights, Rows<kStep> &rows,
+                                                     int64_t features, Fragments<kFeatures> &sums) {
+    if constexpr (kIsHalf<T>)
+      startProduct(RoundedOperand<T, kStep>(weights), operand<Depth::DownColumns>(rows), sums);
+    else
+      addWeighted<kIsTf32>(weights, rows.from(), static_cast<int>(features), sums);
   }
 
   /// A bit for each of this lane's cells that the tile stores, in the order of `Scores::forEach`.
-  __device__ __forceinline__ unsigned storedCells(int step, const Stage &stage) const {
+  __device__ __forceinline__ unsigned storedCells(int step, const Notes &notes) const {
     unsigned stored = 0;
 #pragma unroll
     for (int own = 0; own < 2; ++own) {
-      uint64_t mask = stage.tile.isFull() ? firstBits(stage.tile.width) : stage.masks[rowOf(own)];
+      uint64_t mask = notes.tile.isFull() ? firstBits(notes.tile.width) : notes.masks[rowOf(own)];
       mask = hasRow(own) ? mask >> (firstPlaceOf(step) + columnOfCell(0, 0)) : 0;
 #pragma unroll
       for (int fragment = 0; fragment < Scores::kCount; ++fragment)
@@ -180,22 +217,22 @@ private:
     }
   }
 
-  __device__ __forceinline__ void useStep(int step, const Stage &stage) {
-    bool isWhole = stage.tile.isFull() && stage.tile.width >= firstPlaceOf(step) + kStep;
-    unsigned stored = ~0U;
-    if (!isWhole || problem_.bias || problem_.isDropping) {
-      stored = storedCells(step, stage);
-      if (!warpAny(stored != 0))
+  __device__ __forceinline__ void useStep(int step, int stage) {
+    const Notes &notes = shared_.notes[stage];
+    bool isWhole = notes.tile.isFull() && notes.tile.width >= firstPlaceOf(step) + kStep;
+    bool isDropping = !kIsPlain && pass_.isDropping();
+    unsigned stored = ~0U, kept = 0;
+    if (!isWhole || hasBias() || isDropping) {
+      stored = storedCells(step, notes);
+      // The products of half types need all four warps.
+      if (!kIsHalf<T> && !warpAny(stored != 0))
         return;
     }
     auto fillAbsent = [&](Scores &values, float filler) {
-      if (!isWhole)
-        values.forEach([&](float &value, int fragment, int cell) {
-          value = has(stored, fragment, cell) ? value : filler;
-        });
+      values.forEach([&](float &value, int fragment, int cell) {
+        value = has(stored, fragment, cell) ? value : filler;
+      });
     };
-    bool isDropping = pass_.isDropping();
-    unsigned kept = 0;
     if (isDropping)
       forEachEntry(step, stored, [&](int index, int64_t entry) {
         kept |= (pass_.kept(entry, task_.head) != 0 ? 1U : 0U) << index;
@@ -206,55 +243,67 @@ private:
           value *= has(kept, fragment, cell) ? scale : 0;
         });
     };
+    if (hasBias())
+      forEachEntry(step, stored, [&](int index, int64_t entry) {
+        spilled_[index] = pass_.bias(entry, task_.head);
+      });
 
-    Scores weights = findScores(step, stored, stage);
+    Scores weights;
+    startDots(shared_.own[0], shared_.factors[stage], problem_.keyFeatures, weights);
     if constexpr (kIsForward) {
-      fillAbsent(weights, -INFINITY);
+      finishProducts(weights);
+      turnIntoScores(stored, notes, weights);
+      if (!isWhole)
+        fillAbsent(weights, -INFINITY);
       weighByLargest(weights);
+      drop(weights);
+      startAdding(weights, shared_.payloads[stage], problem_.valueFeatures, payloadSums_);
+      finishProducts(payloadSums_);
     } else {
-      Scores products;
-      addDots<T, kIsTf32>(shared_.own[1].rows + firstRow_, stage.payloads.rows,
-                          static_cast<int>(problem_.valueFeatures), products);
-      drop(products);
+      Scores gradients;
+      startDots(shared_.own[1], shared_.payloads[stage], problem_.valueFeatures, gradients);
+      finishProducts(weights, gradients);
+      turnIntoScores(stored, notes, weights);
+      drop(gradients);
       weights.forEach([&](float &weight, int fragment, int cell) {
         const QuerySummary<float> summary =
-            kByKeys ? stage.summaries[columnOfCell(fragment, cell)] : summaries_[cell / 2];
+            kByKeys ? notes.summaries[columnOfCell(fragment, cell)] : summaries_[cell / 2];
+        float &gradient = gradients.cells[fragment][cell];
         weight = exponential(weight - summary.normalizer.largest) * summary.normalizer.inverseSum;
-        products.cells[fragment][cell] = weight * (products.cells[fragment][cell] - summary.delta);
+        gradient = weight * (gradient - summary.delta);
       });
-      fillAbsent(products, 0);
-      takeScoreGradients(step, stored, stage, products);
-      if constexpr (kByKeys)
+      if (!isWhole) {
+        fillAbsent(gradients, 0);
         fillAbsent(weights, 0);
-    }
-    if (kIsForward || (kByKeys && pass_.valueGradient)) {
+      }
+      if (!kIsPlain && pass_.biasGradient)
+        takeBiasGradients(step, stored, gradients);
       drop(weights);
-      addWeighted<T, kIsTf32>(weights, stage.payloads.rows,
-                              static_cast<int>(problem_.valueFeatures), payloadSums_);
+      // A product that is not wanted costs half types less than a branch among their products.
+      if (kIsHalf<T> || pass_.factorGradient)
+        startAdding(gradients, shared_.factors[stage], problem_.keyFeatures, factorSums_);
+      if constexpr (kByKeys) {
+        if (kIsHalf<T> || pass_.valueGradient)
+          startAdding(weights, shared_.payloads[stage], problem_.valueFeatures, payloadSums_);
+        finishProducts(payloadSums_);
+      }
+      finishProducts(factorSums_);
     }
   }
 
   /// No product here becomes part of a fused multiply-add, so each sweep gets the same bits.
-  __device__ __forceinline__ Scores findScores(int step, unsigned stored,
-                                               const Stage &stage) const {
-    Scores scores;
-    addDots<T, kIsTf32>(shared_.own[0].rows + firstRow_, stage.factors.rows,
-                        static_cast<int>(problem_.keyFeatures), scores);
-    scores.forEach([&](float &score, int, int) { score = __fmul_rn(score, pass_.factor); });
-    if (problem_.keyBias)
-      scores.forEach([&](float &score, int fragment, int cell) {
-        score += kByKeys ? keyBiases_[cell / 2] : stage.keyBiases[columnOfCell(fragment, cell)];
+  __device__ __forceinline__ void turnIntoScores(unsigned stored, const Notes &notes,
+                                                 Scores &dots) const {
+    dots.forEach([&](float &score, int, int) { score = __fmul_rn(score, pass_.factor); });
+    if (hasKeyBias())
+      dots.forEach([&](float &score, int fragment, int cell) {
+        score += kByKeys ? keyBiases_[cell / 2] : notes.keyBiases[columnOfCell(fragment, cell)];
       });
-    if (problem_.bias) {
-      forEachEntry(step, stored, [&](int index, int64_t entry) {
-        spilled_[index] = pass_.bias(entry, task_.head);
-      });
-      scores.forEach([&](float &score, int fragment, int cell) {
+    if (hasBias())
+      dots.forEach([&](float &score, int fragment, int cell) {
         if (has(stored, fragment, cell))
           score += spilled_[fragment * kFragmentCells + cell];
       });
-    }
-    return scores;
   }
 
   /// The online softmax: what has been summed so far follows the largest score.
@@ -276,11 +325,10 @@ private:
     });
   }
 
-  __device__ __forceinline__ void takeScoreGradients(int step, unsigned stored, const Stage &stage,
-                                                     Scores &gradients) {
-    if (kByKeys && pass_.biasGradient) {
+  __device__ __forceinline__ void takeBiasGradients(int step, unsigned stored, Scores &gradients) {
+    if constexpr (kByKeys) {
       gradients.forEach([&](float gradient, int, int cell) { totals_[cell / 2] += gradient; });
-    } else if (pass_.biasGradient) {
+    } else {
       gradients.forEach([&](float gradient, int fragment, int cell) {
         spilled_[fragment * kFragmentCells + cell] = gradient;
       });
@@ -288,9 +336,6 @@ private:
         pass_.storeBiasGradient(entry, task_.head, spilled_[index]);
       });
     }
-    if (pass_.factorGradient)
-      addWeighted<T, kIsTf32>(gradients, stage.factors.rows, static_cast<int>(problem_.keyFeatures),
-                              factorSums_);
   }
 
   /// Adds the sums of a run of steps to those of the earlier runs. The total goes to `earlier`, or
@@ -316,36 +361,24 @@ private:
   }
 
   /// Gives a bit for each of this lane's rows in which a sum is not finite.
-  __device__ __forceinline__ unsigned store(const Fragments<kFeatures> &sums, Pack<float, 2> scales,
+  __device__ __forceinline__ unsigned store(Fragments<kFeatures> &sums, Pack<float, 2> scales,
                                             void *matrix, int64_t features) const {
+    if (!matrix)
+      return 0;
     unsigned suspects = 0;
-    bool isInPairs = isInPacks<T>(matrix, features);
 #pragma unroll
-    for (int own = 0; own < 2; ++own) {
-      if (!matrix || !hasRow(own))
-        continue;
-      T *row = static_cast<T *>(matrix) + placeOf(own) * features;
+    for (int own = 0; own < 2; ++own)
+      suspects |= hasRow(own) && sums.hasNonFinite(own) ? 1U << own : 0;
+    sums.forEach([&](float &sum, int, int cell) { sum *= scales[cell / 2]; });
 #pragma unroll
-      for (int fragment = 0; fragment < sums.kCount; ++fragment) {
-        const float *pair = sums.cells[fragment] + 2 * own;
-        int feature = columnOfCell(fragment, 0);
-        Pack<T, 2> rounded{{narrow<T>(pair[0] * scales[own]), narrow<T>(pair[1] * scales[own])}};
-        if (feature >= features)
-          break;
-        suspects |= isfinite(pair[0] + pair[1]) ? 0 : 1U << own;
-        if (isInPairs) {
-          storePack(row + feature, rounded);
-        } else {
-          row[feature] = rounded[0];
-          if (feature + 1 < features)
-            row[feature + 1] = rounded[1];
-        }
-      }
-    }
+    for (int own = 0; own < 2; ++own)
+      storeRow(sums, own,
+               hasRow(own) ? static_cast<T *>(matrix) + placeOf(own) * features : nullptr,
+               static_cast<int>(features), isInPacks<T>(matrix, features));
     return suspects;
   }
 
-  __device__ __forceinline__ void finish() const {
+  __device__ __forceinline__ void finish() {
     Pack<float, 2> scales{{1, 1}};
 #pragma unroll
     for (int own = 0; own < 2; ++own) {
@@ -386,20 +419,33 @@ private:
   float largest_[2] = {TilePass<T>::kLowest, TilePass<T>::kLowest};
   float totals_[2] = {}, keyBiases_[2] = {};
   QuerySummary<float> summaries_[2] = {};
-  Fragments<kFeatures> factorSums_, payloadSums_;
+  Fragments<kFeatures> factorSums_{}, payloadSums_{};
 };
 
-template <class T, bool kIsTf32, int kFeatures, SweepKind kKind>
-__global__ void __launch_bounds__(kStripThreads, kFeatures * sizeof(T) <= 128 ? 3 : 2)
+/// As many as leave each thread the registers that it needs.
+template <class T, int kFeatures, SweepKind kKind, bool kIsPlain>
+constexpr int kResidentSweeps = kFeatures * sizeof(T) > 128             ? 2
+                                : kIsPlain &&kKind != SweepKind::ByKeys ? 4
+                                                                        : 3;
+
+template <class T, bool kIsTf32, int kFeatures, SweepKind kKind, bool kIsPlain>
+__global__ void __launch_bounds__(kGroupThreads, kResidentSweeps<T, kFeatures, kKind, kIsPlain>)
     sweepStrips(const __grid_constant__ TilePass<T> pass) {
-  StripSweep<T, kIsTf32, kFeatures, kKind>(pass).run();
+  StripSweep<T, kIsTf32, kFeatures, kKind, kIsPlain>(pass).run();
 }
 
-template <class T, bool kIsTf32, int kFeatures, SweepKind kKind>
+template <class T, bool kIsTf32, int kFeatures, SweepKind kKind, bool kIsPlain = kIsHalf<T>>
 void launchSweep(Stream &stream, const AttentionProblem &problem, const TileSweep &sweep) {
-  launch(stream, sweepStrips<T, kIsTf32, kFeatures, kKind>,
-         blocks(problem.copies * problem.heads * sweep.tiles.strips.count(), kStripThreads,
-                sizeof(typename StripSweep<T, kIsTf32, kFeatures, kKind>::Shared)),
+  if constexpr (kIsPlain)
+    if (problem.keyBias || problem.bias || problem.isDropping ||
+        !isInPacks<T>(problem.query, problem.keyFeatures) ||
+        !isInPacks<T>(problem.key, problem.keyFeatures) ||
+        !isInPacks<T>(problem.value, problem.valueFeatures) ||
+        !isInPacks<T>(problem.incoming, problem.valueFeatures))
+      return launchSweep<T, kIsTf32, kFeatures, kKind, false>(stream, problem, sweep);
+  launch(stream, sweepStrips<T, kIsTf32, kFeatures, kKind, kIsPlain>,
+         blocks(problem.copies * problem.heads * sweep.tiles.strips.count(), kGroupThreads,
+                sizeof(typename StripSweep<T, kIsTf32, kFeatures, kKind, kIsPlain>::Shared)),
          TilePass<T>(problem, sweep));
 }
 

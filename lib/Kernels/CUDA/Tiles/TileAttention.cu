@@ -27,8 +27,8 @@ struct Kernels final : TileAttentionKernels {
         !mayGainByTiles(problem.dtype, problem.queryCount, nnz))
       return {};
     // The softmax costs the same for any head, while the kernel for rows gains by a narrow one.
-    double narrowness = features < kNarrowHead / 2 ? 2 : 1;
-    return {{kTileColumns, narrowness * costFor(problem.dtype, allowsTf32, 4, 7, 20)}};
+    double narrowness = 0.55 + 29.0 / static_cast<double>(std::max<int64_t>(features, 16));
+    return {{kTileColumns, narrowness * costFor(problem.dtype, allowsTf32, 4, 12, 23)}};
   }
 
   void run(Stream &stream, const AttentionProblem &problem, const TileSweep &sweep) const override {

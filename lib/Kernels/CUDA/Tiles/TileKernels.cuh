@@ -25,6 +25,21 @@ inline int64_t longestSum(DType dtype) {
   return 2 * (isHalf(dtype) ? kRunDepth<Half> : kRunDepth<float>);
 }
 
+/// The pack from position `first` on of a row, which stores a value for each of its `bits`. Those
+/// lie `stride` apart.
+template <class T>
+__device__ __forceinline__ Pack<T> spreadPack(uint64_t bits, unsigned first, const T *values,
+                                              int64_t stride) {
+  values += countBits(lowBits(bits, first)) * stride;
+  auto own = static_cast<unsigned>(bits >> first);
+  Pack<T> pack{};
+#pragma unroll
+  for (int lane = 0; lane < kPackWidth<T>; ++lane)
+    if ((own >> lane & 1) != 0)
+      pack[lane] = values[__popc(own & ((1U << lane) - 1)) * stride];
+  return pack;
+}
+
 /// `width` features of each row, of which the first is at `first`.
 template <class T>
 __device__ __forceinline__ Columns<T> featuresAt(const T *first, int64_t heads, int64_t features,

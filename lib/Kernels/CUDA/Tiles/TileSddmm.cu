@@ -1,5 +1,5 @@
 // SDDMM on dense tiles. A block computes one tile of one head whole, and keeps the stored entries.
-#include "Fragments.cuh"
+#include "StripProducts.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -8,10 +8,10 @@ constexpr int kWarps = 4, kThreads = kWarps * kWarpSize, kStages = 3;
 template <class T>
 constexpr int kStep = 2 * kStepDepth<T>;
 
-template <class T, int kHeight>
+template <class T, bool kIsTf32, int kHeight>
 struct Shared {
-  SharedTile<T, kHeight, kStep<T>> lhs[kStages];
-  SharedTile<T, kTileColumns, kStep<T>> rhs[kStages];
+  SharedTile<T, kIsTf32, kHeight, kStep<T>> lhs[kStages];
+  SharedTile<T, kIsTf32, kTileColumns, kStep<T>> rhs[kStages];
   int32_t columns[kTileColumns];
 };
 
@@ -19,7 +19,7 @@ template <class T, bool kIsTf32, int kHeight>
 __global__ void __launch_bounds__(kThreads) sampleTile(const __grid_constant__ SddmmProblem problem,
                                                        const __grid_constant__ DenseTiles tiles) {
   constexpr int kWarpsDown = kHeight / kFragmentRows, kColumns = kTileColumns * kWarpsDown / kWarps;
-  auto &shared = sharedMemory<Shared<T, kHeight>>();
+  auto &shared = sharedMemory<Shared<T, kIsTf32, kHeight>>();
   const RowShape &shape = problem.shape;
   int64_t number = blockIdx.x % tiles.count, head = blockIdx.x / tiles.count;
   const DenseTile tile = tiles.tiles[number];
@@ -38,20 +38,20 @@ __global__ void __launch_bounds__(kThreads) sampleTile(const __grid_constant__ S
                         shape.features - feature);
     };
     from(problem.lhsRow<T>(copy, strip.firstRow))
-        .template gather<kHeight, kThreads>(shared.lhs[stage].rows,
-                                            [&](int row) { return row < strip.rows ? row : -1; });
+        .template gather<kThreads>(shared.lhs[stage],
+                                   [&](int row) { return row < strip.rows ? row : -1; });
     from(problem.rhsRow<T>(copy, firstOfRhs))
-        .template gather<kTileColumns, kThreads>(shared.rhs[stage].rows,
-                                                 [&](int place) { return shared.columns[place]; });
+        .template gather<kThreads>(shared.rhs[stage],
+                                   [&](int place) { return shared.columns[place]; });
     feature += kStep<T>;
     if (feature >= shape.features) {
       feature = 0;
       ++copy;
     }
   };
-  Fragments<kColumns> sums;
+  Fragments<kColumns> sums{};
   auto multiply = [&](int stage) {
-    addDots<T, kIsTf32>(shared.lhs[stage].rows + firstRow, shared.rhs[stage].rows + firstPlace,
+    addDots<T, kIsTf32>(shared.lhs[stage].from(firstRow), shared.rhs[stage].from(firstPlace),
                         kStep<T>, sums);
   };
   pipeline<kStages>(static_cast<int>(shape.copies * ceilDiv(shape.features, kStep<T>)), load,
@@ -78,8 +78,8 @@ __global__ void __launch_bounds__(kThreads) sampleTile(const __grid_constant__ S
 template <class T, bool kIsTf32, int kHeight>
 void launchTiles(Stream &stream, const SddmmProblem &problem, const DenseTiles &tiles) {
   launch(stream, sampleTile<T, kIsTf32, kHeight>,
-         blocks(problem.shape.heads * tiles.count, kThreads, sizeof(Shared<T, kHeight>)), problem,
-         tiles);
+         blocks(problem.shape.heads * tiles.count, kThreads, sizeof(Shared<T, kIsTf32, kHeight>)),
+         problem, tiles);
 }
 
 struct Kernels final : TileSddmmKernels {
@@ -88,8 +88,10 @@ struct Kernels final : TileSddmmKernels {
         kind.shape.copies * kind.shape.features > longestSum(kind.dtype) ||
         !mayGainByTiles(kind.dtype, kind.rowCount, kind.nnz))
       return {};
-    return {{64, costFor(kind.dtype, kind.allowsTf32, 4, 5, 16)},
-            {32, costFor(kind.dtype, kind.allowsTf32, 3, 3.5, 9)}};
+    // Finding a tile's rows and storing its entries take as long for any depth.
+    double placing = 450.0 / static_cast<double>(kind.shape.copies * kind.shape.features);
+    return {{64, costFor(kind.dtype, kind.allowsTf32, 4, 6, 24) + 1.3 * placing},
+            {32, costFor(kind.dtype, kind.allowsTf32, 3, 4.5, 13) + placing}};
   }
 
   void multiply(Stream &stream, const SddmmProblem &problem, const DenseTiles &tiles,

@@ -1,40 +1,21 @@
-// What the attention kernels of all devices share.
-//
-// A sweep goes over the rows of its `own` side, whose columns point to rows of the `other` side. A
-// *place* is the flat index of a (copy, row, head) on either. Each side has *factors*, which make
-// the scores (queries or keys), and *payloads*, which are weighted (the result's gradient or the
-// values). So the sweep by keys is nearly the sweep by queries with the sides swapped.
+// What the kernels of all devices for attention by rows share.
 #pragma once
 
 #include "Kernels/Common/Core/Summation.h"
-#include "sparse-mlir/Kernels/Attention/Attention.h"
-
-#include <limits>
+#include "Sides.h"
 
 namespace sparse_mlir::kernels {
 
 template <class T>
-struct AttentionPass : AttentionSweep {
+struct AttentionPass : AttentionSweep, AttentionSides<T> {
   using A = Accumulator<T>;
-  /// A row's largest score starts here and not at -Inf, so that it can always be subtracted.
-  static constexpr A kLowest = std::numeric_limits<A>::lowest();
-
-  struct Side {
-    const T *factors;
-    const T *payloads;
-  };
+  using AttentionSides<T>::problem;
 
   /// Takes scratch memory for `chunkCount` partial results of each copy and head.
   AttentionPass(Stream &stream, const AttentionProblem &problem, const AttentionSweep &sweep,
                 int64_t chunkCount)
-      : AttentionSweep(sweep), problem(problem),
-        own{static_cast<const T *>(problem.query), static_cast<const T *>(problem.incoming)},
-        other{static_cast<const T *>(problem.key), static_cast<const T *>(problem.value)},
-        factor(static_cast<A>(problem.factor)),
-        chunks(stream.scratch<A>(problem.copies * chunkCount * problem.heads * chunkWidth())) {
-    if (kind == SweepKind::ByKeys)
-      std::swap(own, other);
-  }
+      : AttentionSweep(sweep), AttentionSides<T>(problem, sweep.kind),
+        chunks(stream.scratch<A>(problem.copies * chunkCount * problem.heads * chunkWidth())) {}
 
   SPARSE_INLINE int64_t ownPlace(int64_t copy, int64_t row, int64_t head) const {
     return (copy * schedule.segmentCount + row) * problem.heads + head;
@@ -47,38 +28,13 @@ struct AttentionPass : AttentionSweep {
     return member * memberColumns * problem.heads + head;
   }
 
-  /// The index that a weight would have without fusion, by which bias and dropout find it.
-  SPARSE_INLINE int64_t weightNumber(int64_t copy, int64_t entry, int64_t head) const {
-    if (order.data)
-      entry = IndexArray{order}[entry];
-    return (copy * schedule.entryCount + entry) * problem.heads + head;
-  }
-
-  /// The position of that weight's random number in its stream.
-  SPARSE_INLINE uint64_t randomPosition(int64_t copy, int64_t entry, int64_t head) const {
-    if (!problem.random.rows)
-      return problem.random.first + weightNumber(copy, entry, head);
-    if (order.data)
-      entry = IndexArray{order}[entry];
-    return problem.random.startOf(copy * schedule.entryCount + entry) + head;
+  /// The number of the sweep's `entry` that bias and dropout know it by.
+  SPARSE_INLINE int64_t entryNumber(int64_t copy, int64_t entry) const {
+    return copy * schedule.entryCount + (order.data ? IndexArray{order}[entry] : entry);
   }
 
   /// A score is this times its raw dot product or sum, plus the biases.
-  SPARSE_INLINE A gain(A raw) const { return problem.isAdditive && raw > 0 ? A{1} : factor; }
-
-  SPARSE_INLINE A keyBias(int64_t place) const {
-    return widen(static_cast<const T *>(problem.keyBias)[place]);
-  }
-
-  SPARSE_INLINE A bias(int64_t weight) const {
-    return widen(static_cast<const T *>(problem.bias)[weight]);
-  }
-
-  SPARSE_INLINE bool isDropping() const { return problem.isDropping && problem.isDropping->bit; }
-
-  SPARSE_INLINE const QuerySummary<A> &summary(int64_t place) const {
-    return static_cast<const QuerySummary<A> *>(problem.summaries)[place];
-  }
+  SPARSE_INLINE A gain(A raw) const { return problem.isAdditive && raw > 0 ? A{1} : this->factor; }
 
   /// Stores a row's softmax statistics, and returns the factor for its weighted sum.
   SPARSE_INLINE A finishNormalizer(int64_t place, A largest, A sum, bool stores = true) const {
@@ -111,9 +67,6 @@ struct AttentionPass : AttentionSweep {
       finishGradient(first, count, place, position);
   }
 
-  AttentionProblem problem;
-  Side own, other;
-  A factor;
   A *chunks;
 
 private:
@@ -123,7 +76,7 @@ private:
     if (position >= features)
       return;
     int64_t stride = problem.heads * chunkWidth();
-    A largest = kLowest;
+    A largest = this->kLowest;
     for (int64_t index = 0; index < count; ++index)
       largest = std::fmax(largest, first[index * stride + features]);
     Total<A> weighted{}, sum{};
