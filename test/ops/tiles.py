@@ -60,6 +60,15 @@ def spoiled(operand, axis=0):
     return replace(operand, make=make)
 
 
+def ending_in_inf(operand):
+    def make(draw):
+        values = operand.make(draw)
+        values.flat[-1] = np.inf
+        return values
+
+    return replace(operand, make=make)
+
+
 def times_stored(weights, is_stored, rows):
     """A product in which an absent entry meets no Inf or NaN."""
     is_finite = np.isfinite(rows).all(1)
@@ -139,7 +148,9 @@ RECORDS = [
     Op("matmul", matmul.matmul, FLOATS, PRODUCTS, Accuracy.SUMMED),
     Op(
         "matmul",
-        lambda a, b: times_stored(full(a), a.mask, b),
+        lambda a, b: np.vectorize(times_stored, signature="(m,k),(m,k),(k,n)->(m,n)")(
+            full(a), a.mask, b
+        ),
         FLOATS,
         [
             *(Sample(BAND, spoiled(dense(139, width))) for width in (37, 64)),
@@ -147,6 +158,8 @@ RECORDS = [
                 sparse(200, 140, fill=with_scattered_rows(band(9, 90))), spoiled(dense(140, 40))
             ),
             Sample(NEARLY_FULL, spoiled(dense(600, 800))),
+            # Each member of the batch has an operand of its own, and only the last is spoiled.
+            Sample(sparse(2, 200, 300, fill=uniform(0.9)), ending_in_inf(dense(2, 300, 1100))),
         ],
         Accuracy.SUMMED,
         differentiable=False,

@@ -52,6 +52,12 @@ struct DenseProductKernels : KernelFamily {
 
   /// Its time over that of the kernel for rows.
   virtual double cost(const ProductKind &kind) const = 0;
+  /// Fills a word for every `kWordBits` row-major positions, with those that are stored.
+  virtual void selectEntries(Stream &stream, const PatternView &pattern,
+                             SelectionWord *words) const = 0;
+  /// Writes `kWordBits` elements for each of `count` such words: `values`, and zeros between them.
+  virtual void writeOut(Stream &stream, const SelectionWord *words, int64_t count, Array values,
+                        void *matrix) const = 0;
   /// Computes each NaN of a result again, from the stored entries alone.
   virtual void recomputeNans(Stream &stream, const SpmmProblem &problem) const = 0;
 };

@@ -1,16 +1,24 @@
 #include "Kernels/CUDA/Core/Loops.cuh"
 #include "Kernels/CUDA/Matmul/FastDoubles.cuh"
-#include "Kernels/Common/Tiles/StoredEntries.h"
-#include "sparse-mlir/Kernels/Tiles/TileProducts.h"
-#include "sparse-mlir/Support/Dispatch.h"
+#include "Kernels/Common/Tiles/DenseProduct.h"
+#include "TileKernels.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-struct Kernels final : DenseProductKernels {
+template <class T>
+__global__ void writePacks(const SelectionWord *words, int64_t packs, const T *values, T *matrix) {
+  if (threadIndex() >= packs)
+    return;
+  uint64_t first = threadIndex() * kPackWidth<T>;
+  SelectionWord word = words[first / kWordBits];
+  storePack(matrix + first, spreadPack(word.bits, first % kWordBits, values + word.rank, 1));
+}
+
+struct Kernels final : CommonDenseProductKernels<Loops> {
   /// From times in picoseconds, as an H100 has them.
   double cost(const ProductKind &kind) const override {
-    constexpr double kLaunches = 20e6, kScatteredEntry = 4, kByte = 0.4;
+    constexpr double kLaunches = 20e6, kEntry = 2, kByte = 0.4;
     if (kind.dtype == DType::F64)
       return INFINITY;
     auto bytes = static_cast<double>(sizeOf(kind.dtype));
@@ -20,14 +28,17 @@ struct Kernels final : DenseProductKernels {
     double denseTerm = isHalf(kind.dtype) || kind.allowsTf32 ? onTensorCores : 0.04;
     auto width = static_cast<double>(kind.shape.copies * kind.shape.features);
     auto entries = static_cast<double>(kind.nnz);
-    double dense = kLaunches + entries * kScatteredEntry +
-                   kind.positions() * (2 * bytes * kByte + width * denseTerm);
+    double dense =
+        kLaunches + entries * kEntry + kind.positions() * (2 * bytes * kByte + width * denseTerm);
     return dense / (entries * width * sparseTerm);
   }
 
-  void recomputeNans(Stream &stream, const SpmmProblem &problem) const override {
-    dispatch<TypeList<Half, BFloat16, float>>(problem.values.dtype, [&]<class T>() {
-      recomputeAllNans<Loops, T, kPackWidth<T>>(stream, problem);
+  void writeOut(Stream &stream, const SelectionWord *words, int64_t count, Array values,
+                void *matrix) const override {
+    dispatch<TileTypes>(values.dtype, [&]<class T>() {
+      int64_t packs = count * kWordBits / kPackWidth<T>;
+      launch(stream, writePacks<T>, threads(packs), words, packs, values.as<T>(),
+             static_cast<T *>(matrix));
     });
   }
 };

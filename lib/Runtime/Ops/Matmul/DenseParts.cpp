@@ -4,6 +4,7 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Ops/Structure/AtPattern.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -61,9 +62,25 @@ struct Members {
   int64_t rows, count, columns;
 };
 
+Ref<Tensor> writeOut(Context &context, const Pattern &pattern, const Tensor &values) {
+  using kernels::SelectionWord;
+  const auto &family = context.kernels<DenseProductKernels>();
+  int64_t count = ceilDiv(pattern.shape().elements(), kernels::kWordBits);
+  Ref<Tensor> words = derived(context, {"stored positions", &pattern}, [&] {
+    Ref<Tensor> made = context.allocate(DType::UI8, {count, sizeof(SelectionWord)});
+    family.selectEntries(context.stream(), pattern.withOffsets(context),
+                         made->array().as<SelectionWord>());
+    return made;
+  });
+  Ref<Tensor> matrix = context.allocate(values.dtype(), {count, kernels::kWordBits});
+  family.writeOut(context.stream(), words->array().as<SelectionWord>(), count, values.array(),
+                  matrix->array().data);
+  return matrix;
+}
+
 void multiplyDense(Context &context, const Pattern &pattern, const Tensor &values,
                    const kernels::SpmmProblem &problem, bool allowsTf32) {
-  Ref<Tensor> matrix = densify(context, pattern, values);
+  Ref<Tensor> matrix = writeOut(context, pattern, values);
   Members members(pattern, problem.dense);
   int64_t width = problem.shape.width();
   GemmProblem product{.batch = members.count * problem.shape.copies,
