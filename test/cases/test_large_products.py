@@ -211,6 +211,8 @@ func.func @main(%x: !matrix, %u: !matrix, %v: !matrix, %w: !matrix, %given: !mat
         (701, 701, 100, 36, "f32"),
         (1500, 1500, 16, 260, "f32"),
         (900, 900, 33, 7, "f32"),
+        (900, 900, 52, 72, "tf32"),
+        (2000, 2000, 256, 16, "tf32"),
         (9, 9, 70_000, 5, "f32"),
         (600, 600, 40, 24, "f64"),
         (600, 1, 32, 32, "f32"),
@@ -225,8 +227,10 @@ def test_products_that_add_and_gate(sparse_run, device, rows, given_rows, depth,
     shapes = [(rows, depth), (depth, columns), (depth, columns), (columns, columns)]
     shapes += [(given_rows, columns), (most, columns)]
     x, u, v, w, given, dy = inputs = [rng.integers(-1, 2, shape).astype(float) for shape in shapes]
+    flags = ["--precision=tf32"] if element == "tf32" else []
+    element = element.removeprefix("t")
     typed = [each.astype(element.replace("f", "float")) for each in inputs]
-    found = sparse_run.evaluate(RESIDUAL.replace("ELEMENT", element), typed, [".npy"] * 5)
+    found = sparse_run.evaluate(RESIDUAL.replace("ELEMENT", element), typed, [".npy"] * 5, *flags)
     hidden = np.maximum(given + x @ u, 0)
     dxu, dskip = (
         each if rows == most else each.sum(0, keepdims=True)
@@ -238,7 +242,8 @@ def test_products_that_add_and_gate(sparse_run, device, rows, given_rows, depth,
 
 
 @pytest.mark.sanitize
-def test_large_groups_of_gathered_rows(sparse_run, device):
+@pytest.mark.parametrize("precision", ["full", "tf32"])
+def test_large_groups_of_gathered_rows(sparse_run, device, precision):
     graph = """
     !rows = tensor<?x?xf32>
     !weights = tensor<?x?x?xf32>
@@ -258,7 +263,9 @@ def test_large_groups_of_gathered_rows(sparse_run, device):
     nodes, edges = 3000, 12_000
     x, w, dy = (rng.integers(-2, 3, s).astype("f") for s in [(nodes, 48), (3, 48, 20), (edges, 20)])
     source, kind = rng.integers(nodes, size=edges), rng.choice(3, edges, p=[0.1, 0.25, 0.65])
-    y, dx, dw = sparse_run.evaluate(graph, [x, w, source, kind, dy], [".npy"] * 3)
+    y, dx, dw = sparse_run.evaluate(
+        graph, [x, w, source, kind, dy], [".npy"] * 3, f"--precision={precision}"
+    )
     np.testing.assert_array_equal(y, np.einsum("ek,ekn->en", x[source], w[kind]))
     expected = np.zeros_like(x)
     np.add.at(expected, source, np.einsum("en,ekn->ek", dy, w[kind]))

@@ -18,20 +18,20 @@ template <int Width, class T, int Lanes, class Index>
 __device__ __forceinline__ void
 addProducts(Accumulator<T> (&sums)[Lanes], const T *lhs, const Index (&rows)[Lanes], const T *rhs,
             const Index (&columns)[Lanes], Index rowBytes, LaneMask busyLanes) {
-  Pack<T, Width> gathered[Lanes];
-  Pack<T, Width> row = loadPack<Width>(rowAddress(lhs, rows[0], rowBytes));
+  LoadedPack<T, Width> gathered[Lanes];
+  LoadedPack<T, Width> row = loadFactors<Width>(rowAddress(lhs, rows[0], rowBytes));
 #pragma unroll
   for (int k = 0; k < Lanes; ++k)
-    gathered[k] = loadPack<Width>(rowAddress(rhs, columns[k], rowBytes));
+    gathered[k] = loadFactors<Width>(rowAddress(rhs, columns[k], rowBytes));
   // Without this barrier the compiler saves registers by finishing each gather before the next.
   warpSync(busyLanes);
 #pragma unroll
   for (int k = 0; k < Lanes; ++k) {
     if (k > 0 && rows[k] != rows[k - 1])
-      row = loadPack<Width>(rowAddress(lhs, rows[k], rowBytes));
+      row = loadFactors<Width>(rowAddress(lhs, rows[k], rowBytes));
 #pragma unroll
     for (int lane = 0; lane < Width; ++lane)
-      sums[k] = sums[k] + widen(row[lane]) * widen(gathered[k][lane]);
+      sums[k] = sums[k] + row[lane] * gathered[k][lane];
   }
 }
 
@@ -144,7 +144,7 @@ template <class T>
 void launchAlongPieces(Stream &stream, const SddmmProblem &problem) {
   uint64_t packs = problem.shape.features / kPackWidth<T>;
   bool takesTwo = packs > kLineLanes;
-  auto lanes = static_cast<int64_t>(std::bit_ceil(packs) / (takesTwo ? 2 : 1));
+  auto lanes = static_cast<int64_t>(takesTwo ? std::bit_ceil(packs) / 2 : kLineLanes);
   LaunchShape shape = blocks(ceilDiv(problem.pieces.count, kBlockSize / lanes));
   shape.grid.y = problem.shape.heads;
   shape.block = dim3(lanes, kBlockSize / lanes);
@@ -160,11 +160,13 @@ struct Kernels final : SddmmKernels {
     constexpr int64_t kPackBytes = kPackWidth<std::byte>;
     const PatternView &pattern = problem.pattern;
     int64_t bytes = paddedFeaturesOf(problem) * sizeOf(problem.result.dtype);
+    // Half types would widen a row again for each entry, which costs more than idle lanes do.
+    int64_t fewestPacks = kLineLanes / 2 + (isHalf(problem.result.dtype) ? 0 : 1);
     return isFloat(problem.result.dtype) && pattern.indexType() == DType::I32 &&
            pattern.nnz >= kFewestEntries && pattern.nnz / kFewestPerRow >= pattern.rowCount &&
            problem.shape.copies == 1 && problem.rhs.rowsPerMember == 0 &&
            problem.shape.heads <= kMostHeads && bytes % kPackBytes == 0 &&
-           bytes / kPackBytes > kLineLanes / 2 && bytes / kPackBytes <= 2 * kWarpSize;
+           bytes / kPackBytes >= fewestPacks && bytes / kPackBytes <= 2 * kWarpSize;
   }
 
   void multiply(Stream &stream, const SddmmProblem &given) const override {

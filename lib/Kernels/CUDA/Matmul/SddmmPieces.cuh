@@ -68,7 +68,7 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
       for (int pack = 0; pack < Packs; ++pack)
 #pragma unroll
         for (int k = 0; k < kWidth; ++k)
-          sums[step] += own[pack][k] * widen(bitCast<Pack<T>>(gathered[pack])[k]);
+          sums[step] += own[pack][k] * bitCast<LoadedPack<T, kWidth>>(gathered[pack])[k];
     });
     A sum = transposeAndSum(sums);
 #pragma unroll

@@ -53,7 +53,7 @@ struct Lane {
       for (int k = 0; k < Width; ++k)
         combined[pack][k] =
             combine<A>(reduction, combined[pack][k],
-                       widen(value) * widen(bitCast<Pack<T, Width>>(gathered.packs[pack])[k]));
+                       widen(value) * bitCast<LoadedPack<T, Width>>(gathered.packs[pack])[k]);
   }
 };
 

@@ -2,11 +2,15 @@
 // fewer instructions than the `f32` units, and so come much nearer to their peak on a shallow
 // product. A block keeps a slab of the weights' columns in shared memory. Each of its warps walks
 // down the rows by itself, and reads them straight into registers.
+//
+// TF32 has the same fragments, with sums of `f32`. cuBLAS is as quick then, but would leave the
+// epilogue and the gathering of rows to further passes.
 #include "TallGemm.h"
 
 #include "FastDoubles.cuh"
 #include "Kernels/CUDA/Core/Launch.cuh"
 #include "Kernels/CUDA/Core/Loads.cuh"
+#include "Kernels/CUDA/Core/Staging.cuh"
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -21,22 +25,28 @@ constexpr int kRun = kPackWidth<float>;
 constexpr int kStepTiles = 2, kStepDepth = kStepTiles * kTileDepth;
 
 /// A tile of weights, as the lanes hand it to `mma`.
+template <class Sum>
 struct WeightTile {
-  double2 halves[2][kWarpSize];
+  Pack<Sum, 2> halves[2][kWarpSize];
 };
 
 /// Half the depth of a tile, which takes fewer registers than the whole. `upper` and `lower` are of
 /// two rows that are 8 apart. The order of the terms is free, so adjacent elements of a lane can
 /// stand for the depths that `mma` expects of it.
 __device__ __forceinline__ void addProduct(double (&sums)[4], const float *upper,
-                                           const float *lower, double2 weights) {
-  multiplyDoubles({upper[0], lower[0], upper[1], lower[1]}, {weights.x, weights.y}, sums);
+                                           const float *lower, Pack<double, 2> weights) {
+  multiplyDoubles({upper[0], lower[0], upper[1], lower[1]}, weights.lanes, sums);
+}
+__device__ __forceinline__ void addProduct(float (&sums)[4], const float *upper, const float *lower,
+                                           Pack<float, 2> weights) {
+  multiplyFragments<float>(bitCast<uint4>(Pack<float>{{upper[0], lower[0], upper[1], lower[1]}}),
+                           bitCast<unsigned>(weights[0]), bitCast<unsigned>(weights[1]), sums);
 }
 
 /// The columns of two tiles interleave, so that a lane ends up with four adjacent sums. Beyond the
 /// weights there are zeros.
-template <int kTiles>
-__device__ void stageWeights(const GemmProblem &problem, int firstColumn, WeightTile *staged) {
+template <int kTiles, class Sum>
+__device__ void stageWeights(const GemmProblem &problem, int firstColumn, WeightTile<Sum> *staged) {
   const GemmOperand &rhs = problem.rhs;
   int lane = laneNumber(), place = lane / kRowLanes;
   int count = roundUp(problem.depth, kStepDepth) / kTileDepth * kTiles;
@@ -58,10 +68,10 @@ __device__ void stageWeights(const GemmProblem &problem, int firstColumn, Weight
 }
 
 /// A slab is `kTiles` tiles wide. Adjacent blocks have the slabs of the same rows.
-template <int kTiles, bool kGathers>
+template <class Sum, int kTiles, bool kGathers>
 __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
     multiplyTallSlabs(const __grid_constant__ GemmProblem problem, int slabs) {
-  extern __shared__ WeightTile staged[];
+  auto *staged = &sharedMemory<WeightTile<Sum>>();
   const int firstColumn = blockIdx.x % slabs * kTiles * kTileColumns;
   stageWeights<kTiles>(problem, firstColumn, staged);
 
@@ -101,7 +111,7 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
     if (int column = firstColumn + laneNumber() % 2 * kStepDepth;
         other && column < min(columns, firstColumn + kTiles * kTileColumns))
       prefetchToL2(other + int64_t{min(top + laneNumber() / 2, rows - 1)} * columns + column);
-    double sums[kTiles][4] = {};
+    Sum sums[kTiles][4] = {};
 #pragma unroll 1
     for (int first = 0; first < depth; first += kStepDepth) {
       Pack<float> packs[2][kStepTiles];
@@ -156,18 +166,19 @@ __global__ void __launch_bounds__(kWarps *kWarpSize, 1)
 }
 
 /// The slabs are as wide as they can be without more padding.
-template <int kTiles>
+template <class Sum, int kTiles>
 void launchSlabs(Stream &stream, const GemmProblem &problem) {
   constexpr int kSlabColumns = kTiles * kTileColumns;
   if constexpr (kTiles > 2)
     if (problem.columns <= kSlabColumns / 2 ||
         (kTiles > 4 && roundUp(problem.columns, kSlabColumns / 2) % kSlabColumns != 0))
-      return launchSlabs<kTiles / 2>(stream, problem);
+      return launchSlabs<Sum, kTiles / 2>(stream, problem);
   int64_t slabs = ceilDiv(problem.columns, kSlabColumns);
-  int64_t bytes = roundUp(problem.depth, kStepDepth) * kSlabColumns * sizeof(double);
+  int64_t bytes = roundUp(problem.depth, kStepDepth) * kSlabColumns * sizeof(Sum);
   int64_t blocksOfSlab = std::max<int64_t>(of(stream).multiprocessors() / slabs, 1);
   launch(stream,
-         problem.lhsRows.data ? multiplyTallSlabs<kTiles, true> : multiplyTallSlabs<kTiles, false>,
+         problem.lhsRows.data ? multiplyTallSlabs<Sum, kTiles, true>
+                              : multiplyTallSlabs<Sum, kTiles, false>,
          blocks(blocksOfSlab * slabs, kWarps * kWarpSize, bytes), problem, slabs);
 }
 
@@ -176,15 +187,17 @@ void launchSlabs(Stream &stream, const GemmProblem &problem) {
 bool isTall(const GemmProblem &problem) {
   constexpr int64_t kFewestRows = 1 << 9, kMostRows = 1 << 30;
   constexpr int64_t kMostDepth = 256, kMostColumns = 512;
-  return problem.result.dtype == DType::F32 && !problem.allowsTf32 && problem.batch == 1 &&
-         problem.rows >= kFewestRows && problem.rows <= kMostRows && problem.depth >= kTileDepth &&
-         problem.depth <= kMostDepth && problem.depth % kRun == 0 &&
-         problem.columns <= kMostColumns && problem.columns % kRun == 0 &&
-         problem.lhs.columnStride == 1 && problem.lhs.rowStride == problem.depth &&
-         isAligned(problem.lhs.data) && isAligned(problem.result.data) &&
-         isAligned(problem.addend) && isAligned(problem.gate) && hasFastDoubles();
+  return problem.result.dtype == DType::F32 && problem.batch == 1 && problem.rows >= kFewestRows &&
+         problem.rows <= kMostRows && problem.depth >= kTileDepth && problem.depth <= kMostDepth &&
+         problem.depth % kRun == 0 && problem.columns <= kMostColumns &&
+         problem.columns % kRun == 0 && problem.lhs.columnStride == 1 &&
+         problem.lhs.rowStride == problem.depth && isAligned(problem.lhs.data) &&
+         isAligned(problem.result.data) && isAligned(problem.addend) && isAligned(problem.gate) &&
+         hasFastDoubles();
 }
 
-void multiplyTall(Stream &stream, const GemmProblem &problem) { launchSlabs<8>(stream, problem); }
+void multiplyTall(Stream &stream, const GemmProblem &problem) {
+  (problem.allowsTf32 ? launchSlabs<float, 8> : launchSlabs<double, 8>)(stream, problem);
+}
 
 } // namespace sparse_mlir::kernels::cuda
