@@ -120,7 +120,7 @@ def group_id(group):
     return "-".join(dict.fromkeys(record.name for record in group))
 
 
-def pytest_parameters(is_wanted=lambda op: True):
+def pytest_parameters(is_wanted=lambda op: True, *, sanitize=True):
     """The groups that have a wanted op.
 
     Of the generated kernels, which all index alike, the sanitizer sees one group.
@@ -129,7 +129,8 @@ def pytest_parameters(is_wanted=lambda op: True):
         pytest.param(
             group,
             id=group_id(group),
-            marks=[pytest.mark.sanitize] * (family is not elementwise or "pow" in group_id(group)),
+            marks=[pytest.mark.sanitize]
+            * (sanitize and (family is not elementwise or "pow" in group_id(group))),
         )
         for family, group in groups()
         if any(map(is_wanted, group))

@@ -80,7 +80,7 @@ def test_derivatives(sparse_run, device, group, configuration):
 
 
 @pytest.mark.parametrize("configuration", EVERYWHERE, ids=lambda each: each.mode.name)
-@each_differentiable_group
+@pytest.mark.parametrize("group", pytest_parameters(lambda op: op.differentiable, sanitize=False))
 def test_tangents(sparse_run, device, group, configuration):
     """Forward mode has no kernels of its own, so one configuration for each sample will do."""
     jobs = []
