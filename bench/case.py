@@ -52,7 +52,7 @@ class Case:
     inputs: list[Matrix | Tensor | int]
     #: The suffix of each result, or None if it is computed but not compared.
     outputs: Sequence[str | None]
-    #: The first that works gives the expected results.
+    #: Unless there is an `oracle`, the first that works gives the expected results.
     peers: list[Peer]
     #: The bytes that must move, if they bound the time.
     floor_bytes: int | None = None
@@ -76,6 +76,8 @@ class Case:
     disabled: str = ""
     #: Of the products of `f32`, for us and for PyTorch.
     precision: str = "full"
+    #: Gives the expected results, and is not timed. It is for peers too inexact to be compared.
+    oracle: Peer | None = None
 
     @property
     def input_bytes(self) -> int:

@@ -11,7 +11,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-from bench.case import Case, Peer
+from bench.case import Call, Case, Peer
 from bench.machine import Machine
 from bench.matrix import arrays_of, relative_error
 from bench.ours import Launcher, Run
@@ -68,6 +68,8 @@ class _Pending:
     is_brief: bool = False
     is_last_round: bool = True
     expected: list[Tensor] = field(default_factory=list)
+    #: Who gave those.
+    judge: str = ""
     #: By the optimisation that each leaves out.
     runs: collections.deque[tuple[str, Run]] = field(default_factory=collections.deque)
 
@@ -139,6 +141,9 @@ class Session:
             row.races_compiled if settings.with_compiled is None else settings.with_compiled
         )
         with self._machine.alone():
+            if case.oracle:
+                pending.expected = arrays_of(_before_last_step(case, case.oracle)())
+                pending.judge = case.oracle.name
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:
                     result.problems.append(f"{peer.name}: crashed")
@@ -168,9 +173,7 @@ class Session:
             torch.compiler.reset()  # After a few shapes it would silently stop compiling.
         torch.set_float32_matmul_precision("high" if case.precision == "tf32" else "highest")
         peak_so_far = self._machine.watch_memory()
-        call = peer.prepare()
-        for _ in range(case.steps - 1):
-            call()
+        call = _before_last_step(case, peer)
         if row.is_layer:
             if peer.is_compiled:
                 call()  # Compiling takes memory too.
@@ -178,12 +181,13 @@ class Session:
         else:
             results, peak = arrays_of(call()), peak_so_far()
         peak = getattr(call, "peak_bytes", peak)  # A library may keep its own account.
-        if pending.expected:
-            _check(results, pending)
-        else:
+        if not pending.expected:
             pending.expected = [array.clone() for array in results] + arrays_of(
                 case.further_results
             )
+            pending.judge = peer.name
+        elif not case.oracle:
+            _check(results, pending)
         del results
         cold = warm = self._machine.median_ms(call, LAYER_CALLS if row.is_layer else 1)
         if peer.has_setup and not peer.is_compiled:
@@ -223,11 +227,17 @@ def _counting_seconds(result: Result) -> Iterator[None]:
     result.seconds += time.perf_counter() - start
 
 
+def _before_last_step(case: Case, peer: Peer) -> Call:
+    call = peer.prepare()
+    for _ in range(case.steps - 1):
+        call()
+    return call
+
+
 def _check(results: list[Tensor], pending: _Pending) -> float:
     error = pending.error(results, pending.expected)
     if error > pending.tolerance:
-        first = pending.result.peers[0].name
-        raise ValueError(f"the result differs from that of {first} by {error:.2g}")
+        raise ValueError(f"the result differs from that of {pending.judge} by {error:.2g}")
     return error
 
 

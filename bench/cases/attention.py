@@ -168,11 +168,11 @@ def gat(steps: int, workload: Workload, precision: str = "full") -> Case:
         return trainer(torch.compile(forward) if is_compiled else forward, optimizer, weights)
 
     def with_products() -> Call:
-        kernels = _Kernels(graph)
+        kernels, wide = _Kernels(graph), x.float()
         first, second = ([each.clone().requires_grad_() for each in layer] for layer in initial)
 
         def forward() -> Tensor:
-            return _product_layer(kernels, _product_layer(kernels, x, first).relu_(), second)
+            return _product_layer(kernels, _product_layer(kernels, wide, first).relu_(), second)
 
         optimizer = torch.optim.Adam([*first, *second], LEARNING_RATE, fused=True)
         return trainer(forward, optimizer, [first[0], second[0]])

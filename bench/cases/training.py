@@ -36,7 +36,7 @@ class _Product(torch.autograd.Function):  # type: ignore[misc]
 def _times(a: Matrix | Tensor) -> Callable[[Tensor], Tensor]:
     if isinstance(a, Matrix):
         return functools.partial(_Product.apply, a, a.transposed())
-    return functools.partial(torch.mm, a)
+    return functools.partial(torch.mm, a.float())
 
 
 @dataclass(frozen=True)
@@ -137,6 +137,8 @@ def at_precision(case: Case, precision: str, workload: Workload) -> Case:
         case,
         aliases={name: type_.replace("f32", "bf16") for name, type_ in layers},
         peers=[_under_autocast(peer, workload.device) for peer in on_edges],
+        # On a GPU, PyG adds up a hub's gradient in `bf16`, and so loses much of it.
+        oracle=next(peer for peer in case.peers if "stored transpose" in peer.name),
     )
 
 
