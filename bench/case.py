@@ -52,7 +52,7 @@ class Case:
     inputs: list[Matrix | Tensor | int]
     #: The suffix of each result, or None if it is computed but not compared.
     outputs: Sequence[str | None]
-    #: Unless there is an `oracle`, the first that works gives the expected results.
+    #: The first that works gives the expected results.
     peers: list[Peer]
     #: The bytes that must move, if they bound the time.
     floor_bytes: int | None = None
@@ -76,7 +76,7 @@ class Case:
     disabled: str = ""
     #: Of the products of `f32`, for us and for PyTorch.
     precision: str = "full"
-    #: Gives the expected results, and is not timed. It is for peers too inexact to be compared.
+    #: Gives those for our run, if the peers are too inexact to. It is not timed.
     oracle: Peer | None = None
 
     @property

@@ -141,15 +141,15 @@ class Session:
             row.races_compiled if settings.with_compiled is None else settings.with_compiled
         )
         with self._machine.alone():
-            if case.oracle:
-                pending.expected = arrays_of(_before_last_step(case, case.oracle)())
-                pending.judge = case.oracle.name
             for peer in case.peers:
                 if Activity(row.name, result.workload, peer.name) in self._crashed:
                     result.problems.append(f"{peer.name}: crashed")
                 elif not peer.is_compiled or (with_compiled and not row.is_real):
                     with self._surviving(result, peer.name):
                         self._time_peer(row, case, peer, pending)
+            if case.oracle:
+                pending.expected = arrays_of(_before_last_step(case, case.oracle)())
+                pending.judge = case.oracle.name
             if row.fills_memory:
                 self._machine.release_memory()
         if case.peers and not result.peers:
@@ -181,13 +181,13 @@ class Session:
         else:
             results, peak = arrays_of(call()), peak_so_far()
         peak = getattr(call, "peak_bytes", peak)  # A library may keep its own account.
-        if not pending.expected:
+        if pending.expected:
+            _check(results, pending)
+        else:
             pending.expected = [array.clone() for array in results] + arrays_of(
                 case.further_results
             )
             pending.judge = peer.name
-        elif not case.oracle:
-            _check(results, pending)
         del results
         cold = warm = self._machine.median_ms(call, LAYER_CALLS if row.is_layer else 1)
         if peer.has_setup and not peer.is_compiled:
