@@ -155,13 +155,22 @@ def test_a_nan_reaches_no_gradient_through_an_absent_entry(sparse_run, device, p
     assert_all_close(evaluate(sparse_run, PADDED, inputs, element)[:5], wanted, element)
 
 
-@pytest.mark.parametrize(("element", "features"), [("f32", 40), ("bf16", 40), ("bf16", 128)])
-def test_huge_scores_give_each_sweep_the_same_weights(sparse_run, device, element, features):
+@pytest.mark.parametrize(
+    ("attend", "element", "features"),
+    [(PADDED, "f32", 40), (UNBIASED, "bf16", 40), (UNBIASED, "bf16", 128)],
+    ids=["f32", "bf16", "bf16_wide"],
+)
+def test_huge_scores_give_each_sweep_the_same_weights(
+    sparse_run, device, attend, element, features
+):
     """Each row weighs one key alone, so the values' gradients add up to the cotangents' sum."""
     inputs = inputs_at("causal", element, features)
-    inputs[0] *= 2.0**30
-    inputs[-1] = np.sign(inputs[-1])
-    dv = evaluate(sparse_run, UNBIASED, inputs, element)[3]
+    if element == "f32":
+        inputs[0] *= 1e9
+    else:  # Whole cotangents have sums that 16 bits hold.
+        inputs[0] *= 2.0**30
+        inputs[-1] = np.sign(inputs[-1])
+    dv = evaluate(sparse_run, attend, inputs, element)[3]
     np.testing.assert_allclose(widen(dv).sum(1), widen(inputs[-1]).sum(1), atol=1e-3)
 
 
