@@ -2,7 +2,6 @@
 #include "Kernels/Common/Structure/Merge.h"
 #include "Rows.cuh"
 
-#include <bit>
 #include <cub/block/block_scan.cuh>
 
 namespace sparse_mlir::kernels::cuda {
@@ -204,7 +203,7 @@ struct Device : Loops {
   template <class Index>
   static void mergeTiles(Stream &stream, const MergeTiles<Index> &tiles) {
     launch(stream, mergeTile<Index>, blocks(tiles.count, kTileThreads), tiles,
-           static_cast<int>(std::bit_width<uint64_t>(std::max<int64_t>(tiles.columnCount, 1) - 1)));
+           bitsFor(tiles.columnCount));
   }
 
   /// A bit moves down by the number of gaps below it, one binary digit of that in each round.

@@ -154,6 +154,7 @@ private:
           notes.keyBiases[thread] = pass_.keyBias(place);
       }
     };
+    // The mask shows the compiler that no column is absent.
     if (kIsPlain && tile.firstColumn >= 0 && tile.width == kTileColumns)
       loadColumns([&](int place) { return (tile.firstColumn + first + place) & INT_MAX; });
     else
