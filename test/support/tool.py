@@ -14,7 +14,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 TOOL = Path(os.environ.get("SPARSE_RUN", CHECKOUT / "build" / "bin" / "sparse-run")).resolve()
 WRAPPER = shlex.split(os.environ.get("SPARSE_RUN_WRAPPER", ""))
 IS_SANITIZED = "ASAN_OPTIONS" in os.environ
-TIMEOUT_SECONDS = 300
+TIMEOUT_SECONDS = 3000 if WRAPPER else 300
 
 
 @functools.cache

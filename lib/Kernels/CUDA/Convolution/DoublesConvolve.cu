@@ -34,8 +34,7 @@ struct Steps {
 /// A slab is `kAcross` tiles wide.
 template <int kDown, int kAcross>
 struct alignas(16) WarpMemory {
-  /// The last row takes the products beyond the last pair, and is never used.
-  float sums[kMostTargets<kDown> + 1][kAcross * kTileSide];
+  float sums[kMostTargets<kDown>][kAcross * kTileSide];
   WarpPairs<kRounds<kDown>> pairs;
 };
 
@@ -51,7 +50,7 @@ __device__ __forceinline__ void addToSums(WarpMemory<kDown, kAcross> &memory, in
   float *sums[2];
 #pragma unroll
   for (int side = 0; side < 2; ++side) {
-    int target = own + side < pairs ? memory.pairs.targets[own + side] : kMostTargets<kDown>;
+    int target = memory.pairs.targets[min(own + side, pairs - 1)];
     sums[side] = memory.sums[target] + laneNumber() / kQuadLanes * kRun;
 #pragma unroll
     for (int k = 0; k < kRun; ++k)
@@ -65,13 +64,14 @@ __device__ __forceinline__ void addToSums(WarpMemory<kDown, kAcross> &memory, in
     }
 #pragma unroll
     for (int k = 0; k < kRun; ++k)
-      terms[side][k] += sums[side][turn ^ k];
+      terms[side][k] += own + side < pairs ? sums[side][turn ^ k] : 0;
   }
 #pragma unroll
   for (int side = 0; side < 2; ++side)
 #pragma unroll
     for (int k = 0; k < kRun; ++k)
-      sums[side][turn ^ k] = terms[side][k];
+      if (own + side < pairs)
+        sums[side][turn ^ k] = terms[side][k];
 }
 
 /// A quad reads the row of one pair. `values` is at the lane's first channel, from which on `valid`
