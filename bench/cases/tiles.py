@@ -22,13 +22,21 @@ BLOCK, SEEN_BLOCKS = 128, 8
 DOCUMENTS = 16
 
 
-def _weights(workload: Workload, element: str) -> tuple[Matrix, Tensor, int]:
-    """Sparse and dense, and the side of a block."""
+def _kept(workload: Workload) -> tuple[Tensor, int]:
+    """Which weights, and the side of a block."""
+    if named := re.fullmatch(r"(\d+)/2:4", workload.name):
+        side = int(named[1])
+        return (workload.normal(side, side // 4, 4).argsort() < 2).flatten(1), 1
     if not (named := re.fullmatch(r"(\d+)/(\d+)@(\d+)%", workload.name)):
         raise ValueError(f"'{workload.name}' is not SIDE/BLOCK@PERCENT%, such as 4096/32@10%")
     side, block, percent = map(int, named.groups())
     is_kept = torch.rand(side // block, side // block, device=workload.device) < percent / 100
-    is_kept = is_kept.repeat_interleave(block, 0).repeat_interleave(block, 1)
+    return is_kept.repeat_interleave(block, 0).repeat_interleave(block, 1), block
+
+
+def _weights(workload: Workload, element: str) -> tuple[Matrix, Tensor, int]:
+    """Sparse and dense, and the side of a block."""
+    is_kept, block = _kept(workload)
     dense = (workload.normal(*is_kept.shape) * is_kept).to(ELEMENTS[element])
     rows, columns = is_kept.nonzero().T
     return Matrix.from_sorted(dense.shape, rows, columns, dense[rows, columns]), dense, block
@@ -40,6 +48,20 @@ def _product_case(graph: str, inputs: list[Matrix | Tensor | int], element: str)
     return Case(GRAPHS / graph, inputs, [".npy"], [], aliases=aliases, tolerance=tolerance)
 
 
+def _two_of_four(dense: Tensor, x: Tensor) -> Call:
+    """PyTorch plans each call anew, which takes longer than the product. A CUDA graph does not."""
+    compressed = torch._cslt_compress(dense)
+    algorithm, split, mode, _ = torch._C._cusparselt.mm_search(
+        compressed, x, None, None, None, False
+    )
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        product = torch._cslt_sparse_mm(
+            compressed, x, alg_id=algorithm, split_k=split, split_k_mode=mode
+        )
+    return lambda: (graph.replay(), compressed, product)[-1]
+
+
 def pruned(element: str, workload: Workload) -> Case:
     """Only the dense product counts as eager, as the targets are over it."""
     a, dense, block = _weights(workload, element)
@@ -48,6 +70,8 @@ def pruned(element: str, workload: Workload) -> Case:
     if block > 1:
         blocks = dense.to_sparse_bsr(block)
         peers.append(plain("PyTorch BSR", lambda: torch.nn.functional.linear(x.T, blocks).T))
+    if workload.name.endswith("2:4") and workload.is_gpu:
+        peers.append(Peer("cuSPARSELt", lambda: _two_of_four(dense, x)))
     if not workload.is_gpu and mkl.library_path() and x.dtype in mkl.PRECISIONS:
         peers.append(Peer("MKL", lambda: mkl.matmul(a, x)))
     return replace(_product_case("matmul.mlir", [a, x], element), peers=peers)

@@ -44,6 +44,7 @@ struct Variable {
 };
 
 constexpr Variable kVariables[] = {
+    {"SPARSE_CHEAP_DENSE", [](std::string_view value) { requireAmong(value, kSwitches); }},
     {"SPARSE_CHEAP_TILES", [](std::string_view value) { requireAmong(value, kSwitches); }},
     {"SPARSE_CPU_ISA", [](std::string_view value) { requireAmong(value, kInstructionSets); }},
     {"SPARSE_DEBUG_MEMORY", [](std::string_view value) { requireAmong(value, kSwitches); }},

@@ -18,7 +18,7 @@ from ops.table import (
     pytest_parameters,
 )
 from ops.tangent import tangent_job
-from ops.tiles import CHEAP_TILES
+from ops.tiles import CHEAP_DENSE, CHEAP_TILES, WRITTEN_OUT
 
 each_group = pytest.mark.parametrize("group", pytest_parameters())
 each_differentiable_group = pytest.mark.parametrize(
@@ -113,6 +113,15 @@ def test_tf32(sparse_run, device, name):
         for each in instances
     ]
     run_jobs(sparse_run, jobs, Mode("tf32", ("--precision=tf32",), POISON | CHEAP_TILES))
+
+
+@pytest.mark.parametrize(
+    "element", [pytest.param("bf16", marks=pytest.mark.sanitize), "f16", "f32"]
+)
+def test_matrices_that_are_written_out(sparse_run, device, element):
+    instances = [Instance(op, sample, element, 0) for op in WRITTEN_OUT for sample in op.samples]
+    jobs = [each.value_job() for each in instances]
+    run_jobs(sparse_run, jobs, Mode("written out", (), POISON | CHEAP_DENSE))
 
 
 def refusals(on_device):

@@ -15,6 +15,7 @@ from ops.record import FLOATS, Accuracy, Op, Sample
 from ops.reference import full
 
 CHEAP_TILES = {"SPARSE_CHEAP_TILES": "1"}
+CHEAP_DENSE = {"SPARSE_CHEAP_DENSE": "1"}
 
 
 def band(before, after):
@@ -35,6 +36,12 @@ def blocks(height, width, density):
         return kept.repeat(height, -2).repeat(width, -1)[..., :rows, :columns]
 
     return make
+
+
+def two_of_four(rng, shape):
+    *batch, columns = shape
+    fours = rng.random((*batch, -(-columns // 4), 4)).argsort() < 2
+    return fours.reshape(*batch, -1)[..., :columns]
 
 
 def with_scattered_rows(fill):
@@ -75,6 +82,10 @@ def times_stored(weights, is_stored, rows):
     terms = weights[:, ~is_finite, None] * rows[~is_finite]
     rest = np.where(is_stored[:, ~is_finite, None], terms, 0).sum(1)
     return np.where(is_stored, weights, 0)[:, is_finite] @ rows[is_finite] + rest
+
+
+def spoiled_matmul(a, b):
+    return np.vectorize(times_stored, signature="(m,k),(m,k),(k,n)->(m,n)")(full(a), a.mask, b)
 
 
 def spoiled_attention(q, k, v, mask):
@@ -148,9 +159,7 @@ RECORDS = [
     Op("matmul", matmul.matmul, FLOATS, PRODUCTS, Accuracy.SUMMED),
     Op(
         "matmul",
-        lambda a, b: np.vectorize(times_stored, signature="(m,k),(m,k),(k,n)->(m,n)")(
-            full(a), a.mask, b
-        ),
+        spoiled_matmul,
         FLOATS,
         [
             *(Sample(BAND, spoiled(dense(139, width))) for width in (37, 64)),
@@ -177,5 +186,52 @@ RECORDS = [
         ],
         Accuracy.WEIGHED,
         differentiable=False,
+    ),
+]
+
+# For the products that write the whole matrix out. On a GPU, 16 bits go by two of four if at most
+# half is stored, with a surplus where the entries are scattered.
+SCATTERED = sparse(150, 203, fill=uniform(0.3))
+WRITTEN_OUT = [
+    Op(
+        "matmul",
+        matmul.matmul,
+        FLOATS,
+        [
+            Sample(sparse(300, 500, fill=two_of_four), dense(500, 264)),
+            *(Sample(SCATTERED, dense(203, width)) for width in (8, 72, 75)),
+            Sample(sparse(140, 520, fill=with_scattered_rows(blocks(32, 32, 0.3))), dense(520, 64)),
+            Sample(sparse(260, 60, fill=uniform(0.4)), dense(60, 256)),
+            # More patches than a GPU takes at once.
+            Sample(sparse(1100, 130, fill=uniform(0.2)), dense(130, 4000)),
+            *(Sample(BATCH, dense(*batch, 200, 40)) for batch in [(), (2,), (3, 1), (3, 2)]),
+            Sample(SCATTERED, dense(3, 203, 40)),
+            Sample(dense(40, 150), SCATTERED),
+            Sample(HALF_FULL, dense(131, 40)),
+        ],
+        Accuracy.SUMMED,
+    ),
+    Op(
+        "matmul",
+        spoiled_matmul,
+        FLOATS,
+        [
+            Sample(SCATTERED, spoiled(dense(203, 264))),
+            Sample(HALF_FULL, spoiled(dense(131, 40))),
+            Sample(BATCH, ending_in_inf(dense(2, 200, 40))),
+        ],
+        Accuracy.SUMMED,
+        differentiable=False,
+    ),
+    Op(
+        "masked_matmul",
+        matmul.masked_matmul,
+        FLOATS,
+        [
+            Sample(dense(150, 40), dense(40, 203), SCATTERED),
+            Sample(dense(2, 75, 130), dense(2, 130, 200), BATCH),
+            Sample(spoiled(dense(70, 128)), spoiled(dense(128, 139), axis=1), BAND),
+        ],
+        Accuracy.SUMMED,
     ),
 ]

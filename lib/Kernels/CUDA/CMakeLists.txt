@@ -7,7 +7,8 @@ find_package(CUDAToolkit REQUIRED)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cu *.cpp)
 # These use `wgmma`, which only sm_90a has. Later GPUs still need plain PTX, so that takes a further
 # pass of the compiler, which the other files are spared.
-set(warpgroup_sources Convolution/HalfConvolve.cu Convolution/HalfCorrelate.cu Tiles/TileAttention.cu)
+set(warpgroup_sources Convolution/HalfConvolve.cu Convolution/HalfCorrelate.cu
+  Tiles/TileAttention.cu Tiles/TwoOfFour.cu)
 list(TRANSFORM warpgroup_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM sources ${warpgroup_sources})
 set(architectures ${CMAKE_CUDA_ARCHITECTURES})

@@ -3,11 +3,11 @@
 #include "PatternArrays.h"
 #include "Runtime/Core/SizeChecks.h"
 #include "sparse-mlir/Kernels/Tiles/Tiling.h"
+#include "sparse-mlir/Runtime/Plans/Derived.h"
 #include "sparse-mlir/Support/Environment.h"
 #include "sparse-mlir/Support/Optimizations.h"
 
 #include <numeric>
-#include <optional>
 #include <ranges>
 
 namespace sparse_mlir::runtime {
@@ -219,6 +219,45 @@ const Tiling *findTilesOfRanges(Context &context, const Pattern &pattern, bool t
   return cachedUnlessCaptured<Tiling>(
       context, {"tiling of ranges", &pattern, nullptr, {transposed}},
       [&] { return describeBlocks(context, pattern, *blocks, transposed); });
+}
+
+const kernels::SelectionWord *storedPositions(Context &context, const Pattern &pattern) {
+  using kernels::SelectionWord;
+  Ref<Tensor> words = derived(context, {"stored positions", &pattern}, [&] {
+    int64_t count = ceilDiv(pattern.shape().elements(), kernels::kWordBits);
+    Ref<Tensor> made = context.allocate(DType::UI8, {count, sizeof(SelectionWord)});
+    context.kernels<kernels::DenseProductKernels>().selectEntries(
+        context.stream(), pattern.withOffsets(context), made->array().as<SelectionWord>());
+    return made;
+  });
+  return words->array().as<SelectionWord>();
+}
+
+std::optional<kernels::Surplus> findSurplus(Context &context, const Pattern &pattern,
+                                            const kernels::ProductKind &kind, double limit) {
+  using Counted = ViewPlan<kernels::Surplus>;
+  const auto *family = context.optionalKernels<kernels::TwoOfFourKernels>();
+  if (!family || family->cost(kind, {}) >= limit)
+    return {};
+  kernels::PatternView view = pattern.withOffsets(context);
+  const Counted *counted =
+      cachedUnlessCaptured<Counted>(context, {"surplus counts", &pattern}, [&] {
+        auto made = make<Counted>();
+        made->view.offsets = made->allocate<int32_t>(context, view.rowCount + 1);
+        made->view.counts = family->countSurplus(
+            context.stream(), view, storedPositions(context, pattern), made->view.offsets);
+        return made;
+      });
+  if (!counted || family->cost(kind, counted->view.counts) >= limit)
+    return {};
+  kernels::Surplus surplus = counted->view;
+  surplus.entries =
+      cachedView<kernels::SurplusEntry *>(context, {"surplus", &pattern}, [&](PlanArrays &arrays) {
+        surplus.entries = arrays.allocate<kernels::SurplusEntry>(context, surplus.counts.entries);
+        family->listSurplus(context.stream(), view, storedPositions(context, pattern), surplus);
+        return surplus.entries;
+      });
+  return surplus;
 }
 
 } // namespace sparse_mlir::runtime

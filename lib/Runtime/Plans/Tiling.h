@@ -4,8 +4,10 @@
 #pragma once
 
 #include "ViewPlan.h"
-#include "sparse-mlir/Kernels/Tiles/TileProducts.h"
+#include "sparse-mlir/Kernels/Tiles/TwoOfFour.h"
 #include "sparse-mlir/Runtime/Plans/Construct.h"
+
+#include <optional>
 
 namespace sparse_mlir::runtime {
 
@@ -45,5 +47,12 @@ const Tiling *findTiles(Context &context, const Pattern &pattern, const kernels:
 /// the height `kTileColumns`. A limit of infinity takes any tiles.
 const Tiling *findTilesOfRanges(Context &context, const Pattern &pattern, bool transposed,
                                 kernels::TileRule rule, double limit = kHighestCost);
+
+/// The positions of the dense matrix that the pattern stores. Valid until the current op ends.
+const kernels::SelectionWord *storedPositions(Context &context, const Pattern &pattern);
+
+/// Nothing unless the product by two of four costs under `limit`. Valid until the current op ends.
+std::optional<kernels::Surplus> findSurplus(Context &context, const Pattern &pattern,
+                                            const kernels::ProductKind &kind, double limit);
 
 } // namespace sparse_mlir::runtime

@@ -18,6 +18,8 @@ struct ProductKind {
   DType dtype;
   RowShape shape;
   int64_t rowCount, columnCount, nnz;
+  /// How many runs of the rows have dense rows of their own.
+  int64_t members;
   bool allowsTf32;
 
   double positions() const {

@@ -88,6 +88,7 @@ constexpr bool kIsInTile = requires { Operand::kIsDown; };
   SPARSE_CELLS_8(j), SPARSE_CELLS_8(j + 1), SPARSE_CELLS_8(j + 2), SPARSE_CELLS_8(j + 3)
 #define SPARSE_CELLS_64(j) SPARSE_CELLS_32(j), SPARSE_CELLS_32(j + 4)
 #define SPARSE_CELLS_128(j) SPARSE_CELLS_64(j), SPARSE_CELLS_64(j + 8)
+#define SPARSE_CELLS_256(j) SPARSE_CELLS_128(j), SPARSE_CELLS_128(j + 16)
 #define SPARSE_NAMES_32 "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15"
 #define SPARSE_NAMES_64                                                                            \
   SPARSE_NAMES_32 ", %16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, "  \
@@ -96,6 +97,13 @@ constexpr bool kIsInTile = requires { Operand::kIsDown; };
   SPARSE_NAMES_64 ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46"    \
                   ", %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61"    \
                   ", %62, %63"
+#define SPARSE_NAMES_256                                                                           \
+  SPARSE_NAMES_128 ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75"                  \
+                   ", %76, %77, %78, %79, %80, %81, %82, %83, %84, %85, %86, %87"                  \
+                   ", %88, %89, %90, %91, %92, %93, %94, %95, %96, %97, %98, %99"                  \
+                   ", %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111"      \
+                   ", %112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123"      \
+                   ", %124, %125, %126, %127"
 #define SPARSE_WGMMA_OF(n, type, operands, ...)                                                    \
   asm volatile("wgmma.mma_async.sync.aligned.m64n" #n "k16.f32." type "." type                     \
                " {" SPARSE_NAMES_##n "}, " operands ";"                                            \
@@ -185,13 +193,71 @@ __device__ __forceinline__ void startProduct(const Lhs &lhs, const Rhs &rhs,
 #endif
 }
 
-/// Waits for all products that have been started, whose sums it is given.
-template <class... Sums>
+/// Waits for all products that have been started, whose sums it is given, or for all but the last
+/// `kLeft`.
+template <int kLeft = 0, class... Sums>
 __device__ __forceinline__ void finishProducts(Sums &...sums) {
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
-  asm volatile("wgmma.wait_group.sync.aligned 0;" ::: "memory");
+  asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(kLeft) : "memory");
 #endif
   (detail::pin(sums), ...);
 }
+
+/// 64 x 64 elements, of which it holds two of every four in a row. Their *places* among the four
+/// take two bits each, and rise. Each thread of a warpgroup sets 16 columns of two rows.
+template <class T>
+struct TwoOfFourTile {
+  __device__ __forceinline__ static int ownRow(int own) {
+    return firstRowOfWarp() + rowOfCell(2 * own);
+  }
+  __device__ __forceinline__ static int ownColumn() { return laneNumber() % 4 * 2 * kPackWidth<T>; }
+
+  /// The places of the upper row come first.
+  __device__ __forceinline__ void set(Pack<T> upper, Pack<T> lower, unsigned ownPlaces) {
+    int pack = laneNumber() % 4, row = ownRow(0);
+    storePack(packs[pack / 2][row / 8][pack % 2][row % 8].lanes, upper);
+    storePack(packs[pack / 2][row / 8 + 1][pack % 2][row % 8].lanes, lower);
+    places[threadIdx.x % kGroupThreads] = ownPlaces;
+  }
+
+  Pack<T> packs[2][8][2][8];
+  unsigned places[kGroupThreads];
+};
+
+#ifdef __CUDA_ARCH_FEAT_SM90_ALL
+
+#define SPARSE_WGMMA_SP(type)                                                                      \
+  asm volatile("wgmma.mma_async.sp.sync.aligned.m64n256k32.f32." type "." type                     \
+               " {" SPARSE_NAMES_256 "}, %128, %129, %130, %131, 1, 1, 1, 0, 1;"                   \
+               : SPARSE_CELLS_256(0)                                                               \
+               : "l"(kLayout | start % (1 << 18) / 16),                                            \
+                 "l"(rhs.descriptor(2 * kFragmentDepth * half)), "r"(places),                      \
+                 "n"(decltype(half)::value))
+
+/// Like `startProduct`, in little over half of its time.
+template <class T, class Rhs>
+__device__ __forceinline__ void startSparseProduct(const TwoOfFourTile<T> &lhs, const Rhs &rhs,
+                                                   Fragments<256> &sums) {
+  static_assert(Rhs::kIsDown && Rhs::kDepth == 64);
+  // No swizzle, and the distances between squares of 8 x 8 along the depth and down the rows.
+  constexpr uint64_t kLayout = sizeof(lhs.packs[0][0]) / 16 << 32 | sizeof(lhs.packs[0][0][0]) / 16
+                                                                        << 16;
+  unsigned places = lhs.places[threadIdx.x % kGroupThreads];
+  auto &cells = sums.cells;
+  auto startHalf = [&](auto half) {
+    auto start = static_cast<unsigned>(__cvta_generic_to_shared(lhs.packs[half]));
+    if constexpr (std::is_same_v<T, Half>)
+      SPARSE_WGMMA_SP("f16");
+    else
+      SPARSE_WGMMA_SP("bf16");
+  };
+  detail::pin(sums);
+  asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
+  startHalf(std::integral_constant<int, 0>());
+  startHalf(std::integral_constant<int, 1>());
+  asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
+}
+
+#endif
 
 } // namespace sparse_mlir::kernels::cuda

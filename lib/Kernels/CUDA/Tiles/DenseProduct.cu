@@ -16,21 +16,15 @@ __global__ void writePacks(const SelectionWord *words, int64_t packs, const T *v
 }
 
 struct Kernels final : CommonDenseProductKernels<Loops> {
-  /// From times in picoseconds, as an H100 has them.
   double cost(const ProductKind &kind) const override {
-    constexpr double kLaunches = 20e6, kEntry = 2, kByte = 0.4;
     if (kind.dtype == DType::F64)
       return INFINITY;
     auto bytes = static_cast<double>(sizeOf(kind.dtype));
-    double sparseTerm = 0.1 * bytes;
     // The tensor cores of other GPUs are not as far ahead of their memory.
-    double onTensorCores = 0.0015 * bytes * (hasFastDoubles() ? 1 : 4);
+    double onTensorCores = 0.00125 * bytes * (hasFastDoubles() ? 1 : 4);
     double denseTerm = isHalf(kind.dtype) || kind.allowsTf32 ? onTensorCores : 0.04;
     auto width = static_cast<double>(kind.shape.copies * kind.shape.features);
-    auto entries = static_cast<double>(kind.nnz);
-    double dense =
-        kLaunches + entries * kEntry + kind.positions() * (2 * bytes * kByte + width * denseTerm);
-    return dense / (entries * width * sparseTerm);
+    return costOfWrittenOut(kind, bytes, kind.positions() * width * denseTerm);
   }
 
   void writeOut(Stream &stream, const SelectionWord *words, int64_t count, Array values,

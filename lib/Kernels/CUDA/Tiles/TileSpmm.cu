@@ -1,6 +1,5 @@
 // SpMM on dense tiles. The values are first written out as the tiles' dense matrices. A block then
 // takes one strip and a panel of features, of which each warp has a part.
-#include "Kernels/Common/Tiles/StoredEntries.h"
 #include "TileKernels.cuh"
 
 namespace sparse_mlir::kernels::cuda {
@@ -38,15 +37,6 @@ struct Shared {
   SharedTile<T, kIsTf32, kStepDepth<T>, kPanel> dense[kStages];
   int32_t columns[kBatchColumns];
 };
-
-template <class T>
-__device__ __noinline__ void recomputeNans(const SpmmProblem &problem, int64_t copy, int64_t row,
-                                           int64_t firstPosition, int count) {
-  T *result = problem.resultRow<T>(copy, row);
-  for (int64_t position = firstPosition; position < firstPosition + count; ++position)
-    if (isnan(widen(result[position])))
-      result[position] = fromStoredEntries<T>(problem, copy, row, position);
-}
 
 template <class T, bool kIsTf32, int kWarps, int kColumns>
 __global__ void __launch_bounds__(kWarps *kWarpSize)

@@ -4,7 +4,7 @@
 #include "sparse-mlir/Kernels/Matmul/Gemm.h"
 #include "sparse-mlir/Runtime/Ops/Indexing/Gather.h"
 #include "sparse-mlir/Runtime/Ops/Structure/AtPattern.h"
-#include "sparse-mlir/Runtime/Plans/Derived.h"
+#include "sparse-mlir/Support/Environment.h"
 
 namespace sparse_mlir::runtime {
 namespace {
@@ -14,26 +14,42 @@ using kernels::GatheredOperand;
 using kernels::GemmProblem;
 using kernels::ProductKind;
 
-/// By rows if it is neither.
+/// The sizes of a product with the pattern as its `lhs` or its result: a batch if each member has
+/// dense rows of its own, and else one tall matrix.
+struct Members {
+  Members(const Pattern &pattern, const GatheredOperand &gathered)
+      : rows(gathered.rowsPerMember > 0 ? gathered.patternRowsPerMember : pattern.rowCount()),
+        count(rows > 0 ? pattern.rowCount() / rows : 0), columns(pattern.columnCount()) {}
+
+  int64_t rows, count, columns;
+};
+
+/// By rows if it is none of these.
 struct Way {
   const Tiling *tiling = nullptr;
   bool isDense = false;
+  /// For the product by two of four.
+  std::optional<kernels::Surplus> surplus = std::nullopt;
 };
 
-ProductKind kindOf(const Pattern &pattern, DType dtype, kernels::RowShape shape, bool allowsTf32) {
-  return {dtype, shape, pattern.rowCount(), pattern.columnCount(), pattern.nnz(), allowsTf32};
+ProductKind kindOf(const Pattern &pattern, const GatheredOperand &gathered, DType dtype,
+                   kernels::RowShape shape, bool allowsTf32) {
+  return {dtype,
+          shape,
+          pattern.rowCount(),
+          pattern.columnCount(),
+          pattern.nnz(),
+          Members(pattern, gathered).count,
+          allowsTf32};
 }
 
-/// Infinite if the dense matrix would take much more memory than the operands do.
-double costOfDense(Context &context, const ProductKind &kind, const GatheredOperand &gathered) {
+/// Not if the dense matrix would take much more memory than the operands do.
+bool mayWriteOut(const ProductKind &kind, const GatheredOperand &gathered) {
   constexpr double kMostTimesTheOperands = 2;
-  const auto *family = context.optionalKernels<DenseProductKernels>();
   int64_t operands =
       2 * kind.nnz + kind.shape.copies * kind.shape.width() * (kind.rowCount + gathered.rowCount);
-  if (!family || kind.shape.heads > 1 ||
-      kind.positions() > kMostTimesTheOperands * static_cast<double>(operands))
-    return INFINITY;
-  return family->cost(kind);
+  return kind.shape.heads == 1 &&
+         kind.positions() <= kMostTimesTheOperands * static_cast<double>(operands);
 }
 
 template <class TileKernels>
@@ -41,40 +57,30 @@ Way chooseWay(Context &context, const Pattern &pattern, const ProductKind &kind,
               const GatheredOperand &gathered, bool mayBeDense) {
   // Kernels for tiles may copy the dense operand, so each of its rows must be used a few times.
   constexpr int64_t kFewestUses = 4;
+  static const bool isDenseCheap = isEnabled("SPARSE_CHEAP_DENSE");
   if (!isFloat(kind.dtype) || !mayHaveTiles(pattern) ||
       pattern.nnz() / kFewestUses < gathered.rowCount)
     return {};
-  double dense = mayBeDense ? costOfDense(context, kind, gathered) : INFINITY;
-  if (const auto *family = context.optionalKernels<TileKernels>())
+  const auto *denseFamily = context.optionalKernels<DenseProductKernels>();
+  mayBeDense = mayBeDense && denseFamily && mayWriteOut(kind, gathered);
+  bool isForced = mayBeDense && isDenseCheap;
+  double dense = mayBeDense ? denseFamily->cost(kind) : INFINITY;
+  if (const auto *family = context.optionalKernels<TileKernels>(); family && !isForced)
     if (const Tiling *tiling = findTiles(context, pattern, family->rules(kind), Cover::Gainful,
                                          std::min(dense, kHighestCost)))
       return {tiling};
-  return {nullptr, dense < 1};
+  Way way{nullptr, dense < 1 || isForced};
+  if (mayBeDense && std::is_same_v<TileKernels, kernels::TileSpmmKernels>)
+    way.surplus = findSurplus(context, pattern, kind, isForced ? INFINITY : std::min(dense, 1.0));
+  return way;
 }
 
-/// The sizes of a product with the pattern as its `lhs` or its result: a batch if each member has
-/// dense rows of its own, and else one tall matrix.
-struct Members {
-  Members(const Pattern &pattern, const GatheredOperand &gathered)
-      : rows(gathered.rowsPerMember > 0 ? gathered.patternRowsPerMember : pattern.rowCount()),
-        count(pattern.rowCount() / rows), columns(pattern.columnCount()) {}
-
-  int64_t rows, count, columns;
-};
-
 Ref<Tensor> writeOut(Context &context, const Pattern &pattern, const Tensor &values) {
-  using kernels::SelectionWord;
-  const auto &family = context.kernels<DenseProductKernels>();
   int64_t count = ceilDiv(pattern.shape().elements(), kernels::kWordBits);
-  Ref<Tensor> words = derived(context, {"stored positions", &pattern}, [&] {
-    Ref<Tensor> made = context.allocate(DType::UI8, {count, sizeof(SelectionWord)});
-    family.selectEntries(context.stream(), pattern.withOffsets(context),
-                         made->array().as<SelectionWord>());
-    return made;
-  });
+  const kernels::SelectionWord *stored = storedPositions(context, pattern);
   Ref<Tensor> matrix = context.allocate(values.dtype(), {count, kernels::kWordBits});
-  family.writeOut(context.stream(), words->array().as<SelectionWord>(), count, values.array(),
-                  matrix->array().data);
+  context.kernels<DenseProductKernels>().writeOut(context.stream(), stored, count, values.array(),
+                                                  matrix->array().data);
   return matrix;
 }
 
@@ -133,9 +139,12 @@ void multiplySparse(Context &context, const Pattern &pattern, const Tensor &valu
                     (problem.dense.rowsPerMember == 0 || problem.shape.copies == 1);
   Way way;
   if (adds(problem.reduction))
-    way = chooseWay<TileSpmmKernels>(context, pattern,
-                                     kindOf(pattern, values.dtype(), problem.shape, allowsTf32),
-                                     problem.dense, mayBeDense);
+    way = chooseWay<TileSpmmKernels>(
+        context, pattern, kindOf(pattern, problem.dense, values.dtype(), problem.shape, allowsTf32),
+        problem.dense, mayBeDense);
+  if (way.surplus)
+    return context.kernels<kernels::TwoOfFourKernels>().multiply(
+        context.stream(), problem, storedPositions(context, pattern), *way.surplus);
   if (way.isDense)
     return multiplyDense(context, pattern, values, problem, allowsTf32);
   if (!way.tiling)
@@ -157,9 +166,9 @@ Ref<Tensor> sampleProduct(Context &context, const Pattern &pattern, kernels::Sdd
                           const Shape &resultShape, bool allowsTf32) {
   using kernels::TileSddmmKernels;
   DType dtype = problem.result.dtype;
-  Way way = chooseWay<TileSddmmKernels>(context, pattern,
-                                        kindOf(pattern, dtype, problem.shape, allowsTf32),
-                                        problem.rhs, problem.shape.copies == 1);
+  Way way = chooseWay<TileSddmmKernels>(
+      context, pattern, kindOf(pattern, problem.rhs, dtype, problem.shape, allowsTf32), problem.rhs,
+      problem.shape.copies == 1);
   if (way.isDense)
     return sampleDense(context, pattern, problem, allowsTf32)->reshaped(resultShape);
   if (!way.tiling)
