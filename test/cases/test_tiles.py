@@ -5,7 +5,7 @@ import pytest
 from ops.attention import weigh
 from ops.instance import Instance
 from ops.operands import uniform
-from ops.tiles import CHEAP_TILES, RECORDS, band, times_stored
+from ops.tiles import CHEAP_DENSE, CHEAP_TILES, RECORDS, band, times_stored
 from support.compare import assert_close, widen
 from support.jobs import Mode, Pack
 from support.values import DTYPES, Sparse
@@ -254,6 +254,17 @@ def test_the_samples_of_the_table_reach_the_tiles(sparse_run, device, name):
     assert any(not np.array_equal(a, b, equal_nan=True) for a, b in zip(*results, strict=True))
 
 
+LAYER = """
+!a = !sparse.csr<?x?xf32>
+!x = tensor<?x?xf32>
+func.func @main(%a: !a, %x: !x, %b: tensor<?xf32>) -> !x {
+  %y = sparse.matmul %a, %x : (!a, !x) -> !x
+  %z = sparse.add %y, %b : (!x, tensor<?xf32>) -> !x
+  %r = sparse.relu %z : !x
+  return %r : !x
+}"""
+
+
 @pytest.mark.parametrize(
     ("fill", "shape", "env"),
     [
@@ -264,22 +275,34 @@ def test_the_samples_of_the_table_reach_the_tiles(sparse_run, device, name):
     ids=["tiles_and_empty_rows", "slabs", "dense"],
 )
 def test_a_bias_and_a_relu_after_a_product(sparse_run, device, fill, shape, env):
-    text = """
-    !a = !sparse.csr<?x?xf32>
-    !x = tensor<?x?xf32>
-    func.func @main(%a: !a, %x: !x, %b: tensor<?xf32>) -> !x {
-      %y = sparse.matmul %a, %x : (!a, !x) -> !x
-      %z = sparse.add %y, %b : (!x, tensor<?xf32>) -> !x
-      %r = sparse.relu %z : !x
-      return %r : !x
-    }"""
     rng = np.random.default_rng(0)
     mask = fill(rng, shape[:2])
     a = Sparse.at(mask, rng.standard_normal(mask.shape, np.float32), "csr")
     x, b = rng.standard_normal(shape[1:], np.float32), rng.standard_normal(shape[2], np.float32)
     # In one of these columns `relu` hides the Inf from the first row.
     x[mask[0].argmax(), :2] = np.inf, -np.inf
-    [got] = sparse_run.evaluate(text, [a, x, b], [".npy"], env=POISON | env)
+    [got] = sparse_run.evaluate(LAYER, [a, x, b], [".npy"], env=POISON | env)
     with np.errstate(invalid="ignore"):
         wanted = np.maximum(times_stored(widen(a.to_dense()), mask, widen(x)) + b, 0)
     np.testing.assert_allclose(got, wanted, atol=1e-4)
+
+
+@pytest.mark.parametrize("element", ["f16", "bf16"])
+@pytest.mark.parametrize(
+    ("width", "env"),
+    [
+        *((width, {"SPARSE_DISABLE": "tiles"}) for width in (1, 7, 72)),
+        (72, CHEAP_TILES),
+        *((width, CHEAP_DENSE) for width in (72, 75)),
+    ],
+    ids=["vector", "narrow", "rows", "tiles", "two_of_four", "dense"],
+)
+def test_a_bias_is_added_to_the_rounded_product(sparse_run, device, element, width, env):
+    """The sums are exact in `f32`, and most are too large to be so in 16 bits."""
+    rng, dtype = np.random.default_rng(0), DTYPES[element]
+    mask = band(20, 300)(rng, (200, 700)) | (np.arange(200) == 9)[:, None]
+    a, x, b = (rng.integers(-40, 40, shape) for shape in (mask.shape, (700, width), width))
+    inputs = [Sparse.at(mask, a.astype(dtype), "csr"), x.astype(dtype), b.astype(dtype)]
+    [got] = sparse_run.evaluate(LAYER.replace("f32", element), inputs, [".npy"], env=POISON | env)
+    rounded = widen(((a * mask) @ x).astype(np.float32).astype(dtype))
+    np.testing.assert_array_equal(widen(got), widen(np.maximum(rounded + b, 0).astype(dtype)))

@@ -13,6 +13,20 @@ func.func @layer(%a: !csr, %x: !wide, %bias: tensor<8xf32>) -> !wide {
   return %y : !wide
 }
 
+!half = tensor<?x8xbf16>
+
+// CHECK-LABEL: @half_types
+// CHECK: plan.spmm {{.*}} {reduce = "sum", relu}
+// CHECK: plan.gemm
+// CHECK: plan.relu
+func.func @half_types(%a: !sparse.csr<?x?xbf16>, %x: !half, %w: tensor<8x8xbf16>) -> !half {
+  %h = sparse.matmul %a, %x : (!sparse.csr<?x?xbf16>, !half) -> !half
+  %y = sparse.relu %h : !half
+  %g = sparse.matmul %y, %w : (!half, tensor<8x8xbf16>) -> !half
+  %z = sparse.relu %g : !half
+  return %z : !half
+}
+
 // CHECK-LABEL: @product_is_needed
 // CHECK: plan.relu
 func.func @product_is_needed(%a: !csr, %x: !wide) -> (!wide, !wide) {

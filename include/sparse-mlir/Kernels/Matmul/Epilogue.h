@@ -4,7 +4,8 @@
 
 namespace sparse_mlir::kernels {
 
-/// What a product does to each element of its result before it rounds and stores it.
+/// What a product does to each element of its result before it stores it. It rounds as the separate
+/// ops would.
 struct Epilogue {
   /// Null, or one element for each position of the result's last dimension.
   const void *bias;
@@ -16,7 +17,7 @@ struct Epilogue {
   template <class T>
   SPARSE_INLINE T apply(Accumulator<T> value, int64_t position) const {
     if (bias)
-      value = Sum()(value, widen(static_cast<const T *>(bias)[position]));
+      value = Sum()(widen(narrow<T>(value)), widen(static_cast<const T *>(bias)[position]));
     if constexpr (!kIsComplex<T>)
       if (relu)
         value = Max()(value, Accumulator<T>{});

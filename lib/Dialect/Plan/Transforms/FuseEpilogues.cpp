@@ -45,11 +45,12 @@ private:
   /// The product that only `consumer` reads as `value`, if it ends in a sum.
   static Operation *openProduct(Value value, Operation *consumer) {
     Operation *product = value.getDefiningOp();
-    // A half type would be rounded once less than without the fold.
+    DType dtype = describe(value).dtype;
+    // A GPU leaves dense products of half types to cuBLAS, and would need a further pass anyway.
     bool isOpen = isa_and_nonnull<SpmmOp, GemmOp, GemmWithOp>(product) && value.hasOneUse() &&
                   product->getBlock() == consumer->getBlock() && !product->hasAttr("relu") &&
-                  !product->hasAttr("gates") &&
-                  (describe(value).dtype == DType::F32 || describe(value).dtype == DType::F64);
+                  !product->hasAttr("gates") && isFloat(dtype) &&
+                  (!isHalf(dtype) || isa<SpmmOp>(product));
     return isOpen ? product : nullptr;
   }
 

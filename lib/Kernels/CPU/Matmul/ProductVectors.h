@@ -7,11 +7,17 @@
 HWY_BEFORE_NAMESPACE();
 namespace sparse_mlir::kernels::cpu::HWY_NAMESPACE {
 
-/// `Epilogue::apply` on the lanes from `position` on, short of rounding them.
+/// `Epilogue::apply` on the lanes from `position` on, short of the last rounding.
 template <class T, class D>
 HWY_INLINE hn::Vec<D> applyEpilogue(D d, Epilogue epilogue, hn::Vec<D> values, int64_t position) {
-  if (epilogue.bias)
+  if (epilogue.bias) {
+    if constexpr (kIsHalf<T>) {
+      T rounded[hn::MaxLanes(D())];
+      storeNarrow(values, d, rounded);
+      values = loadWide(d, rounded);
+    }
     values = hn::Add(values, loadWide(d, static_cast<const T *>(epilogue.bias) + position));
+  }
   return epilogue.relu ? hn::IfThenZeroElse(hn::Lt(values, hn::Zero(d)), values) : values;
 }
 
