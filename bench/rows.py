@@ -155,6 +155,9 @@ def _tile_rows(device: str, graphs: list[str] | None) -> list[Row]:
     for mask in (tiles.window, tiles.blocks, tiles.documents):
         build = partial(tiles.attention, mask, element)
         rows.append(Row(f"tiles/attention_{mask.__name__}", build, "warm", gain(1), tokens))
+    if is_gpu:
+        halved = tuple(named or [f"{side}/2:4"])
+        rows.append(Row("tiles/two_of_four", pruned, "warm", gain(1), halved))
     for channels, ratio in ((64, 3), (256, 1.5)) if is_gpu else ():
         build = partial(convolution.conv, "conv_grad", channels, "f16")
         rows.append(Row(f"tiles/conv_{channels}", build, "cold", Target(ratio), ("scan20",)))
@@ -351,7 +354,10 @@ def all_rows(
     scans = tuple(name for name in graphs or () if name.startswith(("scan", "bunny")))
     scans = scans or _with_bunny(data, *on(("scan16",), ("scan20", "scan17")))
     rows.append(Row("unet", partial(unet.step, on(2, 8)), "cold", gain(on(1.5, 2)), scans))
-    uneven = on(("hubs17", "hollow17", "pruned1024"), ("hubs20", "hollow20", "pruned4096"))
+    uneven = on(
+        ("hubs17", "hollow17", "pruned1024", "shuffled50"),
+        ("hubs20", "hollow20", "pruned4096", "shuffled100"),
+    )
     rows += _selection_rows(large, ("4096x2048", "131072x64"))
     rows += [
         Row(f"{op.__name__}{kind}", op, "cold", Target(fastest=on(1.5, 3)), (points,))

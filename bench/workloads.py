@@ -91,6 +91,13 @@ def _mesh(workload: Workload, side: int) -> Matrix:
     return workload.from_keys((nodes, nodes), (row * nodes + column)[inside])
 
 
+def _shuffled(workload: Workload, side: int) -> Matrix:
+    """The mesh, with its nodes numbered at random."""
+    mesh = _mesh(workload, side)
+    rows, columns = workload.permutation(mesh.shape[0])[mesh.coordinates]
+    return workload.from_keys(mesh.shape, (rows * mesh.shape[0] + columns).sort().values)
+
+
 def _hubs(workload: Workload, scale: int) -> Matrix:
     """Eight full rows among rows of four random entries."""
     nodes = 1 << scale
@@ -122,7 +129,14 @@ def largest_graphs(edges: float) -> tuple[str, str]:
     return f"rmat{scale}", f"mesh{max(2, int((edges ** (1 / 3) + 2) / 3))}"
 
 
-GENERATORS = {"rmat": _rmat, "mesh": _mesh, "hubs": _hubs, "hollow": _hollow, "pruned": _pruned}
+GENERATORS = {
+    "rmat": _rmat,
+    "mesh": _mesh,
+    "shuffled": _shuffled,
+    "hubs": _hubs,
+    "hollow": _hollow,
+    "pruned": _pruned,
+}
 
 
 @functools.cache

@@ -91,6 +91,26 @@ def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, el
         np.testing.assert_allclose(got, want, rtol=tolerance, atol=tolerance * want.std())
 
 
+def test_a_graph_whose_nodes_are_numbered_at_random(sparse_run, device):
+    """From its fourth product on it goes by clusters. It has a hub, long rows and empty ones."""
+    if device == "cpu":
+        pytest.skip("only a GPU reorders rows")
+    rng, size = np.random.default_rng(0), 270_000
+    rows = np.r_[np.arange(size - 1000).repeat(7), np.arange(0, size, 900).repeat(50)]
+    columns = np.r_[rows // 100 * 100 + rng.integers(100, size=len(rows)), 0:size:40]
+    numbers = rng.permutation(size)
+    keys = np.unique(numbers[np.r_[rows, [7] * (size // 40)]] * size + numbers[columns])
+    coords = np.array(np.divmod(keys, size))
+    values, v, x = (
+        rng.integers(-9, 9, shape).astype(np.float32) for shape in (len(keys), size, (size, 64))
+    )
+    inputs = [Sparse(coords, values, (size, size)), v, x, x]
+    text = GRAPH.replace("ELEMENT", "f32")
+    _, ax, dots, _ = sparse_run.evaluate(text, inputs, [".npy"] * 4, "--benchmark=3")
+    np.testing.assert_array_equal(ax, scipy.sparse.csr_array((values, coords), (size, size)) @ x)
+    np.testing.assert_array_equal(dots[::7], (x[coords[0, ::7]] * x[coords[1, ::7]]).sum(1))
+
+
 @pytest.mark.parametrize("length", [3, 40])
 @pytest.mark.parametrize(("size", "reach"), [(900, 900), (150_000, 500), (150_000, 150_000)])
 def test_a_repeated_product_with_a_vector(sparse_run, device, size, reach, length):

@@ -1,6 +1,7 @@
 #include "sparse-mlir/Runtime/Plans/Schedule.h"
 
 #include "ViewPlan.h"
+#include "sparse-mlir/Kernels/Core/Clusters.h"
 #include "sparse-mlir/Runtime/Plans/Derived.h"
 
 namespace sparse_mlir::runtime {
@@ -24,9 +25,44 @@ kernels::ScheduleView scheduleOffsets(Context &context, const Structure &source,
   return view;
 }
 
+struct UseCount final : Plan {
+  int64_t bytes() const override { return 0; }
+
+  std::atomic<int64_t> uses = 0;
+};
+
+/// Whether what the entries gather overflows a GPU's cache, in rows that are worth moving.
+bool mayGainByClusters(const Pattern &pattern, int64_t gatheredBytes) {
+  constexpr int64_t kFewestRows = 1 << 18, kFewestInRow = 3, kNarrowest = 64, kCached = 48 << 20;
+  int64_t rows = pattern.rowCount();
+  return rows == pattern.columnCount() && rows >= kFewestRows &&
+         pattern.nnz() >= kFewestInRow * rows && pattern.indexType() == DType::I32 &&
+         gatheredBytes >= std::max(kNarrowest, kCached / rows);
+}
+
+/// The rows by clusters. Null if they are well ordered as they are, or form no clusters.
+kernels::Array clusteredRows(Context &context, const Pattern &pattern) {
+  Ref<Tensor> order = derived(context, {"clustered rows", &pattern}, [&] {
+    constexpr double kWellOrdered = 0.3, kLeastGain = 0.25;
+    const auto &family = context.kernels<kernels::ClusterKernels>();
+    kernels::PatternView view = pattern.withOffsets(context);
+    if (double before = family.shareNearDiagonal(context.stream(), view, {});
+        before < kWellOrdered) {
+      Ref<Tensor> labels = context.allocate(DType::I32, {view.rowCount});
+      family.label(context.stream(), view, labels->array().as<int32_t>());
+      Ref<Grouping> clusters = groupByKey(context, *labels, view.rowCount);
+      if (family.shareNearDiagonal(context.stream(), view, clusters->view().order) >
+          before + kLeastGain)
+        return clusters->order;
+    }
+    return context.allocate(DType::I32, {0});
+  });
+  return order->elements() > 0 ? order->array() : kernels::Array();
+}
+
 kernels::PieceList listPieces(Context &context, const Pattern &pattern,
                               const kernels::ScheduleView &schedule, bool sorts,
-                              PlanArrays &arrays) {
+                              kernels::Array rowOrder, PlanArrays &arrays) {
   using kernels::PieceKernels;
   const auto &family = context.kernels<PieceKernels>();
   int64_t count = schedule.tileCount + schedule.segmentCount;
@@ -36,7 +72,7 @@ kernels::PieceList listPieces(Context &context, const Pattern &pattern,
     constexpr int64_t kKeyCount = int64_t{PieceKernels::kClassCount} * PieceKernels::kKeysPerClass;
     Ref<Tensor> keys = context.allocate(DType::I32, {count});
     family.classify(context.stream(), schedule, pattern.columns(context)->array(),
-                    pattern.columnCount(), keys->array().as<int32_t>());
+                    pattern.columnCount(), rowOrder, keys->array().as<int32_t>());
     byClass = groupByKey(context, *keys, kKeyCount);
     std::vector<int64_t> hostOffsets(kKeyCount + 1);
     byClass->offsets->download(context, hostOffsets.data());
@@ -45,8 +81,8 @@ kernels::PieceList listPieces(Context &context, const Pattern &pattern,
     count = offsets[kKeyCount - PieceKernels::kKeysPerClass];
   }
   auto *pieces = arrays.allocate<kernels::Piece>(context, count);
-  family.list(context.stream(), schedule, byClass ? byClass->view().order : kernels::Array(), count,
-              pieces);
+  family.list(context.stream(), schedule, rowOrder,
+              byClass ? byClass->view().order : kernels::Array(), count, pieces);
   return {pieces, count, leadingCount};
 }
 
@@ -60,17 +96,30 @@ kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int
   return scheduleOffsets(context, grouping, grouping.offsets, grouping.memberCount, tileSize);
 }
 
+bool isUsedOften(Context &context, const PlanKey &key) {
+  constexpr int64_t kUsesWithout = 3;
+  auto count = context.plans().get<UseCount>(key, make<UseCount>);
+  if (!context.isCaptured())
+    ++count->uses;
+  return count->uses > kUsesWithout;
+}
+
 kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
-                            const kernels::ScheduleView &schedule, Effort effort) {
+                            const kernels::ScheduleView &schedule, int64_t gatheredBytes,
+                            Effort effort) {
   // A device runs this many pieces all at once, so their order matters only if they are long.
   constexpr int64_t kUnsortedPieces = 1 << 15;
   constexpr int64_t kUnsortedEntries = 1 << 20;
   bool sorts =
       effort == Effort::Thorough && (schedule.tileCount + schedule.segmentCount > kUnsortedPieces ||
                                      schedule.entryCount > kUnsortedEntries);
-  PlanKey key{"pieces", &pattern, nullptr, {schedule.tileSize, sorts}};
+  kernels::Array rowOrder;
+  if (sorts && mayGainByClusters(pattern, gatheredBytes) &&
+      isUsedOften(context, {"wide gathers", &pattern}))
+    rowOrder = clusteredRows(context, pattern);
+  PlanKey key{"pieces", &pattern, nullptr, {schedule.tileSize, sorts, rowOrder.data != nullptr}};
   return cachedView<kernels::PieceList>(context, key, [&](PlanArrays &arrays) {
-    return listPieces(context, pattern, schedule, sorts, arrays);
+    return listPieces(context, pattern, schedule, sorts, rowOrder, arrays);
   });
 }
 

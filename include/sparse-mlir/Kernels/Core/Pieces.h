@@ -52,7 +52,8 @@ struct PieceList {
 };
 
 /// The list is made by sorting `tileCount + segmentCount` candidates: one for each tile, used if
-/// that starts with a chunk, and then one for each row, used unless that is cut.
+/// that starts with a chunk, and then one for each row, used unless that is cut. The rows come in
+/// `rowOrder`, unless that is null.
 struct PieceKernels : KernelFamily {
   static constexpr const char *kName = "pieces";
   /// The bins. The first holds the first chunks of long rows, and the last the unused candidates.
@@ -64,10 +65,10 @@ struct PieceKernels : KernelFamily {
 
   /// Gives each candidate its key to sort by.
   virtual void classify(Stream &stream, const ScheduleView &schedule, Array columns,
-                        int64_t columnCount, int32_t *keys) const = 0;
+                        int64_t columnCount, Array rowOrder, int32_t *keys) const = 0;
   /// Writes the first `count` candidates of `order`, which is null for 0, 1, 2, ...
-  virtual void list(Stream &stream, const ScheduleView &schedule, Array order, int64_t count,
-                    Piece *pieces) const = 0;
+  virtual void list(Stream &stream, const ScheduleView &schedule, Array rowOrder, Array order,
+                    int64_t count, Piece *pieces) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

@@ -6,6 +6,7 @@
 #include "sparse-mlir/Kernels/Core/Pieces.h"
 #include "sparse-mlir/Kernels/Core/Schedule.h"
 #include "sparse-mlir/Runtime/Core/Pattern.h"
+#include "sparse-mlir/Runtime/Core/PlanCache.h"
 #include "sparse-mlir/Runtime/Plans/Grouping.h"
 
 namespace sparse_mlir::runtime {
@@ -19,9 +20,13 @@ kernels::ScheduleView scheduleOf(Context &context, const Grouping &grouping, int
 /// `Thorough` one makes each use faster. Both give the same bits.
 enum class Effort : uint8_t { Quick, Thorough };
 
-/// These refine a schedule of `pattern`'s rows.
+/// Counts a use, and says whether it is the fourth or a later one. A better plan costs about what
+/// it would have saved in the first three. A capture cannot wait for one to be made.
+bool isUsedOften(Context &context, const PlanKey &key);
+
+/// These refine a schedule of `pattern`'s rows. Each entry gathers `gatheredBytes`.
 kernels::PieceList piecesOf(Context &context, const Pattern &pattern,
-                            const kernels::ScheduleView &schedule,
+                            const kernels::ScheduleView &schedule, int64_t gatheredBytes,
                             Effort effort = Effort::Thorough);
 kernels::CutRows cutRowsOf(Context &context, const Pattern &pattern,
                            const kernels::ScheduleView &schedule, Effort effort = Effort::Thorough);

@@ -68,6 +68,14 @@ __device__ __forceinline__ const T *inRegisters(const T *address) {
   return reinterpret_cast<const T *>(bits);
 }
 
+/// The same for a number, which would otherwise keep all that it is made of.
+template <std::integral Integer>
+__device__ __forceinline__ Integer inRegisters(Integer number) {
+  if constexpr (sizeof(Integer) == 4)
+    asm volatile("" : "+r"(number));
+  return number;
+}
+
 /// `first`, moved down by `row` rows of a matrix. In bytes it takes half the instructions.
 template <class T, class Index>
 __device__ __forceinline__ const T *rowAddress(const T *first, Index row, Index rowBytes) {

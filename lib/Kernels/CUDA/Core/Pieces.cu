@@ -5,7 +5,7 @@
 namespace sparse_mlir::kernels::cuda {
 namespace {
 
-__device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
+__device__ Piece candidate(const ScheduleView &schedule, IndexArray rowOrder, int64_t index) {
   if (index < schedule.tileCount) {
     Tile tile = schedule.tile(index);
     if (!tile.startsWithChunk)
@@ -14,6 +14,7 @@ __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
                  min(schedule.offset(tile.firstSegment + 1), tile.endEntry));
   }
   int64_t row = index - schedule.tileCount;
+  row = rowOrder ? rowOrder[row] : row;
   int64_t first = schedule.offset(row);
   int64_t end = schedule.offset(row + 1);
   // A row is cut if two tiles begin within its steps.
@@ -26,38 +27,40 @@ __device__ Piece candidate(const ScheduleView &schedule, int64_t index) {
 /// Lengths are binned by powers of two. Finer bins would separate the adjacent rows of a mesh,
 /// which gather the same data.
 __global__ void classifyCandidates(ScheduleView schedule, IndexArray columns, int64_t columnsPerKey,
-                                   int32_t *keys) {
+                                   IndexArray rowOrder, int32_t *keys) {
   constexpr int kLongPiece = 32;
   constexpr int kUnused = PieceKernels::kClassCount - 1;
   int64_t index = threadIndex();
   if (index >= schedule.tileCount + schedule.segmentCount)
     return;
-  Piece piece = candidate(schedule, index);
+  Piece piece = candidate(schedule, rowOrder, index);
   int doublings = 32 - __clz(max(piece.length() - 1, 0) / 4);
   int pieceClass = max(kUnused - 1 - doublings, 1);
   if (piece.kind() == Piece::Unused)
     pieceClass = kUnused;
   else if (piece.kind() == Piece::Chunk && !schedule.continuesSegment(index))
     pieceClass = 0;
-  int64_t place = piece.length() > kLongPiece ? columns[piece.firstEntry()] / columnsPerKey : 0;
+  bool keepsOrder = piece.length() <= kLongPiece || (rowOrder && piece.kind() == Piece::Row);
+  int64_t place = keepsOrder ? 0 : columns[piece.firstEntry()] / columnsPerKey;
   keys[index] = pieceClass * PieceKernels::kKeysPerClass + place;
 }
 
-__global__ void listCandidates(ScheduleView schedule, Array order, int64_t count, Piece *pieces) {
+__global__ void listCandidates(ScheduleView schedule, IndexArray rowOrder, Array order,
+                               int64_t count, Piece *pieces) {
   if (int64_t index = threadIndex(); index < count)
-    pieces[index] = candidate(schedule, order.data ? IndexArray{order}[index] : index);
+    pieces[index] = candidate(schedule, rowOrder, order.data ? IndexArray{order}[index] : index);
 }
 
 struct Kernels final : PieceKernels {
   void classify(Stream &stream, const ScheduleView &schedule, Array columns, int64_t columnCount,
-                int32_t *keys) const override {
+                Array rowOrder, int32_t *keys) const override {
     launch(stream, classifyCandidates, threads(schedule.tileCount + schedule.segmentCount),
-           schedule, {columns}, columnCount / kKeysPerClass + 1, keys);
+           schedule, {columns}, columnCount / kKeysPerClass + 1, {rowOrder}, keys);
   }
 
-  void list(Stream &stream, const ScheduleView &schedule, Array order, int64_t count,
-            Piece *pieces) const override {
-    launch(stream, listCandidates, threads(count), schedule, order, count, pieces);
+  void list(Stream &stream, const ScheduleView &schedule, Array rowOrder, Array order,
+            int64_t count, Piece *pieces) const override {
+    launch(stream, listCandidates, threads(count), schedule, {rowOrder}, order, count, pieces);
   }
 };
 

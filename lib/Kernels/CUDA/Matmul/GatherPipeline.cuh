@@ -9,24 +9,35 @@
 namespace sparse_mlir::kernels::cuda {
 
 /// `kLineLanes` lanes take a piece in batches of as many entries. Each loads one entry's column,
-/// and shuffles it to the others. The pattern has 32-bit indices. The whole warp makes every call.
+/// and shuffles its row's offset to the others. The pattern has 32-bit indices. The whole warp
+/// makes every call.
 struct GatherPipeline {
+  using Word = detail::Word<16>;
+
+  /// It counts the packs of the dense operand in 32 bits.
+  static bool reaches(int64_t rows, int64_t rowBytes) {
+    return rows <= UINT32_MAX / ceilDiv(rowBytes, sizeof(Word));
+  }
+
   const PatternView &pattern;
+  /// This lane's first pack in row 0, and the packs in a row.
+  const Word *dense;
+  unsigned rowPacks;
   /// This lane's entry in the current batch, and how many the piece has from that batch on.
   int entry, left;
   int lane = threadIdx.x % kLineLanes;
-  int column = columnAfter(0), nextColumn = columnAfter(kLineLanes);
+  unsigned offset = columnAfter(0) * rowPacks, nextOffset = columnAfter(kLineLanes) * rowPacks;
 
-  /// `load(row, column, isInPiece)` starts to gather a `Row`. `body(forEachRow)` runs for each
+  /// `load(row, from, isInPiece)` starts to gather a `Row`. `body(forEachRow)` runs for each
   /// batch, and must call `forEachRow(use)` once. That calls `use(step, row)` for each of the
-  /// batch's entries, even past the end of the piece.
+  /// batch's entries, and maybe past the end of the piece.
   template <class Row, int kInFlight, class Load, class Body>
   __device__ __forceinline__ void run(const Load &load, const Body &body) {
     Row rows[kInFlight] = {};
     auto gather = [&](int step) {
-      int source =
-          shuffleFrom(step < kLineLanes ? column : nextColumn, step % kLineLanes, kLineLanes);
-      load(rows[step % kInFlight], source, step < left);
+      unsigned source =
+          shuffleFrom(step < kLineLanes ? offset : nextOffset, step % kLineLanes, kLineLanes);
+      load(rows[step % kInFlight], dense + source, step < left);
     };
 #pragma unroll
     for (int step = 0; step < kInFlight; ++step)
@@ -37,13 +48,15 @@ struct GatherPipeline {
       body([&](const auto &use) {
 #pragma unroll
         for (int step = 0; step < kLineLanes; ++step) {
+          if (step == kLineLanes / 2 && !warpAny(left > step))
+            break;
           use(step, rows[step % kInFlight]);
           // Each gather starts as soon as its registers are free.
           gather(step + kInFlight);
         }
       });
-      column = nextColumn;
-      nextColumn = laterColumn;
+      offset = nextOffset;
+      nextOffset = laterColumn * rowPacks;
     }
   }
 

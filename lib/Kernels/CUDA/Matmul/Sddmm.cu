@@ -166,7 +166,8 @@ struct Kernels final : SddmmKernels {
            pattern.nnz >= kFewestEntries && pattern.nnz / kFewestPerRow >= pattern.rowCount &&
            problem.shape.copies == 1 && problem.rhs.rowsPerMember == 0 &&
            problem.shape.heads <= kMostHeads && bytes % kPackBytes == 0 &&
-           bytes / kPackBytes >= fewestPacks && bytes / kPackBytes <= 2 * kWarpSize;
+           bytes / kPackBytes >= fewestPacks && bytes / kPackBytes <= 2 * kWarpSize &&
+           GatherPipeline::reaches(pattern.columnCount, problem.shape.heads * bytes);
   }
 
   void multiply(Stream &stream, const SddmmProblem &given) const override {

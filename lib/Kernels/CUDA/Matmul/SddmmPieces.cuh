@@ -36,7 +36,6 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
   int64_t row = piece.kind() == Piece::Chunk ? problem.cuts[piece.owner()].segment : piece.owner();
   int left = piece.length();
   int features = problem.shape.features;
-  int rowBytes = problem.shape.width() * sizeof(T);
   int lane = threadIdx.x % kLineLanes;
   int feature = (lane + (threadIdx.x - lane) * Packs) * kWidth;
   int position = blockIdx.y * features + feature;
@@ -50,16 +49,18 @@ __global__ void __launch_bounds__(kBlockSize, sizeof(T) == 4 ? 4 : 3)
       own[pack] = widenPack(
           loadPackOnce<kWidth>(problem.lhsRow<T>(0, row) + position + pack * kLineLanes * kWidth));
 
-  using Row = detail::Word<16>[Packs];
-  GatherPipeline pipeline{problem.pattern, static_cast<int>(piece.firstEntry() + lane), left};
-  const T *rhs = inRegisters(problem.rhsRow<T>(0, 0) + position);
-  auto load = [&](Row &gathered, int column, bool isInPiece) {
-    const T *from = rowAddress(rhs, column, rowBytes);
+  using Word = GatherPipeline::Word;
+  using Row = Word[Packs];
+  GatherPipeline pipeline{
+      problem.pattern,
+      inRegisters(reinterpret_cast<const Word *>(problem.rhsRow<T>(0, 0) + position)),
+      static_cast<unsigned>(problem.shape.width()) / kWidth,
+      static_cast<int>(piece.firstEntry() + lane), left};
+  auto load = [&](Row &gathered, const Word *from, bool isInPiece) {
 #pragma unroll
     for (int pack = 0; pack < Packs; ++pack)
       if (isInPiece && exists(pack))
-        gathered[pack] =
-            __ldg(reinterpret_cast<const detail::Word<16> *>(from) + pack * kLineLanes);
+        gathered[pack] = __ldg(from + pack * kLineLanes);
   };
   auto multiplyBatch = [&](const auto &forEachRow) {
     A sums[kLineLanes] = {};

@@ -19,57 +19,80 @@ SPARSE_INLINE int lanesToCombine(const RowShape &shape, const CutRows &list) {
   return lanes;
 }
 
-SPARSE_INLINE int64_t threadsToCombine(const RowShape &shape, const CutRows &list) {
-  return roundUp(shape.copies * list.count * shape.width() * lanesToCombine(shape, list),
+SPARSE_INLINE int64_t threadsToCombine(const RowShape &shape, const CutRows &list, int packWidth) {
+  return roundUp(shape.copies * list.count * (shape.width() / packWidth) *
+                     lanesToCombine(shape, list),
                  kWarpSize);
 }
 
 /// The whole warp calls it.
-template <class T>
-__device__ __forceinline__ void combineElement(const SpmmProblem &problem, const CutRows &list,
-                                               int64_t element, int lanes,
-                                               const ChunkResults<Accumulator<T>> &chunks) {
+template <class T, int Width>
+__device__ __forceinline__ void combinePack(const SpmmProblem &problem, const CutRows &list,
+                                            int64_t number, int lanes,
+                                            const ChunkResults<Accumulator<T>> &chunks) {
   using A = Accumulator<T>;
-  int64_t number = element / problem.shape.width();
-  int64_t position = element - number * problem.shape.width();
+  int64_t position = takeDigit(number, problem.shape.width() / Width) * Width;
   int64_t copy = number < list.count ? 0 : number / list.count;
   auto [row, length, tile, count] =
       copy < problem.shape.copies ? list.rows[number - copy * list.count] : CutRow{};
 
   // The kernel is bound by latency, so loads go in batches.
-  constexpr int kBatch = 64 / std::max<int>(sizeof(A), 4);
+  constexpr int kBatch = Width > 1 ? 8 : 64 / std::max<int>(sizeof(A), 4);
   auto combineTwo = [&](A a, A b) { return combine(problem.reduction, a, b); };
-  const A identity = identityOf<A>(problem.reduction);
-  A combined = identity;
-  Total<A> total{};
+  Pack<A, Width> identity;
+  for (A &lane : identity.lanes)
+    lane = identityOf<A>(problem.reduction);
+  Pack<A, Width> combined = identity;
+  Total<A> totals[Width] = {};
   for (int64_t first = threadIdx.x % lanes; first < count; first += kBatch * lanes) {
     const A *next = chunks.of(copy, tile + first) + position;
-    A batch[kBatch];
+    Pack<A, Width> batch[kBatch];
 #pragma unroll
     for (int step = 0; step < kBatch; ++step, next += lanes * chunks.width)
-      batch[step] = first + step * lanes < count ? *next : identity;
-    if (adds(problem.reduction))
-      total.add(sumInRuns<A>(kBatch, [&](int64_t step) { return batch[step]; }));
-    else
-      for (A partial : batch)
-        combined = combineTwo(combined, partial);
+      batch[step] = first + step * lanes < count ? loadPack<Width>(next) : identity;
+#pragma unroll
+    for (int k = 0; k < Width; ++k)
+      if (adds(problem.reduction))
+        totals[k].add(sumInRuns<A>(kBatch, [&](int64_t step) { return batch[step][k]; }));
+      else
+        for (const auto &partial : batch)
+          combined[k] = combineTwo(combined[k], partial[k]);
   }
-  combined = warpReduce(adds(problem.reduction) ? total.value() : combined, combineTwo, lanes);
-  if (count > 0 && threadIdx.x % lanes == 0)
-    problem.resultRow<T>(copy, row)[position] =
-        problem.finish<T>(combined, length, position % problem.shape.features);
+#pragma unroll
+  for (int k = 0; k < Width; ++k)
+    combined[k] =
+        warpReduce(adds(problem.reduction) ? totals[k].value() : combined[k], combineTwo, lanes);
+  if (count == 0 || threadIdx.x % lanes != 0)
+    return;
+  int64_t feature = position % problem.shape.features;
+  Pack<T, Width> finished;
+#pragma unroll
+  for (int k = 0; k < Width; ++k)
+    finished[k] = problem.finish<T>(combined[k], length, feature + k);
+  storePack(problem.resultRow<T>(copy, row) + position, finished);
 }
 
 /// Finishes the rows that were cut.
-template <class T>
+template <class T, int Width>
 __global__ void combineChunks(const __grid_constant__ SpmmProblem problem, CutRows list,
                               ChunkResults<Accumulator<T>> chunks) {
   if (list.unread)
     list = {list.rows, list.unread->rows, list.unread->mostChunks};
   int lanes = lanesToCombine(problem.shape, list);
-  int64_t end = threadsToCombine(problem.shape, list);
+  int64_t end = threadsToCombine(problem.shape, list, Width);
   for (int64_t thread = threadIndex(); thread < end; thread += int64_t{gridDim.x} * blockDim.x)
-    combineElement<T>(problem, list, thread / lanes, lanes, chunks);
+    combinePack<T, Width>(problem, list, thread >> (__ffs(lanes) - 1), lanes, chunks);
+}
+
+template <class T, int Width = kIsFloat<T> ? kPackWidth<Accumulator<T>> : 1>
+void launchCombining(Stream &stream, const SpmmProblem &problem, const CutRows &cut,
+                     ChunkResults<Accumulator<T>> chunks) {
+  if constexpr (Width > 1)
+    if (problem.shape.features % Width != 0)
+      return launchCombining<T, 1>(stream, problem, cut, chunks);
+  int64_t count = threadsToCombine(problem.shape, cut, Width);
+  launch(stream, combineChunks<T, Width>,
+         cut.unread ? residentThreads(stream, count) : threads(count), problem, cut, chunks);
 }
 
 template <class T, int Width, int Packs, class Index, bool kAdds, bool kIsPipelined = false>
@@ -108,9 +131,12 @@ auto pieceLauncher(const SpmmProblem &problem, int64_t features) {
   auto fits = [&](int width) { return isNarrow(problem) && features % width == 0; };
   if constexpr (kIsFloat<T>) {
     if constexpr (!kIsHalf<T>) {
-      if (adds(problem.reduction) && fits(2 * kLineLanes * kPackWidth<T>))
+      bool isPipelined = adds(problem.reduction) &&
+                         GatherPipeline::reaches(problem.pattern.columnCount,
+                                                 problem.shape.heads * features * sizeof(T));
+      if (isPipelined && fits(2 * kLineLanes * kPackWidth<T>))
         return launchPieces<T, kPackWidth<T>, 2, int32_t, true, true>;
-      if (adds(problem.reduction) && fits(kLineLanes * kPackWidth<T>))
+      if (isPipelined && fits(kLineLanes * kPackWidth<T>))
         return launchPieces<T, kPackWidth<T>, 1, int32_t, true, true>;
     }
     if (adds(problem.reduction) && fits(kPackWidth<T>))
@@ -156,9 +182,7 @@ void multiplyInChunks(Stream &stream, const SpmmProblem &problem, const SpmmWork
     multiplyVector(stream, problem, work, chunks.data);
   else
     multiplyPieces<T>(stream, problem, work, padded, chunks);
-  int64_t count = threadsToCombine(problem.shape, cut);
-  launch(stream, combineChunks<T>, cut.unread ? residentThreads(stream, count) : threads(count),
-         problem, cut, chunks);
+  launchCombining<T>(stream, problem, cut, chunks);
 }
 
 struct Kernels final : SpmmKernels {

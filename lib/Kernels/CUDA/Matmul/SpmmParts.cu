@@ -79,7 +79,8 @@ int elementsPerLane(const SpmmProblem &problem) {
   constexpr int64_t kManyProducts = 1 << 22;
   constexpr int kPack = kPackWidth<float>;
   if (problem.shape.features % (2 * kLineLanes * kPack) == 0 &&
-      problem.pattern.nnz * problem.shape.width() >= kManyProducts)
+      problem.pattern.nnz * problem.shape.width() >= kManyProducts &&
+      GatherPipeline::reaches(problem.pattern.columnCount, problem.shape.width() * sizeof(float)))
     return 2 * kPack;
   return problem.shape.features % kPack == 0 ? kPack : 1;
 }

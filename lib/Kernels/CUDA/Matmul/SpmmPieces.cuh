@@ -98,10 +98,11 @@ __device__ __forceinline__ void addRuns(Lane &lane, const SpmmProblem &problem, 
 template <class T, class Lane>
 __device__ __forceinline__ void addPipelined(Lane &lane, const SpmmProblem &problem, int first,
                                              int end, int head, const T *dense, int rowBytes) {
-  dense = inRegisters(dense);
+  using Word = GatherPipeline::Word;
   const T *values = static_cast<const T *>(problem.values.data) + head;
-  GatherPipeline pipeline{problem.pattern, first + static_cast<int>(threadIdx.x % kLineLanes),
-                          end - first};
+  GatherPipeline pipeline{problem.pattern, inRegisters(reinterpret_cast<const Word *>(dense)),
+                          rowBytes / unsigned{sizeof(Word)},
+                          first + static_cast<int>(threadIdx.x % kLineLanes), end - first};
   auto valueAfter = [&](int distance) {
     int stride = static_cast<int>(problem.shape.heads) * int{sizeof(T)};
     return pipeline.hasEntryAfter(distance) ? *rowAddress(values, pipeline.entry + distance, stride)
@@ -116,9 +117,9 @@ __device__ __forceinline__ void addPipelined(Lane &lane, const SpmmProblem &prob
     });
     value = nextValue;
   };
-  auto load = [&](typename Lane::Gathered &row, int column, bool isInPiece) {
+  auto load = [&](typename Lane::Gathered &row, const Word *from, bool isInPiece) {
     if (isInPiece)
-      row = Lane::gather(rowAddress(dense, column, rowBytes));
+      row = Lane::gather(reinterpret_cast<const T *>(from));
   };
   pipeline.run<typename Lane::Gathered, 4 / Lane::kPacks>(load, addBatch);
 }
@@ -195,29 +196,30 @@ __global__ void __launch_bounds__(kThreads, kIsPipelined && sizeof(T) == 4 ? 5 :
   Index head = headOf(problem, position);
   Lane lane(kAdds ? RowReduction::Sum : problem.reduction);
   Index first = piece.firstEntry();
+  // The loop leaves few registers for what must outlast it.
+  auto owner = inRegisters(static_cast<Index>(row));
+  int length = inRegisters(piece.kind() == Piece::Chunk ? -1 : piece.length());
   if constexpr (kIsPipelined)
     addPipelined(lane, problem, first, first + piece.length(), head, dense + position, rowBytes);
   else
     addEntries<Index>(lane, problem, first, first + piece.length(), head, dense + position,
                       rowBytes);
 
-  // Reading it again frees registers that the loop needs.
-  piece = *inRegisters(list.pieces + index);
-  row = piece.owner();
+  row = owner;
   auto width = static_cast<Index>(problem.shape.width());
 #pragma unroll
   for (int pack = 0; pack < Packs; ++pack, position += kLineLanes * Width) {
     auto combined = lane.combined[pack];
     T *result = problem.resultRow<T>(copy, row) + position;
-    if (piece.kind() == Piece::Chunk) {
+    if (length < 0) {
       *reinterpret_cast<decltype(combined) *>(chunks.of(copy, row) + position) = combined;
     } else if (Width == 1 || width == chunks.width) {
-      streamPack(result, finishPack<T>(problem, combined, piece.length(), position, head));
+      streamPack(result, finishPack<T>(problem, combined, length, position, head));
     } else {
 #pragma unroll
       for (int k = 0; k < Width; ++k)
         if (position + k < width)
-          result[k] = problem.finish<T>(combined[k], piece.length(), position + k);
+          result[k] = problem.finish<T>(combined[k], length, position + k);
     }
   }
 }

@@ -82,7 +82,9 @@ void Sweeps::runByRows(SweepKind kind, Gradients gradients) const {
   sweep.kind = kind;
   sweep.schedule = scheduleOf(context_, pattern, needs.tileSize);
   if (needs.pieces)
-    sweep.pieces = piecesOf(context_, pattern, sweep.schedule);
+    sweep.pieces = piecesOf(context_, pattern, sweep.schedule,
+                            problem.heads * (problem.keyFeatures + problem.valueFeatures) *
+                                sizeOf(problem.dtype));
   sweep.columns = pattern.columns(context_)->array();
   sweep.order = order;
   sweep.memberRows = pattern.shape()[pattern.rank() - 2];

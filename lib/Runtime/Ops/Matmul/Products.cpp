@@ -37,22 +37,6 @@ const uint8_t *bandsOf(Context &context, const Pattern &pattern) {
   return bands->elements() > 0 ? bands->array().as<uint8_t>() : nullptr;
 }
 
-struct UseCount final : Plan {
-  int64_t bytes() const override { return 0; }
-
-  std::atomic<int64_t> uses = 0;
-};
-
-/// Counts a use, and says whether it is the fourth or a later one. A better plan costs about what
-/// it would have saved in the first three. A capture cannot wait for one to be made.
-bool isUsedOften(Context &context, const PlanKey &key) {
-  constexpr int64_t kUsesWithout = 3;
-  auto count = context.plans().get<UseCount>(key, make<UseCount>);
-  if (!context.isCaptured())
-    ++count->uses;
-  return count->uses > kUsesWithout;
-}
-
 /// For a product of `pattern` with dense rows of this shape, by plans of this `grain`.
 Effort effortFor(Context &context, const Pattern &pattern, const kernels::RowShape &shape,
                  int64_t grain) {
@@ -99,8 +83,9 @@ ColumnCodes codesOf(Context &context, const Pattern &pattern, const kernels::Sch
 }
 
 /// The plans that the device asks for. All are cached, and valid until the current op ends.
-kernels::SpmmWork workFor(Context &context, const Pattern &pattern, const kernels::RowShape &shape,
-                          const kernels::SpmmNeeds &needs) {
+kernels::SpmmWork workFor(Context &context, const Pattern &pattern,
+                          const kernels::SpmmProblem &problem, const kernels::SpmmNeeds &needs) {
+  const kernels::RowShape &shape = problem.shape;
   kernels::SpmmWork work{};
   work.rowLengthBound = pattern.rowLengthBound();
   if (needs.partLength > 0) {
@@ -112,7 +97,8 @@ kernels::SpmmWork workFor(Context &context, const Pattern &pattern, const kernel
   Effort effort = needs.pieces || needs.cutRows ? effortFor(context, pattern, shape, needs.tileSize)
                                                 : Effort::Quick;
   if (needs.pieces)
-    work.pieces = piecesOf(context, pattern, work.schedule, effort);
+    work.pieces = piecesOf(context, pattern, work.schedule,
+                           shape.width() * sizeOf(problem.values.dtype), effort);
   if (needs.bands)
     work.bands = bandsOf(context, pattern);
   if (needs.cutRows)
@@ -152,7 +138,7 @@ kernels::Epilogue epilogueOf(Context &context, const Tensor *bias, bool relu,
 void multiplyRows(Context &context, const Pattern &pattern, const kernels::SpmmProblem &problem) {
   const auto &family = context.kernels<kernels::SpmmKernels>();
   family.multiply(context.stream(), problem,
-                  workFor(context, pattern, problem.shape, family.needs(problem)));
+                  workFor(context, pattern, problem, family.needs(problem)));
 }
 
 void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem problem) {
@@ -165,8 +151,9 @@ void sampleRows(Context &context, const Pattern &pattern, kernels::SddmmProblem 
                      pattern.columns(context)->array()};
   if (family.needsPieces(problem)) {
     auto schedule = scheduleOf(context, pattern, kernels::tileSizeForPieces(pattern.nnz()));
-    problem.pieces = piecesOf(context, pattern, schedule,
-                              effortFor(context, pattern, problem.shape, schedule.tileSize));
+    problem.pieces =
+        piecesOf(context, pattern, schedule, problem.shape.width() * sizeOf(problem.result.dtype),
+                 effortFor(context, pattern, problem.shape, schedule.tileSize));
     problem.cuts = schedule.cuts;
   } else {
     problem.pattern = pattern.withRows(context);
