@@ -199,6 +199,9 @@ WRITTEN_OUT = [
         FLOATS,
         [
             Sample(sparse(300, 500, fill=two_of_four), dense(500, 264)),
+            # In rows of whole packs, such values are read where they are.
+            Sample(sparse(300, 272, fill=two_of_four), dense(272, 40)),
+            Sample(sparse(2, 75, 144, fill=two_of_four), dense(2, 144, 40)),
             *(Sample(SCATTERED, dense(203, width)) for width in (8, 72, 75)),
             Sample(sparse(140, 520, fill=with_scattered_rows(blocks(32, 32, 0.3))), dense(520, 64)),
             Sample(sparse(260, 60, fill=uniform(0.4)), dense(60, 256)),

@@ -233,31 +233,38 @@ const kernels::SelectionWord *storedPositions(Context &context, const Pattern &p
   return words->array().as<SelectionWord>();
 }
 
-std::optional<kernels::Surplus> findSurplus(Context &context, const Pattern &pattern,
-                                            const kernels::ProductKind &kind, double limit) {
+std::optional<kernels::TwoOfFourPlan> findTwoOfFour(Context &context, const Pattern &pattern,
+                                                    const kernels::ProductKind &kind,
+                                                    double limit) {
   using Counted = ViewPlan<kernels::Surplus>;
-  const auto *family = context.optionalKernels<kernels::TwoOfFourKernels>();
-  if (!family || family->cost(kind, {}) >= limit)
+  const auto *product = context.optionalKernels<kernels::TwoOfFourKernels>();
+  if (!product || product->cost(kind, {}) >= limit)
     return {};
+  const auto &family = context.kernels<kernels::TwoOfFourPlanKernels>();
   kernels::PatternView view = pattern.withOffsets(context);
-  const Counted *counted =
-      cachedUnlessCaptured<Counted>(context, {"surplus counts", &pattern}, [&] {
-        auto made = make<Counted>();
-        made->view.offsets = made->allocate<int32_t>(context, view.rowCount + 1);
-        made->view.counts = family->countSurplus(
-            context.stream(), view, storedPositions(context, pattern), made->view.offsets);
-        return made;
-      });
-  if (!counted || family->cost(kind, counted->view.counts) >= limit)
+  const kernels::SelectionWord *stored = storedPositions(context, pattern);
+  const Counted *counted = cachedUnlessCaptured<Counted>(context, {"surplus", &pattern}, [&] {
+    auto made = make<Counted>();
+    made->view.offsets = made->allocate<int32_t>(context, view.rowCount + 1);
+    made->view.counts = family.countSurplus(context.stream(), view, stored, made->view.offsets);
+    return made;
+  });
+  if (!counted || product->cost(kind, counted->view.counts) >= limit)
     return {};
-  kernels::Surplus surplus = counted->view;
-  surplus.entries =
-      cachedView<kernels::SurplusEntry *>(context, {"surplus", &pattern}, [&](PlanArrays &arrays) {
-        surplus.entries = arrays.allocate<kernels::SurplusEntry>(context, surplus.counts.entries);
-        family->listSurplus(context.stream(), view, storedPositions(context, pattern), surplus);
-        return surplus.entries;
+
+  // The cache may drop each of the three plans by itself, so none keeps another's addresses.
+  kernels::TwoOfFourPlan plan{stored, counted->view, kind.members, nullptr};
+  auto own = std::tie(plan.surplus.entries, plan.places);
+  PlanKey key{"two of four", &pattern, nullptr, {kind.members}};
+  own = cachedView<std::tuple<kernels::SurplusEntry *, uint32_t *>>(
+      context, key, [&](PlanArrays &arrays) {
+        plan.surplus.entries =
+            arrays.allocate<kernels::SurplusEntry>(context, plan.surplus.counts.entries);
+        plan.places = arrays.allocate<uint32_t>(context, family.wordsOfPlaces(view, kind.members));
+        family.fill(context.stream(), view, plan);
+        return own;
       });
-  return surplus;
+  return plan;
 }
 
 } // namespace sparse_mlir::runtime

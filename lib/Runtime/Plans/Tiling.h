@@ -52,7 +52,7 @@ const Tiling *findTilesOfRanges(Context &context, const Pattern &pattern, bool t
 const kernels::SelectionWord *storedPositions(Context &context, const Pattern &pattern);
 
 /// Nothing unless the product by two of four costs under `limit`. Valid until the current op ends.
-std::optional<kernels::Surplus> findSurplus(Context &context, const Pattern &pattern,
-                                            const kernels::ProductKind &kind, double limit);
+std::optional<kernels::TwoOfFourPlan> findTwoOfFour(Context &context, const Pattern &pattern,
+                                                    const kernels::ProductKind &kind, double limit);
 
 } // namespace sparse_mlir::runtime

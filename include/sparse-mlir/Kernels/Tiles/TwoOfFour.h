@@ -25,19 +25,36 @@ struct Surplus {
   SurplusEntry *entries;
 };
 
-/// For sums with one head. `stored` is from `DenseProductKernels::selectEntries`.
+struct TwoOfFourPlan {
+  /// From `DenseProductKernels::selectEntries`.
+  const SelectionWord *stored;
+  Surplus surplus;
+  /// See `ProductKind`.
+  int64_t members;
+  /// Which two of each four columns are taken, as the device wants to be told.
+  uint32_t *places;
+};
+
+struct TwoOfFourPlanKernels : KernelFamily {
+  static constexpr const char *kName = "two of four plan";
+
+  /// Fills `Surplus::offsets`. Waits for the device.
+  virtual SurplusCounts countSurplus(Stream &stream, const PatternView &pattern,
+                                     const SelectionWord *stored, int32_t *offsets) const = 0;
+  virtual int64_t wordsOfPlaces(const PatternView &pattern, int64_t members) const = 0;
+  /// Fills the places, and the entries of the surplus.
+  virtual void fill(Stream &stream, const PatternView &pattern,
+                    const TwoOfFourPlan &plan) const = 0;
+};
+
+/// For sums with one head.
 struct TwoOfFourKernels : KernelFamily {
   static constexpr const char *kName = "two of four";
 
   /// Its time over that of the kernel for rows; infinite if it does not take the problem.
   virtual double cost(const ProductKind &kind, SurplusCounts surplus) const = 0;
-  /// Fills `Surplus::offsets`. Waits for the device.
-  virtual SurplusCounts countSurplus(Stream &stream, const PatternView &pattern,
-                                     const SelectionWord *stored, int32_t *offsets) const = 0;
-  virtual void listSurplus(Stream &stream, const PatternView &pattern, const SelectionWord *stored,
-                           const Surplus &surplus) const = 0;
-  virtual void multiply(Stream &stream, const SpmmProblem &problem, const SelectionWord *stored,
-                        const Surplus &surplus) const = 0;
+  virtual void multiply(Stream &stream, const SpmmProblem &problem,
+                        const TwoOfFourPlan &plan) const = 0;
 };
 
 } // namespace sparse_mlir::kernels

@@ -3,15 +3,14 @@
 
 #include <cuda.h>
 
+#include <array>
 #include <cstdint>
 
 namespace sparse_mlir::kernels::cuda {
 
-/// The side of the squares that the engine copies. One fills a slab of a `SwizzledTile`.
-constexpr int kCopiedSide = 64;
-
-/// Describes `[batch, rows, columns]` elements of 16 bits, in rows of whole packs. Beyond them the
-/// engine reads zeros.
-CUtensorMap describeForCopies(const void *data, int64_t batch, int64_t rows, int64_t columns);
+/// Describes `[batch, rows, columns]` elements of 16 bits, in rows of whole packs, for copies into
+/// the slabs of a `SwizzledTile`. Beyond those sizes the engine reads zeros.
+CUtensorMap describeForCopies(const void *data, std::array<int64_t, 3> shape, unsigned slabRows,
+                              unsigned slabColumns);
 
 } // namespace sparse_mlir::kernels::cuda

@@ -30,7 +30,8 @@ struct TileOperand {
   using Element = typename Tile::Element;
   static constexpr bool kIsDown = kWay == Depth::DownColumns;
   static constexpr int kDepth = kIsDown ? Tile::kHeight : Tile::kColumns;
-  static_assert(Tile::kSlabColumns * sizeof(Element) == kSlabBytes);
+  static constexpr uint64_t kRowBytes = Tile::kSlabColumns * sizeof(Element);
+  static_assert(kRowBytes == kSlabBytes || (kRowBytes == kSlabBytes / 2 && !kIsDown));
 
   __device__ __forceinline__ static unsigned offsetOf(int index, int depth) {
     return kIsDown ? Tile::offsetOf(depth, index) : Tile::offsetOf(index, depth);
@@ -43,7 +44,7 @@ struct TileOperand {
   /// eight rows, all in units of 16 bytes, and the kind of swizzle.
   __device__ __forceinline__ uint64_t descriptor(int depth) const {
     constexpr unsigned kSlab = kIsDown ? Tile::kHeight * kSlabBytes / 16 : 1;
-    constexpr uint64_t kUpper = uint64_t{1} << 62 | uint64_t{8 * kSlabBytes / 16} << 32;
+    constexpr uint64_t kUpper = (kSlabBytes / kRowBytes) << 62 | (8 * kRowBytes / 16) << 32;
     auto start = static_cast<unsigned>(__cvta_generic_to_shared(first));
     return kUpper |
            (start % (1 << 18) / 16 + (kSlab << 16) + offsetOf(0, depth) / kPackWidth<Element>);
@@ -203,58 +204,32 @@ __device__ __forceinline__ void finishProducts(Sums &...sums) {
   (detail::pin(sums), ...);
 }
 
-/// 64 x 64 elements, of which it holds two of every four in a row. Their *places* among the four
-/// take two bits each, and rise. Each thread of a warpgroup sets 16 columns of two rows.
-template <class T>
-struct TwoOfFourTile {
-  __device__ __forceinline__ static int ownRow(int own) {
-    return firstRowOfWarp() + rowOfCell(2 * own);
-  }
-  __device__ __forceinline__ static int ownColumn() { return laneNumber() % 4 * 2 * kPackWidth<T>; }
-
-  /// The places of the upper row come first.
-  __device__ __forceinline__ void set(Pack<T> upper, Pack<T> lower, unsigned ownPlaces) {
-    int pack = laneNumber() % 4, row = ownRow(0);
-    storePack(packs[pack / 2][row / 8][pack % 2][row % 8].lanes, upper);
-    storePack(packs[pack / 2][row / 8 + 1][pack % 2][row % 8].lanes, lower);
-    places[threadIdx.x % kGroupThreads] = ownPlaces;
-  }
-
-  Pack<T> packs[2][8][2][8];
-  unsigned places[kGroupThreads];
-};
-
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 
-#define SPARSE_WGMMA_SP(type)                                                                      \
+#define SPARSE_WGMMA_SP(type, half)                                                                \
   asm volatile("wgmma.mma_async.sp.sync.aligned.m64n256k32.f32." type "." type                     \
                " {" SPARSE_NAMES_256 "}, %128, %129, %130, %131, 1, 1, 1, 0, 1;"                   \
                : SPARSE_CELLS_256(0)                                                               \
-               : "l"(kLayout | start % (1 << 18) / 16),                                            \
-                 "l"(rhs.descriptor(2 * kFragmentDepth * half)), "r"(places),                      \
-                 "n"(decltype(half)::value))
+               : "l"(lhs.descriptor((half) * kFragmentDepth)),                                     \
+                 "l"(rhs.descriptor((half) * 2 * kFragmentDepth)), "r"(places), "n"(half))
 
-/// Like `startProduct`, in little over half of its time.
-template <class T, class Rhs>
-__device__ __forceinline__ void startSparseProduct(const TwoOfFourTile<T> &lhs, const Rhs &rhs,
+/// Like `startProduct`, for a left operand that holds two of every four elements of a row. Their
+/// *places* among the four take two bits each, and rise. Lane `l` gives those for the 16 columns
+/// from `l % 4 * 16` on: of its first row, and above them of its second.
+template <class Lhs, class Rhs>
+__device__ __forceinline__ void startSparseProduct(const Lhs &lhs, unsigned places, const Rhs &rhs,
                                                    Fragments<256> &sums) {
-  static_assert(Rhs::kIsDown && Rhs::kDepth == 64);
-  // No swizzle, and the distances between squares of 8 x 8 along the depth and down the rows.
-  constexpr uint64_t kLayout = sizeof(lhs.packs[0][0]) / 16 << 32 | sizeof(lhs.packs[0][0][0]) / 16
-                                                                        << 16;
-  unsigned places = lhs.places[threadIdx.x % kGroupThreads];
+  static_assert(!Lhs::kIsDown && Lhs::kDepth == 32 && Rhs::kIsDown && Rhs::kDepth == 64);
   auto &cells = sums.cells;
-  auto startHalf = [&](auto half) {
-    auto start = static_cast<unsigned>(__cvta_generic_to_shared(lhs.packs[half]));
-    if constexpr (std::is_same_v<T, Half>)
-      SPARSE_WGMMA_SP("f16");
-    else
-      SPARSE_WGMMA_SP("bf16");
-  };
   detail::pin(sums);
   asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
-  startHalf(std::integral_constant<int, 0>());
-  startHalf(std::integral_constant<int, 1>());
+  if constexpr (std::is_same_v<typename Rhs::Element, Half>) {
+    SPARSE_WGMMA_SP("f16", 0);
+    SPARSE_WGMMA_SP("f16", 1);
+  } else {
+    SPARSE_WGMMA_SP("bf16", 0);
+    SPARSE_WGMMA_SP("bf16", 1);
+  }
   asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
 }
 

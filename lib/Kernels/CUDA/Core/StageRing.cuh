@@ -9,6 +9,16 @@
 
 namespace sparse_mlir::kernels::cuda {
 
+/// A batch of matrices that the engine copies into a kind of `SwizzledTile`. It is a parameter of
+/// the kernel.
+template <class Tile>
+struct Source {
+  Source(const void *data, std::array<int64_t, 3> shape)
+      : map(describeForCopies(data, shape, Tile::kHeight, Tile::kSlabColumns)) {}
+
+  CUtensorMap map;
+};
+
 /// Each thread goes round the ring by itself.
 template <class Stage, int kStages>
 class StageRing {
@@ -42,14 +52,14 @@ public:
     using namespace ::cuda::ptx;
     cp_async_bulk(space_cluster, space_global, &to, &from, sizeof(Part), &shared_.isFull[stage_]);
   }
-  template <class T, int kColumns>
-  __device__ __forceinline__ void copy(SwizzledTile<T, kCopiedSide, kColumns> &to,
-                                       const CUtensorMap &from, int member, int row, int column) {
+  template <class Tile>
+  __device__ __forceinline__ void copy(Tile &to, const Source<Tile> &from, int member, int row,
+                                       int column) {
     using namespace ::cuda::ptx;
 #pragma unroll
-    for (int slab = 0; slab < kColumns; slab += kCopiedSide)
-      cp_async_bulk_tensor(space_cluster, space_global, to.elements + to.offsetOf(0, slab), &from,
-                           {column + slab, row, member}, &shared_.isFull[stage_]);
+    for (int slab = 0; slab < Tile::kColumns; slab += Tile::kSlabColumns)
+      cp_async_bulk_tensor(space_cluster, space_global, to.elements + to.offsetOf(0, slab),
+                           &from.map, {column + slab, row, member}, &shared_.isFull[stage_]);
   }
 
   /// Waits until the next stage is full.

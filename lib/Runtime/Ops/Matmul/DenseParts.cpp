@@ -28,8 +28,7 @@ struct Members {
 struct Way {
   const Tiling *tiling = nullptr;
   bool isDense = false;
-  /// For the product by two of four.
-  std::optional<kernels::Surplus> surplus = std::nullopt;
+  std::optional<kernels::TwoOfFourPlan> twoOfFour = std::nullopt;
 };
 
 ProductKind kindOf(const Pattern &pattern, const GatheredOperand &gathered, DType dtype,
@@ -71,7 +70,8 @@ Way chooseWay(Context &context, const Pattern &pattern, const ProductKind &kind,
       return {tiling};
   Way way{nullptr, dense < 1 || isForced};
   if (mayBeDense && std::is_same_v<TileKernels, kernels::TileSpmmKernels>)
-    way.surplus = findSurplus(context, pattern, kind, isForced ? INFINITY : std::min(dense, 1.0));
+    way.twoOfFour =
+        findTwoOfFour(context, pattern, kind, isForced ? INFINITY : std::min(dense, 1.0));
   return way;
 }
 
@@ -142,9 +142,9 @@ void multiplySparse(Context &context, const Pattern &pattern, const Tensor &valu
     way = chooseWay<TileSpmmKernels>(
         context, pattern, kindOf(pattern, problem.dense, values.dtype(), problem.shape, allowsTf32),
         problem.dense, mayBeDense);
-  if (way.surplus)
-    return context.kernels<kernels::TwoOfFourKernels>().multiply(
-        context.stream(), problem, storedPositions(context, pattern), *way.surplus);
+  if (way.twoOfFour)
+    return context.kernels<kernels::TwoOfFourKernels>().multiply(context.stream(), problem,
+                                                                 *way.twoOfFour);
   if (way.isDense)
     return multiplyDense(context, pattern, values, problem, allowsTf32);
   if (!way.tiling)
