@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from support.tool import TIMEOUT_SECONDS
 
 # The build under the sanitizers has no package.
 if os.environ.get("SPARSE_BUILD_DIR", "build") == "build":
@@ -61,7 +62,7 @@ def run_python(tmp_path):
             cwd=tmp_path,
             capture_output=True,
             text=True,
-            timeout=120,
+            timeout=TIMEOUT_SECONDS,
             check=False,
         )
         assert done.returncode == 0, done.stderr
