@@ -144,7 +144,6 @@ template <class T>
 __device__ __forceinline__ void multiplyPatch(const Product<T> &product, Patch patch,
                                               Ring<T> &ring) {
   const WarpShare share(product, patch);
-  const bool releases = laneNumber() == 0;
   Fragments<kPatchColumns> sums = loadSurplus(product, patch, share);
 #pragma unroll 1
   for (int step = 0; step < product.steps;)
@@ -155,12 +154,11 @@ __device__ __forceinline__ void multiplyPatch(const Product<T> &product, Patch p
           operand<Depth::AlongRows>(stage.values, threadIdx.x / kGroupThreads * kGroupRows),
           stage.places.ofThreads[threadIdx.x], operand<Depth::DownColumns>(stage.dense), sums);
       finishProducts<kStepsInFlight - 1>();
-      if (releases && step > 0)
+      if (step > 0)
         ring.release(1);
     }
   finishProducts(sums);
-  if (releases)
-    ring.release(0);
+  ring.release(0);
   storeSums<T>(product.problem, patch, share, sums);
 }
 
