@@ -52,11 +52,13 @@ def pattern(kind):
         ("skewed", "f32", 128),
         ("skewed", "f32", 96),
         ("skewed", "f16", 100),
+        ("skewed", "f16", 128),
         ("skewed", "f16", 63),
         ("skewed", "f64", 7),
         ("banded", "f32", 20),
         ("banded", "f32", 192),
         ("banded", "f16", 40),
+        ("banded", "f16", 64),
         ("banded", "f64", 64),
     ],
 )

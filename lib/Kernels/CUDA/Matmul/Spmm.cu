@@ -130,15 +130,13 @@ template <class T>
 auto pieceLauncher(const SpmmProblem &problem, int64_t features) {
   auto fits = [&](int width) { return isNarrow(problem) && features % width == 0; };
   if constexpr (kIsFloat<T>) {
-    if constexpr (!kIsHalf<T>) {
-      bool isPipelined = adds(problem.reduction) &&
-                         GatherPipeline::reaches(problem.pattern.columnCount,
-                                                 problem.shape.heads * features * sizeof(T));
-      if (isPipelined && fits(2 * kLineLanes * kPackWidth<T>))
-        return launchPieces<T, kPackWidth<T>, 2, int32_t, true, true>;
-      if (isPipelined && fits(kLineLanes * kPackWidth<T>))
-        return launchPieces<T, kPackWidth<T>, 1, int32_t, true, true>;
-    }
+    bool isPipelined = adds(problem.reduction) &&
+                       GatherPipeline::reaches(problem.pattern.columnCount,
+                                               problem.shape.heads * features * sizeof(T));
+    if (isPipelined && fits(2 * kLineLanes * kPackWidth<T>))
+      return launchPieces<T, kPackWidth<T>, 2, int32_t, true, true>;
+    if (isPipelined && fits(kLineLanes * kPackWidth<T>))
+      return launchPieces<T, kPackWidth<T>, 1, int32_t, true, true>;
     if (adds(problem.reduction) && fits(kPackWidth<T>))
       return launchPieces<T, kPackWidth<T>, 1, int32_t, true>;
     if constexpr (kIsHalf<T>)
