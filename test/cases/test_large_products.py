@@ -94,7 +94,7 @@ def test_results_are_right_and_reuse_changes_no_bit(sparse_run, device, kind, el
 
 
 def test_a_graph_whose_nodes_are_numbered_at_random(sparse_run, device):
-    """From its fourth product on it goes by clusters. It has a hub, long rows and empty ones."""
+    """After a few products it goes by clusters. It has a hub, long rows and empty ones."""
     if device == "cpu":
         pytest.skip("only a GPU reorders rows")
     rng, size = np.random.default_rng(0), 270_000
@@ -108,7 +108,7 @@ def test_a_graph_whose_nodes_are_numbered_at_random(sparse_run, device):
     )
     inputs = [Sparse(coords, values, (size, size)), v, x, x]
     text = GRAPH.replace("ELEMENT", "f32")
-    _, ax, dots, _ = sparse_run.evaluate(text, inputs, [".npy"] * 4, "--benchmark=3")
+    _, ax, dots, _ = sparse_run.evaluate(text, inputs, [".npy"] * 4, "--benchmark=5")
     np.testing.assert_array_equal(ax, scipy.sparse.csr_array((values, coords), (size, size)) @ x)
     np.testing.assert_array_equal(dots[::7], (x[coords[0, ::7]] * x[coords[1, ::7]]).sum(1))
 
