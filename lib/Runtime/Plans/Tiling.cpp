@@ -254,16 +254,20 @@ std::optional<kernels::TwoOfFourPlan> findTwoOfFour(Context &context, const Patt
 
   // The cache may drop each of the three plans by itself, so none keeps another's addresses.
   kernels::TwoOfFourPlan plan{stored, counted->view, kind.members, nullptr};
-  auto own = std::tie(plan.surplus.entries, plan.places);
+  struct Filled {
+    kernels::SurplusEntry *surplus;
+    uint32_t *places;
+  };
   PlanKey key{"two of four", &pattern, nullptr, {kind.members}};
-  own = cachedView<std::tuple<kernels::SurplusEntry *, uint32_t *>>(
-      context, key, [&](PlanArrays &arrays) {
-        plan.surplus.entries =
-            arrays.allocate<kernels::SurplusEntry>(context, plan.surplus.counts.entries);
-        plan.places = arrays.allocate<uint32_t>(context, family.wordsOfPlaces(view, kind.members));
-        family.fill(context.stream(), view, plan);
-        return own;
-      });
+  auto filled = cachedView<Filled>(context, key, [&](PlanArrays &arrays) {
+    plan.surplus.entries =
+        arrays.allocate<kernels::SurplusEntry>(context, plan.surplus.counts.entries);
+    plan.places = arrays.allocate<uint32_t>(context, family.wordsOfPlaces(view, kind.members));
+    family.fill(context.stream(), view, plan);
+    return Filled{plan.surplus.entries, plan.places};
+  });
+  plan.surplus.entries = filled.surplus;
+  plan.places = filled.places;
   return plan;
 }
 

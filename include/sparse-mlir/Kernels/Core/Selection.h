@@ -29,6 +29,17 @@ struct alignas(16) SelectionWord {
   int64_t rank;
 };
 
+/// The word that would start at `position`. Bits after the first `count` may be missing.
+SPARSE_INLINE SelectionWord wordFrom(const SelectionWord *words, uint64_t position,
+                                     uint64_t count = kWordBits) {
+  SelectionWord low = words[position / kWordBits];
+  uint64_t shift = position % kWordBits;
+  uint64_t bits = low.bits >> shift;
+  if (shift + count > kWordBits)
+    bits |= words[position / kWordBits + 1].bits << (kWordBits - shift);
+  return {bits, low.rank + countBits(lowBits(low.bits, shift))};
+}
+
 /// There is always a word for the position `size`, so that its rank can be asked for. The bits from
 /// there on are 0.
 constexpr int64_t selectionWords(int64_t size) { return size / kWordBits + 1; }

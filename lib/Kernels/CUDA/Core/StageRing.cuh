@@ -28,7 +28,7 @@ public:
     uint64_t isFull[kStages], isFree[kStages];
   };
 
-  /// The whole block calls it. `users` warps will release each stage.
+  /// The whole block calls it. `users` threads will release each stage.
   __device__ __forceinline__ StageRing(Shared &shared, unsigned users) : shared_(shared) {
     if (threadIdx.x < kStages) {
       ::cuda::ptx::mbarrier_init(&shared.isFull[threadIdx.x], 1);
@@ -68,12 +68,10 @@ public:
     wait(shared_.isFull[stage_], lap_);
     return shared_.stages[stage_];
   }
-  /// Of the stage that was taken last if `age` is 0, or of the one before it if that is 1. The
-  /// whole warp calls it.
+  /// Of the stage that was taken `age` stages before the last. Each thread speaks for itself, as
+  /// racecheck does not see that one lane may speak for its warp.
   __device__ __forceinline__ void release(int age) {
-    warpSync();
-    if (laneNumber() == 0)
-      ::cuda::ptx::mbarrier_arrive(&shared_.isFree[stage_ < age ? kStages - 1 : stage_ - age]);
+    ::cuda::ptx::mbarrier_arrive(&shared_.isFree[stage_ - age + (stage_ < age ? kStages : 0)]);
   }
 
 private:

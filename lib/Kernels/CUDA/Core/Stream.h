@@ -12,6 +12,21 @@ namespace sparse_mlir::kernels::cuda {
 /// Fails with CUDA's message.
 void require(cudaError_t status);
 
+/// `ask(device)` for the current GPU. The driver is slow to answer, so each caller's lambda is
+/// asked again only when the thread has changed its GPU.
+template <class Ask>
+bool holdsForDevice(Ask ask) {
+  static thread_local int askedOf = -1;
+  static thread_local bool answer = false;
+  int device = 0;
+  require(cudaGetDevice(&device));
+  if (device != askedOf) {
+    answer = ask(device);
+    askedOf = device;
+  }
+  return answer;
+}
+
 KernelTable &kernelTable() noexcept;
 
 struct LaunchShape {

@@ -3,7 +3,6 @@
 #include "Kernels/CUDA/Core/Stream.h"
 
 #include <string_view>
-#include <utility>
 
 namespace sparse_mlir::kernels::cuda {
 namespace {
@@ -16,20 +15,15 @@ __global__ void probe() {}
 // The H800 and the H20 have the same instructions at a small fraction of the speed, so it goes by
 // the name. A build for an older GPU lacks them.
 bool hasFastDoubles() {
-  static thread_local int askedOf = -1;
-  static thread_local bool answer = false;
-  int device = 0;
-  require(cudaGetDevice(&device));
-  if (std::exchange(askedOf, device) != device) {
+  return holdsForDevice([](int device) {
     cudaDeviceProp properties;
     cudaFuncAttributes code;
     require(cudaGetDeviceProperties(&properties, device));
     require(cudaFuncGetAttributes(&code, probe));
     std::string_view name = properties.name;
-    answer =
-        code.ptxVersion >= 90 && (name.find("H100") != name.npos || name.find("H200") != name.npos);
-  }
-  return answer;
+    return code.ptxVersion >= 90 &&
+           (name.find("H100") != name.npos || name.find("H200") != name.npos);
+  });
 }
 
 } // namespace sparse_mlir::kernels::cuda

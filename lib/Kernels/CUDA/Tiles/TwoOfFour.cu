@@ -143,6 +143,7 @@ __device__ __forceinline__ void storeSums(const SpmmProblem &problem, Patch patc
 template <class T>
 __device__ __forceinline__ void multiplyPatch(const Product<T> &product, Patch patch,
                                               Ring<T> &ring) {
+  constexpr int kLag = kStepsInFlight - 1;
   const WarpShare share(product, patch);
   Fragments<kPatchColumns> sums = loadSurplus(product, patch, share);
 #pragma unroll 1
@@ -153,19 +154,20 @@ __device__ __forceinline__ void multiplyPatch(const Product<T> &product, Patch p
       startSparseProduct(
           operand<Depth::AlongRows>(stage.values, threadIdx.x / kGroupThreads * kGroupRows),
           stage.places.ofThreads[threadIdx.x], operand<Depth::DownColumns>(stage.dense), sums);
-      finishProducts<kStepsInFlight - 1>();
-      if (step > 0)
-        ring.release(1);
+      finishProducts<kLag>();
+      if (step >= kLag)
+        ring.release(kLag);
     }
   finishProducts(sums);
-  ring.release(0);
+  for (int age = 0; age < kLag; ++age)
+    ring.release(age);
   storeSums<T>(product.problem, patch, share, sums);
 }
 
 template <class T>
 __global__ void __launch_bounds__(kThreads, 1)
     multiplyPatches(const __grid_constant__ Product<T> product) {
-  Ring<T> ring(sharedMemory<typename Ring<T>::Shared>(), kStripThreads / kWarpSize);
+  Ring<T> ring(sharedMemory<typename Ring<T>::Shared>(), kStripThreads);
   if (threadIdx.x < kStripThreads)
     for (int patch = blockIdx.x; patch < product.patches; patch += gridDim.x)
       multiplyPatch(product, {product, patch}, ring);
@@ -183,9 +185,11 @@ __global__ void __launch_bounds__(1) multiplyPatches(const __grid_constant__ Pro
 #endif
 
 bool hasSparseProducts() {
-  cudaFuncAttributes code;
-  require(cudaFuncGetAttributes(&code, multiplyPatches<Half>));
-  return code.maxThreadsPerBlock >= kThreads;
+  return holdsForDevice([](int) {
+    cudaFuncAttributes code;
+    require(cudaFuncGetAttributes(&code, multiplyPatches<Half>));
+    return code.maxThreadsPerBlock >= kThreads;
+  });
 }
 
 template <class T>

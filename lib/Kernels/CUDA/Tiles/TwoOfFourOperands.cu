@@ -15,15 +15,11 @@ struct StoredPositions {
       : words(words), columnCount(pattern.columnCount), steps(stepsFor(columnCount)) {}
 
   __device__ SelectionWord at(int64_t row, int step) const {
-    uint64_t first = row * columnCount + step * kStepColumns, shift = first % kWordBits;
     int64_t width = min(columnCount - step * kStepColumns, int64_t{kStepColumns});
     if (width <= 0)
       return {};
-    SelectionWord low = words[first / kWordBits];
-    uint64_t bits = low.bits >> shift;
-    if (shift + width > kWordBits)
-      bits |= words[first / kWordBits + 1].bits << (kWordBits - shift);
-    return {bits & firstBits(width), low.rank + countBits(lowBits(low.bits, shift))};
+    SelectionWord word = wordFrom(words, row * columnCount + step * kStepColumns, width);
+    return {word.bits & firstBits(width), word.rank};
   }
 
   const SelectionWord *words;

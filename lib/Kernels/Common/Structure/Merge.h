@@ -141,8 +141,8 @@ struct CommonMergeKernels final : MergeKernels {
       for (int64_t word = begin; word < end; ++word) {
         int64_t first = word * kWordBits;
         int64_t left = tile + 1 < count ? starts[tile + 1] - first : kWordBits + 1;
-        inA[word] = wordFrom(tiles.a.tileWords + tile * kTileWords, first - starts[tile], left);
-        inB[word] = wordFrom(tiles.b.tileWords + tile * kTileWords, first - starts[tile], left);
+        inA[word] = wordOfTile(tiles.a.tileWords + tile * kTileWords, first - starts[tile], left);
+        inB[word] = wordOfTile(tiles.b.tileWords + tile * kTileWords, first - starts[tile], left);
         tile += left <= kWordBits ? 1 : 0;
       }
     };
@@ -151,16 +151,12 @@ struct CommonMergeKernels final : MergeKernels {
   }
 
   /// The 64 bits from `position` of a tile on. After `left` bits they continue in the next tile.
-  SPARSE_INLINE static SelectionWord wordFrom(const SelectionWord *words, uint64_t position,
-                                              int64_t left) {
-    SelectionWord low = words[position / kWordBits];
-    uint64_t shift = position % kWordBits;
-    uint64_t bits = low.bits >> shift;
-    if (shift > 0)
-      bits |= words[position / kWordBits + 1].bits << (kWordBits - shift);
+  SPARSE_INLINE static SelectionWord wordOfTile(const SelectionWord *words, uint64_t position,
+                                                int64_t left) {
+    SelectionWord word = wordFrom(words, position);
     if (left < kWordBits)
-      bits |= words[kTileWords].bits << left;
-    return {bits, low.rank + countBits(lowBits(low.bits, shift))};
+      word.bits |= words[kTileWords].bits << left;
+    return word;
   }
 
   void selectShared(Stream &stream, const SelectionView &inOwn, const SelectionView &inOther,
