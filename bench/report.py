@@ -161,7 +161,8 @@ def _target(target: Target) -> str:
         return f"under {target.limit_ms:g} ms"
     if target.fastest is None:
         return f"{target.floor:g} floors"
-    return f"{target.fastest:g}x" + (f", {target.eager:g}x eager" if target.eager else "")
+    kinds = {"": target.fastest, " eager": target.eager, " compiled": target.compiled}
+    return ", ".join(f"{ratio:g}x{kind}" for kind, ratio in kinds.items() if ratio)
 
 
 def number(value: float | None) -> str:

@@ -79,6 +79,7 @@ class Ratios:
 
     fastest: float | None
     eager: float | None
+    compiled: float | None
     floor: float | None
     cold_fastest: float | None
     cold_floor: float | None
@@ -98,9 +99,11 @@ def ratios_of(row: Row, result: Result) -> Ratios | None:
     ours, cold = time_of(row, result.ours), result.ours.cold_ms
     fastest = fastest_peer(row, result.peers)
     eager = fastest_peer(row, (peer for peer in result.peers if peer.is_eager))
+    compiled = fastest_peer(row, (peer for peer in result.peers if peer.is_compiled))
     return Ratios(
         fastest=time_of(row, fastest) / ours if fastest else None,
         eager=time_of(row, eager) / ours if eager else None,
+        compiled=time_of(row, compiled) / ours if compiled else None,
         floor=ours / result.floor_ms if result.floor_ms else None,
         cold_fastest=min((peer.cold_ms / cold for peer in result.peers), default=None),
         cold_floor=cold / result.floor_ms if result.floor_ms else None,
@@ -130,6 +133,7 @@ def verdict(row: Row, results: list[Result]) -> str:
         target.fastest is not None
         and _at_least(ratios.fastest, target.fastest)
         and (target.eager is None or _at_least(ratios.eager, target.eager))
+        and (target.compiled is None or _at_least(ratios.compiled, target.compiled))
     )
     if not beats_peers and not _at_most(ratios.floor, target.floor):
         return "missed"

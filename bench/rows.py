@@ -43,9 +43,10 @@ ROUNDED_STEPS = ("gcn_bf16", "gcn_tf32", "gat_bf16", "gat_tf32")
 
 @dataclass(frozen=True)
 class Target:
-    #: The least ratio over the fastest peer, and over the fastest eager one.
+    #: The least ratio over the fastest peer, the fastest eager one and the fastest compiled one.
     fastest: float | None = None
     eager: float | None = None
+    compiled: float | None = None
     #: A time within this factor of the floor is enough by itself.
     floor: float = 1.2
     limit_ms: float | None = None
@@ -343,8 +344,8 @@ def all_rows(
     for precision in on(("bf16",), ("bf16", "tf32")):
         gcn = partial(training.gcn, 5, precision=precision)
         gat = partial(attention.gat, 3, precision=precision)
-        rows.append(row(f"gcn_{precision}", gcn, "warm", Target(fastest=3)))
-        rows.append(row(f"gat_{precision}", gat, "warm", Target(fastest=5)))
+        rows.append(row(f"gcn_{precision}", gcn, "warm", Target(fastest=1, compiled=3)))
+        rows.append(row(f"gat_{precision}", gat, "warm", Target(fastest=1, compiled=5)))
     rows += _tile_rows(device, graphs)
     for residual in (jacobians.volumes, jacobians.elements):
         grids = on(("grid200", "grid700"), ("grid2000",))

@@ -139,6 +139,23 @@ def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
     assert results.best_of([*rounds, measured(None, (9, 9))]).ours is None
 
 
+@pytest.mark.parametrize(
+    ("compiled_ms", "other_ms", "outcome"), [(7, 3, "met"), (5, 9, "missed"), (7, 1, "missed")]
+)
+def test_a_target_over_one_peer_lets_no_other_be_faster(
+    monkeypatch, compiled_ms, other_ms, outcome
+):
+    monkeypatch.syspath_prepend(CHECKOUT)
+    results, rows = (importlib.import_module(f"bench.{name}") for name in ("results", "rows"))
+    row = rows.Row("row", None, "warm", rows.Target(fastest=1, compiled=3), ("matrix",))
+    peers = [
+        results.PeerTimes(ms, ms, "peer", is_eager=False, is_compiled=is_compiled)
+        for ms, is_compiled in ((compiled_ms, True), (other_ms, False))
+    ]
+    result = results.Result("row", "matrix", results.Times(2, 2), peers)
+    assert results.verdict(row, [result]) == outcome
+
+
 def test_chart_shows_losses_and_failures_with_names_as_text(tmp_path):
     ratios = {"a<b": {"fastest": 0.5, "eager": 2}, "quick": {"fastest": 3}, "broken": None}
     rows = [{"name": n, "ratios": r, "workloads": [{"peers": [{}]}]} for n, r in ratios.items()]
