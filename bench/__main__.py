@@ -56,6 +56,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="MS",
         help="how long to repeat each measurement; default: 400, on a GPU 40",
     )
+    option(
+        "--patience",
+        type=int,
+        default=600,
+        metavar="SECONDS",
+        help="give up one peer or one run after so long, and go on; default: %(default)s",
+    )
     option("--jobs", type=int, default=4, help="on a GPU, runs that may load or save at once")
     option("--sparse-run", type=Path, default=DEFAULT_TOOL, metavar="FILE")
     return parser
@@ -69,8 +76,8 @@ def main() -> int:
     is_gpu = options.device == "cuda"
     budget_ms = options.budget or (40 if is_gpu else 400)
     rounds = (1 if is_gpu else 3) if options.rounds is None else options.rounds
-    if min(options.threads, options.jobs, rounds, budget_ms) < 1:
-        parser.error("--threads, --jobs, --rounds and --budget must be at least 1")
+    if min(options.threads, options.jobs, rounds, budget_ms, options.patience) < 1:
+        parser.error("--threads, --jobs, --rounds, --budget and --patience must be at least 1")
     if options.memory is not None and not 0 < options.memory < math.inf:
         parser.error("--memory must be a positive number")
     rows = all_rows(options.device, options.graphs, options.data, options.memory)
@@ -96,7 +103,7 @@ def main() -> int:
             rounds,
         )
         try:
-            for message in measure(settings, rows):
+            for message in measure(settings, rows, options.patience):
                 report.add(message)
         except RuntimeError as error:
             sys.exit(f"error: {error}")

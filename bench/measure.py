@@ -42,7 +42,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Activity:
-    """What is about to run, and so what to blame for a crash."""
+    """What is about to run, and so what to blame for a crash or a hang."""
 
     row: str
     workload: str
@@ -76,9 +76,9 @@ class _Pending:
 
 class Session:
     def __init__(
-        self, settings: Settings, crashed: set[Activity], send: Callable[[Message], None]
+        self, settings: Settings, failures: dict[Activity, str], send: Callable[[Message], None]
     ) -> None:
-        self._settings, self._crashed, self._send = settings, crashed, send
+        self._settings, self._failures, self._send = settings, failures, send
         self._machine = machine = settings.machine
         self._launcher = Launcher(machine, settings.tool)
         self._queue: collections.deque[_Pending] = collections.deque()
@@ -142,8 +142,8 @@ class Session:
         )
         with self._machine.alone():
             for peer in case.peers:
-                if Activity(row.name, result.workload, peer.name) in self._crashed:
-                    result.problems.append(f"{peer.name}: crashed")
+                if cause := self._failures.get(Activity(row.name, result.workload, peer.name)):
+                    result.problems.append(f"{peer.name}: {cause}")
                 elif not peer.is_compiled or (with_compiled and not row.is_real):
                     with self._surviving(result, peer.name):
                         self._time_peer(row, case, peer, pending)

@@ -1,9 +1,11 @@
-"""Measures in a child process, so that a peer that crashes costs no other measurement."""
+"""Measures in a child process, so that a peer that crashes or hangs costs no other measurement."""
 
 import contextlib
 import multiprocessing
 from collections.abc import Iterator
 from multiprocessing.connection import Connection
+
+import psutil
 
 from bench.measure import Activity, Hardware, Session, Settings
 from bench.results import Result
@@ -11,41 +13,59 @@ from bench.rows import Row
 
 
 def _work(
-    settings: Settings, tasks: list[tuple[Row, str]], crashed: set[Activity], parent: Connection
+    settings: Settings,
+    tasks: list[tuple[Row, str]],
+    failures: dict[Activity, str],
+    parent: Connection,
 ) -> None:
-    Session(settings, crashed, parent.send).run(tasks)
+    Session(settings, failures, parent.send).run(tasks)
 
 
-def measure(settings: Settings, rows: list[Row]) -> Iterator[Hardware | Result]:
+def _kill_tree(pid: int) -> None:
+    """A sparse-run that hangs would keep the lock and the device."""
+    with contextlib.suppress(psutil.NoSuchProcess):
+        top = psutil.Process(pid)
+        for process in (top, *top.children(recursive=True)):
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Hardware | Result]:
+    """Gives up any one activity after `patience` seconds."""
     # Forking is safe and quick: this process has imported PyTorch but never computes with it.
     context = multiprocessing.get_context("fork")
     tasks = {(row.name, name): (row, name) for row in rows for name in row.workloads}
-    crashed: set[Activity] = set()
+    failures: dict[Activity, str] = {}
     while tasks:
         receiver, sender = context.Pipe(duplex=False)
-        child = context.Process(target=_work, args=(settings, [*tasks.values()], crashed, sender))
+        child = context.Process(target=_work, args=(settings, [*tasks.values()], failures, sender))
         child.start()
+        assert child.pid
         sender.close()
-        activity = None
+        activity, cause = None, f"took over {patience:g} seconds"
         try:
-            with contextlib.suppress(EOFError):
-                while tasks:
-                    message = receiver.recv()
-                    if isinstance(message, Activity):
-                        activity = message
-                        continue
-                    if isinstance(message, Result):
-                        del tasks[message.row, message.workload]
-                    yield message
+            while tasks and receiver.poll(patience):
+                message = receiver.recv()
+                if isinstance(message, Activity):
+                    activity = message
+                    continue
+                if isinstance(message, Result):
+                    del tasks[message.row, message.workload]
+                yield message
+            if tasks and activity and not activity.peer:
+                # Later work waits for the lock of a run that hangs.
+                activity = Activity(*next(iter(tasks)))
+        except EOFError:
+            cause = "crashed"
         finally:
-            child.kill()
+            _kill_tree(child.pid)
             child.join()
         if not tasks:
             return
         if activity is None or (activity.row, activity.workload) not in tasks:
-            raise RuntimeError(f"cannot measure on the device '{settings.machine.device}'")
+            raise RuntimeError(f"cannot measure on '{settings.machine.device}': starting {cause}")
         if activity.peer:
-            crashed.add(activity)
+            failures[activity] = cause
         else:
             del tasks[activity.row, activity.workload]
-            yield Result(activity.row, activity.workload, problems=["the benchmark crashed"])
+            yield Result(activity.row, activity.workload, problems=[f"the benchmark {cause}"])

@@ -58,8 +58,12 @@ class _Model:
         for layer, weight in zip(layers, self.weights, strict=True):
             layer.lin.weight.data.copy_(weight.T)
 
+        # PyG would make these in the features' type. In `bf16` it then counts no degree over 256,
+        # and once compiled adds its messages by compare-and-swap, which takes ages at a hub.
+        ones = None if edges.is_sparse_csr else self.adjacency.values
+
         def forward() -> Tensor:
-            return second(first(x, edges).relu(), edges)
+            return second(first(x, edges, ones).relu(), edges, ones)
 
         optimizer = torch.optim.Adam([*first.parameters(), *second.parameters()], LEARNING_RATE)
         weights = [layer.lin.weight.detach().T for layer in layers]

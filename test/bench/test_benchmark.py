@@ -1,5 +1,6 @@
 """The benchmark's graphs compile, and on a small graph we and the peers agree."""
 
+import contextlib
 import importlib.util
 import json
 import os
@@ -8,17 +9,18 @@ import subprocess
 import sys
 from xml.etree import ElementTree
 
+import psutil
 import pytest
 from support.tool import CHECKOUT, TOOL
 
 GRAPHS = sorted((CHECKOUT / "bench" / "graphs").rglob("*.mlir"))
 
 
-def benchmark(tmp_path, tool, *flags):
+def benchmark(tmp_path, tool, *flags, program=("-m", "bench")):
     """The exit status and the rows."""
     figures = tmp_path / "figures.json"
     options = ["--graphs=rmat8", "--budget=1", f"--sparse-run={tool}", f"--json={figures}", *flags]
-    done = subprocess.run([sys.executable, "-m", "bench", *options], cwd=CHECKOUT, check=False)
+    done = subprocess.run([sys.executable, *program, *options], cwd=CHECKOUT, check=False)
     return done.returncode, json.loads(figures.read_text())["rows"]
 
 
@@ -126,6 +128,44 @@ def test_wrong_result_fails_only_its_row(tmp_path):
     assert transpose["verdict"] != "failed"
 
 
+@pytest.mark.slow
+def test_a_run_that_hangs_fails_only_its_row_and_is_stopped(tmp_path):
+    stuck, pid = tmp_path / "stuck", tmp_path / "pid"
+    stuck.write_text(f"""#!/bin/sh
+        [ -e "{pid}" ] && exec "{TOOL}" "$@"
+        echo $$ > "{pid}"
+        exec sleep 1000""")
+    stuck.chmod(0o755)
+    flags = ["--patience=20", "--rows", "add_union", "transpose"]
+    status, (add, transpose) = benchmark(tmp_path, stuck, *flags)
+    assert add["workloads"][0]["problems"] == ["the benchmark took over 20 seconds"]
+    assert (status, transpose["workloads"][0]["problems"]) == (1, [])
+    with contextlib.suppress(psutil.NoSuchProcess):
+        assert psutil.Process(int(pid.read_text())).status() == psutil.STATUS_ZOMBIE
+
+
+@pytest.mark.slow
+def test_peers_that_hang_or_crash_cost_no_other_measurement(tmp_path):
+    script = """if True:
+        import dataclasses, os, sys, time
+        from bench import __main__, case
+        from bench.cases import structure
+
+        def transpose(workload, build=structure.transpose):
+            built = build(workload)
+            idle = case.Peer("idle", lambda: time.sleep(1000))
+            gone = case.Peer("gone", lambda: os._exit(1))
+            return dataclasses.replace(built, peers=[idle, gone, *built.peers])
+
+        structure.transpose = transpose
+        sys.exit(__main__.main())"""
+    flags = ["--patience=20", "--rows=transpose"]
+    status, [row] = benchmark(tmp_path, TOOL, *flags, program=("-c", script))
+    assert row["workloads"][0]["problems"] == ["idle: took over 20 seconds", "gone: crashed"]
+    assert status == 0
+    assert row["ratios"]["fastest"]
+
+
 def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
     monkeypatch.syspath_prepend(CHECKOUT)
     results = importlib.import_module("bench.results")
@@ -142,9 +182,7 @@ def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
 @pytest.mark.parametrize(
     ("compiled_ms", "other_ms", "outcome"), [(7, 3, "met"), (5, 9, "missed"), (7, 1, "missed")]
 )
-def test_a_target_over_one_peer_lets_no_other_be_faster(
-    monkeypatch, compiled_ms, other_ms, outcome
-):
+def test_a_target_over_one_peer_lets_none_be_faster(monkeypatch, compiled_ms, other_ms, outcome):
     monkeypatch.syspath_prepend(CHECKOUT)
     results, rows = (importlib.import_module(f"bench.{name}") for name in ("results", "rows"))
     row = rows.Row("row", None, "warm", rows.Target(fastest=1, compiled=3), ("matrix",))
