@@ -38,6 +38,12 @@ def blocks(height, width, density):
     return make
 
 
+def ragged_blocks(rng, shape):
+    """Every six rows end at a column of their own, and some are empty."""
+    ends = rng.integers(-shape[1] // 4, 2 * shape[1], -(-shape[0] // 6)).repeat(6)[: shape[0]]
+    return blocks(6, 16, 0.6)(rng, shape) & (np.arange(shape[1]) < ends[:, None])
+
+
 def two_of_four(rng, shape):
     *batch, columns = shape
     fours = rng.random((*batch, -(-columns // 4), 4)).argsort() < 2
@@ -121,6 +127,8 @@ PRODUCTS = [
     Sample(sparse(33, 2500, fill=blocks(32, 3, 0.6)), dense(2500, 32)),
     # So many rows use each dense one that the CPU copies them.
     Sample(sparse(2, 300, 100, fill=blocks(24, 8, 0.5)), dense(2, 100, 530)),
+    # Strips that take turns there may be empty, scattered or longer than their neighbours.
+    Sample(sparse(400, 1100, fill=with_scattered_rows(ragged_blocks)), dense(1100, 280)),
     Sample(NEARLY_FULL, dense(600, 800)),
     # The CPU multiplies so wide an operand by rows, a slab at a time.
     Sample(sparse(200, 1000, fill=uniform(0.16)), dense(2, 1000, 530)),

@@ -19,21 +19,26 @@ namespace {
 constexpr int kTallest = kPanelVectors == 4 ? 8 : 6;
 constexpr int kRunTiles = 8;
 constexpr int kRunColumns = kRunTiles * kTileColumns;
-/// Leaves room for a last vector, and keeps the rows in different sets of the cache.
-constexpr int kValuePitch = kRunColumns + 16;
-constexpr int kSliceWidth = 256;
+constexpr int kSliceWidth = 512;
+/// These leave room for a last vector, and keep the rows in different sets of the cache.
+constexpr int kValuePitch = kRunColumns + 16, kSumPitch = kSliceWidth + 16;
+/// The strips of one row of blocks read the same dense rows, so they share a task.
+constexpr int kRowsTogether = 48;
 /// How many columns ahead a panel is prefetched. The hardware does not foresee the gaps.
 constexpr int kAhead = 16;
 
 constexpr int vectorsFor(int64_t height) { return height > kStripRows ? 2 : kPanelVectors; }
 
-/// What one thread multiplies next.
+/// What is multiplied next for one strip.
 template <class A>
 struct alignas(64) Run {
   A values[kTallest][kValuePitch];
-  A sums[kTallest][kSliceWidth];
+  A sums[kTallest][kSumPitch];
   /// For each column, where its row starts in a panel.
   int64_t starts[kRunColumns + kAhead];
+  Strip strip;
+  /// The strip's tiles that are still to come.
+  int64_t nextTile, endTile;
   int columns;
   bool isFirst;
 };
@@ -100,16 +105,18 @@ public:
   Multiplication(Stream &stream, const SpmmProblem &problem, const DenseTiles &tiles)
       : stream_(stream), problem_(problem), tiles_(tiles),
         panelWidth_(vectorsFor(tiles.strips.height) * kLanes<A>),
-        slicesOfHead_(ceilDiv(problem.shape.features, kSliceWidth)),
-        runs_(stream.scratch<Run<A>>(threadCount(stream))) {}
+        slicesOfHead_(ceilDiv(problem.shape.features, kSliceWidth)) {}
 
   void run() {
     int64_t slices = problem_.shape.copies * problem_.shape.heads * slicesOfHead_;
     // Read in place, long rows fall into few sets of the cache. A copy must be used often.
     constexpr int64_t kLongRowBytes = 1024, kFewestUses = 16, kPackedBytes = 8 << 20;
     int64_t denseRows = problem_.dense.rowCount;
-    if (problem_.shape.width() * int64_t{sizeof(T)} <= kLongRowBytes ||
-        tiles_.count * kTileColumns < kFewestUses * denseRows)
+    bool isInPlace = problem_.shape.width() * int64_t{sizeof(T)} <= kLongRowBytes ||
+                     tiles_.count * kTileColumns < kFewestUses * denseRows;
+    abreast_ = isInPlace ? 1 : kRowsTogether / tiles_.strips.height;
+    runs_ = stream_.scratch<Run<A>>(threadCount(stream_) * abreast_);
+    if (isInPlace)
       return multiplySlices(0, slices);
     int64_t together = std::clamp<int64_t>(kPackedBytes / sizeof(A) / sliceElements(), 1, slices);
     packed_ = stream_.scratch<A>(together * sliceElements());
@@ -129,7 +136,10 @@ private:
     A *packed;
   };
 
-  int64_t sliceElements() const { return problem_.dense.rowCount * kSliceWidth; }
+  int64_t sliceElements() const {
+    return problem_.dense.rowCount *
+           std::min<int64_t>(kSliceWidth, roundUp(problem_.shape.features, panelWidth_));
+  }
 
   Slice sliceAt(int64_t first, int64_t index) const {
     const RowShape &shape = problem_.shape;
@@ -149,16 +159,17 @@ private:
     for (int64_t index = 0; index < count; ++index) {
       Slice slice = sliceAt(first, index);
       const T *from = problem_.denseFor<T>(slice.copy, 0) + positionOf(slice);
-      for (int64_t row = begin; row < end; ++row)
+      // The panels fall into the same sets of the cache, so each gets several rows in turn.
+      constexpr int64_t kRowsInTurn = 8;
+      for (int64_t top = begin; top < end; top += kRowsInTurn)
         for (int64_t feature = 0; feature < slice.width; feature += panelWidth_)
-          widenPadded(from + row * stride + feature, std::min(panelWidth_, slice.width - feature),
-                      slice.packed + feature * rows + row * panelWidth_);
+          for (int64_t row = top; row < std::min(end, top + kRowsInTurn); ++row)
+            widenPadded(from + row * stride + feature, std::min(panelWidth_, slice.width - feature),
+                        slice.packed + feature * rows + row * panelWidth_);
     }
   }
 
   void multiplySlices(int64_t first, int64_t count) const {
-    // The strips of one row of blocks read the same dense rows, so they share a task.
-    constexpr int64_t kRowsTogether = 48;
     int64_t strips = tiles_.strips.count(), height = tiles_.strips.height;
     int64_t stripWork = (1 + tiles_.count * kTileColumns / strips) * height *
                         std::min<int64_t>(problem_.shape.features, kSliceWidth) / 16;
@@ -166,37 +177,56 @@ private:
     int64_t tasks = ceilDiv(strips, together);
     parallelTasks(stream_, count * tasks, [&](int64_t task, int thread) {
       Slice slice = sliceAt(first, task / tasks);
-      int64_t begin = task % tasks * together;
-      for (int64_t number = begin; number < std::min(strips, begin + together); ++number)
-        multiplyStrip(slice, number, runs_[thread]);
+      int64_t begin = task % tasks * together, end = std::min(strips, begin + together);
+      for (int64_t number = begin; number < end; number += abreast_)
+        multiplyStrips(slice, number,
+                       std::span(runs_ + thread * abreast_, std::min(abreast_, end - number)));
     });
   }
 
-  HWY_NOINLINE void multiplyStrip(const Slice &slice, int64_t number, Run<A> &run) const {
-    Strip strip = tiles_.strips[number];
-    int64_t first = tiles_.firstTiles[number], end = tiles_.firstTiles[number + 1];
-    if (first == end) {
+  /// Takes a strip for each of `runs`.
+  HWY_NOINLINE void multiplyStrips(const Slice &slice, int64_t number,
+                                   std::span<Run<A>> runs) const {
+    size_t count = 0;
+    for (int64_t end = number + std::ssize(runs); number < end; ++number)
+      count += startStrip(slice, number, runs[count]) ? 1 : 0;
+    runs = runs.first(count);
+    auto hasMore = [](const Run<A> &run) { return run.nextTile < run.endTile; };
+    for (bool isFirst = true; std::ranges::any_of(runs, hasMore); isFirst = false) {
+      for (Run<A> &run : runs) {
+        run.isFirst = isFirst;
+        loadRun(slice, run);
+      }
+      multiplyRuns(slice, runs);
+    }
+    for (const Run<A> &run : runs)
+      for (int row = 0; row < run.strip.rows; ++row)
+        finishRow(slice, run.strip.firstRow + row, run.sums[row]);
+  }
+
+  /// False if the strip is left to the kernel for rows.
+  HWY_INLINE bool startStrip(const Slice &slice, int64_t number, Run<A> &run) const {
+    const Strip strip = run.strip = tiles_.strips[number];
+    run.nextTile = tiles_.firstTiles[number];
+    run.endTile = tiles_.firstTiles[number + 1];
+    if (run.nextTile == run.endTile) {
       if (offset(strip.firstRow + strip.rows) > offset(strip.firstRow))
-        return;
+        return false;
       for (A *sums : run.sums)
         std::fill_n(sums, roundUp(slice.width, kLanes<A>), 0);
     }
     for (int row = 0; row < strip.rows; ++row)
       prefetchRow(problem_.resultRow<T>(slice.copy, strip.firstRow + row) + positionOf(slice), 0,
                   slice.width * sizeof(T));
-    for (int64_t tile = first; tile < end; tile += kRunTiles) {
-      run.isFirst = tile == first;
-      loadRun(slice, strip, tile, std::min(end, tile + kRunTiles), run);
-      multiplyRun(slice, strip, run);
-    }
-    for (int row = 0; row < strip.rows; ++row)
-      finishRow(slice, strip.firstRow + row, run.sums[row]);
+    return true;
   }
 
   HWY_INLINE int64_t offset(int64_t row) const { return IndexArray{problem_.pattern.offsets}[row]; }
 
-  HWY_INLINE void loadRun(const Slice &slice, const Strip &strip, int64_t first, int64_t end,
-                          Run<A> &run) const {
+  HWY_INLINE void loadRun(const Slice &slice, Run<A> &run) const {
+    const Strip strip = run.strip;
+    int64_t end = std::min(run.endTile, run.nextTile + kRunTiles);
+    int64_t first = std::exchange(run.nextTile, end);
     int64_t heads = problem_.shape.heads;
     int64_t stride = slice.packed ? panelWidth_ : problem_.shape.width();
     run.columns = 0;
@@ -219,17 +249,21 @@ private:
   }
 
   /// In place, a last partial vector ends where the features do, and so repeats some.
-  HWY_INLINE void multiplyRun(const Slice &slice, const Strip &strip, Run<A> &run) const {
+  HWY_INLINE void multiplyRuns(const Slice &slice, std::span<Run<A>> runs) const {
     int64_t height = tiles_.strips.height;
     auto step = static_cast<int>(panelWidth_);
     if (slice.packed) {
-      const A *member = slice.packed + problem_.dense.firstRowFor(strip.firstRow) * step;
       for (int feature = 0; feature < slice.width; feature += step)
-        panelKernel<A>(height)(run, member + feature * problem_.dense.rowCount,
-                               ceilDiv(slice.width - feature, kLanes<A>), feature);
+        for (Run<A> &run : runs)
+          if (run.columns > 0)
+            panelKernel<A>(height)(run,
+                                   slice.packed + feature * problem_.dense.rowCount +
+                                       problem_.dense.firstRowFor(run.strip.firstRow) * step,
+                                   ceilDiv(slice.width - feature, kLanes<A>), feature);
       return;
     }
-    const T *dense = problem_.denseFor<T>(slice.copy, strip.firstRow) + positionOf(slice);
+    Run<A> &run = runs.front();
+    const T *dense = problem_.denseFor<T>(slice.copy, run.strip.firstRow) + positionOf(slice);
     int whole = slice.width / kLanes<A> * kLanes<A>;
     for (int feature = 0; feature < whole; feature += step)
       panelKernel<T>(height)(run, dense + feature, (whole - feature) / kLanes<A>, feature);
@@ -267,7 +301,9 @@ private:
   const SpmmProblem &problem_;
   const DenseTiles &tiles_;
   const int64_t panelWidth_, slicesOfHead_;
-  Run<A> *const runs_;
+  /// How many strips take turns at a panel, while it is in the cache.
+  int64_t abreast_ = 1;
+  Run<A> *runs_ = nullptr;
   A *packed_ = nullptr;
 };
 
