@@ -12,7 +12,8 @@ Record = dict[str, Any]
 HEAD = """# Ops
 
 Made from `dialects/` by `scripts/op-reference`. [graphs.md](graphs.md) has the syntax and the rules
-that all ops follow. An attribute is shown with its default, if it has one."""
+that all ops follow. An attribute is shown with its default, if it has one. Where no operand has
+the name, `x` is the first."""
 
 
 def families() -> list[str]:

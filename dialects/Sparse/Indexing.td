@@ -15,7 +15,7 @@ class Sparse_ScatterOp<string mnemonic> : Sparse_ValueOp<mnemonic, [], "inferSca
 }
 
 def GatherGradOp : Sparse_ScatterOp<"gather_grad"> {
-  let summary = "Adds `dout` into zeros shaped like `x`, at the index";
+  let summary = "Adds the updates into zeros shaped like `x`, at the index";
   let description = [{
     A hybrid COO result holds only the touched rows (axis 0). For a sparse `x` the result has its
     pattern.

@@ -733,7 +733,7 @@ def gather_grad(
     layout: Layout | None = None,
     dense_dims: int | None = None,
 ) -> Value:
-    """Adds `dout` into zeros shaped like `x`, at the index.
+    """Adds the updates into zeros shaped like `x`, at the index.
 
     A hybrid COO result holds only the touched rows (axis 0). For a sparse `x` the result has
     its pattern.
