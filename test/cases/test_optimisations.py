@@ -66,6 +66,26 @@ def chains(rng):
             yield rounded_case(text, [x, y, z], wanted, 1e-5)
 
 
+def siblings(rng):
+    """Chains that share only their input, whose width may turn out to be 1."""
+    text = """
+    func.func @main(%x: !matrix, %a: !vector, %b: !vector) -> (!vector, !vector, !matrix, !matrix) {
+      %xa = sparse.multiply %x, %a : (!matrix, !vector) -> !matrix
+      %xb = sparse.multiply %x, %b : (!matrix, !vector) -> !matrix
+      %first = sparse.sum %xa {axes = [AXIS]} : (!matrix) -> !vector
+      %second = sparse.sum %xb {axes = [AXIS]} : (!matrix) -> !vector
+      %bent = sparse.tanh %x : !matrix
+      %wave = sparse.sin %x : !matrix
+      return %first, %second, %bent, %wave : !vector, !vector, !matrix, !matrix
+    }"""
+    for width, *lengths in [(32, 32, 32), (101, 101, 1), (1, 40, 3)]:
+        x, (a, b) = normal(rng, 1031, width), (normal(rng, length) for length in lengths)
+        wide = x.astype(np.float64)
+        for axis in (0, 1):
+            wanted = [(wide * a).sum(axis), (wide * b).sum(axis), np.tanh(wide), np.sin(wide)]
+            yield rounded_case(text.replace("AXIS", str(axis)), [x, a, b], wanted, 1e-4)
+
+
 def training_loop(rng):
     """Sixty steps on a sparse matrix's values: a steady loop whose scalars change each time."""
     text = """
@@ -154,7 +174,8 @@ def unsteady_loop(rng):
 @pytest.mark.parametrize("mode", [OPTIMISED, UNOPTIMISED], ids=lambda mode: mode.name)
 def test_rewritten_graphs(sparse_run, device, mode):
     rng = np.random.default_rng(0)
-    jobs = [job for case in (layers, chains, training_loop, unsteady_loop) for job in case(rng)]
+    cases = layers, chains, training_loop, unsteady_loop, siblings
+    jobs = [job for case in cases for job in case(rng)]
     run_jobs(sparse_run, jobs, mode)
 
 

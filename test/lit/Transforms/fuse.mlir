@@ -2,6 +2,7 @@
 // RUN: sparse-opt %s --sparse-split --sparse-fuse=chains=false | FileCheck %s --check-prefix=APART
 
 !dense = tensor<?x?xf32>
+!row = tensor<?xf32>
 
 // CHECK-LABEL: @chain_with_a_sum
 // CHECK: :2 = plan.fused
@@ -37,6 +38,32 @@ func.func @needed_in_between(%x: !dense) -> !dense {
   %product = sparse.matmul %y, %y : !dense
   %z = sparse.multiply %product, %y : !dense
   return %z : !dense
+}
+
+// The first two sums read `%x` together. The third goes along another axis.
+// CHECK-LABEL: @siblings
+// CHECK: :2 = plan.fused
+// CHECK: plan.yield
+// CHECK: = plan.fused
+// CHECK-NEXT: ^bb0
+// CHECK-NEXT: plan.tanh
+func.func @siblings(%x: !dense, %a: !row, %b: !row) -> (!row, !row, !row) {
+  %xa = sparse.multiply %x, %a : (!dense, !row) -> !dense
+  %xb = sparse.multiply %x, %b : (!dense, !row) -> !dense
+  %bent = sparse.tanh %x : !dense
+  %first = sparse.sum %xa {axes = [1]} : (!dense) -> !row
+  %second = sparse.sum %xb {axes = [1]} : (!dense) -> !row
+  %third = sparse.sum %bent {axes = [0]} : (!dense) -> !row
+  return %first, %second, %third : !row, !row, !row
+}
+
+// `%x` may be one row, or one column, beside two tensors of other sizes.
+// CHECK-LABEL: @strangers
+// CHECK-NOT: :2 = plan.fused
+func.func @strangers(%x: !dense, %a: !dense, %b: !dense) -> (!dense, !dense) {
+  %first = sparse.pow %x, %a : !dense
+  %second = sparse.pow %x, %b : !dense
+  return %first, %second : !dense, !dense
 }
 
 // CHECK-LABEL: @hand_written

@@ -13,10 +13,14 @@ namespace {
 /// Bounds on a kernel: its parameters must fit a CUDA launch, and it must compile quickly.
 constexpr size_t kMostOperands = 24;
 constexpr size_t kMostOps = 96;
+/// Siblings that join only save a read, which is not worth running short of registers.
+constexpr size_t kMostOperandsOfSiblings = 12;
 
 /// Ops in block order that become one kernel, at the place of the last.
 struct Group {
   SmallVector<Operation *> ops;
+  /// The latest op before that place that takes memory and joins no group.
+  Operation *lastKernel = nullptr;
 };
 
 /// Whether it may make a large tensor, beside which the operands of a delayed group would wait.
@@ -29,6 +33,12 @@ bool takesMemory(Operation *op) {
 bool isSum(Operation *op) {
   auto reduction = dyn_cast<ReduceToOp>(op);
   return reduction && reduction.getReduce() == "sum";
+}
+
+/// Whether `op` is the second half of what the user wrote as one sum. It cannot fail.
+bool dropsAxesOf(Operation *op, Operation *sum) {
+  return isa<ReshapeOp>(op) && isSum(sum) && op->getLoc() == sum->getLoc() &&
+         op->getBlock() == sum->getBlock();
 }
 
 class Fuser {
@@ -57,6 +67,9 @@ public:
     for (Operation *op : unfused)
       if (!isFree(op) && stays(op))
         eraseChecksMadeBy(op, sizes_);
+    for (Group &group : groups_)
+      if (chains_ && llvm::any_of(group.ops, stays) && needsGenerating(group))
+        absorbSiblings(group);
     for (const Group &group : groups_)
       if (llvm::any_of(group.ops, stays))
         eraseChecksMadeBy(group.ops, sizes_);
@@ -73,18 +86,86 @@ public:
 
 private:
   void absorbProducers(Operation *op) {
-    Group &group = groups_.emplace_back(Group{{op}});
+    Group &group = groups_.emplace_back(Group{{op}, blocks_[op->getBlock()].lastKernel});
     groupOf_[op] = &group;
     for (Value operand : op->getOperands()) {
       isFree(operand.getDefiningOp());
       Group *producer = groupOf_.lookup(operand.getDefiningOp());
-      if (!chains_ || !producer || producer == &group || !mayJoin(*producer, operand, op, group))
-        continue;
-      for (Operation *member : producer->ops)
-        groupOf_[member] = &group;
-      group.ops.append(std::exchange(producer->ops, {}));
-      llvm::sort(group.ops, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+      if (chains_ && producer && producer != &group && mayJoin(*producer, operand, op, group))
+        absorb(*producer, group);
     }
+  }
+
+  void absorb(Group &earlier, Group &group) {
+    for (Operation *member : earlier.ops)
+      groupOf_[member] = &group;
+    group.ops.append(std::exchange(earlier.ops, {}));
+    llvm::sort(group.ops, [](Operation *a, Operation *b) { return a->isBeforeInBlock(b); });
+  }
+
+  /// *Siblings* are groups that each read all of one tensor, and need nothing of each other.
+  void absorbSiblings(Group &group) {
+    Value domain = domainOf(group);
+    for (Value input : contentsOf(group).inputs) {
+      if (!spans(input, domain))
+        continue;
+      Operation *reader = std::exchange(lastReaders_[input], group.ops.back());
+      Group *sibling = groupOf_.lookup(reader);
+      if (!sibling || sibling == &group || !mayJoinSibling(*sibling, group))
+        continue;
+      for (Operation *member : sibling->ops)
+        for (Operation *user : member->getUsers())
+          if (dropsAxesOf(user, member) && user->isBeforeInBlock(group.ops.back()))
+            user->moveAfter(group.ops.back());
+      absorb(*sibling, group);
+    }
+  }
+
+  /// A value with an element for each that the kernel computes.
+  static Value domainOf(const Group &group) {
+    Operation *last = group.ops.back();
+    return isSum(last) ? last->getOperand(0) : last->getResult(0);
+  }
+
+  /// A `?` may turn out to be 1, so the first size that is not known to be 1 has to be the same.
+  bool spans(Value input, Value domain) {
+    if (isSizes(input.getType()) || isStretched(input, domain))
+      return false;
+    Extents own = sizes_.of(input), all = sizes_.of(domain);
+    for (auto [size, wanted] : llvm::zip(own, all))
+      if (!wanted.is(1))
+        return size == wanted;
+    return false;
+  }
+
+  /// A GPU lays its threads out for sums along the same axes. Other results must surely have one
+  /// shape, as a kernel that runs twice needs room for those that it throws away.
+  bool endAlike(Operation *a, Operation *b) {
+    Value x = a->getResult(0), y = b->getResult(0);
+    if (isSum(a) && isSum(b))
+      return !isStretched(x, y) && !isStretched(y, x);
+    return !isSum(a) && !isSum(b) && sizes_.of(x) == sizes_.of(y);
+  }
+
+  bool mayJoinSibling(const Group &sibling, const Group &group) {
+    Operation *source = sibling.ops.back(), *last = group.ops.back();
+    if (source->getBlock() != last->getBlock() || sibling.lastKernel != group.lastKernel ||
+        invariance_.loopOf(source) != invariance_.loopOf(last))
+      return false;
+    Group both{llvm::to_vector(llvm::concat<Operation *const>(sibling.ops, group.ops))};
+    if (!endAlike(source, last) ||
+        llvm::any_of(both.ops, [&](Operation *op) { return isSum(op) && !endAlike(op, last); }))
+      return false;
+    auto comesLater = [&](Operation *user) {
+      return last->isBeforeInBlock(last->getBlock()->findAncestorOpInBlock(*user));
+    };
+    for (Operation *member : sibling.ops)
+      for (Operation *user : member->getUsers())
+        if (groupOf_.lookup(user) != &sibling && !comesLater(user) &&
+            !(dropsAxesOf(user, member) && llvm::all_of(user->getUsers(), comesLater)))
+          return false;
+    return both.ops.size() <= kMostOps &&
+           contentsOf(both).operandCount() <= kMostOperandsOfSiblings;
   }
 
   bool mayJoin(const Group &producer, Value operand, Operation *consumer, const Group &group) {
@@ -257,6 +338,8 @@ private:
   std::deque<Group> groups_;
   DenseMap<Operation *, Group *> groupOf_;
   DenseMap<Operation *, bool> isFree_;
+  /// An op of the latest group so far that reads all of a tensor.
+  DenseMap<Value, Operation *> lastReaders_;
 };
 
 } // namespace
