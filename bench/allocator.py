@@ -7,6 +7,8 @@ import ctypes
 import os
 import sys
 
+import psutil
+
 VARIABLE = "GLIBC_TUNABLES"
 #: Huge pages, no mapping of its own for a large block, and nothing under 16 GiB given back.
 TUNABLES = "glibc.malloc.hugetlb=1:glibc.malloc.mmap_max=0:glibc.malloc.trim_threshold=17179869184"
@@ -25,3 +27,8 @@ def our_environment() -> dict[str, str]:
 
 def return_freed_memory() -> None:
     ctypes.CDLL(None).malloc_trim(0)
+
+
+def holds_too_much() -> bool:
+    """Peers leak: PyTorch's product of two CSR matrices loses a result's size in each call."""
+    return bool(psutil.Process().memory_info().rss > psutil.virtual_memory().total / 3)

@@ -11,6 +11,7 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
+from bench import allocator
 from bench.case import Call, Case, Peer
 from bench.machine import Machine
 from bench.matrix import arrays_of, relative_error
@@ -89,7 +90,7 @@ class Session:
         send(Hardware(machine.describe(), self._bandwidth / 1e6))
 
     def run(self, tasks: list[tuple[Row, str]]) -> None:
-        """Sends a result for each row and workload, in order."""
+        """Sends a result for each row and workload, in order, until a new process is needed."""
         for row, workload in tasks:
             for rounds_left in reversed(range(self._settings.rounds if row.is_real else 1)):
                 pending = _Pending(Result(row.name, workload), is_last_round=rounds_left == 0)
@@ -97,6 +98,8 @@ class Session:
                     self._start(row, pending)
                 self._queue.append(pending)
                 self._finish_all_but(0 if pending.is_brief else self._settings.jobs - 1)
+            if allocator.holds_too_much():
+                break
         self._finish_all_but(0)
 
     def _finish_all_but(self, count: int) -> None:

@@ -1,4 +1,4 @@
-"""Measures in a child process, so that a peer that crashes or hangs costs no other measurement."""
+"""Measures in a child process, so that a peer that crashes, hangs or leaks costs nothing else."""
 
 import contextlib
 import multiprocessing
@@ -19,6 +19,7 @@ def _work(
     parent: Connection,
 ) -> None:
     Session(settings, failures, parent.send).run(tasks)
+    parent.send(None)
 
 
 def _kill_tree(pid: int) -> None:
@@ -42,10 +43,12 @@ def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Ha
         child.start()
         assert child.pid
         sender.close()
-        activity, cause = None, f"took over {patience:g} seconds"
+        activity, cause, has_left = None, f"took over {patience:g} seconds", False
         try:
             while tasks and receiver.poll(patience):
                 message = receiver.recv()
+                if has_left := message is None:
+                    break
                 if isinstance(message, Activity):
                     activity = message
                     continue
@@ -60,8 +63,8 @@ def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Ha
         finally:
             _kill_tree(child.pid)
             child.join()
-        if not tasks:
-            return
+        if has_left or not tasks:
+            continue
         if activity is None or (activity.row, activity.workload) not in tasks:
             raise RuntimeError(f"cannot measure on '{settings.machine.device}': starting {cause}")
         if activity.peer:

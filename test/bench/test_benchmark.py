@@ -166,6 +166,23 @@ def test_peers_that_hang_or_crash_cost_no_other_measurement(tmp_path):
     assert row["ratios"]["fastest"]
 
 
+@pytest.mark.slow
+def test_a_process_that_holds_too_much_hands_over_to_a_new_one(tmp_path):
+    script = f"""if True:
+        import os, sys
+        from bench import __main__, allocator
+
+        def holds_too_much():
+            return os.mkdir(f"{tmp_path}/process{{os.getpid()}}") or True
+
+        allocator.holds_too_much = holds_too_much
+        sys.exit(__main__.main())"""
+    flags = ["--rows", "transpose", "full_like"]
+    status, rows = benchmark(tmp_path, TOOL, *flags, program=("-c", script))
+    assert (status, [row["workloads"][0]["problems"] for row in rows]) == (0, [[], []])
+    assert len(list(tmp_path.glob("process*"))) == 2
+
+
 def test_rounds_give_both_sides_their_best_and_hide_no_failure(monkeypatch):
     monkeypatch.syspath_prepend(CHECKOUT)
     results = importlib.import_module("bench.results")
