@@ -41,6 +41,11 @@ bool dropsAxesOf(Operation *op, Operation *sum) {
          op->getBlock() == sum->getBlock();
 }
 
+/// Whether `user`, or the op of that block that holds it, comes after `op`.
+bool comesAfter(Operation *user, Operation *op) {
+  return op->isBeforeInBlock(op->getBlock()->findAncestorOpInBlock(*user));
+}
+
 class Fuser {
 public:
   Fuser(func::FuncOp function, bool chains)
@@ -149,29 +154,33 @@ private:
 
   bool mayJoinSibling(const Group &sibling, const Group &group) {
     Operation *source = sibling.ops.back(), *last = group.ops.back();
-    if (source->getBlock() != last->getBlock() || sibling.lastKernel != group.lastKernel ||
-        invariance_.loopOf(source) != invariance_.loopOf(last))
+    if (!runAsOften(source, last) || sibling.lastKernel != group.lastKernel ||
+        !endAlike(source, last))
       return false;
-    Group both{llvm::to_vector(llvm::concat<Operation *const>(sibling.ops, group.ops))};
-    if (!endAlike(source, last) ||
-        llvm::any_of(both.ops, [&](Operation *op) { return isSum(op) && !endAlike(op, last); }))
-      return false;
-    auto comesLater = [&](Operation *user) {
-      return last->isBeforeInBlock(last->getBlock()->findAncestorOpInBlock(*user));
-    };
+    for (Operation *member : llvm::concat<Operation *const>(sibling.ops, group.ops))
+      if (isSum(member) && !endAlike(member, last))
+        return false;
+    auto comesLater = [&](Operation *user) { return comesAfter(user, last); };
     for (Operation *member : sibling.ops)
       for (Operation *user : member->getUsers())
         if (groupOf_.lookup(user) != &sibling && !comesLater(user) &&
             !(dropsAxesOf(user, member) && llvm::all_of(user->getUsers(), comesLater)))
           return false;
-    return both.ops.size() <= kMostOps &&
-           contentsOf(both).operandCount() <= kMostOperandsOfSiblings;
+    return fitOneKernel(sibling, group, kMostOperandsOfSiblings);
+  }
+
+  bool runAsOften(Operation *a, Operation *b) {
+    return a->getBlock() == b->getBlock() && invariance_.loopOf(a) == invariance_.loopOf(b);
+  }
+
+  bool fitOneKernel(const Group &a, const Group &b, size_t mostOperands) {
+    Group both{llvm::to_vector(llvm::concat<Operation *const>(a.ops, b.ops))};
+    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= mostOperands;
   }
 
   bool mayJoin(const Group &producer, Value operand, Operation *consumer, const Group &group) {
     Operation *source = operand.getDefiningOp();
-    if (source->getBlock() != consumer->getBlock() || isSum(source) ||
-        invariance_.loopOf(source) != invariance_.loopOf(consumer))
+    if (!runAsOften(source, consumer) || isSum(source))
       return false;
     if (isSum(consumer) ? !surelyReduces(consumer) : isStretched(operand, consumer->getResult(0)))
       return false;
@@ -181,14 +190,10 @@ private:
         for (Operation *user : member->getUsers()) {
           Group *home = groupOf_.lookup(user);
           bool isMember = home == &producer || home == &group;
-          if (isMember
-                  ? isSum(member)
-                  : !consumer->isBeforeInBlock(consumer->getBlock()->findAncestorOpInBlock(*user)))
+          if (isMember ? isSum(member) : !comesAfter(user, consumer))
             return false;
         }
-    Group both{llvm::to_vector(llvm::concat<Operation *const>(producer.ops, group.ops))};
-    return both.ops.size() <= kMostOps && contentsOf(both).operandCount() <= kMostOperands &&
-           mayDelay(producer, consumer);
+    return fitOneKernel(producer, group, kMostOperands) && mayDelay(producer, consumer);
   }
 
   /// Moving `group` down past a kernel keeps its operands alive in place of its results. In a long
