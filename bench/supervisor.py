@@ -7,7 +7,7 @@ from multiprocessing.connection import Connection
 
 import psutil
 
-from bench.measure import Activity, Hardware, Session, Settings
+from bench.measure import Activity, Hardware, Message, Session, Settings
 from bench.results import Result
 from bench.rows import Row
 
@@ -31,6 +31,15 @@ def _kill_tree(pid: int) -> None:
                 process.kill()
 
 
+def _messages(receiver: Connection, patience: float) -> Iterator[Message]:
+    """Until the child leaves. Raises `EOFError` if it dies, and `TimeoutError` if it is silent."""
+    while receiver.poll(patience):
+        if (message := receiver.recv()) is None:
+            return
+        yield message
+    raise TimeoutError
+
+
 def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Hardware | Result]:
     """Gives up any one activity after `patience` seconds."""
     # Forking is safe and quick: this process has imported PyTorch but never computes with it.
@@ -43,18 +52,17 @@ def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Ha
         child.start()
         assert child.pid
         sender.close()
-        activity, cause, has_left = None, f"took over {patience:g} seconds", False
+        activity = cause = None
         try:
-            while tasks and receiver.poll(patience):
-                message = receiver.recv()
-                if has_left := message is None:
-                    break
+            for message in _messages(receiver, patience):
                 if isinstance(message, Activity):
                     activity = message
                     continue
                 if isinstance(message, Result):
                     del tasks[message.row, message.workload]
                 yield message
+        except TimeoutError:
+            cause = f"took over {patience:g} seconds"
             if tasks and activity and not activity.peer:
                 # Later work waits for the lock of a run that hangs.
                 activity = Activity(*next(iter(tasks)))
@@ -63,7 +71,7 @@ def measure(settings: Settings, rows: list[Row], patience: float) -> Iterator[Ha
         finally:
             _kill_tree(child.pid)
             child.join()
-        if has_left or not tasks:
+        if not cause or not tasks:
             continue
         if activity is None or (activity.row, activity.workload) not in tasks:
             raise RuntimeError(f"cannot measure on '{settings.machine.device}': starting {cause}")
